@@ -1,0 +1,22 @@
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+
+add_library(zs_engine STATIC)
+target_include_directories(zs_engine PUBLIC include PRIVATE .)
+target_link_libraries(zs_engine PUBLIC m Threads::Threads PkgConfig::XXHASH)
+
+target_sources(zs_engine PRIVATE
+  support/array.c
+  support/error.c
+  support/file.c
+  support/parallel.c
+  support/progress.c
+  support/text.c
+)
+
+target_sources(zs_engine PRIVATE
+  model/fold_order.c
+  model/formula.c
+  model/operations.c
+  model/transform.c
+  model/tree.c
+)

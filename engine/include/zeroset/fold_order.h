@@ -1,0 +1,31 @@
+// The order in which a wide fold joins its children. It depends on their structure alone.
+#ifndef ZEROSET_FOLD_ORDER_H
+#define ZEROSET_FOLD_ORDER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// A fold with at least this many children is wide.
+enum {
+    ZS_WIDE_FOLD = 8
+};
+
+typedef struct zs_fold_member {
+    uint64_t structure;
+    uint32_t hunger;
+    uint32_t place; // Its position as given, counted from 0.
+} zs_fold_member;
+
+// Sorts the hungriest first, which keeps few values alive, and like members together, so that one
+// loop joins them. Like members are scattered: taken in a row, each would be a little nearer than
+// the last and none could be pruned. False when memory runs out.
+bool zs_fold_order(zs_fold_member *members, size_t count);
+
+// Folds one more word into a structure hash.
+static inline uint64_t zs_structure_mix(uint64_t hash, uint64_t word) {
+    hash = (hash ^ (hash >> 29) ^ word) * 0x9e3779b97f4a7c15U + 1;
+    return hash ^ (hash >> 32);
+}
+
+#endif

@@ -1,0 +1,60 @@
+// The table of node kinds. Evaluators, generated code and the scene language all derive from it.
+#ifndef ZEROSET_OPERATIONS_H
+#define ZEROSET_OPERATIONS_H
+
+#include <stdbool.h>
+
+typedef enum zs_op {
+#define ZS_OPERATION(ID, ...) ZS_OP_##ID,
+#include "zeroset/operations.def"
+#undef ZS_OPERATION
+    ZS_OP_COUNT
+} zs_op;
+
+enum {
+    ZS_MAX_ARGUMENTS = 16,
+    ZS_MAX_OPERANDS = 3, // What one formula reads: the children's values, and the point if it does.
+};
+
+typedef enum zs_kind {
+    // The formula gives the value, from the point and the values of the children there.
+    ZS_KIND_FUNCTION,
+    // Two or more children, joined from the left by a formula in a and b.
+    ZS_KIND_FOLD,
+    // The formula gives a point, from the point and the values of all children but the last.
+    // The node's value is that of the last child there.
+    ZS_KIND_WARP,
+    // An affine map of one child: see transform.h.
+    ZS_KIND_TRANSFORM,
+} zs_kind;
+
+// Which operand a fold returns, bit for bit, once the other is out of reach. Pruning rests on it.
+typedef enum zs_choice {
+    ZS_CHOICE_NONE,
+    ZS_CHOICE_LOWER,
+    ZS_CHOICE_HIGHER,
+} zs_choice;
+
+// When the losing operand is out of reach. A fold that has a reach rises with both operands.
+typedef enum zs_reach {
+    ZS_REACH_NONE,  // Always. Such a fold gives the same value in any order.
+    ZS_REACH_GAP,   // When it loses by at least the first argument.
+    ZS_REACH_LEVEL, // When it is at least the first argument from zero, on the losing side.
+} zs_reach;
+
+typedef struct zs_operation {
+    const char *name;
+    zs_kind kind;
+    int children;          // Not used by folds.
+    const char *arguments; // The names of the node's numbers, separated by spaces.
+    const char *formula;
+    zs_choice choice;
+    zs_reach reach;
+    bool scalar; // A step of a formula: it may yield NaN, and is printed inline.
+} zs_operation;
+
+extern const zs_operation zs_operations[ZS_OP_COUNT];
+
+int zs_operation_argument_count(zs_op op);
+
+#endif

@@ -1,0 +1,19 @@
+#include "zeroset/operations.h"
+
+const zs_operation zs_operations[ZS_OP_COUNT] = {
+#define ZS_OPERATION(ID, ...) [ZS_OP_##ID] = {__VA_ARGS__},
+#include "zeroset/operations.def"
+#undef ZS_OPERATION
+};
+
+int zs_operation_argument_count(zs_op op) {
+    const char *names = zs_operations[op].arguments;
+    if (!names) {
+        return 0;
+    }
+    int count = 1;
+    for (; *names; names++) {
+        count += *names == ' ';
+    }
+    return count;
+}

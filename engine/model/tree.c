@@ -1,0 +1,165 @@
+#include "zeroset/tree.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "zeroset/fold_order.h"
+
+enum {
+    BLOCK_SIZE = 1 << 16
+};
+
+typedef struct block {
+    struct block *previous;
+    double storage[];
+} block;
+
+struct zs_tree {
+    block *blocks;
+    char *free_start;
+    size_t free_size;
+    size_t allowance; // Bytes that it may still take.
+    uint32_t node_count;
+};
+
+zs_tree *zs_tree_create(size_t memory_limit) {
+    zs_tree *tree = calloc(1, sizeof *tree);
+    if (tree) {
+        tree->allowance = memory_limit ? memory_limit : SIZE_MAX / 2;
+    }
+    return tree;
+}
+
+void zs_tree_destroy(zs_tree *tree) {
+    while (tree && tree->blocks) {
+        block *previous = tree->blocks->previous;
+        free(tree->blocks);
+        tree->blocks = previous;
+    }
+    free(tree);
+}
+
+static char *add_block(zs_tree *tree, size_t size) {
+    block *fresh = size <= tree->allowance ? malloc(sizeof *fresh + size) : NULL;
+    if (!fresh) {
+        return NULL;
+    }
+    fresh->previous = tree->blocks;
+    tree->blocks = fresh;
+    tree->allowance -= size;
+    return (char *)fresh->storage;
+}
+
+void *zs_tree_allocate(zs_tree *tree, size_t size) {
+    if (size > BLOCK_SIZE / 4) {
+        return add_block(tree, size);
+    }
+    size = (size + sizeof(double) - 1) / sizeof(double) * sizeof(double);
+    if (!tree->free_start || size > tree->free_size) {
+        tree->free_start = add_block(tree, BLOCK_SIZE);
+        tree->free_size = BLOCK_SIZE;
+    }
+    char *start = tree->free_start;
+    if (start) {
+        tree->free_start += size;
+        tree->free_size -= size;
+    }
+    return start;
+}
+
+static void *keep(zs_tree *tree, const void *bytes, size_t size) {
+    void *copy = zs_tree_allocate(tree, size);
+    if (copy && bytes) {
+        memcpy(copy, bytes, size);
+    }
+    return copy;
+}
+
+const char *zs_tree_keep_string(zs_tree *tree, const char *string) {
+    return keep(tree, string, strlen(string) + 1);
+}
+
+// A blend's value depends on the order of its children, so the tree fixes it for every evaluator.
+static bool order_children(const zs_node_recipe *recipe, const zs_node **ordered) {
+    size_t count = recipe->child_count;
+    if (zs_operations[recipe->op].reach == ZS_REACH_NONE || count < ZS_WIDE_FOLD) {
+        return true;
+    }
+    zs_fold_member *members = malloc(count * sizeof *members);
+    for (size_t i = 0; members && i < count; i++) {
+        const zs_node *child = recipe->children[i];
+        members[i] = (zs_fold_member){child->structure, child->hunger, (uint32_t)i};
+    }
+    bool sorted = members && zs_fold_order(members, count);
+    for (size_t i = 0; sorted && i < count; i++) {
+        ordered[i] = recipe->children[members[i].place];
+    }
+    free(members);
+    return sorted;
+}
+
+static void summarize_children(zs_node *node) {
+    uint32_t hungriest = 0;
+    uint32_t runner_up = 0;
+    node->structure = zs_structure_mix(node->structure, node->op);
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        const zs_node *child = node->children[i];
+        uint32_t lesser = child->hunger < hungriest ? child->hunger : hungriest;
+        runner_up = lesser > runner_up ? lesser : runner_up;
+        hungriest = child->hunger > hungriest ? child->hunger : hungriest;
+        node->structure = zs_structure_mix(node->structure, child->structure);
+    }
+    node->hunger = hungriest > runner_up ? hungriest : runner_up + 1;
+}
+
+static zs_node *add_node(zs_tree *tree, const zs_node_recipe *recipe, uint64_t variant) {
+    size_t argument_count = (size_t)zs_operation_argument_count(recipe->op);
+    zs_node *node = zs_tree_allocate(tree, sizeof *node);
+    const zs_node **children = keep(tree, recipe->children, recipe->child_count * sizeof *children);
+    const double *arguments = keep(tree, recipe->arguments, argument_count * sizeof *arguments);
+    if (!node || !children || !arguments || !order_children(recipe, children)) {
+        return NULL;
+    }
+    *node = (zs_node){
+        .op = recipe->op,
+        .id = tree->node_count++,
+        .child_count = (uint32_t)recipe->child_count,
+        .structure = variant,
+        .children = children,
+        .arguments = arguments,
+        .table = recipe->table,
+        .source = recipe->source,
+    };
+    summarize_children(node);
+    return node;
+}
+
+const zs_node *zs_tree_add(zs_tree *tree, const zs_node_recipe *recipe) {
+    for (size_t i = 0; i < recipe->child_count; i++) {
+        if (!recipe->children[i]) {
+            return NULL;
+        }
+    }
+    if (zs_operations[recipe->op].kind == ZS_KIND_FOLD && recipe->child_count == 1) {
+        return recipe->children[0];
+    }
+    return add_node(tree, recipe, 0);
+}
+
+const zs_node *zs_tree_transform(zs_tree *tree, const zs_node *shape, const zs_transform *transform,
+                                 zs_source source) {
+    zs_transform *kept = shape ? keep(tree, transform, sizeof *transform) : NULL;
+    if (!kept) {
+        return NULL;
+    }
+    if (shape->op == ZS_OP_TRANSFORM) {
+        *kept = zs_transform_compose(transform, shape->transform);
+        shape = shape->children[0];
+    }
+    zs_node_recipe recipe = {ZS_OP_TRANSFORM, &shape, .child_count = 1, .source = source};
+    zs_node *node = add_node(tree, &recipe, (kept->turns ? 256U : 0U) + (kept->scales ? 512U : 0U));
+    if (node) {
+        node->transform = kept;
+    }
+    return node;
+}

@@ -1,0 +1,36 @@
+// The lattice of points at which a field is sampled.
+#ifndef ZEROSET_GRID_H
+#define ZEROSET_GRID_H
+
+#include "zeroset/error.h"
+#include "zeroset/mesh.h"
+
+enum {
+    ZS_DEFAULT_RESOLUTION = 256,
+    ZS_DEFAULT_GRID_LIMIT = 8192,
+};
+
+typedef struct zs_grid_request {
+    zs_box bounds;
+    // True when the bounds were found to hold the solid: the grid then reaches a little past them.
+    // Otherwise it starts at their low corner, and caps what they cut.
+    bool holds_solid;
+    int resolution; // Cells along the longest side; 0 means the default.
+    double cell;    // Used instead of the resolution when it is not 0.
+    int limit;      // The most cells along a side; 0 means the default.
+} zs_grid_request;
+
+// Sample i of an axis lies at fmaf(i, cell, origin). Samples 0 and `cells` count as outside,
+// whatever the field says there, so that every mesh is closed.
+typedef struct zs_grid {
+    float origin[3];
+    float cell;
+    int cells[3];
+    float margin; // The least part of an edge that lies between a vertex and either end.
+    zs_box bounds;
+} zs_grid;
+
+// Fails if the grid is over the limit, or too fine for float32 this far from the origin.
+bool zs_grid_plan(const zs_grid_request *request, zs_grid *grid, zs_error *error);
+
+#endif

@@ -1,0 +1,12 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+# zs_add_test(FOLDER/NAME LIBRARY...) builds FOLDER/NAME.c as the test FOLDER/NAME.
+# A program that exits with 77 is shown as skipped.
+function(zs_add_test path)
+  string(REPLACE "/" "_" target "test_${path}")
+  add_executable(${target} ${path}.c)
+  target_include_directories(${target} PRIVATE .)
+  target_link_libraries(${target} PRIVATE ${ARGN} PkgConfig::CMOCKA)
+  add_test(NAME ${path} COMMAND ${target})
+  set_tests_properties(${path} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
