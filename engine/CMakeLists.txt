@@ -20,3 +20,9 @@ target_sources(zs_engine PRIVATE
   model/transform.c
   model/tree.c
 )
+
+target_sources(zs_engine PRIVATE
+  mesh/adjacency.c
+  mesh/check.c
+  mesh/mesh.c
+)

@@ -10,3 +10,5 @@ function(zs_add_test path)
   add_test(NAME ${path} COMMAND ${target})
   set_tests_properties(${path} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
+
+zs_add_test(mesh/check zs_engine)

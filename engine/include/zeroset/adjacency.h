@@ -1,0 +1,33 @@
+// Which triangles meet at each vertex of a mesh.
+#ifndef ZEROSET_ADJACENCY_H
+#define ZEROSET_ADJACENCY_H
+
+#include "zeroset/error.h"
+#include "zeroset/mesh.h"
+
+// A corner is a place in the mesh's indices: corner c belongs to triangle c / 3. Those at vertex v
+// are corners[starts[v]] up to corners[starts[v + 1]], in rising order.
+typedef struct zs_adjacency {
+    uint32_t *starts;
+    uint32_t *corners;
+} zs_adjacency;
+
+// Fails if an index names no vertex, or the mesh has 2^32 corners or more.
+bool zs_adjacency_build(const zs_mesh *mesh, zs_adjacency *adjacency, zs_error *error);
+void zs_adjacency_free(zs_adjacency *adjacency);
+
+static inline uint32_t zs_corner_next(uint32_t corner) {
+    return corner % 3 == 2 ? corner - 2 : corner + 1;
+}
+
+static inline uint32_t zs_corner_previous(uint32_t corner) {
+    return corner % 3 == 0 ? corner + 2 : corner - 1;
+}
+
+// Disjoint sets, in which parents[i] starts as i. A set is named by its least member.
+uint32_t zs_set_find(uint32_t *parents, uint32_t member);
+
+// False if the two were in one set already.
+bool zs_set_join(uint32_t *parents, uint32_t a, uint32_t b);
+
+#endif

@@ -1,0 +1,171 @@
+#include "zeroset/mesh_check.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+#include "zeroset/adjacency.h"
+#include "zeroset/array.h"
+#include "zeroset/vector.h"
+
+// A triangle's side, seen from the vertex at one end of it.
+typedef struct spoke {
+    uint32_t far_vertex;
+    uint32_t triangle; // Counted among those at this vertex.
+    bool leaves;
+} spoke;
+
+// Scratch space for the triangles around one vertex.
+typedef struct wheel {
+    ZS_ARRAY(spoke) spokes;
+    ZS_ARRAY(uint32_t) fans;
+} wheel;
+
+static int compare_spokes(const void *a, const void *b) {
+    uint32_t left = ((const spoke *)a)->far_vertex;
+    uint32_t right = ((const spoke *)b)->far_vertex;
+    return (left > right) - (left < right);
+}
+
+// Nearly every vertex has a dozen spokes, for which qsort's overhead is most of its time.
+static void sort_spokes(spoke *spokes, size_t count) {
+    if (count > 32) {
+        qsort(spokes, count, sizeof *spokes, compare_spokes);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        spoke moving = spokes[i];
+        size_t place = i;
+        for (; place > 0 && spokes[place - 1].far_vertex > moving.far_vertex; place--) {
+            spokes[place] = spokes[place - 1];
+        }
+        spokes[place] = moving;
+    }
+}
+
+static bool fill_wheel(wheel *around, const zs_mesh *mesh, const uint32_t *corners, size_t count) {
+    if (!zs_array_reserve(&around->spokes, 2 * count) || !zs_array_reserve(&around->fans, count)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t next = mesh->indices[zs_corner_next(corners[i])];
+        uint32_t previous = mesh->indices[zs_corner_previous(corners[i])];
+        around->spokes.items[2 * i] = (spoke){next, (uint32_t)i, true};
+        around->spokes.items[2 * i + 1] = (spoke){previous, (uint32_t)i, false};
+        around->fans.items[i] = (uint32_t)i;
+    }
+    around->spokes.count = 2 * count;
+    around->fans.count = count;
+    sort_spokes(around->spokes.items, around->spokes.count);
+    return true;
+}
+
+static void check_edge(const spoke *sides, size_t count, zs_mesh_report *report) {
+    report->open_edges += count == 1;
+    report->overshared_edges += count > 2;
+    report->misdirected_edges += count == 2 && sides[0].leaves == sides[1].leaves;
+}
+
+static void check_wheel(wheel *around, size_t vertex, zs_mesh_report *report) {
+    const spoke *spokes = around->spokes.items;
+    size_t fan_count = around->fans.count;
+    for (size_t first = 0, end = 0; first < around->spokes.count; first = end) {
+        for (; end < around->spokes.count && spokes[end].far_vertex == spokes[first].far_vertex;
+             end++) {
+            fan_count -=
+                zs_set_join(around->fans.items, spokes[first].triangle, spokes[end].triangle);
+        }
+        if (spokes[first].far_vertex > vertex) { // Each edge is judged from its lower end.
+            check_edge(spokes + first, end - first, report);
+        }
+    }
+    report->pinched_vertices += fan_count > 1;
+}
+
+static bool check_topology(const zs_mesh *mesh, const zs_adjacency *adjacency,
+                           zs_mesh_report *report) {
+    wheel around = {0};
+    bool fits = true;
+    for (size_t vertex = 0; fits && vertex < mesh->vertex_count; vertex++) {
+        uint32_t start = adjacency->starts[vertex];
+        size_t count = adjacency->starts[vertex + 1] - start;
+        if (count > 0 && (fits = fill_wheel(&around, mesh, adjacency->corners + start, count))) {
+            check_wheel(&around, vertex, report);
+        }
+    }
+    free(around.spokes.items);
+    free(around.fans.items);
+    return fits;
+}
+
+static uint64_t hash_position(const float *position) {
+    float key[3] = {position[0] + 0.0F, position[1] + 0.0F, position[2] + 0.0F}; // -0 becomes 0.
+    return XXH3_64bits(key, sizeof key);
+}
+
+static bool same_position(const float *a, const float *b) {
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+}
+
+static bool count_coincident(const zs_mesh *mesh, const zs_adjacency *adjacency,
+                             zs_mesh_report *report) {
+    size_t slot_count = 2 * mesh->vertex_count + 1;
+    uint32_t *slots = calloc(slot_count, sizeof *slots); // A vertex plus one, or 0 when free.
+    if (!slots) {
+        return false;
+    }
+    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        const float *position = mesh->positions + 3 * vertex;
+        bool in_use = adjacency->starts[vertex] < adjacency->starts[vertex + 1];
+        if (!in_use || !same_position(position, position)) { // NaN would only lengthen the search.
+            continue;
+        }
+        size_t slot = hash_position(position) % slot_count;
+        while (slots[slot] &&
+               !same_position(position, mesh->positions + 3 * (size_t)(slots[slot] - 1))) {
+            slot = slot + 1 < slot_count ? slot + 1 : 0;
+        }
+        report->coincident_vertices += slots[slot] != 0;
+        slots[slot] = (uint32_t)vertex + 1;
+    }
+    free(slots);
+    return true;
+}
+
+static void measure_triangles(const zs_mesh *mesh, zs_mesh_report *report) {
+    for (size_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
+        const uint32_t *corners = mesh->indices + 3 * triangle;
+        zs_vector a = zs_vector_load(mesh->positions, corners[0]);
+        zs_vector normal = zs_triangle_normal(a, zs_vector_load(mesh->positions, corners[1]),
+                                              zs_vector_load(mesh->positions, corners[2]));
+        double area = zs_vector_length(normal) / 2;
+        if (area == 0 || !isfinite(area)) {
+            report->degenerate_triangles++;
+            continue;
+        }
+        // Cones from a point of the mesh lose no digits far from the origin.
+        zs_vector apex = zs_vector_load(mesh->positions, mesh->indices[0]);
+        report->volume += zs_vector_dot(zs_vector_subtract(a, apex), normal) / 6;
+        report->area += area;
+    }
+}
+
+bool zs_mesh_check(const zs_mesh *mesh, zs_mesh_report *report, zs_error *error) {
+    *report = (zs_mesh_report){0};
+    zs_adjacency adjacency;
+    if (!zs_adjacency_build(mesh, &adjacency, error)) {
+        return false;
+    }
+    measure_triangles(mesh, report);
+    bool fits =
+        check_topology(mesh, &adjacency, report) && count_coincident(mesh, &adjacency, report);
+    zs_adjacency_free(&adjacency);
+    return fits || zs_fail_memory(error);
+}
+
+bool zs_mesh_report_valid(const zs_mesh_report *report) {
+    return report->open_edges == 0 && report->overshared_edges == 0 &&
+           report->misdirected_edges == 0 && report->pinched_vertices == 0 &&
+           report->degenerate_triangles == 0 && report->coincident_vertices == 0 &&
+           report->volume > 0;
+}
