@@ -8,6 +8,7 @@ target_sources(zs_engine PRIVATE
   support/array.c
   support/error.c
   support/file.c
+  support/index_map.c
   support/parallel.c
   support/progress.c
   support/text.c
@@ -19,6 +20,13 @@ target_sources(zs_engine PRIVATE
   model/operations.c
   model/transform.c
   model/tree.c
+  model/tree_size.c
+)
+
+target_sources(zs_engine PRIVATE
+  evaluate/reference.c
+  evaluate/steps.c
+  evaluate/values.c
 )
 
 target_sources(zs_engine PRIVATE

@@ -11,4 +11,9 @@ function(zs_add_test path)
   set_tests_properties(${path} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
+add_library(zs_test_support STATIC support/random_tree.c)
+target_link_libraries(zs_test_support PUBLIC zs_engine)
+
+zs_add_test(model/reference zs_test_support)
+
 zs_add_test(mesh/check zs_engine)

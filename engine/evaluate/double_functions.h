@@ -1,0 +1,137 @@
+// Each function of functions.def in double precision, as zs_double_NAME.
+#ifndef ZEROSET_EVALUATE_DOUBLE_FUNCTIONS_H
+#define ZEROSET_EVALUATE_DOUBLE_FUNCTIONS_H
+
+#include <math.h>
+
+#define ZS_DOUBLE_FAR 1e15
+
+static inline double zs_double_add(double a, double b) {
+    return a + b;
+}
+
+static inline double zs_double_sub(double a, double b) {
+    return a - b;
+}
+
+static inline double zs_double_mul(double a, double b) {
+    return a * b;
+}
+
+static inline double zs_double_div(double a, double b) {
+    return a / b;
+}
+
+static inline double zs_double_neg(double a) {
+    return -a;
+}
+
+static inline double zs_double_fma(double a, double b, double c) {
+    return a * b + c;
+}
+
+static inline double zs_double_abs(double a) {
+    return fabs(a);
+}
+
+static inline double zs_double_min(double a, double b) {
+    return a < b ? a : b;
+}
+
+static inline double zs_double_max(double a, double b) {
+    return a > b ? a : b;
+}
+
+static inline double zs_double_nan_min(double a, double b) {
+    return isnan(a) || a < b ? a : b;
+}
+
+static inline double zs_double_nan_max(double a, double b) {
+    return isnan(a) || a > b ? a : b;
+}
+
+static inline double zs_double_square(double a) {
+    return a * a;
+}
+
+static inline double zs_double_sqrt(double a) {
+    return sqrt(a);
+}
+
+static inline double zs_double_length2(double a, double b) {
+    return sqrt(a * a + b * b);
+}
+
+static inline double zs_double_length3(double a, double b, double c) {
+    return sqrt(a * a + b * b + c * c);
+}
+
+static inline double zs_double_floor(double a) {
+    return floor(a);
+}
+
+static inline double zs_double_ceil(double a) {
+    return ceil(a);
+}
+
+static inline double zs_double_round(double a) {
+    return round(a);
+}
+
+static inline double zs_double_mod(double a, double b) {
+    return a - b * floor(a / b);
+}
+
+static inline double zs_double_compare(double a, double b) {
+    return isunordered(a, b) ? NAN : (double)((a > b) - (a < b));
+}
+
+static inline double zs_double_if_less(double a, double b, double c, double d) {
+    return a < b ? c : d;
+}
+
+static inline double zs_double_if_zero(double a, double b, double c) {
+    return a == 0 ? b : c;
+}
+
+static inline double zs_double_finite(double a) {
+    return a < ZS_DOUBLE_FAR ? fmax(a, -ZS_DOUBLE_FAR) : ZS_DOUBLE_FAR;
+}
+
+static inline double zs_double_sin(double a) {
+    return sin(a);
+}
+
+static inline double zs_double_cos(double a) {
+    return cos(a);
+}
+
+static inline double zs_double_tan(double a) {
+    return tan(a);
+}
+
+static inline double zs_double_asin(double a) {
+    return asin(a);
+}
+
+static inline double zs_double_acos(double a) {
+    return acos(a);
+}
+
+static inline double zs_double_atan(double a) {
+    return atan(a);
+}
+
+static inline double zs_double_atan2(double a, double b) {
+    return atan2(a, b);
+}
+
+static inline double zs_double_exp(double a) {
+    return exp(a);
+}
+
+static inline double zs_double_log(double a) {
+    return log(a);
+}
+
+#endif
