@@ -26,6 +26,8 @@ endif()
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
+include(engine/support/embed.cmake)
+
 add_subdirectory(engine)
 
 if(ZEROSET_TESTS)

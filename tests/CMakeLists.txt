@@ -16,4 +16,5 @@ target_link_libraries(zs_test_support PUBLIC zs_engine)
 
 zs_add_test(model/reference zs_test_support)
 
+zs_add_test(model/arithmetic zs_engine)
 zs_add_test(mesh/check zs_engine)

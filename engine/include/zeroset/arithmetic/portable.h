@@ -1,0 +1,38 @@
+// What lets one header compile both as C and as CUDA.
+//
+// The generator prints only the definitions that a scene uses. So in this folder a blank line
+// stands between definitions, and a comment goes directly above the one that it describes.
+#ifndef ZEROSET_ARITHMETIC_PORTABLE_H
+#define ZEROSET_ARITHMETIC_PORTABLE_H
+
+#ifdef __CUDACC__
+#define ZS_INLINE static __device__ __forceinline__
+#else
+#include <math.h>
+#include <stdbool.h>
+#include <string.h>
+#define ZS_INLINE static inline __attribute__((always_inline, unused))
+#endif
+
+ZS_INLINE unsigned zs_float_bits(float number) {
+    unsigned bits;
+    memcpy(&bits, &number, sizeof bits);
+    return bits;
+}
+
+ZS_INLINE float zs_bits_float(unsigned bits) {
+    float number;
+    memcpy(&number, &bits, sizeof number);
+    return number;
+}
+
+#define ZS_INFINITY zs_bits_float(0x7f800000U)
+
+#define ZS_NAN zs_bits_float(0x7fffffffU)
+
+// Stands for "no surface anywhere near". Its square is still finite.
+#define ZS_FAR 1e15f
+
+#define ZS_PI 3.14159265f
+
+#endif
