@@ -1,8 +1,10 @@
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
 
 add_library(zs_engine STATIC)
 target_include_directories(zs_engine PUBLIC include PRIVATE .)
 target_link_libraries(zs_engine PUBLIC m Threads::Threads PkgConfig::XXHASH)
+target_link_libraries(zs_engine PUBLIC PkgConfig::PNG)
 
 target_sources(zs_engine PRIVATE
   support/array.c
@@ -10,6 +12,7 @@ target_sources(zs_engine PRIVATE
   support/file.c
   support/index_map.c
   support/parallel.c
+  support/png_file.c
   support/progress.c
   support/text.c
 )

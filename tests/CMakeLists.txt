@@ -18,3 +18,7 @@ zs_add_test(model/reference zs_test_support)
 
 zs_add_test(model/arithmetic zs_engine)
 zs_add_test(mesh/check zs_engine)
+
+zs_add_test(viewer/camera zs_viewer)
+zs_add_test(viewer/settings zs_viewer)
+zs_add_test(viewer/watcher zs_viewer)
