@@ -8,7 +8,10 @@ target_link_libraries(zs_engine PUBLIC PkgConfig::PNG)
 
 target_sources(zs_engine PRIVATE
   support/array.c
+  support/decimal.c
+  support/disk.c
   support/error.c
+  support/escape.c
   support/file.c
   support/index_map.c
   support/parallel.c
@@ -30,6 +33,21 @@ target_sources(zs_engine PRIVATE
   evaluate/reference.c
   evaluate/steps.c
   evaluate/values.c
+)
+
+pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
+target_link_libraries(zs_engine PUBLIC PkgConfig::ZLIB)
+target_sources(zs_engine PRIVATE
+  export/3mf.c
+  export/export.c
+  export/glb.c
+  export/obj.c
+  export/palette.c
+  export/ply.c
+  export/sink.c
+  export/stl.c
+  export/writer.c
+  export/zip.c
 )
 
 target_sources(zs_engine PRIVATE

@@ -19,6 +19,10 @@ zs_add_test(model/reference zs_test_support)
 zs_add_test(model/arithmetic zs_engine)
 zs_add_test(mesh/check zs_engine)
 
+pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
+zs_add_test(export/decimal zs_engine)
+zs_add_test(export/formats zs_engine PkgConfig::ASSIMP)
+
 zs_add_test(viewer/camera zs_viewer)
 zs_add_test(viewer/settings zs_viewer)
 zs_add_test(viewer/watcher zs_viewer)

@@ -1,0 +1,19 @@
+// Writes numbers as text, quickly and the same in every locale.
+#ifndef ZEROSET_DECIMAL_H
+#define ZEROSET_DECIMAL_H
+
+#include <stdint.h>
+
+// The room that either function may use.
+enum {
+    ZS_DECIMAL_SIZE = 24
+};
+
+// Each writes no NUL, and returns the end of what it wrote.
+
+// Just enough digits to read back as the same float, whether directly or by way of a double.
+char *zs_decimal_float(char *out, float number);
+
+char *zs_decimal_integer(char *out, uint64_t number);
+
+#endif
