@@ -31,6 +31,7 @@ target_sources(zs_engine PRIVATE
 
 target_sources(zs_engine PRIVATE
   evaluate/reference.c
+  evaluate/route.c
   evaluate/steps.c
   evaluate/values.c
 )

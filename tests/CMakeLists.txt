@@ -24,5 +24,6 @@ zs_add_test(export/decimal zs_engine)
 zs_add_test(export/formats zs_engine PkgConfig::ASSIMP)
 
 zs_add_test(viewer/camera zs_viewer)
+zs_add_test(viewer/outline zs_viewer)
 zs_add_test(viewer/settings zs_viewer)
 zs_add_test(viewer/watcher zs_viewer)

@@ -3,6 +3,7 @@ pkg_check_modules(CGLM REQUIRED cglm)
 # All that needs no window: cameras, pictures, and the live session behind the viewer.
 add_library(zs_viewer STATIC
   picture/camera.c
+  session/outline.c
   session/settings.c
   session/watcher.c
 )

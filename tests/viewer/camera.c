@@ -1,12 +1,6 @@
-#include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
 #include <string.h>
 
-#include <cmocka.h>
-
+#include "support/check.h"
 #include "zeroset/camera.h"
 
 static const zs_box BOX = {{10, -20, 0}, {70, 5, 12}};

@@ -1,12 +1,7 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
 #include <stdlib.h>
 
-#include <cmocka.h>
-
 #include "session/settings.h"
+#include "support/check.h"
 
 static void a_name_has_one_value(void **state) {
     (void)state;

@@ -1,17 +1,12 @@
 #include <ftw.h>
 #include <semaphore.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
-#include <cmocka.h>
-
 #include "session/watcher.h"
+#include "support/check.h"
 #include "zeroset/file.h"
 
 typedef struct fixture {
