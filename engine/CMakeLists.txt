@@ -17,10 +17,13 @@ target_sources(zs_engine PRIVATE
   support/parallel.c
   support/png_file.c
   support/progress.c
+  support/spelling.c
   support/text.c
+  support/text_file.c
 )
 
 target_sources(zs_engine PRIVATE
+  model/expression.c
   model/fold_order.c
   model/formula.c
   model/operations.c
@@ -29,7 +32,48 @@ target_sources(zs_engine PRIVATE
   model/tree_size.c
 )
 
+pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
+target_link_libraries(zs_engine PUBLIC PkgConfig::LUA)
+
 target_sources(zs_engine PRIVATE
+  scene/limits.c
+  scene/scene.c
+  scene/tape.c
+  script/arguments.c
+  script/call.c
+  script/files.c
+  script/names.c
+  script/parameters.c
+  script/result.c
+  script/run.c
+  script/script.c
+  script/shape.c
+  script/trace.c
+  script/traced_math.c
+  script/sandbox/keys.c
+  script/sandbox/library.c
+  script/sandbox/meter.c
+  script/sandbox/pattern.c
+  script/sandbox/strings.c
+  script/sandbox/tables.c
+)
+
+target_sources(zs_engine PRIVATE
+  script/vocabulary/booleans.c
+  script/vocabulary/deformations.c
+  script/vocabulary/formulas.c
+  script/vocabulary/placement.c
+  script/vocabulary/scene.c
+  script/vocabulary/solids.c
+)
+
+target_sources(zs_engine PRIVATE
+  bounds/bounds.c
+  bounds/envelope.c
+  bounds/reshaping.c
+  bounds/rules.c
+  bounds/search.c
+  evaluate/intervals.c
   evaluate/reference.c
   evaluate/route.c
   evaluate/steps.c

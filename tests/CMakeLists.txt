@@ -11,10 +11,16 @@ function(zs_add_test path)
   set_tests_properties(${path} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
-add_library(zs_test_support STATIC support/random_tree.c)
-target_link_libraries(zs_test_support PUBLIC zs_engine)
+add_library(zs_test_support STATIC support/random_tree.c support/scenes.c)
+target_link_libraries(zs_test_support PUBLIC zs_engine PkgConfig::CMOCKA)
+target_compile_definitions(zs_test_support PUBLIC ZS_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
 zs_add_test(model/reference zs_test_support)
+zs_add_test(model/bounds zs_test_support)
+zs_add_test(scene/core zs_test_support)
+zs_add_test(scene/files zs_test_support)
+zs_add_test(scene/formulas zs_test_support)
+zs_add_test(scene/sandbox zs_test_support)
 
 zs_add_test(model/arithmetic zs_engine)
 zs_add_test(mesh/check zs_engine)

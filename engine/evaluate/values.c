@@ -63,3 +63,11 @@ double zs_steps_evaluate(const zs_steps *steps, const zs_step_list *list, const 
     }
     return values[list->count - 1].numbers[0];
 }
+
+double zs_formula_evaluate(const zs_formula *formula, const zs_node *node, const double point[3],
+                           double a, double b) {
+    const zs_step_value values[] = {{{point[0], point[1], point[2]}}, {{a}}, {{b}}};
+    zs_step_value result = {{0}};
+    apply_formula(formula, &(zs_step){node, .operands = {1, 2}}, values, &result);
+    return result.numbers[0];
+}

@@ -175,13 +175,13 @@ static void parse_named_step(parser *state) {
     expect(state, ';');
 }
 
-bool zs_formula_parse(zs_op op, zs_formula *formula, zs_error *error) {
-    const zs_operation *operation = &zs_operations[op];
+static bool parse(const zs_operation *operation, const char *text, zs_formula *formula,
+                  zs_error *error) {
     memset(formula, 0, sizeof *formula);
-    if (!operation->formula) {
+    if (!text) {
         return true;
     }
-    parser state = {.operation = operation, .formula = formula, .next = operation->formula};
+    parser state = {.operation = operation, .formula = formula, .next = text};
     while (!state.mistake && strchr(state.next, ';')) {
         parse_named_step(&state);
     }
@@ -195,4 +195,12 @@ bool zs_formula_parse(zs_op op, zs_formula *formula, zs_error *error) {
                        state.mistake);
     }
     return true;
+}
+
+bool zs_formula_parse(zs_op op, zs_formula *formula, zs_error *error) {
+    return parse(&zs_operations[op], zs_operations[op].formula, formula, error);
+}
+
+bool zs_formula_parse_support(zs_op op, zs_formula *formula, zs_error *error) {
+    return parse(&zs_operations[op], zs_operations[op].support, formula, error);
 }

@@ -51,6 +51,12 @@ zs_transform zs_transform_rotate(const double axis[3], double degrees) {
     return rotation;
 }
 
+zs_transform zs_transform_aim(const double direction[3]) {
+    double sideways = hypot(direction[0], direction[1]);
+    const double axis[3] = {sideways > 0 ? -direction[1] : 1, direction[0], 0};
+    return zs_transform_rotate(axis, atan2(sideways, direction[2] + 0.0) * (180 / M_PI));
+}
+
 zs_transform zs_transform_mirror(const double normal[3]) {
     double u[3];
     normalize(normal, u);

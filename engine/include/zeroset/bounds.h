@@ -10,4 +10,8 @@
 // if the solid is empty or endless.
 bool zs_shape_bounds(const zs_node *shape, zs_box *bounds, zs_error *error);
 
+// The solid's own extent, for placing shapes against each other. It takes longer, and is exact at
+// flat faces, but may fall short of a curved one by a millionth of the solid's size.
+bool zs_shape_extent(const zs_node *shape, zs_box *extent, zs_error *error);
+
 #endif

@@ -68,4 +68,7 @@ typedef struct zs_formula {
 // Fails only on a mistake in the table. An operation without a formula gives no terms.
 bool zs_formula_parse(zs_op op, zs_formula *formula, zs_error *error);
 
+// The same for the operation's `support`.
+bool zs_formula_parse_support(zs_op op, zs_formula *formula, zs_error *error);
+
 #endif

@@ -48,6 +48,10 @@ typedef struct zs_operation {
     int children;          // Not used by folds.
     const char *arguments; // The names of the node's numbers, separated by spaces.
     const char *formula;
+    // The bounds rule of a leaf, as a formula: the greatest dot product of (x, y, z) with a point
+    // of a convex set, outside which the field is at least the distance to it. From 1e20 up it
+    // means endless. Other operations have their rules in bounds/.
+    const char *support;
     zs_choice choice;
     zs_reach reach;
     bool scalar; // A step of a formula: it may yield NaN, and is printed inline.

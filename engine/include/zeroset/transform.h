@@ -25,6 +25,9 @@ zs_transform zs_transform_move(const double offset[3]);
 zs_transform zs_transform_rotate(const double axis[3], double degrees);
 zs_transform zs_transform_mirror(const double normal[3]);
 
+// The shortest turn that takes Z to `direction`; none if that is zero.
+zs_transform zs_transform_aim(const double direction[3]);
+
 // No factor is zero. The field is scaled by the smallest, so that it never overstates distance.
 zs_transform zs_transform_scale(const double factors[3]);
 

@@ -1,0 +1,175 @@
+#include "bounds/rules.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "bounds/reshaping.h"
+#include "evaluate/values.h"
+
+// Transforms are carried down to the leaves, whose boxes are then exact however they are turned.
+// Envelopes are in the frame of the root, or of the nearest node above that reshapes space.
+typedef struct visit {
+    const zs_node *node;
+    uint32_t next_child;
+    zs_envelope envelope; // Of the children so far.
+} visit;
+
+typedef struct walk {
+    ZS_ARRAY(visit) path;
+    ZS_ARRAY(zs_transform) frames;
+    zs_formula *formulas[ZS_OP_COUNT]; // A fold's own, and a leaf's support.
+    zs_envelope result;
+    zs_error *error;
+} walk;
+
+static const double ENDLESS_SUPPORT = 1e20;
+
+static const zs_transform *frame_of(const walk *state) {
+    return &state->frames.items[state->frames.count - 1];
+}
+
+static bool parse_rule(walk *state, zs_op op) {
+    const zs_operation *operation = &zs_operations[op];
+    if (state->formulas[op] || (operation->kind != ZS_KIND_FOLD && !operation->support)) {
+        return true;
+    }
+    zs_formula *formula = state->formulas[op] = malloc(sizeof *formula);
+    if (!formula) {
+        return zs_fail_memory(state->error);
+    }
+    return operation->support ? zs_formula_parse_support(op, formula, state->error)
+                              : zs_formula_parse(op, formula, state->error);
+}
+
+static zs_envelope envelope_of_support(const walk *state, const zs_node *node) {
+    const zs_transform *frame = frame_of(state);
+    zs_envelope envelope = {.slope = INFINITY, .is_tight = !node->table};
+    for (int axis = 0; axis < 3; axis++) {
+        const double *row = frame->forward[axis];
+        const double opposite[3] = {-row[0], -row[1], -row[2]};
+        double ahead = zs_formula_evaluate(state->formulas[node->op], node, row, 0, 0);
+        double behind = zs_formula_evaluate(state->formulas[node->op], node, opposite, 0, 0);
+        envelope.box.high[axis] = ahead < ENDLESS_SUPPORT ? frame->origin[axis] + ahead : INFINITY;
+        envelope.box.low[axis] =
+            behind < ENDLESS_SUPPORT ? frame->origin[axis] - behind : -INFINITY;
+        double stretch = sqrt(row[0] * row[0] + row[1] * row[1] + row[2] * row[2]);
+        envelope.slope = fmin(envelope.slope, 1 / stretch);
+    }
+    return envelope;
+}
+
+// Only a plane that faces along an axis bounds anything.
+static zs_envelope envelope_of_half_space(const walk *state, const double plane[4]) {
+    zs_envelope envelope = zs_envelope_unknown();
+    for (int axis = 0; axis < 3; axis++) {
+        if (plane[(axis + 1) % 3] == 0 && plane[(axis + 2) % 3] == 0) {
+            double *side = plane[axis] > 0 ? envelope.box.high : envelope.box.low;
+            side[axis] = plane[3] / plane[axis];
+            envelope.slope = fabs(plane[axis]);
+            envelope.slack = 0;
+        }
+    }
+    return zs_envelope_outward(&envelope, frame_of(state));
+}
+
+static zs_envelope rescaled(zs_envelope envelope, double factor) {
+    envelope.slope *= factor;
+    envelope.slack *= factor;
+    return envelope;
+}
+
+// The rule for a node whose children are done.
+static zs_envelope finish(const walk *state, const zs_node *node, zs_envelope inner) {
+    const zs_operation *operation = &zs_operations[node->op];
+    if (operation->support) {
+        return envelope_of_support(state, node);
+    }
+    if (zs_reshapes(node->op)) {
+        zs_envelope reshaped = zs_reshape_envelope(node, inner);
+        return zs_envelope_outward(&reshaped, frame_of(state));
+    }
+    switch (node->op) {
+    case ZS_OP_EMPTY:
+        return zs_envelope_empty();
+    case ZS_OP_HALF_SPACE:
+        return envelope_of_half_space(state, node->arguments);
+    case ZS_OP_TRANSFORM:
+        return rescaled(inner, node->transform->factor);
+    case ZS_OP_OFFSET:
+        inner.slack += node->arguments[0];
+        inner.is_tight = false;
+        return inner;
+    case ZS_OP_SHELL:
+        return inner;
+    default:
+        return operation->kind == ZS_KIND_FOLD ? inner : zs_envelope_unknown();
+    }
+}
+
+static zs_envelope join(const walk *state, const zs_node *node, const zs_envelope *a,
+                        const zs_envelope *b) {
+    if (zs_operations[node->op].choice == ZS_CHOICE_HIGHER) {
+        return zs_envelope_intersect(a, b);
+    }
+    if (zs_operations[node->op].choice == ZS_CHOICE_NONE) {
+        return zs_envelope_unite(a, b, fmax(a->slack, b->slack));
+    }
+    // A union's seam rises with both operands, and at least as fast as they do.
+    static const double anywhere[3] = {0};
+    const zs_formula *formula = state->formulas[node->op];
+    return zs_envelope_unite(a, b,
+                             -zs_formula_evaluate(formula, node, anywhere, -a->slack, -b->slack));
+}
+
+// Whether the node's rule reads its children's envelopes.
+static bool looks_down(const zs_node *node) {
+    const zs_operation *operation = &zs_operations[node->op];
+    return !operation->scalar && !operation->support && node->op != ZS_OP_IMPLICIT &&
+           node->op != ZS_OP_AT && node->op != ZS_OP_COMPLEMENT;
+}
+
+static bool enter(walk *state, const zs_node *node) {
+    zs_transform frame = zs_transform_identity();
+    if (node->transform) {
+        frame = zs_transform_compose(frame_of(state), node->transform);
+    }
+    bool has_frame = node->transform || zs_reshapes(node->op);
+    bool fits = (!has_frame || zs_array_push(&state->frames, frame)) &&
+                zs_array_push(&state->path, (visit){node, .envelope = zs_envelope_unknown()});
+    return fits ? parse_rule(state, node->op) : zs_fail_memory(state->error);
+}
+
+static void leave(walk *state) {
+    const visit *done = &state->path.items[--state->path.count];
+    state->frames.count -= done->node->transform || zs_reshapes(done->node->op);
+    zs_envelope envelope = finish(state, done->node, done->envelope);
+    if (state->path.count == 0) {
+        state->result = envelope;
+        return;
+    }
+    visit *parent = &state->path.items[state->path.count - 1];
+    bool is_first = parent->next_child == 1;
+    parent->envelope =
+        is_first ? envelope : join(state, parent->node, &parent->envelope, &envelope);
+}
+
+bool zs_rules_envelope(const zs_node *shape, zs_envelope *envelope, zs_error *error) {
+    walk state = {.error = error};
+    bool done = zs_array_push(&state.frames, zs_transform_identity()) ? enter(&state, shape)
+                                                                      : zs_fail_memory(error);
+    while (done && state.path.count > 0) {
+        visit *top = &state.path.items[state.path.count - 1];
+        if (top->next_child < top->node->child_count && looks_down(top->node)) {
+            done = enter(&state, top->node->children[top->next_child++]);
+        } else {
+            leave(&state);
+        }
+    }
+    *envelope = state.result;
+    free(state.path.items);
+    free(state.frames.items);
+    for (int op = 0; op < ZS_OP_COUNT; op++) {
+        free(state.formulas[op]);
+    }
+    return done;
+}

@@ -1,0 +1,21 @@
+// Tightens a box round a solid, by proving with intervals that its margins are empty.
+#ifndef ZEROSET_BOUNDS_SEARCH_H
+#define ZEROSET_BOUNDS_SEARCH_H
+
+#include "zeroset/error.h"
+#include "zeroset/mesh.h"
+#include "zeroset/tree.h"
+
+// An endless side is searched from here.
+#define ZS_SEARCH_HORIZON 1e7
+
+typedef struct zs_search {
+    double tolerance; // As a part of the solid's longest side.
+    size_t effort;    // About how many steps to evaluate for a finite side.
+    zs_box outer;     // Holds the solid. Left inside out if that is empty.
+    zs_box inner;     // Set to the box round the points that were found inside; maybe inside out.
+} zs_search;
+
+bool zs_search_run(const zs_node *shape, zs_search *search, zs_error *error);
+
+#endif

@@ -1,0 +1,114 @@
+#include "zeroset/scene.h"
+
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "scene/limits.h"
+#include "scene/tape.h"
+#include "script/run.h"
+#include "zeroset/text_file.h"
+
+static bool is_tape(const char *path) {
+    const char *extension = strrchr(path, '.');
+    return extension && strcasecmp(extension, ".vm") == 0;
+}
+
+static bool read_tape(zs_scene *scene, char *text, const char *path,
+                      const zs_scene_options *options, zs_error *error) {
+    if (options->setting_count > 0 && !options->ignore_unfit_settings) {
+        return zs_fail(error, "%s: cannot set %s: a tape has no parameters", path,
+                       options->settings[0]);
+    }
+    scene->shape = zs_tape_read(scene->tree, text, path, error);
+    return scene->shape != NULL;
+}
+
+static bool add_only_part(zs_scene *scene, const char *path, zs_error *error) {
+    const char *file = basename(path);
+    const char *extension = strrchr(file, '.');
+    size_t length = extension && extension != file ? (size_t)(extension - file) : strlen(file);
+    char *name = zs_tree_allocate(scene->tree, length + 1);
+    zs_part *part = zs_tree_allocate(scene->tree, sizeof *part);
+    if (!name || !part) {
+        return zs_fail_memory(error);
+    }
+    memcpy(name, file, length);
+    name[length] = '\0';
+    *part = (zs_part){name, scene->shape};
+    scene->parts = part;
+    scene->part_count = 1;
+    return true;
+}
+
+static bool fill(zs_scene *scene, char *text, const char *path, bool as_tape,
+                 const zs_scene_options *options, zs_error *error) {
+    bool built = as_tape ? read_tape(scene, text, path, options, error)
+                         : zs_script_run(scene, text, path, options, error);
+    if (!built) {
+        return false;
+    }
+    zs_error cause;
+    if (!zs_limits_admit_shape(&options->limits, scene->shape, &cause)) {
+        zs_error_set(error, cause.status, "%s: %s", path, cause.message);
+        return false;
+    }
+    return scene->part_count > 0 || add_only_part(scene, path, error);
+}
+
+// Lua reads numbers and orders strings by the locale, so a scene runs under "C".
+static zs_scene *build(char *text, const char *path, bool as_tape, const zs_scene_options *options,
+                       zs_error *error) {
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    zs_tree *tree = plain ? zs_tree_create(options->limits.script_memory) : NULL;
+    zs_scene *scene = tree ? calloc(1, sizeof *scene) : NULL;
+    bool done = scene || zs_fail_memory(error);
+    if (done) {
+        scene->tree = tree;
+        locale_t before = uselocale(plain);
+        done = fill(scene, text, path, as_tape, options, error);
+        uselocale(before);
+    }
+    if (plain) {
+        freelocale(plain);
+    }
+    if (!done) {
+        zs_tree_destroy(tree);
+        free(scene);
+        return NULL;
+    }
+    return scene;
+}
+
+static zs_scene_options with_defaults(const zs_scene_options *options) {
+    zs_scene_options full = options ? *options : (zs_scene_options){0};
+    full.limits = zs_limits_with_defaults(full.limits);
+    return full;
+}
+
+zs_scene *zs_scene_load(const char *path, const zs_scene_options *options, zs_error *error) {
+    zs_scene_options full = with_defaults(options);
+    if (full.on_read) {
+        full.on_read(full.user, path);
+    }
+    char *text = zs_text_file_read(path, full.limits.file_size, error);
+    zs_scene *scene = text ? build(text, path, is_tape(path), &full, error) : NULL;
+    free(text);
+    return scene;
+}
+
+zs_scene *zs_scene_run(const char *text, const char *path, const zs_scene_options *options,
+                       zs_error *error) {
+    zs_scene_options full = with_defaults(options);
+    char *clean = zs_text_decode(text, strlen(text), path, error);
+    zs_scene *scene = clean ? build(clean, path, false, &full, error) : NULL;
+    free(clean);
+    return scene;
+}
+
+void zs_scene_destroy(zs_scene *scene) {
+    if (scene) {
+        zs_tree_destroy(scene->tree);
+        free(scene);
+    }
+}

@@ -1,0 +1,271 @@
+#include "script/arguments.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "script/shape.h"
+#include "script/trace.h"
+#include "support/spelling.h"
+
+static const char *describe(lua_State *lua, int index) {
+    const zs_shape *shape = zs_shape_test(lua, index);
+    if (shape) {
+        return shape->dimensions == 2 ? "a 2D shape" : "a 3D shape";
+    }
+    if (zs_trace_test(lua, index)) {
+        return "a value that depends on x, y or z";
+    }
+    switch (lua_type(lua, index)) {
+    case LUA_TNUMBER:
+        return isnan(lua_tonumber(lua, index)) ? "NaN" : luaL_tolstring(lua, index, NULL);
+    case LUA_TNIL:
+    case LUA_TBOOLEAN:
+        return luaL_tolstring(lua, index, NULL);
+    case LUA_TSTRING:
+        return lua_pushfstring(lua, "the string \"%s\"", lua_tostring(lua, index));
+    default:
+        return lua_pushfstring(lua, "a %s", luaL_typename(lua, index));
+    }
+}
+
+void zs_argument_fail(lua_State *lua, int index, const char *what, const char *wanted) {
+    if (lua_isnone(lua, index)) {
+        zs_call_fail(lua, "%s is missing: it must be %s", what, wanted);
+    }
+    const char *found = describe(lua, lua_absindex(lua, index));
+    zs_call_fail(lua, "%s must be %s, not %.80s", what, wanted, found);
+}
+
+double zs_argument_number(lua_State *lua, int index, const char *what, zs_range range) {
+    double number = lua_tonumber(lua, index);
+    if (lua_type(lua, index) != LUA_TNUMBER || isnan(number)) {
+        zs_argument_fail(lua, index, what, "a number");
+    }
+    if (range == ZS_NOT_NEGATIVE && number < 0) {
+        zs_argument_fail(lua, index, what, "0 or more");
+    }
+    if (range == ZS_POSITIVE && number < ZS_SMALLEST_SIZE) {
+        zs_argument_fail(lua, index, what, number > 0 ? "at least 1e-12" : "more than 0");
+    }
+    if (fabs(number) > ZS_LARGEST_NUMBER) {
+        zs_argument_fail(lua, index, what, "within 1e12 of zero");
+    }
+    return number;
+}
+
+size_t zs_argument_count(lua_State *lua, int index, const char *what) {
+    double number = zs_argument_number(lua, index, what, ZS_ANY_NUMBER);
+    if (number < 1 || number != floor(number)) {
+        zs_argument_fail(lua, index, what, "a whole number from 1 up");
+    }
+    return (size_t)number;
+}
+
+bool zs_argument_boolean(lua_State *lua, int index, const char *what) {
+    if (!lua_isboolean(lua, index)) {
+        zs_argument_fail(lua, index, what, "true or false");
+    }
+    return lua_toboolean(lua, index);
+}
+
+const char *zs_argument_string(lua_State *lua, int index, const char *what) {
+    if (lua_type(lua, index) != LUA_TSTRING) {
+        zs_argument_fail(lua, index, what, "a string");
+    }
+    const char *string = lua_tostring(lua, index);
+    if (strlen(string) != lua_rawlen(lua, index)) {
+        zs_call_fail(lua, "%s must not hold a zero byte", what);
+    }
+    return string;
+}
+
+int zs_argument_choice(lua_State *lua, int index, const char *what, const char *const *choices) {
+    index = lua_absindex(lua, index);
+    for (int i = 0; lua_type(lua, index) == LUA_TSTRING && choices[i]; i++) {
+        if (strcmp(lua_tostring(lua, index), choices[i]) == 0) {
+            return i;
+        }
+    }
+    if (lua_isnone(lua, index)) {
+        zs_call_fail(lua, "%s is missing", what);
+    }
+    lua_pushfstring(lua, "\"%s\"", choices[0]);
+    for (int i = 1; choices[i]; i++) {
+        lua_pushfstring(lua, "%s \"%s\"", choices[i + 1] ? "," : " or", choices[i]);
+        lua_concat(lua, 2);
+    }
+    zs_argument_fail(lua, index, what, lua_tostring(lua, -1));
+}
+
+void zs_argument_vector(lua_State *lua, int index, const char *what, int dimensions,
+                        double vector[3]) {
+    const char *wanted = dimensions == 2 ? "a table {x, y}" : "a table {x, y, z}";
+    if (!lua_istable(lua, index)) {
+        zs_argument_fail(lua, index, what, wanted);
+    }
+    size_t length = lua_rawlen(lua, index);
+    if (length < (size_t)dimensions || length > 3) {
+        zs_call_fail(lua, "%s must be %s, not a list of %zu", what, wanted, length);
+    }
+    vector[2] = 0;
+    for (size_t i = 0; i < length; i++) {
+        bool is_number = lua_rawgeti(lua, index, (lua_Integer)i + 1) == LUA_TNUMBER;
+        vector[i] = lua_tonumber(lua, -1);
+        if (!is_number || !(fabs(vector[i]) <= ZS_LARGEST_NUMBER)) {
+            const char *part = lua_pushfstring(lua, "%c of %s", "xyz"[i], what);
+            zs_argument_number(lua, -2, part, ZS_ANY_NUMBER);
+        }
+        lua_pop(lua, 1);
+    }
+    if (dimensions == 2 && vector[2] != 0) {
+        zs_call_fail(lua, "%s must lie in the plane of a 2D shape, with z = 0", what);
+    }
+}
+
+int zs_argument_sizes(lua_State *lua, int index, const char *const *names, int dimensions,
+                      double *sizes) {
+    bool is_table = lua_istable(lua, index);
+    bool is_one = lua_isnoneornil(lua, index + 1) || lua_istable(lua, index + 1);
+    if (is_table && lua_rawlen(lua, index) != (size_t)dimensions) {
+        zs_call_fail(lua, "a table of sizes must hold %d numbers", dimensions);
+    }
+    for (int i = 0; i < dimensions; i++) {
+        if (is_table) {
+            lua_rawgeti(lua, index, i + 1);
+            sizes[i] = zs_argument_number(lua, -1, names[i], ZS_POSITIVE);
+            lua_pop(lua, 1);
+        } else {
+            sizes[i] = zs_argument_number(lua, is_one ? index : index + i,
+                                          is_one ? "the size" : names[i], ZS_POSITIVE);
+        }
+    }
+    return index + (is_table || is_one ? 1 : dimensions);
+}
+
+void zs_argument_axis(lua_State *lua, int index, const char *what, double axis[3]) {
+    if (lua_istable(lua, index)) {
+        zs_argument_vector(lua, index, what, lua_rawlen(lua, index) == 2 ? 2 : 3, axis);
+        double length = hypot(hypot(axis[0], axis[1]), axis[2]);
+        if (length == 0) {
+            zs_call_fail(lua, "%s must have a direction, and {0, 0, 0} has none", what);
+        }
+        for (int i = 0; i < 3; i++) {
+            axis[i] /= length;
+        }
+        return;
+    }
+    const char *name = lua_type(lua, index) == LUA_TSTRING ? lua_tostring(lua, index) : "";
+    double sign = name[0] == '-' ? -1 : 1;
+    name += name[0] == '-' || name[0] == '+';
+    int place = (name[0] | ' ') - 'x';
+    if (place < 0 || place > 2 || name[1] != '\0') {
+        zs_argument_fail(lua, index, what, "\"x\", \"y\", \"z\" or a direction {x, y, z}");
+    }
+    for (int i = 0; i < 3; i++) {
+        axis[i] = i == place ? sign : 0;
+    }
+}
+
+static void check_option_name(lua_State *lua, const char *name, const zs_option *options) {
+    for (int i = 0; i < ZS_MAX_OPTIONS && options[i].name; i++) {
+        if (strcmp(name, options[i].name) == 0) {
+            return;
+        }
+    }
+    zs_spelling spelling = {.written = name};
+    for (int i = 0; i < ZS_MAX_OPTIONS && options[i].name; i++) {
+        zs_spelling_consider(&spelling, options[i].name);
+    }
+    zs_call_fail(lua, "unknown option '%.60s'%s", name, spelling.advice);
+}
+
+size_t zs_argument_table(lua_State *lua, int index, const char *what, const zs_option *options) {
+    if (!lua_istable(lua, index)) {
+        zs_argument_fail(lua, index, what, "a table");
+    }
+    index = lua_absindex(lua, index);
+    size_t count = 0;
+    for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
+        if (lua_type(lua, -2) == LUA_TSTRING) {
+            check_option_name(lua, lua_tostring(lua, -2), options);
+        } else {
+            count++;
+        }
+    }
+    for (size_t i = 1; i <= count; i++) {
+        if (lua_rawgeti(lua, index, (lua_Integer)i) == LUA_TNIL) {
+            zs_call_fail(lua, "item %zu of %s is nil", i, what);
+        }
+        lua_pop(lua, 1);
+    }
+    return count;
+}
+
+size_t zs_argument_list(lua_State *lua, int index, const char *what) {
+    return zs_argument_table(lua, index, what, zs_call_running(lua)->options);
+}
+
+void zs_argument_options(lua_State *lua, int index) {
+    if (lua_gettop(lua) > index) {
+        zs_call_fail(lua, "no argument may follow the options");
+    }
+    lua_settop(lua, index);
+    if (lua_isnil(lua, index)) {
+        return;
+    }
+    const char *first = zs_call_running(lua)->options[0].name;
+    if (!lua_istable(lua, index)) {
+        const char *wanted = lua_pushfstring(lua, "a table of options such as { %s = ... }", first);
+        zs_argument_fail(lua, index, "the last argument", wanted);
+    }
+    if (zs_argument_list(lua, index, "the options") > 0) {
+        zs_call_fail(lua, "each option needs its name, as in { %s = ... }", first);
+    }
+}
+
+bool zs_option_push(lua_State *lua, int table, const char *name) {
+    if (!lua_istable(lua, table)) {
+        return false;
+    }
+    if (lua_getfield(lua, table, name) == LUA_TNIL) {
+        lua_pop(lua, 1);
+        return false;
+    }
+    return true;
+}
+
+double zs_option_number(lua_State *lua, int table, const char *name, zs_range range,
+                        double fallback) {
+    if (!zs_option_push(lua, table, name)) {
+        return fallback;
+    }
+    double number = zs_argument_number(lua, -1, name, range);
+    lua_pop(lua, 1);
+    return number;
+}
+
+bool zs_option_boolean(lua_State *lua, int table, const char *name, bool fallback) {
+    if (!zs_option_push(lua, table, name)) {
+        return fallback;
+    }
+    bool value = zs_argument_boolean(lua, -1, name);
+    lua_pop(lua, 1);
+    return value;
+}
+
+double zs_option_rounding(lua_State *lua, int table, double room) {
+    double radius = zs_option_number(lua, table, "round", ZS_NOT_NEGATIVE, 0);
+    if (radius > room * (1 + 1e-9)) {
+        zs_call_fail(lua, "round must be at most %g to fit this shape, not %g", room, radius);
+    }
+    return fmin(radius, room);
+}
+
+int zs_option_choice(lua_State *lua, int table, const char *name, const char *const *choices) {
+    if (!zs_option_push(lua, table, name)) {
+        return 0;
+    }
+    int choice = zs_argument_choice(lua, -1, name, choices);
+    lua_pop(lua, 1);
+    return choice;
+}

@@ -1,0 +1,59 @@
+// The scene language's calls. One row defines a call's binding, the checks on its argument count
+// and option names, its entry in the reference, and its definition for editors.
+#ifndef ZEROSET_SCRIPT_CALL_H
+#define ZEROSET_SCRIPT_CALL_H
+
+#include "script/script.h"
+
+enum {
+    ZS_MAX_FORMS = 3,
+    ZS_MAX_OPTIONS = 8,
+};
+
+// Types are spelt as the Lua language server spells them. Beside Lua's own there are Shape,
+// Vector ({x, y, z} or {x, y}), Axis ("x", "y", "z" or a Vector) and Field (a number, or a traced
+// value).
+typedef struct zs_option {
+    const char *name;
+    const char *type;
+    const char *help;
+} zs_option;
+
+typedef struct zs_call {
+    // "sphere"; ":move" for a method, whose shape is argument 1; "math.clamp" for a table's field.
+    const char *name;
+    lua_CFunction run;
+    // Each way to call it, as in "radius: number, options?: Options". Options is a table of the
+    // options below, and List is one that also holds shapes.
+    const char *forms[ZS_MAX_FORMS];
+    zs_option options[ZS_MAX_OPTIONS];
+    const char *returns; // "Shape" when NULL.
+    const char *help;    // Markdown.
+    const char *example; // A whole scene, which a test runs.
+    int variant;         // Tells apart calls that share `run`.
+} zs_call;
+
+// A file of vocabulary/ defines one as zs_NAME_chapter, and chapters.def lists it.
+typedef struct zs_chapter {
+    const char *title;
+    const char *introduction;
+    const zs_call *calls;
+    size_t call_count;
+} zs_chapter;
+
+extern const zs_chapter *const zs_chapters[];
+extern const size_t zs_chapter_count;
+
+// Binds every chapter's calls. The table of shapes' methods is at the top of the stack.
+void zs_calls_open(lua_State *lua);
+
+// Pushes the Lua function for a call.
+void zs_call_push(lua_State *lua, const zs_call *call);
+
+// The row of the C function that is running, or NULL if it has none.
+const zs_call *zs_call_running(lua_State *lua);
+
+// Raises "file:line: call: cause".
+_Noreturn void zs_call_fail(lua_State *lua, const char *format, ...) ZS_PRINTF(2);
+
+#endif

@@ -1,0 +1,178 @@
+#include "script/files.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "script/arguments.h"
+#include "zeroset/file.h"
+#include "zeroset/text_file.h"
+
+// Pushes the path up to and with its last slash.
+static const char *push_folder_of(lua_State *lua, const char *path) {
+    return lua_pushlstring(lua, path, (size_t)(basename(path) - path));
+}
+
+// Pushes allowed folder `place` as a prefix for file names. The scene's own is 0.
+static const char *push_allowed_folder(lua_State *lua, size_t place) {
+    const zs_script *script = zs_script_of(lua);
+    if (place == 0) {
+        return push_folder_of(lua, script->path);
+    }
+    const char *folder = script->options->folders[place - 1];
+    bool is_prefix = folder[0] == '\0' || folder[strlen(folder) - 1] == '/';
+    return lua_pushfstring(lua, is_prefix ? "%s" : "%s/", folder);
+}
+
+static bool lies_under(const char *real_path, const char *folder) {
+    char real_folder[PATH_MAX];
+    if (!realpath(folder[0] ? folder : ".", real_folder)) {
+        return false;
+    }
+    size_t length = strcmp(real_folder, "/") == 0 ? 0 : strlen(real_folder);
+    return strncmp(real_path, real_folder, length) == 0 &&
+           (real_path[length] == '/' || real_path[length] == '\0');
+}
+
+// Judges a missing file by the nearest folder above it that exists, so that the answer tells
+// nothing of what lies outside.
+static bool is_allowed(lua_State *lua, const char *path) {
+    char real_path[PATH_MAX];
+    char known[PATH_MAX];
+    if (snprintf(known, sizeof known, "%s%s", path[0] == '/' ? "/." : "./", path) >= PATH_MAX) {
+        return false;
+    }
+    while (!realpath(known, real_path)) {
+        char *slash = strrchr(known, '/');
+        if (!slash) {
+            return false;
+        }
+        *slash = '\0';
+    }
+    bool allowed = false;
+    for (size_t i = 0; !allowed && i <= zs_script_of(lua)->options->folder_count; i++) {
+        allowed = lies_under(real_path, push_allowed_folder(lua, i));
+        lua_pop(lua, 1);
+    }
+    return allowed;
+}
+
+// False, with errno set, if there is no such file.
+static bool admit(lua_State *lua, const char *path) {
+    const zs_scene_options *options = zs_script_of(lua)->options;
+    if (!is_allowed(lua, path)) {
+        zs_call_fail(lua, "%.600s is outside the scene's folder; allow its folder with --path",
+                     path);
+    }
+    if (options->on_read) {
+        options->on_read(options->user, path);
+    }
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        return false;
+    }
+    if (!S_ISREG(status.st_mode)) {
+        zs_call_fail(lua, "%.600s is not a regular file", path);
+    }
+    if ((uintmax_t)status.st_size > options->limits.file_size) {
+        zs_call_fail(lua, "%.600s is over the file size limit of %zu bytes", path,
+                     options->limits.file_size);
+    }
+    return true;
+}
+
+const char *zs_files_locate(lua_State *lua, const char *name) {
+    int line = 0;
+    push_folder_of(lua, name[0] == '/' ? "" : zs_script_caller(lua, &line)->path);
+    lua_pushstring(lua, name);
+    lua_concat(lua, 2);
+    const char *path = lua_tostring(lua, -1);
+    if (!admit(lua, path)) {
+        zs_call_fail(lua, "cannot read %.600s: %s", path, strerror(errno));
+    }
+    return path;
+}
+
+// Reads text when `size` is NULL.
+static char *read_admitted(lua_State *lua, const char *path, size_t *size) {
+    size_t limit = zs_script_of(lua)->options->limits.file_size;
+    void **bytes = zs_script_own_pointer(lua);
+    zs_error error;
+    *bytes =
+        size ? zs_file_read(path, limit, size, &error) : zs_text_file_read(path, limit, &error);
+    if (!*bytes) {
+        zs_call_fail(lua, "%s", error.message);
+    }
+    return *bytes;
+}
+
+char *zs_files_read(lua_State *lua, const char *name, size_t *size) {
+    return read_admitted(lua, zs_files_locate(lua, name), size);
+}
+
+char *zs_files_read_text(lua_State *lua, const char *name) {
+    return read_admitted(lua, zs_files_locate(lua, name), NULL);
+}
+
+void zs_files_compile(lua_State *lua, const char *text, const char *path) {
+    const char *kept = zs_tree_keep_string(zs_script_of(lua)->tree, path);
+    if (!kept ||
+        !zs_array_push(&zs_script_of(lua)->files, (zs_script_file){kept, basename(kept)})) {
+        luaL_error(lua, "not enough memory"); // There may be no file yet to blame.
+    }
+    if (text[0] == '#') {
+        text += strcspn(text, "\n"); // A first line such as #!/usr/bin/env.
+    }
+    const char *chunk_name = lua_pushfstring(lua, "@%s", path);
+    if (luaL_loadbufferx(lua, text, strlen(text), chunk_name, "t") != LUA_OK) {
+        lua_error(lua);
+    }
+    lua_remove(lua, -2);
+}
+
+// Pushes the module's compiled file, above other values.
+static void push_module(lua_State *lua, const char *name) {
+    static const char *const endings[] = {".lua", "/init.lua"};
+    const char *stem = luaL_gsub(lua, name, ".", "/");
+    for (size_t i = 0; i <= zs_script_of(lua)->options->folder_count; i++) {
+        const char *folder = push_allowed_folder(lua, i);
+        for (size_t j = 0; j < ZS_COUNT_OF(endings); j++) {
+            const char *path = lua_pushfstring(lua, "%s%s%s", folder, stem, endings[j]);
+            if (admit(lua, path)) {
+                zs_files_compile(lua, read_admitted(lua, path, NULL), path);
+                return;
+            }
+            lua_pop(lua, 1);
+        }
+        lua_pop(lua, 1);
+    }
+    zs_call_fail(lua, "there is no %.200s.lua in the scene's folder or on --path", stem);
+}
+
+int zs_files_require(lua_State *lua) {
+    enum {
+        NAME = 1,
+        MODULES
+    };
+    const char *name = zs_argument_string(lua, NAME, "the name");
+    luaL_getsubtable(lua, LUA_REGISTRYINDEX, "modules");
+    if (lua_getfield(lua, MODULES, name) != LUA_TNIL) {
+        if (lua_rawequal(lua, -1, MODULES)) {
+            zs_call_fail(lua, "'%.200s' requires itself, or failed earlier", name);
+        }
+        return 1;
+    }
+    push_module(lua, name);
+    lua_pushvalue(lua, MODULES); // Marks a module that has not finished.
+    lua_setfield(lua, MODULES, name);
+    lua_pushvalue(lua, NAME);
+    lua_call(lua, 1, 1);
+    if (lua_isnil(lua, -1)) {
+        lua_pushboolean(lua, true);
+    }
+    lua_pushvalue(lua, -1);
+    lua_setfield(lua, MODULES, name);
+    return 1;
+}

@@ -1,0 +1,21 @@
+// The files that a scene reads: only those under its own folder and the folders of its options.
+#ifndef ZEROSET_SCRIPT_FILES_H
+#define ZEROSET_SCRIPT_FILES_H
+
+#include "script/script.h"
+
+// Pushes the path of the data file `name`, which is relative to the Lua file that is running.
+// Raises unless it is a regular file that the scene may read.
+const char *zs_files_locate(lua_State *lua, const char *name);
+
+// Locate and read a data file. The result ends with a NUL, and is held as by zs_script_own.
+char *zs_files_read(lua_State *lua, const char *name, size_t *size);
+char *zs_files_read_text(lua_State *lua, const char *name); // As zs_text_decode leaves it.
+
+// Pushes the function that Lua `text` compiles to, and records it as the file at `path`.
+void zs_files_compile(lua_State *lua, const char *text, const char *path);
+
+// Lua's `require`, over the allowed folders.
+int zs_files_require(lua_State *lua);
+
+#endif

@@ -1,0 +1,22 @@
+// Lua's standard library as a scene gets it: with nothing that reaches the system, escapes the
+// limits or differs between runs.
+#ifndef ZEROSET_SCRIPT_SANDBOX_LIBRARY_H
+#define ZEROSET_SCRIPT_SANDBOX_LIBRARY_H
+
+#include "script/script.h"
+
+void zs_library_open(lua_State *lua);
+
+// Replaces functions of the global table `library`. Each gets the one that it replaces as an
+// upvalue.
+void zs_library_replace(lua_State *lua, const char *library, const luaL_Reg *functions);
+
+// Runs the function that the running one replaced, on the present stack.
+int zs_library_original(lua_State *lua);
+
+// The parts of zs_library_open that have files of their own.
+void zs_library_order_keys(lua_State *lua);
+void zs_library_guard_tables(lua_State *lua);
+void zs_library_guard_strings(lua_State *lua);
+
+#endif

@@ -1,0 +1,117 @@
+#include "script/sandbox/meter.h"
+
+#include <stdlib.h>
+
+enum {
+    INSTRUCTIONS_BETWEEN_CHECKS = 128,
+    WORK_BETWEEN_CHECKS = 1 << 16,
+    MILLISECONDS_BETWEEN_REPORTS = 50,
+};
+
+// Stands before each of Lua's blocks.
+typedef struct block_header {
+    _Alignas(max_align_t) uint64_t birth;
+} block_header;
+
+static bool may_go_on(zs_script *script) {
+    zs_meter *meter = &script->meter;
+    double now = zs_milliseconds();
+    meter->work_since_check = 0;
+    if (meter->stop.status != ZS_OK) {
+        return false;
+    }
+    if (now > meter->deadline) {
+        return zs_fail(&meter->stop, "the script is over its time limit of %g s",
+                       script->options->limits.script_seconds);
+    }
+    if (now < meter->next_report) {
+        return true;
+    }
+    meter->next_report = now + MILLISECONDS_BETWEEN_REPORTS;
+    return zs_progress_report(script->options->progress, "scene", 0, &meter->stop);
+}
+
+static bool may_work(zs_script *script, size_t amount) {
+    script->meter.work_since_check += amount;
+    return script->meter.work_since_check < WORK_BETWEEN_CHECKS || may_go_on(script);
+}
+
+static bool on_progress(void *user, const char *stage, double fraction) {
+    (void)stage;
+    (void)fraction;
+    return may_go_on(user);
+}
+
+static void on_instructions(lua_State *lua, lua_Debug *frame) {
+    (void)frame;
+    zs_meter_check(lua);
+}
+
+// Raising again at every instruction unwinds a script that catches its errors.
+_Noreturn static void stop(lua_State *lua) {
+    lua_sethook(lua, on_instructions, LUA_MASKCOUNT, 1);
+    zs_script_fail(lua, "%s", zs_script_of(lua)->meter.stop.message);
+}
+
+void zs_meter_check(lua_State *lua) {
+    if (!may_go_on(zs_script_of(lua))) {
+        stop(lua);
+    }
+}
+
+void zs_meter_work(lua_State *lua, size_t amount) {
+    if (!may_work(zs_script_of(lua), amount)) {
+        stop(lua);
+    }
+}
+
+static bool may_grow(zs_script *script, size_t growth) {
+    enum {
+        LARGE_BLOCK = 1 << 16 // An ending script still gets small ones, for its message.
+    };
+    zs_meter *meter = &script->meter;
+    if (growth > script->options->limits.script_memory - meter->memory) {
+        meter->was_over_memory_limit = true;
+        return false;
+    }
+    return may_work(script, 20 + growth / 8) || growth < LARGE_BLOCK;
+}
+
+static void *allocate(void *user, void *block, size_t old_size, size_t size) {
+    zs_script *script = user;
+    block_header *header = block ? (block_header *)block - 1 : NULL;
+    size_t before = block ? old_size + sizeof *header : 0; // Without a block, old_size is a tag.
+    size_t after = size > 0 ? size + sizeof *header : 0;
+    if (size == 0) {
+        free(header);
+        script->meter.memory -= before;
+        return NULL;
+    }
+    if (after < size || (after > before && !may_grow(script, after - before))) {
+        return NULL;
+    }
+    header = realloc(header, after);
+    if (!header) {
+        return NULL;
+    }
+    header->birth = block ? header->birth : script->meter.allocations++;
+    script->meter.memory += after - before;
+    return header + 1;
+}
+
+uint64_t zs_meter_birth(lua_State *lua, int index) {
+    return ((const block_header *)lua_topointer(lua, index) - 1)->birth;
+}
+
+lua_State *zs_meter_start(zs_script *script) {
+    double now = zs_milliseconds();
+    script->meter.deadline = now + 1000 * script->options->limits.script_seconds;
+    script->meter.next_report = now + MILLISECONDS_BETWEEN_REPORTS;
+    script->progress = (zs_progress){on_progress, script};
+    lua_State *lua = lua_newstate(allocate, script);
+    if (lua) {
+        *(zs_script **)lua_getextraspace(lua) = script;
+        lua_sethook(lua, on_instructions, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_CHECKS);
+    }
+    return lua;
+}

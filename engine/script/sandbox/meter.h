@@ -1,0 +1,22 @@
+// Holds a script to its limits on time and memory, and lets the host cancel it.
+//
+// A hook watches Lua's instructions and the allocator watches memory. A loop in C that does neither
+// counts its work here.
+#ifndef ZEROSET_SCRIPT_SANDBOX_METER_H
+#define ZEROSET_SCRIPT_SANDBOX_METER_H
+
+#include "script/script.h"
+
+// A Lua state that belongs to `script`, with the clock running. NULL when memory runs out.
+lua_State *zs_meter_start(zs_script *script);
+
+// Raises if the script must end.
+void zs_meter_check(lua_State *lua);
+
+// Counts work, in about nanoseconds, and checks now and then.
+void zs_meter_work(lua_State *lua, size_t amount);
+
+// How many allocations came before a table or a Lua function: an order that addresses do not give.
+uint64_t zs_meter_birth(lua_State *lua, int index);
+
+#endif

@@ -1,0 +1,145 @@
+#include "script/script.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_WARNINGS = 100,
+    DEEPEST_CALLER = 32, // Finding a frame costs its depth.
+};
+
+typedef struct owned {
+    void (*release)(void *object);
+    double object[];
+} owned;
+
+static const zs_script_file *file_named(const zs_script *script, const char *chunk_name) {
+    for (size_t i = 0; chunk_name[0] == '@' && i < script->files.count; i++) {
+        if (strcmp(chunk_name + 1, script->files.items[i].path) == 0) {
+            return &script->files.items[i];
+        }
+    }
+    return NULL;
+}
+
+const zs_script_file *zs_script_caller(lua_State *lua, int *line) {
+    const zs_script *script = zs_script_of(lua);
+    lua_Debug frame;
+    for (int level = 0; level < DEEPEST_CALLER && lua_getstack(lua, level, &frame); level++) {
+        lua_getinfo(lua, "Sl", &frame);
+        const zs_script_file *file = file_named(script, frame.source);
+        if (file) {
+            *line = frame.currentline;
+            return file;
+        }
+    }
+    *line = 0;
+    return &script->files.items[0];
+}
+
+zs_source zs_script_source(lua_State *lua) {
+    zs_source source;
+    source.file = zs_script_caller(lua, &source.line)->name;
+    return source;
+}
+
+static const char *push_located(lua_State *lua, const char *format, va_list arguments) {
+    zs_error cause;
+    vsnprintf(cause.message, sizeof cause.message, format, arguments);
+    int line = 0;
+    const char *path = zs_script_caller(lua, &line)->path;
+    luaL_checkstack(lua, 3, NULL);
+    return line > 0 ? lua_pushfstring(lua, "%s:%d: %s", path, line, cause.message)
+                    : lua_pushfstring(lua, "%s: %s", path, cause.message);
+}
+
+void zs_script_fail(lua_State *lua, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    push_located(lua, format, arguments);
+    va_end(arguments);
+    lua_error(lua);
+    __builtin_unreachable();
+}
+
+void zs_script_fail_memory(lua_State *lua) {
+    zs_script_fail(lua, "out of memory, or over the script memory limit of %zu MiB",
+                   zs_script_of(lua)->options->limits.script_memory >> 20);
+}
+
+void zs_script_warn(lua_State *lua, const char *format, ...) {
+    zs_script *script = zs_script_of(lua);
+    va_list arguments;
+    va_start(arguments, format);
+    const char *warning = push_located(lua, format, arguments);
+    va_end(arguments);
+    if (script->warnings.count >= MOST_WARNINGS) {
+        warning = "there are more warnings";
+    }
+    bool is_new = true;
+    for (size_t i = 0; i < script->warnings.count; i++) {
+        is_new &= strcmp(warning, script->warnings.items[i]) != 0;
+    }
+    if (is_new && !zs_array_push(&script->warnings, zs_script_keep_string(lua, warning))) {
+        zs_script_fail_memory(lua);
+    }
+    lua_pop(lua, 1);
+}
+
+static size_t bytes_for(lua_State *lua, size_t count, size_t item_size) {
+    if (item_size > 0 && count > zs_script_of(lua)->options->limits.script_memory / item_size) {
+        zs_script_fail_memory(lua);
+    }
+    return count * item_size;
+}
+
+void *zs_script_keep(lua_State *lua, const void *items, size_t count, size_t item_size) {
+    size_t size = bytes_for(lua, count, item_size);
+    void *kept = zs_tree_allocate(zs_script_of(lua)->tree, size);
+    if (!kept) {
+        zs_script_fail_memory(lua);
+    }
+    return items ? memcpy(kept, items, size) : memset(kept, 0, size);
+}
+
+const char *zs_script_keep_string(lua_State *lua, const char *string) {
+    return zs_script_keep(lua, string, strlen(string) + 1, 1);
+}
+
+void *zs_script_scratch(lua_State *lua, size_t count, size_t item_size) {
+    size_t size = bytes_for(lua, count, item_size);
+    luaL_checkstack(lua, 4, NULL);
+    return memset(lua_newuserdatauv(lua, size, 0), 0, size);
+}
+
+static int release_owned(lua_State *lua) {
+    owned *holder = lua_touserdata(lua, 1);
+    if (holder->release) {
+        holder->release(holder->object);
+        holder->release = NULL;
+    }
+    return 0;
+}
+
+void *zs_script_own(lua_State *lua, size_t size, void (*release)(void *object)) {
+    // A coroutine that is abandoned never closes its values, so the collector releases them too.
+    static const luaL_Reg events[] = {{"__close", release_owned}, {"__gc", release_owned}, {0}};
+    owned *holder = zs_script_scratch(lua, 1, sizeof *holder + size);
+    if (luaL_newmetatable(lua, "owned")) {
+        luaL_setfuncs(lua, events, 0);
+    }
+    lua_setmetatable(lua, -2);
+    lua_toclose(lua, -1);
+    holder->release = release;
+    return holder->object;
+}
+
+static void free_pointer(void *object) {
+    free(*(void **)object);
+}
+
+void **zs_script_own_pointer(lua_State *lua) {
+    return zs_script_own(lua, sizeof(void *), free_pointer);
+}

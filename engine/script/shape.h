@@ -1,0 +1,41 @@
+// Shapes as Lua values, and the making of their nodes.
+#ifndef ZEROSET_SCRIPT_SHAPE_H
+#define ZEROSET_SCRIPT_SHAPE_H
+
+#include "script/script.h"
+
+enum {
+    ZS_ANY_DIMENSIONS = 0
+};
+
+typedef struct zs_shape {
+    const zs_node *node;
+    // 3, or 2 for a shape whose field does not read z. `union {}` has ZS_ANY_DIMENSIONS.
+    int dimensions;
+} zs_shape;
+
+// Makes the metatable, and pushes the table of methods.
+void zs_shapes_open(lua_State *lua);
+
+// NULL if the value is no shape.
+const zs_shape *zs_shape_test(lua_State *lua, int index);
+
+// A shape with so many dimensions, or with ZS_ANY_DIMENSIONS any shape.
+zs_shape zs_shape_check(lua_State *lua, int index, const char *what, int dimensions);
+
+// Returns 1, so that a binding can end in it.
+int zs_shape_push(lua_State *lua, const zs_node *node, int dimensions);
+
+// These add a node that comes from the running line. They raise rather than return NULL.
+const zs_node *zs_node_add(lua_State *lua, zs_node_recipe recipe);
+const zs_node *zs_node_leaf(lua_State *lua, zs_op op, const double *arguments);
+const zs_node *zs_node_over(lua_State *lua, zs_op op, const zs_node *child,
+                            const double *arguments);
+const zs_node *zs_node_join(lua_State *lua, zs_op op, const zs_node *a, const zs_node *b,
+                            const double *arguments);
+const zs_node *zs_node_transform(lua_State *lua, const zs_node *child, zs_transform transform);
+
+// Call before evaluating a shape while the script runs: raises if it expands past the limit.
+void zs_node_check_size(lua_State *lua, const zs_node *node);
+
+#endif

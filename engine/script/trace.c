@@ -1,0 +1,188 @@
+#include "script/trace.h"
+
+#include <math.h>
+
+#include "script/arguments.h"
+#include "script/shape.h"
+#include "script/traced_math.h"
+
+static const char TYPE[] = "traced value";
+
+enum {
+    LARGEST_EXPANDED_POWER = 64
+};
+
+typedef struct traced {
+    const zs_node *node;
+    uint32_t trace; // The function that it belongs to.
+} traced;
+
+bool zs_trace_test(lua_State *lua, int index) {
+    return luaL_testudata(lua, index, TYPE) != NULL;
+}
+
+bool zs_trace_any(lua_State *lua) {
+    for (int i = lua_gettop(lua); zs_script_of(lua)->trace_count > 0 && i > 0; i--) {
+        if (zs_trace_test(lua, i)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+zs_operand zs_trace_operand(lua_State *lua, int index, const char *what) {
+    const traced *value = luaL_testudata(lua, index, TYPE);
+    if (value && value->trace != zs_script_of(lua)->trace) {
+        zs_call_fail(lua, "a value that depends on x, y or z is used outside its own function");
+    }
+    if (value) {
+        return (zs_operand){.node = value->node};
+    }
+    if (zs_shape_test(lua, index)) {
+        zs_call_fail(lua, "%s must be a number; read a shape's field with shape:at(x, y, z)", what);
+    }
+    if (lua_type(lua, index) != LUA_TNUMBER || isnan(lua_tonumber(lua, index))) {
+        zs_argument_fail(lua, index, what, "a number");
+    }
+    return zs_number(lua_tonumber(lua, index));
+}
+
+int zs_trace_push(lua_State *lua, zs_operand value) {
+    if (!value.node) {
+        lua_pushnumber(lua, value.number);
+        return 1;
+    }
+    traced *pushed = lua_newuserdatauv(lua, sizeof *pushed, 0);
+    *pushed = (traced){value.node, zs_script_of(lua)->trace};
+    luaL_setmetatable(lua, TYPE);
+    return 1;
+}
+
+const zs_node *zs_trace_node(lua_State *lua, zs_operand value) {
+    const zs_node *node = zs_expression_node(zs_script_of(lua)->tree, value, zs_script_source(lua));
+    if (!node) {
+        zs_script_fail_memory(lua);
+    }
+    return node;
+}
+
+zs_operand zs_trace_apply(lua_State *lua, zs_op op, const zs_operand *operands) {
+    zs_tree *tree = zs_script_of(lua)->tree;
+    const zs_node *node = zs_expression_apply(tree, op, operands, zs_script_source(lua));
+    if (!node) {
+        zs_script_fail_memory(lua);
+    }
+    return (zs_operand){.node = node};
+}
+
+zs_operand zs_trace_unary(lua_State *lua, zs_op op, zs_operand a) {
+    return zs_trace_apply(lua, op, &a);
+}
+
+zs_operand zs_trace_binary(lua_State *lua, zs_op op, zs_operand a, zs_operand b) {
+    return zs_trace_apply(lua, op, (zs_operand[]){a, b});
+}
+
+const zs_node *zs_trace_function(lua_State *lua, int index, const char *what, int dimensions) {
+    if (!lua_isfunction(lua, index)) {
+        zs_argument_fail(lua, index, what, "a function(x, y, z)");
+    }
+    zs_script *script = zs_script_of(lua);
+    uint32_t outer = script->trace;
+    uint32_t own = ++script->trace_count;
+    luaL_checkstack(lua, 8, NULL);
+    lua_pushvalue(lua, index);
+    script->trace = own;
+    for (int axis = 0; axis < dimensions; axis++) {
+        zs_trace_push(lua, zs_trace_apply(lua, (zs_op)(ZS_OP_X + axis), NULL));
+    }
+    // If this raises and the scene catches it, the function around it finds its values refused.
+    lua_call(lua, dimensions, 1);
+    if (lua_isnil(lua, -1)) {
+        zs_call_fail(lua, "%s returns nothing", what);
+    }
+    const zs_node *root = zs_trace_node(lua, zs_trace_operand(lua, -1, "the function's result"));
+    lua_pop(lua, 1);
+    script->trace = outer;
+    return root;
+}
+
+static zs_operand combine_arguments(lua_State *lua, zs_op op) {
+    zs_operand a = zs_trace_operand(lua, 1, "the left operand");
+    return zs_trace_binary(lua, op, a, zs_trace_operand(lua, 2, "the right operand"));
+}
+
+static int arithmetic(lua_State *lua) {
+    zs_op op = (zs_op)lua_tointeger(lua, lua_upvalueindex(1));
+    return zs_trace_push(lua, combine_arguments(lua, op));
+}
+
+static int floor_divide(lua_State *lua) {
+    return zs_trace_push(lua, zs_trace_unary(lua, ZS_OP_FLOOR, combine_arguments(lua, ZS_OP_DIV)));
+}
+
+static int negate(lua_State *lua) {
+    zs_operand a = zs_trace_operand(lua, 1, "the operand");
+    return zs_trace_push(lua, zs_trace_unary(lua, ZS_OP_NEG, a));
+}
+
+// By squaring, from the highest bit down: an even power ends in a square, which bounds well.
+static zs_operand expand_power(lua_State *lua, zs_operand base, unsigned exponent) {
+    zs_operand power = base;
+    for (int bit = 30 - __builtin_clz(exponent); bit >= 0; bit--) {
+        power = zs_trace_unary(lua, ZS_OP_SQUARE, power);
+        if (exponent >> bit & 1) {
+            power = zs_trace_binary(lua, ZS_OP_MUL, power, base);
+        }
+    }
+    return power;
+}
+
+// An integer exponent is part of the formula's structure; a float is one of its numbers.
+int zs_trace_power(lua_State *lua) {
+    zs_operand base = zs_trace_operand(lua, 1, "the base");
+    double exponent = zs_trace_operand(lua, 2, "the exponent").number;
+    if (!lua_isinteger(lua, 2) || exponent == 0 || fabs(exponent) > LARGEST_EXPANDED_POWER) {
+        return zs_trace_push(lua, combine_arguments(lua, ZS_OP_POW));
+    }
+    zs_operand power = expand_power(lua, base, (unsigned)fabs(exponent));
+    return zs_trace_push(lua, exponent > 0 ? power
+                                           : zs_trace_binary(lua, ZS_OP_DIV, zs_number(1), power));
+}
+
+static int refuse_comparison(lua_State *lua) {
+    zs_script_fail(lua, "a formula is traced once for all points, so it cannot branch on x, y or "
+                        "z; use math.min, math.max or select_if");
+}
+
+static int to_string(lua_State *lua) {
+    lua_pushstring(lua, TYPE);
+    return 1;
+}
+
+void zs_traces_open(lua_State *lua) {
+    static const luaL_Reg events[] = {
+        {"__idiv", floor_divide},    {"__unm", negate},
+        {"__pow", zs_trace_power},   {"__lt", refuse_comparison},
+        {"__le", refuse_comparison}, {"__eq", refuse_comparison},
+        {"__tostring", to_string},   {0},
+    };
+    static const struct {
+        const char *event;
+        zs_op op;
+    } operators[] = {
+        {"__add", ZS_OP_ADD}, {"__sub", ZS_OP_SUB}, {"__mul", ZS_OP_MUL},
+        {"__div", ZS_OP_DIV}, {"__mod", ZS_OP_MOD},
+    };
+    luaL_newmetatable(lua, TYPE);
+    luaL_setfuncs(lua, events, 0);
+    for (size_t i = 0; i < ZS_COUNT_OF(operators); i++) {
+        lua_pushinteger(lua, operators[i].op);
+        lua_pushcclosure(lua, arithmetic, 1);
+        lua_setfield(lua, -2, operators[i].event);
+    }
+    lua_pushstring(lua, TYPE);
+    lua_setfield(lua, -2, "__metatable");
+    lua_pop(lua, 1);
+    zs_traced_math_open(lua);
+}

@@ -1,0 +1,9 @@
+// Lua's `math` functions, extended to traced values.
+#ifndef ZEROSET_SCRIPT_TRACED_MATH_H
+#define ZEROSET_SCRIPT_TRACED_MATH_H
+
+#include "script/script.h"
+
+void zs_traced_math_open(lua_State *lua);
+
+#endif

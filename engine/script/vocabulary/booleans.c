@@ -1,0 +1,149 @@
+#include "script/vocabulary/booleans.h"
+
+#include <math.h>
+
+#include "script/arguments.h"
+#include "script/shape.h"
+
+enum {
+    UNION,
+    INTERSECTION,
+    DIFFERENCE,
+};
+
+// A way to join surfaces: the option that asks for it, and its operations.
+typedef struct seam {
+    const char *option;
+    zs_op uniting;
+    zs_op intersecting;
+} seam;
+
+enum {
+    SHARP,
+    BLEND,
+    FILLET,
+    CHAMFER,
+};
+
+static const seam SEAMS[] = {
+    [SHARP] = {NULL, ZS_OP_UNION, ZS_OP_INTERSECTION},
+    [BLEND] = {"blend", ZS_OP_BLEND_UNION, ZS_OP_BLEND_INTERSECTION},
+    [FILLET] = {"fillet", ZS_OP_FILLET_UNION, ZS_OP_FILLET_INTERSECTION},
+    [CHAMFER] = {"chamfer", ZS_OP_CHAMFER_UNION, ZS_OP_CHAMFER_INTERSECTION},
+};
+
+// Returns the seam that the table at 1 asks for, and fills its operation's arguments.
+static int read_seam(lua_State *lua, double arguments[2]) {
+    int chosen = SHARP;
+    for (int i = BLEND; i <= CHAMFER; i++) {
+        double size = zs_option_number(lua, 1, SEAMS[i].option, ZS_NOT_NEGATIVE, NAN);
+        if (isnan(size)) {
+            continue;
+        }
+        if (chosen != SHARP) {
+            zs_call_fail(lua, "give either %s or %s", SEAMS[chosen].option, SEAMS[i].option);
+        }
+        chosen = i;
+        arguments[0] = i == CHAMFER ? size / (2 - M_SQRT2) : size;
+        arguments[1] = i == CHAMFER ? size : (size < ZS_SMALLEST_SIZE ? 0 : 1 / (4 * size));
+    }
+    return chosen;
+}
+
+// The shape at `index` as child `place`, counted from 0. Narrows `dimensions` to its own.
+static const zs_node *read_child(lua_State *lua, int index, size_t place, int *dimensions) {
+    const zs_shape *shape = zs_shape_test(lua, index);
+    if (!shape) {
+        index = lua_absindex(lua, index);
+        const char *what = lua_pushfstring(lua, "operand %I", (lua_Integer)place + 1);
+        zs_argument_fail(lua, index, what, "a shape");
+    }
+    if (*dimensions == ZS_ANY_DIMENSIONS) {
+        *dimensions = shape->dimensions;
+    } else if (shape->dimensions != ZS_ANY_DIMENSIONS && shape->dimensions != *dimensions) {
+        zs_call_fail(lua, "cannot join 2D and 3D shapes; make a solid with :extrude or :revolve");
+    }
+    bool is_removed = zs_call_running(lua)->variant == DIFFERENCE && place > 0;
+    return is_removed ? zs_node_over(lua, ZS_OP_COMPLEMENT, shape->node, NULL) : shape->node;
+}
+
+static int join(lua_State *lua) {
+    bool unites = zs_call_running(lua)->variant == UNION;
+    bool is_list = lua_istable(lua, 1) && lua_gettop(lua) == 1;
+    size_t count = is_list ? zs_argument_list(lua, 1, "the list") : (size_t)lua_gettop(lua);
+    double arguments[2] = {0};
+    const seam *chosen = &SEAMS[is_list ? read_seam(lua, arguments) : SHARP];
+    if (count == 0 && !unites) {
+        zs_call_fail(lua, "needs at least one shape");
+    }
+    if (count == 0) {
+        return zs_shape_push(lua, zs_node_leaf(lua, ZS_OP_EMPTY, NULL), ZS_ANY_DIMENSIONS);
+    }
+    const zs_node **children = zs_script_scratch(lua, count, sizeof *children);
+    int dimensions = ZS_ANY_DIMENSIONS;
+    for (size_t i = 0; i < count; i++) {
+        if (is_list) {
+            lua_rawgeti(lua, 1, (lua_Integer)i + 1);
+        } else {
+            lua_pushvalue(lua, (int)i + 1);
+        }
+        children[i] = read_child(lua, -1, i, &dimensions);
+        lua_pop(lua, 1);
+    }
+    zs_op op = unites ? chosen->uniting : chosen->intersecting;
+    zs_node_recipe recipe = {op, children, count, .arguments = arguments};
+    return zs_shape_push(lua, zs_node_add(lua, recipe), dimensions);
+}
+
+void zs_boolean_operators_open(lua_State *lua) {
+    static const char *const events[] = {"__add", "__mul", "__sub"};
+    static const zs_call operators[] = {
+        {"a + b", join, {"a: Shape, b: Shape"}, .variant = UNION},
+        {"a * b", join, {"a: Shape, b: Shape"}, .variant = INTERSECTION},
+        {"a - b", join, {"a: Shape, b: Shape"}, .variant = DIFFERENCE},
+    };
+    for (size_t i = 0; i < ZS_COUNT_OF(operators); i++) {
+        zs_call_push(lua, &operators[i]);
+        lua_setfield(lua, -2, events[i]);
+    }
+}
+
+#define BOOLEAN_FIELDS                                                                             \
+    .run = join, .forms = {"shapes: List", "...: Shape"},                                          \
+    .options = {                                                                                   \
+        {"blend", "number", "Melts surfaces together where their fields differ by less."},         \
+        {"fillet", "number", "Rounds each seam with this radius."},                                \
+        {"chamfer", "number", "Cuts a flat with legs of this length across each seam."},           \
+    }
+
+static const zs_call CALLS[] = {
+    {
+        .name = "union",
+        BOOLEAN_FIELDS,
+        .variant = UNION,
+        .help = "What is in any of the shapes; also `a + b`. `union {}` is empty.",
+        .example = "return union { box(30, 30, 4), cylinder(5, 20), fillet = 3 }",
+    },
+    {
+        .name = "intersection",
+        BOOLEAN_FIELDS,
+        .variant = INTERSECTION,
+        .help = "What is in all of the shapes; also `a * b`.",
+        .example = "return intersection { box(15), sphere(10), chamfer = 0.5 }",
+    },
+    {
+        .name = "difference",
+        BOOLEAN_FIELDS,
+        .variant = DIFFERENCE,
+        .help = "The first shape without the others; also `a - b`.",
+        .example = "return difference { box(20), sphere(12), blend = 1 }",
+    },
+};
+
+const zs_chapter zs_booleans_chapter = {
+    "Booleans",
+    "These join any number of shapes, all 3D or all 2D. Give at most one of the options. Fillets "
+    "and chamfers are exact where faces meet at right angles.",
+    CALLS,
+    ZS_COUNT_OF(CALLS),
+};

@@ -1,0 +1,172 @@
+#include <inttypes.h>
+#include <math.h>
+
+#include "script/arguments.h"
+#include "script/shape.h"
+
+static const double Z_AXIS[3] = {0, 0, 1};
+
+static zs_shape self(lua_State *lua) {
+    return zs_shape_check(lua, 1, "the shape", ZS_ANY_DIMENSIONS);
+}
+
+static int push_transformed(lua_State *lua, zs_transform transform) {
+    zs_shape shape = self(lua);
+    return zs_shape_push(lua, zs_node_transform(lua, shape.node, transform), shape.dimensions);
+}
+
+// Reads a table at `index`, or a number for each axis from there on. A 2D shape needs only two.
+static void read_components(lua_State *lua, int index, const char *what, double vector[3]) {
+    static const char *const names[] = {"x", "y", "z"};
+    int dimensions = self(lua).dimensions;
+    bool is_table = lua_istable(lua, index) && lua_gettop(lua) == index;
+    int given = is_table ? (int)lua_rawlen(lua, index) : lua_gettop(lua) - index + 1;
+    int count = dimensions != 3 && given <= 2 ? 2 : 3;
+    if (is_table) {
+        zs_argument_vector(lua, index, what, count, vector);
+        return;
+    }
+    for (int i = 0; i < 3; i++) {
+        vector[i] = i < count ? zs_argument_number(lua, index + i, names[i], ZS_ANY_NUMBER) : 0;
+    }
+}
+
+static void keep_in_plane(lua_State *lua, bool leaves_plane) {
+    if (leaves_plane && self(lua).dimensions == 2) {
+        zs_call_fail(lua, "a 2D shape stays in the XY plane; :extrude or :revolve it first");
+    }
+}
+
+static int move(lua_State *lua) {
+    double offset[3];
+    read_components(lua, 2, "the offset", offset);
+    keep_in_plane(lua, offset[2] != 0);
+    return push_transformed(lua, zs_transform_move(offset));
+}
+
+static int rotate(lua_State *lua) {
+    double axis[3] = {0, 0, 1};
+    bool has_axis = self(lua).dimensions == 3 || lua_gettop(lua) > 2;
+    if (has_axis) {
+        zs_argument_axis(lua, 2, "the axis", axis);
+    }
+    double degrees = zs_argument_number(lua, has_axis ? 3 : 2, "the angle", ZS_ANY_NUMBER);
+    keep_in_plane(lua, axis[0] != 0 || axis[1] != 0);
+    return push_transformed(lua, zs_transform_rotate(axis, degrees));
+}
+
+static int mirror(lua_State *lua) {
+    double normal[3];
+    zs_argument_axis(lua, 2, "the axis", normal);
+    keep_in_plane(lua, normal[2] != 0);
+    return push_transformed(lua, zs_transform_mirror(normal));
+}
+
+static int scale(lua_State *lua) {
+    double factors[3];
+    if (lua_gettop(lua) <= 2 && !lua_istable(lua, 2)) {
+        factors[0] = zs_argument_number(lua, 2, "the factor", ZS_ANY_NUMBER);
+        factors[1] = factors[2] = factors[0];
+    } else {
+        read_components(lua, 2, "the factors", factors);
+    }
+    if (self(lua).dimensions != 3) {
+        factors[2] = factors[0];
+    }
+    if (factors[0] == 0 || factors[1] == 0 || factors[2] == 0) {
+        zs_call_fail(lua, "a factor must not be 0");
+    }
+    return push_transformed(lua, zs_transform_scale(factors));
+}
+
+static size_t read_copy_count(lua_State *lua) {
+    size_t count = zs_argument_count(lua, 2, "the count");
+    uint64_t limit = zs_script_of(lua)->options->limits.tree_nodes;
+    if (count > limit) {
+        zs_call_fail(lua, "%zu copies are over the limit of %" PRIu64 " on the size of a tree",
+                     count, limit);
+    }
+    return count;
+}
+
+// Copies at multiples of `step`, or evenly round Z when that is NULL.
+static int push_copies(lua_State *lua, size_t count, const double *step) {
+    zs_shape shape = self(lua);
+    const zs_node **copies = zs_script_scratch(lua, count, sizeof *copies);
+    for (size_t i = 0; i < count; i++) {
+        double n = (double)i;
+        zs_transform place =
+            step ? zs_transform_move((double[]){n * step[0], n * step[1], n * step[2]})
+                 : zs_transform_rotate(Z_AXIS, 360 * n / (double)count);
+        copies[i] = zs_node_transform(lua, shape.node, place);
+    }
+    zs_node_recipe recipe = {ZS_OP_UNION, copies, .child_count = count};
+    return zs_shape_push(lua, zs_node_add(lua, recipe), shape.dimensions);
+}
+
+static int array(lua_State *lua) {
+    size_t count = read_copy_count(lua);
+    double step[3];
+    zs_argument_vector(lua, 3, "the step", self(lua).dimensions == 2 ? 2 : 3, step);
+    return push_copies(lua, count, step);
+}
+
+static int polar_array(lua_State *lua) {
+    return push_copies(lua, read_copy_count(lua), NULL);
+}
+
+static const zs_call CALLS[] = {
+    {
+        .name = ":move",
+        .run = move,
+        .forms = {"x: number, y: number, z?: number", "offset: Vector"},
+        .help = "Shifts the shape.",
+        .example = "return sphere(5):move(10, 0, 0)",
+    },
+    {
+        .name = ":rotate",
+        .run = rotate,
+        .forms = {"axis: Axis, degrees: number", "degrees: number"},
+        .help = "Turns the shape about an axis through the origin, counter-clockwise as seen from "
+                "the axis' tip. A 2D shape needs no axis.",
+        .example = "return cylinder(2, 20):rotate(\"x\", 90)",
+    },
+    {
+        .name = ":mirror",
+        .run = mirror,
+        .forms = {"axis: Axis"},
+        .help = "Reverses one direction, and makes no copy.",
+        .example = "local ear = sphere(3):move(5, 0, 0)\n"
+                   "return ear + ear:mirror(\"x\")",
+    },
+    {
+        .name = ":scale",
+        .run = scale,
+        .forms = {"x: number, y: number, z?: number", "factor: number|Vector"},
+        .help = "Stretches the shape about the origin. After an uneven scale, offsets and fillets "
+                "are stretched too.",
+        .example = "return torus(10, 3):scale(1.5, 1, 1)",
+    },
+    {
+        .name = ":array",
+        .run = array,
+        .forms = {"count: integer, step: Vector"},
+        .help = "The union of copies at 0, `step`, twice `step` and so on. They may overlap.",
+        .example = "return box(2, 20, 10):array(8, { 4, 0, 0 })",
+    },
+    {
+        .name = ":polar_array",
+        .run = polar_array,
+        .forms = {"count: integer"},
+        .help = "The union of copies spaced evenly round Z.",
+        .example = "return cylinder(20, 4) - cylinder(2, 10):move(15, 0, 0):polar_array(6)",
+    },
+};
+
+const zs_chapter zs_placement_chapter = {
+    "Placing and copying",
+    "Shapes never change: each method returns a new one. A 2D shape takes two numbers where a "
+    "solid takes three.",
+    CALLS,
+    ZS_COUNT_OF(CALLS),
+};

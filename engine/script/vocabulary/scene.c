@@ -1,0 +1,38 @@
+#include "script/call.h"
+#include "script/files.h"
+#include "script/parameters.h"
+
+static const zs_call CALLS[] = {
+    {
+        .name = "param",
+        .run = zs_parameters_declare,
+        .forms = {"name: string, default: number|boolean|string, options?: Options"},
+        .options =
+            {
+                {"min", "number", "The least value."},
+                {"max", "number", "The greatest value."},
+                {"step", "number", "The step of its slider."},
+                {"choices", "string[]", "The values that a string may take."},
+            },
+        .returns = "any",
+        .help = "A value that `--set NAME=VALUE` and the viewer's controls can change. It is a "
+                "plain number, boolean or string, like its default.",
+        .example = "return sphere(param(\"radius\", 10, { min = 1, max = 20 }))",
+    },
+    {
+        .name = "require",
+        .run = zs_files_require,
+        .forms = {"name: string"},
+        .returns = "any",
+        .help = "Runs `NAME.lua` or `NAME/init.lua` once, and returns its result. It looks in the "
+                "scene's folder and then on `--path`. A dot in the name separates folders.",
+        .example = "return require(\"bracket\"):mirror(\"x\")",
+    },
+};
+
+const zs_chapter zs_scene_chapter = {
+    "Parameters and modules",
+    "See [Scenes](scenes.md) for what a scene returns.",
+    CALLS,
+    ZS_COUNT_OF(CALLS),
+};
