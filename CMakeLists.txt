@@ -29,6 +29,7 @@ find_package(Threads REQUIRED)
 include(engine/support/embed.cmake)
 
 add_subdirectory(engine)
+add_subdirectory(codegen)
 add_subdirectory(viewer)
 
 if(ZEROSET_TESTS)

@@ -33,3 +33,6 @@ zs_add_test(viewer/camera zs_viewer)
 zs_add_test(viewer/outline zs_viewer)
 zs_add_test(viewer/settings zs_viewer)
 zs_add_test(viewer/watcher zs_viewer)
+
+zs_add_test(codegen/listing zs_codegen zs_test_support ${CMAKE_DL_LIBS})
+target_compile_definitions(test_codegen_listing PRIVATE ZS_HOST_COMPILER="${CMAKE_C_COMPILER}")

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "support/index_map.h"
+#include "zeroset/index_map.h"
 #include "zeroset/array.h"
 
 typedef struct tally {

@@ -6,7 +6,7 @@
 #include <xxhash.h>
 
 #include "model/expression.h"
-#include "support/index_map.h"
+#include "zeroset/index_map.h"
 #include "support/spelling.h"
 #include "zeroset/array.h"
 

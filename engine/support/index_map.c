@@ -1,4 +1,4 @@
-#include "support/index_map.h"
+#include "zeroset/index_map.h"
 
 #include <stdlib.h>
 

@@ -16,7 +16,19 @@ char *zs_listing_report(const zs_program *program, zs_error *error);
 // The tree as a Graphviz graph.
 char *zs_listing_tree(const zs_node *shape, zs_error *error);
 
+// One kernel's function alone, as zs_listing_save writes it.
+char *zs_listing_kernel(const zs_program *program, uint32_t kernel, zs_error *error);
+
+// A kernel as the mesher runs it: the function zs_sample_unit, after what it calls. It evaluates
+// ZS_PACK samples at a time, and asks a job which statements pruning has left.
+char *zs_listing_sampler(const zs_program *program, uint32_t kernel, zs_error *error);
+
 // Writes one .cu file for each distinct kernel, the arguments and the report into `folder`.
 bool zs_listing_save(const zs_program *program, const char *folder, zs_error *error);
+
+// Reads such a folder back as one source, like that of zs_listing_source, which the caller frees.
+// Fails if it was saved from a tree of another structure. `edited` says whether its code differs
+// from what the program would print.
+char *zs_listing_load(const zs_program *program, const char *folder, bool *edited, zs_error *error);
 
 #endif

@@ -26,6 +26,11 @@ ZS_INLINE float zs_bits_float(unsigned bits) {
     return number;
 }
 
+// A node's table. The two numbers after its `count` arguments say how far on that starts.
+ZS_INLINE const float *zs_table_after(const float *arguments, int count) {
+    return arguments + ((unsigned)arguments[count] * 4096U + (unsigned)arguments[count + 1]);
+}
+
 #define ZS_INFINITY zs_bits_float(0x7f800000U)
 
 #define ZS_NAN zs_bits_float(0x7fffffffU)

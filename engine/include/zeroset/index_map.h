@@ -1,6 +1,6 @@
 // A hash map from 64-bit keys to indices. A zeroed map is empty.
-#ifndef ZEROSET_SUPPORT_INDEX_MAP_H
-#define ZEROSET_SUPPORT_INDEX_MAP_H
+#ifndef ZEROSET_INDEX_MAP_H
+#define ZEROSET_INDEX_MAP_H
 
 #include <stdbool.h>
 #include <stddef.h>

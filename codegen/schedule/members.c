@@ -1,0 +1,120 @@
+#include "schedule/members.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "zeroset/fold_order.h"
+
+uint8_t *zs_count_parents(const zs_node *shape) {
+    uint8_t *parents = calloc((size_t)shape->id + 1, 1);
+    ZS_ARRAY(const zs_node *) unopened = {0};
+    bool ok = parents && zs_array_push(&unopened, shape);
+    while (ok && unopened.count > 0) {
+        const zs_node *node = unopened.items[--unopened.count];
+        for (uint32_t i = 0; ok && i < node->child_count; i++) {
+            const zs_node *child = node->children[i];
+            ok = parents[child->id] > 0 || zs_array_push(&unopened, child);
+            parents[child->id] += parents[child->id] < 2;
+        }
+    }
+    free(unopened.items);
+    if (!ok) {
+        free(parents);
+        return NULL;
+    }
+    return parents;
+}
+
+static bool push_children_reversed(zs_members *waiting, zs_member parent) {
+    for (uint32_t i = parent.node->child_count; i-- > 0;) {
+        if (!zs_array_push(waiting, (zs_member){parent.node->children[i], parent.frame})) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// A shared step of a formula stays whole, so that it is evaluated once.
+static bool can_open(const zs_node *node, zs_op op, const uint8_t *parents) {
+    return node->op == op && (!zs_operations[op].scalar || parents[node->id] < 2);
+}
+
+static bool can_open_within(const zs_node *node, zs_op op) {
+    return node->op == ZS_OP_TRANSFORM && !node->transform->scales && node->children[0]->op == op &&
+           !zs_operations[op].scalar;
+}
+
+static bool flatten(zs_member fold, const uint8_t *parents, size_t limit, zs_frames *frames,
+                    zs_members *members) {
+    zs_op op = fold.node->op;
+    zs_members waiting = {0};
+    bool ok = push_children_reversed(&waiting, fold);
+    while (ok && waiting.count > 0) {
+        zs_member next = waiting.items[--waiting.count];
+        if (can_open(next.node, op, parents)) {
+            ok = push_children_reversed(&waiting, next);
+        } else if (can_open_within(next.node, op)) {
+            zs_frame inner = zs_frame_within(&frames->items[next.frame], next.node);
+            zs_member child = {next.node->children[0], (uint32_t)frames->count};
+            ok = zs_array_push(frames, inner) && push_children_reversed(&waiting, child);
+        } else {
+            ok = members->count < limit && zs_array_push(members, next);
+        }
+    }
+    free(waiting.items);
+    return ok;
+}
+
+static uint64_t member_structure(zs_member member, const zs_frames *frames) {
+    zs_frame frame = frames->items[member.frame];
+    const zs_node *node = member.node;
+    if (node->op == ZS_OP_TRANSFORM && !node->transform->scales) {
+        frame = zs_frame_within(&frame, node);
+        node = node->children[0];
+    }
+    return zs_structure_mix(node->structure, zs_frame_placement(&frame));
+}
+
+static bool sort_members(zs_member *members, size_t count, const zs_frames *frames) {
+    zs_fold_member *keys = malloc(count * sizeof *keys);
+    zs_member *given = malloc(count * sizeof *given);
+    bool ok = keys && given;
+    for (size_t i = 0; ok && i < count; i++) {
+        given[i] = members[i];
+        keys[i] = (zs_fold_member){member_structure(members[i], frames), members[i].node->hunger,
+                                   (uint32_t)i};
+    }
+    ok = ok && zs_fold_order(keys, count);
+    for (size_t i = 0; ok && i < count; i++) {
+        members[i] = given[keys[i].place];
+    }
+    free(keys);
+    free(given);
+    return ok;
+}
+
+static bool joins_in_any_order(zs_op op) {
+    return zs_operations[op].choice != ZS_CHOICE_NONE && zs_operations[op].reach == ZS_REACH_NONE;
+}
+
+bool zs_gather_members(zs_member fold, const uint8_t *parents, size_t limit, zs_frames *frames,
+                       zs_members *members) {
+    size_t first = members->count;
+    if (joins_in_any_order(fold.node->op)) {
+        return flatten(fold, parents, limit, frames, members) &&
+               sort_members(members->items + first, members->count - first, frames);
+    }
+    for (uint32_t i = 0; i < fold.node->child_count; i++) {
+        if (!zs_array_push(members, (zs_member){fold.node->children[i], fold.frame})) {
+            return false;
+        }
+    }
+    // One join is the same either way round, and the hungrier side makes the better accumulator.
+    zs_member *pair = members->items + first;
+    if (zs_operations[fold.node->op].choice && pair[1].node->hunger > pair[0].node->hunger) {
+        zs_member hungrier = pair[1];
+        pair[1] = pair[0];
+        pair[0] = hungrier;
+    }
+    return true;
+}

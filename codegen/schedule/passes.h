@@ -1,0 +1,25 @@
+// The passes that make a program, in their order. Each fills some of its fields.
+#ifndef ZEROSET_SCHEDULE_PASSES_H
+#define ZEROSET_SCHEDULE_PASSES_H
+
+#include "schedule/step.h"
+
+// steps, arguments
+bool zs_lower(zs_program *program, zs_error *error);
+
+// statements
+bool zs_assign_registers(zs_program *program, zs_error *error);
+
+// segments
+bool zs_find_segments(zs_program *program);
+
+// units, each with its range alone
+bool zs_split(zs_program *program, uint32_t split);
+
+// wires, seats. Also lists the value of every unit's every input, for the next pass.
+bool zs_wire_units(zs_program *program, zs_values *inputs);
+
+// kernels, stages
+bool zs_plan_stages(zs_program *program, const zs_value *inputs);
+
+#endif

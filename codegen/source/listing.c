@@ -1,0 +1,173 @@
+// Puts the printed parts together: as one file, or as a folder that can be edited and read back.
+#include "zeroset/listing.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "source/field_text.h"
+#include "zeroset/decimal.h"
+#include "zeroset/file.h"
+#include "source/includes.h"
+
+#define OPERATIONS_FILE "operations.cuh"
+#define FIELD_FILE "field.cuh"
+#define KERNEL_FILE "kernel_%u.cu"
+
+enum {
+    LARGEST_SOURCE = 1 << 28
+};
+
+// Appends the definitions to `text`, and all that follows them to `field`.
+static void print_parts(const zs_program *program, zs_text *text, zs_text *field) {
+    zs_printer printer = zs_printer_create(program, "");
+    for (uint32_t kernel = 0; kernel < program->kernels.count; kernel++) {
+        zs_print_kernel(&printer, field, kernel);
+    }
+    zs_print_ending(program, field);
+    text->failed |= field->failed;
+    if (!field->failed) {
+        zs_print_definitions(&printer, text, false, field->bytes);
+    }
+    zs_printer_free(&printer);
+}
+
+char *zs_listing_source(const zs_program *program, zs_error *error) {
+    zs_text text = {0};
+    zs_text field = {0};
+    zs_print_introduction(program, &text);
+    print_parts(program, &text, &field);
+    zs_text_move(&text, &field);
+    return zs_text_finish(&text, error);
+}
+
+char *zs_listing_kernel(const zs_program *program, uint32_t kernel, zs_error *error) {
+    zs_printer printer = zs_printer_create(program, "");
+    zs_text text = {0};
+    zs_text_add(&text, "#include \"" OPERATIONS_FILE "\"\n\n");
+    zs_print_kernel(&printer, &text, kernel);
+    zs_printer_free(&printer);
+    return zs_text_finish(&text, error);
+}
+
+static bool join_path(char *path, const char *folder, const char *name, zs_error *error) {
+    return snprintf(path, PATH_MAX, "%s/%s", folder, name) < PATH_MAX ||
+           zs_fail(error, "the name of the folder %.60s... is too long", folder);
+}
+
+// Frees `contents`, which is NULL after a failure.
+static bool save(const char *folder, const char *name, char *contents, zs_error *error) {
+    char path[PATH_MAX];
+    bool ok = contents && join_path(path, folder, name, error) &&
+              zs_file_write(path, contents, strlen(contents), error);
+    free(contents);
+    return ok;
+}
+
+static char *operations_file(const zs_program *program, zs_error *error) {
+    zs_text text = {0};
+    zs_text field = {0};
+    zs_text_add(&text, "// The arithmetic and the operations that the kernels use.\n"
+                       "#ifndef ZS_OPERATIONS\n#define ZS_OPERATIONS\n\n");
+    print_parts(program, &text, &field);
+    zs_text_add(&text, "#endif\n");
+    zs_text_free(&field);
+    return zs_text_finish(&text, error);
+}
+
+static char *field_file(const zs_program *program, zs_error *error) {
+    zs_text text = {0};
+    zs_print_introduction(program, &text);
+    for (uint32_t kernel = 0; kernel < program->kernels.count; kernel++) {
+        zs_text_format(&text, "#include \"" KERNEL_FILE "\"\n", kernel);
+    }
+    zs_text_add(&text, "\n");
+    zs_print_ending(program, &text);
+    return zs_text_finish(&text, error);
+}
+
+static char *arguments_file(const zs_program *program, zs_error *error) {
+    zs_text text = {0};
+    zs_text_add(&text, "");
+    for (size_t i = 0; i < program->arguments.count; i++) {
+        char line[ZS_DECIMAL_SIZE + 1];
+        char *end = zs_decimal_float(line, program->arguments.items[i]);
+        *end++ = '\n';
+        zs_text_append(&text, line, end - line);
+    }
+    return zs_text_finish(&text, error);
+}
+
+bool zs_listing_save(const zs_program *program, const char *folder, zs_error *error) {
+    bool ok = zs_folder_create(folder, error);
+    for (uint32_t kernel = 0; ok && kernel < program->kernels.count; kernel++) {
+        char name[32];
+        snprintf(name, sizeof name, KERNEL_FILE, kernel);
+        ok = save(folder, name, zs_listing_kernel(program, kernel, error), error);
+    }
+    return ok && save(folder, OPERATIONS_FILE, operations_file(program, error), error) &&
+           save(folder, "arguments.txt", arguments_file(program, error), error) &&
+           save(folder, "report.json", zs_listing_report(program, error), error) &&
+           save(folder, FIELD_FILE, field_file(program, error), error);
+}
+
+static char *read_saved(const void *folder, const char *name, zs_error *error) {
+    char path[PATH_MAX];
+    return join_path(path, folder, name, error) ? zs_file_read(path, LARGEST_SOURCE, NULL, error)
+                                                : NULL;
+}
+
+// Skips white space, comments, and the lines that only hold the saved files together.
+static const char *skip_to_code(const char *text) {
+    static const char *const ignored[] = {"//", "#line", "#ifndef ZS_OPERATIONS",
+                                          "#define ZS_OPERATIONS", "#endif"};
+    for (size_t i = 0; i < ZS_COUNT_OF(ignored);) {
+        text += strspn(text, " \t\r\n");
+        bool skips = strncmp(text, ignored[i], strlen(ignored[i])) == 0;
+        text += skips ? strcspn(text, "\n") : 0;
+        i = skips ? 0 : i + 1;
+    }
+    return text;
+}
+
+static bool is_same_code(const char *a, const char *b) {
+    for (;; a++, b++) {
+        a = skip_to_code(a);
+        b = skip_to_code(b);
+        if (*a != *b || *a == '\0') {
+            return *a == *b;
+        }
+    }
+}
+
+static bool check_fit(const zs_program *program, const char *saved, const char *folder,
+                      zs_error *error) {
+    const char *mark = strstr(saved, ZS_STRUCTURE_MARK);
+    if (!mark) {
+        return zs_fail(error, "%s/" FIELD_FILE " has lost its line \"" ZS_STRUCTURE_MARK "...\"",
+                       folder);
+    }
+    if (strtoull(mark + strlen(ZS_STRUCTURE_MARK), NULL, 16) != zs_program_structure(program)) {
+        return zs_fail(error,
+                       "the kernels in %s do not fit this scene: they were saved from a tree of "
+                       "another structure. Save them again with `zeroset kernel SCENE -o DIR`",
+                       folder);
+    }
+    return true;
+}
+
+char *zs_listing_load(const zs_program *program, const char *folder, bool *edited,
+                      zs_error *error) {
+    zs_source_reader reader = {read_saved, folder, .marks_lines = true};
+    char *saved = zs_join_includes(FIELD_FILE, &reader, error);
+    bool fits = saved && check_fit(program, saved, folder, error);
+    char *fresh = fits ? zs_listing_source(program, error) : NULL;
+    if (!fresh) {
+        free(saved);
+        return NULL;
+    }
+    *edited = !is_same_code(saved, fresh);
+    free(fresh);
+    return saved;
+}

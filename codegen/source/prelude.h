@@ -1,0 +1,15 @@
+// Picks from the arithmetic headers just the definitions that some source needs.
+#ifndef ZEROSET_SOURCE_PRELUDE_H
+#define ZEROSET_SOURCE_PRELUDE_H
+
+#include "zeroset/embedded.h"
+#include "zeroset/text.h"
+
+// The arithmetic headers, and the files of device/.
+extern const zs_embedded_file zs_codegen_files[];
+
+// Appends every definition that the source texts in `users` name, directly or not. A NULL ends
+// the list.
+void zs_print_prelude(zs_text *text, const char *const *users);
+
+#endif

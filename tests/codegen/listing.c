@@ -1,0 +1,150 @@
+// Printed source, built by the host's compiler, against the reference evaluator.
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "support/check.h"
+#include "support/random_tree.h"
+#include "zeroset/file.h"
+#include "zeroset/listing.h"
+#include "zeroset/reference.h"
+#include "zeroset/text.h"
+
+enum {
+    TREES = 12,
+    POINTS = 200,
+};
+
+// Gives the value, the value of the gradient form, and the ends of the interval about the point.
+#define PROBE                                                                                      \
+    "extern \"C\" void probe(const float *p, const float *k, float *out) {\n"                      \
+    "    out[0] = zs_field(zs_point<float>{p[0], p[1], p[2]}, k);\n"                               \
+    "    out[1] = zs_field(zs_point<zs_slope>{p[0], p[1], p[2]}, k).value;\n"                      \
+    "    auto near = [](float x) { return zs_interval_make(x - 0.01f, x + 0.02f, 0); };\n"         \
+    "    zs_range range = zs_field(zs_point<zs_range>{near(p[0]), near(p[1]), near(p[2])}, k);\n"  \
+    "    out[2] = range.low;\n"                                                                    \
+    "    out[3] = range.high;\n"                                                                   \
+    "}\n"
+
+typedef void probe_function(const float *point, const float *arguments, float *out);
+
+static void *build_with_probe(const zs_program *program) {
+    char *source = zs_listing_source(program, NULL);
+    assert_non_null(source);
+    FILE *compiler = popen(ZS_HOST_COMPILER " -x c++ -ffp-contract=off -shared -fPIC - -o listing.so",
+                           "w");
+    assert_non_null(compiler);
+    fputs(source, compiler);
+    fputs(PROBE, compiler);
+    assert_int_equal(pclose(compiler), 0);
+    free(source);
+    void *library = dlopen("./listing.so", RTLD_NOW);
+    assert_non_null(library);
+    unlink("listing.so");
+    return library;
+}
+
+static void compare_with_reference(const zs_program *program, uint64_t seed) {
+    void *library = build_with_probe(program);
+    probe_function *probe = (probe_function *)dlsym(library, "probe");
+    for (int i = 0; i < POINTS; i++) {
+        float point[3];
+        for (int axis = 0; axis < 3; axis++) {
+            point[axis] = (float)zs_random_between(&seed, -1, 1);
+        }
+        double expected = 0;
+        float out[4];
+        assert_true(zs_reference_evaluate(program->shape, (double[]){point[0], point[1], point[2]},
+                                          1, &expected, NULL));
+        probe(point, program->arguments.items, out);
+        assert_near(out[0], expected, 1e-4 * (1 + fabs(expected)));
+        assert_true(out[1] == out[0] && out[2] <= out[0] && out[0] <= out[3]);
+    }
+    dlclose(library);
+}
+
+static void printed_source_agrees_with_the_reference(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < TREES; seed++) {
+        zs_tree *tree = zs_tree_create(0);
+        const zs_node *shape = zs_random_tree(tree, seed, 2 + 5 * (int)seed);
+        zs_program *program = zs_program_create(shape, seed % 2 ? 1 + seed : 0, NULL);
+        assert_non_null(program);
+        compare_with_reference(program, seed);
+        zs_program_destroy(program);
+        zs_tree_destroy(tree);
+    }
+}
+
+static zs_program *ball_program(zs_tree *tree, double radius, const char *file) {
+    zs_node_recipe ball = {ZS_OP_SPHERE, .arguments = &radius, .source = {file, 7}};
+    return zs_program_create(zs_tree_add(tree, &ball), 0, NULL);
+}
+
+static void source_holds_only_what_is_used_and_no_numbers(void **state) {
+    (void)state;
+    zs_tree *tree = zs_tree_create(0);
+    zs_program *small = ball_program(tree, 1, "folder/ball\n#error.lua");
+    zs_program *large = ball_program(tree, 2, "folder/ball\n#error.lua");
+    char *sources[] = {zs_listing_source(small, NULL), zs_listing_source(large, NULL)};
+    assert_string_equal(sources[0], sources[1]);
+    assert_non_null(strstr(sources[0], "T r0 = zs_sphere(p0, k + 0);"));
+    assert_non_null(strstr(sources[0], "error.lua:7\n"));
+    assert_null(strstr(sources[0], "\n#error"));
+    assert_null(strstr(sources[0], "zs_box"));
+    assert_null(strstr(sources[0], "zs_real_sin"));
+    free(sources[0]);
+    free(sources[1]);
+    zs_program_destroy(small);
+    zs_program_destroy(large);
+    zs_tree_destroy(tree);
+}
+
+static void append_to_file(const char *path, const char *addition) {
+    FILE *file = fopen(path, "a");
+    assert_non_null(file);
+    fputs(addition, file);
+    fclose(file);
+}
+
+static bool loads_as_edited(const zs_program *program) {
+    bool edited = false;
+    char *saved = zs_listing_load(program, "saved kernels", &edited, NULL);
+    assert_non_null(saved);
+    free(saved);
+    return edited;
+}
+
+static void saved_source_is_matched_to_its_scene(void **state) {
+    (void)state;
+    zs_tree *tree = zs_tree_create(0);
+    zs_program *program = zs_program_create(zs_random_tree(tree, 5, 30), 8, NULL);
+    zs_program *other = ball_program(tree, 1, NULL);
+    assert_true(zs_listing_save(program, "saved kernels", NULL));
+    append_to_file("saved kernels/kernel_1.cu", "// Only a remark.\r\n");
+    assert_false(loads_as_edited(program));
+    append_to_file("saved kernels/kernel_1.cu", "static int more;\n");
+    assert_true(loads_as_edited(program));
+
+    zs_error error;
+    bool edited = false;
+    assert_null(zs_listing_load(other, "saved kernels", &edited, &error));
+    assert_non_null(strstr(error.message, "do not fit"));
+    unlink("saved kernels/kernel_0.cu");
+    assert_null(zs_listing_load(program, "saved kernels", &edited, &error));
+    assert_non_null(strstr(error.message, "kernel_0.cu"));
+    zs_program_destroy(program);
+    zs_program_destroy(other);
+    zs_tree_destroy(tree);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(printed_source_agrees_with_the_reference),
+        cmocka_unit_test(source_holds_only_what_is_used_and_no_numbers),
+        cmocka_unit_test(saved_source_is_matched_to_its_scene),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
