@@ -42,6 +42,7 @@ target_sources(zs_engine PRIVATE
   script/arguments.c
   script/call.c
   script/files.c
+  script/modules.c
   script/names.c
   script/parameters.c
   script/result.c
@@ -59,13 +60,21 @@ target_sources(zs_engine PRIVATE
 )
 
 target_sources(zs_engine PRIVATE
+  script/vocabulary/alignment.c
   script/vocabulary/booleans.c
+  script/vocabulary/color.c
   script/vocabulary/deformations.c
+  script/vocabulary/fasteners.c
   script/vocabulary/formulas.c
+  script/vocabulary/gears.c
+  script/vocabulary/lattices.c
   script/vocabulary/placement.c
   script/vocabulary/scene.c
+  script/vocabulary/sketches.c
   script/vocabulary/solids.c
+  script/vocabulary/threads.c
 )
+zs_embed(zs_engine zs_lua_modules ROOT script/modules fasteners.lua gears.lua)
 
 target_sources(zs_engine PRIVATE
   bounds/bounds.c
@@ -73,6 +82,7 @@ target_sources(zs_engine PRIVATE
   bounds/reshaping.c
   bounds/rules.c
   bounds/search.c
+  evaluate/color.c
   evaluate/intervals.c
   evaluate/reference.c
   evaluate/route.c

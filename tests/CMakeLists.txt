@@ -17,10 +17,18 @@ target_compile_definitions(zs_test_support PUBLIC ZS_SOURCE_FOLDER="${PROJECT_SO
 
 zs_add_test(model/reference zs_test_support)
 zs_add_test(model/bounds zs_test_support)
+zs_add_test(scene/color zs_test_support)
 zs_add_test(scene/core zs_test_support)
+zs_add_test(scene/examples zs_test_support)
 zs_add_test(scene/files zs_test_support)
 zs_add_test(scene/formulas zs_test_support)
+zs_add_test(scene/modeling zs_test_support)
 zs_add_test(scene/sandbox zs_test_support)
+
+zs_add_test(manual/current zs_test_support)
+target_sources(test_manual_current PRIVATE manual/definitions.c manual/forms.c manual/reference.c)
+target_include_directories(test_manual_current PRIVATE ../engine)
+add_custom_target(manual COMMAND test_manual_current --write)
 
 zs_add_test(model/arithmetic zs_engine)
 zs_add_test(mesh/check zs_engine)

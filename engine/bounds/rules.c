@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "bounds/reshaping.h"
+#include "bounds/search.h"
+#include "evaluate/intervals.h"
 #include "evaluate/values.h"
 
 // Transforms are carried down to the leaves, whose boxes are then exact however they are turned.
@@ -23,6 +25,7 @@ typedef struct walk {
 } walk;
 
 static const double ENDLESS_SUPPORT = 1e20;
+static const double NO_OPERANDS[ZS_MAX_OPERANDS] = {0};
 
 static const zs_transform *frame_of(const walk *state) {
     return &state->frames.items[state->frames.count - 1];
@@ -47,13 +50,16 @@ static zs_envelope envelope_of_support(const walk *state, const zs_node *node) {
     for (int axis = 0; axis < 3; axis++) {
         const double *row = frame->forward[axis];
         const double opposite[3] = {-row[0], -row[1], -row[2]};
-        double ahead = zs_formula_evaluate(state->formulas[node->op], node, row, 0, 0);
-        double behind = zs_formula_evaluate(state->formulas[node->op], node, opposite, 0, 0);
+        double ahead = zs_formula_evaluate(state->formulas[node->op], node, row, NO_OPERANDS);
+        double behind = zs_formula_evaluate(state->formulas[node->op], node, opposite, NO_OPERANDS);
         envelope.box.high[axis] = ahead < ENDLESS_SUPPORT ? frame->origin[axis] + ahead : INFINITY;
         envelope.box.low[axis] =
             behind < ENDLESS_SUPPORT ? frame->origin[axis] - behind : -INFINITY;
         double stretch = sqrt(row[0] * row[0] + row[1] * row[1] + row[2] * row[2]);
         envelope.slope = fmin(envelope.slope, 1 / stretch);
+    }
+    if (node->op == ZS_OP_ELLIPSOID) {
+        envelope.slope *= node->arguments[3] / node->arguments[4]; // Its field is no distance.
     }
     return envelope;
 }
@@ -78,6 +84,14 @@ static zs_envelope rescaled(zs_envelope envelope, double factor) {
     return envelope;
 }
 
+// A displacement that is bounded everywhere acts like an offset.
+static zs_envelope displaced(zs_envelope envelope, const zs_node *sinking) {
+    double lowest = zs_lowest_value(sinking);
+    envelope.slack -= lowest;
+    envelope.is_tight = false;
+    return lowest > -ZS_SEARCH_HORIZON ? envelope : zs_envelope_unknown();
+}
+
 // The rule for a node whose children are done.
 static zs_envelope finish(const walk *state, const zs_node *node, zs_envelope inner) {
     const zs_operation *operation = &zs_operations[node->op];
@@ -100,6 +114,12 @@ static zs_envelope finish(const walk *state, const zs_node *node, zs_envelope in
         inner.is_tight = false;
         return inner;
     case ZS_OP_SHELL:
+    case ZS_OP_COLOR:
+        return inner;
+    case ZS_OP_DISPLACE:
+        return displaced(inner, node->children[1]);
+    case ZS_OP_MORPH:
+        inner.is_tight = false;
         return inner;
     default:
         return operation->kind == ZS_KIND_FOLD ? inner : zs_envelope_unknown();
@@ -117,15 +137,27 @@ static zs_envelope join(const walk *state, const zs_node *node, const zs_envelop
     // A union's seam rises with both operands, and at least as fast as they do.
     static const double anywhere[3] = {0};
     const zs_formula *formula = state->formulas[node->op];
-    return zs_envelope_unite(a, b,
-                             -zs_formula_evaluate(formula, node, anywhere, -a->slack, -b->slack));
+    return zs_envelope_unite(
+        a, b, -zs_formula_evaluate(formula, node, anywhere, (double[]){-a->slack, -b->slack, 0}));
 }
 
-// Whether the node's rule reads its children's envelopes.
-static bool looks_down(const zs_node *node) {
-    const zs_operation *operation = &zs_operations[node->op];
-    return !operation->scalar && !operation->support && node->op != ZS_OP_IMPLICIT &&
-           node->op != ZS_OP_AT && node->op != ZS_OP_COMPLEMENT;
+// How many of the node's first children its rule reads.
+static uint32_t children_to_read(const zs_node *node) {
+    switch (node->op) {
+    case ZS_OP_TRANSFORM:
+    case ZS_OP_OFFSET:
+    case ZS_OP_SHELL:
+    case ZS_OP_COLOR:
+    case ZS_OP_DISPLACE:
+        return 1;
+    case ZS_OP_MORPH:
+        return 2;
+    default: {
+        const zs_operation *operation = &zs_operations[node->op];
+        bool is_boolean = operation->kind == ZS_KIND_FOLD && !operation->scalar;
+        return is_boolean || zs_reshapes(node->op) ? node->child_count : 0;
+    }
+    }
 }
 
 static bool enter(walk *state, const zs_node *node) {
@@ -159,7 +191,7 @@ bool zs_rules_envelope(const zs_node *shape, zs_envelope *envelope, zs_error *er
                                                                       : zs_fail_memory(error);
     while (done && state.path.count > 0) {
         visit *top = &state.path.items[state.path.count - 1];
-        if (top->next_child < top->node->child_count && looks_down(top->node)) {
+        if (top->next_child < children_to_read(top->node)) {
             done = enter(&state, top->node->children[top->next_child++]);
         } else {
             leave(&state);

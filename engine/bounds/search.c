@@ -48,16 +48,6 @@ static double *near_side(const searcher *state, zs_box *box) {
     return &(state->sign > 0 ? box->low : box->high)[state->axis];
 }
 
-static int longest_axis(const zs_box *box) {
-    int longest = 0;
-    for (int axis = 1; axis < 3; axis++) {
-        if (box->high[axis] - box->low[axis] > box->high[longest] - box->low[longest]) {
-            longest = axis;
-        }
-    }
-    return longest;
-}
-
 static bool comes_first(const region *a, const region *b) {
     return a->reach != b->reach ? a->reach > b->reach : a->hope < b->hope;
 }
@@ -95,7 +85,7 @@ static region dequeue(searcher *state) {
 
 static double size_found(const searcher *state) {
     const zs_box *inner = &state->search->inner;
-    int axis = longest_axis(inner);
+    int axis = zs_box_longest_axis(inner);
     return fmax(inner->high[axis] - inner->low[axis], 0);
 }
 
@@ -155,7 +145,7 @@ static bool keep_pruned(searcher *state, region *owner, size_t former_count) {
 // Far from the solid, the longest side is a poor guide: under a twist, a vast slab is empty as soon
 // as it is thin. So prefer a side whose shrinking to nothing would show the box to be empty.
 static int axis_to_halve(searcher *state, const zs_box *box) {
-    int best = longest_axis(box);
+    int best = zs_box_longest_axis(box);
     double best_side = state->search->tolerance * size_found(state);
     double margin = box->high[state->axis] - box->low[state->axis];
     if (4 * margin > box->high[best] - box->low[best]) {
@@ -201,7 +191,7 @@ static bool examine(searcher *state, region part) {
 
 // A region that has shrunk to the grain of a float can be neither emptied nor halved.
 static bool is_speck(const zs_box *box) {
-    int axis = longest_axis(box);
+    int axis = zs_box_longest_axis(box);
     double size = box->high[axis] - box->low[axis];
     return size <= 1e-7 * fmax(fabs(box->high[axis]), 1e-15);
 }
@@ -218,8 +208,9 @@ static bool is_worth_more(searcher *state, bool is_endless) {
         return state->spent - state->spent_far_off < effort;
     }
     state->spent_far_off = state->spent;
+    bool is_lost = is_endless || (margin > size_found(state) && size_found(state) > 0);
     return state->spent <
-           (is_endless ? EFFORT_PER_ENDLESS_SIDE + PASSES_PER_ENDLESS_SIDE * count : 4 * effort);
+           (is_lost ? EFFORT_PER_ENDLESS_SIDE + PASSES_PER_ENDLESS_SIDE * count : 4 * effort);
 }
 
 static bool search_side(searcher *state, bool is_endless) {

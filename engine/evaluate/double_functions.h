@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "zeroset/arithmetic/patterns.h"
+
 #define ZS_DOUBLE_FAR 1e15
 
 static inline double zs_double_add(double a, double b) {
@@ -96,6 +98,34 @@ static inline double zs_double_if_zero(double a, double b, double c) {
 
 static inline double zs_double_finite(double a) {
     return a < ZS_DOUBLE_FAR ? fmax(a, -ZS_DOUBLE_FAR) : ZS_DOUBLE_FAR;
+}
+
+static inline double zs_double_zigzag(double a) {
+    return fabs(a - round(a));
+}
+
+static inline double zs_double_noise(double a, double b, double c) {
+    const double point[3] = {zs_double_finite(a), zs_double_finite(b), zs_double_finite(c)};
+    double sum = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        int cell[3];
+        double offset[3];
+        for (int axis = 0; axis < 3; axis++) {
+            double whole = floor(point[axis]) + (corner >> axis & 1);
+            cell[axis] = (int)zs_double_mod(whole, ZS_NOISE_PERIOD);
+            offset[axis] = point[axis] - whole;
+        }
+        unsigned hash = zs_noise_hash(cell[0], cell[1], cell[2]);
+        double plane = 0;
+        double weight = 1;
+        for (int axis = 0; axis < 3; axis++) {
+            double t = 1 - fabs(offset[axis]);
+            plane += zs_noise_slope(hash, axis) * offset[axis];
+            weight *= t * t * t * (t * (6 * t - 15) + 10);
+        }
+        sum += weight * plane;
+    }
+    return sum;
 }
 
 static inline double zs_double_sin(double a) {

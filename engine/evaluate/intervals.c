@@ -1,5 +1,7 @@
 #include "evaluate/intervals.h"
 
+#include <stdlib.h>
+
 #include "evaluate/call.h"
 
 static zs_interval call(zs_function function, const zs_table *table, const zs_interval v[4]) {
@@ -81,6 +83,9 @@ static bool is_out_of_reach(const zs_node *node, zs_interval loser, zs_interval 
 static uint32_t stand_in_for(const zs_step *step, uint32_t own, const zs_step_range *ranges) {
     zs_choice choice = zs_operations[step->node->op].choice;
     for (int winner = 0; choice != ZS_CHOICE_NONE && winner < 2; winner++) {
+        if (step->lender == 2 - winner) {
+            continue;
+        }
         zs_interval kept = ranges[step->operands[winner]].ranges[0];
         zs_interval lost = ranges[step->operands[1 - winner]].ranges[0];
         if (choice == ZS_CHOICE_LOWER
@@ -144,4 +149,16 @@ void zs_steps_prune(const zs_step_list *list, zs_step_range *ranges, zs_step_lis
         ranges[i].place = (uint32_t)pruned->count;
         pruned->items[pruned->count++] = step;
     }
+}
+
+double zs_lowest_value(const zs_node *node) {
+    const zs_box everywhere = {{-ZS_FAR, -ZS_FAR, -ZS_FAR}, {ZS_FAR, ZS_FAR, ZS_FAR}};
+    zs_steps steps;
+    bool has_steps = zs_steps_create(node, &steps, NULL);
+    zs_step_range *ranges = has_steps ? calloc(steps.list.count, sizeof *ranges) : NULL;
+    double lowest =
+        ranges ? zs_steps_bound(&steps, &steps.list, &everywhere, ranges).low : -INFINITY;
+    free(ranges);
+    zs_steps_free(&steps);
+    return lowest;
 }

@@ -3,7 +3,7 @@
 #define ZEROSET_EVALUATE_INTERVALS_H
 
 #include "evaluate/steps.h"
-#include "zeroset/arithmetic/interval.h"
+#include "zeroset/arithmetic.h"
 #include "zeroset/mesh.h"
 
 // What one step may give: a point, or a value in its first place.
@@ -20,5 +20,18 @@ zs_interval zs_steps_bound(const zs_steps *steps, const zs_step_list *list, cons
 // After zs_steps_bound, writes a list that gives the same values within the box. `pruned` has room
 // for all of `list`.
 void zs_steps_prune(const zs_step_list *list, zs_step_range *ranges, zs_step_list *pruned);
+
+// No value of the node anywhere is lower. It is -INFINITY when memory runs out.
+double zs_lowest_value(const zs_node *node);
+
+static inline int zs_box_longest_axis(const zs_box *box) {
+    int longest = 0;
+    for (int axis = 1; axis < 3; axis++) {
+        if (box->high[axis] - box->low[axis] > box->high[longest] - box->low[longest]) {
+            longest = axis;
+        }
+    }
+    return longest;
+}
 
 #endif

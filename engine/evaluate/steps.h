@@ -18,6 +18,7 @@ typedef struct zs_step {
     uint32_t point;                     // The step that gives its x, y and z.
     uint32_t operands[ZS_MAX_OPERANDS]; // The steps that give a, b and c; 0 where there is none.
     zs_step_kind kind;
+    uint8_t lender; // 1 or 2 if pruning must keep that operand, for its colour.
 } zs_step;
 
 // The last step gives the shape's value.

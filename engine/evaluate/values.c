@@ -65,9 +65,10 @@ double zs_steps_evaluate(const zs_steps *steps, const zs_step_list *list, const 
 }
 
 double zs_formula_evaluate(const zs_formula *formula, const zs_node *node, const double point[3],
-                           double a, double b) {
-    const zs_step_value values[] = {{{point[0], point[1], point[2]}}, {{a}}, {{b}}};
+                           const double operands[ZS_MAX_OPERANDS]) {
+    const zs_step_value values[] = {
+        {{point[0], point[1], point[2]}}, {{operands[0]}}, {{operands[1]}}, {{operands[2]}}};
     zs_step_value result = {{0}};
-    apply_formula(formula, &(zs_step){node, .operands = {1, 2}}, values, &result);
+    apply_formula(formula, &(zs_step){node, .operands = {1, 2, 3}}, values, &result);
     return result.numbers[0];
 }

@@ -14,8 +14,8 @@ typedef struct zs_step_value {
 double zs_steps_evaluate(const zs_steps *steps, const zs_step_list *list, const double point[3],
                          zs_step_value *values);
 
-// One of the node's formulas at a point, with these values for its first two children.
+// One of the node's formulas at a point, with these values for its children.
 double zs_formula_evaluate(const zs_formula *formula, const zs_node *node, const double point[3],
-                           double a, double b);
+                           const double operands[ZS_MAX_OPERANDS]);
 
 #endif

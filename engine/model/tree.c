@@ -108,6 +108,7 @@ static void summarize_children(zs_node *node) {
         runner_up = lesser > runner_up ? lesser : runner_up;
         hungriest = child->hunger > hungriest ? child->hunger : hungriest;
         node->structure = zs_structure_mix(node->structure, child->structure);
+        node->has_color |= child->has_color;
     }
     node->hunger = hungriest > runner_up ? hungriest : runner_up + 1;
 }
@@ -129,6 +130,7 @@ static zs_node *add_node(zs_tree *tree, const zs_node_recipe *recipe, uint64_t v
         .arguments = arguments,
         .table = recipe->table,
         .source = recipe->source,
+        .has_color = recipe->op == ZS_OP_COLOR,
     };
     summarize_children(node);
     return node;
@@ -148,10 +150,11 @@ const zs_node *zs_tree_add(zs_tree *tree, const zs_node_recipe *recipe) {
 
 const zs_node *zs_tree_transform(zs_tree *tree, const zs_node *shape, const zs_transform *transform,
                                  zs_source source) {
-    zs_transform *kept = shape ? keep(tree, transform, sizeof *transform) : NULL;
+    zs_transform *kept = shape ? zs_tree_allocate(tree, sizeof *kept) : NULL;
     if (!kept) {
         return NULL;
     }
+    *kept = *transform;
     if (shape->op == ZS_OP_TRANSFORM) {
         *kept = zs_transform_compose(transform, shape->transform);
         shape = shape->children[0];

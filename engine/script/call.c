@@ -84,7 +84,7 @@ static const char *push_home(lua_State *lua, const zs_call *call, int methods) {
 void zs_calls_open(lua_State *lua) {
     int methods = lua_gettop(lua);
     for (size_t i = 0; i < zs_chapter_count; i++) {
-        for (size_t j = 0; j < zs_chapters[i]->call_count; j++) {
+        for (size_t j = 0; !zs_chapters[i]->module && j < zs_chapters[i]->call_count; j++) {
             const zs_call *call = &zs_chapters[i]->calls[j];
             const char *key = push_home(lua, call, methods);
             zs_call_push(lua, call);

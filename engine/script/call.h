@@ -11,8 +11,8 @@ enum {
 };
 
 // Types are spelt as the Lua language server spells them. Beside Lua's own there are Shape,
-// Vector ({x, y, z} or {x, y}), Axis ("x", "y", "z" or a Vector) and Field (a number, or a traced
-// value).
+// Vector ({x, y, z} or {x, y}), Axis ("x", "y", "z" or a Vector), Field (a number, or a traced
+// value), Formula (a function of three Fields) and Degrees.
 typedef struct zs_option {
     const char *name;
     const char *type;
@@ -39,7 +39,10 @@ typedef struct zs_chapter {
     const char *introduction;
     const zs_call *calls;
     size_t call_count;
+    const char *module; // If its calls come from `require`: see modules.h.
 } zs_chapter;
+
+#define ZS_CALLS(rows) .calls = (rows), .call_count = ZS_COUNT_OF(rows)
 
 extern const zs_chapter *const zs_chapters[];
 extern const size_t zs_chapter_count;

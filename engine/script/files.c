@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "script/arguments.h"
+#include "script/modules.h"
 #include "zeroset/file.h"
 #include "zeroset/text_file.h"
 
@@ -132,8 +133,8 @@ void zs_files_compile(lua_State *lua, const char *text, const char *path) {
     lua_remove(lua, -2);
 }
 
-// Pushes the module's compiled file, above other values.
-static void push_module(lua_State *lua, const char *name) {
+// Pushes the module's compiled file, above other values, or returns false if there is none.
+static bool push_module(lua_State *lua, const char *name) {
     static const char *const endings[] = {".lua", "/init.lua"};
     const char *stem = luaL_gsub(lua, name, ".", "/");
     for (size_t i = 0; i <= zs_script_of(lua)->options->folder_count; i++) {
@@ -142,13 +143,13 @@ static void push_module(lua_State *lua, const char *name) {
             const char *path = lua_pushfstring(lua, "%s%s%s", folder, stem, endings[j]);
             if (admit(lua, path)) {
                 zs_files_compile(lua, read_admitted(lua, path, NULL), path);
-                return;
+                return true;
             }
             lua_pop(lua, 1);
         }
         lua_pop(lua, 1);
     }
-    zs_call_fail(lua, "there is no %.200s.lua in the scene's folder or on --path", stem);
+    return false;
 }
 
 int zs_files_require(lua_State *lua) {
@@ -164,11 +165,15 @@ int zs_files_require(lua_State *lua) {
         }
         return 1;
     }
-    push_module(lua, name);
-    lua_pushvalue(lua, MODULES); // Marks a module that has not finished.
-    lua_setfield(lua, MODULES, name);
-    lua_pushvalue(lua, NAME);
-    lua_call(lua, 1, 1);
+    if (push_module(lua, name)) {
+        lua_pushvalue(lua, MODULES); // Marks a module that has not finished.
+        lua_setfield(lua, MODULES, name);
+        lua_pushvalue(lua, NAME);
+        lua_call(lua, 1, 1);
+    } else if (!zs_modules_push(lua, name)) {
+        zs_call_fail(lua, "there is no %.200s.lua in the scene's folder, on --path or built in",
+                     luaL_gsub(lua, name, ".", "/"));
+    }
     if (lua_isnil(lua, -1)) {
         lua_pushboolean(lua, true);
     }

@@ -5,6 +5,7 @@
 
 #include "script/call.h"
 #include "script/files.h"
+#include "script/modules.h"
 #include "script/names.h"
 #include "script/parameters.h"
 #include "script/result.h"
@@ -18,6 +19,7 @@ static void open_language(lua_State *lua) {
     zs_traces_open(lua);
     zs_shapes_open(lua);
     zs_calls_open(lua);
+    zs_modules_open(lua);
     lua_getglobal(lua, "math");
     zs_names_guard(lua, "name in math");
     lua_pushglobaltable(lua);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "evaluate/values.h"
 #include "script/arguments.h"
 #include "script/shape.h"
 #include "script/traced_math.h"
@@ -66,7 +67,27 @@ const zs_node *zs_trace_node(lua_State *lua, zs_operand value) {
     return node;
 }
 
+static zs_operand compute(lua_State *lua, zs_op op, const double numbers[ZS_MAX_OPERANDS]) {
+    static const double origin[3] = {0};
+    zs_formula formula;
+    zs_error error;
+    if (!zs_formula_parse(op, &formula, &error)) {
+        zs_call_fail(lua, "%s", error.message);
+    }
+    return zs_number(zs_formula_evaluate(&formula, &(zs_node){.op = op}, origin, numbers));
+}
+
 zs_operand zs_trace_apply(lua_State *lua, zs_op op, const zs_operand *operands) {
+    int count = zs_operations[op].kind == ZS_KIND_FOLD ? 2 : zs_operations[op].children;
+    double numbers[ZS_MAX_OPERANDS] = {0};
+    bool is_plain = count > 0;
+    for (int i = 0; i < count; i++) {
+        numbers[i] = operands[i].number;
+        is_plain &= !operands[i].node;
+    }
+    if (is_plain) {
+        return compute(lua, op, numbers);
+    }
     zs_tree *tree = zs_script_of(lua)->tree;
     const zs_node *node = zs_expression_apply(tree, op, operands, zs_script_source(lua));
     if (!node) {
@@ -76,11 +97,11 @@ zs_operand zs_trace_apply(lua_State *lua, zs_op op, const zs_operand *operands) 
 }
 
 zs_operand zs_trace_unary(lua_State *lua, zs_op op, zs_operand a) {
-    return zs_trace_apply(lua, op, &a);
+    return zs_trace_apply(lua, op, (zs_operand[ZS_MAX_OPERANDS]){a});
 }
 
 zs_operand zs_trace_binary(lua_State *lua, zs_op op, zs_operand a, zs_operand b) {
-    return zs_trace_apply(lua, op, (zs_operand[]){a, b});
+    return zs_trace_apply(lua, op, (zs_operand[ZS_MAX_OPERANDS]){a, b});
 }
 
 const zs_node *zs_trace_function(lua_State *lua, int index, const char *what, int dimensions) {
@@ -94,7 +115,8 @@ const zs_node *zs_trace_function(lua_State *lua, int index, const char *what, in
     lua_pushvalue(lua, index);
     script->trace = own;
     for (int axis = 0; axis < dimensions; axis++) {
-        zs_trace_push(lua, zs_trace_apply(lua, (zs_op)(ZS_OP_X + axis), NULL));
+        zs_trace_push(
+            lua, zs_trace_apply(lua, (zs_op)(ZS_OP_X + axis), (zs_operand[ZS_MAX_OPERANDS]){{0}}));
     }
     // If this raises and the scene catches it, the function around it finds its values refused.
     lua_call(lua, dimensions, 1);
@@ -105,6 +127,17 @@ const zs_node *zs_trace_function(lua_State *lua, int index, const char *what, in
     lua_pop(lua, 1);
     script->trace = outer;
     return root;
+}
+
+const zs_node *zs_trace_setting(lua_State *lua, int index, const char *what, int dimensions) {
+    if (lua_isfunction(lua, index)) {
+        return zs_node_over(lua, ZS_OP_IMPLICIT, zs_trace_function(lua, index, what, dimensions),
+                            NULL);
+    }
+    if (lua_type(lua, index) != LUA_TNUMBER) {
+        zs_argument_fail(lua, index, what, "a number or a function(x, y, z)");
+    }
+    return zs_trace_node(lua, zs_number(zs_argument_number(lua, index, what, ZS_ANY_NUMBER)));
 }
 
 static zs_operand combine_arguments(lua_State *lua, zs_op op) {

@@ -13,6 +13,9 @@ void zs_traces_open(lua_State *lua);
 // be NaN: put an IMPLICIT node over it to make a shape.
 const zs_node *zs_trace_function(lua_State *lua, int index, const char *what, int dimensions);
 
+// A number or a function(x, y, z) as a node whose value is finite.
+const zs_node *zs_trace_setting(lua_State *lua, int index, const char *what, int dimensions);
+
 bool zs_trace_test(lua_State *lua, int index);
 
 // True if any argument of the running function is traced.
@@ -24,7 +27,7 @@ zs_operand zs_trace_operand(lua_State *lua, int index, const char *what);
 // Returns 1, so that a binding can end in it.
 int zs_trace_push(lua_State *lua, zs_operand value);
 
-// These add one step.
+// These add one step. Applied to numbers alone, an operation gives a number instead.
 const zs_node *zs_trace_node(lua_State *lua, zs_operand value);
 zs_operand zs_trace_apply(lua_State *lua, zs_op op, const zs_operand *operands);
 zs_operand zs_trace_unary(lua_State *lua, zs_op op, zs_operand a);

@@ -8,13 +8,21 @@
 #include "zeroset/reference.h"
 #include "zeroset/text.h"
 
-zs_scene *zs_test_scene(const char *text, const zs_scene_options *options) {
+static zs_scene *run(const char *text, const char *path, const zs_scene_options *options) {
     zs_error error;
-    zs_scene *scene = zs_scene_run(text, "test.lua", options, &error);
+    zs_scene *scene = zs_scene_run(text, path, options, &error);
     if (!scene) {
         fail_msg("%s\nin: %s", error.message, text);
     }
     return scene;
+}
+
+zs_scene *zs_test_scene(const char *text, const zs_scene_options *options) {
+    return run(text, "test.lua", options);
+}
+
+zs_scene *zs_test_example(const char *text) {
+    return run(text, ZS_SOURCE_FOLDER "/scenes/example.lua", NULL);
 }
 
 void zs_test_script(const char *text) {

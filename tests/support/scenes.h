@@ -8,6 +8,9 @@
 // Fails the test if the scene does. The caller destroys the result.
 zs_scene *zs_test_scene(const char *text, const zs_scene_options *options);
 
+// The same for text that is run as a file in scenes/.
+zs_scene *zs_test_example(const char *text);
+
 // For a scene that checks itself with Lua's assert, and with near(actual, expected [, tolerance]).
 void zs_test_script(const char *text);
 

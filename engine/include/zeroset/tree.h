@@ -35,6 +35,7 @@ typedef struct zs_node {
     const zs_transform *transform; // Of a TRANSFORM.
     const zs_table *table;         // Of an operation whose formula reads data.
     zs_source source;
+    bool has_color; // It is a COLOR node, or has one below it.
 } zs_node;
 
 // What a node is made from. The tree copies the children and arguments, and keeps the pointers

@@ -141,9 +141,9 @@ static const zs_call CALLS[] = {
 };
 
 const zs_chapter zs_booleans_chapter = {
-    "Booleans",
-    "These join any number of shapes, all 3D or all 2D. Give at most one of the options. Fillets "
-    "and chamfers are exact where faces meet at right angles.",
-    CALLS,
-    ZS_COUNT_OF(CALLS),
+    .title = "Booleans",
+    .introduction = "These join any number of shapes, all 3D or all 2D. Give at most one of the "
+                    "options. Fillets "
+                    "and chamfers are exact where faces meet at right angles.",
+    ZS_CALLS(CALLS),
 };

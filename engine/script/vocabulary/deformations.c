@@ -2,6 +2,7 @@
 
 #include "script/arguments.h"
 #include "script/shape.h"
+#include "script/trace.h"
 
 static int push_changed(lua_State *lua, zs_op op, int dimensions, const double *arguments) {
     zs_shape shape = zs_shape_check(lua, 1, "the shape", dimensions);
@@ -21,6 +22,47 @@ static int shell(lua_State *lua) {
 static int twist(lua_State *lua) {
     double rate = zs_argument_number(lua, 2, "the rate", ZS_ANY_NUMBER) * (M_PI / 180);
     return push_changed(lua, ZS_OP_TWIST, 3, &rate);
+}
+
+static int bend(lua_State *lua) {
+    double radius = zs_argument_number(lua, 2, "the radius", ZS_ANY_NUMBER);
+    if (fabs(radius) < ZS_SMALLEST_SIZE) {
+        zs_call_fail(lua, "the radius must not be 0");
+    }
+    return push_changed(lua, ZS_OP_BEND, ZS_ANY_DIMENSIONS,
+                        (double[]){radius, copysign(1, radius)});
+}
+
+static int taper(lua_State *lua) {
+    double bottom = zs_argument_number(lua, 2, "the bottom scale", ZS_POSITIVE);
+    double top = zs_argument_number(lua, 3, "the top scale", ZS_POSITIVE);
+    double height = zs_argument_number(lua, 4, "the height", ZS_POSITIVE);
+    const double arguments[] = {(bottom + top) / 2, (top - bottom) / height, fmin(bottom, top),
+                                fmax(bottom, top)};
+    return push_changed(lua, ZS_OP_TAPER, 3, arguments);
+}
+
+// Negated before it is made finite, so that NaN is outside here too.
+static int displace(lua_State *lua) {
+    zs_shape shape = zs_shape_check(lua, 1, "the shape", ZS_ANY_DIMENSIONS);
+    const zs_node *rise = zs_trace_function(lua, 2, "the formula", shape.dimensions == 3 ? 3 : 2);
+    const zs_node *sinking =
+        zs_node_over(lua, ZS_OP_IMPLICIT, zs_node_over(lua, ZS_OP_NEG, rise, NULL), NULL);
+    return zs_shape_push(lua, zs_node_join(lua, ZS_OP_DISPLACE, shape.node, sinking, NULL),
+                         shape.dimensions);
+}
+
+static int morph(lua_State *lua) {
+    zs_shape first = zs_shape_check(lua, 1, "the first shape", ZS_ANY_DIMENSIONS);
+    zs_shape second = zs_shape_check(lua, 2, "the second shape", first.dimensions);
+    if (lua_type(lua, 3) == LUA_TNUMBER && fabs(lua_tonumber(lua, 3) - 0.5) > 0.5 + 1e-9) {
+        zs_argument_fail(lua, 3, "t", "from 0 to 1");
+    }
+    int dimensions = first.dimensions ? first.dimensions : second.dimensions;
+    const zs_node *children[] = {first.node, second.node,
+                                 zs_trace_setting(lua, 3, "t", dimensions == 2 ? 2 : 3)};
+    zs_node_recipe recipe = {ZS_OP_MORPH, children, .child_count = 3};
+    return zs_shape_push(lua, zs_node_add(lua, recipe), dimensions ? dimensions : 3);
 }
 
 static const zs_call CALLS[] = {
@@ -45,11 +87,44 @@ static const zs_call CALLS[] = {
         .help = "Twists a solid about Z, counter-clockwise going up.",
         .example = "return box(10, 4, 40):twist(9)",
     },
+    {
+        .name = ":bend",
+        .run = bend,
+        .forms = {"radius: number"},
+        .help = "Wraps the X axis round a circle about `{0, radius, 0}`, and keeps lengths along "
+                "it. A negative radius bends the other way. What reaches past a whole turn, or "
+                "past the centre, is lost.",
+        .example = "return box(60, 4, 10):bend(15)",
+    },
+    {
+        .name = ":taper",
+        .run = taper,
+        .forms = {"bottom: number, top: number, height: number"},
+        .help =
+            "Scales a solid's cross-section by `bottom` at `-height / 2` and below, by `top` at "
+            "`height / 2` and above, and evenly between.",
+        .example = "return box(20, 20, 30):taper(1, 0.4, 30)",
+    },
+    {
+        .name = ":displace",
+        .run = displace,
+        .forms = {"rise: Formula"},
+        .help = "Moves the surface outward by a formula's value, or inward where that is negative.",
+        .example = "return sphere(10):displace(function(x, y, z) return 0.5 * math.sin(2 * z) end)",
+    },
+    {
+        .name = "morph",
+        .run = morph,
+        .forms = {"a: Shape, b: Shape, t: number|Formula"},
+        .help =
+            "A shape between two others: `a` where `t` is 0, and `b` where it is 1. A formula's "
+            "value is clamped to that range.",
+        .example = "return morph(box(16), sphere(10), 0.6)",
+    },
 };
 
 const zs_chapter zs_deformations_chapter = {
-    "Changing a shape",
-    "An offset or a shell is exact where the field is a true distance.",
-    CALLS,
-    ZS_COUNT_OF(CALLS),
+    .title = "Changing a shape",
+    .introduction = "An offset or a shell is exact where the field is a true distance.",
+    ZS_CALLS(CALLS),
 };

@@ -1,9 +1,13 @@
+#include <math.h>
+
 #include "scene/tape.h"
 #include "script/arguments.h"
 #include "script/files.h"
 #include "script/shape.h"
 #include "script/trace.h"
 #include "zeroset/reference.h"
+
+static const char *const AXES[] = {"x", "y", "z"};
 
 static int implicit(lua_State *lua) {
     int dimensions = zs_call_running(lua)->variant;
@@ -23,11 +27,10 @@ static int push_value_at(lua_State *lua, const zs_node *shape, const zs_operand 
 }
 
 static int at(lua_State *lua) {
-    static const char *const names[] = {"x", "y", "z"};
     zs_shape shape = zs_shape_check(lua, 1, "the shape", ZS_ANY_DIMENSIONS);
     zs_operand point[3] = {{0}};
     for (int i = 0; i < (shape.dimensions == 3 ? 3 : 2); i++) {
-        point[i] = zs_trace_operand(lua, 2 + i, names[i]);
+        point[i] = zs_trace_operand(lua, 2 + i, AXES[i]);
     }
     if (!point[0].node && !point[1].node && !point[2].node) {
         return push_value_at(lua, shape.node, point);
@@ -53,6 +56,67 @@ static int select_if(lua_State *lua) {
     return zs_trace_push(lua, zs_trace_apply(lua, ZS_OP_IF_NEGATIVE, operands));
 }
 
+static int clamp(lua_State *lua) {
+    zs_operand value = zs_trace_operand(lua, 1, "the value");
+    value = zs_trace_binary(lua, ZS_OP_MAX, value, zs_trace_operand(lua, 2, "the low limit"));
+    return zs_trace_push(
+        lua, zs_trace_binary(lua, ZS_OP_MIN, value, zs_trace_operand(lua, 3, "the high limit")));
+}
+
+static int mix(lua_State *lua) {
+    zs_operand a = zs_trace_operand(lua, 1, "a");
+    zs_operand span = zs_trace_binary(lua, ZS_OP_SUB, zs_trace_operand(lua, 2, "b"), a);
+    zs_operand part = zs_trace_binary(lua, ZS_OP_MUL, span, zs_trace_operand(lua, 3, "t"));
+    return zs_trace_push(lua, zs_trace_binary(lua, ZS_OP_ADD, a, part));
+}
+
+static int smoothstep(lua_State *lua) {
+    zs_operand from = zs_trace_operand(lua, 1, "the start");
+    zs_operand span = zs_trace_binary(lua, ZS_OP_SUB, zs_trace_operand(lua, 2, "the end"), from);
+    zs_operand past = zs_trace_binary(lua, ZS_OP_SUB, zs_trace_operand(lua, 3, "the value"), from);
+    zs_operand t = zs_trace_binary(lua, ZS_OP_DIV, past, span);
+    return zs_trace_push(lua, zs_trace_unary(lua, ZS_OP_EASE, t));
+}
+
+// Every octave and seed reads another part of the lattice, whose corners are all zeros.
+static zs_operand octave_of_noise(lua_State *lua, const zs_operand point[3], double frequency,
+                                  double seed) {
+    static const double strides[3] = {0.8191725134, 0.6710436067, 0.5497004779};
+    zs_operand moved[3];
+    for (int i = 0; i < 3; i++) {
+        double shift = 64 * fmod((seed + 1) * strides[i], 1);
+        moved[i] = zs_trace_binary(lua, ZS_OP_MUL, point[i], zs_number(frequency));
+        moved[i] = zs_trace_binary(lua, ZS_OP_ADD, moved[i], zs_number(shift));
+    }
+    return zs_trace_apply(lua, ZS_OP_NOISE, moved);
+}
+
+static int noise(lua_State *lua) {
+    enum {
+        MOST_OCTAVES = 12
+    };
+    zs_operand point[3];
+    for (int i = 0; i < 3; i++) {
+        point[i] = zs_trace_operand(lua, 1 + i, AXES[i]);
+    }
+    zs_argument_options(lua, 4);
+    double size = zs_option_number(lua, 4, "size", ZS_POSITIVE, 1);
+    double seed = zs_option_number(lua, 4, "seed", ZS_ANY_NUMBER, 0);
+    size_t octaves = zs_option_push(lua, 4, "octaves") ? zs_argument_count(lua, -1, "octaves") : 1;
+    if (octaves > MOST_OCTAVES) {
+        zs_call_fail(lua, "octaves must be at most %d", MOST_OCTAVES);
+    }
+    double total_weight = 2 - ldexp(2, -(int)octaves);
+    zs_operand sum = {0};
+    for (int i = 0; i < (int)octaves; i++) {
+        zs_operand octave =
+            octave_of_noise(lua, point, ldexp(1 / size, i), seed * MOST_OCTAVES + i);
+        octave = zs_trace_binary(lua, ZS_OP_MUL, octave, zs_number(ldexp(1 / total_weight, -i)));
+        sum = i == 0 ? octave : zs_trace_binary(lua, ZS_OP_ADD, sum, octave);
+    }
+    return zs_trace_push(lua, sum);
+}
+
 static int import_vm(lua_State *lua) {
     const char *path = zs_argument_string(lua, 1, "the path");
     zs_error error;
@@ -69,9 +133,17 @@ static const zs_call CALLS[] = {
         .name = "implicit",
         .run = implicit,
         .variant = 3,
-        .forms = {"formula: fun(x: Field, y: Field, z: Field): Field"},
+        .forms = {"formula: Formula"},
         .help = "The solid where a formula is negative.",
         .example = "return implicit(function(x, y, z) return x ^ 4 + y ^ 4 + z ^ 4 - 10 ^ 4 end)",
+    },
+    {
+        .name = "implicit2d",
+        .run = implicit,
+        .variant = 2,
+        .forms = {"formula: fun(x: Field, y: Field): Field"},
+        .help = "The 2D shape where a formula is negative.",
+        .example = "return implicit2d(function(x, y) return x ^ 2 + y ^ 4 - 50 end):extrude(2)",
     },
     {
         .name = ":at",
@@ -95,6 +167,48 @@ static const zs_call CALLS[] = {
                    "end)",
     },
     {
+        .name = "math.clamp",
+        .run = clamp,
+        .forms = {"value: Field, low: Field, high: Field"},
+        .returns = "Field",
+        .help = "The value, kept between two limits.",
+        .example = "return box(20):displace(function(x, y, z) return math.clamp(z, 0, 2) end)",
+    },
+    {
+        .name = "math.mix",
+        .run = mix,
+        .forms = {"a: Field, b: Field, t: Field"},
+        .returns = "Field",
+        .help = "`a + (b - a) * t`.",
+        .example = "return sphere(math.mix(5, 10, 0.25))",
+    },
+    {
+        .name = "math.smoothstep",
+        .run = smoothstep,
+        .forms = {"from: Field, to: Field, value: Field"},
+        .returns = "Field",
+        .help = "Rises smoothly from 0 to 1 as the value goes from `from` to `to`.",
+        .example = "return morph(box(12, 12, 40), cylinder(5, 40), function(x, y, z)\n"
+                   "  return math.smoothstep(-10, 10, z)\n"
+                   "end)",
+    },
+    {
+        .name = "noise",
+        .run = noise,
+        .forms = {"x: Field, y: Field, z: Field, options?: Options"},
+        .options =
+            {
+                {"size", "number", "About how far apart the bumps are; 1 by default."},
+                {"octaves", "integer", "Layers, each half the size and height of the last."},
+                {"seed", "number", "Picks another pattern."},
+            },
+        .returns = "Field",
+        .help = "Smooth noise from -1 to 1, the same on every run and machine.",
+        .example = "return sphere(10):displace(function(x, y, z)\n"
+                   "  return 1.5 * noise(x, y, z, { size = 6, octaves = 3 })\n"
+                   "end)",
+    },
+    {
         .name = "import_vm",
         .run = import_vm,
         .forms = {"path: string"},
@@ -104,9 +218,9 @@ static const zs_call CALLS[] = {
 };
 
 const zs_chapter zs_formulas_chapter = {
-    "Formulas",
-    "A formula's function runs once, on values that record what is done to them. See "
-    "[Formulas](scenes.md#formulas) for what works on them.",
-    CALLS,
-    ZS_COUNT_OF(CALLS),
+    .title = "Formulas",
+    .introduction =
+        "A formula's function runs once, on values that record what is done to them. See "
+        "[Formulas](scenes.md#formulas) for what works on them.",
+    ZS_CALLS(CALLS),
 };

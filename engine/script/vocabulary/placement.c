@@ -164,9 +164,9 @@ static const zs_call CALLS[] = {
 };
 
 const zs_chapter zs_placement_chapter = {
-    "Placing and copying",
-    "Shapes never change: each method returns a new one. A 2D shape takes two numbers where a "
-    "solid takes three.",
-    CALLS,
-    ZS_COUNT_OF(CALLS),
+    .title = "Placing and copying",
+    .introduction =
+        "Shapes never change: each method returns a new one. A 2D shape takes two numbers where a "
+        "solid takes three.",
+    ZS_CALLS(CALLS),
 };

@@ -25,14 +25,14 @@ static const zs_call CALLS[] = {
         .forms = {"name: string"},
         .returns = "any",
         .help = "Runs `NAME.lua` or `NAME/init.lua` once, and returns its result. It looks in the "
-                "scene's folder and then on `--path`. A dot in the name separates folders.",
+                "scene's folder, then on `--path`, then among those that are built in. A dot in "
+                "the name separates folders.",
         .example = "return require(\"bracket\"):mirror(\"x\")",
     },
 };
 
 const zs_chapter zs_scene_chapter = {
-    "Parameters and modules",
-    "See [Scenes](scenes.md) for what a scene returns.",
-    CALLS,
-    ZS_COUNT_OF(CALLS),
+    .title = "Parameters and modules",
+    .introduction = "See [Scenes](scenes.md) for what a scene returns.",
+    ZS_CALLS(CALLS),
 };

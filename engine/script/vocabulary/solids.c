@@ -15,6 +15,15 @@ static int sphere(lua_State *lua) {
     return push_solid(lua, ZS_OP_SPHERE, (double[]){size_at(lua, 1, "the radius")});
 }
 
+static int ellipsoid(lua_State *lua) {
+    static const char *const names[] = {"the radius in x", "the radius in y", "the radius in z"};
+    double radii[5];
+    zs_argument_sizes(lua, 1, names, 3, radii);
+    radii[3] = fmin(radii[0], fmin(radii[1], radii[2]));
+    radii[4] = fmax(radii[0], fmax(radii[1], radii[2]));
+    return push_solid(lua, ZS_OP_ELLIPSOID, radii);
+}
+
 static int box(lua_State *lua) {
     static const char *const names[] = {"the size in x", "the size in y", "the size in z"};
     double half[3];
@@ -92,6 +101,14 @@ static const zs_call CALLS[] = {
         .example = "return sphere(10)",
     },
     {
+        .name = "ellipsoid",
+        .run = ellipsoid,
+        .forms = {"x: number, y: number, z: number", "radii: Vector"},
+        .help = "A ball with three radii. It takes thin shells and fillets more evenly than a "
+                "scaled sphere.",
+        .example = "return ellipsoid(15, 10, 6)",
+    },
+    {
         .name = "box",
         .run = box,
         .forms = {"x: number, y: number, z: number, options?: Options",
@@ -141,8 +158,7 @@ static const zs_call CALLS[] = {
 };
 
 const zs_chapter zs_solids_chapter = {
-    "Solids",
-    "Each is centred on the origin, with its axis along Z.",
-    CALLS,
-    ZS_COUNT_OF(CALLS),
+    .title = "Solids",
+    .introduction = "Each is centred on the origin, with its axis along Z.",
+    ZS_CALLS(CALLS),
 };

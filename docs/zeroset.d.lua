@@ -1,0 +1,506 @@
+---@meta
+-- zeroset's scene language, for the Lua language server.
+-- Written from engine/script/vocabulary/ by the build target `manual`.
+
+---@alias Vector number[]
+---@alias Axis "x"|"y"|"z"|"-x"|"-y"|"-z"|Vector
+---@alias Degrees number
+---A number, or within a formula a value that depends on the point.
+---@alias Field number
+---@alias Formula fun(x: Field, y: Field, z: Field): Field
+---@alias Point { x: number, y: number, z: number, [integer]: number }
+---@alias Bounds { low: Point, high: Point, center: Point, size: Point }
+
+---@class Shape
+---@operator add(Shape): Shape
+---@operator sub(Shape): Shape
+---@operator mul(Shape): Shape
+local Shape = {}
+
+---Rounds to the nearest whole number, halves away from zero.
+---@param value Field
+---@return Field
+function math.round(value) end
+
+---A ball.
+---@param radius number
+---@return Shape
+function sphere(radius) end
+
+---A ball with three radii. It takes thin shells and fillets more evenly than a scaled sphere.
+---@param x number
+---@param y number
+---@param z number
+---@return Shape
+---@overload fun(radii: Vector): Shape
+function ellipsoid(x, y, z) end
+
+---@class (exact) zeroset.box.Options
+---@field round? number # The radius of the edges. The outer size stays the same.
+
+---A box with these full side lengths, or a cube.
+---@param x number
+---@param y number
+---@param z number
+---@param options? zeroset.box.Options
+---@return Shape
+---@overload fun(size: number|Vector, options?: zeroset.box.Options): Shape
+function box(x, y, z, options) end
+
+---@class (exact) zeroset.cylinder.Options
+---@field round? number # The radius of the two rims.
+
+---A cylinder.
+---@param radius number
+---@param height number
+---@param options? zeroset.cylinder.Options
+---@return Shape
+function cylinder(radius, height, options) end
+
+---A cone. A radius of 0 gives it a point.
+---@param bottom_radius number
+---@param top_radius number
+---@param height number
+---@return Shape
+function cone(bottom_radius, top_radius, height) end
+
+---A tube of radius `minor` round a circle of radius `major`.
+---@param major number
+---@param minor number
+---@return Shape
+function torus(major, minor) end
+
+---A rod with round ends: every point within `radius` of the line between two points.
+---@param from Vector
+---@param to Vector
+---@param radius number
+---@return Shape
+function capsule(from, to, radius) end
+
+---Every point that lies less than `offset` along the normal. It is endless, so cut other shapes with it.
+---@param normal Axis
+---@param offset? number
+---@return Shape
+function half_space(normal, offset) end
+
+---A disc.
+---@param radius number
+---@return Shape
+function circle(radius) end
+
+---@class (exact) zeroset.rect.Options
+---@field round? number # The radius of the corners.
+
+---A rectangle with these full side lengths, or a square.
+---@param x number
+---@param y number
+---@param options? zeroset.rect.Options
+---@return Shape
+---@overload fun(size: number|Vector, options?: zeroset.rect.Options): Shape
+function rect(x, y, options) end
+
+---A polygon whose corners lie on a circle, one of them on the X axis.
+---@param sides integer
+---@param radius number
+---@return Shape
+function regular_polygon(sides, radius) end
+
+---@class (exact) zeroset.extrude.Options
+---@field round? number # The radius of the top and bottom edges.
+---@field draft? number # Degrees by which the walls lean in from the bottom up.
+---@field twist? number # Degrees from bottom to top. The middle is not turned.
+
+---Gives a 2D shape a height, centred on z = 0.
+---@param height number
+---@param options? zeroset.extrude.Options
+---@return Shape
+function Shape:extrude(height, options) end
+
+---Spins a 2D shape round Z. Its X is the radius and its Y becomes Z; what lies at negative X is left out.
+---@return Shape
+function Shape:revolve() end
+
+---A solid that changes from one 2D shape to another, centred on z = 0. Seen from above, the two should overlap.
+---@param bottom Shape
+---@param top Shape
+---@param height number
+---@return Shape
+function loft(bottom, top, height) end
+
+---@class (exact) zeroset.union.Options
+---@field [integer] any
+---@field blend? number # Melts surfaces together where their fields differ by less.
+---@field fillet? number # Rounds each seam with this radius.
+---@field chamfer? number # Cuts a flat with legs of this length across each seam.
+
+---What is in any of the shapes; also `a + b`. `union {}` is empty.
+---@param shapes zeroset.union.Options
+---@return Shape
+---@overload fun(...: Shape): Shape
+function union(shapes) end
+
+---@class (exact) zeroset.intersection.Options
+---@field [integer] any
+---@field blend? number # Melts surfaces together where their fields differ by less.
+---@field fillet? number # Rounds each seam with this radius.
+---@field chamfer? number # Cuts a flat with legs of this length across each seam.
+
+---What is in all of the shapes; also `a * b`.
+---@param shapes zeroset.intersection.Options
+---@return Shape
+---@overload fun(...: Shape): Shape
+function intersection(shapes) end
+
+---@class (exact) zeroset.difference.Options
+---@field [integer] any
+---@field blend? number # Melts surfaces together where their fields differ by less.
+---@field fillet? number # Rounds each seam with this radius.
+---@field chamfer? number # Cuts a flat with legs of this length across each seam.
+
+---The first shape without the others; also `a - b`.
+---@param shapes zeroset.difference.Options
+---@return Shape
+---@overload fun(...: Shape): Shape
+function difference(shapes) end
+
+---Shifts the shape.
+---@param x number
+---@param y number
+---@param z? number
+---@return Shape
+---@overload fun(self: Shape, offset: Vector): Shape
+function Shape:move(x, y, z) end
+
+---Turns the shape about an axis through the origin, counter-clockwise as seen from the axis' tip. A 2D shape needs no axis.
+---@param axis Axis
+---@param degrees number
+---@return Shape
+---@overload fun(self: Shape, degrees: number): Shape
+function Shape:rotate(axis, degrees) end
+
+---Reverses one direction, and makes no copy.
+---@param axis Axis
+---@return Shape
+function Shape:mirror(axis) end
+
+---Stretches the shape about the origin. After an uneven scale, offsets and fillets are stretched too.
+---@param x number
+---@param y number
+---@param z? number
+---@return Shape
+---@overload fun(self: Shape, factor: number|Vector): Shape
+function Shape:scale(x, y, z) end
+
+---The union of copies at 0, `step`, twice `step` and so on. They may overlap.
+---@param count integer
+---@param step Vector
+---@return Shape
+function Shape:array(count, step) end
+
+---The union of copies spaced evenly round Z.
+---@param count integer
+---@return Shape
+function Shape:polar_array(count) end
+
+---The box round the shape: a table of the vectors `low`, `high`, `center` and `size`, each with `x`, `y` and `z`. It also serves as a scene's `bounds`.
+---@return Bounds
+function Shape:bounds() end
+
+---@class (exact) zeroset.align.Options
+---@field x? "min"|"center"|"max" # The side that is lined up along X.
+---@field y? "min"|"center"|"max" # The same along Y.
+---@field z? "min"|"center"|"max" # The same along Z.
+---@field to? Shape # Line up with the same sides of this shape, not with the origin.
+
+---Moves the named sides of the shape's bounds to zero, or level with another's.
+---@param options zeroset.align.Options
+---@return Shape
+function Shape:align(options) end
+
+---Moves the middle of the shape's bounds to the origin.
+---@return Shape
+function Shape:center() end
+
+---@class (exact) zeroset.attach.Options
+---@field overlap? number # How far it sinks in. A negative one leaves a gap.
+
+---Slides the shape along one axis until its bounds touch that side of the other's: `"z"` is on top, and `"-z"` is below.
+---@param other Shape
+---@param side Axis
+---@param options? zeroset.attach.Options
+---@return Shape
+function Shape:attach(other, side, options) end
+
+---Grows the shape, or shrinks it if the distance is negative.
+---@param distance number
+---@return Shape
+function Shape:offset(distance) end
+
+---Hollows the shape inward, and keeps its outer surface.
+---@param thickness number
+---@return Shape
+function Shape:shell(thickness) end
+
+---Twists a solid about Z, counter-clockwise going up.
+---@param degrees_per_mm number
+---@return Shape
+function Shape:twist(degrees_per_mm) end
+
+---Wraps the X axis round a circle about `{0, radius, 0}`, and keeps lengths along it. A negative radius bends the other way. What reaches past a whole turn, or past the centre, is lost.
+---@param radius number
+---@return Shape
+function Shape:bend(radius) end
+
+---Scales a solid's cross-section by `bottom` at `-height / 2` and below, by `top` at `height / 2` and above, and evenly between.
+---@param bottom number
+---@param top number
+---@param height number
+---@return Shape
+function Shape:taper(bottom, top, height) end
+
+---Moves the surface outward by a formula's value, or inward where that is negative.
+---@param rise Formula
+---@return Shape
+function Shape:displace(rise) end
+
+---A shape between two others: `a` where `t` is 0, and `b` where it is 1. A formula's value is clamped to that range.
+---@param a Shape
+---@param b Shape
+---@param t number|Formula
+---@return Shape
+function morph(a, b, t) end
+
+---@class (exact) zeroset.gyroid.Options
+---@field channel? integer # 1 or 2: the space on that side of the wall, as a solid.
+
+---A wall on the gyroid surface, which parts space into two channels.
+---@param period number
+---@param wall number|Formula
+---@param options? zeroset.gyroid.Options
+---@return Shape
+function gyroid(period, wall, options) end
+
+---@class (exact) zeroset.schwarz_p.Options
+---@field channel? integer # 1 or 2: the space on that side of the wall, as a solid.
+
+---A wall on Schwarz's primitive surface.
+---@param period number
+---@param wall number|Formula
+---@param options? zeroset.schwarz_p.Options
+---@return Shape
+function schwarz_p(period, wall, options) end
+
+---@class (exact) zeroset.diamond.Options
+---@field channel? integer # 1 or 2: the space on that side of the wall, as a solid.
+
+---A wall on Schwarz's diamond surface.
+---@param period number
+---@param wall number|Formula
+---@param options? zeroset.diamond.Options
+---@return Shape
+function diamond(period, wall, options) end
+
+---@class (exact) zeroset.struts.Options
+---@field cell? "cubic"|"bcc"|"octet" # Struts on a cube's edges (the default), its diagonals, or as an octet truss.
+
+---A lattice of round struts, whose diameter is `wall`.
+---@param period number
+---@param wall number|Formula
+---@param options? zeroset.struts.Options
+---@return Shape
+function struts(period, wall, options) end
+
+---@class (exact) zeroset.thread.Options
+---@field length number # Required.
+---@field clearance? number # Grows every face of the thread by this much. 0.15 to 0.3 suits most printers.
+---@field hand? "right"|"left" # Right by default.
+---@field lead_in? boolean # On by default: the ends taper, or with a positive clearance they flare.
+
+---A solid rod with the ISO metric profile: `"M8"` for the coarse pitch, or `"M8x1"`. Subtract one that has clearance to make a nut. A crest passes through the X axis, so two threads mate when they are whole pitches apart.
+---@param size string
+---@param options zeroset.thread.Options
+---@return Shape
+function thread(size, options) end
+
+---The diameter and the pitch that a thread's name stands for.
+---@param size string
+---@return number diameter, number pitch
+function thread_size(size) end
+
+---Paints the whole shape in sRGB: `"#rrggbb"`, `"#rgb"`, or three numbers from 0 to 1.
+---@param hex string
+---@return Shape
+---@overload fun(self: Shape, red: number, green: number, blue: number): Shape
+function Shape:color(hex) end
+
+---The solid where a formula is negative.
+---@param formula Formula
+---@return Shape
+function implicit(formula) end
+
+---The 2D shape where a formula is negative.
+---@param formula fun(x: Field, y: Field): Field
+---@return Shape
+function implicit2d(formula) end
+
+---The shape's field at a point. Given plain numbers, it returns a plain number.
+---@param x Field
+---@param y Field
+---@param z? Field
+---@return Field
+function Shape:at(x, y, z) end
+
+---`a` where the condition is negative or `true`, and `b` elsewhere. For `x < 3`, write `x - 3`.
+---@param condition Field|boolean
+---@param a Field
+---@param b Field
+---@return Field
+function select_if(condition, a, b) end
+
+---The value, kept between two limits.
+---@param value Field
+---@param low Field
+---@param high Field
+---@return Field
+function math.clamp(value, low, high) end
+
+---`a + (b - a) * t`.
+---@param a Field
+---@param b Field
+---@param t Field
+---@return Field
+function math.mix(a, b, t) end
+
+---Rises smoothly from 0 to 1 as the value goes from `from` to `to`.
+---@param from Field
+---@param to Field
+---@param value Field
+---@return Field
+function math.smoothstep(from, to, value) end
+
+---@class (exact) zeroset.noise.Options
+---@field size? number # About how far apart the bumps are; 1 by default.
+---@field octaves? integer # Layers, each half the size and height of the last.
+---@field seed? number # Picks another pattern.
+
+---Smooth noise from -1 to 1, the same on every run and machine.
+---@param x Field
+---@param y Field
+---@param z Field
+---@param options? zeroset.noise.Options
+---@return Field
+function noise(x, y, z, options) end
+
+---The solid that a Fidget tape describes.
+---@param path string
+---@return Shape
+function import_vm(path) end
+
+---@class (exact) zeroset.param.Options
+---@field min? number # The least value.
+---@field max? number # The greatest value.
+---@field step? number # The step of its slider.
+---@field choices? string[] # The values that a string may take.
+
+---A value that `--set NAME=VALUE` and the viewer's controls can change. It is a plain number, boolean or string, like its default.
+---@param name string
+---@param default number|boolean|string
+---@param options? zeroset.param.Options
+---@return any
+function param(name, default, options) end
+
+---@class zeroset.gears
+local gears = {}
+
+---@class (exact) zeroset.gears.spur.Options
+---@field module number # Required: the pitch diameter for each tooth.
+---@field teeth integer # Required.
+---@field pressure_angle? number # In degrees; 20 by default.
+---@field backlash? number # The play between two gears that both have it; 0 by default.
+---@field width number # Required.
+---@field bore? number # The diameter of a hole for the axle.
+---@field helix? Degrees # The lean of the teeth. Its mate needs the opposite.
+
+---A gear wheel, with a tooth on the X axis.
+---@param options zeroset.gears.spur.Options
+---@return Shape
+function gears.spur(options) end
+
+---@class (exact) zeroset.gears.outline.Options
+---@field module number # Required: the pitch diameter for each tooth.
+---@field teeth integer # Required.
+---@field pressure_angle? number # In degrees; 20 by default.
+---@field backlash? number # The play between two gears that both have it; 0 by default.
+
+---The same as a 2D shape.
+---@param options zeroset.gears.outline.Options
+---@return Shape
+function gears.outline(options) end
+
+---@class (exact) zeroset.gears.ring.Options
+---@field module number # Required: the pitch diameter for each tooth.
+---@field teeth integer # Required.
+---@field pressure_angle? number # In degrees; 20 by default.
+---@field backlash? number # The play between two gears that both have it; 0 by default.
+---@field width number # Required.
+---@field rim? number # The wall behind the teeth; two modules by default.
+---@field helix? Degrees # The lean of the teeth. Its mate needs the same.
+
+---A gear with its teeth inside, and a gap on the X axis.
+---@param options zeroset.gears.ring.Options
+---@return Shape
+function gears.ring(options) end
+
+---@class (exact) zeroset.gears.rack.Options
+---@field module number # Required: the pitch diameter for each tooth.
+---@field teeth integer # Required.
+---@field pressure_angle? number # In degrees; 20 by default.
+---@field backlash? number # The play between two gears that both have it; 0 by default.
+---@field width number # Required.
+---@field rim? number # The bar behind the teeth; two modules by default.
+
+---A straight gear. Its pitch line runs along X from a gap at the origin, and its teeth point along Y.
+---@param options zeroset.gears.rack.Options
+---@return Shape
+function gears.rack(options) end
+
+---@class zeroset.fasteners
+local fasteners = {}
+
+---@class (exact) zeroset.fasteners.bolt.Options
+---@field length number # Required: how far it reaches below z = 0.
+---@field head? "hex"|"socket"|"countersunk" # Hex by default.
+---@field clearance? number # Shrinks the thread by this much; 0 by default.
+---@field hand? "right"|"left" # Right by default.
+
+---A bolt that points down. Its head stands on z = 0, or is sunk flush with it.
+---@param size string
+---@param options zeroset.fasteners.bolt.Options
+---@return Shape
+function fasteners.bolt(size, options) end
+
+---@class (exact) zeroset.fasteners.nut.Options
+---@field clearance? number # Widens the thread by this much; 0.2 by default.
+---@field hand? "right"|"left" # Right by default.
+
+---A hexagon nut, centred on the origin. It fits a bolt at whole pitches below.
+---@param size string
+---@param options? zeroset.fasteners.nut.Options
+---@return Shape
+function fasteners.nut(size, options) end
+
+---A plain washer that stands on z = 0.
+---@param size string
+---@return Shape
+function fasteners.washer(size) end
+
+---@class (exact) zeroset.fasteners.hole.Options
+---@field depth number # Required: how far it reaches below z = 0.
+---@field head? "none"|"hex"|"nut"|"socket"|"countersunk" # Adds a seat that sinks such a head, or a nut, below z = 0.
+---@field clearance? number # The gap on each side; 0.2 by default.
+
+---The room for a bolt, to subtract from a part whose face is at z = 0.
+---@param size string
+---@param options zeroset.fasteners.hole.Options
+---@return Shape
+function fasteners.hole(size, options) end

@@ -1,0 +1,131 @@
+-- Metric bolts, nuts and their holes. The rows in vocabulary/fasteners.c document these functions
+-- and check their options.
+local fasteners = {}
+
+local COLUMNS = { "flats", "head", "nut", "cap", "key", "sunk", "hole", "washer", "washer_height" }
+
+-- By diameter: a hexagon's width across flats, and its height on a bolt and as a nut; a socket
+-- head's diameter and key; a countersunk head's diameter; a close hole; a washer's size.
+local SIZES = {
+  [2] = { 4, 1.4, 1.6, 3.8, 1.5, 4.4, 2.2, 5, 0.3 },
+  [2.5] = { 5, 1.7, 2, 4.5, 2, 5.5, 2.7, 6, 0.5 },
+  [3] = { 5.5, 2, 2.4, 5.5, 2.5, 6.72, 3.2, 7, 0.5 },
+  [4] = { 7, 2.8, 3.2, 7, 3, 8.96, 4.3, 9, 0.8 },
+  [5] = { 8, 3.5, 4.7, 8.5, 4, 11.2, 5.3, 10, 1 },
+  [6] = { 10, 4, 5.2, 10, 5, 13.44, 6.4, 12, 1.6 },
+  [8] = { 13, 5.3, 6.8, 13, 6, 17.92, 8.4, 16, 1.6 },
+  [10] = { 16, 6.4, 8.4, 16, 8, 22.4, 10.5, 20, 2 },
+  [12] = { 18, 7.5, 10.8, 18, 10, 26.88, 13, 24, 2.5 },
+  [16] = { 24, 10, 14.8, 24, 14, 33.6, 17, 30, 3 },
+  [20] = { 30, 12.5, 18, 30, 17, 40.32, 21, 37, 3 },
+}
+
+local function dimensions(size)
+  local diameter = thread_size(size)
+  local row = SIZES[diameter]
+  if not row then
+    local known = {}
+    for each in pairs(SIZES) do
+      known[#known + 1] = "M" .. each
+    end
+    error("fasteners: there is no " .. size .. "; the sizes are " .. table.concat(known, ", "), 0)
+  end
+  local named = { diameter = diameter }
+  for i, column in ipairs(COLUMNS) do
+    named[column] = row[i]
+  end
+  return named
+end
+
+local function hexagon(flats)
+  return regular_polygon(6, flats / math.sqrt(3))
+end
+
+local function between(profile, bottom, top)
+  return profile:extrude(top - bottom):move(0, 0, (bottom + top) / 2)
+end
+
+-- Stands on z = 0, with its corners turned off at 30 degrees on both faces.
+local function chamfered_hexagon(flats, height)
+  local chamfer = cone(flats / 2 + height * math.sqrt(3), flats / 2, height)
+  return (hexagon(flats):extrude(height) * chamfer * chamfer:mirror("z")):move(0, 0, height / 2)
+end
+
+-- A 90-degree cone that hangs from z = 0.
+local function countersink(diameter)
+  return cone(0, diameter / 2, diameter / 2):move(0, 0, -diameter / 4)
+end
+
+local function chosen(choices, head)
+  if not choices[head] then
+    local names = {}
+    for name in pairs(choices) do
+      names[#names + 1] = '"' .. name .. '"'
+    end
+    error("fasteners: head must be one of " .. table.concat(names, ", "), 0)
+  end
+  return choices[head]
+end
+
+-- Each gives the head, and what is cut out of it and the shank.
+local HEADS = {
+  hex = function(d)
+    return chamfered_hexagon(d.flats, d.head), union {}
+  end,
+  socket = function(d)
+    local height = d.diameter
+    local head = cylinder(d.cap / 2, height, { round = height / 20 }):move(0, 0, height / 2)
+    return head, between(hexagon(d.key), 0.45 * height, 2 * height)
+  end,
+  countersunk = function(d)
+    return countersink(d.sunk), between(hexagon(0.625 * d.diameter), -0.4 * d.diameter, d.diameter)
+  end,
+}
+
+function fasteners.bolt(size, options)
+  local d, length = dimensions(size), options.length
+  local head, socket = chosen(HEADS, options.head or "hex")(d)
+  -- Twice as long and cut in half, the rod has a crest on the X axis whatever its length.
+  local rod = thread(size, { length = 2 * length, hand = options.hand, clearance = -(options.clearance or 0) })
+  local top = options.head == "countersunk" and -0.1 * d.diameter or 0.1 * d.diameter
+  return rod * half_space("z", top) + head - socket
+end
+
+function fasteners.nut(size, options)
+  local d = dimensions(size)
+  local bore = thread(size, { length = 1.02 * d.nut, hand = options.hand, clearance = options.clearance or 0.2 })
+  return chamfered_hexagon(d.flats, d.nut):move(0, 0, -d.nut / 2) - bore
+end
+
+function fasteners.washer(size)
+  local d = dimensions(size)
+  return between(circle(d.washer / 2) - circle(d.hole / 2), 0, d.washer_height)
+end
+
+-- Each gives the room for a head, from z = 0 down, and a little above so that it cuts cleanly.
+local SEATS = {
+  none = function()
+    return union {}
+  end,
+  hex = function(d, play)
+    return between(hexagon(d.flats + 2 * play), -d.head - play, d.diameter / 8)
+  end,
+  nut = function(d, play)
+    return between(hexagon(d.flats + 2 * play), -d.nut - play, d.diameter / 8)
+  end,
+  socket = function(d, play)
+    return between(circle(d.cap / 2 + play), -d.diameter - play, d.diameter / 8)
+  end,
+  countersunk = function(d, play)
+    local rim = d.sunk + 2 * play
+    return countersink(rim + d.diameter / 4):move(0, 0, d.diameter / 8)
+  end,
+}
+
+function fasteners.hole(size, options)
+  local d, play = dimensions(size), options.clearance or 0.2
+  local shaft = between(circle(d.diameter / 2 + play), -options.depth, d.diameter / 8)
+  return shaft + chosen(SEATS, options.head or "none")(d, play)
+end
+
+return fasteners

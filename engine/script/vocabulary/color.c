@@ -1,0 +1,67 @@
+#include "zeroset/color.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "script/arguments.h"
+#include "script/shape.h"
+
+static void read_hexadecimal(lua_State *lua, double srgb[3]) {
+    const char *text = lua_tostring(lua, 2);
+    size_t digits = text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
+    if ((digits != 3 && digits != 6) || lua_rawlen(lua, 2) != digits + 1) {
+        zs_argument_fail(lua, 2, "the colour", "written as \"#rrggbb\"");
+    }
+    unsigned long packed = strtoul(text + 1, NULL, 16);
+    size_t bits = digits / 3 * 4;
+    unsigned long full = (1UL << bits) - 1;
+    for (size_t i = 0; i < 3; i++) {
+        srgb[i] = (double)(packed >> (2 - i) * bits & full) / (double)full;
+    }
+}
+
+static void read_components(lua_State *lua, double srgb[3]) {
+    static const char *const names[] = {"red", "green", "blue"};
+    for (int i = 0; i < 3; i++) {
+        srgb[i] = zs_argument_number(lua, 2 + i, names[i], ZS_NOT_NEGATIVE);
+        if (srgb[i] > 1) {
+            zs_argument_fail(lua, 2 + i, names[i], "from 0 to 1");
+        }
+    }
+}
+
+static int color(lua_State *lua) {
+    zs_shape shape = zs_shape_check(lua, 1, "the shape", ZS_ANY_DIMENSIONS);
+    double components[3];
+    if (lua_type(lua, 2) == LUA_TSTRING) {
+        read_hexadecimal(lua, components);
+    } else {
+        read_components(lua, components);
+    }
+    for (int i = 0; i < 3; i++) {
+        components[i] = zs_linear_from_srgb(components[i]);
+    }
+    return zs_shape_push(lua, zs_node_over(lua, ZS_OP_COLOR, shape.node, components),
+                         shape.dimensions);
+}
+
+static const zs_call CALLS[] = {
+    {
+        .name = ":color",
+        .run = color,
+        .forms = {"hex: string", "red: number, green: number, blue: number"},
+        .help =
+            "Paints the whole shape in sRGB: `\"#rrggbb\"`, `\"#rgb\"`, or three numbers from 0 "
+            "to 1.",
+        .example = "local red = sphere(6):color(\"#d03020\")\n"
+                   "local blue = sphere(6):move(10, 0, 0):color(0.1, 0.3, 0.9)\n"
+                   "return union { red, blue, blend = 5 }",
+    },
+};
+
+const zs_chapter zs_color_chapter = {
+    .title = "Colour",
+    .introduction = "Colours mix across blends, fillets and morphs. A cut face takes the colour of "
+                    "the shape that cut it, or the body's if that has none.",
+    ZS_CALLS(CALLS),
+};

@@ -1,0 +1,145 @@
+#include <math.h>
+
+#include "bounds/rules.h"
+#include "script/arguments.h"
+#include "script/shape.h"
+
+enum {
+    MOST_SIDES = 1000
+};
+
+static int circle(lua_State *lua) {
+    double radius = zs_argument_number(lua, 1, "the radius", ZS_POSITIVE);
+    return zs_shape_push(lua, zs_node_leaf(lua, ZS_OP_CIRCLE, &radius), 2);
+}
+
+static int rect(lua_State *lua) {
+    static const char *const names[] = {"the size in x", "the size in y"};
+    double sizes[2];
+    int options = zs_argument_sizes(lua, 1, names, 2, sizes);
+    zs_argument_options(lua, options);
+    double round = zs_option_rounding(lua, options, fmin(sizes[0], sizes[1]) / 2);
+    const double arguments[] = {sizes[0] / 2 - round, sizes[1] / 2 - round, round};
+    return zs_shape_push(lua, zs_node_leaf(lua, ZS_OP_RECT, arguments), 2);
+}
+
+static int regular_polygon(lua_State *lua) {
+    size_t sides = zs_argument_count(lua, 1, "the number of sides");
+    if (sides < 3 || sides > MOST_SIDES) {
+        zs_argument_fail(lua, 1, "the number of sides", "from 3 to 1000");
+    }
+    double radius = zs_argument_number(lua, 2, "the radius", ZS_POSITIVE);
+    double half_angle = M_PI / (double)sides;
+    const double arguments[] = {radius, half_angle, radius * cos(half_angle),
+                                radius * sin(half_angle)};
+    return zs_shape_push(lua, zs_node_leaf(lua, ZS_OP_REGULAR_POLYGON, arguments), 2);
+}
+
+static int extrude(lua_State *lua) {
+    const zs_node *node = zs_shape_check(lua, 1, "the profile", 2).node;
+    double height = zs_argument_number(lua, 2, "the height", ZS_POSITIVE);
+    zs_argument_options(lua, 3);
+    double round = zs_option_rounding(lua, 3, height / 2);
+    double draft = zs_option_number(lua, 3, "draft", ZS_ANY_NUMBER, NAN) * (M_PI / 180);
+    double twist = zs_option_number(lua, 3, "twist", ZS_ANY_NUMBER, NAN) * (M_PI / 180);
+    if (fabs(draft) > 85 * (M_PI / 180)) {
+        zs_call_fail(lua, "draft must be from -85 to 85 degrees");
+    }
+    if (!isnan(draft)) {
+        node = zs_node_over(lua, ZS_OP_DRAFT, node, (double[]){cos(draft), sin(draft), height / 2});
+    }
+    node = zs_node_over(lua, ZS_OP_EXTRUDE, node, (double[]){height / 2 - round, round});
+    if (!isnan(twist)) {
+        node = zs_node_over(lua, ZS_OP_TWIST, node, (double[]){twist / height});
+    }
+    return zs_shape_push(lua, node, 3);
+}
+
+// A profile's edge on the axis is no surface of the solid, so the axis itself is read from just
+// beside it.
+static int revolve(lua_State *lua) {
+    const zs_node *profile = zs_shape_check(lua, 1, "the profile", 2).node;
+    zs_node_check_size(lua, profile);
+    zs_envelope envelope;
+    zs_error error;
+    if (!zs_rules_envelope(profile, &envelope, &error)) {
+        zs_call_fail(lua, "%s", error.message);
+    }
+    double reach = zs_envelope_box(&envelope).high[0];
+    if (isfinite(reach) && reach <= 0) {
+        zs_call_fail(lua, "the profile's X is the radius, so some of it must lie at positive X");
+    }
+    double least_radius = isfinite(reach) ? reach * 1e-6 : 1e-6;
+    return zs_shape_push(lua, zs_node_over(lua, ZS_OP_REVOLVE, profile, &least_radius), 3);
+}
+
+static int loft(lua_State *lua) {
+    const zs_node *bottom = zs_shape_check(lua, 1, "the bottom", 2).node;
+    const zs_node *top = zs_shape_check(lua, 2, "the top", 2).node;
+    double height = zs_argument_number(lua, 3, "the height", ZS_POSITIVE);
+    const zs_node *walls = zs_node_join(lua, ZS_OP_LOFT, bottom, top, (double[]){1 / height});
+    return zs_shape_push(lua, zs_node_over(lua, ZS_OP_EXTRUDE, walls, (double[]){height / 2, 0}),
+                         3);
+}
+
+static const zs_call CALLS[] = {
+    {
+        .name = "circle",
+        .run = circle,
+        .forms = {"radius: number"},
+        .help = "A disc.",
+        .example = "return (circle(10) - circle(7)):extrude(3)",
+    },
+    {
+        .name = "rect",
+        .run = rect,
+        .forms = {"x: number, y: number, options?: Options",
+                  "size: number|Vector, options?: Options"},
+        .options = {{"round", "number", "The radius of the corners."}},
+        .help = "A rectangle with these full side lengths, or a square.",
+        .example = "return rect(30, 20, { round = 4 }):extrude(3)",
+    },
+    {
+        .name = "regular_polygon",
+        .run = regular_polygon,
+        .forms = {"sides: integer, radius: number"},
+        .help = "A polygon whose corners lie on a circle, one of them on the X axis.",
+        .example = "return regular_polygon(6, 10):extrude(5)",
+    },
+    {
+        .name = ":extrude",
+        .run = extrude,
+        .forms = {"height: number, options?: Options"},
+        .options =
+            {
+                {"round", "number", "The radius of the top and bottom edges."},
+                {"draft", "number", "Degrees by which the walls lean in from the bottom up."},
+                {"twist", "number", "Degrees from bottom to top. The middle is not turned."},
+            },
+        .help = "Gives a 2D shape a height, centred on z = 0.",
+        .example = "return rect(20, 10):extrude(30, { round = 1, draft = 4, twist = 90 })",
+    },
+    {
+        .name = ":revolve",
+        .run = revolve,
+        .forms = {""},
+        .help = "Spins a 2D shape round Z. Its X is the radius and its Y becomes Z; what lies at "
+                "negative X is left out.",
+        .example = "return rect(4, 10, { round = 1 }):rotate(20):move(12, 0):revolve()",
+    },
+    {
+        .name = "loft",
+        .run = loft,
+        .forms = {"bottom: Shape, top: Shape, height: number"},
+        .help = "A solid that changes from one 2D shape to another, centred on z = 0. Seen from "
+                "above, the two should overlap.",
+        .example = "return loft(rect(30, 20), circle(6), 25)",
+    },
+};
+
+const zs_chapter zs_sketches_chapter = {
+    .title = "Sketches",
+    .introduction = "2D shapes lie in the XY plane. They take the same booleans, offsets and "
+                    "transforms as solids.",
+    ZS_CALLS(CALLS),
+};
