@@ -30,6 +30,7 @@ include(engine/support/embed.cmake)
 
 add_subdirectory(engine)
 add_subdirectory(codegen)
+add_subdirectory(runtime)
 add_subdirectory(viewer)
 
 if(ZEROSET_TESTS)

@@ -41,10 +41,10 @@ static void print_form(zs_text *text, zs_op op, const zs_formula *formula, const
 
 static void print_row(zs_text *rows, zs_text *joins, zs_op op, const zs_formula *formula) {
     const zs_operation *operation = &zs_operations[op];
-    zs_text_format(rows, " \\\n    X(%s, %d, %d, %d, %d)", identifiers[op], op,
+    zs_text_format(rows, " \\\n    ROW(%s, %d, %d, %d, %d)", identifiers[op], op,
                    zs_operation_argument_count(op), formula->result_count, formula->reads_data);
     if (operation->choice) {
-        zs_text_format(joins, " \\\n    X(%s, %d, %d, %d, %d)", identifiers[op], op,
+        zs_text_format(joins, " \\\n    ROW(%s, %d, %d, %d, %d)", identifiers[op], op,
                        operation->choice == ZS_CHOICE_HIGHER, operation->reach == ZS_REACH_GAP,
                        operation->reach == ZS_REACH_LEVEL);
     }
@@ -68,10 +68,10 @@ static char *print_forms(zs_error *error) {
             print_row(&rows, &joins, op, &formula);
         }
     }
-    zs_text_add(&text, "// X(ID, op, arguments, results, reads_table)\n#define ZS_EACH_OPERATION(X)");
+    zs_text_add(&text, "// ROW(ID, op, arguments, results, reads_table)\n#define ZS_EACH_OPERATION(ROW)");
     zs_text_move(&text, &rows);
-    zs_text_add(&text, "\n\n// X(ID, op, keeps_higher, reaches_gap, reaches_level)\n"
-                       "#define ZS_EACH_JOIN(X)");
+    zs_text_add(&text, "\n\n// ROW(ID, op, keeps_higher, reaches_gap, reaches_level)\n"
+                       "#define ZS_EACH_JOIN(ROW)");
     zs_text_move(&text, &joins);
     zs_text_add(&text, "\n\n#endif\n");
     text.failed |= !ok;

@@ -20,10 +20,12 @@ typedef struct zs_grid_request {
     int limit;      // The most cells along a side; 0 means the default.
 } zs_grid_request;
 
-// Sample i of an axis lies at fmaf(i, cell, origin). Samples 0 and `cells` count as outside,
-// whatever the field says there, so that every mesh is closed.
+// Sample i of an axis lies at fmaf(i, cell, origin), except the last, number `cells`. That lies at
+// `end`, so that a cap falls on the bounds; its cell is from a half to one and a half cells long.
+// The first and the last count as outside, whatever the field says, so that every mesh is closed.
 typedef struct zs_grid {
     float origin[3];
+    float end[3];
     float cell;
     int cells[3];
     float margin; // The least part of an edge that lies between a vertex and either end.
@@ -32,5 +34,8 @@ typedef struct zs_grid {
 
 // Fails if the grid is over the limit, or too fine for float32 this far from the origin.
 bool zs_grid_plan(const zs_grid_request *request, zs_grid *grid, zs_error *error);
+
+// How many layers of bricks, each 8 cells high, the grid has along Z.
+int zs_grid_layers(const zs_grid *grid);
 
 #endif

@@ -34,6 +34,7 @@ typedef struct zs_backend_info {
     const char *fallback; // Why AUTO did not take CUDA, or NULL.
     const char *warning;  // Such as a cache that cannot be written, or NULL.
     size_t working_bytes; // What it holds now for meshing, the mesh included.
+    uint64_t downloaded_bytes; // Of meshes, copied from a GPU to the host so far.
 } zs_backend_info;
 
 zs_backend *zs_backend_open(const zs_backend_options *options, zs_error *error);
@@ -89,13 +90,43 @@ void zs_field_destroy(zs_field *field);
 
 zs_field_info zs_field_describe(const zs_field *field);
 
+typedef struct zs_kernel_info {
+    bool ready;
+    bool cached;       // It was not compiled for this field.
+    int registers;     // Of the hardware, for each thread.
+    double compile_ms;
+} zs_kernel_info;
+
+// How one of the program's kernels stands. All zero until it is ready, and always on the CPU.
+zs_kernel_info zs_field_describe_kernel(const zs_field *field, uint32_t kernel);
+
 // Reads x, y, z for each point, and writes its value and, unless `gradients` is NULL, three
 // partial derivatives. All are in host memory.
 bool zs_field_evaluate(zs_field *field, const float *points, size_t count, float *values,
                        float *gradients, zs_error *error);
 
+// The same, with every pointer in the back end's own memory.
+bool zs_field_evaluate_resident(zs_field *field, const float *points, size_t count, float *values,
+                                float *gradients, zs_error *error);
+
+// Lets a caller supply the arrays that a mesh is written to.
+typedef struct zs_mesh_target {
+    // Given a mesh's counts, which are not 0, sets its positions, its indices and, if they are
+    // wanted, its normals. All are in the back end's memory, and stay the caller's.
+    bool (*reserve)(void *user, zs_mesh *mesh, zs_error *error);
+    void *user;
+} zs_mesh_target;
+
 typedef struct zs_mesh_options {
     bool normals;
+    // Meshes only these of the grid's layers; a count of 0 means all the rest. Two such slabs have
+    // the same bits for the vertices of the face between them.
+    int first_layer;
+    int layer_count;
+    // Needing more working memory than this fails with ZS_OUT_OF_MEMORY, as does a full device or
+    // a mesh too large for 32-bit indices. The back end stays usable. 0 sets no limit.
+    size_t memory_limit;
+    zs_mesh_target target;
     const zs_progress *progress;
 } zs_mesh_options;
 
@@ -108,9 +139,13 @@ typedef struct zs_mesh_summary {
     double normals_ms;
 } zs_mesh_summary;
 
-// Leaves the mesh in the back end's memory, until the next call on any of its fields.
+// Leaves the mesh in the back end's memory, until any of its fields is meshed again. Each triangle
+// lies in one cell, and those of a cell are listed together.
 bool zs_field_mesh(zs_field *field, const zs_grid *grid, const zs_mesh_options *options,
                    zs_mesh_summary *summary, zs_error *error);
+
+// That mesh, where it lies. The arrays stay the back end's.
+zs_mesh zs_backend_peek_mesh(const zs_backend *backend);
 
 // Hands over that mesh in host memory, once. The caller frees it with zs_mesh_free.
 bool zs_backend_take_mesh(zs_backend *backend, zs_mesh *mesh, zs_error *error);

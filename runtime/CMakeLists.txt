@@ -1,0 +1,45 @@
+add_library(zs_runtime STATIC)
+target_include_directories(zs_runtime PUBLIC include PRIVATE .)
+target_link_libraries(zs_runtime PUBLIC zs_codegen ${CMAKE_DL_LIBS})
+
+target_sources(zs_runtime PRIVATE
+  common/backend.c
+  common/cases.c
+  common/grid.c
+)
+
+target_sources(zs_runtime PRIVATE
+  cpu/cpu.c
+  cpu/cull.c
+  cpu/memory.c
+  cpu/mesh.c
+  cpu/points.c
+)
+
+# Compiles the CPU's inner loops for one instruction set.
+function(zs_add_cpu_kernels id name)
+  add_library(zs_${id}_kernels OBJECT cpu/kernels.c)
+  target_include_directories(zs_${id}_kernels PRIVATE .)
+  target_link_libraries(zs_${id}_kernels PRIVATE zs_codegen)
+  target_compile_definitions(zs_${id}_kernels PRIVATE
+    ZS_KERNELS=zs_${id}_kernels ZS_KERNELS_NAME="${name}")
+  target_compile_options(zs_${id}_kernels PRIVATE ${ARGN})
+  target_sources(zs_runtime PRIVATE $<TARGET_OBJECTS:zs_${id}_kernels>)
+endfunction()
+
+zs_add_cpu_kernels(portable portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(avx2 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
+  zs_add_cpu_kernels(avx2 AVX2 ${avx2})
+  zs_add_cpu_kernels(avx512 AVX-512 ${avx2}
+    -mavx512f -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512)
+endif()
+
+target_sources(zs_runtime PRIVATE
+  cuda/cache.c
+  cuda/cuda.c
+  cuda/driver.c
+  cuda/nvrtc.c
+  cuda/nvrtc_search.c
+  cuda/toolchain.c
+)

@@ -1,0 +1,195 @@
+// The runtime's public calls, which hand the work to one back end or the other.
+#include "common/backend.h"
+
+#include <stdlib.h>
+
+#include "zeroset/listing.h"
+#include "zeroset/parallel.h"
+
+zs_backend *zs_backend_open(const zs_backend_options *options, zs_error *error) {
+    zs_backend_options given = options ? *options : (zs_backend_options){0};
+    int threads = zs_thread_count(given.threads);
+    if (given.kind == ZS_BACKEND_CPU) {
+        return zs_cpu_open(threads, error);
+    }
+    if (given.kind == ZS_BACKEND_CUDA) {
+        return zs_cuda_open(threads, error);
+    }
+    zs_error reason = {0};
+    zs_backend *backend = zs_cuda_open(threads, &reason);
+    if (backend) {
+        return backend;
+    }
+    backend = zs_cpu_open(threads, error);
+    if (backend) {
+        backend->fallback = reason;
+        backend->info.fallback = backend->fallback.message;
+    }
+    return backend;
+}
+
+void zs_backend_close(zs_backend *backend) {
+    if (backend) {
+        backend->methods->close(backend);
+    }
+}
+
+zs_backend_info zs_backend_describe(const zs_backend *backend) {
+    zs_backend_info info = backend->info;
+    info.device = backend->device;
+    info.working_bytes = backend->methods->working_bytes(backend);
+    return info;
+}
+
+bool zs_backend_copy_rate(zs_backend *backend, double *bytes_per_second, zs_error *error) {
+    return backend->methods->copy_rate(backend, bytes_per_second, error);
+}
+
+static bool attach(zs_field *field, const char *kernel_folder, zs_error *error) {
+    bool edited = false;
+    char *saved = kernel_folder ? zs_listing_load(field->program, kernel_folder, &edited, error) : NULL;
+    bool ok = (saved || !kernel_folder) &&
+              field->backend->methods->attach(field, edited ? saved : NULL, error);
+    free(saved);
+    return ok;
+}
+
+zs_field *zs_field_create(zs_backend *backend, const zs_node *shape,
+                          const zs_field_options *options, zs_error *error) {
+    zs_field *field = calloc(1, sizeof *field);
+    if (!field) {
+        (void)zs_fail_memory(error);
+        return NULL;
+    }
+    field->backend = backend;
+    field->options = options ? *options : (zs_field_options){0};
+    field->options.kernel_folder = NULL;
+    double start = zs_milliseconds();
+    field->program = zs_program_create(shape, field->options.split, error);
+    field->info = (zs_field_info){field->program, .codegen_ms = zs_milliseconds() - start};
+    if (!field->program || !attach(field, options ? options->kernel_folder : NULL, error)) {
+        zs_field_destroy(field);
+        return NULL;
+    }
+    return field;
+}
+
+void zs_field_destroy(zs_field *field) {
+    if (!field) {
+        return;
+    }
+    if (field->state) {
+        field->backend->methods->detach(field);
+    }
+    zs_program_destroy(field->program);
+    free(field);
+}
+
+zs_field_info zs_field_describe(const zs_field *field) {
+    zs_field_info info = field->info;
+    if (field->state) {
+        field->backend->methods->describe_compiles(field, &info);
+    }
+    return info;
+}
+
+zs_kernel_info zs_field_describe_kernel(const zs_field *field, uint32_t kernel) {
+    return field->state ? field->backend->methods->describe_kernel(field, kernel)
+                        : (zs_kernel_info){0};
+}
+
+bool zs_field_evaluate(zs_field *field, const float *points, size_t count, float *values,
+                       float *gradients, zs_error *error) {
+    zs_point_batch batch = {points, count, values, gradients, .resident = false};
+    return count == 0 || field->backend->methods->evaluate(field, &batch, error);
+}
+
+bool zs_field_evaluate_resident(zs_field *field, const float *points, size_t count, float *values,
+                                float *gradients, zs_error *error) {
+    zs_point_batch batch = {points, count, values, gradients, .resident = true};
+    return count == 0 || field->backend->methods->evaluate(field, &batch, error);
+}
+
+bool zs_field_mesh(zs_field *field, const zs_grid *grid, const zs_mesh_options *options,
+                   zs_mesh_summary *summary, zs_error *error) {
+    zs_mesh_job job = {field, .options = options ? *options : (zs_mesh_options){0}};
+    int first = job.options.first_layer;
+    if (first < 0 || first >= zs_grid_layers(grid) || job.options.layer_count < 0) {
+        return zs_fail(error, "the grid has no layer %d", first);
+    }
+    job.lattice = zs_lattice_of(grid, first, job.options.layer_count);
+    zs_backend *backend = field->backend;
+    backend->mesh = (zs_mesh){0};
+    bool ok = backend->methods->mesh(&job, error);
+    job.summary.vertices = backend->mesh.vertex_count;
+    job.summary.triangles = backend->mesh.triangle_count;
+    if (!ok || job.options.target.reserve) {
+        backend->mesh = (zs_mesh){0};
+    }
+    if (ok && summary) {
+        *summary = job.summary;
+    }
+    return ok;
+}
+
+zs_mesh zs_backend_peek_mesh(const zs_backend *backend) {
+    return backend->mesh;
+}
+
+bool zs_backend_take_mesh(zs_backend *backend, zs_mesh *mesh, zs_error *error) {
+    *mesh = (zs_mesh){0};
+    if (backend->mesh.triangle_count > 0 && !backend->methods->take_mesh(backend, mesh, error)) {
+        return false;
+    }
+    backend->mesh = (zs_mesh){0};
+    return true;
+}
+
+zs_code zs_code_of(const zs_program *program) {
+    return (zs_code){
+        .statements = program->statements.items,
+        .arguments = program->arguments.items,
+        .length = (unsigned)program->statements.count,
+        .register_count = program->register_count,
+        .result = program->statements.items[program->statements.count - 1].result,
+    };
+}
+
+zs_lattice zs_lattice_of(const zs_grid *grid, int first_layer, int layer_count) {
+    zs_lattice lattice = {.cell = grid->cell, .margin = grid->margin, .seam_layer = ZS_NONE};
+    for (int axis = 0; axis < 3; axis++) {
+        lattice.origin[axis] = grid->origin[axis];
+        lattice.end[axis] = grid->end[axis];
+        lattice.cells[axis] = grid->cells[axis];
+        lattice.bricks[axis] = (grid->cells[axis] + ZS_BRICK_CELLS - 1) / ZS_BRICK_CELLS;
+    }
+    lattice.first_layer = first_layer;
+    lattice.bricks[2] -= first_layer;
+    if (layer_count > 0 && (unsigned)layer_count < lattice.bricks[2]) {
+        lattice.seam_layer = layer_count;
+        lattice.bricks[2] = layer_count + 1;
+    }
+    return lattice;
+}
+
+unsigned zs_root_side(const zs_lattice *lattice) {
+    unsigned side = 2;
+    while (side < lattice->bricks[0] || side < lattice->bricks[1] || side < lattice->bricks[2]) {
+        side *= 2;
+    }
+    return side;
+}
+
+bool zs_check_mesh_size(uint64_t vertices, uint64_t triangles, zs_error *error) {
+    if (vertices >= ZS_NONE || triangles >= ZS_NONE) {
+        zs_error_set(error, ZS_OUT_OF_MEMORY, "the mesh is too large for 32-bit indices");
+        return false;
+    }
+    return true;
+}
+
+bool zs_fail_memory_limit(size_t limit, zs_error *error) {
+    zs_error_set(error, ZS_OUT_OF_MEMORY, "meshing needs more than the memory limit of %.3g MB",
+                 (double)limit / 1e6);
+    return false;
+}

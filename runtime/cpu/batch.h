@@ -1,0 +1,43 @@
+// Evaluates a tape at a batch of points: zs_real_batch for values, zs_dual_batch with gradients.
+#ifndef ZEROSET_CPU_BATCH_H
+#define ZEROSET_CPU_BATCH_H
+
+#include "cpu/kernels.h"
+#include "zeroset/operations.h"
+
+// A statement may write the register that it reads, but only at the same place in the batch.
+#ifdef __clang__
+#define ZS_INDEPENDENT
+#else
+#define ZS_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
+ZS_INLINE float zs_real_load(const float *row, size_t i) {
+    return row[i];
+}
+
+ZS_INLINE void zs_real_store(float *row, size_t i, float number) {
+    row[i] = number;
+}
+
+ZS_INLINE zs_dual zs_dual_load(const float *rows, size_t i) {
+    return zs_dual_make(rows[i], rows[ZS_SLOPE_BATCH + i], rows[2 * ZS_SLOPE_BATCH + i],
+                        rows[3 * ZS_SLOPE_BATCH + i]);
+}
+
+ZS_INLINE void zs_dual_store(float *rows, size_t i, zs_dual number) {
+    rows[i] = number.value;
+    rows[ZS_SLOPE_BATCH + i] = number.dx;
+    rows[2 * ZS_SLOPE_BATCH + i] = number.dy;
+    rows[3 * ZS_SLOPE_BATCH + i] = number.dz;
+}
+
+#define ZS_NUMBER float
+#define ZS_FORM(name) zs_real_##name
+#include "cpu/batch_form.h"
+
+#define ZS_NUMBER zs_dual
+#define ZS_FORM(name) zs_dual_##name
+#include "cpu/batch_form.h"
+
+#endif

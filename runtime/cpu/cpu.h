@@ -1,0 +1,76 @@
+// The CPU back end's state, and the steps that its files share.
+#ifndef ZEROSET_CPU_CPU_H
+#define ZEROSET_CPU_CPU_H
+
+#include "common/backend.h"
+#include "common/cases.h"
+#include "cpu/kernels.h"
+#include "cpu/memory.h"
+#include "zeroset/parallel.h"
+
+typedef ZS_ARRAY(zs_region) zs_regions;
+
+// One thread's own memory. Aligned so that two never share a cache line.
+typedef struct zs_cpu_worker {
+    _Alignas(64) zs_block scratch;
+    float *registers; // For batches: ZS_BATCH floats each. In `scratch`, as is the pruner's memory.
+    zs_pruner pruner;
+    zs_arena arena; // Tapes and records.
+    zs_regions found;
+    bool clipped;
+} zs_cpu_worker;
+
+enum zs_cpu_block {
+    ZS_CPU_MASK,
+    ZS_CPU_RANKS,
+    ZS_CPU_BRICKS,
+    ZS_CPU_SURFACES,
+    ZS_CPU_COUNTS,
+    ZS_CPU_POSITIONS,
+    ZS_CPU_NORMALS,
+    ZS_CPU_INDICES,
+    ZS_CPU_BLOCK_COUNT
+};
+
+typedef struct zs_cpu {
+    zs_backend base;
+    const zs_cpu_kernels *kernels;
+    zs_cell_case cases[ZS_CELL_PATTERNS];
+    zs_budget budget;
+    zs_block blocks[ZS_CPU_BLOCK_COUNT];
+    zs_cpu_worker *workers; // One for each thread.
+} zs_cpu;
+
+// A loop over items, in steps of several, that reports progress and can be cancelled.
+typedef struct zs_cpu_loop {
+    zs_cpu *cpu;
+    const zs_code *code; // Workers come ready to run it.
+    size_t count;
+    size_t step;
+    // False when memory runs out.
+    bool (*visit)(void *context, size_t begin, size_t end, zs_cpu_worker *worker);
+    void *context;
+    const zs_progress *progress;
+    const char *stage;
+} zs_cpu_loop;
+
+bool zs_cpu_run(const zs_cpu_loop *loop, zs_error *error);
+
+// Reports that the budget or the system refused memory.
+bool zs_cpu_fail_memory(const zs_cpu *cpu, zs_error *error);
+
+// Gives back all working memory.
+void zs_cpu_shed(zs_cpu *cpu);
+
+// After `bound`: the tape without what that found dead, in the worker's arena. False when memory
+// runs out.
+bool zs_cpu_shorten(zs_cpu *cpu, zs_cpu_worker *worker, const zs_code *code, zs_tape *tape);
+
+// Finds the bricks that the surface may cross, each with its tape. They last until the next call.
+bool zs_cpu_cull(zs_field *field, const zs_lattice *lattice, const zs_progress *progress,
+                 zs_brick_map *map, size_t *count, zs_error *error);
+
+bool zs_cpu_mesh(zs_mesh_job *job, zs_error *error);
+bool zs_cpu_evaluate(zs_field *field, const zs_point_batch *batch, zs_error *error);
+
+#endif

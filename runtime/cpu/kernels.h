@@ -1,0 +1,58 @@
+// The CPU's inner loops. kernels.c is compiled once for each instruction set.
+#ifndef ZEROSET_CPU_KERNELS_H
+#define ZEROSET_CPU_KERNELS_H
+
+#include "shared/cells.h"
+#include "shared/prune.h"
+
+enum {
+    ZS_BATCH = 736,        // Floats in one register: a brick's samples, in whole vectors.
+    ZS_SLOPE_BATCH = 176,  // Points in a batch with gradients. A register holds four rows of these.
+    ZS_BATCH_SPARE = 3,    // Registers beyond the program's, for a placed point.
+    ZS_LARGEST_RECORD = ZS_RECORD_ROW_WORDS + 4 * 8 * ZS_OWNED_ROWS, // Words.
+};
+
+// All that is known once every brick has been sampled.
+typedef struct zs_sampled_bricks {
+    const zs_lattice *lattice;
+    const zs_cell_case *cases;
+    zs_brick_map map;
+    zs_brick_surface *surfaces;
+    zs_u64 *counts_before; // Sums of zs_surface_counts.
+} zs_sampled_bricks;
+
+typedef struct zs_cpu_kernels {
+    const char *name;
+    // As in prune.h.
+    zs_interval (*bound)(const zs_code *code, zs_tape tape, zs_pruner *pruner);
+    // Evaluate `count` points, which are in registers 0 to 2, and return the field's register.
+    // `slopes` fills in the points' own derivatives.
+    float *(*values)(const zs_code *code, zs_tape tape, float *registers, unsigned count);
+    float *(*slopes)(const zs_code *code, zs_tape tape, float *registers, unsigned count);
+    // Evaluates a brick's samples. Sets `clipped` if it had to cap one.
+    float *(*sample)(const zs_code *code, const zs_lattice *lattice, zs_region brick,
+                     float *registers, bool *clipped);
+    // Writes the samples' record, of at most ZS_LARGEST_RECORD words.
+    zs_brick_surface (*record)(const zs_lattice *lattice, const zs_cell_case *cases,
+                               zs_region brick, const float *samples, unsigned *record);
+    // Write one brick's part of the mesh's arrays.
+    void (*emit)(const zs_sampled_bricks *bricks, unsigned rank, float *positions,
+                 unsigned *indices);
+    void (*shade)(const zs_code *code, const zs_sampled_bricks *bricks, unsigned rank,
+                  float *registers, const float *positions, float *normals);
+} zs_cpu_kernels;
+
+// Puts points, given as x, y, z each, into registers 0 to 2.
+static inline void zs_load_points(float *registers, const float *points, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        for (size_t axis = 0; axis < 3; axis++) {
+            registers[axis * ZS_BATCH + i] = points[3 * i + axis];
+        }
+    }
+}
+
+extern const zs_cpu_kernels zs_portable_kernels;
+extern const zs_cpu_kernels zs_avx2_kernels;
+extern const zs_cpu_kernels zs_avx512_kernels;
+
+#endif

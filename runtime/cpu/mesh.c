@@ -1,0 +1,150 @@
+// Meshes on the CPU: cull, sample and record each brick, sum the counts, emit.
+#include "cpu/cpu.h"
+
+enum {
+    BRICKS_IN_STEP = 32
+};
+
+typedef struct mesher {
+    zs_cpu *cpu;
+    zs_mesh_job *job;
+    zs_code code;
+    zs_sampled_bricks bricks;
+    size_t brick_count;
+    zs_mesh mesh;
+} mesher;
+
+static bool sample_bricks(void *context, size_t begin, size_t end, zs_cpu_worker *worker) {
+    const mesher *state = context;
+    zs_cpu *cpu = state->cpu;
+    const zs_lattice *lattice = state->bricks.lattice;
+    unsigned record[ZS_LARGEST_RECORD];
+    for (size_t rank = begin; rank < end; rank++) {
+        zs_region brick = state->bricks.map.bricks[rank];
+        const float *samples =
+            cpu->kernels->sample(&state->code, lattice, brick, worker->registers, &worker->clipped);
+        zs_brick_surface surface = cpu->kernels->record(lattice, cpu->cases, brick, samples, record);
+        if (surface.record) {
+            size_t size = zs_record_words(surface) * sizeof *record;
+            void *kept = zs_arena_take(&worker->arena, size, &cpu->budget);
+            if (!kept) {
+                return false;
+            }
+            surface.record = memcpy(kept, record, size);
+        }
+        state->bricks.surfaces[rank] = surface;
+    }
+    return true;
+}
+
+static bool emit_bricks(void *context, size_t begin, size_t end, zs_cpu_worker *worker) {
+    (void)worker;
+    const mesher *state = context;
+    for (size_t rank = begin; rank < end; rank++) {
+        if (state->bricks.surfaces[rank].record) {
+            state->cpu->kernels->emit(&state->bricks, rank, state->mesh.positions,
+                                      state->mesh.indices);
+        }
+    }
+    return true;
+}
+
+static bool shade_bricks(void *context, size_t begin, size_t end, zs_cpu_worker *worker) {
+    const mesher *state = context;
+    for (size_t rank = begin; rank < end; rank++) {
+        state->cpu->kernels->shade(&state->code, &state->bricks, rank, worker->registers,
+                                   state->mesh.positions, state->mesh.normals);
+    }
+    return true;
+}
+
+static bool for_each_brick(mesher *state, const char *stage,
+                           bool (*visit)(void *, size_t, size_t, zs_cpu_worker *), zs_error *error) {
+    zs_cpu_loop loop = {state->cpu, &state->code, state->brick_count,           BRICKS_IN_STEP,
+                        visit,      state,        state->job->options.progress, stage};
+    return zs_cpu_run(&loop, error);
+}
+
+static void *reserve(mesher *state, enum zs_cpu_block block, size_t count, size_t size) {
+    return zs_block_reserve(&state->cpu->blocks[block], count * size, &state->cpu->budget);
+}
+
+static bool sample(mesher *state, zs_error *error) {
+    zs_cpu *cpu = state->cpu;
+    zs_sampled_bricks *bricks = &state->bricks;
+    bricks->surfaces = reserve(state, ZS_CPU_SURFACES, state->brick_count, sizeof *bricks->surfaces);
+    bricks->counts_before = reserve(state, ZS_CPU_COUNTS, state->brick_count, sizeof(zs_u64));
+    if (!bricks->surfaces || !bricks->counts_before) {
+        return zs_cpu_fail_memory(cpu, error);
+    }
+    bool ok = for_each_brick(state, "sampling", sample_bricks, error);
+    for (int i = 0; i < cpu->base.threads; i++) {
+        state->job->summary.clipped |= cpu->workers[i].clipped;
+        cpu->workers[i].clipped = false;
+    }
+    return ok;
+}
+
+static bool sum_counts(mesher *state, zs_error *error) {
+    zs_mesh *mesh = &state->mesh;
+    for (size_t rank = 0; rank < state->brick_count; rank++) {
+        state->bricks.counts_before[rank] = (zs_u64)mesh->triangle_count << 32 | mesh->vertex_count;
+        mesh->vertex_count += state->bricks.surfaces[rank].vertex_count;
+        mesh->triangle_count += state->bricks.surfaces[rank].triangle_count;
+    }
+    return zs_check_mesh_size(mesh->vertex_count, mesh->triangle_count, error);
+}
+
+static bool reserve_mesh(mesher *state, zs_error *error) {
+    const zs_mesh_options *options = &state->job->options;
+    zs_mesh *mesh = &state->mesh;
+    if (options->target.reserve) {
+        return options->target.reserve(options->target.user, mesh, error);
+    }
+    mesh->positions = reserve(state, ZS_CPU_POSITIONS, mesh->vertex_count, 3 * sizeof(float));
+    mesh->indices = reserve(state, ZS_CPU_INDICES, mesh->triangle_count, 3 * sizeof(uint32_t));
+    if (options->normals) {
+        mesh->normals = reserve(state, ZS_CPU_NORMALS, mesh->vertex_count, 3 * sizeof(float));
+    }
+    return (mesh->positions && mesh->indices && (mesh->normals || !options->normals)) ||
+           zs_cpu_fail_memory(state->cpu, error);
+}
+
+static bool attempt(zs_mesh_job *job, zs_error *error) {
+    zs_cpu *cpu = (zs_cpu *)job->field->backend;
+    mesher state = {cpu, job, zs_code_of(job->field->program),
+                    .bricks = {.lattice = &job->lattice, .cases = cpu->cases}};
+    double start = zs_milliseconds();
+    atomic_store(&cpu->budget.exceeded, false);
+    if (!zs_cpu_cull(job->field, &job->lattice, job->options.progress, &state.bricks.map,
+                     &state.brick_count, error) ||
+        !sample(&state, error) || !sum_counts(&state, error)) {
+        return false;
+    }
+    bool empty = state.mesh.triangle_count == 0;
+    bool ok = empty || (reserve_mesh(&state, error) &&
+                        for_each_brick(&state, "meshing", emit_bricks, error));
+    job->summary.bricks = state.brick_count;
+    job->summary.mesh_ms = zs_milliseconds() - start;
+    if (ok && !empty && job->options.normals) {
+        ok = for_each_brick(&state, "normals", shade_bricks, error);
+        job->summary.normals_ms = zs_milliseconds() - start - job->summary.mesh_ms;
+    }
+    cpu->base.mesh = state.mesh;
+    return ok;
+}
+
+bool zs_cpu_mesh(zs_mesh_job *job, zs_error *error) {
+    zs_cpu *cpu = (zs_cpu *)job->field->backend;
+    // Under a limit, what earlier meshes left must not count against this one.
+    if (job->options.memory_limit) {
+        zs_cpu_shed(cpu);
+    }
+    cpu->budget.limit = job->options.memory_limit;
+    bool ok = attempt(job, error);
+    cpu->budget.limit = 0;
+    if (!ok) {
+        zs_cpu_shed(cpu);
+    }
+    return ok;
+}

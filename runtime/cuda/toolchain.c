@@ -1,0 +1,58 @@
+#include "zeroset/toolchain.h"
+
+#include <stdio.h>
+
+#include "cuda/cache.h"
+#include "cuda/driver.h"
+#include "cuda/nvrtc.h"
+
+static zs_finding finding_from(bool found, const zs_error *account) {
+    zs_finding finding = {.found = found};
+    snprintf(finding.text, sizeof finding.text, "%s", account->message);
+    return finding;
+}
+
+void zs_toolchain_survey(zs_toolchain *toolchain) {
+    zs_error account = {0};
+    zs_driver driver;
+    bool found = zs_driver_load(&driver, &account);
+    if (found) {
+        zs_error_set(&account, ZS_OK, "runs CUDA %d.%d", driver.release / 1000,
+                     driver.release % 1000 / 10);
+    }
+    toolchain->driver = finding_from(found, &account);
+
+    zs_gpu gpu = {0};
+    zs_error_set(&account, ZS_OK, "none can be used without the driver");
+    found = found && zs_driver_find_gpu(&driver, &gpu, &account);
+    if (found) {
+        zs_error_set(&account, ZS_OK, "%s, sm_%d, %d multiprocessors", gpu.name, gpu.architecture,
+                     gpu.multiprocessors);
+    }
+    toolchain->gpu = finding_from(found, &account);
+
+    zs_nvrtc nvrtc;
+    found = zs_nvrtc_load(&nvrtc, found ? driver.release : 0, found ? gpu.architecture : 0, &account);
+    if (found) {
+        zs_error_set(&account, ZS_OK, "%d.%d, %s", nvrtc.major, nvrtc.minor, nvrtc.path);
+    }
+    toolchain->nvrtc = finding_from(found, &account);
+
+    zs_cache cache;
+    found = zs_cache_open(&cache, &account);
+    if (found) {
+        zs_error_set(&account, ZS_OK, "%s", cache.folder);
+    }
+    toolchain->cache = finding_from(found, &account);
+}
+
+char *zs_toolchain_ptx(const char *source, zs_error *error) {
+    zs_nvrtc nvrtc;
+    if (!zs_nvrtc_load(&nvrtc, 0, 0, error)) {
+        return NULL;
+    }
+    zs_compile_request request = {source, .architecture = zs_nvrtc_architecture(&nvrtc, 0),
+                                  .wants_ptx = true};
+    size_t size = 0;
+    return zs_nvrtc_compile(&nvrtc, &request, &size, error);
+}

@@ -1,0 +1,190 @@
+// Marching cubes within one brick, in two steps.
+//
+// First a brick's samples are reduced to a record: which of its edges the surface crosses and
+// where, and which cells it passes through. Once every brick's counts are summed, the record and
+// those of its neighbours give the final vertices and indices.
+//
+// A brick owns the three edges that leave each of its first 8 x 8 x 8 samples upward. Its
+// vertices are numbered by row (y, then z), and within a row by axis and then by x.
+#ifndef ZEROSET_SHARED_CELLS_H
+#define ZEROSET_SHARED_CELLS_H
+
+#include "shared/lattice.h"
+
+#define ZS_OWNED_ROWS 64
+#define ZS_SAMPLE_ROWS 81
+#define ZS_MAX_CELL_TRIANGLES 5
+
+// The triangles for one pattern of inside corners, where corner x + 2y + 4z is that bit.
+typedef struct zs_cell_case {
+    unsigned short corners[3 * ZS_MAX_CELL_TRIANGLES]; // Each a zs_edge_code.
+    unsigned short triangle_count;
+} zs_cell_case;
+
+// The edge along `axis` from a sample. Adding a cell's place to an edge's within that cell gives
+// the edge's place in the brick.
+ZS_INLINE unsigned zs_edge_code(unsigned x, unsigned y, unsigned z, unsigned axis) {
+    return x | (z * ZS_BRICK_SIDE + y) << 4 | axis << 11;
+}
+
+// A record starts with this. A word for each vertex follows, and then one for each cell.
+typedef struct zs_record_rows {
+    unsigned edges[ZS_OWNED_ROWS]; // Bit 8 * axis + x.
+    unsigned short first_vertex[ZS_OWNED_ROWS];
+} zs_record_rows;
+
+#define ZS_RECORD_ROW_WORDS (sizeof(zs_record_rows) / sizeof(unsigned))
+
+typedef struct zs_brick_surface {
+    const unsigned *record; // NULL if the surface misses the brick after all.
+    unsigned short vertex_count;
+    unsigned short cell_count;
+    unsigned triangle_count;
+} zs_brick_surface;
+
+ZS_INLINE unsigned zs_record_words(zs_brick_surface surface) {
+    return (unsigned)ZS_RECORD_ROW_WORDS + surface.vertex_count + surface.cell_count;
+}
+
+// Vertices and triangles are summed together, as the halves of one number.
+ZS_INLINE zs_u64 zs_surface_counts(zs_brick_surface surface) {
+    return (zs_u64)surface.triangle_count << 32 | surface.vertex_count;
+}
+
+// Zero and NaN are outside.
+ZS_INLINE bool zs_is_inside(float sample) {
+    return sample < 0;
+}
+
+// Makes a sample on the border of the grid count as outside. True if it was not.
+ZS_INLINE bool zs_cap_sample(const zs_lattice *lattice, zs_region brick, unsigned index,
+                             float *sample) {
+    bool on_border = false;
+    for (unsigned axis = 0; axis < 3; axis++, index /= ZS_BRICK_SIDE) {
+        unsigned place = zs_first_sample(lattice, brick, axis) + index % ZS_BRICK_SIDE;
+        on_border |= place == 0 || place >= lattice->cells[axis];
+    }
+    bool capped = on_border && zs_is_inside(*sample);
+    *sample = capped ? 0.0f : *sample;
+    return capped;
+}
+
+// The signs of the four rows of samples around a row of cells: bit x is set inside.
+typedef struct zs_row_signs {
+    unsigned rows[4];
+} zs_row_signs;
+
+ZS_INLINE zs_row_signs zs_signs_around(const unsigned short *signs, unsigned row) {
+    const unsigned short *first = signs + row / 8 * ZS_BRICK_SIDE + row % 8;
+    zs_row_signs around = {{first[0], first[1], first[ZS_BRICK_SIDE], first[ZS_BRICK_SIDE + 1]}};
+    return around;
+}
+
+// A seam keeps only the edges in its bottom face.
+ZS_INLINE unsigned zs_row_edges(zs_row_signs signs, unsigned row, bool is_seam) {
+    unsigned along_x = (signs.rows[0] ^ signs.rows[0] >> 1) & 0xff;
+    unsigned along_y = (signs.rows[0] ^ signs.rows[1]) & 0xff;
+    unsigned along_z = (signs.rows[0] ^ signs.rows[2]) & 0xff;
+    unsigned kept = is_seam ? (row < 8 ? 0xffff : 0) : 0xffffff;
+    return (along_x | along_y << 8 | along_z << 16) & kept;
+}
+
+// The cells that have corners on both sides.
+ZS_INLINE unsigned zs_row_cells(zs_row_signs signs, unsigned row, bool is_seam) {
+    unsigned any = signs.rows[0] | signs.rows[1] | signs.rows[2] | signs.rows[3];
+    unsigned all = signs.rows[0] & signs.rows[1] & signs.rows[2] & signs.rows[3];
+    return is_seam && row >= 8 ? 0 : (any | any >> 1) & ~(all & all >> 1) & 0xff;
+}
+
+// A seam's cells are visited for their vertices, and make no triangles.
+ZS_INLINE unsigned zs_cell_pattern(zs_row_signs signs, unsigned x, bool is_seam) {
+    unsigned pattern = 0;
+    for (unsigned i = 0; i < 4; i++) {
+        pattern |= (signs.rows[i] >> x & 3) << 2 * i;
+    }
+    return is_seam ? 0 : pattern;
+}
+
+// `cell` is x + 8 * row.
+ZS_INLINE unsigned zs_cell_word(unsigned cell, unsigned pattern) {
+    return zs_edge_code(cell % 8, cell / 8 % 8, cell / 64, 0) | pattern << 11;
+}
+
+ZS_INLINE unsigned zs_cell_word_place(unsigned word) {
+    return word & 0x7ff;
+}
+
+ZS_INLINE unsigned zs_cell_word_pattern(unsigned word) {
+    return word >> 11 & 0xff;
+}
+
+#define ZS_FRACTION_STEPS 2097152.0f // What is left of a word after the cell and the axis.
+
+// Keeping vertices off the ends of their edge keeps them apart, and every triangle's area above 0.
+ZS_INLINE unsigned zs_vertex_word(unsigned cell, unsigned axis, float from, float to, float margin) {
+    float fraction = from / (from - to);
+    fraction = fraction == fraction ? fraction : 0.5f;
+    fraction = fraction < margin ? margin : (fraction > 1 - margin ? 1 - margin : fraction);
+    return cell | axis << 9 | (unsigned)(fraction * ZS_FRACTION_STEPS) << 11;
+}
+
+// Writes the words of the vertices that a cell owns, among those of its row.
+ZS_INLINE void zs_write_cell_vertices(const float *samples, unsigned cell, unsigned row_edges,
+                                      float margin, unsigned *row_words) {
+    const float *corner =
+        samples + (cell / 64 * ZS_BRICK_SIDE + cell / 8 % 8) * ZS_BRICK_SIDE + cell % 8;
+    for (unsigned axis = 0, step = 1; axis < 3; axis++, step *= ZS_BRICK_SIDE) {
+        unsigned bit = 8 * axis + cell % 8;
+        if (row_edges >> bit & 1) {
+            row_words[zs_count_bits_below(row_edges, bit)] =
+                zs_vertex_word(cell, axis, corner[0], corner[step], margin);
+        }
+    }
+}
+
+ZS_INLINE unsigned zs_vertex_word_axis(unsigned word) {
+    return word >> 9 & 3;
+}
+
+ZS_INLINE float zs_vertex_coordinate(const zs_lattice *lattice, zs_region brick, unsigned word,
+                                     unsigned axis) {
+    unsigned sample = zs_first_sample(lattice, brick, axis) + (word >> 3 * axis & 7);
+    float from = zs_sample_coordinate(lattice, axis, sample);
+    float to = zs_sample_coordinate(lattice, axis, sample + 1);
+    float fraction = (float)(int)(word >> 11) * (1 / ZS_FRACTION_STEPS);
+    return zs_vertex_word_axis(word) == axis ? fmaf(fraction, to - from, from) : from;
+}
+
+// A brick's triangles reach into its neighbours. This is one row as its owner recorded it, with
+// the vertex numbered in the whole mesh. Each row has two entries: for x below 8, and for x = 8.
+typedef struct __attribute__((aligned(8))) zs_near_row {
+    unsigned edges;
+    unsigned first_vertex;
+} zs_near_row;
+
+#define ZS_NEAR_ROWS (2 * ZS_SAMPLE_ROWS)
+
+ZS_INLINE unsigned zs_near_row_entry(unsigned past_x, unsigned y, unsigned z) {
+    return 2 * (ZS_BRICK_SIDE * z + y) + past_x;
+}
+
+// The direction of the brick that owns an entry, and the entry's row there.
+ZS_INLINE unsigned zs_near_row_owner(unsigned entry, unsigned *row) {
+    unsigned y = entry / 2 % ZS_BRICK_SIDE;
+    unsigned z = entry / 2 / ZS_BRICK_SIDE;
+    *row = z % 8 * 8 + y % 8;
+    return entry % 2 | y / 8 << 1 | z / 8 << 2;
+}
+
+ZS_INLINE zs_near_row zs_near_row_of(const unsigned *record, unsigned row, unsigned first_vertex) {
+    const zs_record_rows *rows = (const zs_record_rows *)record;
+    zs_near_row near = {rows->edges[row], first_vertex + rows->first_vertex[row]};
+    return near;
+}
+
+ZS_INLINE unsigned zs_edge_vertex(const zs_near_row *near_rows, unsigned edge_code) {
+    zs_near_row row = near_rows[edge_code >> 3 & 0xff];
+    return row.first_vertex + zs_count_bits_below(row.edges, (edge_code & 7) | (edge_code >> 8 & 24));
+}
+
+#endif

@@ -1,0 +1,71 @@
+// Tapes: what is left of a program's statements in some region of space.
+// Like all of this folder, it compiles as C and as CUDA.
+#ifndef ZEROSET_SHARED_TAPE_H
+#define ZEROSET_SHARED_TAPE_H
+
+#include "zeroset/arithmetic/portable.h"
+#include "zeroset/statement.h"
+
+// A program, in the memory of the processor that runs it.
+typedef struct zs_code {
+    const zs_statement *statements;
+    const float *arguments;
+    unsigned length;
+    unsigned register_count;
+    unsigned result; // The register that holds the field at the end.
+} zs_code;
+
+// Which operands of a join can matter. Any other statement is ZS_BOTH or ZS_DEAD.
+enum zs_mode {
+    ZS_DEAD = 0,
+    ZS_LEFT = 1,
+    ZS_RIGHT = 2,
+    ZS_BOTH = 3,
+};
+
+// Each word is a statement's index, shifted past its mode. With no words, the tape is `length`
+// statements in a row from `first`, all of them whole.
+typedef struct zs_tape {
+    const unsigned *words;
+    unsigned length;
+    unsigned first;
+} zs_tape;
+
+ZS_INLINE zs_tape zs_tape_of_range(unsigned begin, unsigned end) {
+    zs_tape tape = {0, end - begin, begin};
+    return tape;
+}
+
+ZS_INLINE unsigned zs_word_of(unsigned statement, unsigned mode) {
+    return statement << 2 | mode;
+}
+
+ZS_INLINE unsigned zs_word_statement(unsigned word) {
+    return word >> 2;
+}
+
+ZS_INLINE unsigned zs_word_mode(unsigned word) {
+    return word & ZS_BOTH;
+}
+
+ZS_INLINE unsigned zs_tape_word(zs_tape tape, unsigned place) {
+    return tape.words ? tape.words[place] : zs_word_of(tape.first + place, ZS_BOTH);
+}
+
+ZS_INLINE zs_statement zs_fetch_statement(const zs_code *code, unsigned index) {
+#ifdef __CUDA_ARCH__
+    // In one load. Left alone, the compiler fetches field by field.
+    uint4 bits = __ldg((const uint4 *)(code->statements + index));
+    zs_statement statement;
+    memcpy(&statement, &bits, sizeof statement);
+    return statement;
+#else
+    return code->statements[index];
+#endif
+}
+
+// The arguments of MOVE and of PLACE.
+#define ZS_MOVE_ARGUMENTS 3
+#define ZS_PLACE_ARGUMENTS 12
+
+#endif
