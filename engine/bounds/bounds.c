@@ -15,28 +15,34 @@ static bool is_empty(const zs_box *box) {
              box->low[2] < box->high[2]);
 }
 
-// `ruled` is the box that the rules gave.
-static bool check_side(const zs_box *ruled, const zs_search *search, int axis, bool is_high,
-                       zs_error *error) {
-    double sign = is_high ? 1 : -1;
-    double reach = sign * (is_high ? search->outer.high : search->outer.low)[axis];
-    double found = sign * (is_high ? search->inner.high : search->inner.low)[axis];
-    if (isfinite((is_high ? ruled->high : ruled->low)[axis]) || reach <= ZS_SEARCH_HORIZON / 2) {
+static bool check_side(const zs_search *search, int axis, bool is_high, zs_error *error) {
+    if (isfinite((is_high ? search->outer.high : search->outer.low)[axis])) {
         return true;
     }
-    const char *trouble =
-        found > ZS_SEARCH_HORIZON / 2 ? "the solid is endless" : "no end of the solid can be found";
+    double found = is_high ? search->inner.high[axis] : -search->inner.low[axis];
+    bool is_endless = found > ZS_SEARCH_HORIZON / 2;
     return zs_fail(error, "%s toward %c%c: give it bounds, or intersect it with a finite shape",
-                   trouble, is_high ? '+' : '-', "xyz"[axis]);
+                   is_endless ? "the solid is endless" : "no end of the solid can be found",
+                   is_high ? '+' : '-', "xyz"[axis]);
+}
+
+static bool apply_rules(const zs_node *shape, zs_envelope *envelope, zs_error *error) {
+    if (!zs_rules_envelope(shape, false, envelope, error)) {
+        return false;
+    }
+    zs_box box = zs_envelope_box(envelope);
+    return is_empty(&box) || isfinite(longest_side(&box)) ||
+           zs_rules_envelope(shape, true, envelope, error);
 }
 
 // Leaves the rules' box in `ruled`, and what the search made of it in `search`.
 static bool find(const zs_node *shape, zs_box *ruled, zs_search *search, zs_error *error) {
     zs_envelope envelope;
-    if (!zs_rules_envelope(shape, &envelope, error)) {
+    if (!apply_rules(shape, &envelope, error)) {
         return false;
     }
     *ruled = search->outer = search->inner = zs_envelope_box(&envelope);
+    search->stops_when_endless = true;
     double size = longest_side(ruled);
     bool is_good = envelope.is_tight && isfinite(size) &&
                    size - longest_side(&envelope.box) <= 8 * search->tolerance * size;
@@ -46,8 +52,9 @@ static bool find(const zs_node *shape, zs_box *ruled, zs_search *search, zs_erro
     if (is_empty(&search->outer)) {
         return zs_fail(error, "the solid is empty");
     }
-    for (int side = 0; side < 6; side++) {
-        if (!check_side(ruled, search, side / 2, side % 2 == 0, error)) {
+    for (int turn = 0; turn < 6; turn++) {
+        int side = (search->first_side + turn) % 6;
+        if (!check_side(search, side / 2, side % 2 == 0, error)) {
             return false;
         }
     }
@@ -70,7 +77,7 @@ static double best_estimate(double ruled, double outer, double inner, double tol
 }
 
 bool zs_shape_extent(const zs_node *shape, zs_box *extent, zs_error *error) {
-    zs_search search = {.tolerance = 1e-6, .effort = 100000};
+    zs_search search = {.tolerance = 1e-6, .effort = 400000};
     zs_box ruled;
     if (!find(shape, &ruled, &search, error)) {
         return false;

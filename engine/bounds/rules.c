@@ -13,10 +13,23 @@
 typedef struct visit {
     const zs_node *node;
     uint32_t next_child;
+    double level;         // Values from here up cannot make the root negative.
     zs_envelope envelope; // Of the children so far.
 } visit;
 
+typedef struct searched_formula {
+    const zs_node *node;
+    double level;
+    zs_box box;
+} searched_formula;
+
+enum {
+    MOST_SEARCHED_FORMULAS = 256
+};
+
 typedef struct walk {
+    bool searches_formulas;
+    ZS_ARRAY(searched_formula) searched;
     ZS_ARRAY(visit) path;
     ZS_ARRAY(zs_transform) frames;
     zs_formula *formulas[ZS_OP_COUNT]; // A fold's own, and a leaf's support.
@@ -115,6 +128,7 @@ static zs_envelope finish(const walk *state, const zs_node *node, zs_envelope in
         return inner;
     case ZS_OP_SHELL:
     case ZS_OP_COLOR:
+    case ZS_OP_IMPLICIT:
         return inner;
     case ZS_OP_DISPLACE:
         return displaced(inner, node->children[1]);
@@ -160,14 +174,70 @@ static uint32_t children_to_read(const zs_node *node) {
     }
 }
 
+// The level for a node's children, given its own.
+static double level_below(const zs_node *node, double level) {
+    const double *arguments = node->arguments;
+    switch (node->op) {
+    case ZS_OP_TRANSFORM:
+        return level / node->transform->factor;
+    case ZS_OP_OFFSET:
+        return level + fmax(arguments[0], 0);
+    case ZS_OP_DISPLACE:
+        return level + fmax(-zs_lowest_value(node->children[1]), 0);
+    case ZS_OP_DRAFT:
+        return (level + 2 * arguments[2]) / arguments[0];
+    case ZS_OP_LOFT:
+        return 4 * level;
+    default: {
+        // A seam reaches as far as its first argument, and sinks by less than twice that.
+        const zs_operation *operation = &zs_operations[node->op];
+        bool swells = operation->choice == ZS_CHOICE_LOWER && operation->reach != ZS_REACH_NONE;
+        return swells ? level + 3 * arguments[0] : level;
+    }
+    }
+}
+
+static bool search_formula(walk *state, visit *formula) {
+    const searched_formula *found = NULL;
+    for (size_t i = 0; i < state->searched.count; i++) {
+        const searched_formula *earlier = &state->searched.items[i];
+        found =
+            earlier->node == formula->node && earlier->level >= formula->level ? earlier : found;
+    }
+    if (!found && state->searched.count == MOST_SEARCHED_FORMULAS) {
+        return true;
+    }
+    zs_search search = {formula->level, .tolerance = 0.05, .outer = formula->envelope.box};
+    if (!found) {
+        if (!zs_search_run(formula->node, &search, state->error)) {
+            return false;
+        }
+        if (!zs_array_push(&state->searched,
+                           (searched_formula){formula->node, search.level, search.outer})) {
+            return zs_fail_memory(state->error);
+        }
+    }
+    zs_envelope own = {found ? found->box : search.outer, .slope = INFINITY};
+    formula->envelope = zs_envelope_outward(&own, frame_of(state));
+    return true;
+}
+
 static bool enter(walk *state, const zs_node *node) {
+    visit entered = {node, .envelope = zs_envelope_unknown()};
+    if (state->searches_formulas && state->path.count > 0) {
+        const visit *parent = &state->path.items[state->path.count - 1];
+        entered.level = level_below(parent->node, parent->level);
+        if (node->op == ZS_OP_IMPLICIT && !search_formula(state, &entered)) {
+            return false;
+        }
+    }
     zs_transform frame = zs_transform_identity();
     if (node->transform) {
         frame = zs_transform_compose(frame_of(state), node->transform);
     }
     bool has_frame = node->transform || zs_reshapes(node->op);
     bool fits = (!has_frame || zs_array_push(&state->frames, frame)) &&
-                zs_array_push(&state->path, (visit){node, .envelope = zs_envelope_unknown()});
+                zs_array_push(&state->path, entered);
     return fits ? parse_rule(state, node->op) : zs_fail_memory(state->error);
 }
 
@@ -185,8 +255,9 @@ static void leave(walk *state) {
         is_first ? envelope : join(state, parent->node, &parent->envelope, &envelope);
 }
 
-bool zs_rules_envelope(const zs_node *shape, zs_envelope *envelope, zs_error *error) {
-    walk state = {.error = error};
+bool zs_rules_envelope(const zs_node *shape, bool searches_formulas, zs_envelope *envelope,
+                       zs_error *error) {
+    walk state = {.searches_formulas = searches_formulas, .error = error};
     bool done = zs_array_push(&state.frames, zs_transform_identity()) ? enter(&state, shape)
                                                                       : zs_fail_memory(error);
     while (done && state.path.count > 0) {
@@ -200,6 +271,7 @@ bool zs_rules_envelope(const zs_node *shape, zs_envelope *envelope, zs_error *er
     *envelope = state.result;
     free(state.path.items);
     free(state.frames.items);
+    free(state.searched.items);
     for (int op = 0; op < ZS_OP_COUNT; op++) {
         free(state.formulas[op]);
     }

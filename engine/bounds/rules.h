@@ -5,6 +5,10 @@
 #include "bounds/envelope.h"
 #include "zeroset/error.h"
 
-bool zs_rules_envelope(const zs_node *shape, zs_envelope *envelope, zs_error *error);
+// A formula has no rule. With `searches_formulas` each is searched in its own frame, where
+// intervals are far tighter than through a twist above it; the envelope's box is then still right,
+// but its slope is not.
+bool zs_rules_envelope(const zs_node *shape, bool searches_formulas, zs_envelope *envelope,
+                       zs_error *error);
 
 #endif

@@ -101,7 +101,7 @@ static double probe(searcher *state, const double point[3]) {
     state->spent += state->pruned.count / 2;
     double value = zs_steps_evaluate(&state->steps, &state->pruned, point, state->values);
     zs_box *inner = &state->search->inner;
-    for (int axis = 0; value < 0 && axis < 3; axis++) {
+    for (int axis = 0; value < state->search->level && axis < 3; axis++) {
         inner->low[axis] = fmin(inner->low[axis], point[axis]);
         inner->high[axis] = fmax(inner->high[axis], point[axis]);
     }
@@ -115,14 +115,16 @@ static double explore(searcher *state, zs_box *box) {
     for (int axis = 0; axis < 3; axis++) {
         point[axis] = (box->low[axis] + box->high[axis]) / 2;
     }
+    double level = state->search->level;
     double at_centre = probe(state, point);
     double inside = point[state->axis];
     double outside = *far_side(state, box);
     double precision =
         state->search->tolerance / 16 * fmax(size_found(state), fabs(outside - inside));
-    for (int i = 0; at_centre < 0 && i < BISECTIONS && fabs(outside - inside) > precision; i++) {
+    for (int i = 0; at_centre < level && i < BISECTIONS && fabs(outside - inside) > precision;
+         i++) {
         point[state->axis] = (inside + outside) / 2;
-        *(probe(state, point) < 0 ? &inside : &outside) = point[state->axis];
+        *(probe(state, point) < level ? &inside : &outside) = point[state->axis];
     }
     return at_centre;
 }
@@ -159,7 +161,8 @@ static int axis_to_halve(searcher *state, const zs_box *box) {
         zs_box slice = *box;
         slice.low[axis] = slice.high[axis] = box->low[axis] + side / 2;
         state->spent += state->pruned.count;
-        if (zs_steps_bound(&state->steps, &state->pruned, &slice, state->ranges).low >= 0) {
+        if (zs_steps_bound(&state->steps, &state->pruned, &slice, state->ranges).low >=
+            state->search->level) {
             best = axis;
             best_side = side;
         }
@@ -175,7 +178,8 @@ static bool examine(searcher *state, region part) {
         list = (zs_step_list){state->kept.items + part.first_step, .count = part.step_count};
     }
     state->spent += list.count + 4;
-    if (zs_steps_bound(&state->steps, &list, &part.box, state->ranges).low >= 0) {
+    if (zs_steps_bound(&state->steps, &list, &part.box, state->ranges).low >=
+        state->search->level) {
         return true;
     }
     zs_steps_prune(&list, state->ranges, &state->pruned);
@@ -203,7 +207,10 @@ static bool is_worth_more(searcher *state, bool is_endless) {
         return false;
     }
     size_t count = state->steps.list.count;
-    size_t effort = state->search->effort + PASSES_PER_SIDE * count;
+    // The longest side sets the size of a cell; a loose short one costs a sparse mesher little.
+    const zs_box *outer = &state->search->outer;
+    bool is_short = outer->high[state->axis] - outer->low[state->axis] < 0.9 * size_found(state);
+    size_t effort = state->search->effort / (is_short ? 4 : 1) + PASSES_PER_SIDE * count;
     if (margin <= size_found(state) / 32) {
         return state->spent - state->spent_far_off < effort;
     }
@@ -226,26 +233,37 @@ static bool search_side(searcher *state, bool is_endless) {
     return fits;
 }
 
+static double *side_of(zs_box *box, int side) {
+    return &(side % 2 ? box->low : box->high)[side / 2];
+}
+
 static bool search_sides(searcher *state) {
     zs_box *outer = &state->search->outer;
     bool is_endless[6];
-    for (int axis = 0; axis < 3; axis++) {
-        is_endless[2 * axis] = isinf(outer->high[axis]);
-        is_endless[2 * axis + 1] = isinf(outer->low[axis]);
-        outer->high[axis] = isinf(outer->high[axis]) ? ZS_SEARCH_HORIZON : outer->high[axis];
-        outer->low[axis] = isinf(outer->low[axis]) ? -ZS_SEARCH_HORIZON : outer->low[axis];
-    }
     for (int side = 0; side < 6; side++) {
+        double *place = side_of(outer, side);
+        is_endless[side] = isinf(*place);
+        *place = is_endless[side] ? copysign(ZS_SEARCH_HORIZON, *place) : *place;
+    }
+    state->search->first_side = 2 * zs_box_longest_axis(outer);
+    for (int turn = 0; turn < 6; turn++) {
+        int side = (state->search->first_side + turn) % 6;
         state->axis = side / 2;
         state->sign = side % 2 ? -1 : 1;
         if (!search_side(state, is_endless[side])) {
             return false;
         }
-        bool is_empty = outer->low[state->axis] >= outer->high[state->axis];
-        if (is_empty ||
-            (is_endless[side] && fabs(*far_side(state, outer)) > ZS_SEARCH_HORIZON / 2)) {
+        if (outer->low[state->axis] >= outer->high[state->axis]) {
+            return true;
+        }
+        is_endless[side] &= state->sign * *side_of(outer, side) > ZS_SEARCH_HORIZON / 2;
+        if (is_endless[side] && state->search->stops_when_endless) {
             break;
         }
+    }
+    for (int side = 0; side < 6; side++) {
+        double *place = side_of(outer, side);
+        *place = is_endless[side] ? copysign(INFINITY, *place) : *place;
     }
     return true;
 }

@@ -10,10 +10,14 @@
 #define ZS_SEARCH_HORIZON 1e7
 
 typedef struct zs_search {
-    double tolerance; // As a part of the solid's longest side.
-    size_t effort;    // About how many steps to evaluate for a finite side.
-    zs_box outer;     // Holds the solid. Left inside out if that is empty.
-    zs_box inner;     // Set to the box round the points that were found inside; maybe inside out.
+    double level;            // The solid is where the field is lower.
+    bool stops_when_endless; // Leaves the sides after an endless one as they are.
+    double tolerance;        // As a part of the solid's longest side.
+    size_t effort;           // About how many steps to evaluate for a finite side.
+    zs_box outer; // Holds the solid. Left inside out if that is empty, and infinite where no end is
+                  // found.
+    zs_box inner; // Set to the box round the points that were found inside; maybe inside out.
+    int first_side; // Set to where it began, counting +x, -x, +y and so on.
 } zs_search;
 
 bool zs_search_run(const zs_node *shape, zs_search *search, zs_error *error);

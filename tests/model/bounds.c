@@ -69,6 +69,13 @@ static void search_bounds_what_no_rule_does(void **state) {
                  (zs_box){{0, 0, 0}, {3, 3, 3}}, 0.03);
 }
 
+static void formulas_are_found_under_twists_and_offsets(void **state) {
+    (void)state;
+    check_bounds("return implicit(function(x, y, z) return math.sqrt(x^2 + y^2 + z^2) - 1 end)"
+                 ":twist(50):rotate({ 1, 2, 3 }, 40):scale(3):offset(1)",
+                 centred(4, 4, 4), 0.6);
+}
+
 static void empty_and_endless_solids_are_told_apart(void **state) {
     (void)state;
     check_failure("return union {}", "empty");
@@ -87,15 +94,17 @@ static void bounds_hold_random_solids(void **state) {
     static double points[3 * SAMPLES];
     static double values[SAMPLES];
     int inside = 0;
+    int given_up = 0;
     for (uint64_t seed = 0; seed < 120; seed++) {
         zs_tree *tree = zs_tree_create(0);
         const zs_node *shape = zs_random_tree(tree, seed, 1 + (int)seed % 12);
         zs_box box = {0};
         zs_error error;
-        if (!zs_shape_bounds(shape, &box, &error)) {
-            if (strstr(error.message, "no end")) {
-                box = centred(2, 2, 2);
-            }
+        if (!zs_shape_bounds(shape, &box, &error) && !strstr(error.message, "empty")) {
+            // A formula that reads a twisted formula is beyond the search.
+            assert_non_null(strstr(error.message, "no end"));
+            assert_true(++given_up <= 3);
+            box = centred(2, 2, 2);
         }
         uint64_t random = seed;
         for (int i = 0; i < 3 * SAMPLES; i++) {
@@ -117,6 +126,7 @@ int main(void) {
         cmocka_unit_test(rules_are_exact_under_any_transform),
         cmocka_unit_test(seams_and_offsets_grow_the_bounds),
         cmocka_unit_test(search_bounds_what_no_rule_does),
+        cmocka_unit_test(formulas_are_found_under_twists_and_offsets),
         cmocka_unit_test(empty_and_endless_solids_are_told_apart),
         cmocka_unit_test(bounds_hold_random_solids),
     };

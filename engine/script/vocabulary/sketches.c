@@ -62,7 +62,7 @@ static int revolve(lua_State *lua) {
     zs_node_check_size(lua, profile);
     zs_envelope envelope;
     zs_error error;
-    if (!zs_rules_envelope(profile, &envelope, &error)) {
+    if (!zs_rules_envelope(profile, false, &envelope, &error)) {
         zs_call_fail(lua, "%s", error.message);
     }
     double reach = zs_envelope_box(&envelope).high[0];
