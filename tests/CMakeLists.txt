@@ -30,6 +30,8 @@ target_sources(test_manual_current PRIVATE manual/definitions.c manual/forms.c m
 target_include_directories(test_manual_current PRIVATE ../engine)
 add_custom_target(manual COMMAND test_manual_current --write)
 
+add_subdirectory(fuzz)
+
 zs_add_test(model/arithmetic zs_engine)
 zs_add_test(mesh/check zs_engine)
 
