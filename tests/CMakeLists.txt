@@ -47,7 +47,7 @@ zs_add_test(viewer/watcher zs_viewer)
 zs_add_test(codegen/listing zs_codegen zs_test_support ${CMAKE_DL_LIBS})
 target_compile_definitions(test_codegen_listing PRIVATE ZS_HOST_COMPILER="${CMAKE_C_COMPILER}")
 
-add_library(zs_test_backends STATIC support/backends.c)
+add_library(zs_test_backends STATIC support/backends.c support/random_scene.c)
 target_link_libraries(zs_test_backends PUBLIC zs_runtime zs_test_support)
 
 # Like zs_add_test, and adds FOLDER/NAME:cuda, which passes the program "cuda".
@@ -58,4 +58,7 @@ function(zs_add_backend_test path)
   set_tests_properties(${path}:cuda PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
+zs_add_backend_test(scene/conformance)
+target_include_directories(test_scene_conformance PRIVATE ../engine)
+zs_add_backend_test(scene/random)
 zs_add_backend_test(runtime/meshing)

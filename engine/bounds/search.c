@@ -237,17 +237,40 @@ static double *side_of(zs_box *box, int side) {
     return &(side % 2 ? box->low : box->high)[side / 2];
 }
 
+// Whether the field may change along the axis. That of a 2D shape does not along Z.
+static bool reads_axis(const zs_steps *steps, int axis) {
+    for (size_t i = 1; i < steps->list.count; i++) {
+        const zs_step *step = &steps->list.items[i];
+        const zs_formula *formula = steps->formulas[step->node->op];
+        bool reads = step->node->transform != NULL;
+        for (int j = 0; j < formula->term_count; j++) {
+            reads |=
+                formula->terms[j].kind == ZS_TERM_COORDINATE && formula->terms[j].index == axis;
+        }
+        if (reads && step->point == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool search_sides(searcher *state) {
     zs_box *outer = &state->search->outer;
     bool is_endless[6];
+    bool is_prism[6]; // One thin slice then stands for the whole.
     for (int side = 0; side < 6; side++) {
         double *place = side_of(outer, side);
         is_endless[side] = isinf(*place);
-        *place = is_endless[side] ? copysign(ZS_SEARCH_HORIZON, *place) : *place;
+        is_prism[side] = is_endless[side] && !reads_axis(&state->steps, side / 2);
+        double start = is_prism[side] ? 1e-20 : ZS_SEARCH_HORIZON;
+        *place = is_endless[side] ? copysign(start, *place) : *place;
     }
     state->search->first_side = 2 * zs_box_longest_axis(outer);
     for (int turn = 0; turn < 6; turn++) {
         int side = (state->search->first_side + turn) % 6;
+        if (is_prism[side]) {
+            continue;
+        }
         state->axis = side / 2;
         state->sign = side % 2 ? -1 : 1;
         if (!search_side(state, is_endless[side])) {
@@ -264,6 +287,9 @@ static bool search_sides(searcher *state) {
     for (int side = 0; side < 6; side++) {
         double *place = side_of(outer, side);
         *place = is_endless[side] ? copysign(INFINITY, *place) : *place;
+        if (is_prism[side] && isfinite(*side_of(&state->search->inner, side))) {
+            *side_of(&state->search->inner, side) = *place;
+        }
     }
     return true;
 }

@@ -20,3 +20,5 @@ endfunction()
 zs_add_fuzzer(tape 3000 ${here}/every_opcode.vm ${scenes}/pillow.vm)
 zs_add_fuzzer(pattern 5000 ${here}/patterns/nested.txt ${here}/patterns/pairs.txt)
 zs_add_fuzzer(script 300 ${scenes}/bracket.lua ${scenes}/creature.lua ${scenes}/gear_train.lua)
+zs_add_fuzzer(model 10 ${scenes}/pillow.vm) # Any bytes will do.
+target_link_libraries(harness_model PUBLIC zs_test_backends)

@@ -74,6 +74,9 @@ static void formulas_are_found_under_twists_and_offsets(void **state) {
     check_bounds("return implicit(function(x, y, z) return math.sqrt(x^2 + y^2 + z^2) - 1 end)"
                  ":twist(50):rotate({ 1, 2, 3 }, 40):scale(3):offset(1)",
                  centred(4, 4, 4), 0.6);
+    check_bounds(
+        "return implicit2d(function(x, y) return x^2 + y^2 - 4 end):extrude(8, { twist = 200 })",
+        centred(2, 2, 4), 0.5);
 }
 
 static void empty_and_endless_solids_are_told_apart(void **state) {
