@@ -108,5 +108,6 @@ target_sources(zs_engine PRIVATE
 target_sources(zs_engine PRIVATE
   mesh/adjacency.c
   mesh/check.c
+  mesh/measure.c
   mesh/mesh.c
 )

@@ -16,6 +16,32 @@ target_sources(zs_runtime PRIVATE
   cpu/points.c
 )
 
+target_sources(zs_runtime PRIVATE
+  finish/allowances.c
+  finish/creases.c
+  finish/crumbs.c
+  finish/draft.c
+  finish/features.c
+  finish/finisher.c
+  finish/normals.c
+  finish/patches.c
+  finish/places.c
+  finish/planes.c
+  finish/probe.c
+  finish/proposal.c
+  finish/ranges.c
+  finish/separate.c
+  finish/settle.c
+  finish/simplify.c
+  finish/straddle.c
+  finish/transfer.c
+  finish/witnesses.c
+  slice/outline.c
+  slice/plane.c
+  survey/sample.c
+  survey/walls.c
+)
+
 # Compiles the CPU's inner loops for one instruction set.
 function(zs_add_cpu_kernels id name)
   add_library(zs_${id}_kernels OBJECT cpu/kernels.c)

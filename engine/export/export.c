@@ -112,7 +112,8 @@ static bool take_census(zs_writer *writer, const zs_export_job *job, zs_error *e
     }
     zs_palette_number(&writer->palette);
     return writer->total.triangles > 0 ||
-           zs_fail(error, "the mesh is empty: the grid found no surface");
+           zs_fail(error,
+                   "no surface: the solid is empty, outside the bounds, or thinner than a cell");
 }
 
 bool zs_export_pieces(const zs_piece_source *source, const zs_export_job *job, zs_error *error) {

@@ -214,9 +214,7 @@ static bool write_headers(zs_writer *writer, zs_error *error) {
 static bool write_glb(zs_writer *writer, zs_error *error) {
     glb_piece glb = {0};
     for (int level = 0; level < 256; level++) {
-        double encoded = level / 255.0;
-        double linear = encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
-        glb.linear[level] = (uint16_t)lround(linear * UINT16_MAX);
+        glb.linear[level] = (uint16_t)lround(zs_linear_from_srgb(level / 255.0) * UINT16_MAX);
     }
     bool done = write_headers(writer, error);
     for (size_t part = 0; done && part < writer->source->part_count; part++) {

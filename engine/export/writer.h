@@ -6,6 +6,7 @@
 
 #include "export/palette.h"
 #include "export/sink.h"
+#include "zeroset/color.h"
 #include "zeroset/decimal.h"
 #include "zeroset/escape.h"
 #include "zeroset/export.h"
@@ -62,7 +63,7 @@ static inline bool zs_piece_is_new(const zs_piece *piece, size_t vertex) {
 
 // Uncoloured parts of a coloured scene are light grey.
 static inline const uint8_t *zs_vertex_color(const zs_mesh *mesh, size_t vertex) {
-    static const uint8_t grey[4] = {200, 200, 200, 255};
+    static const uint8_t grey[4] = {ZS_PLAIN_COLOR, 255};
     return mesh->colors ? mesh->colors + 4 * vertex : grey;
 }
 

@@ -2,21 +2,9 @@
 #ifndef ZEROSET_ERROR_H
 #define ZEROSET_ERROR_H
 
-#include <stdbool.h>
+#include "zeroset/types.h"
 
 #define ZS_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
-
-typedef enum zs_status {
-    ZS_OK,
-    ZS_FAILED,
-    ZS_OUT_OF_MEMORY,
-    ZS_CANCELLED,
-} zs_status;
-
-typedef struct zs_error {
-    zs_status status;
-    char message[1024]; // One sentence that names the cause, without a final newline.
-} zs_error;
 
 // Fills `error`, which may be NULL. The arguments may point into its present message.
 void zs_error_set(zs_error *error, zs_status status, const char *format, ...) ZS_PRINTF(3);

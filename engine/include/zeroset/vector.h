@@ -32,6 +32,11 @@ static inline zs_vector zs_vector_scale(zs_vector a, double factor) {
     return (zs_vector){a.x * factor, a.y * factor, a.z * factor};
 }
 
+// The point `distance` times `direction` from `start`.
+static inline zs_vector zs_vector_along(zs_vector start, zs_vector direction, double distance) {
+    return zs_vector_add(start, zs_vector_scale(direction, distance));
+}
+
 static inline double zs_vector_dot(zs_vector a, zs_vector b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
@@ -42,6 +47,10 @@ static inline zs_vector zs_vector_cross(zs_vector a, zs_vector b) {
 
 static inline double zs_vector_length(zs_vector a) {
     return sqrt(zs_vector_dot(a, a));
+}
+
+static inline double zs_vector_distance(zs_vector a, zs_vector b) {
+    return zs_vector_length(zs_vector_subtract(a, b));
 }
 
 // The zero vector when `a` has no direction.

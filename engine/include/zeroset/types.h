@@ -1,0 +1,45 @@
+// The plain types of libzeroset's interface. Their layout never changes.
+#ifndef ZEROSET_TYPES_H
+#define ZEROSET_TYPES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define ZS_API extern "C" __attribute__((visibility("default")))
+#else
+#define ZS_API __attribute__((visibility("default")))
+#endif
+
+typedef enum zs_status {
+    ZS_OK,
+    ZS_FAILED,
+    ZS_OUT_OF_MEMORY,
+    ZS_CANCELLED,
+} zs_status;
+
+typedef struct zs_error {
+    zs_status status;
+    char message[1024]; // One sentence that names the cause, without a final newline.
+} zs_error;
+
+typedef struct zs_box {
+    double low[3];
+    double high[3];
+} zs_box;
+
+// An indexed mesh, wound counter-clockwise seen from outside. Owns its arrays.
+typedef struct zs_mesh {
+    float *positions;  // x, y, z for each vertex.
+    float *normals;    // A unit vector for each vertex, or NULL.
+    uint8_t *colors;   // sRGB red, green, blue and alpha for each vertex, or NULL.
+    uint32_t *indices; // Three for each triangle.
+    size_t vertex_count;
+    size_t triangle_count;
+} zs_mesh;
+
+// Frees the arrays and leaves the mesh empty.
+ZS_API void zs_mesh_free(zs_mesh *mesh);
+
+#endif

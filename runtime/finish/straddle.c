@@ -1,0 +1,204 @@
+#include <stdlib.h>
+
+#include "finish/planes.h"
+#include "finish/ranges.h"
+#include "finish/steps.h"
+
+enum {
+    ROUNDS = 2,
+    READINGS_PER_TRIANGLE = 4, // The middle of each side, and its own.
+    BATCH = 1 << 14,
+};
+
+// How one triangle lies against the surface.
+typedef struct fit {
+    uint32_t triangle;
+    float mean;    // Of the signed distance, over its area.
+    float largest; // Of the unsigned distance.
+    float allowed; // For that, after a move.
+    zs_vector facing;
+    bool stale;
+} fit;
+
+typedef struct straddler {
+    zs_workshop *shop;
+    zs_draft *draft;
+    const float *allowances;
+    ZS_ARRAY(fit) fits;
+    uint32_t *fit_of; // For each triangle.
+    ZS_ARRAY(uint32_t) movers;
+    float (*elsewhere)[3]; // For each mover, the position that it does not have now.
+    uint32_t *mover_of;    // For each vertex that has moved in this round, or ZS_NO_INDEX.
+    zs_readings readings;
+} straddler;
+
+static bool add_readings(straddler *work, const fit *entry) {
+    const uint32_t *corners = zs_draft_triangle(work->draft, entry->triangle);
+    bool fits = true;
+    for (int i = 0; i < 3; i++) {
+        fits &= zs_readings_add(&work->readings,
+                                zs_draft_midpoint(work->draft, corners[i], corners[(i + 1) % 3]));
+    }
+    return fits && zs_readings_add(&work->readings, zs_draft_centroid(work->draft, corners));
+}
+
+// The three sides' middles give the exact mean of any quadratic.
+static void take_readings(fit *entry, const zs_reading *readings) {
+    entry->mean = (readings[0].distance + readings[1].distance + readings[2].distance) / 3;
+    entry->largest = 0;
+    for (int i = 0; i < READINGS_PER_TRIANGLE; i++) {
+        entry->largest = fmaxf(entry->largest, fabsf(readings[i].distance));
+    }
+    entry->stale = false;
+}
+
+static bool measure_stale(straddler *work, zs_error *error) {
+    for (size_t first = 0; first < work->fits.count; first += BATCH) {
+        fit *end = work->fits.items +
+                   (work->fits.count - first < BATCH ? work->fits.count : first + BATCH);
+        work->readings.count = 0;
+        for (fit *entry = work->fits.items + first; entry < end; entry++) {
+            if (entry->stale && !add_readings(work, entry)) {
+                return zs_fail_memory(error);
+            }
+        }
+        if (!zs_probe_read(&work->shop->probe, work->readings.items, work->readings.count, error)) {
+            return false;
+        }
+        size_t next = 0;
+        for (fit *entry = work->fits.items + first; entry < end; entry++) {
+            if (entry->stale) {
+                take_readings(entry, work->readings.items + READINGS_PER_TRIANGLE * next++);
+            }
+        }
+    }
+    return true;
+}
+
+static void plan_move(void *context, size_t mover) {
+    const straddler *work = context;
+    uint32_t vertex = work->movers.items[mover];
+    zs_planes planes = {0};
+    zs_ring ring;
+    for (int i = 0; i == 0 ? zs_draft_ring(work->draft, vertex, &ring) : i < ring.count; i++) {
+        const fit *entry = &work->fits.items[work->fit_of[ring.spokes[i] / 3]];
+        double weight = sqrt(zs_vector_length(entry->facing));
+        zs_planes_add(&planes, zs_vector_unit(entry->facing), -entry->mean, weight);
+    }
+    int rank;
+    zs_vector move = zs_planes_solve(&planes, &rank);
+    double length = zs_vector_length(move);
+    double most = 0.95 * work->allowances[vertex] / ROUNDS;
+    double share = !(length > 0.01 * most && isfinite(length)) ? 0 : fmin(1, most / length);
+    zs_vector position = zs_draft_position(work->draft, vertex);
+    zs_vector_store(work->elsewhere[mover], 0,
+                    share > 0 ? zs_vector_along(position, move, share) : position);
+}
+
+// Swaps the vertex's two positions.
+static void swap_position(straddler *work, uint32_t mover) {
+    uint32_t vertex = work->movers.items[mover];
+    zs_vertex *moving = &work->draft->vertices.items[vertex];
+    zs_vector here = zs_draft_position(work->draft, vertex);
+    zs_vector there = zs_vector_load(work->elsewhere[mover], 0);
+    zs_ring ring;
+    if (zs_vector_distance(here, there) == 0 || !zs_draft_ring(work->draft, vertex, &ring)) {
+        return;
+    }
+    zs_vector_store(moving->position, 0, there);
+    zs_vector_store(work->elsewhere[mover], 0, here);
+    moving->flags |= ZS_VERTEX_MOVED;
+    work->mover_of[vertex] = work->mover_of[vertex] == mover ? ZS_NO_INDEX : mover;
+    for (int i = 0; i < ring.count; i++) {
+        work->fits.items[work->fit_of[ring.spokes[i] / 3]].stale = true;
+    }
+}
+
+// Returns whether any move was taken back.
+static bool undo_harm(straddler *work) {
+    bool undone = false;
+    for (size_t i = 0; i < work->fits.count; i++) {
+        const fit *entry = &work->fits.items[i];
+        const uint32_t *corners = zs_draft_triangle(work->draft, entry->triangle);
+        zs_vector facing = zs_vector_unit(zs_draft_facing(work->draft, corners));
+        if (entry->stale || (entry->largest <= entry->allowed &&
+                             zs_vector_dot(facing, zs_vector_unit(entry->facing)) > 0.9)) {
+            continue;
+        }
+        for (int corner = 0; corner < 3; corner++) {
+            if (work->mover_of[corners[corner]] != ZS_NO_INDEX) {
+                swap_position(work, work->mover_of[corners[corner]]);
+                undone = true;
+            }
+        }
+    }
+    return undone;
+}
+
+static bool run_round(straddler *work, zs_error *error) {
+    for (size_t i = 0; i < work->fits.count; i++) {
+        fit *entry = &work->fits.items[i];
+        const uint32_t *corners = zs_draft_triangle(work->draft, entry->triangle);
+        const float *allowances = work->allowances;
+        float least =
+            fminf(allowances[corners[0]], fminf(allowances[corners[1]], allowances[corners[2]]));
+        entry->facing = zs_draft_facing(work->draft, corners);
+        entry->allowed = fmaxf(entry->largest, 0.8F * least);
+    }
+    zs_for_each(work->shop->threads, work->movers.count, plan_move, work);
+    for (uint32_t mover = 0; mover < work->movers.count; mover++) {
+        work->mover_of[work->movers.items[mover]] = ZS_NO_INDEX;
+        swap_position(work, mover);
+    }
+    bool done = measure_stale(work, error);
+    while (done && undo_harm(work)) {
+        done = measure_stale(work, error);
+    }
+    return done;
+}
+
+static bool list_survivors(straddler *work) {
+    const zs_draft *draft = work->draft;
+    work->fit_of = malloc((zs_draft_triangle_count(draft) + 1) * sizeof *work->fit_of);
+    work->mover_of = malloc((draft->vertices.count + 1) * sizeof *work->mover_of);
+    bool fits = work->fit_of && work->mover_of;
+    for (uint32_t triangle = 0; fits && triangle < zs_draft_triangle_count(draft); triangle++) {
+        work->fit_of[triangle] = (uint32_t)work->fits.count;
+        fits = zs_draft_triangle(draft, triangle)[0] == ZS_NO_INDEX ||
+               zs_array_push(&work->fits, (fit){.triangle = triangle, .stale = true});
+    }
+    for (uint32_t vertex = 0; fits && vertex < draft->vertices.count; vertex++) {
+        work->mover_of[vertex] = ZS_NO_INDEX;
+        fits = !zs_draft_is(draft, vertex, ZS_VERTEX_RIPE) ||
+               zs_draft_is(draft, vertex, ZS_VERTEX_REMOVED | ZS_VERTEX_LOCKED) ||
+               zs_array_push(&work->movers, vertex);
+    }
+    work->elsewhere = malloc((work->movers.count + 1) * sizeof *work->elsewhere);
+    return fits && work->elsewhere;
+}
+
+bool zs_straddle(zs_workshop *shop, const float *allowances, double *deviation, zs_error *error) {
+    straddler work = {.shop = shop, .draft = &shop->draft, .allowances = allowances};
+    shop->probe.stage = "fitting";
+    shop->probe.fraction = 0;
+    bool done = (list_survivors(&work) || zs_fail_memory(error)) && measure_stale(&work, error);
+    for (int round = 0; done && round < ROUNDS; round++) {
+        shop->probe.fraction = (double)round / ROUNDS;
+        done = run_round(&work, error);
+    }
+    for (size_t i = 0; done && i < work.fits.count; i++) {
+        const fit *entry = &work.fits.items[i];
+        const uint32_t *corners = zs_draft_triangle(work.draft, entry->triangle);
+        bool is_final = zs_draft_flags(work.draft, corners, 3) & ZS_VERTEX_RIPE;
+        if (is_final && isfinite(entry->largest)) {
+            *deviation = fmax(*deviation, entry->largest);
+        }
+    }
+    free(work.fits.items);
+    free(work.fit_of);
+    free(work.movers.items);
+    free(work.elsewhere);
+    free(work.mover_of);
+    free(work.readings.items);
+    return done;
+}

@@ -1,0 +1,27 @@
+// Moves triangles into and out of a draft. Each is false when memory runs out.
+#ifndef ZEROSET_FINISH_TRANSFER_H
+#define ZEROSET_FINISH_TRANSFER_H
+
+#include "finish/draft.h"
+#include "zeroset/export.h"
+
+// Fills an empty draft, and marks the vertices at the height `seam`.
+bool zs_draft_from_slab(zs_draft *draft, const zs_mesh *slab, float seam);
+
+// Adds the triangles that were held back from the slab below, welding the seam at that height.
+bool zs_draft_take_rim(zs_draft *draft, const zs_draft *rim, float seam, zs_error *error);
+
+// Marks the vertices that are far enough from the seam to be simplified.
+bool zs_draft_ripen(zs_draft *draft);
+
+typedef struct zs_release {
+    uint64_t first_new;
+    bool normals;
+} zs_release;
+
+// Copies the triangles near the seam into `rim`, which is empty, and the rest into the piece's
+// mesh. `on_crease`, which the caller frees, has an item for each vertex of that mesh.
+bool zs_draft_release(zs_draft *draft, const zs_release *release, zs_piece *piece, bool **on_crease,
+                      zs_draft *rim);
+
+#endif

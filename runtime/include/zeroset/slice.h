@@ -1,0 +1,32 @@
+// Samples a field in planes of constant Z, and writes what it finds there.
+#ifndef ZEROSET_SLICE_H
+#define ZEROSET_SLICE_H
+
+#include "zeroset/file.h"
+#include "zeroset/probe.h"
+#include "zeroset/text.h"
+
+// A picture's worth of samples, which cover the grid's bounds with one at the middle of each cell.
+typedef struct zs_plane {
+    double origin[2]; // Of the first sample.
+    double cell;
+    size_t columns;
+    size_t rows;
+    double z;
+    float *values; // Row by row from low Y. Outside the bounds, none is negative.
+    size_t inside; // How many are.
+} zs_plane;
+
+// Allocates the values, which the caller frees.
+bool zs_plane_create(const zs_grid *grid, zs_plane *plane, zs_error *error);
+
+bool zs_plane_sample(zs_plane *plane, const zs_probe *probe, double z, zs_error *error);
+
+// White where the plane is inside and black elsewhere, as seen from above.
+bool zs_plane_write_png(const zs_plane *plane, const char *path, zs_error *error);
+
+// Appends the plane's closed outlines as the data of an SVG path, with Y negated. They are found
+// on the field itself, corners included.
+bool zs_plane_outline(const zs_plane *plane, const zs_probe *probe, zs_text *path, zs_error *error);
+
+#endif

@@ -1,0 +1,41 @@
+// What can be learned of a solid by sampling its field, without a mesh.
+#ifndef ZEROSET_SURVEY_H
+#define ZEROSET_SURVEY_H
+
+#include "zeroset/probe.h"
+
+typedef struct zs_wall {
+    double thickness; // INFINITY when none was found.
+    double place[3];  // Midway through it.
+} zs_wall;
+
+// Looks for the thinnest wall of less than `reach`: material between two faces that are within 30
+// degrees of parallel, so that an edge is no wall. It begins at the `starts`, which may be none,
+// and at `scattered` more points throughout the grid, and takes each to the surface first.
+bool zs_find_thinnest_wall(const zs_probe *probe, const zs_readings *starts, size_t scattered,
+                           double reach, zs_wall *wall, zs_error *error);
+
+enum {
+    ZS_SAMPLE_SETS = 8
+};
+
+// Which points of a fixed random pattern in the grid lie inside a solid. The pattern is several
+// independent sets, each with one point in every cell of a coarse lattice.
+typedef struct zs_sample {
+    uint64_t *inside; // A bit for each point.
+    size_t words_per_set;
+    double volume_per_point; // Within one set.
+} zs_sample;
+
+typedef struct zs_estimate {
+    double value;
+    double standard_error;
+} zs_estimate;
+
+// The caller frees `inside`. Samples of the same grid and size can be compared.
+bool zs_sample_solid(const zs_probe *probe, size_t about_count, zs_sample *sample, zs_error *error);
+
+// The volume that is inside both, which may be the same.
+zs_estimate zs_sample_volume(const zs_sample *a, const zs_sample *b);
+
+#endif

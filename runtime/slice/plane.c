@@ -1,0 +1,78 @@
+#include <stdlib.h>
+
+#include "zeroset/png_file.h"
+#include "zeroset/slice.h"
+
+enum {
+    BATCH = 1 << 20
+};
+
+static size_t cells_across(const zs_grid *grid, int axis) {
+    double cells = (grid->bounds.high[axis] - grid->bounds.low[axis]) / grid->cell;
+    return (size_t)fmax(1, ceil(cells - 0.01));
+}
+
+bool zs_plane_create(const zs_grid *grid, zs_plane *plane, zs_error *error) {
+    *plane = (zs_plane){
+        .origin = {grid->bounds.low[0] + grid->cell / 2, grid->bounds.low[1] + grid->cell / 2},
+        .cell = grid->cell,
+        .columns = cells_across(grid, 0),
+        .rows = cells_across(grid, 1),
+    };
+    plane->values = malloc(plane->columns * plane->rows * sizeof *plane->values);
+    return plane->values || zs_fail_memory(error);
+}
+
+static bool sample_rows(zs_plane *plane, const zs_probe *probe, size_t first, size_t count,
+                        float *points, zs_error *error) {
+    size_t index = 0;
+    for (size_t row = first; row < first + count; row++) {
+        for (size_t column = 0; column < plane->columns; column++) {
+            zs_vector_store(points, index++,
+                            (zs_vector){plane->origin[0] + (double)column * plane->cell,
+                                        plane->origin[1] + (double)row * plane->cell, plane->z});
+        }
+    }
+    float *values = plane->values + first * plane->columns;
+    if (!zs_progress_report(probe->progress, probe->stage, probe->fraction, error) ||
+        !zs_field_evaluate(probe->field, points, index, values, NULL, error)) {
+        return false;
+    }
+    const double *high = probe->grid->bounds.high;
+    for (size_t i = 0; i < index; i++) {
+        bool is_beyond = points[3 * i] > high[0] || points[3 * i + 1] > high[1];
+        values[i] = is_beyond && values[i] < 0 ? 0 : values[i];
+        plane->inside += values[i] < 0;
+    }
+    return true;
+}
+
+bool zs_plane_sample(zs_plane *plane, const zs_probe *probe, double z, zs_error *error) {
+    size_t step = BATCH / plane->columns < plane->rows ? BATCH / plane->columns + 1 : plane->rows;
+    float *points = calloc(step * plane->columns, sizeof(float[3]));
+    bool done = points || zs_fail_memory(error);
+    plane->z = z;
+    plane->inside = 0;
+    for (size_t first = 0; done && first < plane->rows; first += step) {
+        size_t count = plane->rows - first < step ? plane->rows - first : step;
+        done = sample_rows(plane, probe, first, count, points, error);
+    }
+    free(points);
+    return done;
+}
+
+bool zs_plane_write_png(const zs_plane *plane, const char *path, zs_error *error) {
+    uint8_t *pixels = malloc(plane->columns * plane->rows);
+    if (!pixels) {
+        return zs_fail_memory(error);
+    }
+    for (size_t row = 0; row < plane->rows; row++) {
+        const float *values = plane->values + (plane->rows - 1 - row) * plane->columns;
+        for (size_t column = 0; column < plane->columns; column++) {
+            pixels[row * plane->columns + column] = values[column] < 0 ? UINT8_MAX : 0;
+        }
+    }
+    bool done = zs_png_write(path, pixels, (int)plane->columns, (int)plane->rows, 1, error);
+    free(pixels);
+    return done;
+}

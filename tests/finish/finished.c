@@ -1,0 +1,139 @@
+#include "finish/finished.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/check.h"
+#include "zeroset/adjacency.h"
+#include "zeroset/bounds.h"
+#include "zeroset/reference.h"
+#include "zeroset/vector.h"
+
+static void *resized(void *items, size_t size) {
+    void *grown = realloc(items, size + 1);
+    if (!grown) {
+        abort();
+    }
+    return grown;
+}
+
+static void gather(zs_mesh *whole, const zs_piece *piece) {
+    assert_int_equal(piece->first_new, whole->vertex_count);
+    size_t first_corner = 3 * whole->triangle_count;
+    whole->vertex_count += piece->new_count;
+    whole->triangle_count += piece->mesh.triangle_count;
+    whole->positions = resized(whole->positions, whole->vertex_count * sizeof(float[3]));
+    whole->indices = resized(whole->indices, whole->triangle_count * sizeof(uint32_t[3]));
+    for (size_t corner = 0; corner < 3 * piece->mesh.triangle_count; corner++) {
+        uint32_t vertex = piece->mesh.indices[corner];
+        uint32_t number = piece->numbers ? piece->numbers[vertex] : vertex;
+        zs_vector position = zs_vector_load(piece->mesh.positions, vertex);
+        if (number >= piece->first_new) {
+            zs_vector_store(whole->positions, number, position);
+        }
+        assert_true(zs_vector_distance(zs_vector_load(whole->positions, number), position) == 0);
+        whole->indices[first_corner + corner] = number;
+    }
+}
+
+static void mesh_in_slabs(zs_field *field, const zs_grid *grid, zs_backend *backend,
+                          zs_recipe recipe, zs_finished *result) {
+    zs_finish_options options = {recipe.sharp, recipe.tolerance, .threads = recipe.threads};
+    zs_finisher *finisher = zs_finisher_create(field, grid, &options, NULL);
+    int layers = zs_grid_layers(grid);
+    for (int first = 0, end; first < layers; first = end) {
+        end = recipe.slab_layers && first + recipe.slab_layers < layers ? first + recipe.slab_layers
+                                                                        : layers;
+        zs_mesh_options slab_options = {.first_layer = first, .layer_count = end - first};
+        zs_mesh_summary summary;
+        zs_mesh slab;
+        zs_piece piece = {0};
+        zs_error error;
+        if (!zs_field_mesh(field, grid, &slab_options, &summary, &error) ||
+            !zs_backend_take_mesh(backend, &slab, &error) ||
+            !zs_finisher_add(finisher, &slab, end, &piece, &error)) {
+            fail_msg("%s", error.message);
+        }
+        gather(&result->mesh, &piece);
+        zs_piece_free(&piece);
+    }
+    result->tally = zs_finisher_tally(finisher);
+    zs_finisher_destroy(finisher);
+}
+
+static zs_vector corner_at(const zs_mesh *mesh, uint32_t corner) {
+    return zs_vector_load(mesh->positions, mesh->indices[corner]);
+}
+
+static double farthest_from(const zs_node *shape, const zs_mesh *mesh) {
+    zs_vector *points = resized(NULL, 10 * mesh->triangle_count * sizeof *points);
+    double *values = resized(NULL, 10 * mesh->triangle_count * sizeof *values);
+    size_t count = 0;
+    for (uint32_t corner = 0; corner < 3 * mesh->triangle_count; corner += 3) {
+        for (int i = 0; i <= 3; i++) {
+            for (int j = 0; i + j <= 3; j++) {
+                zs_vector point = zs_vector_scale(corner_at(mesh, corner), (3 - i - j) / 3.0);
+                point = zs_vector_along(point, corner_at(mesh, corner + 1), i / 3.0);
+                points[count++] = zs_vector_along(point, corner_at(mesh, corner + 2), j / 3.0);
+            }
+        }
+    }
+    assert_true(zs_reference_evaluate(shape, &points->x, count, values, NULL));
+    double farthest = 0;
+    for (size_t i = 0; i < count; i++) {
+        farthest = fmax(farthest, fabs(values[i]));
+    }
+    free(points);
+    free(values);
+    return farthest;
+}
+
+static zs_vector facing_at(const zs_mesh *mesh, uint32_t corner) {
+    return zs_vector_unit(zs_triangle_normal(corner_at(mesh, corner),
+                                             corner_at(mesh, zs_corner_next(corner)),
+                                             corner_at(mesh, zs_corner_previous(corner))));
+}
+
+static size_t count_folded(const zs_mesh *mesh) {
+    zs_adjacency adjacency;
+    assert_true(zs_adjacency_build(mesh, &adjacency, NULL));
+    size_t folded = 0;
+    for (uint32_t corner = 0; corner < 3 * mesh->triangle_count; corner++) {
+        uint32_t vertex = mesh->indices[corner];
+        for (uint32_t i = adjacency.starts[vertex]; i < adjacency.starts[vertex + 1]; i++) {
+            uint32_t other = adjacency.corners[i];
+            folded +=
+                mesh->indices[zs_corner_previous(other)] == mesh->indices[zs_corner_next(corner)] &&
+                zs_vector_dot(facing_at(mesh, corner), facing_at(mesh, other)) < -0.99;
+        }
+    }
+    zs_adjacency_free(&adjacency);
+    return folded / 2;
+}
+
+zs_finished zs_test_finish(const zs_node *shape, zs_recipe recipe) {
+    zs_finished result = {0};
+    zs_grid_request request = {.holds_solid = !recipe.bounds, .resolution = recipe.resolution};
+    if (recipe.bounds) {
+        request.bounds = *recipe.bounds;
+    } else {
+        assert_true(zs_shape_bounds(shape, &request.bounds, NULL));
+    }
+    zs_grid grid;
+    assert_true(zs_grid_plan(&request, &grid, NULL));
+    result.cell = grid.cell;
+    zs_backend *backend = zs_backend_open(&(zs_backend_options){.threads = recipe.threads}, NULL);
+    zs_field *field = zs_field_create(
+        backend, shape, &(zs_field_options){.evaluator = ZS_EVALUATOR_INTERPRETED}, NULL);
+    assert_non_null(field);
+    mesh_in_slabs(field, &grid, backend, recipe, &result);
+    zs_field_destroy(field);
+    zs_backend_close(backend);
+    if (result.mesh.triangle_count > 0) {
+        assert_true(zs_mesh_check(&result.mesh, &result.report, NULL));
+        assert_true(zs_mesh_report_valid(&result.report));
+        result.farthest = farthest_from(shape, &result.mesh);
+        result.folded = count_folded(&result.mesh);
+    }
+    return result;
+}

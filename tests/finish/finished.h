@@ -1,0 +1,29 @@
+// Meshes a shape in slabs, finishes it, and gathers the pieces into one mesh again.
+#ifndef ZEROSET_TESTS_FINISHED_H
+#define ZEROSET_TESTS_FINISHED_H
+
+#include "zeroset/finish.h"
+#include "zeroset/mesh_check.h"
+
+typedef struct zs_recipe {
+    int resolution;
+    bool sharp;
+    double tolerance;
+    int slab_layers; // 0 for one slab.
+    int threads;
+    const zs_box *bounds; // NULL to find them.
+} zs_recipe;
+
+typedef struct zs_finished {
+    zs_mesh mesh;
+    zs_mesh_report report;
+    zs_finish_tally tally;
+    double cell;
+    double farthest; // From the surface, of ten points on each triangle, by the reference.
+    size_t folded;   // Edges whose two triangles lie back to back.
+} zs_finished;
+
+// Fails the test unless the mesh is valid or empty. The caller frees it.
+zs_finished zs_test_finish(const zs_node *shape, zs_recipe recipe);
+
+#endif
