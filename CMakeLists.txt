@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(zeroset VERSION 0.1.0 LANGUAGES C)
+project(zeroset VERSION 0.1.0 LANGUAGES C DESCRIPTION "Implicit-surface modeler and GPU mesher")
 
 option(ZEROSET_WERROR "Treat warnings as errors" OFF)
 option(ZEROSET_TESTS "Build the tests, which need cmocka" OFF)
@@ -26,12 +26,15 @@ endif()
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
+include(GNUInstallDirs)
 include(engine/support/embed.cmake)
 
 add_subdirectory(engine)
 add_subdirectory(codegen)
 add_subdirectory(runtime)
+add_subdirectory(runtime/library)
 add_subdirectory(viewer)
+add_subdirectory(cli)
 
 if(ZEROSET_TESTS)
   enable_testing()

@@ -39,6 +39,16 @@ pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
 zs_add_test(export/decimal zs_engine)
 zs_add_test(export/formats zs_engine PkgConfig::ASSIMP)
 
+add_library(zs_test_finished STATIC finish/finished.c)
+target_include_directories(zs_test_finished PRIVATE .)
+target_link_libraries(zs_test_finished PUBLIC zs_runtime zs_test_support)
+zs_add_test(finish/shapes zs_test_finished)
+zs_add_test(finish/random zs_test_finished)
+
+zs_add_test(library/interface zs_library)
+
+add_subdirectory(commands)
+
 zs_add_test(viewer/camera zs_viewer)
 zs_add_test(viewer/outline zs_viewer)
 zs_add_test(viewer/settings zs_viewer)

@@ -99,9 +99,7 @@ static bool bisect(tracer *work, zs_error *error) {
         for (size_t i = 0; i < work->points.count; i++) {
             crossing *span = &work->crossings.items[i];
             zs_vector middle = zs_reading_point(&work->points.items[i]);
-            bool inside =
-                work->points.items[i].distance < 0 && is_within(&work->probe->grid->bounds, middle);
-            *(inside ? &span->inside : &span->outside) = middle;
+            *(work->points.items[i].distance < 0 ? &span->inside : &span->outside) = middle;
         }
     }
     return true;
@@ -170,8 +168,7 @@ static void draw_loops(const tracer *work, zs_text *path) {
             line.written = line.pending = point;
         }
         const zs_reading *corner = &work->corners.items[i];
-        if (fabsf(corner->distance) < 0.05 * cell &&
-            is_within(&work->probe->grid->bounds, zs_reading_point(corner))) {
+        if (fabsf(corner->distance) < 0.05 * cell) {
             draw_to(&line, zs_reading_point(corner));
         }
         size_t next = work->crossings.items[i].next;

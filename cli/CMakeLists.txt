@@ -1,0 +1,33 @@
+pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+
+add_library(zs_commands STATIC
+  console.c
+  help.c
+  json.c
+  points.c
+  request.c
+  session.c
+  tables.c
+  commands/bench.c
+  commands/doctor.c
+  commands/eval.c
+  commands/kernel.c
+  commands/measure.c
+  commands/mesh.c
+  commands/slice.c
+)
+target_include_directories(zs_commands PUBLIC .)
+target_link_libraries(zs_commands PUBLIC zs_library PkgConfig::CJSON)
+
+set(bench_folder ${PROJECT_SOURCE_DIR}/tests/bench)
+file(GLOB bench_scenes RELATIVE ${bench_folder} CONFIGURE_DEPENDS ${bench_folder}/*.lua)
+zs_embed(zs_commands zs_bench_scenes
+  ROOT ${PROJECT_SOURCE_DIR}/scenes bracket.lua
+  ROOT ${bench_folder} ${bench_scenes})
+
+add_executable(zeroset main.c)
+target_link_libraries(zeroset PRIVATE zs_commands)
+set_target_properties(zeroset PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+install(TARGETS zeroset)
+
+add_subdirectory(package)

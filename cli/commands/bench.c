@@ -1,0 +1,200 @@
+// Times each stage of meshing, or of evaluating points. The first run warms up and is not counted.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "commands.h"
+#include "console.h"
+#include "session.h"
+#include "zeroset/embedded.h"
+
+extern const zs_embedded_file zs_bench_scenes[];
+
+enum {
+    DEFAULT_REPEAT = 9,
+    STAGES = 4,
+};
+
+typedef struct bench {
+    const request *asked;
+    session ready;
+    double copy_rate;
+    size_t repeat;
+    double *times[STAGES]; // For each, one a run.
+    cJSON *rows;
+} bench;
+
+typedef struct column {
+    const char *name; // Also its key in a row.
+    int decimals;
+} column;
+
+static const column mesh_columns[] = {
+    {"resolution", 0}, {"triangles", 0}, {"scene_ms", 1},   {"codegen_ms", 1}, {"compile_ms", 1},
+    {"mesh_ms", 3},    {"floor_ms", 3},  {"normals_ms", 3}, {"finish_ms", 1},  {0},
+};
+
+static const column point_columns[] = {
+    {"points", 0}, {"scene_ms", 1}, {"codegen_ms", 1}, {"compile_ms", 1}, {"evaluate_ms", 3}, {0},
+};
+
+static int compare_times(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double warm_median(const bench *run, int stage) {
+    double *warm = run->times[stage] + 1;
+    qsort(warm, run->repeat, sizeof *warm, compare_times);
+    return (warm[run->repeat / 2] + warm[(run->repeat - 1) / 2]) / 2;
+}
+
+static bool mesh_once(const bench *run, const zs_job *job, zs_outcome *outcome, zs_error *error) {
+    if (!job->sharp && job->tolerance == 0) {
+        return zs_solid_mesh_resident(run->ready.solid, job, NULL, outcome, error);
+    }
+    zs_mesh mesh;
+    bool done = zs_solid_mesh(run->ready.solid, job, &mesh, outcome, error);
+    zs_mesh_free(&mesh);
+    return done;
+}
+
+static bool time_meshing(const bench *run, cJSON *row, zs_error *error) {
+    zs_job job = run->asked->job;
+    job.normals = !job.sharp && job.tolerance == 0;
+    zs_outcome outcome = {.size = sizeof outcome};
+    for (size_t i = 0; i <= run->repeat; i++) {
+        if (!mesh_once(run, &job, &outcome, error)) {
+            return false;
+        }
+        run->times[0][i] = outcome.mesh_ms;
+        run->times[1][i] = outcome.normals_ms;
+        run->times[2][i] = outcome.download_ms;
+        run->times[3][i] = outcome.finish_ms;
+    }
+    double bytes = 12 * (double)(outcome.vertices + outcome.triangles);
+    session_describe_outcome(&outcome, row);
+    json_add_time(row, "mesh_ms", warm_median(run, 0));
+    json_add_time(row, "floor_ms", 1000 * bytes / run->copy_rate);
+    json_add_time(row, "normals_ms", warm_median(run, 1));
+    json_add_time(row, "finish_ms", warm_median(run, 2) + warm_median(run, 3));
+    return true;
+}
+
+static void scatter_points(const zs_box *box, size_t count, float *points) {
+    unsigned short state[3] = {1, 2, 3};
+    for (size_t i = 0; i < 3 * count; i++) {
+        points[i] =
+            (float)(box->low[i % 3] + erand48(state) * (box->high[i % 3] - box->low[i % 3]));
+    }
+}
+
+static bool time_points(const bench *run, cJSON *row, zs_error *error) {
+    size_t count = run->asked->points;
+    zs_box box = run->asked->bounds.box;
+    if (!run->asked->bounds.given && !zs_model_bounds(run->ready.model, &box, error)) {
+        return false;
+    }
+    float *points = console_allocate(3 * count * sizeof *points);
+    float *values = console_allocate(count * sizeof *values);
+    scatter_points(&box, count, points);
+    bool done = true;
+    for (size_t i = 0; done && i <= run->repeat; i++) {
+        double start = console_milliseconds();
+        done = zs_solid_evaluate(run->ready.solid, points, count, values, NULL, error);
+        run->times[0][i] = console_milliseconds() - start;
+    }
+    json_add_count(row, "points", count);
+    json_add_time(row, "evaluate_ms", warm_median(run, 0));
+    free(points);
+    free(values);
+    return done;
+}
+
+static void print_row(const bench *run, const cJSON *row) {
+    const column *columns = run->asked->points ? point_columns : mesh_columns;
+    console_erase_progress();
+    if (cJSON_GetArraySize(run->rows) == 1) {
+        for (const column *next = columns; next->name; next++) {
+            printf("%11s ", next->name);
+        }
+        puts(" scene");
+    }
+    for (const column *next = columns; next->name; next++) {
+        printf("%11.*f ", next->decimals, cJSON_GetObjectItem(row, next->name)->valuedouble);
+    }
+    printf(" %s\n", cJSON_GetObjectItem(row, "scene")->valuestring);
+    fflush(stdout);
+}
+
+static bool time_solid(const bench *run, const char *name, zs_error *error) {
+    cJSON *row = cJSON_CreateObject();
+    cJSON_AddItemToArray(run->rows, row);
+    json_add_string(row, "scene", name);
+    if (!(run->asked->points ? time_points : time_meshing)(run, row, error)) {
+        return false;
+    }
+    zs_solid_info solid = {.size = sizeof solid};
+    zs_solid_describe(run->ready.solid, &solid);
+    json_add_time(row, "scene_ms", run->ready.scene_ms);
+    json_add_time(row, "codegen_ms", solid.codegen_ms);
+    json_add_time(row, "compile_ms", solid.compile_ms);
+    json_add_count(row, "repeat", run->repeat);
+    session_describe(&run->ready, row);
+    if (!run->asked->json) {
+        print_row(run, row);
+    }
+    return true;
+}
+
+// `text` is that of a built-in scene, or NULL to read the file.
+static bool time_scene(bench *run, const char *path, const char *text, zs_error *error) {
+    session *ready = &run->ready;
+    zs_solid_options options = run->asked->solid;
+    if (!options.evaluator || strcmp(options.evaluator, "auto") == 0) {
+        options.evaluator = "compiled"; // Or it would change between one run and the next.
+    }
+    double start = console_milliseconds();
+    ready->model = text ? zs_model_run(text, path, &run->asked->load, error)
+                        : zs_model_load(path, &run->asked->load, error);
+    ready->scene_ms = console_milliseconds() - start;
+    ready->solid =
+        ready->model ? zs_solid_create(ready->device, ready->model, &options, error) : NULL;
+    bool done = ready->solid && time_solid(run, path, error);
+    zs_solid_destroy(ready->solid);
+    zs_model_destroy(ready->model);
+    return done;
+}
+
+static bool time_scenes(bench *run, zs_error *error) {
+    const string_list *scenes = &run->asked->scenes;
+    bool done = zs_device_copy_rate(run->ready.device, &run->copy_rate, error);
+    for (size_t i = 0; done && i < scenes->count; i++) {
+        done = time_scene(run, scenes->items[i], NULL, error);
+    }
+    for (const zs_embedded_file *file = zs_bench_scenes; done && scenes->count == 0 && file->name;
+         file++) {
+        done = time_scene(run, file->name, file->text, error);
+    }
+    return done;
+}
+
+int command_bench(const request *asked) {
+    bench run = {.asked = asked, .repeat = asked->repeat ? asked->repeat : DEFAULT_REPEAT};
+    run.rows = cJSON_CreateArray();
+    for (int stage = 0; stage < STAGES; stage++) {
+        run.times[stage] = console_allocate((run.repeat + 1) * sizeof(double));
+    }
+    zs_error error;
+    run.ready.device = session_open_device(asked, &error);
+    bool done = run.ready.device && time_scenes(&run, &error);
+    zs_device_close(run.ready.device);
+    for (int stage = 0; stage < STAGES; stage++) {
+        free(run.times[stage]);
+    }
+    if (done && asked->json) {
+        json_print(run.rows);
+    } else {
+        cJSON_Delete(run.rows);
+    }
+    return done ? EXIT_SUCCESS : console_failure(&error);
+}

@@ -1,0 +1,43 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "commands.h"
+#include "console.h"
+#include "json.h"
+
+// `findings` is the JSON object to add to, or NULL to print a line.
+static void report(void *findings, const char *name, bool found, const char *text) {
+    if (findings) {
+        cJSON *finding = cJSON_AddObjectToObject(findings, name);
+        cJSON_AddBoolToObject(finding, "found", found);
+        json_add_string(finding, "text", text);
+    } else {
+        printf("%-8s %-8s %s\n", name, found ? "ok" : "missing", text);
+    }
+}
+
+static void report_choice(cJSON *findings) {
+    zs_error error;
+    zs_device *device = zs_device_open(NULL, &error);
+    if (!device) {
+        report(findings, "backend", false, error.message);
+        return;
+    }
+    zs_device_info info = {.size = sizeof info};
+    zs_device_describe(device, &info);
+    char text[512];
+    snprintf(text, sizeof text, "%s (%s)", info.backend, info.name);
+    report(findings, "backend", true, text);
+    zs_device_close(device);
+}
+
+int command_doctor(const request *asked) {
+    cJSON *findings = asked->json ? cJSON_CreateObject() : NULL;
+    report(findings, "zeroset", true, zs_version());
+    zs_diagnose(report, findings);
+    report_choice(findings);
+    if (findings) {
+        json_print(findings);
+    }
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,50 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "commands.h"
+#include "console.h"
+#include "points.h"
+#include "session.h"
+
+typedef struct buffers {
+    point_reader reader;
+    float values[POINTS_PER_READ];
+    float gradients[3 * POINTS_PER_READ];
+} buffers;
+
+static bool answer(const request *asked, zs_solid *solid, buffers *batch, zs_error *error) {
+    size_t count = batch->reader.count;
+    if (count > 0 && !zs_solid_evaluate(solid, batch->reader.points, count, batch->values,
+                                        asked->gradient ? batch->gradients : NULL, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const float *gradient = batch->gradients + 3 * i;
+        if (asked->gradient) {
+            printf("%.9g %.9g %.9g %.9g\n", batch->values[i], gradient[0], gradient[1],
+                   gradient[2]);
+        } else {
+            printf("%.9g\n", batch->values[i]);
+        }
+    }
+    fflush(stdout);
+    return true;
+}
+
+static bool evaluate_input(const request *asked, const session *ready, zs_error *error) {
+    buffers *batch = console_allocate(sizeof *batch);
+    console_erase_progress();
+    batch->reader.descriptor = STDIN_FILENO;
+    bool going = true;
+    while (going && !batch->reader.ended && !ferror(stdout)) {
+        bool clean = points_read(&batch->reader, error);
+        going = answer(asked, ready->solid, batch, error) && clean;
+    }
+    free(batch);
+    return going;
+}
+
+int command_eval(const request *asked) {
+    return session_run(asked, evaluate_input);
+}

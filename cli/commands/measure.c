@@ -1,0 +1,172 @@
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "commands.h"
+#include "console.h"
+#include "session.h"
+
+typedef struct findings {
+    double density; // In grams a cubic millimetre.
+    zs_measures whole;
+    size_t part_count;
+    zs_measures *parts;
+    double *overlaps;
+    double *overlap_errors;
+} findings;
+
+// How far the mesh's volume may be off, going by its distance from the sampled one.
+static double volume_error(const zs_measures *found) {
+    return fabs(found->volume - found->sampled_volume) + 2 * found->sampled_error;
+}
+
+static void add_measures(cJSON *object, const zs_measures *found, double density) {
+    cJSON_AddNumberToObject(object, "volume", found->volume);
+    cJSON_AddNumberToObject(object, "volume_error", volume_error(found));
+    cJSON_AddNumberToObject(object, "sampled_volume", found->sampled_volume);
+    cJSON_AddNumberToObject(object, "sampled_error", found->sampled_error);
+    cJSON_AddNumberToObject(object, "area", found->area);
+    cJSON_AddNumberToObject(object, "mass", found->volume * density);
+    json_add_box(object, "bounds", &found->bounds);
+    json_add_numbers(object, "centroid", found->centroid, 3);
+    cJSON *inertia = cJSON_AddArrayToObject(object, "inertia");
+    for (int i = 0; i < 3; i++) {
+        const double *row = found->inertia[i];
+        const double scaled[3] = {row[0] * density, row[1] * density, row[2] * density};
+        cJSON_AddItemToArray(inertia, cJSON_CreateDoubleArray(scaled, 3));
+    }
+    json_add_count(object, "solids", found->solids);
+    json_add_count(object, "cavities", found->cavities);
+    json_add_count(object, "genus", found->genus);
+    if (found->thinnest_wall > 0) {
+        cJSON *wall = cJSON_AddObjectToObject(object, "thinnest_wall");
+        cJSON_AddNumberToObject(wall, "thickness", found->thinnest_wall);
+        json_add_numbers(wall, "at", found->thinnest_place, 3);
+    } else {
+        cJSON_AddNullToObject(object, "thinnest_wall");
+    }
+}
+
+static void print_json(const session *ready, const findings *all) {
+    cJSON *result = cJSON_CreateObject();
+    session_describe(ready, result);
+    cJSON_AddNumberToObject(result, "cell", all->whole.cell);
+    cJSON_AddNumberToObject(result, "density", all->density * 1000);
+    add_measures(result, &all->whole, all->density);
+    cJSON *parts = cJSON_AddArrayToObject(result, "parts");
+    cJSON *overlaps = cJSON_AddArrayToObject(result, "overlaps");
+    for (size_t i = 0; i < all->part_count; i++) {
+        cJSON *part = cJSON_CreateObject();
+        json_add_string(part, "name", zs_model_part_name(ready->model, i));
+        add_measures(part, &all->parts[i], all->density);
+        cJSON_AddItemToArray(parts, part);
+        for (size_t j = i + 1; j < all->part_count; j++) {
+            cJSON *overlap = cJSON_CreateObject();
+            cJSON *names = cJSON_AddArrayToObject(overlap, "parts");
+            cJSON_AddItemToArray(names, json_string(zs_model_part_name(ready->model, i)));
+            cJSON_AddItemToArray(names, json_string(zs_model_part_name(ready->model, j)));
+            cJSON_AddNumberToObject(overlap, "volume", all->overlaps[i * all->part_count + j]);
+            cJSON_AddNumberToObject(overlap, "error", all->overlap_errors[i * all->part_count + j]);
+            cJSON_AddItemToArray(overlaps, overlap);
+        }
+    }
+    cJSON_AddItemToObject(result, "warnings", console_warnings());
+    json_print(result);
+}
+
+// Shows as zero what is only rounding noise beside `scale`.
+static void print_triple(const char *before, const double *numbers, double factor, double scale,
+                         const char *after) {
+    printf("%s", before);
+    for (int i = 0; i < 3; i++) {
+        printf("%s%.6g", i > 0 ? ", " : "",
+               fabs(numbers[i]) < 1e-6 * scale ? 0 : numbers[i] * factor);
+    }
+    printf("%s\n", after);
+}
+
+static void print_measures(const char *title, const zs_measures *found, double density) {
+    double extent = sqrt(found->area);
+    double trace = found->inertia[0][0] + found->inertia[1][1] + found->inertia[2][2];
+    console_print_name(title);
+    printf("\n  volume         %.6g mm^3 (sampling the field gives %.6g +- %.2g)\n", found->volume,
+           found->sampled_volume, found->sampled_error);
+    printf("  area           %.6g mm^2\n", found->area);
+    printf("  mass           %.6g g at %g g/cm^3\n", found->volume * density, density * 1000);
+    print_triple("  centroid       ", found->centroid, 1, extent, "");
+    print_triple("  inertia        ", found->inertia[0], density, trace,
+                 " g mm^2, about the centroid");
+    print_triple("                 ", found->inertia[1], density, trace, "");
+    print_triple("                 ", found->inertia[2], density, trace, "");
+    printf("  solids         %" PRIu64 "\n  cavities       %" PRIu64 "\n  genus          %" PRIu64
+           "\n",
+           found->solids, found->cavities, found->genus);
+    if (found->thinnest_wall > 0) {
+        printf("  thinnest wall  %.4g mm", found->thinnest_wall);
+        print_triple(" at ", found->thinnest_place, 1, extent, "");
+    } else {
+        puts("  thinnest wall  none between parallel faces");
+    }
+}
+
+static void print_text(const zs_model *model, const findings *all) {
+    console_erase_progress();
+    for (size_t i = 0; i < all->part_count; i++) {
+        print_measures(zs_model_part_name(model, i), &all->parts[i], all->density);
+    }
+    if (all->part_count == 1) {
+        return;
+    }
+    print_measures("all parts together", &all->whole, all->density);
+    for (size_t pair = 0; pair < all->part_count * all->part_count; pair++) {
+        if (pair / all->part_count < pair % all->part_count && all->overlaps[pair] > 0) {
+            printf("  overlap        %.4g +- %.2g mm^3 between ", all->overlaps[pair],
+                   all->overlap_errors[pair]);
+            console_print_name(zs_model_part_name(model, pair / all->part_count));
+            printf(" and ");
+            console_print_name(zs_model_part_name(model, pair % all->part_count));
+            printf("\n");
+        }
+    }
+}
+
+static bool measure_parts(const zs_job *job, zs_solid *solid, findings *all, zs_error *error) {
+    if (!zs_solid_measure(solid, job, ZS_ALL_PARTS, &all->whole, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < all->part_count; i++) {
+        all->parts[i] = all->whole;
+        if (all->part_count > 1 && !zs_solid_measure(solid, job, i, &all->parts[i], error)) {
+            return false;
+        }
+    }
+    return all->part_count == 1 ||
+           zs_solid_overlaps(solid, job, all->overlaps, all->overlap_errors, error);
+}
+
+static bool measure(const request *asked, const session *ready, zs_error *error) {
+    findings all = {.density = (asked->density > 0 ? asked->density : 1) / 1000,
+                    .whole.size = sizeof all.whole,
+                    .part_count = 1};
+    while (zs_model_part_name(ready->model, all.part_count)) {
+        all.part_count++;
+    }
+    all.parts = console_allocate(all.part_count * sizeof *all.parts);
+    all.overlaps = console_allocate(all.part_count * all.part_count * sizeof(double));
+    all.overlap_errors = console_allocate(all.part_count * all.part_count * sizeof(double));
+    bool done = measure_parts(&asked->job, ready->solid, &all, error);
+    if (done && asked->json) {
+        print_json(ready, &all);
+    } else if (done) {
+        print_text(ready->model, &all);
+    }
+    free(all.parts);
+    free(all.overlaps);
+    free(all.overlap_errors);
+    return done;
+}
+
+int command_measure(const request *asked) {
+    return session_run(asked, measure);
+}

@@ -1,0 +1,63 @@
+#include <inttypes.h>
+#include <string.h>
+
+#include "commands.h"
+#include "console.h"
+#include "session.h"
+
+static void print_outcome(const request *asked, const session *ready, const zs_outcome *outcome) {
+    zs_solid_info solid = {.size = sizeof solid};
+    zs_solid_describe(ready->solid, &solid);
+    cJSON *result = cJSON_CreateObject();
+    session_describe(ready, result);
+    session_describe_outcome(outcome, result);
+    json_add_count(result, "pieces", outcome->pieces);
+    json_add_count(result, "crumbs", outcome->crumbs);
+    if (asked->job.tolerance > 0) {
+        cJSON_AddNumberToObject(result, "deviation", outcome->deviation);
+    }
+    cJSON_AddItemToObject(result, "warnings", console_warnings());
+    cJSON *times = cJSON_AddObjectToObject(result, "ms");
+    json_add_time(times, "scene", ready->scene_ms);
+    json_add_time(times, "codegen", solid.codegen_ms);
+    json_add_time(times, "compile", solid.compile_ms);
+    json_add_time(times, "mesh", outcome->mesh_ms);
+    json_add_time(times, "normals", outcome->normals_ms);
+    json_add_time(times, "download", outcome->download_ms);
+    json_add_time(times, "finish", outcome->finish_ms);
+    json_add_time(times, "write", outcome->write_ms);
+    json_print(result);
+}
+
+static bool write_mesh(const request *asked, const session *ready, zs_error *error) {
+    zs_outcome outcome = {.size = sizeof outcome};
+    console_defer_interrupts();
+    if (!zs_solid_export(ready->solid, &asked->job, asked->output, asked->format, &outcome,
+                         error)) {
+        return false;
+    }
+    console_note("wrote %" PRIu64 " triangles to %s, with cells of %.4g mm", outcome.triangles,
+                 asked->output, outcome.cell);
+    if (asked->json) {
+        print_outcome(asked, ready, &outcome);
+    }
+    return true;
+}
+
+int command_mesh(const request *asked) {
+    if (!asked->output) {
+        return console_usage("mesh", "mesh needs -o FILE");
+    }
+    bool to_pipe = strcmp(asked->output, "-") == 0;
+    if (to_pipe && !asked->format) {
+        return console_usage("mesh", "-o - needs --format");
+    }
+    if (to_pipe && asked->json) {
+        return console_usage("mesh", "-o - and --json cannot share standard output");
+    }
+    zs_error error;
+    if (!zs_export_accepts(asked->output, asked->format, &error)) {
+        return console_usage("mesh", "%s", error.message);
+    }
+    return session_run(asked, write_mesh);
+}

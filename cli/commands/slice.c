@@ -1,0 +1,47 @@
+#include <inttypes.h>
+#include <string.h>
+
+#include "commands.h"
+#include "console.h"
+#include "session.h"
+
+static bool write_slices(const request *asked, const session *ready, zs_error *error) {
+    zs_slice_options options = {.size = sizeof options,
+                                .format = asked->format,
+                                .z = asked->z.given ? &asked->z.number : NULL,
+                                .layer = asked->layer};
+    zs_slice_outcome outcome = {.size = sizeof outcome};
+    console_defer_interrupts();
+    if (!zs_solid_slice(ready->solid, &asked->job, &options, asked->output, &outcome, error)) {
+        return false;
+    }
+    console_note("wrote %" PRIu64 " layer%s of %" PRIu64 " by %" PRIu64 " cells of %.4g mm to %s",
+                 outcome.counts[2], outcome.counts[2] == 1 ? "" : "s", outcome.counts[0],
+                 outcome.counts[1], outcome.cell, asked->output);
+    if (asked->json) {
+        cJSON *result = cJSON_CreateObject();
+        session_describe(ready, result);
+        json_add_numbers(result, "origin", outcome.origin, 3);
+        cJSON_AddNumberToObject(result, "cell", outcome.cell);
+        cJSON_AddNumberToObject(result, "layer", outcome.layer);
+        json_add_count(result, "columns", outcome.counts[0]);
+        json_add_count(result, "rows", outcome.counts[1]);
+        json_add_count(result, "layers", outcome.counts[2]);
+        cJSON_AddItemToObject(result, "warnings", console_warnings());
+        json_print(result);
+    }
+    return true;
+}
+
+int command_slice(const request *asked) {
+    if (!asked->output) {
+        return console_usage("slice", "slice needs -o PATH");
+    }
+    if (asked->z.given && asked->layer > 0) {
+        return console_usage("slice", "give --z or --layer, not both");
+    }
+    if (strcmp(asked->output, "-") == 0 && (asked->json || !asked->format)) {
+        return console_usage("slice", "-o - needs --format, and cannot be used with --json");
+    }
+    return session_run(asked, write_slices);
+}

@@ -1,0 +1,75 @@
+#include "session.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "console.h"
+
+static zs_device_info describe_device(const zs_device *device) {
+    zs_device_info info = {.size = sizeof info};
+    zs_device_describe(device, &info);
+    return info;
+}
+
+zs_device *session_open_device(const request *asked, zs_error *error) {
+    zs_device *device = zs_device_open(&asked->device, error);
+    if (!device) {
+        return NULL;
+    }
+    zs_device_info info = describe_device(device);
+    if (info.fallback) {
+        console_note("using %s (%s), as %s", info.backend, info.name, info.fallback);
+    } else if (!asked->device.backend || strcmp(asked->device.backend, "auto") == 0) {
+        console_note("using %s (%s)", info.backend, info.name);
+    }
+    if (info.warning) {
+        console_warning(info.warning);
+    }
+    return device;
+}
+
+static bool open_session(const request *asked, session *ready, zs_error *error) {
+    double start = console_milliseconds();
+    ready->model = zs_model_load(asked->scenes.items[0], &asked->load, error);
+    ready->scene_ms = console_milliseconds() - start;
+    if (ready->model) {
+        ready->device = session_open_device(asked, error);
+    }
+    if (ready->device) {
+        ready->solid = zs_solid_create(ready->device, ready->model, &asked->solid, error);
+    }
+    return ready->solid != NULL;
+}
+
+int session_run(const request *asked,
+                bool (*work)(const request *asked, const session *ready, zs_error *error)) {
+    session ready = {0};
+    zs_error error;
+    bool done = open_session(asked, &ready, &error) && work(asked, &ready, &error);
+    if (done && describe_device(ready.device).warning) {
+        console_warning(describe_device(ready.device).warning);
+    }
+    zs_solid_destroy(ready.solid);
+    zs_device_close(ready.device);
+    zs_model_destroy(ready.model);
+    return done ? EXIT_SUCCESS : console_failure(&error);
+}
+
+void session_describe(const session *ready, cJSON *object) {
+    zs_device_info device = describe_device(ready->device);
+    zs_solid_info solid = {.size = sizeof solid};
+    zs_solid_describe(ready->solid, &solid);
+    json_add_string(object, "backend", device.backend);
+    json_add_string(object, "device", device.name);
+    json_add_string(object, "evaluator", solid.evaluator);
+    json_add_count(object, "kernels_compiled", solid.kernels_compiled);
+}
+
+void session_describe_outcome(const zs_outcome *outcome, cJSON *object) {
+    json_add_box(object, "bounds", &outcome->bounds);
+    cJSON_AddNumberToObject(object, "cell", outcome->cell);
+    json_add_count(object, "resolution", outcome->resolution);
+    json_add_count(object, "vertices", outcome->vertices);
+    json_add_count(object, "triangles", outcome->triangles);
+    json_add_count(object, "working_bytes", outcome->working_bytes);
+}

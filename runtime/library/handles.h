@@ -1,0 +1,31 @@
+// What the library's opaque handles hold.
+#ifndef ZEROSET_LIBRARY_HANDLES_H
+#define ZEROSET_LIBRARY_HANDLES_H
+
+#include "zeroset.h"
+#include "zeroset/runtime.h"
+#include "zeroset/scene.h"
+
+struct zs_model {
+    zs_scene *scene;
+};
+
+struct zs_device {
+    zs_backend *backend;
+    int threads;
+};
+
+struct zs_solid {
+    zs_device *device;
+    const zs_scene *scene;
+    zs_field *whole;
+    zs_field **parts;         // Each is made when first needed.
+    zs_field *last_used;      // One of the above.
+    zs_field_options options; // For the parts.
+    bool has_edited_kernels;
+};
+
+// The field of one of the scene's parts, which the solid owns.
+zs_field *zs_solid_part(zs_solid *solid, size_t part, zs_error *error);
+
+#endif

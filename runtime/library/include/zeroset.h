@@ -1,0 +1,306 @@
+// libzeroset: evaluates and meshes implicit solids, on an NVIDIA GPU or on the CPU.
+//
+// A *model* is a scene that has been loaded. A *device* is somewhere to run it. A *solid* is a
+// model made ready on a device. Lengths are in millimetres, and a field is negative inside.
+//
+// Errors: a function that can fail returns false or NULL, and fills `error` unless that is NULL.
+//
+// Structs that begin with `size` can grow. Zero them and set that member to their sizeof, as
+// `zs_job job = {.size = sizeof job}` does. Zero asks for a member's default, and a NULL pointer to
+// options asks for all the defaults. Nothing that options point to is used after the call.
+//
+// Threads: a model may be read by any number at once. A device and its solids belong to one thread
+// at a time, and separate devices are independent. Callbacks run on the calling thread.
+#ifndef ZEROSET_H
+#define ZEROSET_H
+
+#include "zeroset/types.h"
+
+// Such as "1.2.3".
+ZS_API const char *zs_version(void);
+
+// Frees a string that the library returned as `char *`.
+ZS_API void zs_free(void *memory);
+
+// Hears from a call while it works. Any callback may be NULL.
+typedef struct zs_listener {
+    size_t size;
+    // `fraction` is of the stage, from 0 to 1. Returning false ends the call with ZS_CANCELLED.
+    bool (*progress)(void *user, const char *stage, double fraction);
+    void (*warning)(void *user, const char *message);
+    void (*print)(void *user, const char *line); // From a scene's `print`.
+    void *user;
+} zs_listener;
+
+// ---- Models
+
+typedef struct zs_model zs_model;
+
+typedef struct zs_load_options {
+    size_t size;
+    const char *const *settings; // "name=value" for a `param`.
+    size_t setting_count;
+    const char *const *folders; // Searched by `require` after the scene's own.
+    size_t folder_count;
+    double time_limit;   // Seconds that the script may run.
+    size_t memory_limit; // Bytes for the script's values and the tree.
+    uint64_t node_limit; // With every use of a shared sub-tree counted.
+    size_t file_limit;   // Bytes of any one file that is read.
+    const zs_listener *listener;
+} zs_load_options;
+
+// Runs a .lua scene or reads a .vm tape.
+ZS_API zs_model *zs_model_load(const char *path, const zs_load_options *options, zs_error *error);
+
+// Runs Lua `text` as if it were the file at `path`.
+ZS_API zs_model *zs_model_run(const char *text, const char *path, const zs_load_options *options,
+                              zs_error *error);
+
+// Its solids must be destroyed first. Like every destructor here, it accepts NULL.
+ZS_API void zs_model_destroy(zs_model *model);
+
+// Each is NULL past the last, and otherwise lives as long as the model.
+ZS_API const char *zs_model_part_name(const zs_model *model, size_t index);
+ZS_API const char *zs_model_parameter_name(const zs_model *model, size_t index);
+
+// The scene's own bounds, or else a tight box around the solid. Fails if that is empty or endless.
+ZS_API bool zs_model_bounds(const zs_model *model, zs_box *bounds, zs_error *error);
+
+typedef enum zs_form {
+    ZS_FORM_CUDA,   // One self-contained source file.
+    ZS_FORM_PTX,    // That, compiled. Needs NVRTC, but no GPU.
+    ZS_FORM_REPORT, // The figures of the tree and its kernels, as JSON.
+    ZS_FORM_TREE,   // A Graphviz graph.
+} zs_form;
+
+// The caller frees the text with zs_free. `split` is the most nodes in one kernel; 0 chooses.
+ZS_API char *zs_model_listing(const zs_model *model, zs_form form, uint32_t split, zs_error *error);
+
+// Saves sources and arguments that zs_solid_options.kernel_folder can run.
+ZS_API bool zs_model_save_kernels(const zs_model *model, const char *folder, uint32_t split,
+                                  zs_error *error);
+
+// ---- Building a model without a scene file
+
+// Gathers shapes. A mistake in any call, such as a negative radius, is reported by
+// zs_builder_finish with the number of that shape as its line.
+typedef struct zs_builder zs_builder;
+
+// A shape of one builder, which may be used any number of times.
+typedef uint32_t zs_term;
+
+ZS_API zs_builder *zs_builder_create(zs_error *error);
+ZS_API void zs_builder_destroy(zs_builder *builder);
+
+// These mean what the scene language's calls of the same names do.
+ZS_API zs_term zs_build_sphere(zs_builder *builder, double radius);
+ZS_API zs_term zs_build_box(zs_builder *builder, double x, double y, double z, double rounding);
+ZS_API zs_term zs_build_cylinder(zs_builder *builder, double radius, double height,
+                                 double rounding);
+ZS_API zs_term zs_build_union(zs_builder *builder, const zs_term *shapes, size_t count,
+                              double fillet);
+ZS_API zs_term zs_build_intersection(zs_builder *builder, const zs_term *shapes, size_t count,
+                                     double fillet);
+ZS_API zs_term zs_build_difference(zs_builder *builder, const zs_term *shapes, size_t count,
+                                   double fillet);
+ZS_API zs_term zs_build_move(zs_builder *builder, zs_term shape, double x, double y, double z);
+ZS_API zs_term zs_build_rotate(zs_builder *builder, zs_term shape, const double axis[3],
+                               double degrees);
+ZS_API zs_term zs_build_scale(zs_builder *builder, zs_term shape, double x, double y, double z);
+
+// Any other call: a Lua expression, in which `shape[i]` and `number[i]` are the given ones, counted
+// from 1. For example "shape[1] * gyroid(number[1], 0.8)".
+ZS_API zs_term zs_build_expression(zs_builder *builder, const char *expression,
+                                   const zs_term *shapes, size_t shape_count, const double *numbers,
+                                   size_t number_count);
+
+// Makes a model of one shape. The builder can still be used.
+ZS_API zs_model *zs_builder_finish(const zs_builder *builder, zs_term root,
+                                   const zs_load_options *options, zs_error *error);
+
+// ---- Devices
+
+// On a GPU it uses the primary CUDA context, so it shares pointers with other CUDA libraries.
+typedef struct zs_device zs_device;
+
+typedef struct zs_device_options {
+    size_t size;
+    const char *backend; // "cuda", "cpu", or "auto" for CUDA if it starts.
+    size_t threads;      // By default, one for each core.
+} zs_device_options;
+
+// The strings live as long as the device.
+typedef struct zs_device_info {
+    size_t size;
+    const char *backend;  // "cuda" or "cpu".
+    const char *name;     // Such as "NVIDIA H100" or "16 threads, AVX2".
+    const char *fallback; // Why "auto" did not take CUDA, or NULL.
+    const char *warning;  // Such as a cache that cannot be written, or NULL.
+} zs_device_info;
+
+ZS_API zs_device *zs_device_open(const zs_device_options *options, zs_error *error);
+
+// Its solids must be destroyed first.
+ZS_API void zs_device_close(zs_device *device);
+
+ZS_API void zs_device_describe(const zs_device *device, zs_device_info *info);
+
+// Times a large copy within the device's memory: bytes read and written in a second.
+ZS_API bool zs_device_copy_rate(zs_device *device, double *bytes_per_second, zs_error *error);
+
+// Tells, for each thing that CUDA needs, what was found, or else why not and what to install.
+ZS_API void zs_diagnose(void (*report)(void *user, const char *name, bool found, const char *text),
+                        void *user);
+
+// ---- Solids
+
+typedef struct zs_solid zs_solid;
+
+// Only edited kernels can change a result; the rest change how long it takes.
+typedef struct zs_solid_options {
+    size_t size;
+    const char *evaluator; // On a GPU: "compiled", "interpreted", or "auto" for the first ready.
+    const char *spread;    // What warps divide among themselves: "points", "subtrees" or "auto".
+    uint32_t split;        // The most nodes in one kernel.
+    uint32_t streams;      // For kernels that can run side by side.
+    bool no_pruning;
+    bool no_culling;
+    const char *kernel_folder; // Run the sources saved there.
+} zs_solid_options;
+
+typedef struct zs_solid_info {
+    size_t size;
+    const char *evaluator;     // What ran last: "compiled" or "interpreted".
+    uint64_t kernels_compiled; // Cache misses so far.
+    double codegen_ms;
+    double compile_ms;
+} zs_solid_info;
+
+ZS_API zs_solid *zs_solid_create(zs_device *device, const zs_model *model,
+                                 const zs_solid_options *options, zs_error *error);
+ZS_API void zs_solid_destroy(zs_solid *solid);
+ZS_API void zs_solid_describe(const zs_solid *solid, zs_solid_info *info);
+
+// Reads x, y, z for each point, and writes its value and, unless `gradients` is NULL, three
+// partial derivatives. All are in host memory.
+ZS_API bool zs_solid_evaluate(zs_solid *solid, const float *points, size_t count, float *values,
+                              float *gradients, zs_error *error);
+
+// The same, with all three arrays in the device's memory: CUDA pointers on a GPU. The points must
+// be complete before the call, and the results are when it returns.
+ZS_API bool zs_solid_evaluate_resident(zs_solid *solid, const float *points, size_t count,
+                                       float *values, float *gradients, zs_error *error);
+
+// ---- Meshes
+
+// The grid to sample, and what to make of it.
+typedef struct zs_job {
+    size_t size;
+    const zs_box *bounds; // By default, zs_model_bounds. A solid that they cut is capped.
+    double cell;          // Used instead of the resolution.
+    uint32_t resolution;  // Cells along the longest side. By default the scene's cell, or else 256.
+    uint32_t grid_limit;  // The most cells along a side.
+    double tolerance;     // Simplify within this distance of the true surface.
+    bool sharp;           // Keep edges and corners.
+    bool normals;         // For a mesh in memory. A file has them if its format does.
+    bool colors;          // Likewise, and only if the scene has any.
+    size_t memory;        // A cap on working memory. A file is written in pieces to keep within it.
+    const zs_listener *listener;
+} zs_job;
+
+typedef struct zs_outcome {
+    size_t size;
+    zs_box bounds;
+    double cell;
+    uint64_t resolution;
+    uint64_t vertices;
+    uint64_t triangles;
+    uint64_t pieces;
+    uint64_t crumbs;  // Shells smaller than a cell, which `sharp` and `tolerance` drop.
+    double deviation; // With a tolerance: the largest distance from the surface that was found.
+    uint64_t working_bytes; // The most that the device held.
+    double mesh_ms;         // Until positions and indices were complete in the device's memory.
+    double normals_ms;
+    double download_ms;
+    double finish_ms; // Sharpening and simplifying.
+    double write_ms;
+} zs_outcome;
+
+// For all three, `outcome` may be NULL, and a grid that finds no surface is a failure.
+
+// Meshes the union of the parts into host memory. The caller frees it with zs_mesh_free. With
+// `sharp` and `normals`, a vertex on a crease is repeated for each side.
+ZS_API bool zs_solid_mesh(zs_solid *solid, const zs_job *job, zs_mesh *mesh, zs_outcome *outcome,
+                          zs_error *error);
+
+// The same, but leaves the mesh in the device's memory until the next call on that device. The
+// arrays of `view`, which may be NULL, are the device's own: CUDA pointers on a GPU. The job
+// cannot ask for `sharp`, `tolerance` or `colors`.
+ZS_API bool zs_solid_mesh_resident(zs_solid *solid, const zs_job *job, zs_mesh *view,
+                                   zs_outcome *outcome, zs_error *error);
+
+// Meshes into a file, or to standard output if `path` is "-". `format` is "obj", "stl", "ply",
+// "3mf", "glb", or NULL to go by the extension. A failure leaves the old file as it was.
+ZS_API bool zs_solid_export(zs_solid *solid, const zs_job *job, const char *path,
+                            const char *format, zs_outcome *outcome, zs_error *error);
+
+// Checks a `path` and `format` for that function, without touching the file.
+ZS_API bool zs_export_accepts(const char *path, const char *format, zs_error *error);
+
+// ---- Measures
+
+#define ZS_ALL_PARTS SIZE_MAX
+
+typedef struct zs_measures {
+    size_t size;
+    // Of the mesh, with sharp edges.
+    double cell;
+    zs_box bounds;
+    double volume;
+    double area;
+    double centroid[3];
+    double inertia[3][3]; // The tensor about the centroid, for a density of 1.
+    uint64_t solids;
+    uint64_t cavities;
+    uint64_t genus;
+    // From the field.
+    double thinnest_wall; // Between faces within 30 degrees of parallel; 0 if none was found.
+    double thinnest_place[3];
+    double sampled_volume; // By Monte Carlo integration.
+    double sampled_error;  // Its standard error.
+} zs_measures;
+
+// Measures one part, or the union of all. One that has no surface on the grid is all zeros, but
+// for what sampling finds; the union fails.
+ZS_API bool zs_solid_measure(zs_solid *solid, const zs_job *job, size_t part, zs_measures *measures,
+                             zs_error *error);
+
+// For n parts, writes n * n volumes: at i * n + j, that which parts i and j share. They come from
+// Monte Carlo integration, and so do the standard `errors`, which may be NULL.
+ZS_API bool zs_solid_overlaps(zs_solid *solid, const zs_job *job, double *volumes, double *errors,
+                              zs_error *error);
+
+// ---- Slices
+
+typedef struct zs_slice_options {
+    size_t size;
+    const char *format; // "svg", "png" or "npy". By default the extension, or "png" for a folder.
+    const double *z;    // The height of a single cut. By default it is midway.
+    double layer;       // Cut a stack of layers this thick. A folder or .npy has one for each cell.
+} zs_slice_options;
+
+// Sample (i, j, k) lies at origin + (i * cell, j * cell, k * layer).
+typedef struct zs_slice_outcome {
+    size_t size;
+    double origin[3];
+    double cell;
+    double layer;
+    uint64_t counts[3];
+} zs_slice_outcome;
+
+// Samples the field in planes of constant Z. A `path` with none of the three extensions is a
+// folder. A stack of SVG or PNG has a numbered file for each layer.
+ZS_API bool zs_solid_slice(zs_solid *solid, const zs_job *job, const zs_slice_options *options,
+                           const char *path, zs_slice_outcome *outcome, zs_error *error);
+
+#endif

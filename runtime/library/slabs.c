@@ -1,0 +1,102 @@
+#include "slabs.h"
+
+// Editing a mesh takes several times the memory that it is made in.
+enum {
+    EDITING_OVERHEAD = 3
+};
+
+bool zs_slabs_begin(zs_slabs *slabs, zs_error *error) {
+    zs_finish_options options = zs_task_finish_options(slabs->task, slabs->normals);
+    options.progress = &slabs->ahead->progress;
+    slabs->layers_to_try = zs_grid_layers(&slabs->task->grid);
+    slabs->finisher = zs_finisher_create(slabs->field, &slabs->task->grid, &options, error);
+    return slabs->finisher != NULL;
+}
+
+// Shows a slab's progress as a share of the whole.
+static bool report_share(void *user, const char *stage, double fraction) {
+    const zs_slabs *slabs = user;
+    double layers = slabs->next_layer + fraction * slabs->layers_to_try;
+    return zs_progress_report(&slabs->ahead->progress, stage,
+                              layers / zs_grid_layers(&slabs->task->grid), NULL);
+}
+
+static bool try_slab(zs_slabs *slabs, zs_mesh_summary *summary, zs_error *error) {
+    zs_task *task = slabs->task;
+    bool edits = zs_task_edits(task);
+    zs_progress progress = {report_share, slabs};
+    zs_mesh_options options = {
+        .normals = slabs->normals && !edits,
+        .first_layer = slabs->next_layer,
+        .layer_count = slabs->layers_to_try,
+        .memory_limit = task->memory / ZS_MEMORY_SHARES / (edits ? EDITING_OVERHEAD : 1) + 1,
+        .progress = &progress,
+    };
+    return zs_task_run_mesher(task, slabs->field, &options, summary, error);
+}
+
+static bool find_slab(zs_slabs *slabs, zs_mesh_summary *summary, zs_error *error) {
+    int left = zs_grid_layers(&slabs->task->grid) - slabs->next_layer;
+    slabs->layers_to_try = slabs->layers_to_try < left ? slabs->layers_to_try : left;
+    while (!try_slab(slabs, summary, error)) {
+        if (error->status != ZS_OUT_OF_MEMORY) {
+            return false;
+        }
+        if (slabs->layers_to_try == 1) {
+            zs_error_set(error, ZS_OUT_OF_MEMORY,
+                         "even the thinnest slab of this mesh does not fit in the memory limit of "
+                         "%.3g MB, or in the device: allow more, or use larger cells",
+                         (double)slabs->task->memory / (1 << 20));
+            return false;
+        }
+        slabs->layers_to_try /= 2;
+    }
+    return zs_array_push(slabs->plan, slabs->layers_to_try) || zs_fail_memory(error);
+}
+
+static void move_up(zs_slabs *slabs, uint64_t triangles) {
+    slabs->made++;
+    slabs->next_layer += slabs->layers_to_try;
+    if (triangles > slabs->most_triangles) {
+        slabs->most_triangles = triangles;
+    } else if (2 * triangles <= slabs->most_triangles) {
+        slabs->layers_to_try *= 2;
+    }
+}
+
+static bool paint_piece(const zs_slabs *slabs, zs_piece *piece, zs_error *error) {
+    bool is_split = piece->shaded.positions != piece->mesh.positions;
+    if (!zs_task_paint(slabs->task, slabs->colored, &piece->mesh, error)) {
+        return false;
+    }
+    if (!is_split) {
+        piece->shaded = piece->mesh;
+    }
+    return !is_split || zs_task_paint(slabs->task, slabs->colored, &piece->shaded, error);
+}
+
+bool zs_slabs_next(zs_slabs *slabs, zs_piece *piece, zs_error *error) {
+    bool planned = slabs->made < slabs->plan->count;
+    if (planned) {
+        slabs->layers_to_try = slabs->plan->items[slabs->made];
+    }
+    zs_mesh_summary summary;
+    zs_mesh slab;
+    if (!(planned ? try_slab : find_slab)(slabs, &summary, error) ||
+        !zs_task_download(slabs->task, &slab, error)) {
+        return false;
+    }
+    move_up(slabs, summary.triangles);
+    double start = zs_milliseconds();
+    if (!zs_finisher_add(slabs->finisher, &slab, slabs->next_layer, piece, error)) {
+        return false;
+    }
+    if (slabs->colored && !paint_piece(slabs, piece, error)) {
+        zs_piece_free(piece);
+        return false;
+    }
+    slabs->task->outcome.finish_ms += zs_milliseconds() - start;
+    slabs->vertices += piece->new_count;
+    slabs->triangles += piece->mesh.triangle_count;
+    return true;
+}

@@ -1,0 +1,162 @@
+#include "task.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "boundary.h"
+#include "host_memory.h"
+#include "zeroset/bounds.h"
+#include "zeroset/color.h"
+#include "zeroset/survey.h"
+#include "zeroset/tree_size.h"
+
+static int at_most_int(uint32_t number) {
+    return number < INT32_MAX ? (int)number : INT32_MAX;
+}
+
+static bool plan_grid(const zs_scene *scene, const zs_job *job, zs_grid *grid, zs_error *error) {
+    zs_grid_request request = {
+        .bounds = job->bounds ? *job->bounds : scene->bounds,
+        .holds_solid = !job->bounds && !scene->has_bounds,
+        .resolution = at_most_int(job->resolution),
+        .cell = job->cell != 0 || job->resolution != 0 ? job->cell : scene->cell,
+        .limit = at_most_int(job->grid_limit),
+    };
+    if (!(request.cell >= 0 && isfinite(request.cell))) {
+        return zs_fail(error, "the cell size must be a positive number");
+    }
+    return (!request.holds_solid || zs_shape_bounds(scene->shape, &request.bounds, error)) &&
+           zs_grid_plan(&request, grid, error);
+}
+
+bool zs_task_begin(zs_task *task, zs_solid *solid, const zs_job *job, zs_error *error) {
+    *task = (zs_task){.solid = solid};
+    if (!zs_receive(&task->job, job, error) ||
+        !zs_receive(&task->listener, task->job.listener, error) ||
+        !plan_grid(solid->scene, &task->job, &task->grid, error)) {
+        return false;
+    }
+    if (!(task->job.tolerance >= 0 && isfinite(task->job.tolerance))) {
+        return zs_fail(error, "the tolerance must be a positive number");
+    }
+    task->memory = task->job.memory ? task->job.memory : zs_memory_available() / 4 * 3;
+    task->progress = zs_listener_progress(&task->listener);
+    const zs_box *bounds = &task->grid.bounds;
+    double longest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        longest = fmax(longest, bounds->high[axis] - bounds->low[axis]);
+    }
+    task->outcome = (zs_outcome){.bounds = *bounds,
+                                 .cell = task->grid.cell,
+                                 .resolution = (uint64_t)lround(longest / task->grid.cell)};
+    return true;
+}
+
+zs_finish_options zs_task_finish_options(const zs_task *task, bool normals) {
+    return (zs_finish_options){.sharp = task->job.sharp,
+                               .tolerance = task->job.tolerance,
+                               .normals = normals,
+                               .threads = task->solid->device->threads,
+                               .progress = &task->progress};
+}
+
+bool zs_task_edits(const zs_task *task) {
+    return task->job.sharp || task->job.tolerance > 0;
+}
+
+void zs_task_add_tally(zs_task *task, zs_finish_tally tally) {
+    task->outcome.crumbs += tally.crumbs;
+    task->outcome.deviation = fmax(task->outcome.deviation, tally.deviation);
+}
+
+size_t zs_task_affordable_points(const zs_task *task, size_t most) {
+    const uint64_t small_tree = 256;
+    zs_tree_size size;
+    if (!zs_tree_measure(task->solid->scene->shape, &size, NULL) || size.nodes <= small_tree) {
+        return most;
+    }
+    size_t count = most * small_tree / size.nodes;
+    return count > most / 256 ? count : most / 256;
+}
+
+bool zs_task_run_mesher(zs_task *task, zs_field *field, const zs_mesh_options *options,
+                        zs_mesh_summary *summary, zs_error *error) {
+    task->solid->last_used = field;
+    if (!zs_field_mesh(field, &task->grid, options, summary, error)) {
+        return false;
+    }
+    size_t working_bytes = zs_backend_describe(task->solid->device->backend).working_bytes;
+    if (working_bytes > task->outcome.working_bytes) {
+        task->outcome.working_bytes = working_bytes;
+    }
+    task->outcome.mesh_ms += summary->mesh_ms;
+    task->outcome.normals_ms += summary->normals_ms;
+    task->clipped |= summary->clipped;
+    return true;
+}
+
+bool zs_task_download(zs_task *task, zs_mesh *mesh, zs_error *error) {
+    double start = zs_milliseconds();
+    bool taken = zs_backend_take_mesh(task->solid->device->backend, mesh, error);
+    task->outcome.download_ms += zs_milliseconds() - start;
+    return taken;
+}
+
+bool zs_task_paint(const zs_task *task, const zs_node *shape, zs_mesh *mesh, zs_error *error) {
+    if (!shape->has_color) {
+        return true;
+    }
+    mesh->colors = malloc(4 * mesh->vertex_count + 1);
+    return (mesh->colors || zs_fail_memory(error)) &&
+           zs_shape_colors(shape, mesh->positions, mesh->vertex_count, task->solid->device->threads,
+                           mesh->colors, error);
+}
+
+void zs_task_warn_of_wall(const zs_task *task, double thickness, const double place[3]) {
+    if (thickness > 0 && thickness < 0.99 * task->grid.cell) {
+        zs_listener_warn(
+            &task->listener,
+            "a wall at %.4g, %.4g, %.4g is %.3g mm thick, thinner than a cell, and may "
+            "have holes or be missing: try cells of %.2g mm",
+            place[0], place[1], place[2], thickness, thickness / 2);
+    }
+}
+
+bool zs_task_check_walls(zs_task *task, zs_error *error) {
+    zs_probe probe = {task->solid->whole, &task->grid, &task->progress, "checking walls", 0};
+    zs_wall wall;
+    if (!zs_find_thinnest_wall(&probe, &(zs_readings){0}, zs_task_affordable_points(task, 2048),
+                               task->grid.cell, &wall, error)) {
+        return false;
+    }
+    zs_task_warn_of_wall(task, wall.thickness, wall.place);
+    return true;
+}
+
+static void give_warnings(const zs_task *task) {
+    const zs_outcome *outcome = &task->outcome;
+    if (task->clipped) {
+        zs_listener_warn(&task->listener, "the solid is clipped by the bounds, and capped there");
+    }
+    if (outcome->crumbs > 0) {
+        zs_listener_warn(&task->listener, "dropped %" PRIu64 " crumb%s smaller than a cell",
+                         outcome->crumbs, outcome->crumbs == 1 ? "" : "s");
+    }
+    if (outcome->deviation > task->job.tolerance) {
+        zs_listener_warn(&task->listener,
+                         "the grid itself leaves places %.2g mm from the surface, over the "
+                         "tolerance: use %ssmaller cells",
+                         outcome->deviation, task->job.sharp ? "" : "sharp edges or ");
+    }
+}
+
+bool zs_task_end(zs_task *task, zs_outcome *outcome, zs_error *error) {
+    if (task->outcome.triangles == 0) {
+        return zs_fail(error, "no surface: the solid is empty, outside the bounds, or thinner "
+                              "than a cell");
+    }
+    give_warnings(task);
+    zs_deliver(outcome, &task->outcome);
+    return true;
+}

@@ -1,0 +1,12 @@
+find_package(Python3 3.10 REQUIRED)
+
+set(suites evaluate kernel measure mesh readers slices usage)
+if(NOT ZEROSET_SANITIZE) # A sanitized library cannot be loaded by an ordinary program.
+  list(APPEND suites install)
+endif()
+foreach(suite IN LISTS suites)
+  add_test(NAME commands/${suite} COMMAND Python3::Interpreter -B -m unittest -v ${suite}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(commands/${suite} PROPERTIES
+    ENVIRONMENT ZEROSET_BUILD_FOLDER=${PROJECT_BINARY_DIR})
+endforeach()

@@ -1,0 +1,57 @@
+"""The eval command, and the forms that its input comes in."""
+
+import subprocess
+
+from harness import BALL, PROGRAM, CommandTest
+
+
+class Evaluate(CommandTest):
+    def values(self, data, *flags):
+        return self.zeroset("eval", self.scene(BALL), *flags, input=data).stdout
+
+    def test_values_and_gradients(self):
+        self.assertEqual(self.values(b"0 0 0\n3 4 0\n"), b"-10\n-5\n")
+        numbers = map(float, self.values(b"0 16 0\n", "--gradient").split())
+        self.assertEqual(list(numbers), [6, 0, 1, 0])
+        self.assertEqual(self.values(b""), b"")
+
+    def test_ordinary_files_read_alike(self):
+        plain = "0 0 1.5\n3 -4 0\n"
+        for data in [
+            plain.encode("utf-8-sig"),
+            plain.encode("utf-16"),
+            ("\ufeff" + plain).encode("utf-16-be"),
+            plain.replace("\n", "\r\n").encode(),
+            plain.replace("\n", "\r").encode(),
+            plain.replace(" ", "\t").encode(),
+            plain.replace(" ", "\u00a0").encode(),
+            plain.replace(" ", ", ").encode(),
+            plain.replace(" ", ";").encode(),
+            b"# x y z\n\n  0 0 +15e-1  # first\n\n3 -4 0",
+        ]:
+            with self.subTest(data):
+                if b"\0" in data:
+                    self.refused("UTF-16", "eval", self.scene(BALL), input=data)
+                else:
+                    self.assertEqual(self.values(data), b"-8.5\n-5\n")
+
+    def test_a_bad_line_is_named(self):
+        for line in ["1 2", "1 2 3 4", "1,5 2", "1,5 2,5 3,5", "1 2 nan", "1 2 1e99", "1-2-3", "x"]:
+            data = f"0 0 0\r\n\r\n{line}\r\n".encode()
+            done = self.zeroset("eval", self.scene(BALL), input=data, status=1)
+            self.assertRegex(done.said, f"line 3 .*{line}")
+            self.assertEqual(done.stdout, b"-10\n")
+        self.refused("too long", "eval", "scene.lua", input=b" " * (1 << 21))
+
+    def test_long_input_keeps_its_order(self):
+        data = "".join(f"{i % 1000} 0 0\r\n" for i in range(300000)).encode()
+        expected = "".join(f"{i % 1000 - 10}\n" for i in range(300000)).encode()
+        self.assertTrue(self.values(data) == expected)
+
+    def test_each_line_is_answered_before_the_next(self):
+        words = [PROGRAM, "eval", self.folder / self.scene(BALL), "--quiet"]
+        with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+            for x in range(3):
+                process.stdin.write(b"%d 0 0\n" % x)
+                process.stdin.flush()
+                self.assertEqual(float(process.stdout.readline()), x - 10)

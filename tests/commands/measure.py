@@ -1,0 +1,40 @@
+"""The measure command, against answers known in closed form."""
+
+import math
+
+from harness import TWO_PARTS, CommandTest
+
+
+class Measure(CommandTest):
+    def measure(self, text, *flags):
+        return self.result("measure", self.scene(text), "--resolution", 64, *flags)
+
+    def test_mass_properties_of_a_box(self):
+        found = self.measure(
+            "return box(10, 20, 30):rotate('z', 45):move(100, 2, 3)", "--density=2"
+        )
+        for key, expected in [("volume", 6000), ("area", 2200), ("mass", 12)]:
+            self.assert_near(found[key], expected, 1e-3)
+        self.assertLess(math.dist(found["centroid"], [100, 2, 3]), 0.01)
+        expected = [1150, 150, 0, 150, 1150, 0, 0, 0, 500]
+        self.assertLess(math.dist(sum(found["inertia"], []), expected), 2)
+        self.assertLess(abs(found["sampled_volume"] - 6000), 5 * found["sampled_error"])
+        self.assertLess(found["volume_error"], 12)
+        self.assert_near(found["thinnest_wall"]["thickness"], 10, 1e-3)
+
+    def test_bodies_and_the_thinnest_wall(self):
+        text = "return (sphere(10) - sphere(8):move(0, 1.2, 0)) + torus(5, 2):move(0, 0, 14)"
+        for flags in [[], ["--memory", "6M"]]:
+            found = self.measure(text, *flags)
+            self.assertEqual([found[key] for key in ["solids", "cavities", "genus"]], [2, 1, 1])
+            self.assert_near(found["thinnest_wall"]["thickness"], 0.8, 0.005)
+            self.assertLess(math.dist(found["thinnest_wall"]["at"], [0, 9.6, 0]), 0.5)
+
+    def test_parts_and_their_overlap(self):
+        found = self.measure(TWO_PARTS)
+        self.assertEqual([part["name"] for part in found["parts"]], ['a <&" b', "pin"])
+        self.assert_near(found["parts"][1]["volume"], 40 * math.pi, 0.01)
+        self.assert_near(found["volume"], 1000 + 32 * math.pi, 0.002)
+        self.assert_near(found["overlaps"][0]["volume"], 8 * math.pi, 0.01)
+        text = self.zeroset("measure", "scene.lua", "--cell", 0.5).stdout
+        self.assertRegex(text, rb"(?s)pin\n  volume +12.*overlap +25")
