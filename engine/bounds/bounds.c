@@ -76,8 +76,9 @@ static double best_estimate(double ruled, double outer, double inner, double tol
     return outer != ruled && fabs(outer - inner) <= tolerance ? inner : outer;
 }
 
-bool zs_shape_extent(const zs_node *shape, zs_box *extent, zs_error *error) {
-    zs_search search = {.tolerance = 1e-6, .effort = 400000};
+bool zs_shape_extent(const zs_node *shape, const zs_progress *progress, zs_box *extent,
+                     zs_error *error) {
+    zs_search search = {.tolerance = 1e-6, .effort = 400000, .progress = progress};
     zs_box ruled;
     if (!find(shape, &ruled, &search, error)) {
         return false;

@@ -7,6 +7,7 @@
 #include "bounds/search.h"
 #include "evaluate/intervals.h"
 #include "evaluate/values.h"
+#include "zeroset/index_map.h"
 
 // Transforms are carried down to the leaves, whose boxes are then exact however they are turned.
 // Envelopes are in the frame of the root, or of the nearest node above that reshapes space.
@@ -24,12 +25,15 @@ typedef struct searched_formula {
 } searched_formula;
 
 enum {
-    MOST_SEARCHED_FORMULAS = 256
+    MOST_SEARCHED_FORMULAS = 256,
+    MOST_SEARCH_EFFORT = 1 << 24, // For all of them together.
 };
 
 typedef struct walk {
     bool searches_formulas;
     ZS_ARRAY(searched_formula) searched;
+    size_t search_effort;
+    zs_index_map rises; // From a DISPLACE's id to the bits of a float.
     ZS_ARRAY(visit) path;
     ZS_ARRAY(zs_transform) frames;
     zs_formula *formulas[ZS_OP_COUNT]; // A fold's own, and a leaf's support.
@@ -97,16 +101,25 @@ static zs_envelope rescaled(zs_envelope envelope, double factor) {
     return envelope;
 }
 
+// How far a DISPLACE can lower the field. It is found once, however often the node is used.
+static double greatest_rise(walk *state, const zs_node *node) {
+    uint32_t bits = 0;
+    if (!zs_index_map_find(&state->rises, node->id, &bits)) {
+        bits = zs_float_bits((float)-zs_lowest_value(node->children[1]));
+        zs_index_map_add(&state->rises, node->id, bits); // Without memory, it is found again.
+    }
+    return zs_bits_float(bits);
+}
+
 // A displacement that is bounded everywhere acts like an offset.
-static zs_envelope displaced(zs_envelope envelope, const zs_node *sinking) {
-    double lowest = zs_lowest_value(sinking);
-    envelope.slack -= lowest;
+static zs_envelope displaced(zs_envelope envelope, double rise) {
+    envelope.slack += rise;
     envelope.is_tight = false;
-    return lowest > -ZS_SEARCH_HORIZON ? envelope : zs_envelope_unknown();
+    return rise < ZS_SEARCH_HORIZON ? envelope : zs_envelope_unknown();
 }
 
 // The rule for a node whose children are done.
-static zs_envelope finish(const walk *state, const zs_node *node, zs_envelope inner) {
+static zs_envelope finish(walk *state, const zs_node *node, zs_envelope inner) {
     const zs_operation *operation = &zs_operations[node->op];
     if (operation->support) {
         return envelope_of_support(state, node);
@@ -131,7 +144,7 @@ static zs_envelope finish(const walk *state, const zs_node *node, zs_envelope in
     case ZS_OP_IMPLICIT:
         return inner;
     case ZS_OP_DISPLACE:
-        return displaced(inner, node->children[1]);
+        return displaced(inner, greatest_rise(state, node));
     case ZS_OP_MORPH:
         inner.is_tight = false;
         return inner;
@@ -175,7 +188,7 @@ static uint32_t children_to_read(const zs_node *node) {
 }
 
 // The level for a node's children, given its own.
-static double level_below(const zs_node *node, double level) {
+static double level_below(walk *state, const zs_node *node, double level) {
     const double *arguments = node->arguments;
     switch (node->op) {
     case ZS_OP_TRANSFORM:
@@ -183,7 +196,7 @@ static double level_below(const zs_node *node, double level) {
     case ZS_OP_OFFSET:
         return level + fmax(arguments[0], 0);
     case ZS_OP_DISPLACE:
-        return level + fmax(-zs_lowest_value(node->children[1]), 0);
+        return level + fmax(greatest_rise(state, node), 0);
     case ZS_OP_DRAFT:
         return (level + 2 * arguments[2]) / arguments[0];
     case ZS_OP_LOFT:
@@ -204,7 +217,8 @@ static bool search_formula(walk *state, visit *formula) {
         found =
             earlier->node == formula->node && earlier->level >= formula->level ? earlier : found;
     }
-    if (!found && state->searched.count == MOST_SEARCHED_FORMULAS) {
+    if (!found && (state->searched.count == MOST_SEARCHED_FORMULAS ||
+                   state->search_effort > MOST_SEARCH_EFFORT)) {
         return true;
     }
     zs_search search = {formula->level, .tolerance = 0.05, .outer = formula->envelope.box};
@@ -217,6 +231,7 @@ static bool search_formula(walk *state, visit *formula) {
             return zs_fail_memory(state->error);
         }
     }
+    state->search_effort += search.spent;
     zs_envelope own = {found ? found->box : search.outer, .slope = INFINITY};
     formula->envelope = zs_envelope_outward(&own, frame_of(state));
     return true;
@@ -226,7 +241,7 @@ static bool enter(walk *state, const zs_node *node) {
     visit entered = {node, .envelope = zs_envelope_unknown()};
     if (state->searches_formulas && state->path.count > 0) {
         const visit *parent = &state->path.items[state->path.count - 1];
-        entered.level = level_below(parent->node, parent->level);
+        entered.level = level_below(state, parent->node, parent->level);
         if (node->op == ZS_OP_IMPLICIT && !search_formula(state, &entered)) {
             return false;
         }
@@ -272,6 +287,7 @@ bool zs_rules_envelope(const zs_node *shape, bool searches_formulas, zs_envelope
     free(state.path.items);
     free(state.frames.items);
     free(state.searched.items);
+    zs_index_map_free(&state.rises);
     for (int op = 0; op < ZS_OP_COUNT; op++) {
         free(state.formulas[op]);
     }

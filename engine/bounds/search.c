@@ -14,6 +14,7 @@ enum {
     PASSES_PER_SIDE = 6,           // Of the whole list, on top of the search's effort.
     PASSES_PER_ENDLESS_SIDE = 400, // Giving up there is a failure, not just a loose box.
     EFFORT_PER_ENDLESS_SIDE = 1 << 20,
+    MOST_EFFORT_PER_SIDE = 1 << 24,
     MOST_KEPT_STEPS = 1 << 23,
     BISECTIONS = 30,
 };
@@ -203,7 +204,7 @@ static bool is_speck(const zs_box *box) {
 static bool is_worth_more(searcher *state, bool is_endless) {
     const region *next = &state->queue.items[0];
     double margin = next->reach - threshold(state);
-    if (margin <= 0 || is_speck(&next->box)) {
+    if (margin <= 0 || is_speck(&next->box) || state->spent > MOST_EFFORT_PER_SIDE) {
         return false;
     }
     size_t count = state->steps.list.count;
@@ -254,7 +255,7 @@ static bool reads_axis(const zs_steps *steps, int axis) {
     return false;
 }
 
-static bool search_sides(searcher *state) {
+static bool search_sides(searcher *state, zs_error *error) {
     zs_box *outer = &state->search->outer;
     bool is_endless[6];
     bool is_prism[6]; // One thin slice then stands for the whole.
@@ -274,6 +275,10 @@ static bool search_sides(searcher *state) {
         state->axis = side / 2;
         state->sign = side % 2 ? -1 : 1;
         if (!search_side(state, is_endless[side])) {
+            return zs_fail_memory(error);
+        }
+        state->search->spent += state->spent;
+        if (!zs_progress_report(state->search->progress, "bounds", turn / 6.0, error)) {
             return false;
         }
         if (outer->low[state->axis] >= outer->high[state->axis]) {
@@ -302,9 +307,8 @@ bool zs_search_run(const zs_node *shape, zs_search *search, zs_error *error) {
         size_t count = state.steps.list.count;
         state.ranges = malloc(count * sizeof *state.ranges);
         state.values = malloc(count * sizeof *state.values);
-        done = (state.ranges && state.values && zs_array_reserve(&state.pruned, count) &&
-                search_sides(&state)) ||
-               zs_fail_memory(error);
+        bool fits = state.ranges && state.values && zs_array_reserve(&state.pruned, count);
+        done = fits ? search_sides(&state, error) : zs_fail_memory(error);
     }
     zs_steps_free(&state.steps);
     free(state.ranges);

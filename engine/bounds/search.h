@@ -4,6 +4,7 @@
 
 #include "zeroset/error.h"
 #include "zeroset/mesh.h"
+#include "zeroset/progress.h"
 #include "zeroset/tree.h"
 
 // An endless side is searched from here.
@@ -18,6 +19,8 @@ typedef struct zs_search {
                   // found.
     zs_box inner; // Set to the box round the points that were found inside; maybe inside out.
     int first_side; // Set to where it began, counting +x, -x, +y and so on.
+    size_t spent;   // Set to the steps that it evaluated.
+    const zs_progress *progress;
 } zs_search;
 
 bool zs_search_run(const zs_node *shape, zs_search *search, zs_error *error);

@@ -30,6 +30,7 @@ static void endless_scripts_meet_the_time_limit(void **state) {
         "local _ = ('a'):rep(60):match(('(a-)'):rep(20) .. '%1b')",
         "local _ = ('a'):rep(60):gsub(('a?'):rep(60) .. ('a'):rep(60) .. 'b', '')",
         "for _ in ('('):rep(1e7 // 1):gmatch('%b()') do end",
+        "local s = box(9) - gyroid(1, 0.2) while true do pcall(s.bounds, s) end",
         "local t = {} while true do table.move(t, 1, 1 << 20, 2) end",
         "local s = ('x'):rep(1 << 22) while true do local _ = s .. s end",
         "return implicit(function(x) while true do x = -x collectgarbage() end end)",

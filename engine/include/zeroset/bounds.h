@@ -4,6 +4,7 @@
 
 #include "zeroset/error.h"
 #include "zeroset/mesh.h"
+#include "zeroset/progress.h"
 #include "zeroset/tree.h"
 
 // A tight box that holds every point where the shape's field is negative. Fails, saying which,
@@ -12,6 +13,7 @@ bool zs_shape_bounds(const zs_node *shape, zs_box *bounds, zs_error *error);
 
 // The solid's own extent, for placing shapes against each other. It takes longer, and is exact at
 // flat faces, but may fall short of a curved one by a millionth of the solid's size.
-bool zs_shape_extent(const zs_node *shape, zs_box *extent, zs_error *error);
+bool zs_shape_extent(const zs_node *shape, const zs_progress *progress, zs_box *extent,
+                     zs_error *error);
 
 #endif

@@ -71,14 +71,20 @@ static void push_sorted_keys(lua_State *lua) {
         lua_rawseti(lua, unsorted, ++count);
     }
     key *keys = zs_script_scratch(lua, (size_t)count, sizeof *keys);
+    bool is_sorted = true; // A list's keys already are.
     for (lua_Integer i = 0; i < count; i++) {
         lua_rawgeti(lua, unsorted, i + 1);
         keys[i] = key_at(lua, -1);
         keys[i].place = i + 1;
+        is_sorted &= i == 0 || compare_keys(&keys[i - 1], &keys[i]) < 0;
         lua_pop(lua, 1);
     }
-    qsort(keys, (size_t)count, sizeof *keys, compare_keys);
     zs_meter_work(lua, 200 * (size_t)count);
+    if (is_sorted) {
+        lua_settop(lua, unsorted);
+        return;
+    }
+    qsort(keys, (size_t)count, sizeof *keys, compare_keys);
     lua_createtable(lua, (int)count, 0);
     for (lua_Integer i = 0; i < count; i++) {
         lua_rawgeti(lua, unsorted, keys[i].place);

@@ -2,6 +2,7 @@
 
 #include "script/arguments.h"
 #include "script/names.h"
+#include "script/sandbox/meter.h"
 #include "script/shape.h"
 #include "zeroset/bounds.h"
 
@@ -16,7 +17,8 @@ static zs_box extent_of(lua_State *lua, int index, const char *what) {
     }
     zs_box box;
     zs_error error;
-    if (!zs_shape_extent(shape.node, &box, &error)) {
+    if (!zs_shape_extent(shape.node, &zs_script_of(lua)->progress, &box, &error)) {
+        zs_meter_check(lua);
         zs_call_fail(lua, "cannot measure %s: %s", what, error.message);
     }
     if (shape.dimensions == 2) {
