@@ -25,6 +25,14 @@ zs_add_test(scene/formulas zs_test_support)
 zs_add_test(scene/modeling zs_test_support)
 zs_add_test(scene/sandbox zs_test_support)
 
+# A locale with a decimal comma. Where it cannot be made, that one check is skipped.
+set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
+if(NOT EXISTS ${locales})
+  file(MAKE_DIRECTORY ${locales})
+  execute_process(COMMAND localedef -i de_DE -f UTF-8 ${locales}/de_DE.UTF-8 ERROR_QUIET)
+endif()
+set_tests_properties(scene/files PROPERTIES ENVIRONMENT LOCPATH=${locales})
+
 zs_add_test(manual/current zs_test_support)
 target_sources(test_manual_current PRIVATE manual/definitions.c manual/forms.c manual/reference.c)
 target_include_directories(test_manual_current PRIVATE ../engine)
