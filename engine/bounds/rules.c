@@ -63,7 +63,7 @@ static bool parse_rule(walk *state, zs_op op) {
 
 static zs_envelope envelope_of_support(const walk *state, const zs_node *node) {
     const zs_transform *frame = frame_of(state);
-    zs_envelope envelope = {.slope = INFINITY, .is_tight = !node->table};
+    zs_envelope envelope = {.slope = INFINITY, .is_tight = !zs_operations[node->op].loose_support};
     for (int axis = 0; axis < 3; axis++) {
         const double *row = frame->forward[axis];
         const double opposite[3] = {-row[0], -row[1], -row[2]};
@@ -74,6 +74,8 @@ static zs_envelope envelope_of_support(const walk *state, const zs_node *node) {
             behind < ENDLESS_SUPPORT ? frame->origin[axis] - behind : -INFINITY;
         double stretch = sqrt(row[0] * row[0] + row[1] * row[1] + row[2] * row[2]);
         envelope.slope = fmin(envelope.slope, 1 / stretch);
+        // A node with a table has only its box for support, whose corners are not the solid's.
+        envelope.is_tight &= !node->table || (row[0] != 0) + (row[1] != 0) + (row[2] != 0) == 1;
     }
     if (node->op == ZS_OP_ELLIPSOID) {
         envelope.slope *= node->arguments[3] / node->arguments[4]; // Its field is no distance.

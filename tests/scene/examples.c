@@ -78,11 +78,27 @@ static void the_gear_train_turns(void **state) {
     }
 }
 
+static void the_bolt_clears_its_boss(void **state) {
+    (void)state;
+    zs_scene *scene = zs_scene_load(ZS_SOURCE_FOLDER "/scenes/mount.lua", NULL, NULL);
+    assert_non_null(scene);
+    check_apart(scene, "bolt", "bracket");
+    // It holds too: a line between the thread's crest and root passes through each in turn.
+    int turns = 0;
+    for (int step = 0; step < 1000; step++) {
+        const zs_node *next = scene->parts[turns % 2].shape;
+        turns += zs_test_value(next, 3.75, -5, 2.5 + 0.01 * step) < 0;
+    }
+    assert_in_range(turns, 16, 17);
+    zs_scene_destroy(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_scene_is_a_solid_without_warnings),
         cmocka_unit_test(every_listing_is_a_solid),
         cmocka_unit_test(the_gear_train_turns),
+        cmocka_unit_test(the_bolt_clears_its_boss),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -52,6 +52,7 @@ typedef struct zs_operation {
     // of a convex set, outside which the field is at least the distance to it. From 1e20 up it
     // means endless. Other operations have their rules in bounds/.
     const char *support;
+    bool loose_support; // The solid need not touch every side of it.
     zs_choice choice;
     zs_reach reach;
     bool scalar; // A step of a formula: it may yield NaN, and is printed inline.
