@@ -111,3 +111,13 @@ target_sources(zs_engine PRIVATE
   mesh/measure.c
   mesh/mesh.c
 )
+
+target_sources(zs_engine PRIVATE
+  evaluate/double_data.c
+  script/tables.c
+  script/vocabulary/outlines.c
+  sketch/fill.c
+  sketch/pen.c
+  tables/hierarchy.c
+  tables/outline.c
+)

@@ -1,6 +1,7 @@
 #include "evaluate/values.h"
 
 #include "evaluate/call.h"
+#include "evaluate/double_data.h"
 #include "evaluate/double_functions.h"
 
 static double call(zs_function function, const zs_table *table, const double v[4]) {

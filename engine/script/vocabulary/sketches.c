@@ -3,6 +3,7 @@
 #include "bounds/rules.h"
 #include "script/arguments.h"
 #include "script/shape.h"
+#include "script/tables.h"
 
 enum {
     MOST_SIDES = 1000
@@ -70,6 +71,7 @@ static int revolve(lua_State *lua) {
         zs_call_fail(lua, "the profile's X is the radius, so some of it must lie at positive X");
     }
     double least_radius = isfinite(reach) ? reach * 1e-6 : 1e-6;
+    profile = zs_node_across_axis(lua, profile);
     return zs_shape_push(lua, zs_node_over(lua, ZS_OP_REVOLVE, profile, &least_radius), 3);
 }
 

@@ -7,11 +7,13 @@
 
 #ifdef __CUDACC__
 #define ZS_INLINE static __device__ __forceinline__
+#define ZS_OUT_OF_LINE static __device__ __noinline__
 #else
 #include <math.h>
 #include <stdbool.h>
 #include <string.h>
 #define ZS_INLINE static inline __attribute__((always_inline, unused))
+#define ZS_OUT_OF_LINE static __attribute__((noinline, unused))
 #endif
 
 ZS_INLINE unsigned zs_float_bits(float number) {

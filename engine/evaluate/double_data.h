@@ -1,0 +1,7 @@
+// The functions of functions.def that read a table, in double precision.
+#ifndef ZEROSET_EVALUATE_DOUBLE_DATA_H
+#define ZEROSET_EVALUATE_DOUBLE_DATA_H
+
+double zs_double_outline_distance(const float *table, double a, double b);
+
+#endif

@@ -1,0 +1,87 @@
+#include "script/tables.h"
+
+#include <stdlib.h>
+
+#include "script/call.h"
+#include "script/sandbox/meter.h"
+#include "script/shape.h"
+#include "tables/outline.h"
+
+enum {
+    BOX_ARGUMENTS = 6
+};
+
+void zs_require(lua_State *lua, bool succeeded, const zs_error *error) {
+    if (!succeeded) {
+        zs_meter_check(lua);
+        zs_call_fail(lua, "%s", error->message);
+    }
+}
+
+static void release_draft(void *draft) {
+    free(((zs_table_draft *)draft)->numbers);
+}
+
+zs_table_draft *zs_draft_push(lua_State *lua) {
+    return zs_script_own(lua, sizeof(zs_table_draft), release_draft);
+}
+
+static void release_pen(void *pen) {
+    free(((zs_pen *)pen)->edges.items);
+}
+
+zs_pen *zs_pen_push(lua_State *lua) {
+    zs_pen *pen = zs_script_own(lua, sizeof *pen, release_pen);
+    pen->map = ZS_AFFINE_IDENTITY;
+    return pen;
+}
+
+const zs_node *zs_node_with_table(lua_State *lua, zs_op op, const zs_table_draft *draft,
+                                  const double *more) {
+    double arguments[ZS_MAX_ARGUMENTS];
+    for (int axis = 0; axis < 3; axis++) {
+        arguments[axis] = (draft->box.high[axis] + draft->box.low[axis]) / 2;
+        arguments[axis + 3] = (draft->box.high[axis] - draft->box.low[axis]) / 2;
+    }
+    for (int i = BOX_ARGUMENTS; more && i < zs_operation_argument_count(op); i++) {
+        arguments[i] = more[i - BOX_ARGUMENTS];
+    }
+    zs_table table = {zs_script_keep(lua, draft->numbers, draft->count, sizeof(float)),
+                      draft->count};
+    const zs_table *kept = zs_script_keep(lua, &table, 1, sizeof table);
+    zs_meter_check(lua);
+    return zs_node_add(lua, (zs_node_recipe){op, .arguments = arguments, .table = kept});
+}
+
+void zs_pen_fill(lua_State *lua, zs_pen *pen, size_t first, zs_fill_rule rule) {
+    zs_error error;
+    const zs_progress *progress = &zs_script_of(lua)->progress;
+    zs_require(lua, zs_pen_finish(pen, &error), &error);
+    zs_require(lua, zs_edges_fill(&pen->edges, first, rule, progress, &error), &error);
+}
+
+const zs_node *zs_node_outline(lua_State *lua, const zs_edges *edges) {
+    zs_table_draft *draft = zs_draft_push(lua);
+    zs_error error;
+    zs_require(lua, zs_outline_table(edges, draft, &error), &error);
+    return zs_node_with_table(lua, ZS_OP_OUTLINE, draft, NULL);
+}
+
+const zs_node *zs_node_across_axis(lua_State *lua, const zs_node *profile) {
+    if (profile->op != ZS_OP_OUTLINE || profile->arguments[0] != profile->arguments[3]) {
+        return profile;
+    }
+    zs_pen *pen = zs_pen_push(lua);
+    zs_edges *edges = &pen->edges;
+    if (!zs_outline_edges(profile->table->numbers, edges)) {
+        zs_script_fail_memory(lua);
+    }
+    for (size_t i = edges->count; i-- > 0;) {
+        zs_edge own = edges->items[i];
+        if (!zs_array_push(edges, (zs_edge){{-own.to.x, own.to.y}, {-own.from.x, own.from.y}})) {
+            zs_script_fail_memory(lua);
+        }
+    }
+    zs_pen_fill(lua, pen, 0, ZS_FILL_NONZERO);
+    return zs_node_outline(lua, edges);
+}

@@ -1,0 +1,30 @@
+// Makes the nodes that own a table. What these functions push is held as by zs_script_own.
+#ifndef ZEROSET_SCRIPT_TABLES_H
+#define ZEROSET_SCRIPT_TABLES_H
+
+#include "script/script.h"
+#include "sketch/fill.h"
+#include "sketch/pen.h"
+#include "tables/table.h"
+
+// Raises the error unless the work succeeded. If the script's time ran out, it raises that.
+void zs_require(lua_State *lua, bool succeeded, const zs_error *error);
+
+zs_table_draft *zs_draft_push(lua_State *lua);
+zs_pen *zs_pen_push(lua_State *lua);
+
+// A node of data_operations.def with a copy of the table. `more` are its arguments after the box.
+const zs_node *zs_node_with_table(lua_State *lua, zs_op op, const zs_table_draft *draft,
+                                  const double *more);
+
+// As zs_edges_fill, after closing the pen's loop.
+void zs_pen_fill(lua_State *lua, zs_pen *pen, size_t first, zs_fill_rule rule);
+
+// The 2D shape within filled edges, of which there is at least one.
+const zs_node *zs_node_outline(lua_State *lua, const zs_edges *edges);
+
+// An outline with an edge on x = 0 joined to its mirror image, so that revolving it leaves no
+// surface on the axis. Any other profile is returned as it is.
+const zs_node *zs_node_across_axis(lua_State *lua, const zs_node *profile);
+
+#endif

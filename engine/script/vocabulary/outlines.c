@@ -1,0 +1,159 @@
+#include <math.h>
+#include <stdio.h>
+
+#include "script/arguments.h"
+#include "script/shape.h"
+#include "script/tables.h"
+
+static const zs_option CORNER_OPTIONS[ZS_MAX_OPTIONS] = {
+    {.name = "through"}, {.name = "radius"}, {.name = "control"}, {.name = "control2"}};
+
+static const char *const FILL_RULES[] = {"nonzero", "evenodd", NULL};
+
+static zs_point2 point_at(lua_State *lua, int index, const char *what) {
+    double vector[3];
+    zs_argument_vector(lua, lua_absindex(lua, index), what, 2, vector);
+    return (zs_point2){vector[0], vector[1]};
+}
+
+static bool option_point(lua_State *lua, int table, const char *name, zs_point2 *point) {
+    bool is_given = zs_option_push(lua, table, name);
+    if (is_given) {
+        *point = point_at(lua, -1, name);
+        lua_pop(lua, 1);
+    }
+    return is_given;
+}
+
+// `sweep` is the angle that the arc turns by, counter-clockwise.
+static void draw_arc(zs_pen *pen, zs_point2 to, double sweep) {
+    zs_point2 half = {(to.x - pen->at.x) / 2, (to.y - pen->at.y) / 2};
+    zs_point2 outward = {half.y / tan(sweep / 2) - half.x, -half.x / tan(sweep / 2) - half.y};
+    zs_affine circle = {outward.x, outward.y,           -outward.y,
+                        outward.x, pen->at.x - outward.x, pen->at.y - outward.y};
+    zs_pen_arc(pen, circle, 0, sweep, to);
+}
+
+static double sweep_through(zs_point2 from, zs_point2 through, zs_point2 to) {
+    zs_point2 in = {through.x - from.x, through.y - from.y};
+    zs_point2 out = {to.x - through.x, to.y - through.y};
+    return 2 * atan2(in.x * out.y - in.y * out.x, in.x * out.x + in.y * out.y);
+}
+
+static void draw_side(lua_State *lua, zs_pen *pen, int corner, const char *what) {
+    zs_argument_table(lua, corner, what, CORNER_OPTIONS);
+    zs_point2 to = point_at(lua, corner, what);
+    zs_point2 through;
+    zs_point2 controls[2];
+    double radius = zs_option_number(lua, corner, "radius", ZS_ANY_NUMBER, NAN);
+    bool has_through = option_point(lua, corner, "through", &through);
+    bool has_first = option_point(lua, corner, "control", &controls[0]);
+    bool has_second = option_point(lua, corner, "control2", &controls[1]);
+    double half_chord = hypot(to.x - pen->at.x, to.y - pen->at.y) / 2;
+    if (!isnan(radius) + has_through + has_first > 1 || (has_second && !has_first)) {
+        zs_call_fail(lua, "%s may have one of through, radius, control, or control and control2",
+                     what);
+    }
+    if (has_through) {
+        double sweep = sweep_through(pen->at, through, to);
+        if (fabs(sweep) > 2 * M_PI - 1e-6) {
+            zs_call_fail(lua, "no arc leads to %s by way of that point", what);
+        }
+        draw_arc(pen, to, sweep);
+    } else if (!isnan(radius)) {
+        if (radius == 0 || fabs(radius) < half_chord * (1 - 1e-6)) {
+            zs_call_fail(lua, "the radius at %s must be at least %g, half the way from the last point",
+                         what, half_chord);
+        }
+        draw_arc(pen, to, copysign(2 * asin(fmin(half_chord / fabs(radius), 1)), radius));
+    } else if (has_second) {
+        zs_pen_cubic(pen, controls[0], controls[1], to);
+    } else if (has_first) {
+        zs_pen_quadratic(pen, controls[0], to);
+    } else {
+        zs_pen_line(pen, to);
+    }
+}
+
+// The loop starts at its last point, so that a curve at the first point closes it.
+static void draw_loop(lua_State *lua, zs_pen *pen, int list, size_t count, const char *name) {
+    char what[64];
+    for (size_t step = 0; count > 0 && step <= count; step++) {
+        size_t place = step == 0 ? count : step;
+        snprintf(what, sizeof what, "point %zu%s", place, name);
+        lua_rawgeti(lua, list, (lua_Integer)place);
+        zs_point2 corner = point_at(lua, -1, what);
+        if (step == 0) {
+            zs_pen_move(pen, corner);
+        } else {
+            draw_side(lua, pen, lua_gettop(lua), what);
+        }
+        lua_pop(lua, 1);
+    }
+}
+
+static void cut_holes(lua_State *lua, zs_pen *pen, int holes, zs_fill_rule rule) {
+    static const zs_option none[ZS_MAX_OPTIONS] = {0};
+    size_t count = zs_argument_table(lua, holes, "holes", none);
+    for (size_t i = 1; i <= count; i++) {
+        char name[32];
+        snprintf(name, sizeof name, " of hole %zu", i);
+        size_t first = pen->edges.count;
+        lua_rawgeti(lua, holes, (lua_Integer)i);
+        size_t corners = zs_argument_table(lua, -1, "each hole", none);
+        draw_loop(lua, pen, lua_gettop(lua), corners, name);
+        lua_pop(lua, 1);
+        zs_pen_fill(lua, pen, first, rule);
+        for (size_t j = first; j < pen->edges.count; j++) {
+            zs_edge *edge = &pen->edges.items[j];
+            *edge = (zs_edge){edge->to, edge->from};
+        }
+    }
+    zs_pen_fill(lua, pen, 0, ZS_FILL_POSITIVE);
+}
+
+static int polygon(lua_State *lua) {
+    size_t count = zs_argument_list(lua, 1, "the points");
+    zs_fill_rule rule = zs_option_choice(lua, 1, "fill", FILL_RULES);
+    zs_pen *pen = zs_pen_push(lua);
+    draw_loop(lua, pen, 1, count, "");
+    zs_pen_fill(lua, pen, 0, rule);
+    if (zs_option_push(lua, 1, "holes")) {
+        cut_holes(lua, pen, lua_gettop(lua), rule);
+    }
+    if (pen->edges.count == 0) {
+        zs_call_fail(lua, "the points enclose no area");
+    }
+    return zs_shape_push(lua, zs_node_outline(lua, &pen->edges), 2);
+}
+
+static const zs_call CALLS[] = {
+    {
+        .name = "polygon",
+        .run = polygon,
+        .forms = {"points: List"},
+        .options =
+            {
+                {"holes", "Vector[][]", "Lists of points, whose areas are cut out."},
+                {"fill", "\"nonzero\"|\"evenodd\"",
+                 "Which areas are inside where a loop crosses itself. The default is nonzero."},
+            },
+        .help = "The area within a loop of points `{x, y}`, in either direction. A point may also "
+                "say how the side that ends at it curves. `through = {x, y}` makes an arc by way "
+ "of that point. `radius = r` makes the shorter arc, which turns left if `r` is "
+ "positive. `control = {x, y}` makes a quadratic Bézier curve, and with `control2` a "
+ "cubic one. On the first point, these shape the side that closes the loop.",
+        .example = "return polygon {\n"
+                   "  { 0, 0 }, { 30, 0 }, { 30, 20, radius = 10 }, { 0, 20, control = { 15, 12 } },\n"
+                   "  holes = { { { 26, 10, radius = 4 }, { 34, 10, radius = 4 } } },\n"
+                   "}:extrude(4)",
+    },
+};
+
+const zs_chapter zs_outlines_chapter = {
+    .title = "Outlines",
+    .introduction = "2D shapes with any number of sides. Each is the exact distance to straight "
+                    "edges, which follow an arc in steps of a degree and a Bézier curve to within "
+                    "1/10,000 of its length.",
+    ZS_CALLS(CALLS),
+};

@@ -1,0 +1,23 @@
+// Builds the tables that zeroset/arithmetic/hierarchy.h reads.
+#ifndef ZEROSET_TABLES_HIERARCHY_H
+#define ZEROSET_TABLES_HIERARCHY_H
+
+#include "tables/table.h"
+#include "zeroset/arithmetic/hierarchy.h"
+
+// The header counts in floats.
+#define ZS_MOST_ITEMS ((size_t)1 << 24)
+
+typedef struct zs_items {
+    const float *numbers;
+    size_t count; // At least 1.
+    size_t size;  // The floats in one item.
+    // Writes the low corner of an item's box, then the high one.
+    void (*bound)(const float *item, float box[6]);
+    const char *name; // In the plural, for messages.
+} zs_items;
+
+// The table holds the items in an order of its own.
+bool zs_hierarchy_build(const zs_items *items, zs_table_draft *table, zs_error *error);
+
+#endif
