@@ -127,6 +127,16 @@ function Shape:revolve() end
 ---@return Shape
 function loft(bottom, top, height) end
 
+---@class (exact) zeroset.polygon.Options
+---@field [integer] any
+---@field holes? Vector[][] # Lists of points, whose areas are cut out.
+---@field fill? "nonzero"|"evenodd" # Which areas are inside where a loop crosses itself. The default is nonzero.
+
+---The area within a loop of points `{x, y}`, in either direction. A point may also say how the side that ends at it curves. `through = {x, y}` makes an arc by way of that point. `radius = r` makes the shorter arc, which turns left if `r` is positive. `control = {x, y}` makes a quadratic Bézier curve, and with `control2` a cubic one. On the first point, these shape the side that closes the loop.
+---@param points zeroset.polygon.Options
+---@return Shape
+function polygon(points) end
+
 ---@class (exact) zeroset.union.Options
 ---@field [integer] any
 ---@field blend? number # Melts surfaces together where their fields differ by less.

@@ -76,6 +76,11 @@ function(zs_add_backend_test path)
   set_tests_properties(${path}:cuda PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
+add_library(zs_test_data STATIC data/checks.c)
+target_include_directories(zs_test_data PUBLIC . ../engine)
+target_link_libraries(zs_test_data PUBLIC zs_test_backends)
+zs_add_test(data/polygon zs_test_data)
+
 zs_add_backend_test(scene/conformance)
 target_include_directories(test_scene_conformance PRIVATE ../engine)
 zs_add_backend_test(scene/random)

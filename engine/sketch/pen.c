@@ -76,8 +76,8 @@ void zs_pen_cubic(zs_pen *pen, zs_point2 first, zs_point2 second, zs_point2 to) 
     for (int i = 1; i < steps; i++) {
         double t = (double)i / steps;
         zs_point2 middle = mix(first, second, t);
-        zs_pen_line(pen,
-                    mix(mix(mix(from, first, t), middle, t), mix(middle, mix(second, to, t), t), t));
+        zs_pen_line(
+            pen, mix(mix(mix(from, first, t), middle, t), mix(middle, mix(second, to, t), t), t));
     }
     zs_pen_line(pen, to);
 }

@@ -29,8 +29,8 @@ static bool option_point(lua_State *lua, int table, const char *name, zs_point2 
 static void draw_arc(zs_pen *pen, zs_point2 to, double sweep) {
     zs_point2 half = {(to.x - pen->at.x) / 2, (to.y - pen->at.y) / 2};
     zs_point2 outward = {half.y / tan(sweep / 2) - half.x, -half.x / tan(sweep / 2) - half.y};
-    zs_affine circle = {outward.x, outward.y,           -outward.y,
-                        outward.x, pen->at.x - outward.x, pen->at.y - outward.y};
+    zs_affine circle = {
+        outward.x, outward.y, -outward.y, outward.x, pen->at.x - outward.x, pen->at.y - outward.y};
     zs_pen_arc(pen, circle, 0, sweep, to);
 }
 
@@ -62,7 +62,8 @@ static void draw_side(lua_State *lua, zs_pen *pen, int corner, const char *what)
         draw_arc(pen, to, sweep);
     } else if (!isnan(radius)) {
         if (radius == 0 || fabs(radius) < half_chord * (1 - 1e-6)) {
-            zs_call_fail(lua, "the radius at %s must be at least %g, half the way from the last point",
+            zs_call_fail(lua,
+                         "the radius at %s must be at least %g, half the way from the last point",
                          what, half_chord);
         }
         draw_arc(pen, to, copysign(2 * asin(fmin(half_chord / fabs(radius), 1)), radius));
@@ -138,15 +139,17 @@ static const zs_call CALLS[] = {
                 {"fill", "\"nonzero\"|\"evenodd\"",
                  "Which areas are inside where a loop crosses itself. The default is nonzero."},
             },
-        .help = "The area within a loop of points `{x, y}`, in either direction. A point may also "
-                "say how the side that ends at it curves. `through = {x, y}` makes an arc by way "
- "of that point. `radius = r` makes the shorter arc, which turns left if `r` is "
- "positive. `control = {x, y}` makes a quadratic Bézier curve, and with `control2` a "
- "cubic one. On the first point, these shape the side that closes the loop.",
-        .example = "return polygon {\n"
-                   "  { 0, 0 }, { 30, 0 }, { 30, 20, radius = 10 }, { 0, 20, control = { 15, 12 } },\n"
-                   "  holes = { { { 26, 10, radius = 4 }, { 34, 10, radius = 4 } } },\n"
-                   "}:extrude(4)",
+        .help =
+            "The area within a loop of points `{x, y}`, in either direction. A point may also "
+            "say how the side that ends at it curves. `through = {x, y}` makes an arc by way "
+            "of that point. `radius = r` makes the shorter arc, which turns left if `r` is "
+            "positive. `control = {x, y}` makes a quadratic Bézier curve, and with `control2` a "
+            "cubic one. On the first point, these shape the side that closes the loop.",
+        .example =
+            "return polygon {\n"
+            "  { 0, 0 }, { 30, 0 }, { 30, 20, radius = 10 }, { 0, 20, control = { 15, 12 } },\n"
+            "  holes = { { { 26, 10, radius = 4 }, { 34, 10, radius = 4 } } },\n"
+            "}:extrude(4)",
     },
 };
 

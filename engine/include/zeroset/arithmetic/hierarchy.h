@@ -83,7 +83,8 @@ ZS_INLINE const float *zs_hierarchy_items(const float *table) {
 // A leaf's items end where the next leaf's begin.
 ZS_INLINE unsigned zs_hierarchy_first(const float *table, unsigned leaf) {
     unsigned long long count = (unsigned)table[ZS_HIERARCHY_COUNT];
-    return (unsigned)((leaf - zs_hierarchy_leaves(table)) * count >> (int)table[ZS_HIERARCHY_DEPTH]);
+    return (unsigned)((leaf - zs_hierarchy_leaves(table)) * count >>
+                      (int)table[ZS_HIERARCHY_DEPTH]);
 }
 
 // The squared distance to a node's box.

@@ -29,7 +29,8 @@ ZS_INLINE zs_dual zs_edge_gap(const float *edge, zs_triple p, bool inside) {
     float along_y = edge[3] - edge[1];
     float x = p.x - edge[0];
     float y = p.y - edge[1];
-    float t = zs_clamp(fmaf(y, along_y, x * along_x) / fmaf(along_y, along_y, along_x * along_x), 0, 1);
+    float t =
+        zs_clamp(fmaf(y, along_y, x * along_x) / fmaf(along_y, along_y, along_x * along_x), 0, 1);
     x = fmaf(-t, along_x, x);
     y = fmaf(-t, along_y, y);
     float squared = fmaf(y, y, x * x);
@@ -51,7 +52,8 @@ ZS_OUT_OF_LINE zs_dual zs_outline_at(const float *table, float x, float y) {
     zs_triple p = zs_triple_finite(x, y, 0);
     bool inside = zs_outline_holds(table, p);
     zs_dual nearest = zs_dual_constant(ZS_INFINITY);
-    for (zs_near_walk walk = zs_near_walk_start(); zs_near_walk_next(table, &walk, p, nearest.value);) {
+    for (zs_near_walk walk = zs_near_walk_start();
+         zs_near_walk_next(table, &walk, p, nearest.value);) {
         unsigned end = zs_hierarchy_first(table, walk.node + 1);
         for (unsigned i = zs_hierarchy_first(table, walk.node); i < end; i++) {
             const float *edge = zs_hierarchy_items(table) + ZS_EDGE_SIZE * i;
