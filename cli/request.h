@@ -88,6 +88,7 @@ typedef enum flag_type {
     FLAG_BOX,       // optional_box
 } flag_type;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): this order reads best in the table.
 typedef struct flag {
     flag_group group;
     const char *name;  // With its dashes.

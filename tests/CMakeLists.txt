@@ -57,6 +57,9 @@ zs_add_test(library/interface zs_library)
 
 add_subdirectory(commands)
 
+# These are also run under ThreadSanitizer.
+set_tests_properties(export/formats finish/random library/interface PROPERTIES LABELS threads)
+
 zs_add_test(viewer/camera zs_viewer)
 zs_add_test(viewer/outline zs_viewer)
 zs_add_test(viewer/settings zs_viewer)

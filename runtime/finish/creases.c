@@ -11,8 +11,10 @@ enum {
 static const double well_facing = 0.9; // The cosine from which a triangle has no fault.
 static const double folded = 0.8;      // The fault from which any edit that helps is allowed.
 static const double worst_fault = 4;
-static const double thinnest = 1e-3; // A triangle's least height, in cells.
-static const double in_plane = 0.03; // How far a careful edit may leave a face, in cells.
+static const double fold_fault = 3;
+static const double longest_edit = 3; // In cells.
+static const double thinnest = 1e-3;  // A triangle's least height, in cells.
+static const double in_plane = 0.03;  // How far a careful edit may leave a face, in cells.
 
 // The best edit found so far for one triangle.
 typedef struct edit {
@@ -57,22 +59,50 @@ static double fault_of_three(const zs_workshop *shop, uint32_t a, uint32_t b, ui
     return fault_of(shop, (const uint32_t[]){a, b, c});
 }
 
+// `upper` lies along the first two sides, and `lower` along the other two.
+static int folds_in_quad(const zs_draft *draft, const uint32_t sides[4], const uint32_t upper[3],
+                         const uint32_t lower[3]) {
+    const zs_vector facings[2] = {zs_draft_facing(draft, upper), zs_draft_facing(draft, lower)};
+    int folds = zs_is_fold(facings[0], facings[1]);
+    for (int i = 0; i < 4; i++) {
+        folds += zs_is_fold(facings[i / 2], zs_draft_facing_across(draft, sides[i]));
+    }
+    return folds;
+}
+
+// The fault of the edge's two triangles, as they are or flipped.
+static double fault_of_quad(const zs_workshop *shop, uint32_t edge, int flipped) {
+    const zs_draft *draft = &shop->draft;
+    uint32_t twin = draft->twins[edge];
+    const uint32_t sides[5] = {zs_corner_next(edge), zs_corner_previous(edge), zs_corner_next(twin),
+                               zs_corner_previous(twin), zs_corner_next(edge)};
+    uint32_t corners[5];
+    for (int i = 0; i < 5; i++) {
+        corners[i] = draft->tails.items[sides[(i + flipped) % 4]];
+    }
+    return fault_of(shop, corners) + fault_of(shop, corners + 2) +
+           fold_fault * folds_in_quad(draft, sides + flipped, corners, corners + 2);
+}
+
+static double cells_between(const zs_workshop *shop, uint32_t a, uint32_t b) {
+    return zs_vector_distance(zs_draft_position(&shop->draft, a),
+                              zs_draft_position(&shop->draft, b)) /
+           shop->cell;
+}
+
 static void consider_flip(const zs_workshop *shop, uint32_t edge, bool careful, edit *best) {
     const zs_draft *draft = &shop->draft;
-    uint32_t a = draft->tails.items[edge];
-    uint32_t b = zs_draft_head(draft, edge);
-    bool is_crease =
-        zs_draft_is(draft, a, ZS_VERTEX_CREASE) && zs_draft_is(draft, b, ZS_VERTEX_CREASE);
+    bool is_crease = zs_draft_is(draft, draft->tails.items[edge], ZS_VERTEX_CREASE) &&
+                     zs_draft_is(draft, zs_draft_head(draft, edge), ZS_VERTEX_CREASE);
     if ((careful && is_crease) || !zs_draft_can_flip(draft, edge)) {
         return;
     }
-    uint32_t left = zs_draft_apex(draft, edge);
-    uint32_t right = zs_draft_apex(draft, draft->twins[edge]);
-    if (zs_draft_is(draft, right, ZS_VERTEX_RIPE)) {
+    uint32_t across = zs_draft_apex(draft, draft->twins[edge]);
+    if (zs_draft_is(draft, across, ZS_VERTEX_RIPE) ||
+        cells_between(shop, across, zs_draft_apex(draft, edge)) > 2 * longest_edit) {
         return;
     }
-    double gain = fault_of_three(shop, a, b, left) + fault_of_three(shop, b, a, right) -
-                  fault_of_three(shop, left, a, right) - fault_of_three(shop, right, b, left);
+    double gain = fault_of_quad(shop, edge, 0) - fault_of_quad(shop, edge, 1);
     if (gain > best->gain) {
         best->gain = gain;
         best->flip = edge;
@@ -109,23 +139,22 @@ static void consider_collapses(const zs_workshop *shop, uint32_t vertex, bool ca
         (zs_draft_flags(draft, ring.rim, ring.count) & ZS_VERTEX_RIPE)) {
         return;
     }
-    double before = 0;
+    double before = fold_fault * zs_draft_folds(draft, &ring);
     for (int i = 0; i < ring.count; i++) {
         before += fault_of_three(shop, vertex, ring.rim[i], ring.rim[i + 1]);
     }
     for (int target = 0; target < ring.count; target++) {
         zs_ring turned;
         zs_ring_turn(&ring, target, &turned);
-        if (careful && !keeps_shape(shop, &turned)) {
+        double length = cells_between(shop, vertex, turned.rim[0]);
+        if (careful && (length > longest_edit || !keeps_shape(shop, &turned))) {
             continue;
         }
-        // Of edits that help equally, the shortest is best.
-        double length = zs_vector_distance(zs_draft_position(draft, vertex),
-                                           zs_draft_position(draft, turned.rim[0]));
-        double gain = before - 0.05 * length / shop->cell;
+        double gain = before - 0.05 * length; // Of edits that help equally, the shortest is best.
         for (int i = 1; i < ring.count - 1 && gain > best->gain; i++) {
             gain -= fault_of_three(shop, turned.rim[0], turned.rim[i], turned.rim[i + 1]);
         }
+        gain -= gain > best->gain ? fold_fault * zs_draft_folds_after(draft, &turned) : 0;
         if (gain > best->gain && zs_draft_can_collapse(draft, &turned)) {
             *best = (edit){gain, ZS_NO_INDEX, turned};
         }
@@ -162,12 +191,21 @@ static bool is_ready(const zs_draft *draft, size_t triangle) {
     return (flags & ZS_VERTEX_CREASE) && !(flags & (ZS_VERTEX_ON_SEAM | ZS_VERTEX_RIPE));
 }
 
+static bool needs_work(const zs_workshop *shop, size_t triangle, bool careful) {
+    const uint32_t *corners = zs_draft_triangle(&shop->draft, triangle);
+    bool has_fold = false;
+    for (uint32_t edge = (uint32_t)(3 * triangle); !careful && edge < 3 * triangle + 3; edge++) {
+        has_fold |= zs_is_fold(zs_draft_facing(&shop->draft, corners),
+                               zs_draft_facing_across(&shop->draft, edge));
+    }
+    return has_fold || fault_of(shop, corners) > (careful ? 0 : folded);
+}
+
 // Returns whether anything changed.
 static bool sweep(zs_workshop *shop, bool careful) {
     bool changed = false;
     for (size_t triangle = 0; triangle < zs_draft_triangle_count(&shop->draft); triangle++) {
-        if (is_ready(&shop->draft, triangle) &&
-            fault_of(shop, zs_draft_triangle(&shop->draft, triangle)) > (careful ? 0 : folded)) {
+        if (is_ready(&shop->draft, triangle) && needs_work(shop, triangle, careful)) {
             changed |= improve(shop, triangle, careful);
         }
     }

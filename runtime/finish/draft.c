@@ -126,19 +126,30 @@ bool zs_draft_can_collapse(const zs_draft *draft, const zs_ring *ring) {
     return true;
 }
 
-bool zs_draft_collapse_folds(const zs_draft *draft, const zs_ring *ring) {
+int zs_draft_folds(const zs_draft *draft, const zs_ring *ring) {
+    int folds = 0;
+    for (int i = 0; i < ring->count; i++) {
+        uint32_t spoke = ring->spokes[i];
+        zs_vector facing = zs_draft_facing(draft, zs_draft_triangle(draft, spoke / 3));
+        folds += zs_is_fold(facing, zs_draft_facing_across(draft, spoke)) +
+                 zs_is_fold(facing, zs_draft_facing_across(draft, zs_corner_next(spoke)));
+    }
+    return folds;
+}
+
+int zs_draft_folds_after(const zs_draft *draft, const zs_ring *ring) {
     int last = ring->count - 1;
+    int folds = 0;
     zs_vector previous = zs_draft_facing_across(draft, zs_corner_next(ring->spokes[0]));
     for (int i = 1; i < last; i++) {
         zs_vector facing = zs_draft_facing(
             draft, (const uint32_t[]){ring->rim[0], ring->rim[i], ring->rim[i + 1]});
-        if (zs_is_fold(facing, previous) ||
-            zs_is_fold(facing, zs_draft_facing_across(draft, zs_corner_next(ring->spokes[i])))) {
-            return true;
-        }
+        folds += zs_is_fold(facing, previous) +
+                 zs_is_fold(facing, zs_draft_facing_across(draft, zs_corner_next(ring->spokes[i])));
         previous = facing;
     }
-    return zs_is_fold(previous, zs_draft_facing_across(draft, zs_corner_next(ring->spokes[last])));
+    return folds +
+           zs_is_fold(previous, zs_draft_facing_across(draft, zs_corner_next(ring->spokes[last])));
 }
 
 // Makes `edge` leave `tail`, opposite `twin`.

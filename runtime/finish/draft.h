@@ -70,8 +70,9 @@ bool zs_draft_can_collapse(const zs_draft *draft, const zs_ring *ring);
 // Swaps the edge for the other diagonal of its two triangles.
 void zs_draft_flip(zs_draft *draft, uint32_t edge);
 
-// Whether the collapse would leave one of its triangles nearly back to back with a neighbour.
-bool zs_draft_collapse_folds(const zs_draft *draft, const zs_ring *ring);
+// Count the folds along the sides of the ring's triangles: now, and once it has collapsed.
+int zs_draft_folds(const zs_draft *draft, const zs_ring *ring);
+int zs_draft_folds_after(const zs_draft *draft, const zs_ring *ring);
 
 // Merges the centre into the first rim vertex, which removes the first and last triangles.
 void zs_draft_collapse(zs_draft *draft, const zs_ring *ring);

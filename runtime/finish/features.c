@@ -58,7 +58,7 @@ static void place(const zs_workshop *shop, const zs_patch *patch, const zs_readi
         zs_vector point = zs_draft_position(draft, patch->outline[i]);
         zs_vector normal = zs_draft_normal(draft, patch->outline[i]);
         const zs_reading *nearer = readings ? &readings[1 + i] : NULL;
-        if (nearer && zs_vector_dot(zs_reading_normal(nearer), normal) > 0.97) {
+        if (nearer && zs_vector_dot(zs_reading_normal(nearer), normal) > 0.985) {
             point = zs_reading_foot(nearer);
             normal = zs_reading_normal(nearer);
         }
@@ -72,14 +72,14 @@ static void place(const zs_workshop *shop, const zs_patch *patch, const zs_readi
     sought->position = zs_vector_add(sought->anchor, zs_planes_solve(&planes, &sought->rank));
 }
 
-static bool read_around(hunt *work, bool with_outline, zs_error *error) {
+static bool read_around(hunt *work, zs_error *error) {
     work->readings.count = 0;
     for (size_t i = 0; i < work->patches.count; i++) {
         const zs_patch *patch = &work->patches.items[i];
         feature *sought = &work->features[i];
         sought->first_reading = work->readings.count;
         bool fits = zs_readings_add(&work->readings, sought->position);
-        for (int corner = 0; fits && with_outline && corner < patch->count; corner++) {
+        for (int corner = 0; fits && corner < patch->count; corner++) {
             zs_vector toward = zs_vector_subtract(
                 zs_draft_position(&work->shop->draft, patch->outline[corner]), sought->position);
             fits = zs_readings_add(&work->readings, zs_vector_along(sought->position, toward, 0.2));
@@ -104,7 +104,7 @@ static bool locate_features(hunt *work, zs_error *error) {
     }
     for (int round = 0; round < REFINEMENTS; round++) {
         work->shop->probe.fraction = (double)round / REFINEMENTS;
-        if (!read_around(work, true, error)) {
+        if (!read_around(work, error)) {
             return false;
         }
         for (size_t i = 0; i < work->patches.count; i++) {
@@ -115,7 +115,7 @@ static bool locate_features(hunt *work, zs_error *error) {
             }
         }
     }
-    return read_around(work, false, error);
+    return read_around(work, error);
 }
 
 static bool make_fan(zs_draft *draft, const zs_patch *patch, const zs_reading *centre, int rank) {
@@ -140,13 +140,27 @@ static bool make_fan(zs_draft *draft, const zs_patch *patch, const zs_reading *c
     return fits;
 }
 
+// Closer in, the normals of a surface that merely curves have drawn together.
+static bool normals_jump(const zs_reading *nearer, int count) {
+    for (int i = 0; i < count; i++) {
+        for (int j = 0; j < i; j++) {
+            if (zs_vector_dot(zs_reading_normal(&nearer[i]), zs_reading_normal(&nearer[j])) <
+                0.985) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static bool make_fans(hunt *work) {
     double cell = work->shop->cell;
     for (size_t i = 0; i < work->patches.count; i++) {
         const feature *found = &work->features[i];
-        const zs_reading *reading = &work->readings.items[i];
+        const zs_reading *reading = &work->readings.items[found->first_reading];
         bool is_real = found->rank >= 2 && fabsf(reading->distance) <= on_surface * cell &&
-                       zs_vector_distance(found->position, found->anchor) <= farthest * cell;
+                       zs_vector_distance(found->position, found->anchor) <= farthest * cell &&
+                       normals_jump(reading + 1, work->patches.items[i].count);
         if (is_real &&
             !make_fan(&work->shop->draft, &work->patches.items[i], reading, found->rank)) {
             return false;

@@ -26,7 +26,7 @@ zs_finisher *zs_finisher_create(zs_field *field, const zs_grid *grid,
     }
     *finisher = (zs_finisher){
         .options = *options,
-        .shop = {.probe = {field, grid, options->progress, "finishing"},
+        .shop = {.probe = {field, grid, options->progress, "finishing", 0},
                  .cell = grid->cell,
                  .tolerance = options->tolerance,
                  .threads = options->threads},

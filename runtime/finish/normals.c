@@ -51,7 +51,7 @@ static zs_vector side_normal(const zs_mesh *mesh, uint32_t corner, const zs_read
         corner_position(mesh, corner), corner_position(mesh, zs_corner_next(corner)),
         corner_position(mesh, zs_corner_previous(corner))));
     zs_vector normal = zs_reading_normal(reading);
-    return zs_vector_dot(normal, facing) > ZS_CREASE_COSINE ? normal : facing;
+    return zs_vector_dot(normal, facing) > 0.9 ? normal : facing;
 }
 
 // `next_side` chains a vertex's twins, and ends at one that names itself. It is ZS_NO_INDEX for a
@@ -60,7 +60,7 @@ static uint32_t vertex_for_side(zs_mesh *shaded, uint32_t *next_side, uint32_t v
                                 zs_vector normal) {
     uint32_t side = vertex;
     while (next_side[side] != ZS_NO_INDEX) {
-        if (zs_vector_dot(zs_vector_load(shaded->normals, side), normal) > 0.97) {
+        if (zs_vector_dot(zs_vector_load(shaded->normals, side), normal) > 0.99) {
             return side;
         }
         if (next_side[side] == side) {

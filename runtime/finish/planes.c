@@ -6,8 +6,10 @@ enum {
     JACOBI_SWEEPS = 5
 };
 
-// A direction counts if its eigenvalue is at least this share of the largest.
-static const double least_share = 0.015;
+// A direction counts if its eigenvalue is at least this share of the largest. The last must stand
+// out further, from the slow turn of a crease that curves.
+static const double least_share = 0.002;
+static const double least_last_share = 0.015;
 
 void zs_planes_add(zs_planes *planes, zs_vector normal, double offset, double weight) {
     const double parts[3] = {normal.x, normal.y, normal.z};
@@ -53,10 +55,11 @@ zs_vector zs_planes_solve(const zs_planes *planes, int *rank) {
         annul(matrix, vectors, 1, 2);
     }
     double largest = fmax(matrix[0][0], fmax(matrix[1][1], matrix[2][2]));
+    double smallest = fmin(matrix[0][0], fmin(matrix[1][1], matrix[2][2]));
     zs_vector point = {0, 0, 0};
     *rank = 0;
     for (int i = 0; i < 3; i++) {
-        if (matrix[i][i] > least_share * largest) {
+        if (matrix[i][i] > (matrix[i][i] == smallest ? least_last_share : least_share) * largest) {
             zs_vector direction = {vectors[i][0], vectors[i][1], vectors[i][2]};
             point = zs_vector_along(point, direction,
                                     zs_vector_dot(direction, planes->pull) / matrix[i][i]);

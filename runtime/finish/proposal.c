@@ -1,9 +1,5 @@
 #include "finish/proposal.h"
 
-enum {
-    MOST_NEIGHBOURS = 24
-};
-
 static const double least_turn_cosine = 0.3;
 static const double least_plumpness = 0.002;
 static const double most_departure = 12; // In tolerances. No collapse beyond this would pass.
@@ -65,19 +61,6 @@ static bool keeps_triangles_sound(const wheel *around, int spoke) {
     return true;
 }
 
-static bool can_collapse(const zs_draft *draft, const wheel *around, int spoke) {
-    if (!keeps_triangles_sound(around, spoke)) {
-        return false;
-    }
-    zs_ring ring;
-    if (zs_draft_ring(draft, around->ring.rim[spoke], &ring) && around->ring.count > 4 &&
-        ring.count + around->ring.count - 4 > MOST_NEIGHBOURS) {
-        return false;
-    }
-    zs_ring_turn(&around->ring, spoke, &ring);
-    return zs_draft_can_collapse(draft, &ring);
-}
-
 static int cheapest_spoke(const double *costs, int count, uint64_t refused) {
     int cheapest = -1;
     for (int i = 0; i < count; i++) {
@@ -116,7 +99,7 @@ void zs_propose(const zs_draft *draft, uint32_t vertex, double tolerance, zs_pro
     }
     int spoke;
     while ((spoke = cheapest_spoke(costs, around.ring.count, proposal->refused)) >= 0 &&
-           !can_collapse(draft, &around, spoke)) {
+           !keeps_triangles_sound(&around, spoke)) {
         proposal->refused |= UINT64_C(1) << spoke;
     }
     if (spoke >= 0) {

@@ -11,8 +11,8 @@ typedef struct zs_proposal {
     int spoke; // In the vertex's ring, or -1 when none is left.
 } zs_proposal;
 
-// Finds the cheapest spoke, of those not refused, whose collapse keeps the topology, keeps creases
-// and corners, and turns no triangle over.
+// Finds the cheapest spoke, of those not refused, whose collapse keeps creases and corners and
+// turns no triangle over.
 void zs_propose(const zs_draft *draft, uint32_t vertex, double tolerance, zs_proposal *proposal);
 
 #endif

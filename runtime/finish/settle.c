@@ -115,6 +115,35 @@ static bool run_searches(batch *work, zs_error *error) {
     return true;
 }
 
+// Where faces of two operands coincide, the gradient exactly on them may be that of either, and so
+// may point into the solid. The triangles know better.
+static bool turn_normals_outward(zs_draft *draft) {
+    float *sums = calloc(draft->vertices.count + 1, sizeof(float[3]));
+    if (!sums) {
+        return false;
+    }
+    for (size_t triangle = 0; triangle < zs_draft_triangle_count(draft); triangle++) {
+        const uint32_t *corners = zs_draft_triangle(draft, triangle);
+        zs_vector facing = zs_draft_facing(draft, corners);
+        for (int i = 0; i < 3; i++) {
+            zs_vector_store(sums, corners[i],
+                            zs_vector_add(zs_vector_load(sums, corners[i]), facing));
+        }
+    }
+    for (uint32_t vertex = 0; vertex < draft->vertices.count; vertex++) {
+        zs_vector sum = zs_vector_load(sums, vertex);
+        zs_vector normal = zs_draft_normal(draft, vertex);
+        float *stored = draft->vertices.items[vertex].normal;
+        if (zs_vector_dot(normal, normal) == 0) {
+            zs_vector_store(stored, 0, zs_vector_unit(sum));
+        } else if (zs_vector_dot(normal, sum) < -0.3 * zs_vector_length(sum)) {
+            zs_vector_store(stored, 0, zs_vector_scale(normal, -1));
+        }
+    }
+    free(sums);
+    return true;
+}
+
 bool zs_settle_vertices(zs_workshop *shop, zs_error *error) {
     size_t total = shop->draft.vertices.count;
     size_t room = total < BATCH ? total + 1 : BATCH;
@@ -132,5 +161,5 @@ bool zs_settle_vertices(zs_workshop *shop, zs_error *error) {
     free(work.searches);
     free(work.readings);
     free(work.ends);
-    return done;
+    return done && (turn_normals_outward(&shop->draft) || zs_fail_memory(error));
 }

@@ -12,6 +12,7 @@
 enum {
     COST_CLASSES = 64, // Two for each doubling.
     BATCH = 1 << 15,
+    MOST_NEIGHBOURS = 24,
 };
 
 // Shares of the allowance. The rest is left for what lies between the points that are tested.
@@ -67,6 +68,9 @@ static void refresh_proposals(simplifier *work) {
 }
 
 static int cost_class(const simplifier *work, uint32_t vertex) {
+    if (work->proposals[vertex].departure <= negligible * work->shop->tolerance) {
+        return 0;
+    }
     int exponent;
     double mantissa = frexp(work->proposals[vertex].cost / work->shop->tolerance, &exponent);
     int class = COST_CLASSES - 12 + 2 * exponent + (mantissa > 0.7);
@@ -123,11 +127,18 @@ static bool proposed_ring(const simplifier *work, uint32_t vertex, zs_ring *turn
     return true;
 }
 
+static bool keeps_mesh_sound(const zs_draft *draft, const zs_ring *ring) {
+    zs_ring kept;
+    bool crowds = ring->count > 4 && zs_draft_ring(draft, ring->rim[0], &kept) &&
+                  kept.count + ring->count - 4 > MOST_NEIGHBOURS;
+    return !crowds && zs_draft_can_collapse(draft, ring) && zs_draft_folds_after(draft, ring) == 0;
+}
+
 static void ask_witnesses(void *context, size_t item) {
     const simplifier *work = context;
     trial *test = &work->trials[item];
     zs_ring ring;
-    if (!proposed_ring(work, test->vertex, &ring)) {
+    if (!proposed_ring(work, test->vertex, &ring) || !keeps_mesh_sound(work->draft, &ring)) {
         return;
     }
     float allowance = work->allowances[test->vertex];
@@ -136,9 +147,7 @@ static void ask_witnesses(void *context, size_t item) {
     }
     test->limit = (float)(usable * allowance);
     bool is_flat = work->proposals[test->vertex].departure <= negligible * allowance;
-    test->passed =
-        (is_flat || zs_witnesses_allow(&work->witnesses, work->draft, &ring, test->limit)) &&
-        !zs_draft_collapse_folds(work->draft, &ring);
+    test->passed = is_flat || zs_witnesses_allow(&work->witnesses, work->draft, &ring, test->limit);
     test->reading_count = is_flat || !test->passed ? 0 : 2 * ring.count - 5;
 }
 

@@ -5,8 +5,8 @@
 #include "finish/draft.h"
 #include "zeroset/probe.h"
 
-// Normals whose cosine is below this, 26 degrees apart, belong to different faces.
-#define ZS_CREASE_COSINE 0.9
+// Normals whose cosine is below this, 11 degrees apart, may belong to different faces.
+#define ZS_CREASE_COSINE 0.98
 
 typedef struct zs_workshop {
     zs_draft draft;

@@ -6,8 +6,14 @@
 
 enum {
     ROUNDS = 2,
-    READINGS_PER_TRIANGLE = 4, // The middle of each side, and its own.
+    READINGS_PER_TRIANGLE = 7,
     BATCH = 1 << 14,
+};
+
+// The weights of a triangle's corners. The first three points give the exact mean of any quadratic;
+// the rest are where the distance is likely to be largest.
+static const double reading_places[READINGS_PER_TRIANGLE][3] = {
+    {4, 1, 1}, {1, 4, 1}, {1, 1, 4}, {3, 3, 0}, {0, 3, 3}, {3, 0, 3}, {2, 2, 2},
 };
 
 // How one triangle lies against the surface.
@@ -35,16 +41,27 @@ typedef struct straddler {
 static bool add_readings(straddler *work, const fit *entry) {
     const uint32_t *corners = zs_draft_triangle(work->draft, entry->triangle);
     bool fits = true;
-    for (int i = 0; i < 3; i++) {
-        fits &= zs_readings_add(&work->readings,
-                                zs_draft_midpoint(work->draft, corners[i], corners[(i + 1) % 3]));
+    for (int i = 0; fits && i < READINGS_PER_TRIANGLE; i++) {
+        zs_vector point = {0, 0, 0};
+        for (int corner = 0; corner < 3; corner++) {
+            point = zs_vector_along(point, zs_draft_position(work->draft, corners[corner]),
+                                    reading_places[i][corner] / 6);
+        }
+        fits = zs_readings_add(&work->readings, point);
     }
-    return fits && zs_readings_add(&work->readings, zs_draft_centroid(work->draft, corners));
+    return fits;
 }
 
-// The three sides' middles give the exact mean of any quadratic.
-static void take_readings(fit *entry, const zs_reading *readings) {
-    entry->mean = (readings[0].distance + readings[1].distance + readings[2].distance) / 3;
+static void take_readings(const zs_draft *draft, fit *entry, const zs_reading *readings) {
+    zs_vector facing =
+        zs_vector_unit(zs_draft_facing(draft, zs_draft_triangle(draft, entry->triangle)));
+    entry->mean = 0;
+    for (int i = 0; i < 3; i++) {
+        // Beside a crease, the nearest face may not be this triangle's.
+        if (zs_vector_dot(zs_reading_normal(&readings[i]), facing) > 0.7) {
+            entry->mean += readings[i].distance / 3;
+        }
+    }
     entry->largest = 0;
     for (int i = 0; i < READINGS_PER_TRIANGLE; i++) {
         entry->largest = fmaxf(entry->largest, fabsf(readings[i].distance));
@@ -68,7 +85,8 @@ static bool measure_stale(straddler *work, zs_error *error) {
         size_t next = 0;
         for (fit *entry = work->fits.items + first; entry < end; entry++) {
             if (entry->stale) {
-                take_readings(entry, work->readings.items + READINGS_PER_TRIANGLE * next++);
+                take_readings(work->draft, entry,
+                              work->readings.items + READINGS_PER_TRIANGLE * next++);
             }
         }
     }

@@ -28,6 +28,7 @@ static void flat_faces_meet_exactly(void **state) {
         {"return box(10):rotate('z', 30)", 1000, 600},
         {"return box(10):rotate({ 1, 2, 3 }, 40)", 1000, 600},
         {"return (box(10) - box(10):move(5, 5, 5)):rotate({ 3, 1, 2 }, 25)", 875, 600},
+        {"return (box(10) + box(6, 6, 2):move(0, 0, 6)) - box(6, 6, 4):move(0, 0, 7)", 1000, 600},
         {"return box(10):rotate('x', 20):move(2000, 0, 0)", 1000, 600},
     };
     for (size_t i = 0; i < 2 * sizeof cases / sizeof cases[0]; i++) {
@@ -55,6 +56,15 @@ static void curved_creases_and_caps_are_kept(void **state) {
     assert_in_range(cut.mesh.triangle_count, 4, 100);
 }
 
+static void shallow_creases_are_kept(void **state) {
+    (void)state;
+    zs_finished prism = finish_scene("return (box(20, 20, 6) - half_space({ -1, 0, 0 }, "
+                                     "-5):polar_array(24)):rotate({ 1, 2, 3 }, 20)",
+                                     (zs_recipe){48, .sharp = true, .tolerance = 0.01});
+    assert_near(prism.report.volume, 6 * 24 * 25 * tan(M_PI / 24), 0.02);
+    assert_in_range(prism.mesh.triangle_count, 92, 110);
+}
+
 static void solids_that_touch_stay_manifold(void **state) {
     (void)state;
     static const char *const scenes[] = {
@@ -76,7 +86,7 @@ static void simplifying_keeps_the_tolerance_and_the_volume(void **state) {
             finish_scene(plate, (zs_recipe){128, true, 0.02, .slab_layers = layers});
         assert_in_range(result.mesh.triangle_count, 50, layers ? 3000 : 400);
         assert_near(result.farthest, 0, 0.02);
-        assert_near(result.report.volume, 6000 - 125 * M_PI / cos(M_PI / 18), 2.5);
+        assert_near(result.report.volume, 6000 - 125 * M_PI / cos(M_PI / 18), 0.5);
         assert_int_equal(euler_number(&result), 0);
         assert_int_equal(result.folded, 0);
     }
@@ -145,6 +155,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(flat_faces_meet_exactly),
         cmocka_unit_test(curved_creases_and_caps_are_kept),
+        cmocka_unit_test(shallow_creases_are_kept),
         cmocka_unit_test(solids_that_touch_stay_manifold),
         cmocka_unit_test(simplifying_keeps_the_tolerance_and_the_volume),
         cmocka_unit_test(a_small_bump_is_not_smoothed_away),
