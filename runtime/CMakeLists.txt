@@ -6,12 +6,12 @@ target_sources(zs_runtime PRIVATE
   common/backend.c
   common/cases.c
   common/grid.c
+  common/memory.c
 )
 
 target_sources(zs_runtime PRIVATE
   cpu/cpu.c
   cpu/cull.c
-  cpu/memory.c
   cpu/mesh.c
   cpu/points.c
 )
@@ -63,9 +63,23 @@ endif()
 
 target_sources(zs_runtime PRIVATE
   cuda/cache.c
+  cuda/compiler.c
   cuda/cuda.c
+  cuda/cull.c
   cuda/driver.c
+  cuda/field.c
+  cuda/kernels.c
+  cuda/memory.c
+  cuda/mesh.c
   cuda/nvrtc.c
   cuda/nvrtc_search.c
+  cuda/points.c
+  cuda/pools.c
+  cuda/sources.c
+  cuda/stages.c
   cuda/toolchain.c
 )
+
+file(GLOB device_files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
+  cuda/device/* cuda/pipeline.h shared/*.h)
+zs_embed(zs_runtime zs_device_files ${ZS_CODEGEN_DEVICE_HEADERS} ROOT . ${device_files})

@@ -199,7 +199,7 @@ void zs_print_ending(const zs_program *program, zs_text *text) {
     size_t count = program->arguments.count;
     zs_text_format(text,
                    "// Scenes with this structure share this source.\n" ZS_STRUCTURE_MARK
-                   "0x%016" PRIx64 "\n\n#ifdef __CUDACC__\n\n"
+                   "0x%016" PRIx64 "\n\n#if defined(__CUDACC__) && !defined(ZS_FIELD_ONLY)\n\n"
                    "%s __align__(16) float zs_arguments[%zu];\n\n%s\n#endif\n",
                    zs_program_structure(program),
                    zs_program_fits_constant_memory(program) ? "__constant__" : "__device__",

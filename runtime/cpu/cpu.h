@@ -4,8 +4,8 @@
 
 #include "common/backend.h"
 #include "common/cases.h"
+#include "common/memory.h"
 #include "cpu/kernels.h"
-#include "cpu/memory.h"
 #include "zeroset/parallel.h"
 
 typedef ZS_ARRAY(zs_region) zs_regions;

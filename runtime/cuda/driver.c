@@ -48,9 +48,8 @@ bool zs_driver_load(zs_driver *driver, zs_error *error) {
     name = name && *name ? name : "libcuda.so.1";
     *driver = (zs_driver){.library = dlopen(name, RTLD_NOW | RTLD_LOCAL)};
     if (!driver->library) {
-        return zs_fail(error,
-                       "no NVIDIA driver was found (%s): for a GPU, install driver 525 or later",
-                       name);
+        return zs_fail(
+            error, "no NVIDIA driver was found (%s): for a GPU, install driver 525 or later", name);
     }
     if (!find_functions(driver, error) ||
         !zs_driver_check(driver, driver->version(&driver->release), "tell its version", error)) {
@@ -78,13 +77,15 @@ bool zs_driver_find_gpu(const zs_driver *driver, zs_gpu *gpu, zs_error *error) {
     }
     int major = 0;
     int minor = 0;
-    bool ok = zs_driver_check(driver, status, "start", error) &&
-              zs_driver_check(driver, driver->device_get(&gpu->device, 0), "find a GPU", error) &&
-              zs_driver_check(driver, driver->device_name(gpu->name, sizeof gpu->name, gpu->device),
-                              "name the GPU", error) &&
-              read_attribute(driver, gpu, ZS_CU_DEVICE_MAJOR, &major, error) &&
-              read_attribute(driver, gpu, ZS_CU_DEVICE_MINOR, &minor, error) &&
-              read_attribute(driver, gpu, ZS_CU_DEVICE_MULTIPROCESSORS, &gpu->multiprocessors, error);
+    bool ok =
+        zs_driver_check(driver, status, "start", error) &&
+        zs_driver_check(driver, driver->device_get(&gpu->device, 0), "find a GPU", error) &&
+        zs_driver_check(driver, driver->device_name(gpu->name, sizeof gpu->name, gpu->device),
+                        "name the GPU", error) &&
+        read_attribute(driver, gpu, ZS_CU_DEVICE_MAJOR, &major, error) &&
+        read_attribute(driver, gpu, ZS_CU_DEVICE_SHARED_BYTES, &gpu->shared_bytes, error) &&
+        read_attribute(driver, gpu, ZS_CU_DEVICE_MINOR, &minor, error) &&
+        read_attribute(driver, gpu, ZS_CU_DEVICE_MULTIPROCESSORS, &gpu->multiprocessors, error);
     gpu->architecture = 10 * major + minor;
     return ok;
 }

@@ -15,13 +15,15 @@ typedef struct zs_cu_event_handle *zs_cu_event;
 enum {
     ZS_CU_OUT_OF_MEMORY = 2,
     ZS_CU_NO_DEVICE = 100,
-    ZS_CU_NOT_READY = 600,
     ZS_CU_STREAM_NON_BLOCKING = 1,
     ZS_CU_EVENT_NO_TIMING = 2,
     ZS_CU_DEVICE_MULTIPROCESSORS = 16,
     ZS_CU_DEVICE_MAJOR = 75,
     ZS_CU_DEVICE_MINOR = 76,
+    ZS_CU_DEVICE_SHARED_BYTES = 97, // The most that a block may ask for.
+    ZS_CU_FUNCTION_STATIC_SHARED_BYTES = 1,
     ZS_CU_FUNCTION_REGISTERS = 4,
+    ZS_CU_FUNCTION_DYNAMIC_SHARED_BYTES = 8,
 };
 
 // X(member, symbol, parameters). A device address is 64 bits, and is passed here as a pointer.
@@ -50,6 +52,7 @@ enum {
       (void **address, size_t *size, zs_cu_module module, const char *name))                       \
     X(function_attribute, "cuFuncGetAttribute",                                                    \
       (int *value, int attribute, zs_cu_function function))                                        \
+    X(function_set, "cuFuncSetAttribute", (zs_cu_function function, int attribute, int value))     \
     X(resident_blocks, "cuOccupancyMaxActiveBlocksPerMultiprocessor",                              \
       (int *blocks, zs_cu_function function, int threads, size_t shared_bytes))                    \
     X(launch, "cuLaunchKernel",                                                                    \
@@ -81,6 +84,7 @@ typedef struct zs_gpu {
     int device;
     int architecture; // 10 * major + minor.
     int multiprocessors;
+    int shared_bytes; // The most for one block.
     char name[128];
 } zs_gpu;
 

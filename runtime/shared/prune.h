@@ -134,7 +134,7 @@ ZS_INLINE bool zs_prune_keeps(zs_statement statement, unsigned mode, const zs_pr
         return false;
     }
     unsigned wanted = 0;
-    for (unsigned i = 0; i < (statement.flags & ZS_WRITES_POINT ? 3U : 1U); i++) {
+    for (unsigned i = 0; i < zs_result_width(statement); i++) {
         wanted |= *zs_wanted(pruner, statement.result + i);
         *zs_wanted(pruner, statement.result + i) = 0;
     }
@@ -145,7 +145,7 @@ ZS_INLINE bool zs_prune_keeps(zs_statement statement, unsigned mode, const zs_pr
         *zs_wanted(pruner, statement.point + axis) = 1;
     }
     for (unsigned i = 0; i < 3; i++) {
-        if (i < statement.operand_count && (i == 2 || (mode >> i & 1))) {
+        if (zs_reads_operand(statement, mode, i)) {
             *zs_wanted(pruner, statement.operands[i]) = 1;
         }
     }

@@ -64,6 +64,15 @@ ZS_INLINE zs_statement zs_fetch_statement(const zs_code *code, unsigned index) {
 #endif
 }
 
+ZS_INLINE bool zs_reads_operand(zs_statement statement, unsigned mode, unsigned operand) {
+    return operand < statement.operand_count && (operand == 2 || (mode >> operand & 1));
+}
+
+// How many registers a statement writes.
+ZS_INLINE unsigned zs_result_width(zs_statement statement) {
+    return statement.flags & ZS_WRITES_POINT ? 3 : 1;
+}
+
 // The arguments of MOVE and of PLACE.
 #define ZS_MOVE_ARGUMENTS 3
 #define ZS_PLACE_ARGUMENTS 12

@@ -1,6 +1,6 @@
-// The CPU back end's working memory: counted, capped, and kept from one mesh to the next.
-#ifndef ZEROSET_CPU_MEMORY_H
-#define ZEROSET_CPU_MEMORY_H
+// Working memory on the host: counted, capped, and kept from one mesh to the next.
+#ifndef ZEROSET_COMMON_MEMORY_H
+#define ZEROSET_COMMON_MEMORY_H
 
 #include <stdatomic.h>
 #include <stdbool.h>

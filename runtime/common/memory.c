@@ -1,4 +1,4 @@
-#include "cpu/memory.h"
+#include "common/memory.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>

@@ -1,0 +1,279 @@
+#include "cuda/compiler.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <time.h>
+#include <xxhash.h>
+
+#include "cuda/cache.h"
+#include "zeroset/array.h"
+#include "zeroset/parallel.h"
+
+enum {
+    COMPILER_STACK = 64 << 20, // NVRTC recurses deeply on long kernels.
+    REPORT_NANOSECONDS = 50000000,
+};
+
+typedef enum phase {
+    QUEUED,
+    RUNNING,
+    ENDED,
+} phase;
+
+struct zs_compile {
+    zs_cache_key key;
+    char *source;
+    bool urgent;
+    int holders;
+    _Atomic phase phase;
+    atomic_bool cancelled;
+    char *image; // NULL if it failed.
+    double milliseconds;
+    zs_error error;
+};
+
+struct zs_compiler {
+    const zs_nvrtc *nvrtc;
+    const zs_embedded_file *headers;
+    int architecture;
+    zs_cache cache;
+    uint64_t seed; // Stands for all but the source that the code depends on.
+
+    pthread_mutex_t lock; // Guards all below, and each compile's `holders` and changes of phase.
+    pthread_cond_t changed;
+    ZS_ARRAY(zs_compile *) compiles; // In the order of their requests.
+    pthread_t threads[ZS_MAX_THREADS];
+    int thread_count;
+    int thread_limit;
+    bool closing;
+};
+
+zs_compiler *zs_compiler_create(const zs_nvrtc *nvrtc, const zs_embedded_file *headers,
+                                int architecture, int threads, zs_error *warning) {
+    zs_compiler *compiler = malloc(sizeof *compiler);
+    if (!compiler) {
+        return NULL;
+    }
+    *compiler = (zs_compiler){nvrtc,
+                              headers,
+                              architecture,
+                              .lock = PTHREAD_MUTEX_INITIALIZER,
+                              .changed = PTHREAD_COND_INITIALIZER,
+                              .thread_limit = threads};
+    const int versions[] = {nvrtc->major, nvrtc->minor, architecture};
+    compiler->seed =
+        XXH3_64bits_withSeed(versions, sizeof versions, XXH3_64bits(ZS_VERSION, sizeof ZS_VERSION));
+    for (; headers && headers->name; headers++) {
+        compiler->seed = XXH3_64bits_withSeed(headers->text, headers->size, compiler->seed);
+    }
+    zs_cache_open(&compiler->cache, warning);
+    return compiler;
+}
+
+static void free_compile(zs_compile *compile) {
+    free(compile->source);
+    free(compile->image);
+    free(compile);
+}
+
+// Frees the compiles that nobody holds and no thread is working on.
+static void sweep(zs_compiler *compiler) {
+    size_t kept = 0;
+    for (size_t i = 0; i < compiler->compiles.count; i++) {
+        zs_compile *compile = compiler->compiles.items[i];
+        if (compile->holders == 0 && compile->phase != RUNNING) {
+            free_compile(compile);
+        } else {
+            compiler->compiles.items[kept++] = compile;
+        }
+    }
+    compiler->compiles.count = kept;
+}
+
+void zs_compiler_destroy(zs_compiler *compiler) {
+    if (!compiler) {
+        return;
+    }
+    pthread_mutex_lock(&compiler->lock);
+    compiler->closing = true;
+    pthread_cond_broadcast(&compiler->changed);
+    pthread_mutex_unlock(&compiler->lock);
+    for (int i = 0; i < compiler->thread_count; i++) {
+        pthread_join(compiler->threads[i], NULL);
+    }
+    if (compiler->thread_count > 0) {
+        zs_cache_trim(&compiler->cache);
+    }
+    for (size_t i = 0; i < compiler->compiles.count; i++) {
+        free_compile(compiler->compiles.items[i]);
+    }
+    free(compiler->compiles.items);
+    free(compiler);
+}
+
+static zs_compile *next_in_queue(const zs_compiler *compiler) {
+    zs_compile *next = NULL;
+    for (size_t i = 0; i < compiler->compiles.count; i++) {
+        zs_compile *compile = compiler->compiles.items[i];
+        if (compile->phase == QUEUED && (!next || compile->urgent > next->urgent)) {
+            next = compile;
+        }
+    }
+    return next;
+}
+
+static void run(const zs_compiler *compiler, zs_compile *compile) {
+    zs_compile_request request = {compile->source, compiler->headers, compiler->architecture,
+                                  .cancelled = &compile->cancelled};
+    double start = zs_milliseconds();
+    size_t size = 0;
+    compile->image = zs_nvrtc_compile(compiler->nvrtc, &request, &size, &compile->error);
+    compile->milliseconds = zs_milliseconds() - start;
+    if (compile->image) {
+        zs_cache_write(&compiler->cache, compile->key, compile->image, size);
+    }
+}
+
+static void *work(void *context) {
+    zs_compiler *compiler = context;
+    pthread_mutex_lock(&compiler->lock);
+    while (!compiler->closing) {
+        zs_compile *compile = next_in_queue(compiler);
+        if (!compile) {
+            pthread_cond_wait(&compiler->changed, &compiler->lock);
+            continue;
+        }
+        compile->phase = RUNNING;
+        pthread_mutex_unlock(&compiler->lock);
+        run(compiler, compile);
+        pthread_mutex_lock(&compiler->lock);
+        compile->phase = ENDED;
+        pthread_cond_broadcast(&compiler->changed);
+    }
+    pthread_mutex_unlock(&compiler->lock);
+    return NULL;
+}
+
+// False if there is no thread at all.
+static bool add_thread(zs_compiler *compiler) {
+    pthread_attr_t attributes;
+    if (compiler->thread_count < compiler->thread_limit && pthread_attr_init(&attributes) == 0) {
+        pthread_attr_setstacksize(&attributes, COMPILER_STACK);
+        compiler->thread_count += pthread_create(&compiler->threads[compiler->thread_count],
+                                                 &attributes, work, compiler) == 0;
+        pthread_attr_destroy(&attributes);
+    }
+    return compiler->thread_count > 0;
+}
+
+// A statement that has only moved to another line of the scene is the same code.
+static zs_cache_key key_of(const zs_compiler *compiler, const char *source) {
+    zs_cache_key key = {{compiler->seed, ~compiler->seed}};
+    while (*source) {
+        const char *comment = strstr(source, "//");
+        size_t length = comment ? (size_t)(comment - source) : strlen(source);
+        for (int half = 0; half < 2; half++) {
+            key.halves[half] = XXH3_64bits_withSeed(source, length, key.halves[half]);
+        }
+        source += length;
+        source += strcspn(source, "\n");
+    }
+    return key;
+}
+
+static zs_compile *find(const zs_compiler *compiler, zs_cache_key key) {
+    for (size_t i = 0; i < compiler->compiles.count; i++) {
+        zs_compile *compile = compiler->compiles.items[i];
+        if (memcmp(&compile->key, &key, sizeof key) == 0 && !compile->cancelled) {
+            return compile;
+        }
+    }
+    return NULL;
+}
+
+static void stop_abandoned(const zs_compiler *compiler) {
+    for (size_t i = 0; i < compiler->compiles.count; i++) {
+        if (compiler->compiles.items[i]->holders == 0) {
+            compiler->compiles.items[i]->cancelled = true;
+        }
+    }
+}
+
+static zs_compile *add(zs_compiler *compiler, zs_cache_key key) {
+    zs_compile *compile = calloc(1, sizeof *compile);
+    if (!compile) {
+        return NULL;
+    }
+    size_t size = 0;
+    compile->key = key;
+    compile->image = zs_cache_read(&compiler->cache, key, &size);
+    compile->phase = compile->image ? ENDED : QUEUED;
+    if (!compile->image) {
+        stop_abandoned(compiler);
+    }
+    if ((!compile->image && !add_thread(compiler)) ||
+        !zs_array_push(&compiler->compiles, compile)) {
+        free_compile(compile);
+        return NULL;
+    }
+    return compile;
+}
+
+zs_compile *zs_compiler_request(zs_compiler *compiler, char *source, bool urgent, bool *missed) {
+    zs_cache_key key = key_of(compiler, source);
+    pthread_mutex_lock(&compiler->lock);
+    zs_compile *known = find(compiler, key);
+    zs_compile *compile = known ? known : add(compiler, key);
+    *missed = compile && !known && compile->phase == QUEUED;
+    if (compile) {
+        compile->holders++;
+        compile->urgent |= urgent;
+    }
+    if (*missed) {
+        compile->source = source;
+        pthread_cond_broadcast(&compiler->changed);
+    } else {
+        free(source);
+    }
+    pthread_mutex_unlock(&compiler->lock);
+    return compile;
+}
+
+void zs_compiler_release(zs_compiler *compiler, zs_compile *compile) {
+    pthread_mutex_lock(&compiler->lock);
+    compile->holders--;
+    sweep(compiler);
+    pthread_mutex_unlock(&compiler->lock);
+}
+
+bool zs_compile_ended(const zs_compile *compile) {
+    return compile->phase == ENDED;
+}
+
+static void wait_a_moment(zs_compiler *compiler, const zs_compile *compile) {
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    until.tv_nsec += REPORT_NANOSECONDS;
+    until.tv_sec += until.tv_nsec / 1000000000;
+    until.tv_nsec %= 1000000000;
+    pthread_mutex_lock(&compiler->lock);
+    if (!zs_compile_ended(compile)) {
+        pthread_cond_timedwait(&compiler->changed, &compiler->lock, &until);
+    }
+    pthread_mutex_unlock(&compiler->lock);
+}
+
+bool zs_compiler_wait(zs_compiler *compiler, const zs_compile *compile, const zs_progress *progress,
+                      double fraction, zs_compiled *result, zs_error *error) {
+    while (!zs_compile_ended(compile)) {
+        if (!zs_progress_report(progress, "compiling", fraction, error)) {
+            return false;
+        }
+        wait_a_moment(compiler, compile);
+    }
+    *result = (zs_compiled){compile->image, compile->milliseconds};
+    if (!compile->image) {
+        zs_error_set(error, compile->error.status, "%s", compile->error.message);
+    }
+    return compile->image != NULL;
+}

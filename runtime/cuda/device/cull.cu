@@ -1,0 +1,70 @@
+// One thread for each region: drops it if the surface misses it, and otherwise prunes its tape.
+#include "cuda/device/descent.cuh"
+#include "cuda/device/evaluator.cuh"
+
+// A short tape's marks stay beside the registers. False if there is no room for a long one's.
+ZS_INLINE bool find_room_for_marks(const zs_pipeline &pipeline, unsigned length, unsigned *local,
+                                   zs_pruner &pruner) {
+    unsigned words = zs_mark_words(length);
+    bool is_long = words > ZS_LOCAL_MARK_WORDS;
+    unsigned start = 0;
+    if (__any_sync(ZS_ALL_LANES, is_long)) {
+        start = zs_warp_take_from(pipeline, ZS_POOL_TAPES, is_long ? words : 0);
+    }
+    pruner.marks = is_long ? pipeline.tapes + start : local;
+    pruner.mark_stride = is_long ? 1 : ZS_THREADS;
+    return start != ZS_NONE;
+}
+
+// Gives the lanes that `shorten` a tape of their own. False if there is no room for it.
+ZS_INLINE bool shorten_tapes(const zs_pipeline &pipeline, bool shorten, const zs_pruner &pruner,
+                             zs_region &region) {
+    zs_tape tape = zs_region_tape(region);
+    unsigned length = shorten ? zs_prune_count(&pipeline.code, tape, &pruner) : 0;
+    unsigned start = zs_warp_take_from(pipeline, ZS_POOL_TAPES, length);
+    if (shorten && start != ZS_NONE) {
+        zs_prune_write(tape, &pruner, pipeline.tapes + start);
+        region.words = pipeline.tapes + start;
+        region.length = length;
+    }
+    return start != ZS_NONE;
+}
+
+ZS_INLINE void list_regions(const zs_pipeline &pipeline, const zs_descent &descent, bool keep,
+                            zs_region region) {
+    zs_u64 place = zs_warp_take(descent.child_count, keep);
+    if (keep && place < pipeline.capacity[ZS_POOL_BRICKS]) {
+        descent.children[place] = region;
+    }
+    if (keep && descent.side == 1) {
+        zs_u64 number = zs_region_number(&pipeline.lattice, region);
+        atomicOr(&pipeline.map.mask[number / 32], 1U << number % 32);
+    }
+}
+
+ZS_KERNEL(ZS_THREADS)
+zs_cull(ZS_GIVEN zs_pipeline pipeline, ZS_GIVEN zs_descent descent, char *spill) {
+    const zs_lattice &lattice = pipeline.lattice;
+    unsigned register_count = pipeline.code.register_count;
+    auto *intervals = (zs_interval *)zs_block_memory(spill, zs_pruner_bytes(register_count));
+    unsigned *local_marks = (unsigned *)(intervals + register_count * ZS_THREADS) + threadIdx.x;
+
+    zs_u64 count = zs_candidate_count(pipeline, descent);
+    zs_u64 step = (zs_u64)zs_warps_in_grid() * ZS_WARP;
+    for (zs_u64 first = zs_warp_in_grid() * ZS_WARP; first < count; first += step) {
+        zs_region region = {};
+        if (first + zs_lane() < count) {
+            region = zs_candidate(lattice, descent, first + zs_lane(), pipeline.code.length);
+        }
+        zs_pruner pruner = {intervals + threadIdx.x, ZS_THREADS};
+        bool keep = find_room_for_marks(pipeline, region.length, local_marks, pruner) &&
+                    region.length > 0 && zs_region_exists(&lattice, region);
+        if (keep) {
+            zs_load_region(&lattice, region, descent.side, pruner.registers, ZS_THREADS);
+            zs_interval range = zs_field_range(pipeline.code, zs_region_tape(region), pruner);
+            keep = !descent.culls || zs_region_may_cross(&lattice, region, descent.side, range);
+        }
+        keep &= shorten_tapes(pipeline, keep && descent.prunes && pruner.chose, pruner, region);
+        list_regions(pipeline, descent, keep, region);
+    }
+}

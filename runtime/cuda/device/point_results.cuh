@@ -1,0 +1,16 @@
+// Stores what was found at one of a batch of points.
+#pragma once
+
+#include "cuda/device/threads.cuh"
+#include "zeroset/arithmetic/dual.h"
+
+ZS_INLINE void zs_store_result(const zs_points &batch, size_t index, float value) {
+    batch.values[index] = value;
+}
+
+ZS_INLINE void zs_store_result(const zs_points &batch, size_t index, zs_dual slope) {
+    batch.values[index] = slope.value;
+    batch.gradients[3 * index] = slope.dx;
+    batch.gradients[3 * index + 1] = slope.dy;
+    batch.gradients[3 * index + 2] = slope.dz;
+}

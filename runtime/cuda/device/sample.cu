@@ -1,0 +1,153 @@
+// Runs one of a scene's kernels on the bricks that need it: one warp for each job.
+//
+// Each of 27 lanes takes a cube of 27 samples, ZS_PACK at a time. The samples of a pack share
+// coordinates, so the compiler computes a term of one or two axes once for all that use it.
+//
+// The host puts these before this file:
+//   scene::zs_sample_unit       the kernel
+//   ZS_GUARDS, ZS_INPUTS        how many it has
+//   ZS_CARRIED_INPUT            the input that a job hands from ticket to ticket, or ZS_NONE
+//   ZS_CLOSES                   whether this is the last stage, whose result is the field
+//   ZS_ALONE                    whether it is the program's only unit
+//   ZS_CONSTANT_ARGUMENTS       how many floats of constant memory hold the arguments, or 0
+#include "cuda/device/record.cuh"
+
+constexpr unsigned LANES = 27;
+
+#if ZS_CONSTANT_ARGUMENTS
+__constant__ float zs_arguments[ZS_CONSTANT_ARGUMENTS];
+#endif
+
+ZS_INLINE const float *arguments_of(const zs_pipeline &pipeline, const unsigned *ticket) {
+    unsigned first = ZS_ALONE ? 0 : __ldg(&ticket[ZS_TICKET_ARGUMENTS]);
+#if ZS_CONSTANT_ARGUMENTS
+    return zs_arguments + first;
+#else
+    return pipeline.code.arguments + first;
+#endif
+}
+
+// What the kernel asks of its ticket. Every lane gets the same answers, so no guard diverges.
+struct ticket_view {
+    const unsigned *ticket;
+    float *buffers; // At this lane's first sample of the pack.
+
+    __device__ unsigned guards_from(unsigned guard) const {
+        return __ldg(&ticket[ZS_TICKET_GUARDS + guard / ZS_GUARDS_IN_WORD]);
+    }
+    __device__ unsigned mode(unsigned guard) const {
+        return zs_guard_mode(guards_from(guard), guard);
+    }
+    __device__ bool needs_any_from(unsigned guard) const {
+        return guards_from(guard) != 0;
+    }
+    __device__ bool needs(unsigned guard) const {
+        return mode(guard) != ZS_DEAD;
+    }
+    __device__ bool left_only(unsigned guard) const {
+        return mode(guard) == ZS_LEFT;
+    }
+    __device__ bool right_only(unsigned guard) const {
+        return mode(guard) == ZS_RIGHT;
+    }
+
+    __device__ unsigned buffer(unsigned wire) const {
+        return __ldg(&ticket[zs_ticket_inputs(ZS_GUARDS) + wire]);
+    }
+    __device__ bool has_input(unsigned wire) const {
+        return buffer(wire) != ZS_NONE;
+    }
+    __device__ float &input(unsigned wire, unsigned sample) const {
+        return buffers[(size_t)buffer(wire) * ZS_BUFFER_FLOATS + sample * LANES];
+    }
+    __device__ bool has_output(unsigned wire) const {
+        return has_input(ZS_INPUTS + wire);
+    }
+    __device__ float &output(unsigned wire, unsigned sample) const {
+        return input(ZS_INPUTS + wire, sample);
+    }
+};
+
+// A sample's place in the brick along one axis. Written in base 3, a lane's number gives its cube,
+// and a sample's number its place in the cube.
+ZS_INLINE unsigned place_along(unsigned axis, unsigned pack, unsigned i) {
+    unsigned digit = axis == 0 ? 1 : (axis == 1 ? 3 : 9);
+    unsigned in_cube = digit < ZS_PACK ? i / digit % 3 : pack * ZS_PACK / digit % 3;
+    return zs_lane() / digit % 3 * 3 + in_cube;
+}
+
+ZS_INLINE float coordinate(const zs_lattice &lattice, zs_region brick, unsigned axis, unsigned pack,
+                           unsigned i) {
+    unsigned sample = zs_first_sample(&lattice, brick, axis) + place_along(axis, pack, i);
+    return zs_sample_coordinate(&lattice, axis, sample);
+}
+
+// Leaves `view` at the job's last ticket.
+ZS_INLINE void run_tickets(const zs_pipeline &pipeline, const scene::zs_point<float> *points,
+                           ticket_view &view, float *result) {
+    constexpr bool loops = ZS_CARRIED_INPUT != ZS_NONE;
+    if (loops && view.has_input(ZS_CARRIED_INPUT)) {
+        ZS_EACH result[i] = view.input(ZS_CARRIED_INPUT, i);
+    }
+    unsigned onward = 0;
+    do {
+        view.ticket += onward;
+        onward = loops ? __ldg(&view.ticket[ZS_TICKET_NEXT]) : 0;
+        scene::zs_sample_unit(points, arguments_of(pipeline, view.ticket), view, result);
+    } while (onward);
+}
+
+// The last stage leaves the field in `samples`. The others leave their result in its buffer.
+ZS_INLINE void run_job(const zs_pipeline &pipeline, zs_job job, zs_region brick, float *samples) {
+    size_t first_buffer = ZS_ALONE ? 0 : pipeline.work[job.rank].first_buffer;
+    float *buffers = pipeline.buffers + first_buffer * ZS_BUFFER_FLOATS + zs_lane();
+#pragma unroll 1
+    for (unsigned pack = 0; pack < LANES / ZS_PACK; pack++) {
+        scene::zs_point<float> points[ZS_PACK];
+        ZS_EACH points[i] = {coordinate(pipeline.lattice, brick, 0, pack, i),
+                             coordinate(pipeline.lattice, brick, 1, pack, i),
+                             coordinate(pipeline.lattice, brick, 2, pack, i)};
+        float result[ZS_PACK];
+        ticket_view view = {pipeline.tickets + job.ticket, buffers + pack * ZS_PACK * LANES};
+        run_tickets(pipeline, points, view, result);
+        if (ZS_CLOSES) {
+            ZS_EACH {
+                unsigned row = place_along(2, pack, i) * ZS_BRICK_SIDE + place_along(1, pack, i);
+                samples[row * ZS_BRICK_SIDE + place_along(0, pack, i)] = result[i];
+            }
+        } else if (view.has_output(0)) {
+            ZS_EACH view.output(0, i) = result[i];
+        }
+    }
+}
+
+#if ZS_CLOSES
+
+ZS_KERNEL(ZS_THREADS) zs_sample(ZS_GIVEN zs_pipeline pipeline, unsigned) {
+    __shared__ zs_brick_memory memories[ZS_WARPS];
+    zs_brick_memory &memory = memories[zs_warp_in_block()];
+    zs_record_space space;
+    unsigned count = zs_brick_count(pipeline, ZS_POOL_RECORDS);
+    for (unsigned rank = zs_warp_in_grid(); rank < count; rank += zs_warps_in_grid()) {
+        zs_region brick = pipeline.map.bricks[rank];
+        if (zs_lane() < LANES) {
+            run_job(pipeline, {rank, pipeline.work[rank].closing_job}, brick, memory.samples);
+        }
+        zs_record_brick(pipeline, rank, brick, memory, space);
+    }
+}
+
+#else
+
+ZS_KERNEL(ZS_THREADS) zs_sample(ZS_GIVEN zs_pipeline pipeline, unsigned stage) {
+    unsigned count = zs_brick_count(pipeline, ZS_POOL_RECORDS) ? pipeline.stage_sizes[stage] : 0;
+    const zs_job *jobs = pipeline.jobs + zs_sum_before(pipeline.stage_starts, stage);
+    for (unsigned place = zs_warp_in_grid(); place < count; place += zs_warps_in_grid()) {
+        zs_job job = jobs[place];
+        if (zs_lane() < LANES) {
+            run_job(pipeline, job, pipeline.map.bricks[job.rank], nullptr);
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,30 @@
+// Gives each vertex its normal, from the gradient on its brick's tape: one warp for each brick.
+#include "cuda/device/evaluator.cuh"
+#include "shared/normals.h"
+
+ZS_KERNEL(ZS_THREADS) zs_shade(ZS_GIVEN zs_pipeline pipeline, char *spill) {
+    __shared__ float stagings[ZS_WARPS][3 * ZS_WARP];
+    float *staging = stagings[zs_warp_in_block()];
+    auto *registers = zs_thread_registers<zs_dual>(spill, pipeline.code.register_count);
+    unsigned count = zs_brick_count(pipeline, ZS_POOL_COUNT);
+    for (unsigned rank = zs_warp_in_grid(); rank < count; rank += zs_warps_in_grid()) {
+        zs_brick_surface surface = pipeline.surfaces[rank];
+        zs_region brick = pipeline.map.bricks[rank];
+        float *normals = pipeline.normals + 3 * (zs_sum_before(pipeline.counts, rank) & 0xffffffff);
+        for (unsigned first = 0; first < surface.vertex_count; first += ZS_WARP) {
+            unsigned left = surface.vertex_count - first;
+            float normal[3] = {};
+            if (zs_lane() < left) {
+                unsigned word = surface.record[ZS_RECORD_ROW_WORDS + first + zs_lane()];
+                float position[3];
+                for (unsigned axis = 0; axis < 3; axis++) {
+                    position[axis] = zs_vertex_coordinate(&pipeline.lattice, brick, word, axis);
+                }
+                zs_dual slope =
+                    zs_field_slope(pipeline.code, zs_region_tape(brick), position, registers);
+                zs_vertex_normal(&pipeline.lattice, surface, word, position, slope, normal);
+            }
+            zs_warp_store_triples(normal, left, staging, normals + 3 * first);
+        }
+    }
+}

@@ -1,0 +1,146 @@
+// Sharing work and results among the threads of a warp or a block.
+#pragma once
+
+#include "cuda/pipeline.h"
+
+#define ZS_KERNEL(threads) extern "C" __global__ __launch_bounds__(threads) void
+
+// Lets a kernel point into its parameters without copying them.
+#if __CUDA_ARCH__ >= 700
+#define ZS_GIVEN const __grid_constant__
+#else
+#define ZS_GIVEN const
+#endif
+
+constexpr unsigned ZS_ALL_LANES = 0xffffffff;
+
+ZS_INLINE unsigned zs_lane() {
+    return threadIdx.x % ZS_WARP;
+}
+
+// Broadcasting tells the compiler that all lanes agree, which keeps loops on it convergent.
+ZS_INLINE unsigned zs_warp_in_block() {
+    return __shfl_sync(ZS_ALL_LANES, threadIdx.x / ZS_WARP, 0);
+}
+
+ZS_INLINE unsigned zs_warp_in_grid() {
+    return blockIdx.x * (blockDim.x / ZS_WARP) + zs_warp_in_block();
+}
+
+ZS_INLINE unsigned zs_warps_in_grid() {
+    return gridDim.x * (blockDim.x / ZS_WARP);
+}
+
+// An interpreter's registers are in shared memory if they fit, and otherwise in `spill`. Threads
+// interleave theirs, so the stride is the size of the block.
+ZS_INLINE char *zs_block_memory(char *spill, size_t thread_bytes) {
+    extern __shared__ __align__(16) char zs_shared_registers[];
+    return spill ? spill + thread_bytes * blockDim.x * blockIdx.x : zs_shared_registers;
+}
+
+template <class T>
+ZS_INLINE T *zs_thread_registers(char *spill, unsigned register_count) {
+    return (T *)zs_block_memory(spill, register_count * sizeof(T)) + threadIdx.x;
+}
+
+struct zs_sum {
+    static constexpr zs_u64 nothing = 0;
+
+    template <class T>
+    __device__ static T of(T a, T b) {
+        return a + b;
+    }
+};
+
+struct zs_least {
+    static constexpr zs_u64 nothing = ~0ULL;
+
+    template <class T>
+    __device__ static T of(T a, T b) {
+        return a < b ? a : b;
+    }
+};
+
+// Combines the values of this lane and those before it.
+template <class Operation, class T>
+ZS_INLINE T zs_warp_scan(T value) {
+    for (unsigned distance = 1; distance < ZS_WARP; distance *= 2) {
+        T earlier = __shfl_up_sync(ZS_ALL_LANES, value, distance);
+        value = zs_lane() >= distance ? Operation::of(earlier, value) : value;
+    }
+    return value;
+}
+
+template <class T>
+ZS_INLINE T zs_from_last_lane(T value) {
+    return __shfl_sync(ZS_ALL_LANES, value, ZS_WARP - 1);
+}
+
+ZS_INLINE unsigned zs_warp_total(unsigned value) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_add_sync(ZS_ALL_LANES, value);
+#else
+    return zs_from_last_lane(zs_warp_scan<zs_sum>(value));
+#endif
+}
+
+// Combines `running` with the values of the threads before this one, and then takes the whole
+// block's values into `running`.
+template <class Operation>
+ZS_INLINE zs_u64 zs_block_scan(zs_u64 value, zs_u64 &running) {
+    __shared__ zs_u64 warp_totals[ZS_MOST_THREADS / ZS_WARP];
+    zs_u64 within_warp = zs_warp_scan<Operation>(value);
+    __syncthreads(); // The call before may still be reading.
+    if (zs_lane() == ZS_WARP - 1) {
+        warp_totals[threadIdx.x / ZS_WARP] = within_warp;
+    }
+    __syncthreads();
+    zs_u64 before_warp = running;
+    for (unsigned warp = 0; warp < blockDim.x / ZS_WARP; warp++) {
+        before_warp = warp == threadIdx.x / ZS_WARP ? running : before_warp;
+        running = Operation::of(running, warp_totals[warp]);
+    }
+    zs_u64 before_lane = __shfl_up_sync(ZS_ALL_LANES, within_warp, 1);
+    return zs_lane() == 0 ? before_warp : Operation::of(before_warp, before_lane);
+}
+
+// Gives each lane its own `amount` of a counter, with one atomic. The whole warp must call it.
+ZS_INLINE zs_u64 zs_warp_take(zs_u64 *counter, unsigned amount) {
+    unsigned up_to_here = zs_warp_scan<zs_sum>(amount);
+    zs_u64 start = 0;
+    if (zs_lane() == ZS_WARP - 1 && up_to_here > 0) {
+        start = atomicAdd(counter, (zs_u64)up_to_here);
+    }
+    return zs_from_last_lane(start) + (up_to_here - amount);
+}
+
+// Likewise from a pool. ZS_NONE if the pool is too small.
+ZS_INLINE unsigned zs_warp_take_from(const zs_pipeline &pipeline, zs_pool pool, unsigned amount) {
+    zs_u64 start = zs_warp_take(&pipeline.counters->used[pool], amount);
+    return start + amount <= pipeline.capacity[pool] ? (unsigned)start : ZS_NONE;
+}
+
+// How many bricks there are to work on: none, if a pool before `next` was too small.
+ZS_INLINE unsigned zs_brick_count(const zs_pipeline &pipeline, zs_pool next) {
+    bool fits = true;
+    for (unsigned pool = 0; pool < next; pool++) {
+        fits &= pipeline.counters->used[pool] <= pipeline.capacity[pool];
+    }
+    return fits ? (unsigned)pipeline.counters->used[ZS_POOL_BRICKS] : 0;
+}
+
+// Writes three floats for each of the first `count` lanes, as whole rows of memory.
+ZS_INLINE void zs_warp_store_triples(const float triple[3], unsigned count, float *staging,
+                                     float *destination) {
+    for (unsigned i = 0; i < 3; i++) {
+        staging[3 * zs_lane() + i] = triple[i];
+    }
+    __syncwarp();
+    for (unsigned row = 0; row < 3; row++) {
+        unsigned place = row * ZS_WARP + zs_lane();
+        if (place < 3 * count) {
+            destination[place] = staging[place];
+        }
+    }
+    __syncwarp();
+}

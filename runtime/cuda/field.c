@@ -1,0 +1,110 @@
+// A field's tables on the device, and the account of its kernels.
+#include <stdlib.h>
+
+#include "cuda/cuda.h"
+#include "cuda/layout.h"
+
+// Undoing an edit then finds its kernels still loaded.
+enum {
+    SPARE_MODULES = 512
+};
+
+typedef struct uploader {
+    zs_cuda *cuda;
+    zs_layout layout;
+    bool failed;
+} uploader;
+
+static const void *upload(uploader *state, const void *items, size_t count, size_t item_size) {
+    void *address = zs_layout_add(&state->layout, count, item_size);
+    if (address && !state->failed) {
+        state->failed = !zs_cuda_copy(state->cuda, address, items, count * item_size);
+    }
+    return address;
+}
+
+#define UPLOAD(state, array) upload(state, (array).items, (array).count, sizeof *(array).items)
+
+static void upload_tables(uploader *state, const zs_program *program, zs_cuda_field *field) {
+    field->code = zs_code_of(program);
+    field->code.statements = UPLOAD(state, program->statements);
+    field->code.arguments = UPLOAD(state, program->arguments);
+    field->segments = UPLOAD(state, program->segments);
+    field->plan.seats = UPLOAD(state, program->seats);
+    field->plan.units = UPLOAD(state, program->units);
+    field->plan.wires = UPLOAD(state, program->wires);
+    field->plan.unit_count = (unsigned)program->units.count;
+    field->plan.stage_count = (unsigned)program->stages.count;
+}
+
+static bool upload_program(zs_cuda *cuda, const zs_program *program, zs_cuda_field *field) {
+    uploader state = {.cuda = cuda};
+    upload_tables(&state, program, field);
+    if (!ZS_CUDA(cuda, "allocate memory", allocate(&field->tables, state.layout.size))) {
+        return false;
+    }
+    state.layout = (zs_layout){.base = field->tables};
+    upload_tables(&state, program, field);
+    return !state.failed && zs_cuda_finish(cuda);
+}
+
+bool zs_cuda_attach(zs_field *field, const char *edited_source, zs_error *error) {
+    zs_cuda *cuda = zs_cuda_of(field);
+    zs_cuda_field *state = calloc(1, sizeof *state);
+    if (!state) {
+        return zs_fail_memory(error);
+    }
+    field->state = state;
+    state->number = ++cuda->fields_made;
+    state->edited = edited_source != NULL;
+    state->printed = edited_source ? strdup(edited_source) : NULL;
+    if (edited_source && !state->printed) {
+        return zs_fail_memory(error);
+    }
+    if (state->edited && field->options.evaluator == ZS_EVALUATOR_INTERPRETED) {
+        return zs_fail(error, "the saved kernels have been edited, so they cannot be interpreted");
+    }
+    return zs_cuda_enter(cuda, error) &&
+           zs_cuda_leave(cuda, upload_program(cuda, field->program, state));
+}
+
+void zs_cuda_detach(zs_field *field) {
+    zs_cuda *cuda = zs_cuda_of(field);
+    zs_cuda_field *state = field->state;
+    bool entered = zs_cuda_enter(cuda, NULL);
+    for (size_t i = 0; state->stages && i < field->program->stages.count; i++) {
+        zs_kernel_release(&state->stages[i]);
+    }
+    for (int i = 0; i < ZS_FIXED_KERNEL_COUNT; i++) {
+        zs_kernel_release(&state->around_printed[i]);
+    }
+    zs_unload_spare_modules(cuda, SPARE_MODULES);
+    if (state->tables) {
+        cuda->driver.free(state->tables);
+    }
+    if (entered) {
+        zs_cuda_leave(cuda, true);
+    }
+    free(state->stages);
+    free(state->printed);
+    free(state);
+}
+
+void zs_cuda_describe_compiles(const zs_field *field, zs_field_info *info) {
+    const zs_cuda_field *state = field->state;
+    for (size_t i = 0; state->stages && i < field->program->stages.count; i++) {
+        const zs_module *module = state->stages[i].module;
+        info->kernels_pending += module && !zs_compile_ended(module->compile);
+    }
+}
+
+zs_kernel_info zs_cuda_describe_kernel(const zs_field *field, uint32_t kernel) {
+    const zs_cuda_field *state = field->state;
+    const zs_program *program = field->program;
+    if (!state->stages || kernel >= program->kernels.count) {
+        return (zs_kernel_info){0};
+    }
+    const zs_unit *unit = &program->units.items[program->kernels.items[kernel].unit];
+    zs_kernel_info info = state->stages[unit->stage].info;
+    return info.ready ? info : (zs_kernel_info){0};
+}

@@ -1,0 +1,54 @@
+// One pass of the mesher over a lattice, and the steps that it is made of.
+#ifndef ZEROSET_CUDA_PASSES_H
+#define ZEROSET_CUDA_PASSES_H
+
+#include "cuda/cuda.h"
+
+typedef struct zs_pass {
+    zs_cuda *cuda;
+    zs_field *field;
+    const zs_progress *progress;
+    zs_pipeline pipeline; // The caller sets its lattice.
+    bool compiled;        // Whether the scene's own kernels sample.
+    zs_cuda_kernel *kernels[ZS_FIXED_KERNEL_COUNT];
+    zs_region *lists[2]; // Culling reads one and writes the other.
+    size_t cleared_bytes;
+} zs_pass;
+
+// pools.c
+
+// Finds room for every pool before `end`, at its present capacity, and points the pipeline there.
+bool zs_reserve_pools(zs_pass *pass, enum zs_pool end);
+
+// Queues the launches of `queue`, waits for them, and reads the counters. While a pool before
+// `end` proves too small, grows it and starts again. `milliseconds` is that of the last round.
+bool zs_run_until_it_fits(zs_pass *pass, enum zs_pool end, bool (*queue)(zs_pass *pass),
+                          double *milliseconds);
+
+// Grows the pools before `end` to what the counters ask for. Sets `grew` if any was too small.
+bool zs_grow_pools(zs_pass *pass, enum zs_pool end, bool *grew);
+
+// cull.c
+
+// Starts compiling these fixed kernels, into `kernels`.
+bool zs_request_kernels(zs_pass *pass, const zs_fixed_kernel *wanted, size_t count);
+bool zs_request_culling(zs_pass *pass);
+
+// Waits for every fixed kernel that has been requested.
+bool zs_load_kernels(zs_pass *pass);
+
+// Queues a fixed kernel that takes the pipeline, with a thread for each of `threads` items.
+bool zs_queue_kernel(zs_pass *pass, zs_fixed_kernel kernel, unsigned block_size, uint64_t threads,
+                     size_t thread_bytes);
+
+// Queues all that fills the pipeline's map, and if the pass is compiled its tickets.
+bool zs_queue_culling(zs_pass *pass);
+
+// stages.c
+
+// Starts compiling the scene's kernels, and sets `compiled` if they are to be used now.
+bool zs_prepare_stages(zs_pass *pass);
+
+bool zs_queue_stages(zs_pass *pass);
+
+#endif

@@ -1,0 +1,120 @@
+// What the mesher's kernels are given. It compiles as C and as CUDA.
+//
+// No kernel waits for the host. Each takes what it needs from pools that were sized in advance,
+// and counts what it asked for. If a pool proves too small, the later kernels do nothing, and the
+// host grows it and starts again.
+#ifndef ZEROSET_CUDA_PIPELINE_H
+#define ZEROSET_CUDA_PIPELINE_H
+
+#include "shared/cells.h"
+#include "shared/jobs.h"
+
+#define ZS_THREADS 128 // In a block, unless a kernel says otherwise.
+#define ZS_WARP 32
+#define ZS_WARPS (ZS_THREADS / ZS_WARP)
+#define ZS_SCAN_THREADS 256
+#define ZS_MOST_THREADS 512
+#define ZS_MOST_LEVELS 16
+#define ZS_BUFFER_FLOATS 736 // A brick's samples, in whole memory sectors.
+#define ZS_LOCAL_MARK_WORDS 6
+
+// In the order in which they are filled.
+enum zs_pool {
+    ZS_POOL_TAPES,
+    ZS_POOL_BRICKS, // Its capacity holds for every level of regions.
+    ZS_POOL_TICKETS,
+    ZS_POOL_BUFFERS,
+    ZS_POOL_JOBS,
+    ZS_POOL_RECORDS,
+    ZS_POOL_VERTICES,
+    ZS_POOL_TRIANGLES,
+    ZS_POOL_COUNT
+};
+
+// Zeroed before each mesh, and read back after it.
+typedef struct zs_counters {
+    zs_u64 used[ZS_POOL_COUNT];
+    zs_u64 regions[ZS_MOST_LEVELS]; // Level n has those that are 2^n bricks wide. Not level 0.
+    unsigned tiles_done;
+    unsigned clipped;
+} zs_counters;
+
+// Where a brick's tickets and buffers are.
+typedef struct __attribute__((aligned(16))) zs_brick_work {
+    unsigned first_ticket;
+    unsigned end_ticket;
+    unsigned closing_job; // The first ticket of its job in the last stage.
+    unsigned first_buffer;
+} zs_brick_work;
+
+typedef struct __attribute__((aligned(8))) zs_job {
+    unsigned rank;
+    unsigned ticket;
+} zs_job;
+
+typedef struct zs_pipeline {
+    zs_code code;
+    zs_plan plan; // With no units when the interpreter samples.
+    zs_lattice lattice;
+    zs_counters *counters;
+    zs_u64 capacity[ZS_POOL_COUNT];
+    unsigned *tapes;
+    zs_brick_map map;
+    zs_brick_work *work;
+    unsigned *tickets;
+    float *buffers;
+    unsigned *stage_sizes;
+    zs_sums stage_starts;
+    zs_job *jobs;
+    const zs_cell_case *cases;
+    unsigned *records;
+    unsigned record_chunk; // How many words a warp takes at a time.
+    zs_brick_surface *surfaces;
+    zs_sums counts; // Of zs_surface_counts.
+    float *positions;
+    float *normals;
+    unsigned *indices;
+} zs_pipeline;
+
+// One step from coarse to fine.
+typedef struct zs_descent {
+    // NULL for the first step, which starts from every region of the grid, with the whole program.
+    const zs_region *parents;
+    const zs_u64 *parent_count;
+    zs_region *children;
+    zs_u64 *child_count;
+    unsigned side; // Of a child, in bricks.
+    bool culls;
+    bool prunes;
+    // While wide folds are being thinned, a region's words are segments. The last such step
+    // writes tapes.
+    const zs_segment *segments;
+    unsigned segment_count;
+    bool writes_tapes;
+} zs_descent;
+
+typedef struct zs_points {
+    const float *points;
+    unsigned count;
+    float *values;
+    float *gradients;
+    const zs_segment *segments;
+    unsigned segment_count;
+} zs_points;
+
+// The bytes of a thread's working memory in the kernels that prune.
+ZS_INLINE unsigned zs_pruner_bytes(unsigned register_count) {
+    return (3 * register_count + ZS_LOCAL_MARK_WORDS) * (unsigned)sizeof(float);
+}
+
+// How many regions that are `side` bricks wide the grid has along an axis.
+ZS_INLINE unsigned zs_regions_along(const zs_lattice *lattice, unsigned axis, unsigned side) {
+    return (lattice->bricks[axis] + side - 1) / side;
+}
+
+ZS_INLINE zs_u64 zs_regions_in(const zs_lattice *lattice, unsigned side) {
+    return (zs_u64)zs_regions_along(lattice, 0, side) * zs_regions_along(lattice, 1, side) *
+           zs_regions_along(lattice, 2, side);
+}
+
+#endif

@@ -1,0 +1,53 @@
+// The source text of every module that the CUDA back end loads. This needs no GPU.
+#ifndef ZEROSET_CUDA_SOURCES_H
+#define ZEROSET_CUDA_SOURCES_H
+
+#include "zeroset/embedded.h"
+#include "zeroset/program.h"
+
+// The files of device/, and all that they include.
+extern const zs_embedded_file zs_device_files[];
+
+// X(ID, file in device/, function, reads_field). Kernels of one file share a module.
+#define ZS_FIXED_KERNELS(X)                                                                        \
+    X(CULL, "cull.cu", "zs_cull", true)                                                            \
+    X(THIN, "thin.cu", "zs_thin", false)                                                           \
+    X(RANK_BRICKS, "order.cu", "zs_rank_bricks", false)                                            \
+    X(PLACE_BRICKS, "order.cu", "zs_place_bricks", false)                                          \
+    X(SUM_STAGES, "order.cu", "zs_sum_stages", false)                                              \
+    X(LIST_JOBS, "order.cu", "zs_list_jobs", false)                                                \
+    X(SUM_SURFACES, "order.cu", "zs_sum_surfaces", false)                                          \
+    X(INTERPRET, "interpret.cu", "zs_interpret", true)                                             \
+    X(EMIT, "emit.cu", "zs_emit", false)                                                           \
+    X(SHADE, "shade.cu", "zs_shade", true)                                                         \
+    X(POINT_VALUES, "points.cu", "zs_point_values", true)                                          \
+    X(POINT_SLOPES, "points.cu", "zs_point_slopes", true)                                          \
+    X(SPREAD_VALUES, "spread.cu", "zs_spread_values", false)                                       \
+    X(SPREAD_SLOPES, "spread.cu", "zs_spread_slopes", false)
+
+// The kernels that are the same for every scene. One that reads the field does so through
+// evaluator.cuh, and can also be built around printed source.
+typedef enum zs_fixed_kernel {
+#define ZS_ROW(ID, file, function, reads_field) ZS_KERNEL_##ID,
+    ZS_FIXED_KERNELS(ZS_ROW)
+#undef ZS_ROW
+    ZS_FIXED_KERNEL_COUNT
+} zs_fixed_kernel;
+
+typedef struct zs_fixed_kernel_info {
+    const char *file;
+    const char *function;
+    bool reads_field;
+} zs_fixed_kernel_info;
+
+extern const zs_fixed_kernel_info zs_fixed_kernels[ZS_FIXED_KERNEL_COUNT];
+
+// Each returns a string that the caller frees.
+
+// `printed` is the text of zs_listing_source, or NULL for the interpreter.
+char *zs_fixed_source(zs_fixed_kernel kernel, const char *printed, zs_error *error);
+
+// The module of one of a program's stages. Its kernel is zs_sample.
+char *zs_stage_source(const zs_program *program, uint32_t stage, zs_error *error);
+
+#endif

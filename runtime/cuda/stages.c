@@ -1,0 +1,136 @@
+// Compiles a scene's own kernels, and queues them level by level on parallel streams.
+#include <stdlib.h>
+
+#include "cuda/knob.h"
+#include "cuda/passes.h"
+
+// Stages with the same kernel have the same source, unless one of them is the last.
+static bool request_stages(zs_pass *pass) {
+    zs_field *field = pass->field;
+    zs_cuda_field *state = field->state;
+    const zs_program *program = field->program;
+    for (uint32_t i = 0; i < program->stages.count; i++) {
+        const zs_kernel *kernel = &program->kernels.items[program->stages.items[i].kernel];
+        uint32_t twin = program->units.items[kernel->unit].stage;
+        if (state->stages[i].module) {
+            continue;
+        }
+        if (twin < i && i + 1 < program->stages.count) {
+            state->stages[i] = state->stages[twin];
+            state->stages[i].module->holders++;
+            continue;
+        }
+        double start = zs_milliseconds();
+        char *source = zs_stage_source(program, i, pass->cuda->error);
+        field->info.codegen_ms += zs_milliseconds() - start;
+        if (!zs_kernel_request(field, &state->stages[i], source, "zs_sample", false)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// A module's constant memory serves one field at a time.
+static bool lend_constant_memory(zs_pass *pass, zs_module *module) {
+    zs_cuda *cuda = pass->cuda;
+    const zs_cuda_field *state = pass->field->state;
+    const zs_program *program = pass->field->program;
+    if (!zs_program_fits_constant_memory(program) || module->arguments_of == state->number) {
+        return true;
+    }
+    void *address = NULL;
+    size_t size = 0;
+    bool ok = ZS_CUDA(cuda, "find a kernel's arguments",
+                      module_global(&address, &size, module->handle, "zs_arguments")) &&
+              zs_cuda_copy(cuda, address, state->code.arguments,
+                           program->arguments.count * sizeof(float));
+    module->arguments_of = ok ? state->number : 0;
+    return ok;
+}
+
+static int stream_count(const zs_field *field) {
+    int wanted = field->options.streams > 0 ? field->options.streams : ZS_DEFAULT_STREAMS;
+    return wanted < ZS_MOST_STREAMS ? wanted : ZS_MOST_STREAMS;
+}
+
+static bool load_stages(zs_pass *pass) {
+    zs_cuda_field *state = pass->field->state;
+    size_t count = pass->field->program->stages.count;
+    for (size_t i = 0; i < count; i++) {
+        if (!zs_kernel_load(pass->field, &state->stages[i], pass->progress,
+                            (double)i / (double)count) ||
+            !lend_constant_memory(pass, state->stages[i].module)) {
+            return false;
+        }
+    }
+    return zs_cuda_add_streams(pass->cuda, count > 1 ? stream_count(pass->field) : 1);
+}
+
+bool zs_prepare_stages(zs_pass *pass) {
+    zs_field *field = pass->field;
+    zs_cuda_field *state = field->state;
+    if (state->edited || field->options.evaluator == ZS_EVALUATOR_INTERPRETED) {
+        return true;
+    }
+    if (!state->stages) {
+        state->stages = calloc(field->program->stages.count, sizeof *state->stages);
+    }
+    if (!state->stages) {
+        return zs_fail_memory(pass->cuda->error);
+    }
+    if (!request_stages(pass)) {
+        return false;
+    }
+    pass->compiled = field->options.evaluator == ZS_EVALUATOR_COMPILED ||
+                     zs_field_describe(field).kernels_pending == 0;
+    return !pass->compiled || load_stages(pass);
+}
+
+// Makes the stream `waiter` wait for all that `source` has been given so far.
+static bool order_streams(zs_cuda *cuda, int source, int waiter) {
+    return ZS_CUDA(cuda, "record an event",
+                   event_record(cuda->events[source], cuda->streams[source])) &&
+           ZS_CUDA(cuda, "order streams",
+                   stream_wait(cuda->streams[waiter], cuda->events[source], 0));
+}
+
+// The other streams branch off the first, and join it again.
+static bool queue_level(zs_pass *pass, unsigned first, unsigned count) {
+    zs_cuda *cuda = pass->cuda;
+    const zs_cuda_field *state = pass->field->state;
+    int streams = stream_count(pass->field) < (int)count ? stream_count(pass->field) : (int)count;
+    bool ok = true;
+    for (int stream = 1; ok && stream < streams; stream++) {
+        ok = order_streams(cuda, 0, stream);
+    }
+    // The stages share the bricks between them, so each gets a share of the blocks.
+    uint64_t blocks = pass->pipeline.capacity[ZS_POOL_BRICKS] / ZS_WARPS /
+                          (count > 1 ? count * knob("ZK_SHARE", 2) : 1) +
+                      1;
+    for (unsigned stage = first; ok && stage < first + count; stage++) {
+        zs_launch launch = {&state->stages[stage], ZS_THREADS, blocks,
+                            .stream = (int)(stage - first) % streams,
+                            .parameters = {&pass->pipeline, &stage}};
+        ok = zs_cuda_launch(cuda, &launch);
+    }
+    for (int stream = 1; ok && stream < streams; stream++) {
+        ok = order_streams(cuda, stream, 0);
+    }
+    return ok;
+}
+
+bool zs_queue_stages(zs_pass *pass) {
+    const zs_stage *stages = pass->field->program->stages.items;
+    unsigned count = pass->pipeline.plan.stage_count;
+    bool ok = count == 1 ||
+              (zs_queue_kernel(pass, ZS_KERNEL_SUM_STAGES, ZS_SCAN_THREADS, ZS_SCAN_THREADS, 0) &&
+               zs_queue_kernel(pass, ZS_KERNEL_LIST_JOBS, ZS_THREADS,
+                               pass->pipeline.capacity[ZS_POOL_BRICKS], 0));
+    for (unsigned first = 0, end = 0; ok && first < count; first = end) {
+        while (end < count && stages[end].level == stages[first].level) {
+            end++;
+        }
+        ok = queue_level(pass, first, end - first);
+    }
+    return ok;
+}

@@ -1,0 +1,180 @@
+// Runs the jobs of split programs as the GPU would, one sample at a time: stage by stage, with
+// nothing passing between them but buffers.
+#include "shared/jobs.h"
+
+#include <stdlib.h>
+
+#include "common/backend.h"
+#include "shared/prune.h"
+#include "support/check.h"
+#include "support/random_tree.h"
+
+enum {
+    MOST = 1 << 14 // Of registers, statements, ticket words and buffers.
+};
+
+typedef struct brick {
+    const zs_program *program;
+    zs_code code;
+    float point[3];
+    unsigned tape_words[MOST];
+    zs_tape tape;
+    unsigned tickets[MOST];
+    unsigned ticket_words;
+    unsigned buffer_count;
+    float buffers[MOST];
+    // For each buffer, the latest level and job to write it and to touch it.
+    int written_at[MOST];
+    int touched_at[MOST];
+    const unsigned *toucher[MOST];
+    float registers[MOST];
+    float field;
+} brick;
+
+static void prune_around_point(brick *state, float reach) {
+    static zs_interval intervals[MOST];
+    static unsigned marks[MOST];
+    for (int axis = 0; axis < 3; axis++) {
+        intervals[axis] =
+            zs_interval_make(state->point[axis] - reach, state->point[axis] + reach, 0);
+    }
+    zs_pruner pruner = {intervals, 1, marks, 1, false};
+    zs_tape whole = zs_tape_of_range(0, state->code.length);
+    zs_prune_bound(&state->code, whole, &pruner);
+    state->tape = (zs_tape){state->tape_words, zs_prune_count(&state->code, whole, &pruner), 0};
+    zs_prune_write(whole, &pruner, state->tape_words);
+}
+
+static void write_tickets(brick *state) {
+    static unsigned writers[MOST];
+    const zs_program *program = state->program;
+    zs_plan plan = {program->seats.items, program->units.items, program->wires.items,
+                    (unsigned)program->units.count, (unsigned)program->stages.count};
+    zs_ticket_writer writer = {&plan, state->tickets, writers, .stride = 1};
+    state->ticket_words = zs_count_ticket_words(&plan, state->tape);
+    assert_true(state->ticket_words <= MOST);
+    zs_write_tickets(&writer, &state->code, state->tape);
+    assert_int_equal(writer.end, state->ticket_words);
+    state->buffer_count = writer.buffer_count;
+    for (unsigned i = 0; i < writer.buffer_count; i++) {
+        state->written_at[i] = state->touched_at[i] = -1;
+    }
+}
+
+static void run_statements(brick *state, const zs_unit *unit, const unsigned *ticket) {
+    for (unsigned begin = unit->begin, end = begin; end < unit->end; end++) {
+        unsigned guard = state->program->seats.items[end].guard;
+        if (guard == ZS_NONE) {
+            continue;
+        }
+        unsigned mode = zs_guard_mode(ticket[ZS_TICKET_GUARDS + guard / ZS_GUARDS_IN_WORD], guard);
+        for (unsigned i = begin; mode != ZS_DEAD && i <= end; i++) {
+            zs_real_step(&state->code, state->code.statements[i], i == end ? mode : ZS_BOTH,
+                         state->registers, 1);
+        }
+        begin = end + 1;
+    }
+}
+
+// Jobs of one level run at the same time, so none may write what another touches.
+static float *touch_buffer(brick *state, unsigned buffer, int level, const unsigned *job,
+                           bool writes) {
+    if (writes) {
+        assert_true(state->touched_at[buffer] < level || state->toucher[buffer] == job);
+        state->written_at[buffer] = level;
+    } else {
+        assert_in_range(state->written_at[buffer], 0, level - 1);
+    }
+    bool shared = state->touched_at[buffer] == level && state->toucher[buffer] != job;
+    state->toucher[buffer] = shared ? NULL : job;
+    state->touched_at[buffer] = level;
+    return &state->buffers[buffer];
+}
+
+static void run_job(brick *state, const unsigned *job, const zs_stage *stage) {
+    const zs_program *program = state->program;
+    uint32_t carried = program->kernels.items[stage->kernel].carried_input;
+    for (const unsigned *ticket = job; ticket;
+         ticket = ticket[ZS_TICKET_NEXT] ? ticket + ticket[ZS_TICKET_NEXT] : NULL) {
+        const zs_unit *unit = &program->units.items[ticket[ZS_TICKET_UNIT]];
+        const zs_wire *wires = &program->wires.items[unit->wires];
+        const unsigned *buffers = ticket + zs_ticket_inputs(unit->guard_count);
+        for (unsigned i = 0; i < state->code.register_count; i++) {
+            state->registers[i] = i < 3 ? state->point[i] : -12345.0f;
+        }
+        for (unsigned i = 0; i < unit->input_count; i++) {
+            if (i == carried && ticket != job) {
+                state->registers[wires[i].holder] = state->field;
+            } else if (buffers[i] != ZS_NONE) {
+                state->registers[wires[i].holder] =
+                    *touch_buffer(state, buffers[i], (int)stage->level, job, false);
+            }
+        }
+        run_statements(state, unit, ticket);
+        state->field = state->registers[wires[unit->input_count].holder];
+        for (int i = unit->input_count; i < unit->input_count + unit->output_count; i++) {
+            if (buffers[i] != ZS_NONE) {
+                *touch_buffer(state, buffers[i], (int)stage->level, job, true) =
+                    state->registers[wires[i].holder];
+            }
+        }
+    }
+}
+
+// Returns how many buffers the outputs would take if none were used twice.
+static unsigned run_stages(brick *state) {
+    const zs_program *program = state->program;
+    unsigned closing_jobs = 0;
+    unsigned outputs = 0;
+    for (uint32_t stage = 0; stage < program->stages.count; stage++) {
+        for (unsigned at = 0; at < state->ticket_words;) {
+            const unsigned *ticket = state->tickets + at;
+            const zs_unit *unit = &program->units.items[ticket[ZS_TICKET_UNIT]];
+            at += zs_ticket_words(unit);
+            for (unsigned i = 1; stage == 0 && i <= unit->output_count; i++) {
+                outputs += state->tickets[at - i] != ZS_NONE;
+            }
+            if (unit->stage == stage && ticket[ZS_TICKET_PLACE] != ZS_NONE) {
+                run_job(state, ticket, &program->stages.items[stage]);
+                closing_jobs += stage + 1 == program->stages.count;
+            }
+        }
+    }
+    assert_int_equal(closing_jobs, 1);
+    return outputs;
+}
+
+static void jobs_give_the_field_and_reuse_buffers(void **unused) {
+    (void)unused;
+    static brick state;
+    unsigned outputs = 0;
+    unsigned buffers = 0;
+    for (uint64_t seed = 0; seed < 150; seed++) {
+        zs_tree *tree = zs_tree_create(0);
+        const zs_node *shape = zs_random_tree(tree, seed, 1 + (int)seed);
+        zs_program *program = zs_program_create(shape, 1 + seed % 17, NULL);
+        state.program = program;
+        state.code = zs_code_of(program);
+        assert_true(state.code.length <= MOST);
+        for (uint64_t random = seed, trial = 0; trial < 12; trial++) {
+            for (int axis = 0; axis < 3; axis++) {
+                state.point[axis] = (float)zs_random_between(&random, -1, 1);
+            }
+            prune_around_point(&state, powf(0.3f, (float)(trial % 6)));
+            write_tickets(&state);
+            outputs += run_stages(&state);
+            buffers += state.buffer_count;
+            zs_tape whole = zs_tape_of_range(0, state.code.length);
+            float expected = zs_value_at(&state.code, whole, state.point, state.registers, 1);
+            assert_true(state.field == expected);
+        }
+        zs_program_destroy(program);
+        zs_tree_destroy(tree);
+    }
+    assert_true(buffers > 0 && buffers < outputs * 3 / 4);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(jobs_give_the_field_and_reuse_buffers)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
