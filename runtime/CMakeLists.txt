@@ -36,6 +36,7 @@ target_sources(zs_runtime PRIVATE
   finish/straddle.c
   finish/transfer.c
   finish/witnesses.c
+  finish/zone.c
   slice/outline.c
   slice/plane.c
   survey/sample.c

@@ -54,6 +54,9 @@ zs_add_test(finish/shapes zs_test_finished)
 zs_add_test(finish/random zs_test_finished)
 
 zs_add_test(library/interface zs_library)
+zs_add_test(library/allocation zs_library)
+target_link_options(test_library_allocation PRIVATE
+  LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=posix_memalign)
 
 add_subdirectory(commands)
 

@@ -12,9 +12,10 @@ static const double well_facing = 0.9; // The cosine from which a triangle has n
 static const double folded = 0.8;      // The fault from which any edit that helps is allowed.
 static const double worst_fault = 4;
 static const double fold_fault = 3;
-static const double longest_edit = 3; // In cells.
-static const double thinnest = 1e-3;  // A triangle's least height, in cells.
-static const double in_plane = 0.03;  // How far a careful edit may leave a face, in cells.
+static const double longest_edit = 3;    // In cells.
+static const double longest_merge = 0.6; // Of two vertices of a crease, in a careful edit.
+static const double thinnest = 1e-3;     // A triangle's least height, in cells.
+static const double in_plane = 0.03;     // How far a careful edit may leave a face, in cells.
 
 // The best edit found so far for one triangle.
 typedef struct edit {
@@ -134,7 +135,8 @@ static void consider_collapses(const zs_workshop *shop, uint32_t vertex, bool ca
     const zs_draft *draft = &shop->draft;
     zs_ring ring;
     // Even a careless edit only takes back a new vertex: it never wears away what was sampled.
-    careful |= !zs_draft_is(draft, vertex, ZS_VERTEX_CREASE);
+    bool on_crease = zs_draft_is(draft, vertex, ZS_VERTEX_CREASE);
+    careful |= !on_crease;
     if (!zs_draft_ring(draft, vertex, &ring) ||
         (zs_draft_flags(draft, ring.rim, ring.count) & ZS_VERTEX_RIPE)) {
         return;
@@ -147,10 +149,12 @@ static void consider_collapses(const zs_workshop *shop, uint32_t vertex, bool ca
         zs_ring turned;
         zs_ring_turn(&ring, target, &turned);
         double length = cells_between(shop, vertex, turned.rim[0]);
-        if (careful && (length > longest_edit || !keeps_shape(shop, &turned))) {
+        if (careful &&
+            (length > (on_crease ? longest_merge : longest_edit) || !keeps_shape(shop, &turned))) {
             continue;
         }
-        double gain = before - 0.05 * length; // Of edits that help equally, the shortest is best.
+        // Short edits are best, above all on a crease, where a long one would cut across a curve.
+        double gain = before - (on_crease ? 2 : 0.05) * length;
         for (int i = 1; i < ring.count - 1 && gain > best->gain; i++) {
             gain -= fault_of_three(shop, turned.rim[0], turned.rim[i], turned.rim[i + 1]);
         }

@@ -72,6 +72,30 @@ static void place(const zs_workshop *shop, const zs_patch *patch, const zs_readi
     sought->position = zs_vector_add(sought->anchor, zs_planes_solve(&planes, &sought->rank));
 }
 
+// A point near `position`, on the face of one of the outline's vertices. That vertex may be almost
+// on the crease, so the point also steps away from the face that differs most.
+static zs_vector point_on_face(const zs_workshop *shop, const zs_patch *patch, int corner,
+                               zs_vector position) {
+    const zs_draft *draft = &shop->draft;
+    zs_vector normal = zs_draft_normal(draft, patch->outline[corner]);
+    uint32_t other = patch->outline[corner];
+    for (int i = 0; i < patch->count; i++) {
+        if (zs_vector_dot(zs_draft_normal(draft, patch->outline[i]), normal) <
+            zs_vector_dot(zs_draft_normal(draft, other), normal)) {
+            other = patch->outline[i];
+        }
+    }
+    zs_vector across = zs_draft_normal(draft, other);
+    zs_vector toward =
+        zs_vector_subtract(zs_draft_position(draft, patch->outline[corner]), position);
+    zs_vector toward_other = zs_vector_subtract(zs_draft_position(draft, other), position);
+    double concavity = zs_vector_dot(toward, across) + zs_vector_dot(toward_other, normal);
+    zs_vector aside =
+        zs_vector_unit(zs_vector_along(across, normal, -zs_vector_dot(across, normal)));
+    return zs_vector_along(zs_vector_along(position, toward, 0.15), aside,
+                           copysign(0.04 * shop->cell, concavity));
+}
+
 static bool read_around(hunt *work, zs_error *error) {
     work->readings.count = 0;
     for (size_t i = 0; i < work->patches.count; i++) {
@@ -80,9 +104,8 @@ static bool read_around(hunt *work, zs_error *error) {
         sought->first_reading = work->readings.count;
         bool fits = zs_readings_add(&work->readings, sought->position);
         for (int corner = 0; fits && corner < patch->count; corner++) {
-            zs_vector toward = zs_vector_subtract(
-                zs_draft_position(&work->shop->draft, patch->outline[corner]), sought->position);
-            fits = zs_readings_add(&work->readings, zs_vector_along(sought->position, toward, 0.2));
+            fits = zs_readings_add(&work->readings,
+                                   point_on_face(work->shop, patch, corner, sought->position));
         }
         if (!fits) {
             return zs_fail_memory(error);

@@ -4,6 +4,7 @@
 #include "finish/samples.h"
 #include "finish/steps.h"
 #include "finish/transfer.h"
+#include "finish/zone.h"
 #include "shared/lattice.h"
 #include "zeroset/finish.h"
 
@@ -105,17 +106,29 @@ static bool edit(zs_finisher *finisher, zs_error *error) {
            (shop->tolerance == 0 || thin_out(finisher, error)) && zs_separate_vertices(shop, error);
 }
 
-static bool release(zs_finisher *finisher, zs_piece *piece, zs_error *error) {
-    zs_release wanted = {finisher->numbered, finisher->options.normals};
+// Leaves in the slab what need not be edited.
+static bool begin_draft(zs_finisher *finisher, zs_mesh *slab, float top) {
+    zs_workshop *shop = &finisher->shop;
+    if (slab->normals && shop->tolerance == 0) {
+        zs_zone_request request = {{finisher->seam, top}, finisher->numbered, shop->threads};
+        return zs_zone_take(slab, &request, &shop->draft);
+    }
+    bool fits = zs_draft_from_slab(&shop->draft, slab, top);
+    zs_mesh_free(slab);
+    return fits;
+}
+
+static bool release(zs_finisher *finisher, zs_mesh *bulk, zs_piece *piece, zs_error *error) {
+    zs_workshop *shop = &finisher->shop;
+    zs_release wanted = {finisher->numbered + bulk->vertex_count, finisher->options.normals};
     bool *on_crease = NULL;
     zs_draft_free(&finisher->rim);
-    bool done =
-        zs_draft_release(&finisher->shop.draft, &wanted, piece, &on_crease, &finisher->rim) ||
-        zs_fail_memory(error);
-    zs_draft_free(&finisher->shop.draft);
+    bool fits = zs_draft_release(&shop->draft, &wanted, piece, &on_crease, &finisher->rim) &&
+                (bulk->triangle_count == 0 || zs_zone_restore(bulk, piece, &on_crease));
+    zs_draft_free(&shop->draft);
+    bool done = fits || zs_fail_memory(error);
     if (done && wanted.normals && finisher->options.sharp) {
-        done =
-            zs_split_normals(&finisher->shop.probe, &piece->mesh, on_crease, &piece->shaded, error);
+        done = zs_split_normals(&shop->probe, &piece->mesh, on_crease, &piece->shaded, error);
     }
     free(on_crease);
     return done;
@@ -129,9 +142,9 @@ bool zs_finisher_add(zs_finisher *finisher, zs_mesh *slab, int end_layer, zs_pie
     bool done;
     if (zs_finish_edits(&finisher->options)) {
         *piece = (zs_piece){0};
-        done = zs_draft_from_slab(&finisher->shop.draft, slab, height) || zs_fail_memory(error);
+        done = (begin_draft(finisher, slab, height) || zs_fail_memory(error)) &&
+               edit(finisher, error) && release(finisher, slab, piece, error);
         zs_mesh_free(slab);
-        done = done && edit(finisher, error) && release(finisher, piece, error);
         zs_draft_free(&finisher->shop.draft);
     } else {
         *piece = zs_piece_whole(slab);

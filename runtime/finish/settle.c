@@ -48,12 +48,13 @@ static bool find_edge(const zs_grid *grid, const float *position, search *found)
     return free_axes == 1;
 }
 
-// Gives the vertex what was read. True if that is on the surface.
+// Gives the vertex what was read. True if that is on the surface, or it may not move.
 static bool accept(zs_workshop *shop, uint32_t vertex, const zs_reading *reading) {
     zs_vertex *settled = &shop->draft.vertices.items[vertex];
     zs_vector_store(settled->position, 0, zs_reading_point(reading));
     zs_vector_store(settled->normal, 0, zs_reading_normal(reading));
-    return fabsf(reading->distance) <= near_enough * shop->cell;
+    return fabsf(reading->distance) <= near_enough * shop->cell ||
+           (settled->flags & ZS_VERTEX_WRITTEN);
 }
 
 // Moves the reading's point to the next guess. False if that is where it is already.

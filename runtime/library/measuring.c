@@ -103,7 +103,7 @@ bool zs_solid_measure(zs_solid *solid, const zs_job *job, size_t part, zs_measur
     if (!field || !zs_task_begin(&task, solid, job, error)) {
         return false;
     }
-    task.job.sharp = true;
+    task.job.sharp = task.settles_all = true;
     const double *low = task.grid.bounds.low;
     const double *high = task.grid.bounds.high;
     gathering found = {

@@ -5,7 +5,7 @@
 #include "stream.h"
 
 static bool mesh_whole(zs_task *task, zs_error *error) {
-    zs_mesh_options options = {.normals = task->job.normals && !zs_task_edits(task),
+    zs_mesh_options options = {.normals = zs_task_needs_normals(task, task->job.normals),
                                .memory_limit = task->job.memory,
                                .progress = &task->progress};
     zs_mesh_summary summary;

@@ -26,7 +26,7 @@ static bool try_slab(zs_slabs *slabs, zs_mesh_summary *summary, zs_error *error)
     bool edits = zs_task_edits(task);
     zs_progress progress = {report_share, slabs};
     zs_mesh_options options = {
-        .normals = slabs->normals && !edits,
+        .normals = zs_task_needs_normals(task, slabs->normals),
         .first_layer = slabs->next_layer,
         .layer_count = slabs->layers_to_try,
         .memory_limit = task->memory / ZS_MEMORY_SHARES / (edits ? EDITING_OVERHEAD : 1) + 1,

@@ -65,6 +65,10 @@ bool zs_task_edits(const zs_task *task) {
     return task->job.sharp || task->job.tolerance > 0;
 }
 
+bool zs_task_needs_normals(const zs_task *task, bool wanted) {
+    return zs_task_edits(task) ? task->job.tolerance == 0 && !task->settles_all : wanted;
+}
+
 void zs_task_add_tally(zs_task *task, zs_finish_tally tally) {
     task->outcome.crumbs += tally.crumbs;
     task->outcome.deviation = fmax(task->outcome.deviation, tally.deviation);

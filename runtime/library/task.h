@@ -14,6 +14,8 @@ typedef struct zs_task {
     zs_grid grid;
     zs_outcome outcome;
     size_t memory;
+    bool
+        settles_all; // Sharpening moves every vertex onto the surface, not only those near creases.
     bool clipped;
 } zs_task;
 
@@ -21,6 +23,10 @@ bool zs_task_begin(zs_task *task, zs_solid *solid, const zs_job *job, zs_error *
 
 // Whether the job asks for more than the mesher's own triangles.
 bool zs_task_edits(const zs_task *task);
+
+// Whether the mesher must give normals, when the result is or is not to have them.
+bool zs_task_needs_normals(const zs_task *task, bool wanted);
+
 zs_finish_options zs_task_finish_options(const zs_task *task, bool normals);
 void zs_task_add_tally(zs_task *task, zs_finish_tally tally);
 

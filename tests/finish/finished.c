@@ -44,7 +44,8 @@ static void mesh_in_slabs(zs_field *field, const zs_grid *grid, zs_backend *back
     for (int first = 0, end; first < layers; first = end) {
         end = recipe.slab_layers && first + recipe.slab_layers < layers ? first + recipe.slab_layers
                                                                         : layers;
-        zs_mesh_options slab_options = {.first_layer = first, .layer_count = end - first};
+        zs_mesh_options slab_options = {
+            .normals = true, .first_layer = first, .layer_count = end - first};
         zs_mesh_summary summary;
         zs_mesh slab;
         zs_piece piece = {0};

@@ -49,6 +49,9 @@ static void curved_creases_and_caps_are_kept(void **state) {
     assert_near(pipe.report.area, 128 * M_PI, 0.2);
     assert_near(pipe.farthest, 0, 0.05 * pipe.cell);
     assert_int_equal(pipe.folded, 0);
+    // Found bounds put samples a hair inside the flat faces, and so vertices a hair from the rims.
+    pipe = finish_scene("return cylinder(8, 5) - cylinder(4, 9)", (zs_recipe){64, .sharp = true});
+    assert_near(pipe.farthest, 0, 0.05 * pipe.cell);
     const zs_box bounds = {{-1, -2, -3}, {1, 2, 3}};
     zs_finished cut = finish_scene("return half_space { 1, 1, 1 }",
                                    (zs_recipe){24, true, 0.001, .bounds = &bounds});

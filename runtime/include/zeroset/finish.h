@@ -8,7 +8,8 @@
 typedef struct zs_finish_options {
     bool sharp;
     double tolerance; // 0 removes no vertex.
-    // Only with one of the above, which read their own normals and do not need the mesher's.
+    // Of the result, when it is edited. Sharpening is far quicker, and touches only what lies near
+    // creases, if the mesher gave normals too.
     bool normals;
     int threads;
     const zs_progress *progress;

@@ -1,0 +1,175 @@
+// Each allocation in turn is made to fail. A call must then say so, or else give the right answer.
+// The linker sends our own code's allocations here, and the sanitized build finds any leak.
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "support/solids.h"
+#include "zeroset/file.h"
+#include "zeroset/mesh_check.h"
+
+static const char scene[] = "return { parts = { a = box(2):color('#ff0000') - sphere(1.2), b = "
+                            "sphere(0.5):move(0, 0, 1.4) } }";
+
+static atomic_long countdown; // The allocation that finds this at 1 fails.
+static char folder[] = "/tmp/zeroset-test-XXXXXX";
+
+static bool must_fail(void) {
+    return atomic_fetch_sub(&countdown, 1) == 1;
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names.
+#define WRAP(type, name, failure, parameters, arguments)                                           \
+    type __real_##name parameters;                                                                 \
+    type __wrap_##name parameters {                                                                \
+        return must_fail() ? (failure) : __real_##name arguments;                                  \
+    }
+WRAP(void *, malloc, NULL, (size_t size), (size))
+WRAP(void *, calloc, NULL, (size_t count, size_t size), (count, size))
+WRAP(void *, realloc, NULL, (void *old, size_t size), (old, size))
+WRAP(char *, strdup, NULL, (const char *text), (text))
+WRAP(int, posix_memalign, ENOMEM, (void **out, size_t step, size_t size), (out, step, size))
+// NOLINTEND(bugprone-reserved-identifier)
+
+// Does some work, and sums up its result in one number.
+typedef bool operation(zs_solid *solid, double *result, zs_error *error);
+
+static bool attempt(const zs_model *model, operation *work, double *result, zs_error *error) {
+    zs_device *device =
+        zs_device_open(&(zs_device_options){sizeof(zs_device_options), "cpu", 1}, error);
+    zs_solid *solid = device ? zs_solid_create(device, model, NULL, error) : NULL;
+    bool done = solid && work(solid, result, error);
+    zs_solid_destroy(solid);
+    zs_device_close(device);
+    return done;
+}
+
+static void fail_each_allocation(operation *work, double tolerance) {
+    zs_model *model = zs_model_run(scene, "test.lua", NULL, NULL);
+    double expected = 0;
+    countdown = 0;
+    assert_true(attempt(model, work, &expected, NULL));
+    long total = -countdown;
+    long refusals = 0;
+    for (long failing = 1; failing <= total; failing++) {
+        zs_error error = {0};
+        double result = 0;
+        countdown = failing;
+        if (attempt(model, work, &result, &error)) {
+            assert_near(result, expected, tolerance * expected);
+        } else if (error.status == ZS_OUT_OF_MEMORY || strstr(error.message, "memory")) {
+            refusals++;
+        } else {
+            fail_msg("allocation %ld: \"%s\"", failing, error.message);
+        }
+    }
+    countdown = 0;
+    assert_true(refusals > total / 2);
+    zs_model_destroy(model);
+}
+
+static bool finish_mesh(zs_solid *solid, double *volume, zs_error *error) {
+    zs_job job = {sizeof job, .resolution = 10, .tolerance = 0.05, .sharp = true, .colors = true};
+    zs_mesh mesh;
+    zs_mesh_report report;
+    bool done =
+        zs_solid_mesh(solid, &job, &mesh, NULL, error) && zs_mesh_check(&mesh, &report, error);
+    *volume = done && zs_mesh_report_valid(&report) ? report.volume : NAN;
+    zs_mesh_free(&mesh);
+    return done;
+}
+
+static bool export_as(const char *format, bool sharp, zs_solid *solid, double *triangles,
+                      zs_error *error) {
+    char path[64];
+    snprintf(path, sizeof path, "%s/mesh", folder);
+    zs_outcome outcome = {.size = sizeof outcome};
+    zs_job job = {sizeof job, .resolution = 10, .sharp = sharp};
+    bool done = zs_solid_export(solid, &job, path, format, &outcome, error);
+    assert_int_equal(unlink(path) == 0, done);
+    *triangles = (double)outcome.triangles;
+    return done;
+}
+
+static bool export_3mf(zs_solid *solid, double *triangles, zs_error *error) {
+    return export_as("3mf", false, solid, triangles, error);
+}
+
+static bool export_glb(zs_solid *solid, double *triangles, zs_error *error) {
+    return export_as("glb", true, solid, triangles, error);
+}
+
+static bool slice(zs_solid *solid, double *length, zs_error *error) {
+    char path[64];
+    snprintf(path, sizeof path, "%s/cut.svg", folder);
+    zs_slice_options options = {sizeof options, .z = &(double){0.95}};
+    size_t size = 0;
+    char *text = zs_solid_slice(solid, &(zs_job){sizeof(zs_job), .resolution = 10}, &options, path,
+                                NULL, error)
+                     ? zs_file_read(path, SIZE_MAX, &size, error)
+                     : NULL;
+    unlink(path);
+    bool done = text != NULL;
+    free(text);
+    *length = (double)size;
+    return done;
+}
+
+static void meshing(void **state) {
+    (void)state;
+    fail_each_allocation(finish_mesh, 0);
+}
+
+static void exporting(void **state) {
+    (void)state;
+    fail_each_allocation(export_3mf, 0);
+    fail_each_allocation(export_glb, 0.05); // The mesher falls back on slabs, whose edits differ.
+}
+
+static void slicing(void **state) {
+    (void)state;
+    fail_each_allocation(slice, 0);
+}
+
+static void loading_and_listing(void **state) {
+    (void)state;
+    char *expected = NULL;
+    countdown = 0;
+    for (long failing = 0; countdown <= 0; failing++) {
+        zs_error error = {0};
+        countdown = failing;
+        zs_model *model = zs_model_run(scene, "test.lua", NULL, &error);
+        char *source = model ? zs_model_listing(model, ZS_FORM_CUDA, 3, &error) : NULL;
+        zs_model_destroy(model);
+        if (!expected) {
+            expected = source;
+            assert_non_null(expected);
+        } else if (source) {
+            assert_string_equal(source, expected);
+            zs_free(source);
+        } else if (!strstr(error.message, "memory")) {
+            fail_msg("allocation %ld: \"%s\"", failing, error.message);
+        }
+    }
+    countdown = 0;
+    zs_free(expected);
+}
+
+static int make_folder(void **state) {
+    (void)state;
+    return !mkdtemp(folder);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(meshing),
+        cmocka_unit_test(exporting),
+        cmocka_unit_test(slicing),
+        cmocka_unit_test(loading_and_listing),
+    };
+    int failures = cmocka_run_group_tests(tests, make_folder, NULL);
+    return failures || rmdir(folder) != 0; // No temporary file may be left.
+}
