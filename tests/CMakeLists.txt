@@ -46,6 +46,9 @@ zs_add_test(mesh/check zs_engine)
 pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
 zs_add_test(export/decimal zs_engine)
 zs_add_test(export/formats zs_engine PkgConfig::ASSIMP)
+pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
+zs_add_test(export/zip zs_engine PkgConfig::LIBZIP)
+target_include_directories(test_export_zip PRIVATE ../engine)
 
 add_library(zs_test_finished STATIC finish/finished.c)
 target_include_directories(zs_test_finished PRIVATE .)
@@ -54,6 +57,7 @@ zs_add_test(finish/shapes zs_test_finished)
 zs_add_test(finish/random zs_test_finished)
 
 zs_add_test(library/interface zs_library)
+set_tests_properties(library/interface PROPERTIES ENVIRONMENT LOCPATH=${locales})
 zs_add_test(library/allocation zs_library)
 target_link_options(test_library_allocation PRIVATE
   LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=posix_memalign)

@@ -25,8 +25,9 @@ static void report_choice(cJSON *findings) {
     }
     zs_device_info info = {.size = sizeof info};
     zs_device_describe(device, &info);
-    char text[512];
-    snprintf(text, sizeof text, "%s (%s)", info.backend, info.name);
+    char text[2048];
+    snprintf(text, sizeof text, "%s (%s)%s%s", info.backend, info.name,
+             info.fallback ? ", as " : "", info.fallback ? info.fallback : "");
     report(findings, "backend", true, text);
     zs_device_close(device);
 }

@@ -101,6 +101,15 @@ static bool count_piece(void *context, const zs_piece *piece, zs_error *error) {
     return check_size(&writer->total, fraction, counting->job, error);
 }
 
+// The expectation is rough, so only a part of it is held against the file.
+static bool check_expected_size(const zs_export_job *job, zs_error *error) {
+    const double trusted = 0.75;
+    uint64_t triangles = (uint64_t)(trusted * (double)job->expected_triangles);
+    zs_census least = {triangles / 2, triangles / 2, triangles,
+                       .has_normals = job->format->keeps_normals};
+    return check_size(&least, trusted, job, error);
+}
+
 static bool take_census(zs_writer *writer, const zs_export_job *job, zs_error *error) {
     const zs_piece_source *source = writer->source;
     for (size_t part = 0; part < source->part_count; part++) {
@@ -119,6 +128,9 @@ static bool take_census(zs_writer *writer, const zs_export_job *job, zs_error *e
 bool zs_export_pieces(const zs_piece_source *source, const zs_export_job *job, zs_error *error) {
     if (source->part_count > 1 && !job->format->keeps_parts) {
         return zs_fail(error, "the %s format holds only one part", job->format->name);
+    }
+    if (!check_expected_size(job, error)) {
+        return false;
     }
     // Opened first, so that a path that cannot be written costs no meshing.
     zs_output *output = zs_output_open(job->path, error);

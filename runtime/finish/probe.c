@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "common/backend.h"
 #include "finish/samples.h"
 
 enum {
@@ -37,6 +38,18 @@ static void cut_off(zs_reading *reading, const zs_box *caps) {
     }
 }
 
+// A probe's few points never repay a compile, and are not the work that a caller asks about.
+static bool evaluate_aside(zs_field *field, const float *points, size_t count, float *values,
+                           float *gradients, zs_error *error) {
+    zs_evaluator chosen = field->options.evaluator;
+    zs_evaluator last_ran = field->info.last_ran;
+    field->options.evaluator = ZS_EVALUATOR_INTERPRETED;
+    bool done = zs_field_evaluate(field, points, count, values, gradients, error);
+    field->options.evaluator = chosen;
+    field->info.last_ran = last_ran;
+    return done;
+}
+
 // `scratch` has room for seven numbers a reading.
 static bool read_batch(const zs_probe *probe, zs_reading *readings, size_t count, float *scratch,
                        zs_error *error) {
@@ -47,7 +60,7 @@ static bool read_batch(const zs_probe *probe, zs_reading *readings, size_t count
         zs_vector_store(points, i, zs_reading_point(&readings[i]));
     }
     if (!zs_progress_report(probe->progress, probe->stage, probe->fraction, error) ||
-        !zs_field_evaluate(probe->field, points, count, values, gradients, error)) {
+        !evaluate_aside(probe->field, points, count, values, gradients, error)) {
         return false;
     }
     zs_box caps = zs_grid_caps(probe->grid);

@@ -70,6 +70,23 @@ bool zs_export_accepts(const char *path, const char *format, zs_error *error) {
     return zs_format_find(format, path, error) != NULL;
 }
 
+// Triangles grow as the square of the resolution. Counting those of a fine grid takes long, so a
+// coarse one is asked first. It stays 0 when there is no telling.
+static bool expect_triangles(const zs_task *task, uint64_t *expected, zs_error *error) {
+    const int coarse = 192;
+    double ratio = (double)task->outcome.resolution / coarse;
+    zs_grid_request request = {task->grid.bounds, .resolution = coarse};
+    zs_mesh_options options = {.memory_limit = task->memory / 4 + 1, .progress = &task->progress};
+    zs_grid grid;
+    zs_mesh_summary summary;
+    zs_error cause = {0};
+    if (ratio >= 8 && task->job.tolerance == 0 && zs_grid_plan(&request, &grid, &cause) &&
+        zs_field_mesh(task->solid->whole, &grid, &options, &summary, &cause)) {
+        *expected = (uint64_t)((double)summary.triangles * ratio * ratio);
+    }
+    return cause.status != ZS_CANCELLED || zs_fail_cancelled(error);
+}
+
 static bool write_stream(zs_task *task, zs_stream *stream, size_t part_count,
                          const zs_export_job *file, zs_error *error) {
     const char **names = malloc(part_count * sizeof *names);
@@ -101,10 +118,10 @@ bool zs_solid_export(zs_solid *solid, const zs_job *job, const char *path, const
         by_parts = false;
     }
     zs_stream_options options = {by_parts, kind->keeps_normals, kind->keeps_colors};
-    zs_export_job file = {kind, path, solid->device->threads, &task.progress};
+    zs_export_job file = {kind, path, solid->device->threads, .progress = &task.progress};
     zs_stream *stream = zs_stream_open(&task, &options, error);
     bool done =
-        stream &&
+        stream && expect_triangles(&task, &file.expected_triangles, error) &&
         write_stream(&task, stream, by_parts ? solid->scene->part_count : 1, &file, error) &&
         zs_task_end(&task, outcome, error);
     zs_stream_close(stream);

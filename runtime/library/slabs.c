@@ -44,8 +44,8 @@ static bool find_slab(zs_slabs *slabs, zs_mesh_summary *summary, zs_error *error
         }
         if (slabs->layers_to_try == 1) {
             zs_error_set(error, ZS_OUT_OF_MEMORY,
-                         "even the thinnest slab of this mesh does not fit in the memory limit of "
-                         "%.3g MB, or in the device: allow more, or use larger cells",
+                         "out of memory for even the thinnest slab of this mesh, on the device or "
+                         "within the memory limit of %.4g MiB",
                          (double)slabs->task->memory / (1 << 20));
             return false;
         }

@@ -94,6 +94,11 @@ class Mesh(CommandTest):
         self.assertEqual((self.folder / "a.obj").read_text(), "old")
         self.assertEqual(self.files(), ["a.obj", "scene.lua"])
 
+    def test_a_hopeless_file_is_refused_with_an_estimate(self):
+        words = ["mesh", self.scene(BALL), "--grid-limit", 50000, "--resolution", 50000]
+        self.refused(r"about 23\d\d\d million triangles", *words, "-o", "a.stl")
+        self.assertEqual(self.files(), ["scene.lua"])
+
     def test_a_closed_pipe_is_an_error(self):
         reader, writer = os.pipe()
         os.close(reader)
@@ -104,7 +109,7 @@ class Mesh(CommandTest):
 
     def test_ctrl_c_leaves_no_partial_file(self):
         (self.folder / "a.obj").write_text("old")
-        words = ["mesh", self.scene(BALL), "-o", "a.obj", "--resolution=4000", "--memory=256M"]
+        words = ["mesh", self.scene(BALL), "-o", "a.obj", "--resolution=1400", "--memory=64M"]
         with subprocess.Popen(
             [PROGRAM, *words, "--quiet"],
             cwd=self.folder,

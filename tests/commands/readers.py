@@ -57,3 +57,13 @@ class Readers(CommandTest):
             ask("meshobject_gettrianglecount", o, kind=ctypes.c_uint) for o in objects.values()
         ]
         self.assertEqual(sum(count.value for count in counts), result["triangles"])
+
+    def test_lib3mf_finds_the_colours(self):
+        name = self.scene("return box(4):color('#ff8000') + box(4):move(6, 0, 0):color('#0000ff')")
+        result = self.result("mesh", name, "-o", "a.3mf", "--resolution", 16)
+        handler = ask("meshobject_createpropertyhandler", self.read_3mf("a.3mf")["scene"])
+        colours = {
+            bytes(ask("propertyhandler_getcolor", handler, triangle, kind=ctypes.c_ubyte * 12))
+            for triangle in range(result["triangles"])
+        }
+        self.assertEqual(colours, {3 * bytes.fromhex(rgba) for rgba in ["ff8000ff", "0000ffff"]})

@@ -1,9 +1,13 @@
 // The library's contract: growing structs, builders, cancellation and threads.
+#include <locale.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "support/check.h"
 #include "support/solids.h"
+#include "zeroset/file.h"
 
 static void structs_of_other_versions_are_understood(void **state) {
     (void)state;
@@ -161,12 +165,47 @@ static void resident_arrays_are_host_arrays_on_the_cpu(void **state) {
     zs_model_destroy(model);
 }
 
+static char *write_and_read(const char *format, size_t *size) {
+    zs_builder *builder = zs_builder_create(NULL);
+    zs_test_solid ball =
+        zs_test_solid_of(zs_builder_finish(builder, zs_build_sphere(builder, 1.25), NULL, NULL));
+    zs_job job = {sizeof job, .resolution = 8};
+    char path[] = "/tmp/zeroset-test-XXXXXX.svg";
+    close(mkstemps(path, 4));
+    assert_true(format ? zs_solid_export(ball.solid, &job, path, format, NULL, NULL)
+                       : zs_solid_slice(ball.solid, &job, NULL, path, NULL, NULL));
+    char *bytes = zs_file_read(path, SIZE_MAX, size, NULL);
+    unlink(path);
+    zs_test_solid_close(&ball);
+    zs_builder_destroy(builder);
+    return bytes;
+}
+
+static void a_decimal_comma_changes_no_file(void **state) {
+    (void)state;
+    static const char *const formats[] = {"obj", "3mf", "glb", NULL};
+    for (int i = 0; i < 4; i++) {
+        size_t sizes[2];
+        if (!setlocale(LC_NUMERIC, "de_DE.UTF-8")) {
+            skip();
+        }
+        char *comma = write_and_read(formats[i], &sizes[0]);
+        setlocale(LC_NUMERIC, "C");
+        char *plain = write_and_read(formats[i], &sizes[1]);
+        assert_int_equal(sizes[0], sizes[1]);
+        assert_memory_equal(comma, plain, sizes[0]);
+        free(comma);
+        free(plain);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(structs_of_other_versions_are_understood),
         cmocka_unit_test(wrong_options_are_named),
         cmocka_unit_test(a_built_model_is_the_scene_that_says_the_same),
         cmocka_unit_test(work_can_be_cancelled_at_any_point),
+        cmocka_unit_test(a_decimal_comma_changes_no_file),
         cmocka_unit_test(threads_share_a_model),
         cmocka_unit_test(resident_arrays_are_host_arrays_on_the_cpu),
     };

@@ -46,6 +46,7 @@ typedef struct zs_export_job {
     const char *path; // "-" is standard output.
     int threads;
     const zs_progress *progress;
+    uint64_t expected_triangles; // If known, a hopeless file is refused before any are counted.
 } zs_export_job;
 
 // A mesh that is empty, or too large for the format or the disk, is refused before anything is
