@@ -1,10 +1,5 @@
 #include "slabs.h"
 
-// Editing a mesh takes several times the memory that it is made in.
-enum {
-    EDITING_OVERHEAD = 3
-};
-
 bool zs_slabs_begin(zs_slabs *slabs, zs_error *error) {
     zs_finish_options options = zs_task_finish_options(slabs->task, slabs->normals);
     options.progress = &slabs->ahead->progress;
@@ -21,25 +16,41 @@ static bool report_share(void *user, const char *stage, double fraction) {
                               layers / zs_grid_layers(&slabs->task->grid), NULL);
 }
 
-static bool try_slab(zs_slabs *slabs, zs_mesh_summary *summary, zs_error *error) {
-    zs_task *task = slabs->task;
-    bool edits = zs_task_edits(task);
+// What the mesher may use. Editing a mesh takes more again than making it.
+static size_t mesher_share(const zs_task *task) {
+    return task->memory / ZS_MEMORY_SHARES / (zs_task_edits(task) ? 2 : 1) + 1;
+}
+
+static bool try_slab(zs_slabs *slabs, size_t memory, zs_mesh_summary *summary, zs_error *error) {
     zs_progress progress = {report_share, slabs};
     zs_mesh_options options = {
-        .normals = zs_task_needs_normals(task, slabs->normals),
+        .normals = zs_task_needs_normals(slabs->task, slabs->normals),
         .first_layer = slabs->next_layer,
         .layer_count = slabs->layers_to_try,
-        .memory_limit = task->memory / ZS_MEMORY_SHARES / (edits ? EDITING_OVERHEAD : 1) + 1,
+        .memory_limit = memory,
         .progress = &progress,
     };
-    return zs_task_run_mesher(task, slabs->field, &options, summary, error);
+    return zs_task_run_mesher(slabs->task, slabs->field, &options, summary, error);
+}
+
+// Slabs are chosen by their counts, which are the same on every run and back end, so that the file
+// is too. The mesher's real use varies, and is held to twice its share.
+static bool is_within_share(const zs_task *task, const zs_mesh_summary *summary) {
+    const uint64_t triangle_bytes = 32;
+    const uint64_t brick_bytes = 256;
+    return summary->triangles * triangle_bytes + summary->bricks * brick_bytes <=
+           mesher_share(task);
 }
 
 static bool find_slab(zs_slabs *slabs, zs_mesh_summary *summary, zs_error *error) {
     int left = zs_grid_layers(&slabs->task->grid) - slabs->next_layer;
     slabs->layers_to_try = slabs->layers_to_try < left ? slabs->layers_to_try : left;
-    while (!try_slab(slabs, summary, error)) {
-        if (error->status != ZS_OUT_OF_MEMORY) {
+    for (;; slabs->layers_to_try /= 2) {
+        bool made = try_slab(slabs, 2 * mesher_share(slabs->task), summary, error);
+        if (made && (slabs->layers_to_try == 1 || is_within_share(slabs->task, summary))) {
+            break;
+        }
+        if (!made && error->status != ZS_OUT_OF_MEMORY) {
             return false;
         }
         if (slabs->layers_to_try == 1) {
@@ -49,9 +60,15 @@ static bool find_slab(zs_slabs *slabs, zs_mesh_summary *summary, zs_error *error
                          (double)slabs->task->memory / (1 << 20));
             return false;
         }
-        slabs->layers_to_try /= 2;
     }
     return zs_array_push(slabs->plan, slabs->layers_to_try) || zs_fail_memory(error);
+}
+
+// A slab that only just fitted may not again, as threads divide their scratch space differently.
+static bool repeat_slab(zs_slabs *slabs, zs_mesh_summary *summary, zs_error *error) {
+    slabs->layers_to_try = slabs->plan->items[slabs->made];
+    return try_slab(slabs, 2 * mesher_share(slabs->task), summary, error) ||
+           (error->status == ZS_OUT_OF_MEMORY && try_slab(slabs, 0, summary, error));
 }
 
 static void move_up(zs_slabs *slabs, uint64_t triangles) {
@@ -77,12 +94,9 @@ static bool paint_piece(const zs_slabs *slabs, zs_piece *piece, zs_error *error)
 
 bool zs_slabs_next(zs_slabs *slabs, zs_piece *piece, zs_error *error) {
     bool planned = slabs->made < slabs->plan->count;
-    if (planned) {
-        slabs->layers_to_try = slabs->plan->items[slabs->made];
-    }
     zs_mesh_summary summary;
     zs_mesh slab;
-    if (!(planned ? try_slab : find_slab)(slabs, &summary, error) ||
+    if (!(planned ? repeat_slab : find_slab)(slabs, &summary, error) ||
         !zs_task_download(slabs->task, &slab, error)) {
         return false;
     }

@@ -81,6 +81,16 @@ class Mesh(CommandTest):
         self.run_tool("cmp", "a.stl", "b.stl")
         self.refused("--memory raises it", *words, "-o", "a.stl", "--memory", "1K")
 
+    def test_a_level_face_fits_a_tight_cap_in_every_pass(self):
+        words = ["mesh", self.scene("return cylinder(10, 4)"), "--memory", "12M", "--sharp"]
+        for threads in [1, 3]:
+            result = self.result(
+                *words, "--resolution=160", f"-o={threads}.ply", "--threads", threads
+            )
+            self.assertGreater(result["pieces"], 2)
+        self.run_tool("cmp", "1.ply", "3.ply")
+        self.assert_closed(read_ply((self.folder / "1.ply").read_bytes())[1])
+
     def test_a_failure_keeps_the_old_file(self):
         def cap_file_size():
             resource.setrlimit(resource.RLIMIT_FSIZE, (50000, 50000))
