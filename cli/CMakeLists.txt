@@ -8,16 +8,18 @@ add_library(zs_commands STATIC
   request.c
   session.c
   tables.c
+  viewer_module.c
   commands/bench.c
   commands/doctor.c
   commands/eval.c
   commands/kernel.c
   commands/measure.c
   commands/mesh.c
+  commands/picture.c
   commands/slice.c
 )
 target_include_directories(zs_commands PUBLIC .)
-target_link_libraries(zs_commands PUBLIC zs_library PkgConfig::CJSON)
+target_link_libraries(zs_commands PUBLIC zs_library zs_viewer PkgConfig::CJSON)
 
 set(bench_folder ${PROJECT_SOURCE_DIR}/tests/bench)
 file(GLOB bench_scenes RELATIVE ${bench_folder} CONFIGURE_DEPENDS ${bench_folder}/*.lua)
@@ -29,5 +31,8 @@ add_executable(zeroset main.c)
 target_link_libraries(zeroset PRIVATE zs_commands)
 set_target_properties(zeroset PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS zeroset)
+if(TARGET zs_window)
+  add_dependencies(zeroset zs_window)
+endif()
 
 add_subdirectory(package)

@@ -8,7 +8,9 @@ int command_mesh(const request *asked);
 int command_kernel(const request *asked);
 int command_eval(const request *asked);
 int command_measure(const request *asked);
+int command_render(const request *asked);
 int command_slice(const request *asked);
+int command_view(const request *asked);
 int command_bench(const request *asked);
 int command_doctor(const request *asked);
 

@@ -47,6 +47,14 @@ typedef struct request {
     double density;
     optional_number z;
     double layer;
+    const char *size;
+    const char *view;
+    bool orthographic;
+    bool transparent;
+    double zoom;
+    uint32_t samples;
+    double ui_scale;
+    bool no_interop;
 } request;
 
 // A command takes whole groups of flags. Help shows them in this order.

@@ -20,12 +20,19 @@ const command commands[] = {
     {"bench", "[SCENE...]", "Time each stage, on the scenes given or on built-in ones",
      "--resolution 1024 --json", SCENES_ANY,
      GROUP_BENCH | GROUP_GRID | GROUP_FINISH | GROUPS_TO_RUN | GROUP_JSON, command_bench},
+    {"view", "SCENE", "Show a scene in a window that follows every save",
+     "bracket.lua --set wall=4", SCENES_ONE,
+     GROUP_VIEW | GROUP_GRID | GROUP_FINISH | GROUPS_TO_RUN | GROUP_JSON, command_view},
+    {"render", "SCENE -o FILE.png", "Ray-trace a picture; needs no display",
+     "bracket.lua -o bracket.png --size 1600x1200 --view -30,20", SCENES_ONE,
+     GROUP_RENDER | GROUP_GRID | GROUPS_TO_RUN | GROUP_JSON, command_render},
     {"doctor", "", "Say which driver, GPU and compiler were found, and what to install", "--json",
      SCENES_NONE, GROUP_JSON, command_doctor},
     {0},
 };
 
 #define AT(member) offsetof(request, member)
+#define VIEW_HELP "iso, front, top, right, ..., or AZIMUTH,ELEVATION"
 
 const flag flags[] = {
     {GROUP_MESH, "-o", "FILE", FLAG_STRING, AT(output),
@@ -59,6 +66,24 @@ const flag flags[] = {
      "the format, if not the extension (a folder: png)"},
     {GROUP_SLICE, "--z", "MM", FLAG_NUMBER, AT(z), "the height of a single cut (default: midway)"},
     {GROUP_SLICE, "--layer", "MM", FLAG_POSITIVE, AT(layer), "cut a stack of layers this thick"},
+
+    {GROUP_RENDER, "-o", "FILE", FLAG_STRING, AT(output),
+     "the PNG to write, or - for standard output"},
+    {GROUP_RENDER, "--size", "WxH", FLAG_STRING, AT(size), "in pixels (default 1280x960)"},
+    {GROUP_RENDER, "--view", "VIEW", FLAG_STRING, AT(view), VIEW_HELP},
+    {GROUP_RENDER, "--ortho", NULL, FLAG_SWITCH, AT(orthographic), "no perspective"},
+    {GROUP_RENDER, "--zoom", "F", FLAG_POSITIVE, AT(zoom), "magnify; 1 just fits the solid"},
+    {GROUP_RENDER, "--samples", "N", FLAG_COUNT, AT(samples),
+     "for each pixel (default 96 on a GPU, 16 on the CPU)"},
+    {GROUP_RENDER, "--transparent", NULL, FLAG_SWITCH, AT(transparent), "no backdrop"},
+
+    {GROUP_VIEW, "--size", "WxH", FLAG_STRING, AT(size), "of the window (default 1440x900)"},
+    {GROUP_VIEW, "--view", "VIEW", FLAG_STRING, AT(view), VIEW_HELP},
+    {GROUP_VIEW, "--ortho", NULL, FLAG_SWITCH, AT(orthographic), "no perspective"},
+    {GROUP_VIEW, "--ui-scale", "F", FLAG_POSITIVE, AT(ui_scale),
+     "magnify the panels (default: as the screen asks)"},
+    {GROUP_VIEW, "--no-interop", NULL, FLAG_SWITCH, AT(no_interop),
+     "upload meshes, even if CUDA can write OpenGL's buffers"},
 
     {GROUP_GRID, "--resolution", "N", FLAG_COUNT, AT(job.resolution),
      "N cubic cells along the longest side (default 256)"},

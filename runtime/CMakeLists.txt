@@ -7,12 +7,14 @@ target_sources(zs_runtime PRIVATE
   common/cases.c
   common/grid.c
   common/memory.c
+  common/pictures.c
 )
 
 target_sources(zs_runtime PRIVATE
   cpu/cpu.c
   cpu/cull.c
   cpu/mesh.c
+  cpu/pictures.c
   cpu/points.c
 )
 
@@ -45,11 +47,12 @@ target_sources(zs_runtime PRIVATE
 
 # Compiles the CPU's inner loops for one instruction set.
 function(zs_add_cpu_kernels id name)
-  add_library(zs_${id}_kernels OBJECT cpu/kernels.c)
-  target_include_directories(zs_${id}_kernels PRIVATE .)
+  add_library(zs_${id}_kernels OBJECT cpu/kernels.c cpu/picture_kernels.c)
+  target_include_directories(zs_${id}_kernels PRIVATE . include)
   target_link_libraries(zs_${id}_kernels PRIVATE zs_codegen)
   target_compile_definitions(zs_${id}_kernels PRIVATE
-    ZS_KERNELS=zs_${id}_kernels ZS_KERNELS_NAME="${name}")
+    ZS_KERNELS=zs_${id}_kernels ZS_KERNELS_NAME="${name}"
+    ZS_PICTURE_KERNELS=zs_${id}_picture_kernels)
   target_compile_options(zs_${id}_kernels PRIVATE ${ARGN})
   target_sources(zs_runtime PRIVATE $<TARGET_OBJECTS:zs_${id}_kernels>)
 endfunction()
@@ -69,11 +72,13 @@ target_sources(zs_runtime PRIVATE
   cuda/cull.c
   cuda/driver.c
   cuda/field.c
+  cuda/interop.c
   cuda/kernels.c
   cuda/memory.c
   cuda/mesh.c
   cuda/nvrtc.c
   cuda/nvrtc_search.c
+  cuda/pictures.c
   cuda/points.c
   cuda/pools.c
   cuda/sources.c
@@ -82,5 +87,6 @@ target_sources(zs_runtime PRIVATE
 )
 
 file(GLOB device_files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
-  cuda/device/* cuda/pipeline.h shared/*.h)
-zs_embed(zs_runtime zs_device_files ${ZS_CODEGEN_DEVICE_HEADERS} ROOT . ${device_files})
+  cuda/device/* cuda/pipeline.h shared/*.h trace/*.h)
+zs_embed(zs_runtime zs_device_files ${ZS_CODEGEN_DEVICE_HEADERS} ROOT . ${device_files}
+  ROOT include zeroset/lens.h zeroset/shot.h zeroset/studio.h)

@@ -67,11 +67,6 @@ add_subdirectory(commands)
 # These are also run under ThreadSanitizer.
 set_tests_properties(export/formats finish/random library/interface PROPERTIES LABELS threads)
 
-zs_add_test(viewer/camera zs_viewer)
-zs_add_test(viewer/outline zs_viewer)
-zs_add_test(viewer/settings zs_viewer)
-zs_add_test(viewer/watcher zs_viewer)
-
 zs_add_test(codegen/schedule zs_codegen zs_test_support)
 zs_add_test(codegen/listing zs_codegen zs_test_support ${CMAKE_DL_LIBS})
 target_compile_definitions(test_codegen_listing PRIVATE ZS_HOST_COMPILER="${CMAKE_C_COMPILER}")
@@ -101,3 +96,5 @@ foreach(part cases compiler jobs)
   zs_add_test(runtime/${part} zs_runtime zs_test_support)
   target_include_directories(test_runtime_${part} PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
 endforeach()
+
+include(viewer/tests.cmake)

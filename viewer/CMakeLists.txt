@@ -1,12 +1,67 @@
+option(ZEROSET_VIEWER "Build the window of `zeroset view`, if its libraries are found" ON)
+
 pkg_check_modules(CGLM REQUIRED cglm)
 
-# All that needs no window: cameras, pictures, and the live session behind the viewer.
+# All that needs no window: cameras, pictures, and the state of a live session.
 add_library(zs_viewer STATIC
   picture/camera.c
+  picture/render.c
+  session/kernels.c
+  session/model.c
   session/outline.c
   session/settings.c
+  session/slice.c
   session/watcher.c
 )
-target_include_directories(zs_viewer PUBLIC include . ../runtime/include)
+target_include_directories(zs_viewer PUBLIC include PRIVATE . ../runtime/library)
 target_include_directories(zs_viewer SYSTEM PUBLIC ${CGLM_INCLUDE_DIRS})
-target_link_libraries(zs_viewer PUBLIC zs_engine)
+target_link_libraries(zs_viewer PUBLIC zs_library)
+
+set(module_folder ${CMAKE_INSTALL_FULL_LIBDIR}/zeroset)
+file(RELATIVE_PATH modules_from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${module_folder})
+target_compile_definitions(zs_viewer INTERFACE ZS_MODULES_FROM_PROGRAMS="${modules_from_programs}")
+
+if(ZEROSET_VIEWER)
+  pkg_check_modules(WINDOW IMPORTED_TARGET glfw3>=3.3 epoxy fontconfig imgui libcjson)
+endif()
+if(NOT ZEROSET_VIEWER OR NOT WINDOW_FOUND)
+  message(STATUS "Leaving out `zeroset view`, which needs GLFW, libepoxy, fontconfig and Dear ImGui")
+  return()
+endif()
+
+enable_language(CXX)
+add_library(zs_window MODULE
+  draw/canvas.c
+  draw/renderer.c
+  draw/shader.c
+  draw/shared_buffer.c
+  panels/bars.c
+  panels/cards.c
+  panels/inspector.c
+  panels/marks.c
+  panels/panels.c
+  panels/parameters.c
+  panels/sidebar.c
+  panels/ui.cpp
+  window/app.c
+  window/commands.c
+  window/events.c
+  window/frame.c
+  window/input.c
+  window/main.c
+  window/platform.c
+  window/signals.c
+  worker/jobs.c
+  worker/mailbox.c
+  worker/meshing.c
+)
+zs_embed(zs_window zs_shader_files
+  ROOT shaders mesh.frag mesh.vert picture.frag picture.vert prelude.glsl wireframe.geom
+  ROOT ../runtime/include zeroset/studio.h)
+target_include_directories(zs_window PRIVATE . ../runtime/library)
+target_compile_definitions(zs_window PRIVATE GLFW_INCLUDE_NONE)
+target_link_libraries(zs_window PRIVATE zs_viewer PkgConfig::WINDOW)
+target_link_options(zs_window PRIVATE LINKER:--exclude-libs,ALL)
+set_target_properties(zs_window PROPERTIES PREFIX "" OUTPUT_NAME zeroset-viewer
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} CXX_STANDARD 14 CXX_VISIBILITY_PRESET hidden)
+install(TARGETS zs_window DESTINATION ${CMAKE_INSTALL_LIBDIR}/zeroset)

@@ -4,6 +4,7 @@
 #include "commands.h"
 #include "console.h"
 #include "json.h"
+#include "viewer_module.h"
 
 // `findings` is the JSON object to add to, or NULL to print a line.
 static void report(void *findings, const char *name, bool found, const char *text) {
@@ -32,10 +33,18 @@ static void report_choice(cJSON *findings) {
     zs_device_close(device);
 }
 
+static void report_gl(cJSON *findings) {
+    char text[512];
+    zs_error error;
+    bool found = viewer_module_probe(text, sizeof text, &error);
+    report(findings, "GL", found, found ? text : error.message);
+}
+
 int command_doctor(const request *asked) {
     cJSON *findings = asked->json ? cJSON_CreateObject() : NULL;
     report(findings, "zeroset", true, zs_version());
     zs_diagnose(report, findings);
+    report_gl(findings);
     report_choice(findings);
     if (findings) {
         json_print(findings);

@@ -114,8 +114,8 @@ static void gather_near_rows(const zs_sampled_bricks *bricks, unsigned rank, zs_
             continue;
         }
         unsigned first_vertex = (unsigned)bricks->counts_before[owner];
-        zs_near_row *first = near + zs_near_row_entry(direction & 1, direction & 2 ? 8 : 0,
-                                                      direction & 4 ? 8 : 0);
+        zs_near_row *first =
+            near + zs_near_row_entry(direction & 1, direction & 2 ? 8 : 0, direction & 4 ? 8 : 0);
         for (unsigned z = 0; z < (direction & 4 ? 1U : 8U); z++) {
             for (unsigned y = 0; y < (direction & 2 ? 1U : 8U); y++) {
                 first[zs_near_row_entry(0, y, z)] = zs_near_row_of(record, 8 * z + y, first_vertex);
@@ -158,15 +158,18 @@ static void shade(const zs_code *code, const zs_sampled_bricks *bricks, unsigned
         unsigned count = left < ZS_SLOPE_BATCH ? left : ZS_SLOPE_BATCH;
         const float *points = positions + 3 * (first + done);
         zs_load_points(registers, points, count);
-        const float *field = slopes(code, zs_region_tape(bricks->map.bricks[rank]), registers, count);
+        const float *field =
+            slopes(code, zs_region_tape(bricks->map.bricks[rank]), registers, count);
         for (size_t i = 0; i < count; i++) {
-            zs_vertex_normal(bricks->lattice, surface, surface.record[ZS_RECORD_ROW_WORDS + done + i],
-                             points + 3 * i, zs_dual_load(field, i),
-                             normals + 3 * (first + done + i));
+            zs_vertex_normal(bricks->lattice, surface,
+                             surface.record[ZS_RECORD_ROW_WORDS + done + i], points + 3 * i,
+                             zs_dual_load(field, i), normals + 3 * (first + done + i));
         }
     }
 }
 
+extern const struct zs_picture_kernels ZS_PICTURE_KERNELS;
+
 const zs_cpu_kernels ZS_KERNELS = {
-    ZS_KERNELS_NAME, bound, zs_real_batch, slopes, sample, record, emit, shade,
+    ZS_KERNELS_NAME, bound, zs_real_batch, slopes, sample, record, emit, shade, &ZS_PICTURE_KERNELS,
 };

@@ -6,9 +6,9 @@
 #include "shared/prune.h"
 
 enum {
-    ZS_BATCH = 736,        // Floats in one register: a brick's samples, in whole vectors.
-    ZS_SLOPE_BATCH = 176,  // Points in a batch with gradients. A register holds four rows of these.
-    ZS_BATCH_SPARE = 3,    // Registers beyond the program's, for a placed point.
+    ZS_BATCH = 736,       // Floats in one register: a brick's samples, in whole vectors.
+    ZS_SLOPE_BATCH = 176, // Points in a batch with gradients. A register holds four rows of these.
+    ZS_BATCH_SPARE = 3,   // Registers beyond the program's, for a placed point.
     ZS_LARGEST_RECORD = ZS_RECORD_ROW_WORDS + 4 * 8 * ZS_OWNED_ROWS, // Words.
 };
 
@@ -40,6 +40,7 @@ typedef struct zs_cpu_kernels {
                  unsigned *indices);
     void (*shade)(const zs_code *code, const zs_sampled_bricks *bricks, unsigned rank,
                   float *registers, const float *positions, float *normals);
+    const struct zs_picture_kernels *pictures;
 } zs_cpu_kernels;
 
 // Puts points, given as x, y, z each, into registers 0 to 2.

@@ -20,6 +20,12 @@ extern const zs_embedded_file zs_device_files[];
     X(INTERPRET, "interpret.cu", "zs_interpret", true)                                             \
     X(EMIT, "emit.cu", "zs_emit", false)                                                           \
     X(SHADE, "shade.cu", "zs_shade", true)                                                         \
+    X(SURVEY, "survey.cu", "zs_survey", true)                                                      \
+    X(TRACE, "trace.cu", "zs_trace", true)                                                         \
+    X(PAINT, "paint.cu", "zs_paint_mesh", false)                                                   \
+    X(SUM_ROWS, "occlusion.cu", "zs_sum_rows", false)                                              \
+    X(SUM_COLUMNS, "occlusion.cu", "zs_sum_columns", false)                                        \
+    X(OPENNESS, "occlusion.cu", "zs_estimate_openness", false)                                     \
     X(POINT_VALUES, "points.cu", "zs_point_values", true)                                          \
     X(POINT_SLOPES, "points.cu", "zs_point_slopes", true)                                          \
     X(SPREAD_VALUES, "spread.cu", "zs_spread_values", false)                                       \

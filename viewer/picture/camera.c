@@ -157,3 +157,9 @@ vec3s zs_lens_unproject(const zs_lens *lens, vec3s place) {
                    ((float)lens->height / 2 - place.y) * pixel, place.z}};
     return glms_vec3_add(load(lens->eye), glms_mat3_mulv(lens_axes(lens), seen));
 }
+
+zs_shot zs_shot_of(const zs_lens *lens, const zs_box *extent) {
+    vec3s low = zs_box_corner(extent, 0);
+    return (zs_shot){
+        .lens = *lens, .floor = low.z, .size = glms_vec3_distance(low, zs_box_corner(extent, 7))};
+}

@@ -36,7 +36,8 @@ static void sort_keys(outline *self) {
 
 // Moves a row past the nodes that are not shown, and fills in what follows from its node.
 static outline_row settle(const outline *self, outline_row row) {
-    while (row.node->op == ZS_OP_TRANSFORM || row.node->op == ZS_OP_COMPLEMENT) {
+    while (row.node->op == ZS_OP_TRANSFORM || row.node->op == ZS_OP_COMPLEMENT ||
+           row.node->op == ZS_OP_COLOR) {
         row.subtracted ^= row.node->op == ZS_OP_COMPLEMENT;
         row.node = row.node->children[0];
         row.key = child_key(row.key, 0);
@@ -116,6 +117,18 @@ bool outline_route(const outline *self, size_t row, zs_route *route) {
         route->items[length] = rows[at].child;
     }
     return true;
+}
+
+const char *node_name(const zs_node *node) {
+    static const char *const differences[ZS_OP_COUNT] = {
+        [ZS_OP_INTERSECTION] = "difference",
+        [ZS_OP_BLEND_INTERSECTION] = "blend_difference",
+        [ZS_OP_FILLET_INTERSECTION] = "fillet_difference",
+        [ZS_OP_CHAMFER_INTERSECTION] = "chamfer_difference",
+    };
+    bool subtracts =
+        differences[node->op] && node->children[node->child_count - 1]->op == ZS_OP_COMPLEMENT;
+    return subtracts ? differences[node->op] : zs_operations[node->op].name;
 }
 
 void outline_free(outline *self) {

@@ -1,5 +1,5 @@
-// A tree as the rows of a list that folds open. Transforms and complements get no row of their
-// own: a person wrote `a - b:move(...)`, and looks for a and b.
+// A tree as the rows of a list that folds open. Transforms, colours and complements get no row of
+// their own: a person wrote `a - b:move(...)`, and looks for a and b.
 #ifndef VIEWER_SESSION_OUTLINE_H
 #define VIEWER_SESSION_OUTLINE_H
 
@@ -33,6 +33,9 @@ bool outline_reveal(outline *self, const zs_route *route);
 
 uint64_t outline_key(const zs_route *route);
 bool outline_route(const outline *self, size_t row, zs_route *route);
+
+// What a scene would call the node.
+const char *node_name(const zs_node *node);
 
 void outline_free(outline *self);
 

@@ -5,8 +5,8 @@
 #include <cglm/types-struct.h>
 
 #include "zeroset/error.h"
-#include "zeroset/lens.h"
 #include "zeroset/mesh.h"
+#include "zeroset/shot.h"
 
 typedef struct zs_camera {
     vec3s target;
@@ -42,6 +42,9 @@ vec3s zs_lens_unproject(const zs_lens *lens, vec3s place);
 
 // The width of a pixel at `depth`. Not positive for what a perspective lens has behind it.
 float zs_lens_pixel_size(const zs_lens *lens, float depth);
+
+// A shot of the uncut solid that `extent` holds, standing on the floor.
+zs_shot zs_shot_of(const zs_lens *lens, const zs_box *extent);
 
 // Bits 0, 1 and 2 of `corner` choose the high side in x, y and z.
 vec3s zs_box_corner(const zs_box *box, int corner);

@@ -1,0 +1,128 @@
+// The commands that show a scene: render and view.
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "commands.h"
+#include "console.h"
+#include "session.h"
+#include "viewer_module.h"
+#include "zeroset/render.h"
+
+enum {
+    MOST_SAMPLES = 65536
+};
+
+// Leaves the size as it is if `text` is NULL.
+static bool parse_size(const char *text, int *width, int *height) {
+    if (!text) {
+        return true;
+    }
+    char *end;
+    long across = strtol(text, &end, 10);
+    long down = *end == 'x' || *end == 'X' ? strtol(end + 1, &end, 10) : 0;
+    *width = (int)across;
+    *height = (int)down;
+    return *end == '\0' && across > 0 && down > 0 && across <= ZS_LARGEST_PICTURE &&
+           down <= ZS_LARGEST_PICTURE;
+}
+
+static bool parse_picture(const request *asked, zs_camera *camera, int *width, int *height,
+                          zs_error *error) {
+    *camera = zs_camera_default();
+    camera->orthographic = asked->orthographic;
+    if (!parse_size(asked->size, width, height)) {
+        return zs_fail(error, "--size takes WxH, each from 1 to %d, not \"%s\"", ZS_LARGEST_PICTURE,
+                       asked->size);
+    }
+    return !asked->view || zs_camera_turn_to(camera, asked->view, error);
+}
+
+static bool parse_render(const request *asked, zs_render_options *options, zs_error *error) {
+    *options = (zs_render_options){.zoom = asked->zoom > 0 ? (float)asked->zoom : 1,
+                                   .width = 1280,
+                                   .height = 960,
+                                   .samples = (int)asked->samples,
+                                   .transparent = asked->transparent};
+    if (asked->samples > MOST_SAMPLES) {
+        return zs_fail(error, "--samples takes at most %d", MOST_SAMPLES);
+    }
+    if (asked->zoom != 0 && (asked->zoom < 0.01 || asked->zoom > 1000)) {
+        return zs_fail(error, "--zoom takes a number from 0.01 to 1000");
+    }
+    return parse_picture(asked, &options->camera, &options->width, &options->height, error);
+}
+
+static void print_outcome(const session *ready, const zs_render_outcome *outcome) {
+    cJSON *result = cJSON_CreateObject();
+    session_describe(ready, result);
+    json_add_count(result, "samples", (uint64_t)outcome->samples);
+    cJSON *times = cJSON_AddObjectToObject(result, "ms");
+    json_add_time(times, "scene", ready->scene_ms);
+    json_add_time(times, "prepare", outcome->prepare_ms);
+    json_add_time(times, "first_sample", outcome->first_sample_ms);
+    json_add_time(times, "trace", outcome->trace_ms);
+    json_add_time(times, "write", outcome->write_ms);
+    json_print(result);
+}
+
+static bool write_picture(const request *asked, const session *ready, zs_error *error) {
+    zs_render_options options;
+    zs_render_outcome outcome;
+    console_defer_interrupts();
+    if (!parse_render(asked, &options, error) ||
+        !zs_render(ready->solid, &asked->job, &options, asked->output, &outcome, error)) {
+        return false;
+    }
+    console_note("wrote %d x %d pixels to %s", options.width, options.height, asked->output);
+    if (asked->json) {
+        print_outcome(ready, &outcome);
+    }
+    return true;
+}
+
+int command_render(const request *asked) {
+    if (!asked->output) {
+        return console_usage("render", "render needs -o FILE.png");
+    }
+    bool to_pipe = strcmp(asked->output, "-") == 0;
+    const char *extension = strrchr(asked->output, '.');
+    if (to_pipe && asked->json) {
+        return console_usage("render", "-o - and --json cannot share standard output");
+    }
+    if (extension && !strchr(extension, '/') && strcasecmp(extension, ".png") != 0) {
+        return console_usage("render", "render writes PNG files, not %s", extension);
+    }
+    zs_render_options options;
+    zs_error error;
+    if (!parse_render(asked, &options, &error)) {
+        return console_usage("render", "%s", error.message);
+    }
+    return session_run(asked, write_picture);
+}
+
+int command_view(const request *asked) {
+    zs_viewer_options options = {.path = asked->scenes.items[0],
+                                 .load = asked->load,
+                                 .device = asked->device,
+                                 .solid = asked->solid,
+                                 .job = asked->job,
+                                 .width = 1440,
+                                 .height = 900,
+                                 .ui_scale = asked->ui_scale,
+                                 .no_interop = asked->no_interop,
+                                 .json = asked->json};
+    zs_error error;
+    if (!parse_picture(asked, &options.camera, &options.width, &options.height, &error)) {
+        return console_usage("view", "%s", error.message);
+    }
+    if (options.ui_scale != 0 && (options.ui_scale < 0.5 || options.ui_scale > 4)) {
+        return console_usage("view", "--ui-scale takes a number from 0.5 to 4");
+    }
+    if (access(options.path, R_OK) != 0) {
+        return console_error("cannot read %s: %s", options.path, strerror(errno));
+    }
+    return viewer_module_run(&options, &error) ? EXIT_SUCCESS : console_failure(&error);
+}

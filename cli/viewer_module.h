@@ -1,0 +1,10 @@
+// Loads the viewer's module, and calls the functions that zeroset/viewer.h describes.
+#ifndef ZEROSET_CLI_VIEWER_MODULE_H
+#define ZEROSET_CLI_VIEWER_MODULE_H
+
+#include "zeroset/viewer.h"
+
+zs_viewer_entry viewer_module_run;
+zs_viewer_prober viewer_module_probe;
+
+#endif

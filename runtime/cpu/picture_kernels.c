@@ -1,0 +1,35 @@
+#include "cpu/picture_kernels.h"
+
+static void survey(const zs_terrain *terrain, size_t begin, size_t end) {
+    zs_interval *registers = (zs_interval *)terrain->work.duals;
+    for (size_t brick = begin; brick < end; brick++) {
+        zs_u64 bits = 0;
+        for (unsigned block = 0; block < ZS_BRICK_BLOCKS; block++) {
+            bits |= (zs_u64)zs_survey_block(terrain, (unsigned)brick, block, registers, 1) << block;
+        }
+        terrain->blocks[brick] = bits;
+    }
+}
+
+static void sample(const zs_sampling *job, size_t begin, size_t end) {
+    size_t width = (size_t)job->shot.lens.width;
+    for (size_t pixel = begin; pixel < end; pixel++) {
+        zs_sample_pixel(job, (int)(pixel % width), (int)(pixel / width));
+    }
+}
+
+static void paint(const zs_painting *job, size_t begin, size_t end) {
+    for (size_t vertex = begin; vertex < end; vertex++) {
+        zs_paint_vertex(job, vertex);
+    }
+}
+
+static void estimate(const zs_depth_picture *picture, int begin, int end) {
+    for (int y = begin; y < end; y++) {
+        for (int x = 0; x < picture->lens.width; x++) {
+            *zs_picture_pixel(picture, x, y) = zs_openness(picture, x, y);
+        }
+    }
+}
+
+const zs_picture_kernels ZS_PICTURE_KERNELS = {survey, sample, paint, estimate};

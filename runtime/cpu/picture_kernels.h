@@ -1,0 +1,16 @@
+// The inner loops of pictures. picture_kernels.c is compiled once for each instruction set.
+#ifndef ZEROSET_CPU_PICTURE_KERNELS_H
+#define ZEROSET_CPU_PICTURE_KERNELS_H
+
+#include "trace/openness.h"
+#include "trace/sample.h"
+
+// Each takes items `begin` to `end`: bricks, pixels, vertices, or rows.
+typedef struct zs_picture_kernels {
+    void (*survey)(const zs_terrain *terrain, size_t begin, size_t end);
+    void (*sample)(const zs_sampling *job, size_t begin, size_t end);
+    void (*paint)(const zs_painting *job, size_t begin, size_t end);
+    void (*estimate)(const zs_depth_picture *picture, int begin, int end);
+} zs_picture_kernels;
+
+#endif

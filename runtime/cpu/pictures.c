@@ -1,0 +1,189 @@
+// Traces rays, paints meshes and estimates occlusion on the CPU.
+#include <stdlib.h>
+
+#include "common/pictures.h"
+#include "cpu/cpu.h"
+#include "cpu/picture_kernels.h"
+
+enum {
+    BRICKS_IN_STEP = 64,
+    SAMPLES_IN_STEP = 2048,
+    VERTICES_IN_STEP = 4096,
+    ROWS_IN_STEP = 16,
+};
+
+typedef struct cpu_tracer {
+    zs_tracer base;
+    zs_cpu *cpu;
+    zs_budget budget; // Apart from the mesher's, which a limit may cap.
+    zs_block blocks;
+    zs_block exposures;
+} cpu_tracer;
+
+typedef struct cpu_occlusion {
+    zs_occlusion base;
+    zs_cpu *cpu;
+    zs_budget budget;
+    zs_block table;
+} cpu_occlusion;
+
+// What a loop's steps share.
+typedef struct picture_loop {
+    const zs_picture_kernels *kernels;
+    const void *job;
+} picture_loop;
+
+static zs_tracer *create_tracer(zs_backend *backend, zs_error *error) {
+    cpu_tracer *self = calloc(1, sizeof *self);
+    if (!self) {
+        (void)zs_fail_memory(error);
+        return NULL;
+    }
+    self->base.methods = &zs_cpu_pictures;
+    self->cpu = (zs_cpu *)backend;
+    return &self->base;
+}
+
+static void destroy_tracer(zs_tracer *tracer) {
+    cpu_tracer *self = (cpu_tracer *)tracer;
+    free(self->blocks.bytes);
+    free(self->exposures.bytes);
+    free(self);
+}
+
+// A worker's registers for whole batches have ample room for one point's.
+static void lend_registers(zs_terrain *terrain, const zs_cpu_worker *worker) {
+    zs_dual *duals = (zs_dual *)(worker->registers + terrain->code.register_count);
+    terrain->work = (zs_workspace){worker->registers, 1, duals, 1};
+}
+
+static bool survey_bricks(void *context, size_t begin, size_t end, zs_cpu_worker *worker) {
+    const picture_loop *loop = context;
+    zs_terrain terrain = *(const zs_terrain *)loop->job;
+    lend_registers(&terrain, worker);
+    loop->kernels->survey(&terrain, begin, end);
+    return true;
+}
+
+static bool sample_pixels(void *context, size_t begin, size_t end, zs_cpu_worker *worker) {
+    const picture_loop *loop = context;
+    zs_sampling job = *(const zs_sampling *)loop->job;
+    lend_registers(&job.terrain, worker);
+    loop->kernels->sample(&job, begin, end);
+    return true;
+}
+
+static bool paint_vertices(void *context, size_t begin, size_t end, zs_cpu_worker *worker) {
+    const picture_loop *loop = context;
+    zs_painting job = *(const zs_painting *)loop->job;
+    lend_registers(&job.terrain, worker);
+    loop->kernels->paint(&job, begin, end);
+    return true;
+}
+
+static bool run(cpu_tracer *self, const zs_terrain *terrain, const void *job, zs_cpu_loop loop,
+                zs_error *error) {
+    picture_loop context = {self->cpu->kernels->pictures, job};
+    loop.cpu = self->cpu;
+    loop.code = &terrain->code;
+    loop.context = &context;
+    return zs_cpu_run(&loop, error);
+}
+
+static bool find_bricks(zs_field *field, zs_terrain *terrain, const zs_progress *progress,
+                        zs_error *error) {
+    size_t count = 0;
+    terrain->code = zs_code_of(field->program);
+    bool found = zs_cpu_cull(field, &terrain->lattice, progress, &terrain->map, &count, error);
+    terrain->brick_count = (unsigned)count;
+    return found;
+}
+
+static bool sample(zs_tracer *tracer, zs_field *field, zs_sampling *job,
+                   const zs_progress *progress, zs_error *error) {
+    cpu_tracer *self = (cpu_tracer *)tracer;
+    zs_terrain *terrain = &job->terrain;
+    if (!find_bricks(field, terrain, progress, error)) {
+        return false;
+    }
+    size_t pixels = zs_pixel_count(&job->shot.lens);
+    terrain->blocks =
+        zs_block_reserve(&self->blocks, (terrain->brick_count + 1) * sizeof(zs_u64), &self->budget);
+    job->exposures =
+        zs_block_reserve(&self->exposures, pixels * sizeof(zs_exposure), &self->budget);
+    if (!terrain->blocks || !job->exposures) {
+        return zs_fail_memory(error);
+    }
+    zs_cpu_loop surveying = {.count = terrain->brick_count,
+                             .step = BRICKS_IN_STEP,
+                             .visit = survey_bricks,
+                             .progress = progress,
+                             .stage = "surveying"};
+    zs_cpu_loop tracing = {.count = pixels,
+                           .step = SAMPLES_IN_STEP / (size_t)job->count + 1,
+                           .visit = sample_pixels,
+                           .progress = progress,
+                           .stage = "tracing"};
+    return run(self, terrain, terrain, surveying, error) && run(self, terrain, job, tracing, error);
+}
+
+static bool paint(zs_tracer *tracer, zs_field *field, zs_painting *job, zs_error *error) {
+    zs_cpu_loop painting = {.count = job->count, .step = VERTICES_IN_STEP, .visit = paint_vertices};
+    return find_bricks(field, &job->terrain, NULL, error) &&
+           run((cpu_tracer *)tracer, &job->terrain, job, painting, error);
+}
+
+static zs_occlusion *create_occlusion(zs_backend *backend, zs_error *error) {
+    cpu_occlusion *self = calloc(1, sizeof *self);
+    if (!self) {
+        (void)zs_fail_memory(error);
+        return NULL;
+    }
+    self->base.methods = &zs_cpu_pictures;
+    self->cpu = (zs_cpu *)backend;
+    return &self->base;
+}
+
+static void destroy_occlusion(zs_occlusion *occlusion) {
+    free(((cpu_occlusion *)occlusion)->table.bytes);
+    free(occlusion);
+}
+
+static void sum_depths(const zs_depth_picture *picture) {
+    memset(picture->table, 0, ((size_t)picture->lens.width + 1) * sizeof *picture->table);
+    for (int y = 0; y < picture->lens.height; y++) {
+        const zs_depth_sum *above = zs_table_entry(picture, 0, y);
+        zs_depth_sum *row = zs_table_entry(picture, 0, y + 1);
+        zs_depth_sum sum = row[0] = 0;
+        for (int x = 0; x < picture->lens.width; x++) {
+            sum += zs_depth_term(picture, x, y);
+            row[x + 1] = above[x + 1] + sum;
+        }
+    }
+}
+
+static bool estimate_rows(void *context, size_t step, int thread) {
+    (void)thread;
+    const picture_loop *loop = context;
+    const zs_depth_picture *picture = loop->job;
+    int begin = (int)step * ROWS_IN_STEP;
+    int left = picture->lens.height - begin;
+    loop->kernels->estimate(picture, begin, begin + (left < ROWS_IN_STEP ? left : ROWS_IN_STEP));
+    return true;
+}
+
+static bool estimate(zs_occlusion *occlusion, zs_depth_picture *picture, zs_error *error) {
+    cpu_occlusion *self = (cpu_occlusion *)occlusion;
+    picture->table = zs_block_reserve(&self->table, zs_table_size(&picture->lens), &self->budget);
+    if (!picture->table) {
+        return zs_fail_memory(error);
+    }
+    sum_depths(picture);
+    picture_loop loop = {self->cpu->kernels->pictures, picture};
+    size_t steps = ((size_t)picture->lens.height + ROWS_IN_STEP - 1) / ROWS_IN_STEP;
+    return zs_parallel_for(self->cpu->base.threads, steps, estimate_rows, &loop);
+}
+
+const zs_picture_methods zs_cpu_pictures = {
+    create_tracer, destroy_tracer, sample, paint, create_occlusion, destroy_occlusion, estimate,
+};

@@ -1,0 +1,23 @@
+// Adds samples to a picture. A warp takes a tile of 8 x 4 pixels, whose rays mostly meet the same
+// bricks. Tiles differ greatly in cost, so each warp asks for its next.
+#include "cuda/device/terrain.cuh"
+#include "trace/sample.h"
+
+ZS_KERNEL(ZS_THREADS) zs_trace(ZS_GIVEN zs_sampling given, unsigned *next_tile, char *spill) {
+    zs_sampling job = given;
+    zs_lend_registers(job.terrain, spill);
+    const zs_lens &lens = job.shot.lens;
+    unsigned columns = (lens.width + 7) / 8;
+    unsigned tiles = columns * ((lens.height + 3) / 4);
+    for (;;) {
+        unsigned tile = __shfl_sync(ZS_ALL_LANES, zs_lane() == 0 ? atomicAdd(next_tile, 1) : 0, 0);
+        if (tile >= tiles) {
+            return;
+        }
+        int x = tile % columns * 8 + zs_lane() % 8;
+        int y = tile / columns * 4 + zs_lane() / 8;
+        if (x < lens.width && y < lens.height) {
+            zs_sample_pixel(&job, x, y);
+        }
+    }
+}

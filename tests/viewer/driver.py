@@ -1,0 +1,182 @@
+"""Drives the viewer's real window with xdotool, and reads back its events and its pixels."""
+
+import contextlib
+import json
+import os
+import queue
+import subprocess
+import threading
+import time
+from pathlib import Path
+
+from PIL import Image, ImageChops, ImageGrab, ImageStat
+
+PATIENCE = int(
+    os.environ.get("ZEROSET_TEST_PATIENCE", "120")
+)  # Seconds; only a failing test waits this long.
+SOFTWARE_DISPLAY = ["Xvfb", "-nolisten", "tcp", "-noreset", "-screen", "0", "1920x1200x24"]
+
+
+@contextlib.contextmanager
+def virtual_display():
+    """Yields the name of a new X display, or of the one in ZEROSET_TEST_DISPLAY."""
+    if "ZEROSET_TEST_DISPLAY" in os.environ:
+        yield os.environ["ZEROSET_TEST_DISPLAY"]
+        return
+    command = [*SOFTWARE_DISPLAY, "-displayfd", "1"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield ":" + server.stdout.readline().strip()
+        finally:
+            server.terminate()
+
+
+def save(path, text):
+    """Saves as most editors do, by renaming a new file over the old."""
+    temporary = Path(f"{path}.new")
+    temporary.write_text(text)
+    temporary.replace(path)
+
+
+def mask(image, test):
+    """White where `test` holds for red minus blue."""
+    red, _, blue = image.split()
+    return ImageChops.subtract(red, blue, offset=128).point(lambda level: 255 * test(level - 128))
+
+
+def body(image):
+    """The model is much bluer than the backdrop."""
+    return mask(image, lambda warmth: warmth < -19)
+
+
+def cut_face(image):
+    return mask(image, lambda warmth: warmth > 100)
+
+
+def area(white):
+    return white.histogram()[255]
+
+
+def mismatch(a, b):
+    """The share of two masks' area that only one of them covers."""
+    return area(ImageChops.difference(a, b)) / area(ImageChops.lighter(a, b))
+
+
+def brightness(image, white):
+    return ImageStat.Stat(image.convert("L"), white).mean[0]
+
+
+class Viewer:
+    """A running `zeroset view --json`. Places are pixels from the window's top left corner."""
+
+    def __init__(self, program, display, folder, arguments, size):
+        self.environment = {**os.environ, "DISPLAY": display}
+        self.size = size
+        self.history = []
+        self.events = queue.Queue()
+        command = [program, "view", *arguments, "--json", "--size", "{}x{}".format(*size)]
+        self.process = subprocess.Popen(
+            command, cwd=folder, env=self.environment, stdout=subprocess.PIPE, text=True
+        )
+        self.reader = threading.Thread(target=self._read_events)
+        self.reader.start()
+        self.window = None
+
+    def _read_events(self):
+        for line in self.process.stdout:
+            self.events.put(json.loads(line))
+        self.events.put(None)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *failure):
+        self.process.kill()
+        self.process.wait()
+        self.reader.join()
+        self.process.stdout.close()
+
+    def xdotool(self, *words):
+        command = ["xdotool", *map(str, words)]
+        return subprocess.check_output(command, env=self.environment, text=True, timeout=PATIENCE)
+
+    def focus(self):
+        """With no window manager, nothing else places the window or gives it the keyboard."""
+        self.window = self.xdotool("search", "--sync", "--name", " - zeroset$").split()[0]
+        self.xdotool("windowmove", self.window, 0, 0, "windowfocus", "--sync", self.window)
+
+    def wait(self, name, where=lambda event: True, **fields):
+        """Returns the next event of this name that has these fields. Fails on a stray error."""
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            event = self.events.get(timeout=max(deadline - time.monotonic(), 0))
+            assert event, f"the viewer exited with {self.process.wait()}"
+            self.history.append(event)
+            if event["event"] == name and fields.items() <= event.items() and where(event):
+                return event
+            assert event["event"] != "error", event["message"]
+
+    def wait_for_mesh(self, **parameters):
+        return self.wait(
+            "mesh", lambda e: parameters.items() <= e["parameters"].items(), draft=False
+        )
+
+    def last(self, name):
+        return next(event for event in reversed(self.history) if event["event"] == name)
+
+    def keys(self, *names):
+        self.xdotool("key", *names)
+
+    def point_at(self, x, y):
+        self.xdotool("mousemove", x, y)
+
+    def click(self, x, y):
+        self.xdotool("mousemove", x, y, "click", 1)
+
+    @contextlib.contextmanager
+    def dragging(self, start, end):
+        """Holds the button until the block has seen the drag take effect."""
+        self.xdotool("mousemove", *start, "mousedown", 1, "sleep", 0.1, "mousemove", *end)
+        try:
+            yield
+        finally:
+            self.xdotool("mouseup", 1)
+
+    def picture(self, box=None):
+        return ImageGrab.grab(box or (0, 0, *self.size), xdisplay=self.environment["DISPLAY"])
+
+    def picture_when(self, test, box=None):
+        """Watches the screen until it passes the test."""
+        deadline = time.monotonic() + PATIENCE
+        while not test(image := self.picture(box)):
+            if time.monotonic() > deadline:
+                self.keep("failure")
+                raise AssertionError("the window never showed what was expected")
+            time.sleep(0.03)
+        return image
+
+    def keep(self, name):
+        """Saves the window in the folder that ZEROSET_SCREENSHOTS names, if any."""
+        if "ZEROSET_SCREENSHOTS" in os.environ:
+            self.picture().save(Path(os.environ["ZEROSET_SCREENSHOTS"]) / f"{name}.png")
+
+    def clipboard(self):
+        command = ["xclip", "-out", "-selection", "clipboard"]
+        return subprocess.check_output(command, env=self.environment, text=True, timeout=PATIENCE)
+
+    def resident_bytes(self):
+        pages = Path(f"/proc/{self.process.pid}/statm").read_text().split()[1]
+        return int(pages) * os.sysconf("SC_PAGE_SIZE")
+
+    def cpu_ticks(self):
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
+        return int(fields[11]) + int(fields[12])
+
+    def quit(self):
+        self.keys("ctrl+q")
+        return self.process.wait(PATIENCE)
+
+
+def open_png(path):
+    with Image.open(path) as image:
+        return image.copy()

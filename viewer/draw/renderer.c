@@ -1,0 +1,207 @@
+#include "draw/renderer.h"
+
+#include <cglm/struct.h>
+
+#include "draw/shader.h"
+#include "zeroset/camera.h"
+
+enum {
+    POSITION,
+    NORMAL,
+    COLOR,
+};
+
+typedef struct depth_range {
+    float near, far;
+} depth_range;
+
+bool renderer_start(renderer *self, zs_error *error) {
+    glGenVertexArrays(1, &self->vertex_array);
+    glGenTextures(1, &self->openness_texture);
+    glGenTextures(1, &self->rays_texture);
+    glGenTextures(1, &self->slice_texture);
+    self->solid_program = shader_build("mesh.vert", NULL, "mesh.frag", error);
+    self->wireframe_program = shader_build("mesh.vert", "wireframe.geom", "mesh.frag", error);
+    self->picture_program = shader_build("picture.vert", NULL, "picture.frag", error);
+    return self->solid_program && self->wireframe_program && self->picture_program;
+}
+
+void renderer_stop(renderer *self) {
+    shared_buffer_free(&self->openness);
+    canvas_free(&self->triangles);
+    canvas_free(&self->picture);
+    glDeleteTextures(3,
+                     (GLuint[]){self->openness_texture, self->rays_texture, self->slice_texture});
+    glDeleteVertexArrays(1, &self->vertex_array);
+    glDeleteProgram(self->solid_program);
+    glDeleteProgram(self->wireframe_program);
+    glDeleteProgram(self->picture_program);
+}
+
+void renderer_load_slice(renderer *self, const slice *section) {
+    glBindTexture(GL_TEXTURE_2D, self->slice_texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, section->counts[0], section->counts[1], 0, GL_RED,
+                 GL_FLOAT, section->values);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+}
+
+float round_length(float length) {
+    float power = powf(10, floorf(log10f(length)));
+    if (length >= 5 * power) {
+        return 5 * power;
+    }
+    return length >= 2 * power ? 2 * power : power;
+}
+
+static float diagonal_of(const zs_box *box) {
+    return glms_vec3_distance(zs_box_corner(box, 0), zs_box_corner(box, 7));
+}
+
+float contour_step(const slice *section) {
+    return round_length(section->depth > 0 ? section->depth / 3 : diagonal_of(&section->area) / 50);
+}
+
+static vec3s center_of(const zs_box *box) {
+    return glms_vec3_center(zs_box_corner(box, 0), zs_box_corner(box, 7));
+}
+
+static depth_range depths_of(const frame *wanted) {
+    float middle = zs_lens_project(&wanted->lens, center_of(&wanted->extent)).z;
+    float radius = 0.6f * diagonal_of(&wanted->extent);
+    depth_range range = {middle - radius, middle + radius};
+    if (wanted->lens.pixel_growth > 0) {
+        range.far = fmaxf(range.far, radius);
+        range.near = fmaxf(range.near, range.far * 1e-4f);
+    }
+    return range;
+}
+
+static zs_section section_of(const frame *wanted) {
+    return wanted->section ? cut_as_section(&wanted->section->plane) : (zs_section){0};
+}
+
+// GL takes an offset into the bound buffer in the place of a pointer.
+static const void *offset(size_t bytes) {
+    return (const void *)bytes;
+}
+
+static void draw_triangles(renderer *self, const frame *wanted, depth_range range) {
+    const gl_mesh *mesh = &wanted->mesh;
+    GLuint program = wanted->wireframe ? self->wireframe_program : self->solid_program;
+    zs_section section = section_of(wanted);
+    shader_use(program, &wanted->lens, &section);
+    shader_set(program, "depth_range", (float[]){range.near, range.far}, 2);
+    shader_set_flag(program, "has_colors", mesh->colors != 0);
+
+    glBindBuffer(GL_ARRAY_BUFFER, mesh->buffer);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, mesh->buffer);
+    glVertexAttribPointer(POSITION, 3, GL_FLOAT, GL_FALSE, 0, offset(0));
+    glVertexAttribPointer(NORMAL, 3, GL_FLOAT, GL_FALSE, 0, offset(mesh->normals));
+    glEnableVertexAttribArray(POSITION);
+    glEnableVertexAttribArray(NORMAL);
+    if (mesh->colors) {
+        glVertexAttribPointer(COLOR, 4, GL_UNSIGNED_BYTE, GL_TRUE, 0, offset(mesh->colors));
+        glEnableVertexAttribArray(COLOR);
+    }
+    glEnable(GL_DEPTH_TEST);
+    glEnable(GL_CLIP_DISTANCE0);
+    glEnable(GL_CULL_FACE);
+
+    const uint64_t most = 1 << 28; // GL counts a draw's indices in 31 bits.
+    for (uint64_t first = 0; first < mesh->triangle_count; first += most) {
+        uint64_t count = mesh->triangle_count - first < most ? mesh->triangle_count - first : most;
+        glDrawElements(GL_TRIANGLES, (GLsizei)(3 * count), GL_UNSIGNED_INT,
+                       offset(mesh->indices + first * sizeof(uint32_t[3])));
+    }
+
+    glDisable(GL_CULL_FACE);
+    glDisable(GL_CLIP_DISTANCE0);
+    glDisable(GL_DEPTH_TEST);
+    glDisableVertexAttribArray(POSITION);
+    glDisableVertexAttribArray(NORMAL);
+    glDisableVertexAttribArray(COLOR);
+}
+
+// The depths go from the canvas to a buffer, where the back end turns them into openness.
+static bool estimate_occlusion(renderer *self, const zs_lens *lens, depth_range range,
+                               zs_error *error) {
+    size_t size = (size_t)lens->width * (size_t)lens->height * sizeof(float);
+    if (!shared_buffer_reserve(&self->openness, size, error)) {
+        return false;
+    }
+    canvas_copy_depths(&self->triangles, self->openness.name);
+    float *pixels = shared_buffer_map(&self->openness, size, KEEP_CONTENTS, error);
+    if (!pixels) {
+        return false;
+    }
+    bool done = zs_occlusion_estimate(self->occlusion, lens, range.near, range.far, pixels, error);
+    return shared_buffer_unmap(&self->openness, done ? error : NULL) && done;
+}
+
+static void set_floor(GLuint program, const frame *wanted) {
+    vec3s center = center_of(&wanted->extent);
+    float radius = 1.1f * diagonal_of(&wanted->extent);
+    float disc[] = {center.x, center.y, (float)wanted->extent.low[2], radius};
+    shader_set(program, "floor_disc", disc, 4);
+    shader_set(program, "grid_step", &wanted->grid_step, 1);
+}
+
+static void set_section(GLuint program, const frame *wanted) {
+    const slice *section = wanted->section;
+    shader_set(program, "contour_step", (float[]){section ? contour_step(section) : 0}, 1);
+    if (!section) {
+        return;
+    }
+    float axes[9] = {0};
+    for (int direction = 0; direction < 2; direction++) {
+        int axis = (section->plane.axis + 1 + direction) % 3;
+        axes[3 * direction + axis] =
+            (float)(1 / (section->area.high[axis] - section->area.low[axis]));
+    }
+    shader_set_matrix(program, "slice_axes", axes);
+    shader_set(program, "slice_origin", zs_box_corner(&section->area, 0).raw, 3);
+    shader_set(program, "solid_low", zs_box_corner(&wanted->extent, 0).raw, 3);
+    shader_set(program, "solid_high", zs_box_corner(&wanted->extent, 7).raw, 3);
+}
+
+static void compose(renderer *self, const frame *wanted, bool has_openness) {
+    GLuint program = self->picture_program;
+    zs_section section = section_of(wanted);
+    canvas_begin(&self->picture, wanted->lens.width, wanted->lens.height);
+    shader_use(program, &wanted->lens, &section);
+    shader_set_texture(program, "openness", 4, GL_TEXTURE_BUFFER, self->openness_texture);
+    glTexBuffer(GL_TEXTURE_BUFFER, GL_R32F, has_openness ? self->openness.name : 0);
+    shader_set_texture(program, "rays", 3, GL_TEXTURE_BUFFER, self->rays_texture);
+    glTexBuffer(GL_TEXTURE_BUFFER, GL_RG32UI, wanted->rays);
+    shader_set_texture(program, "slice", 2, GL_TEXTURE_2D, self->slice_texture);
+    shader_set_texture(program, "mesh_depth", 1, GL_TEXTURE_2D, self->triangles.depth);
+    shader_set_texture(program, "mesh_color", 0, GL_TEXTURE_2D, self->triangles.color);
+    shader_set_flag(program, "has_openness", has_openness);
+    shader_set_flag(program, "has_rays", wanted->rays != 0);
+    set_floor(program, wanted);
+    set_section(program, wanted);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+bool renderer_draw(renderer *self, const frame *wanted, zs_error *error) {
+    glBindVertexArray(self->vertex_array);
+    if (wanted->rays) {
+        compose(self, wanted, false);
+        return true;
+    }
+    double start = zs_milliseconds();
+    bool has_mesh = wanted->mesh.triangle_count > 0;
+    canvas_begin(&self->triangles, wanted->lens.width, wanted->lens.height);
+    if (has_mesh) {
+        draw_triangles(self, wanted, depths_of(wanted));
+    }
+    glFinish();
+    double drawn = zs_milliseconds();
+    bool occludes = has_mesh && wanted->occlusion && self->occlusion;
+    bool sound = !occludes || estimate_occlusion(self, &wanted->lens, depths_of(wanted), error);
+    self->times = (draw_times){drawn - start, zs_milliseconds() - drawn};
+    compose(self, wanted, occludes && sound);
+    return sound;
+}

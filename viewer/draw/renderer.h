@@ -1,0 +1,66 @@
+// Draws the picture of the model: triangles or rays, the floor's grid and the section.
+#ifndef VIEWER_DRAW_RENDERER_H
+#define VIEWER_DRAW_RENDERER_H
+
+#include "draw/canvas.h"
+#include "draw/shared_buffer.h"
+#include "session/slice.h"
+#include "zeroset/occlusion.h"
+
+// A mesh in one GL buffer, which begins with its positions.
+typedef struct gl_mesh {
+    GLuint buffer;
+    size_t normals; // Offsets in bytes.
+    size_t colors;  // 0 if it has none.
+    size_t indices;
+    size_t size;
+    uint64_t triangle_count;
+} gl_mesh;
+
+typedef struct frame {
+    zs_lens lens;
+    gl_mesh mesh;
+    GLuint rays; // A buffer of zs_pixel to show instead of the mesh, or 0.
+    zs_box extent;
+    const slice *section; // The one last given to the renderer, or NULL to cut nothing.
+    float grid_step;      // 0 for no grid.
+    bool wireframe;
+    bool occlusion;
+} frame;
+
+typedef struct draw_times {
+    double triangles_ms;
+    double occlusion_ms;
+} draw_times;
+
+typedef struct renderer {
+    GLuint solid_program;
+    GLuint wireframe_program;
+    GLuint picture_program;
+    GLuint vertex_array;
+    GLuint openness_texture;
+    GLuint rays_texture;
+    GLuint slice_texture;
+    canvas triangles;
+    canvas picture;          // The result.
+    zs_occlusion *occlusion; // Not owned. NULL until it is ready.
+    shared_buffer openness;  // On the occlusion's back end.
+    draw_times times;        // Of the last frame that drew triangles.
+} renderer;
+
+// `self` is zeroed. Stop it even if it fails to start.
+bool renderer_start(renderer *self, zs_error *error);
+void renderer_stop(renderer *self);
+
+void renderer_load_slice(renderer *self, const slice *section);
+
+// Fails only if the occlusion does. The picture is then drawn without it.
+bool renderer_draw(renderer *self, const frame *wanted, zs_error *error);
+
+// The greatest of 1, 2 or 5 times a power of ten that is at most `length`.
+float round_length(float length);
+
+// The field changes this much from one contour of the section to the next.
+float contour_step(const slice *section);
+
+#endif

@@ -1,0 +1,101 @@
+// The panels that float over the picture.
+#include <math.h>
+#include <unistd.h>
+
+#include "panels/panels.h"
+#include "window/commands.h"
+#include "zeroset/export.h"
+
+static const float MARGIN = 16;
+
+// Centred on the picture, as far as the window allows.
+static ui_rect card_place(const app *self, float width, float drop) {
+    ui_rect view = self->viewport;
+    float room = platform_area(&self->system).width;
+    width = fminf(width, room);
+    float x = fminf(fmaxf(view.x + (view.width - width) / 2, 0), room - width);
+    return (ui_rect){x, view.y + fmaxf(drop, MARGIN), width, 0};
+}
+
+static void draw_error(app *self) {
+    ui_begin_panel("error", UI_ALERT, card_place(self, self->viewport.width - 2 * MARGIN, 0));
+    ui_paragraph(UI_PLAIN, self->model_error.message);
+    self->card = ui_end_panel();
+}
+
+static void draw_help_entry(int column, const char *keys, const char *meaning) {
+    const float column_width = 350;
+    const float left = 14 + (float)column * column_width;
+    if (column > 0) {
+        ui_same_line_at(left);
+    }
+    ui_text(UI_ACCENT, "%s", keys);
+    ui_same_line_at(left + 110);
+    ui_text(UI_PLAIN, "%s", meaning);
+}
+
+static void draw_help(app *self) {
+    static const char *const gestures[][2] = {
+        {"Drag", "Orbit the point under the cursor"},
+        {"Right drag", "Pan; also Shift or middle drag"},
+        {"Wheel", "Zoom toward the cursor"},
+        {"Click", "Name the node and its line"},
+        {"Ctrl+click", "Type a slider's value"},
+        {"Drop a file", "Open it"},
+    };
+    ui_begin_panel("help", UI_CARD, card_place(self, 720, (self->viewport.height - 500) / 2));
+    ui_heading("Mouse");
+    for (int i = 0; i < (int)ZS_COUNT_OF(gestures); i++) {
+        draw_help_entry(i % 2, gestures[i][0], gestures[i][1]);
+    }
+    ui_gap();
+    ui_heading("Keys");
+    int rows = (COMMAND_COUNT + 1) / 2;
+    for (int row = 0; row < rows; row++) {
+        for (int id = row; id < COMMAND_COUNT; id += rows) {
+            draw_help_entry(id / rows, commands[id].keys, commands[id].help);
+        }
+    }
+    self->card = ui_end_panel();
+}
+
+static void draw_export(app *self) {
+    export_dialog *dialog = &self->export;
+    ui_begin_panel("export", UI_CARD, card_place(self, 460, self->viewport.height / 3));
+    ui_heading(self->source.isolated.count > 0 ? "Export the isolated node" : "Export the mesh");
+    bool focuses = dialog->frames_open++ == 1; // In its first frame, a card is only measured.
+    bool entered = ui_text_field("##path", dialog->path, sizeof dialog->path, focuses);
+    if (focuses) {
+        app_stir(self);
+    }
+    zs_error error;
+    bool known = zs_format_find(NULL, dialog->path, &error);
+    bool exists = access(dialog->path, F_OK) == 0;
+    if (!known) {
+        ui_paragraph(UI_WARNING, error.message);
+    } else if (exists) {
+        ui_text(UI_WARNING, "This replaces the file that is there.");
+    } else {
+        ui_text(UI_DIM, "The extension chooses the format.");
+    }
+    if ((ui_button(exists ? "Replace" : "Export", known) || entered) && known) {
+        app_export(self);
+    }
+    ui_same_line();
+    if (ui_button("Cancel", true)) {
+        dialog->open = false;
+    }
+    self->card = ui_end_panel();
+}
+
+void cards_draw(app *self) {
+    self->card = (ui_rect){0};
+    if (self->model_error.status != ZS_OK) {
+        draw_error(self);
+    }
+    if (self->export.open) {
+        draw_export(self);
+    } else if (self->shows[FEATURE_HELP]) {
+        draw_help(self);
+    }
+}

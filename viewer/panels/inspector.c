@@ -1,0 +1,189 @@
+// The panel on the right: the tree, the generated kernels, and the timings.
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "panels/panels.h"
+#include "window/commands.h"
+
+static const size_t NO_ROW = SIZE_MAX;
+static const float DETAILS_HEIGHT = 150;
+static const float KERNEL_LIST_HEIGHT = 130;
+
+static void select_row(app *self, size_t row) {
+    zs_route route = {0};
+    if (app_check_memory(self, outline_route(&self->tree, row, &route))) {
+        app_select(self, &route);
+    }
+    free(route.items);
+}
+
+// A named part goes by its name.
+static const char *row_name(const app *self, const outline_row *row) {
+    const zs_scene *scene = self->shown.source->scene;
+    for (size_t i = 0; row->depth == 1 && scene->part_count > 1 && i < scene->part_count; i++) {
+        if (scene->parts[i].shape == self->tree.rows.items[0].node->children[row->child]) {
+            return scene->parts[i].name;
+        }
+    }
+    return node_name(row->node);
+}
+
+static void draw_tree_row(void *user, size_t index) {
+    app *self = user;
+    const outline_row *row = &self->tree.rows.items[index];
+    const zs_route *isolated = &self->source.isolated;
+    char text[96];
+    char source[128];
+    snprintf(text, sizeof text, "%s%s", row->subtracted ? "− " : "", row_name(self, row));
+    describe_source(row->node, source, sizeof source);
+    bool is_isolated = isolated->count > 0 && row->key == outline_key(isolated);
+    ui_row_action action =
+        ui_list_row(&(ui_row){.text = text,
+                              .note = source,
+                              .depth = row->depth,
+                              .tone = is_isolated ? UI_WARNING : UI_PLAIN,
+                              .can_open = row->can_open,
+                              .open = row->open,
+                              .selected = self->selected.active && row->key == self->selected.key});
+    if (action == UI_ROW_TOGGLED) {
+        self->tree_is_stale = app_check_memory(self, outline_toggle(&self->tree, row));
+    } else if (action != UI_ROW_NONE) {
+        select_row(self, index);
+    }
+    if (action == UI_ROW_DOUBLE_CLICKED) {
+        if (!is_isolated) {
+            self->source.isolated.count = 0;
+        }
+        app_toggle_isolation(self);
+    }
+}
+
+static size_t row_to_reveal(app *self) {
+    bool wanted = self->selected.needs_reveal;
+    self->selected.needs_reveal = false;
+    for (size_t row = 0; wanted && row < self->tree.rows.count; row++) {
+        if (self->tree.rows.items[row].key == self->selected.key) {
+            return row;
+        }
+    }
+    return NO_ROW;
+}
+
+static void draw_arguments(const zs_node *node) {
+    const char *names = zs_operations[node->op].arguments;
+    for (int i = 0; i < zs_operation_argument_count(node->op); i++) {
+        int length = (int)strcspn(names, " ");
+        char value[32];
+        snprintf(value, sizeof value, "%.6g", node->arguments[i]);
+        ui_text(UI_DIM, "%.*s", length, names);
+        ui_same_line_right(ui_text_width(value));
+        ui_text(UI_PLAIN, "%s", value);
+        names += length + 1;
+    }
+}
+
+static void draw_tree(app *self) {
+    if (self->tree_is_stale) {
+        app_check_memory(self, outline_list(&self->tree, self->shown.source->scene->shape));
+        self->tree_is_stale = false;
+    }
+    ui_list("tree", -DETAILS_HEIGHT, self->tree.rows.count, row_to_reveal(self), draw_tree_row,
+            self);
+    const zs_node *node = app_selected_node(self);
+    if (self->source.isolated.count == 0) {
+        command_button(self, COMMAND_ISOLATE, node);
+    } else if (ui_toggle("Show all", true)) {
+        app_toggle_isolation(self);
+    }
+    ui_same_line();
+    if (node) {
+        ui_text(UI_ACCENT, " %s", node_name(node));
+        draw_arguments(node);
+    } else {
+        ui_text(UI_DIM, " Click a row or the model");
+    }
+}
+
+static void draw_kernel_row(void *user, size_t index) {
+    app *self = user;
+    const kernel_entry *kernel = &self->kernels->entries[index];
+    ui_row row = {
+        .text = kernel->name, .note = kernel->figures, .selected = index == self->chosen_kernel};
+    if (ui_list_row(&row) != UI_ROW_NONE) {
+        self->chosen_kernel = index;
+    }
+}
+
+static void draw_kernels(app *self) {
+    const kernel_list *kernels = self->kernels;
+    if (!kernels || kernels->count == 0) {
+        return;
+    }
+    if (self->chosen_kernel >= kernels->count) {
+        self->chosen_kernel = 0;
+    }
+    ui_paragraph(UI_DIM, kernels->summary);
+    ui_list("kernels", KERNEL_LIST_HEIGHT, kernels->count, NO_ROW, draw_kernel_row, self);
+    ui_code("source", kernels->entries[self->chosen_kernel].source);
+}
+
+static void draw_time(ui_tone tone, const char *stage, double milliseconds) {
+    char text[32];
+    snprintf(text, sizeof text, "%.2f ms", milliseconds);
+    ui_text(tone, "%s", stage);
+    ui_same_line_right(ui_text_width(text));
+    ui_text(tone, "%s", text);
+}
+
+static void draw_timings(app *self) {
+    const mesh_news *built = &self->built;
+    const struct {
+        const char *name;
+        double milliseconds;
+    } stages[] = {
+        {"Scene", self->shown.source->scene_ms},
+        {"Bounds", self->shown.source->bounds_ms},
+        {"Generate code", built->field_ms},
+        {"Mesh", built->summary.mesh_ms},
+        {"Normals", built->summary.normals_ms},
+        {"Sharpen and simplify", built->finish_ms},
+        {"Colour", built->color_ms},
+        {"Upload", built->upload_ms},
+        {"Draw triangles", self->painter.times.triangles_ms},
+        {"Ambient occlusion", self->painter.times.occlusion_ms},
+    };
+    ui_gap();
+    for (size_t i = 0; i < ZS_COUNT_OF(stages); i++) {
+        draw_time(UI_PLAIN, stages[i].name, stages[i].milliseconds);
+        ui_bar((float)(stages[i].milliseconds / fmax(self->latency_ms, 1e-3)));
+    }
+    ui_gap();
+    draw_time(UI_ACCENT, "From change to frame", self->latency_ms);
+    if (self->first_ray_ms > 0) {
+        draw_time(UI_ACCENT, "First ray-traced frame", self->first_ray_ms);
+    }
+}
+
+void inspector_draw(app *self) {
+    static const struct {
+        const char *label;
+        void (*draw)(app *self);
+    } tabs[] = {
+        [TAB_TREE] = {"Tree", draw_tree},
+        [TAB_KERNELS] = {"Kernels", draw_kernels},
+        [TAB_TIMINGS] = {"Timings", draw_timings},
+    };
+    for (inspector_tab tab = 0; tab < ZS_COUNT_OF(tabs); tab++) {
+        if (tab > 0) {
+            ui_same_line();
+        }
+        if (ui_toggle(tabs[tab].label, self->tab == tab)) {
+            self->tab = tab;
+        }
+    }
+    if (self->shown.source) {
+        tabs[self->tab].draw(self);
+    }
+}

@@ -1,0 +1,89 @@
+// The panel on the left: parameters, how the model is shown, the section and the mesh.
+#include <math.h>
+
+#include "panels/panels.h"
+#include "window/commands.h"
+
+enum {
+    RESOLUTION_STEP = 16,
+    LEAST_RESOLUTION = 32,
+    MOST_RESOLUTION = 1024,
+};
+
+static void begin_group(const char *heading) {
+    ui_gap();
+    ui_heading(heading);
+}
+
+static void draw_display(app *self) {
+    static const command_id toggles[] = {COMMAND_GRID,    COMMAND_SIZE, COMMAND_WIREFRAME,
+                                         COMMAND_SECTION, COMMAND_RAYS, COMMAND_OCCLUSION};
+    begin_group("Display");
+    for (size_t i = 0; i < ZS_COUNT_OF(toggles); i++) {
+        if (i % 4 != 0) {
+            ui_same_line();
+        }
+        command_button(self, toggles[i], true);
+    }
+}
+
+static void draw_section(app *self) {
+    static const char *const axes[] = {"X", "Y", "Z"};
+    cut *plane = &self->plane;
+    begin_group("Section");
+    for (int axis = 0; axis < 3; axis++) {
+        if (ui_toggle(axes[axis], plane->axis == axis)) {
+            app_cut_across(self, axis);
+        }
+        ui_same_line();
+    }
+    bool moved = ui_button("Flip", true);
+    plane->flipped ^= moved;
+    double low = self->shown.source->extent.low[plane->axis];
+    double high = self->shown.source->extent.high[plane->axis];
+    moved |= ui_slider("##position", &plane->position, low, high,
+                       format_for_step((high - low) / 500, " mm").text);
+    if (moved) {
+        app_move_cut(self);
+    }
+    if (self->section) {
+        ui_text(UI_DIM, "Contours every %g mm of field", contour_step(self->section));
+    }
+}
+
+static void draw_mesh(app *self) {
+    const model *shown = self->shown.source;
+    int old = self->source.resolution > 0 ? self->source.resolution : grid_resolution(&shown->grid);
+    double cells = old;
+    begin_group("Mesh");
+    if (ui_slider("##resolution", &cells, LEAST_RESOLUTION, MOST_RESOLUTION, "%.0f cells")) {
+        int step = ui_is_holding_widget() ? RESOLUTION_STEP : 1;
+        self->source.resolution = step * (int)lround(cells / step);
+        if (self->source.resolution != old) {
+            app_rebuild(self);
+        }
+    }
+    if (ui_checkbox("Sharp edges", &self->source.sharp)) {
+        app_rebuild(self);
+    }
+    ui_text(UI_DIM, "Each cell is %.3g mm", shown->grid.cell);
+    if (self->shown.summary.clipped) {
+        ui_paragraph(UI_WARNING, "The solid is clipped by the bounds.");
+    }
+    for (size_t i = 0; i < shown->scene->warning_count; i++) {
+        ui_paragraph(UI_WARNING, shown->scene->warnings[i]);
+    }
+}
+
+void sidebar_draw(app *self) {
+    if (!self->shown.source) {
+        return;
+    }
+    ui_heading("Parameters");
+    parameters_draw(self);
+    draw_display(self);
+    if (self->shows[FEATURE_SECTION]) {
+        draw_section(self);
+    }
+    draw_mesh(self);
+}

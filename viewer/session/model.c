@@ -1,0 +1,167 @@
+#include "session/model.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "zeroset/bounds.h"
+
+bool recipe_copy(recipe *to, const recipe *from) {
+    recipe copy = {
+        .path = strdup(from->path), .resolution = from->resolution, .sharp = from->sharp};
+    if (!copy.path || !settings_copy(&copy.values, &from->values) ||
+        !zs_route_copy(&copy.isolated, &from->isolated)) {
+        recipe_free(&copy);
+        return false;
+    }
+    recipe_free(to);
+    *to = copy;
+    return true;
+}
+
+void recipe_free(recipe *self) {
+    free(self->path);
+    settings_free(&self->values);
+    free(self->isolated.items);
+    *self = (recipe){0};
+}
+
+static bool run_scene(model *self, const zs_viewer_options *options,
+                      const zs_scene_options *listeners, zs_error *error) {
+    zs_scene_options run = *listeners;
+    run.settings = (const char *const *)self->source.values.items;
+    run.setting_count = self->source.values.count;
+    run.ignore_unfit_settings = true; // An edit may have removed or narrowed a parameter.
+    run.folders = options->load.folders;
+    run.folder_count = options->load.folder_count;
+    run.limits = (zs_limits){.script_seconds = options->load.time_limit,
+                             .script_memory = options->load.memory_limit,
+                             .tree_nodes = options->load.node_limit,
+                             .file_size = options->load.file_limit};
+    double start = zs_milliseconds();
+    self->scene = zs_scene_load(self->source.path, &run, error);
+    self->scene_ms = zs_milliseconds() - start;
+    return self->scene;
+}
+
+static bool choose_shape(model *self, zs_error *error) {
+    zs_route *isolated = &self->source.isolated;
+    if (!zs_route_follow(self->scene->shape, isolated)) {
+        isolated->count = 0;
+    }
+    self->seen = *self->scene;
+    self->handle.scene = &self->seen;
+    if (isolated->count > 0) {
+        self->seen.shape = zs_route_isolate(self->scene->tree, self->scene->shape, isolated, error);
+        self->isolated = (zs_part){"isolated", self->seen.shape};
+        self->seen.parts = &self->isolated;
+        self->seen.part_count = 1;
+    }
+    return self->seen.shape;
+}
+
+void box_narrow(zs_box *box, const zs_box *other) {
+    zs_box common;
+    for (int axis = 0; axis < 3; axis++) {
+        common.low[axis] = fmax(box->low[axis], other->low[axis]);
+        common.high[axis] = fmin(box->high[axis], other->high[axis]);
+        if (common.low[axis] >= common.high[axis]) {
+            return;
+        }
+    }
+    *box = common;
+}
+
+static bool find_bounds(model *self, zs_error *error) {
+    zs_grid_request *request = &self->request;
+    zs_box solid;
+    bool finite = zs_shape_bounds(self->seen.shape, &solid, error);
+    if (self->job.bounds || self->scene->has_bounds) {
+        request->bounds = self->job.bounds ? *self->job.bounds : self->scene->bounds;
+    } else if (finite) {
+        request->bounds = solid;
+        request->holds_solid = true;
+    } else if (self->source.isolated.count == 0 ||
+               !zs_shape_bounds(self->scene->shape, &request->bounds, error)) {
+        return false; // An endless node alone, such as a lattice, is shown where the whole lies.
+    }
+    self->job.bounds = request->holds_solid ? NULL : &request->bounds;
+    self->extent = request->bounds;
+    if (finite) {
+        box_narrow(&self->extent, &solid);
+    }
+    return true;
+}
+
+static bool plan_grid(model *self, const zs_viewer_options *options, zs_error *error) {
+    zs_job *job = &self->job;
+    *job = options->job;
+    job->sharp = self->source.sharp;
+    if (self->source.resolution > 0) {
+        job->resolution = (uint32_t)self->source.resolution;
+        job->cell = 0;
+    } else if (job->resolution == 0 && job->cell == 0) {
+        job->cell = self->scene->cell;
+    }
+    self->request = (zs_grid_request){
+        .resolution = (int)job->resolution, .cell = job->cell, .limit = (int)job->grid_limit};
+    double start = zs_milliseconds();
+    bool found = find_bounds(self, error);
+    self->bounds_ms = zs_milliseconds() - start;
+    return found && zs_grid_plan(&self->request, &self->grid, error);
+}
+
+model *model_load(const recipe *source, const zs_viewer_options *options,
+                  const zs_scene_options *listeners, zs_error *error) {
+    model *self = calloc(1, sizeof *self);
+    if (!self || !recipe_copy(&self->source, source)) {
+        free(self);
+        zs_fail_memory(error);
+        return NULL;
+    }
+    atomic_init(&self->holders, 1);
+    if (!run_scene(self, options, listeners, error) || !choose_shape(self, error) ||
+        !plan_grid(self, options, error)) {
+        model_release(self);
+        return NULL;
+    }
+    return self;
+}
+
+model *model_hold(model *self) {
+    atomic_fetch_add(&self->holders, 1);
+    return self;
+}
+
+void model_release(model *self) {
+    if (self && atomic_fetch_sub(&self->holders, 1) == 1) {
+        zs_scene_destroy(self->scene);
+        recipe_free(&self->source);
+        free(self);
+    }
+}
+
+bool parameter_is_default(const zs_parameter *parameter) {
+    if (parameter->type == ZS_PARAMETER_STRING) {
+        return strcmp(parameter->value.string, parameter->default_value.string) == 0;
+    }
+    return parameter->value.number == parameter->default_value.number;
+}
+
+int grid_resolution(const zs_grid *grid) {
+    double longest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        longest = fmax(longest, grid->bounds.high[axis] - grid->bounds.low[axis]);
+    }
+    return (int)lround(longest / grid->cell);
+}
+
+zs_grid model_coarse_grid(const model *self, int resolution) {
+    zs_grid_request request = self->request;
+    request.resolution = resolution;
+    request.cell = 0;
+    zs_grid coarse;
+    bool helps = resolution > 0 && resolution < grid_resolution(&self->grid) &&
+                 zs_grid_plan(&request, &coarse, NULL);
+    return helps ? coarse : self->grid;
+}

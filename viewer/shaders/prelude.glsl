@@ -1,0 +1,17 @@
+#version 330 core
+// Begins every shader: what studio.h needs, which comes next, and the lens of lens.h.
+
+#define ZS_INLINE
+#define fabsf abs
+#define fmaxf max
+#define fminf min
+#define powf pow
+
+uniform vec3 eye;
+uniform mat3 axes; // Columns: rightward, upward, forward.
+uniform vec2 pixel_law;
+uniform vec2 picture_size;
+
+float pixel_size(float depth) {
+    return pixel_law.x + depth * pixel_law.y;
+}

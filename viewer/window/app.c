@@ -1,0 +1,189 @@
+#include "window/app.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "window/events.h"
+
+enum {
+    SETTLING_FRAMES = 2,
+    COARSEST_DRAFT = 48,
+    DRAFT_STEP = 16, // Keeps the resolution from trembling during a drag.
+};
+
+// What meshing and drawing a draft may take.
+static const double DRAFT_BUDGET_MS = 20;
+
+void app_remark(app *self, ui_tone tone, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(self->remark.text, sizeof self->remark.text, format, arguments);
+    va_end(arguments);
+    self->remark.tone = tone;
+}
+
+bool app_check_memory(app *self, bool fits) {
+    if (!fits) {
+        app_remark(self, UI_RED, "out of memory");
+    }
+    return fits;
+}
+
+const char *file_name_of(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+void app_name_file(const app *self, const char *ending, char path[PATH_MAX]) {
+    const char *name = file_name_of(self->source.path);
+    const char *dot = strrchr(name, '.');
+    snprintf(path, PATH_MAX, "%.*s%s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name,
+             ending);
+}
+
+bool app_open(app *self, const char *path, const settings *values) {
+    recipe source = {.path = strdup(path), .sharp = self->options->job.sharp};
+    if (!source.path || !settings_copy(&source.values, values)) {
+        recipe_free(&source);
+        return false;
+    }
+    recipe_free(&self->source);
+    history_free(&self->edits);
+    self->source = source;
+    self->selected.active = false;
+    self->needs_framing = true;
+    self->export.path[0] = '\0';
+    platform_set_title(&self->system, file_name_of(path));
+    return worker_build(self->helper, &self->source, 0);
+}
+
+// The cost of a mesh follows its area, and so the square of its resolution.
+static int affordable_resolution(const app *self) {
+    const mesh_news *last = &self->shown;
+    double cost = last->summary.mesh_ms + last->summary.normals_ms + last->color_ms +
+                  last->upload_ms + self->painter.times.triangles_ms;
+    double resolution = grid_resolution(&last->grid) * sqrt(DRAFT_BUDGET_MS / fmax(cost, 0.01));
+    return (int)fmax(COARSEST_DRAFT, DRAFT_STEP * floor(resolution / DRAFT_STEP));
+}
+
+void app_rebuild(app *self) {
+    int draft = self->shown.source && ui_is_holding_widget() ? affordable_resolution(self) : 0;
+    self->awaits_draft =
+        app_check_memory(self, worker_build(self->helper, &self->source, draft)) && draft > 0;
+}
+
+void app_view_changed(app *self) {
+    if (self->trace_order) {
+        worker_trace(self->helper, NULL);
+    }
+    self->trace_order = 0;
+    self->rays = (rays_news){0};
+    self->changed_at = zs_milliseconds();
+    self->needs_drawing = true;
+}
+
+void app_stir(app *self) {
+    self->frames_owed = SETTLING_FRAMES;
+}
+
+void app_move_cut(app *self) {
+    worker_slice(self->helper, &self->plane);
+}
+
+void app_cut_across(app *self, int axis) {
+    if (self->shown.source) {
+        const zs_box *extent = &self->shown.source->extent;
+        self->plane = (cut){.axis = axis,
+                            .position = (extent->low[axis] + extent->high[axis]) / 2,
+                            .flipped = self->lens.forward[axis] > 0}; // Open toward the camera.
+    }
+    self->shows[FEATURE_SECTION] = true;
+    app_move_cut(self);
+}
+
+static void close_section(app *self) {
+    worker_slice(self->helper, NULL);
+    free(self->section);
+    self->section = NULL;
+}
+
+void app_toggle(app *self, feature which) {
+    bool on = self->shows[which] = !self->shows[which];
+    self->camera.orthographic = self->shows[FEATURE_ORTHOGRAPHIC];
+    if (which == FEATURE_SECTION && on) {
+        app_cut_across(self, self->plane.axis);
+    } else if (which == FEATURE_SECTION) {
+        close_section(self);
+    }
+    if (which == FEATURE_GRID || which == FEATURE_OCCLUSION) {
+        self->needs_drawing = true;
+    } else if (which != FEATURE_SIZE && which != FEATURE_HELP) {
+        app_view_changed(self);
+    }
+}
+
+void app_frame_all(app *self) {
+    if (self->shown.source) {
+        zs_camera_frame(&self->camera, &self->shown.source->extent,
+                        self->viewport.width / self->viewport.height);
+    }
+}
+
+void app_select(app *self, zs_route *route) {
+    free(self->selected.route.items);
+    self->selected = (selection){.active = true, .route = *route, .key = outline_key(route)};
+    *route = (zs_route){0};
+}
+
+const zs_node *app_selected_node(const app *self) {
+    if (!self->selected.active || !self->shown.source) {
+        return NULL;
+    }
+    return zs_route_follow(self->shown.source->scene->shape, &self->selected.route);
+}
+
+void app_toggle_isolation(app *self) {
+    zs_route *isolated = &self->source.isolated;
+    bool shows_all = isolated->count == 0;
+    if (shows_all && !app_selected_node(self)) {
+        app_remark(self, UI_DIM, "Click the model or a row of the tree, then isolate it");
+        return;
+    }
+    if (!shows_all || !app_check_memory(self, zs_route_copy(isolated, &self->selected.route))) {
+        isolated->count = 0;
+    }
+    app_rebuild(self);
+}
+
+void app_export(app *self) {
+    self->export.open = false;
+    if (app_check_memory(self, worker_export(self->helper, self->export.path))) {
+        app_remark(self, UI_DIM, "Exporting %s", self->export.path);
+    }
+}
+
+void app_screenshot(app *self) {
+    char path[PATH_MAX];
+    int number = 0;
+    do {
+        char ending[32];
+        snprintf(ending, sizeof ending, "-%d.png", ++number);
+        app_name_file(self, ending, path);
+    } while (access(path, F_OK) == 0);
+    zs_error error;
+    if (canvas_save(&self->painter.picture, path, &error)) {
+        app_remark(self, UI_GREEN, "Saved %s", path);
+        event_file(self, "screenshot", path);
+    } else {
+        app_remark(self, UI_RED, "%s", error.message);
+        event_error(self, &error);
+    }
+}
+
+float app_grid_step(const app *self) {
+    return powf(10, floorf(log10f(self->camera.distance / 8)));
+}

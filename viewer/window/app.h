@@ -1,0 +1,158 @@
+// The window's state, and what its panels and commands can do to it.
+#ifndef VIEWER_WINDOW_APP_H
+#define VIEWER_WINDOW_APP_H
+
+#include <limits.h>
+
+#include "panels/ui.h"
+#include "session/outline.h"
+#include "window/platform.h"
+#include "worker/worker.h"
+
+// What can be shown or hidden.
+typedef enum feature {
+    FEATURE_ORTHOGRAPHIC,
+    FEATURE_GRID,
+    FEATURE_SIZE,
+    FEATURE_WIREFRAME,
+    FEATURE_OCCLUSION,
+    FEATURE_RAYS,
+    FEATURE_SECTION,
+    FEATURE_PANELS,
+    FEATURE_INSPECTOR,
+    FEATURE_HELP,
+    FEATURE_COUNT,
+} feature;
+
+typedef enum inspector_tab {
+    TAB_TREE,
+    TAB_KERNELS,
+    TAB_TIMINGS,
+} inspector_tab;
+
+// A mouse button held over the picture.
+typedef struct gesture {
+    bool active;
+    int button;
+    bool pans;
+    bool moved;
+    ui_point start;
+    ui_point last;
+    vec3s anchor;
+    bool on_surface;
+} gesture;
+
+typedef struct selection {
+    bool active;
+    zs_route route;
+    uint64_t key;
+    bool has_point; // It was clicked in the picture, here.
+    vec3s point;
+    bool needs_reveal;
+} selection;
+
+typedef struct export_dialog {
+    bool open;
+    int frames_open;
+    char path[PATH_MAX];
+} export_dialog;
+
+// A remark in the status line, which stays until the next or until a new model.
+typedef struct notice {
+    ui_tone tone;
+    char text[1200];
+} notice;
+
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, grouped for reading.
+typedef struct app {
+    const zs_viewer_options *options;
+    platform system;
+    worker *helper;
+    renderer painter;
+
+    // What is asked for.
+    recipe source;
+    history edits;
+    bool awaits_draft; // One has been ordered in this frame.
+    zs_camera camera;
+    bool needs_framing;
+    bool shows[FEATURE_COUNT];
+    cut plane;
+
+    // What the worker has made. `shown.source` is NULL until a scene has run.
+    device_news device;
+    mesh_news shown;
+    mesh_news built; // The first mesh of that model, for its timings. It holds nothing.
+    double latency_ms;
+    slice *section;
+    bool section_is_draft;
+    kernel_list *kernels;
+    uint64_t trace_order; // 0 while no rays are asked for.
+    rays_news rays;       // Zeroed unless it shows the present view.
+    double first_ray_ms;
+    zs_error model_error;
+    char activity[64];
+
+    // The picture.
+    ui_rect viewport;
+    zs_lens lens;
+    double changed_at;
+    double finished_at; // When GL had drawn the last frame.
+    bool needs_drawing;
+    int frames_owed;
+
+    // The panels.
+    ui_point cursor; // As of the event in hand, which a slow frame leaves behind the real one.
+    gesture drag;
+    ui_rect card; // Where the topmost floating panel lies, if there is one.
+    selection selected;
+    outline tree;
+    bool tree_is_stale;
+    inspector_tab tab;
+    size_t chosen_kernel;
+    export_dialog export;
+    notice remark;
+} app;
+
+// Shows another scene, with its own parameters and framing. False when memory runs out.
+bool app_open(app *self, const char *path, const settings *values);
+
+// Orders a model from `source`: a quick one if a widget is being dragged.
+void app_rebuild(app *self);
+
+// Says that the picture is out of date, and its rays with it.
+void app_view_changed(app *self);
+
+// Asks for the few frames that widgets take to settle after an event.
+void app_stir(app *self);
+
+void app_toggle(app *self, feature which);
+void app_frame_all(app *self);
+void app_cut_across(app *self, int axis);
+void app_move_cut(app *self);
+
+// Takes over the route.
+void app_select(app *self, zs_route *route);
+const zs_node *app_selected_node(const app *self);
+
+// Shows only the selected node; or the whole again, if one is isolated already.
+void app_toggle_isolation(app *self);
+
+void app_export(app *self);
+void app_screenshot(app *self);
+
+// The floor's grid has a line every this many millimetres.
+float app_grid_step(const app *self);
+
+void app_remark(app *self, ui_tone tone, const char *format, ...) ZS_PRINTF(3);
+
+// Remarks on a lack of memory unless `fits`, which it returns.
+bool app_check_memory(app *self, bool fits);
+
+// The path without its folders.
+const char *file_name_of(const char *path);
+
+// A file name in the working folder: the scene's, with `ending` for its extension.
+void app_name_file(const app *self, const char *ending, char path[PATH_MAX]);
+
+#endif

@@ -1,0 +1,114 @@
+#include "window/events.h"
+
+#include <cjson/cJSON.h>
+#include <math.h>
+#include <stdio.h>
+
+// NULL without --json. cJSON adds nothing to NULL, so the callers need not ask.
+static cJSON *begin(const app *self, const char *name) {
+    cJSON *event = self->options->json ? cJSON_CreateObject() : NULL;
+    cJSON_AddStringToObject(event, "event", name);
+    return event;
+}
+
+static void print(cJSON *event) {
+    char *line = cJSON_PrintUnformatted(event);
+    if (line) {
+        puts(line);
+        fflush(stdout);
+    }
+    cJSON_free(line);
+    cJSON_Delete(event);
+}
+
+static void add_time(cJSON *object, const char *name, double milliseconds) {
+    cJSON_AddNumberToObject(object, name, round(milliseconds * 1000) / 1000);
+}
+
+static void add_parameters(cJSON *object, const zs_scene *scene) {
+    for (size_t i = 0; i < scene->parameter_count; i++) {
+        const zs_parameter *parameter = &scene->parameters[i];
+        if (parameter->type == ZS_PARAMETER_STRING) {
+            cJSON_AddStringToObject(object, parameter->name, parameter->value.string);
+        } else if (parameter->type == ZS_PARAMETER_BOOLEAN) {
+            cJSON_AddBoolToObject(object, parameter->name, parameter->value.number != 0);
+        } else {
+            cJSON_AddNumberToObject(object, parameter->name, parameter->value.number);
+        }
+    }
+}
+
+void event_mesh(const app *self) {
+    const mesh_news *shown = &self->shown;
+    cJSON *event = begin(self, "mesh");
+    cJSON_AddStringToObject(event, "scene", shown->source->source.path);
+    add_parameters(cJSON_AddObjectToObject(event, "parameters"), shown->source->scene);
+    cJSON_AddNumberToObject(event, "triangles", (double)shown->summary.triangles);
+    cJSON_AddNumberToObject(event, "resolution", grid_resolution(&shown->grid));
+    cJSON_AddBoolToObject(event, "draft", shown->draft);
+    cJSON_AddStringToObject(event, "device", self->device.name);
+    cJSON_AddBoolToObject(event, "in_place", shown->in_place);
+    cJSON_AddNumberToObject(event, "downloaded_bytes", (double)shown->downloaded_bytes);
+    cJSON_AddNumberToObject(event, "kernels_compiled", shown->kernels_compiled);
+    cJSON *times = cJSON_AddObjectToObject(event, "ms");
+    add_time(times, "scene", shown->first ? shown->source->scene_ms : 0);
+    add_time(times, "bounds", shown->first ? shown->source->bounds_ms : 0);
+    add_time(times, "codegen", shown->field_ms);
+    add_time(times, "mesh", shown->summary.mesh_ms + shown->summary.normals_ms);
+    add_time(times, "finish", shown->finish_ms);
+    add_time(times, "color", shown->color_ms);
+    add_time(times, "upload", shown->upload_ms);
+    add_time(times, "draw", self->painter.times.triangles_ms);
+    add_time(times, "occlusion", self->painter.times.occlusion_ms);
+    add_time(times, "total", self->finished_at - shown->asked_at);
+    add_time(times, "present", zs_milliseconds() - self->finished_at);
+    print(event);
+}
+
+void event_rays(const app *self) {
+    cJSON *event = begin(self, "rays");
+    cJSON_AddNumberToObject(event, "samples", self->rays.samples);
+    cJSON_AddBoolToObject(event, "final", self->rays.final);
+    add_time(event, "first_ms", self->rays.first_ms);
+    print(event);
+}
+
+void event_section(const app *self) {
+    cJSON *event = begin(self, "section");
+    cJSON_AddStringToObject(event, "axis", (char[]){"xyz"[self->section->plane.axis], '\0'});
+    cJSON_AddNumberToObject(event, "position", self->section->plane.position);
+    cJSON_AddBoolToObject(event, "draft", self->section_is_draft);
+    print(event);
+}
+
+void event_pick(const app *self) {
+    const zs_node *node = app_selected_node(self);
+    if (!node) {
+        return;
+    }
+    cJSON *event = begin(self, "pick");
+    cJSON_AddStringToObject(event, "node", node_name(node));
+    cJSON_AddStringToObject(event, "file", node->source.file ? node->source.file : "");
+    cJSON_AddNumberToObject(event, "line", node->source.line);
+    print(event);
+}
+
+void event_view(const app *self) {
+    cJSON *event = begin(self, "view");
+    cJSON_AddNumberToObject(event, "azimuth", self->camera.azimuth);
+    cJSON_AddNumberToObject(event, "elevation", self->camera.elevation);
+    cJSON_AddNumberToObject(event, "distance", self->camera.distance);
+    print(event);
+}
+
+void event_file(const app *self, const char *name, const char *path) {
+    cJSON *event = begin(self, name);
+    cJSON_AddStringToObject(event, "path", path);
+    print(event);
+}
+
+void event_error(const app *self, const zs_error *error) {
+    cJSON *event = begin(self, "error");
+    cJSON_AddStringToObject(event, "message", error->message);
+    print(event);
+}

@@ -1,0 +1,15 @@
+// With --json, prints a line for each thing that the window has shown, for scripts to follow.
+#ifndef VIEWER_WINDOW_EVENTS_H
+#define VIEWER_WINDOW_EVENTS_H
+
+#include "window/app.h"
+
+void event_mesh(const app *self);
+void event_rays(const app *self);
+void event_section(const app *self);
+void event_pick(const app *self);
+void event_view(const app *self);
+void event_file(const app *self, const char *name, const char *path);
+void event_error(const app *self, const zs_error *error);
+
+#endif

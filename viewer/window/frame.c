@@ -1,0 +1,259 @@
+#include "window/frame.h"
+
+#include <cglm/struct.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "panels/panels.h"
+#include "window/events.h"
+
+// How long the view must rest before it is ray-traced.
+static const double REST_MS = 120;
+
+static const double PATIENCE_MS = 30;
+
+static void take_mesh(app *self, mesh_news *mesh) {
+    model_release(self->shown.source);
+    self->shown = *mesh;
+    mesh->source = NULL;
+    if (self->shown.first) {
+        self->built = *mesh;
+        self->model_error = (zs_error){0};
+        self->tree_is_stale = true;
+        self->selected.has_point = false;
+        self->remark.text[0] = '\0';
+    }
+    const model *shown = self->shown.source;
+    if (!zs_route_follow(shown->scene->shape, &self->source.isolated)) {
+        self->source.isolated.count = 0;
+    }
+    if (self->needs_framing && strcmp(shown->source.path, self->source.path) == 0) {
+        self->needs_framing = false;
+        app_frame_all(self);
+    }
+    app_view_changed(self);
+}
+
+static void take_section(app *self, news *fresh) {
+    free(self->section);
+    self->section = fresh->section;
+    self->section_is_draft = fresh->section_is_draft;
+    fresh->section = NULL;
+    renderer_load_slice(&self->painter, self->section);
+    app_view_changed(self);
+}
+
+static void take_pick(app *self, pick_news *pick) {
+    app_check_memory(self, outline_reveal(&self->tree, &pick->route));
+    app_select(self, &pick->route);
+    self->selected.has_point = self->selected.needs_reveal = self->tree_is_stale = true;
+    self->selected.point = pick->point;
+}
+
+// The worker is now free to fill the buffer of earlier rays, so they go even if these are stale.
+static void take_rays(app *self, const rays_news *rays) {
+    self->rays = rays->order == self->trace_order ? *rays : (rays_news){0};
+    self->first_ray_ms = rays->first_ms;
+    self->needs_drawing = true;
+}
+
+static void take_messages(app *self, const news *fresh) {
+    if (fresh->has_device) {
+        self->device = fresh->device;
+    }
+    if (fresh->model_error.status != ZS_OK) {
+        self->model_error = fresh->model_error;
+    }
+    if (fresh->exported && fresh->export_warning[0]) {
+        app_remark(self, UI_WARNING, "Exported %s, but %s", fresh->exported, fresh->export_warning);
+    } else if (fresh->exported) {
+        app_remark(self, UI_GREEN, "Exported %s", fresh->exported);
+    }
+    if (fresh->other_error.status != ZS_OK) {
+        app_remark(self, UI_RED, "%s", fresh->other_error.message);
+    }
+    if (fresh->has_mesh || fresh->has_pick || fresh->model_error.status != ZS_OK) {
+        app_stir(self);
+    }
+    memcpy(self->activity, fresh->activity, sizeof self->activity);
+}
+
+static void take_news(app *self, news *fresh) {
+    if (fresh->has_mesh) {
+        take_mesh(self, &fresh->mesh);
+    }
+    if (fresh->section && self->shows[FEATURE_SECTION]) {
+        take_section(self, fresh);
+    }
+    if (fresh->has_pick) {
+        take_pick(self, &fresh->pick);
+    }
+    if (fresh->has_rays) {
+        take_rays(self, &fresh->rays);
+    }
+    if (fresh->kernels) {
+        kernel_list_destroy(self->kernels);
+        self->kernels = fresh->kernels;
+        fresh->kernels = NULL;
+        app_stir(self);
+    }
+    if (fresh->occlusion) {
+        self->painter.occlusion = fresh->occlusion;
+        self->painter.openness.device = fresh->occlusion_device;
+        self->needs_drawing = true;
+    }
+    take_messages(self, fresh);
+}
+
+static int in_pixels(const app *self, float points) {
+    return (int)lroundf(points * self->system.pixels_per_point);
+}
+
+static bool same_lens(const zs_lens *a, const zs_lens *b) {
+    bool same = a->width == b->width && a->height == b->height && a->pixel_size == b->pixel_size;
+    for (int axis = 0; axis < 3; axis++) {
+        same = same && a->eye[axis] == b->eye[axis] && a->right[axis] == b->right[axis] &&
+               a->forward[axis] == b->forward[axis];
+    }
+    return same;
+}
+
+// True if the lens has changed.
+static bool follow_camera(app *self) {
+    zs_lens lens = zs_camera_lens(&self->camera, in_pixels(self, self->viewport.width),
+                                  in_pixels(self, self->viewport.height));
+    if (same_lens(&lens, &self->lens)) {
+        return false;
+    }
+    self->lens = lens;
+    app_view_changed(self);
+    return true;
+}
+
+static void draw_picture(app *self) {
+    const model *shown = self->shown.source;
+    frame wanted = {.lens = self->lens,
+                    .mesh = self->shown.mesh,
+                    .rays = self->rays.buffer,
+                    .extent = shown ? shown->extent : (zs_box){{0}, {0}},
+                    .section = self->section,
+                    .grid_step = shown && self->shows[FEATURE_GRID] ? app_grid_step(self) : 0,
+                    .wireframe = self->shows[FEATURE_WIREFRAME],
+                    .occlusion = self->shows[FEATURE_OCCLUSION]};
+    zs_error error;
+    if (!renderer_draw(&self->painter, &wanted, &error)) {
+        self->shows[FEATURE_OCCLUSION] = false;
+        app_remark(self, UI_RED, "No ambient occlusion: %s", error.message);
+        event_error(self, &error);
+    }
+    self->needs_drawing = false;
+}
+
+static void draw_window(app *self) {
+    if (self->needs_drawing) {
+        draw_picture(self);
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glClear(GL_COLOR_BUFFER_BIT);
+    canvas_show(&self->painter.picture, in_pixels(self, self->viewport.x),
+                self->system.height - in_pixels(self, self->viewport.y) - self->lens.height);
+    ui_end_frame();
+    glFinish(); // The worker may refill a buffer as soon as its successor has been collected.
+}
+
+static void tell_what_is_shown(const app *self, const news *fresh, bool new_section) {
+    if (fresh->has_mesh) {
+        event_mesh(self);
+    }
+    if (new_section && self->section) {
+        event_section(self);
+    }
+    if (fresh->has_rays && self->rays.buffer) {
+        event_rays(self);
+    }
+    if (fresh->has_pick) {
+        event_pick(self);
+    }
+    if (fresh->exported) {
+        event_file(self, "export", fresh->exported);
+    }
+    if (fresh->model_error.status != ZS_OK) {
+        event_error(self, &fresh->model_error);
+    }
+    if (fresh->other_error.status != ZS_OK) {
+        event_error(self, &fresh->other_error);
+    }
+}
+
+// A model that comes quickly is worth a short wait: it then appears in the same frame as the
+// movement of the slider that asked for it.
+static news collect_news(app *self) {
+    bool waits = self->awaits_draft && self->built.work_ms < PATIENCE_MS;
+    self->awaits_draft = false;
+    return worker_collect(self->helper, waits ? PATIENCE_MS : 0);
+}
+
+bool frame_run(app *self, zs_error *error) {
+    platform_measure(&self->system);
+    self->viewport = panels_viewport(self);
+    ui_begin_frame();
+    panels_draw_controls(self);
+    if (!ui_is_holding_widget()) {
+        app_check_memory(self, history_commit(&self->edits, &self->source.values));
+    }
+
+    news fresh = collect_news(self);
+    bool new_section = fresh.section;
+    take_news(self, &fresh);
+    bool moved = follow_camera(self);
+    panels_draw_reports(self);
+    draw_window(self);
+    self->finished_at = zs_milliseconds();
+    if (fresh.has_mesh && self->shown.first) {
+        self->latency_ms = self->finished_at - self->shown.asked_at;
+    }
+    glfwSwapBuffers(self->system.window);
+
+    if (moved) {
+        app_stir(self);
+        event_view(self);
+    }
+    tell_what_is_shown(self, &fresh, new_section);
+    bool sound = fresh.fatal_error.status == ZS_OK;
+    if (!sound) {
+        *error = fresh.fatal_error;
+    }
+    news_free(&fresh);
+    return sound;
+}
+
+static bool awaits_rays(const app *self) {
+    bool drafted = self->shown.draft || (self->section && self->section_is_draft);
+    return self->shown.source && !drafted && !self->trace_order && !self->drag.active &&
+           self->shows[FEATURE_RAYS] && !self->shows[FEATURE_WIREFRAME];
+}
+
+static void order_rays(app *self) {
+    zs_shot shot = zs_shot_of(&self->lens, &self->shown.source->extent);
+    if (self->section) {
+        shot.section = cut_as_section(&self->section->plane);
+    }
+    self->trace_order = worker_trace(self->helper, &shot);
+}
+
+void frame_wait(app *self) {
+    if (self->frames_owed > 0) {
+        self->frames_owed--;
+        glfwPollEvents();
+        return;
+    }
+    double until_rest = self->changed_at + REST_MS - zs_milliseconds();
+    if (awaits_rays(self) && until_rest <= 0) {
+        order_rays(self);
+    }
+    if (awaits_rays(self)) {
+        glfwWaitEventsTimeout(until_rest / 1000);
+    } else {
+        glfwWaitEvents();
+    }
+}

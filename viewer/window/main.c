@@ -1,0 +1,101 @@
+#include <stdlib.h>
+
+#include "window/frame.h"
+#include "window/input.h"
+#include "window/signals.h"
+
+__attribute__((visibility("default"))) zs_viewer_entry zs_viewer_run;
+__attribute__((visibility("default"))) zs_viewer_prober zs_viewer_probe;
+
+static void use_hidden_context(void *user, bool current) {
+    glfwMakeContextCurrent(current ? ((app *)user)->system.hidden : NULL);
+}
+
+static void wake_window(void *user) {
+    (void)user;
+    glfwPostEmptyEvent();
+}
+
+static void set_defaults(app *self, const zs_viewer_options *options) {
+    static const feature shown[] = {FEATURE_GRID, FEATURE_SIZE,   FEATURE_OCCLUSION,
+                                    FEATURE_RAYS, FEATURE_PANELS, FEATURE_INSPECTOR};
+    for (size_t i = 0; i < ZS_COUNT_OF(shown); i++) {
+        self->shows[shown[i]] = true;
+    }
+    self->options = options;
+    self->camera = options->camera;
+    self->shows[FEATURE_ORTHOGRAPHIC] = options->camera.orthographic;
+    self->plane.axis = 1;
+}
+
+static bool open_first_scene(app *self, zs_error *error) {
+    const zs_load_options *scene = &self->options->load;
+    settings values = {0};
+    bool fits = true;
+    for (size_t i = 0; fits && i < scene->setting_count; i++) {
+        fits = settings_assign(&values, scene->settings[i]);
+    }
+    fits = fits && app_open(self, self->options->path, &values);
+    settings_free(&values);
+    return fits || zs_fail_memory(error);
+}
+
+static bool show_until_closed(app *self, signal_watch *interrupts, zs_error *error) {
+    worker_host host = {use_hidden_context, wake_window, self};
+    if (!signals_watch(interrupts, error) || !renderer_start(&self->painter, error) ||
+        !(self->helper = worker_start(self->options, &host, error)) ||
+        !open_first_scene(self, error)) {
+        return false;
+    }
+    while (!glfwWindowShouldClose(self->system.window) && !atomic_load(&interrupts->caught)) {
+        if (!frame_run(self, error)) {
+            return false;
+        }
+        frame_wait(self);
+    }
+    return true;
+}
+
+static void free_state(app *self) {
+    model_release(self->shown.source);
+    recipe_free(&self->source);
+    history_free(&self->edits);
+    outline_free(&self->tree);
+    kernel_list_destroy(self->kernels);
+    free(self->section);
+    free(self->selected.route.items);
+    free(self);
+}
+
+bool zs_viewer_run(const zs_viewer_options *options, zs_error *error) {
+    app *self = calloc(1, sizeof *self);
+    if (!self) {
+        return zs_fail_memory(error);
+    }
+    set_defaults(self, options);
+    signal_watch interrupts = {0};
+    signals_hold(&interrupts);
+    bool opened = platform_open(&self->system, options, error);
+    bool ran = opened;
+    if (opened) {
+        input_connect(self);
+        ui_start(self->system.window);
+        ran = show_until_closed(self, &interrupts, error);
+    }
+    signals_release(&interrupts);
+    if (opened) {
+        renderer_stop(&self->painter); // It has a buffer on one of the worker's back ends.
+        worker_stop(self->helper);
+        ui_stop();
+    }
+    platform_close(&self->system);
+    free_state(self);
+    if (interrupts.caught) {
+        raise(interrupts.caught); // So that the shell learns why.
+    }
+    return ran;
+}
+
+bool zs_viewer_probe(char *text, size_t capacity, zs_error *error) {
+    return platform_describe_gl(text, capacity, error);
+}

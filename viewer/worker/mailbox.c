@@ -1,0 +1,279 @@
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "worker/state.h"
+
+// A job that answers a drag may run this long before the drag's next step cancels it. Otherwise a
+// steady drag would never show anything.
+static const double DRAFT_GRACE_MS = 400;
+
+static const double REPORT_INTERVAL_MS = 200;
+
+void news_free(news *self) {
+    model_release(self->mesh.source);
+    free(self->pick.route.items);
+    free(self->section);
+    kernel_list_destroy(self->kernels);
+    free(self->exported);
+    *self = (news){0};
+}
+
+void mailbox_lock(worker *self) {
+    pthread_mutex_lock(&self->lock);
+}
+
+void mailbox_unlock(worker *self) {
+    pthread_cond_broadcast(&self->changed);
+    pthread_mutex_unlock(&self->lock);
+}
+
+void mailbox_schedule(worker *self, job which, double delay_ms) {
+    self->due_at[which] = zs_milliseconds() + delay_ms;
+}
+
+bool mailbox_await_collection(worker *self, const bool *flag) {
+    while (*flag && isinf(self->due_at[JOB_QUIT])) {
+        pthread_cond_wait(&self->changed, &self->lock);
+    }
+    return !*flag;
+}
+
+static void sleep_for(worker *self, double milliseconds) {
+    if (isinf(milliseconds)) {
+        pthread_cond_wait(&self->changed, &self->lock);
+        return;
+    }
+    struct timespec until;
+    clock_gettime(CLOCK_MONOTONIC, &until);
+    long long nanoseconds = until.tv_nsec + (long long)(milliseconds * 1e6);
+    until.tv_sec += nanoseconds / 1000000000;
+    until.tv_nsec = nanoseconds % 1000000000;
+    pthread_cond_clockwait(&self->changed, &self->lock, CLOCK_MONOTONIC, &until);
+}
+
+static job next_job(worker *self) {
+    for (;;) {
+        double now = zs_milliseconds();
+        double soonest = INFINITY;
+        for (job which = 0; which < JOB_COUNT; which++) {
+            if (self->due_at[which] <= now) {
+                return which;
+            }
+            soonest = fmin(soonest, self->due_at[which]);
+        }
+        sleep_for(self, soonest - now);
+    }
+}
+
+static bool is_outdated(const worker *self, double now) {
+    if (self->drafting && now - self->started_at < DRAFT_GRACE_MS) {
+        return false;
+    }
+    if (self->running == JOB_TRACE && self->wanted.trace_order != self->traced.order) {
+        return true;
+    }
+    for (job which = JOB_QUIT; which <= self->running; which++) {
+        if (self->due_at[which] <= now) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool report_progress(void *user, const char *stage, double fraction) {
+    worker *self = user;
+    double now = zs_milliseconds();
+    bool tells = self->running != JOB_TRACE && now - self->reported_at > REPORT_INTERVAL_MS;
+    mailbox_lock(self);
+    bool outdated = is_outdated(self, now);
+    if (tells) {
+        snprintf(self->outbox.activity, sizeof self->outbox.activity,
+                 fraction > 0 ? "%s %.0f%%" : "%s", stage, 100 * fraction);
+    }
+    mailbox_unlock(self);
+    if (tells) {
+        self->reported_at = now;
+        self->host.wake(self->host.user);
+    }
+    return !outdated;
+}
+
+// A cancelled job runs again once the more urgent one is done.
+static void settle_failure(worker *self, job which, const zs_error *error) {
+    if (error->status == ZS_CANCELLED) {
+        self->due_at[which] = fmin(self->due_at[which], zs_milliseconds());
+    } else if (which == JOB_BUILD || which == JOB_REFINE) {
+        self->outbox.model_error = *error;
+    } else {
+        self->outbox.other_error = *error;
+    }
+}
+
+static void serve(worker *self) {
+    mailbox_lock(self);
+    while ((self->running = next_job(self)) != JOB_QUIT) {
+        self->due_at[self->running] = INFINITY;
+        self->drafting = self->running == JOB_DRAFT_SLICE ||
+                         (self->running == JOB_BUILD && self->wanted.draft_resolution > 0);
+        self->started_at = self->reported_at = zs_milliseconds();
+        mailbox_unlock(self);
+        zs_error error = {0};
+        bool done = jobs_run(self, self->running, &error);
+        mailbox_lock(self);
+        if (!done) {
+            settle_failure(self, self->running, &error);
+        }
+        self->outbox.activity[0] = '\0';
+        self->host.wake(self->host.user);
+    }
+    mailbox_unlock(self);
+}
+
+static void *work(void *argument) {
+    worker *self = argument;
+    self->host.use_context(self->host.user, true);
+    zs_error error = {0};
+    if (jobs_start(self, &error)) {
+        serve(self);
+    } else {
+        mailbox_lock(self);
+        self->outbox.fatal_error = error;
+        mailbox_unlock(self);
+        self->host.wake(self->host.user);
+    }
+    jobs_stop(self);
+    self->host.use_context(self->host.user, false);
+    return NULL;
+}
+
+static void order_build(worker *self, int draft_resolution) {
+    self->wanted.draft_resolution = draft_resolution;
+    self->wanted.asked_at = zs_milliseconds();
+    mailbox_schedule(self, JOB_BUILD, 0);
+}
+
+static void notice_save(void *user) {
+    worker *self = user;
+    mailbox_lock(self);
+    order_build(self, 0);
+    mailbox_unlock(self);
+}
+
+static void release(worker *self) {
+    watcher_destroy(self->files);
+    news_free(&self->outbox);
+    recipe_free(&self->wanted.source);
+    free(self->wanted.export_path);
+    pthread_cond_destroy(&self->changed);
+    pthread_mutex_destroy(&self->lock);
+    free(self);
+}
+
+worker *worker_start(const zs_viewer_options *options, const worker_host *host, zs_error *error) {
+    worker *self = malloc(sizeof *self);
+    if (!self) {
+        zs_fail_memory(error);
+        return NULL;
+    }
+    *self = (worker){.options = options, .host = *host, .progress = {report_progress, self}};
+    for (job which = 0; which < JOB_COUNT; which++) {
+        self->due_at[which] = INFINITY;
+    }
+    pthread_mutex_init(&self->lock, NULL);
+    pthread_cond_init(&self->changed, NULL);
+    self->files = watcher_create(notice_save, self, error);
+    if (self->files && (pthread_create(&self->thread, NULL, work, self) == 0 ||
+                        zs_fail(error, "cannot start a thread"))) {
+        return self;
+    }
+    release(self);
+    return NULL;
+}
+
+void worker_stop(worker *self) {
+    if (self) {
+        mailbox_lock(self);
+        mailbox_schedule(self, JOB_QUIT, 0);
+        mailbox_unlock(self);
+        pthread_join(self->thread, NULL);
+        release(self);
+    }
+}
+
+bool worker_build(worker *self, const recipe *source, int draft_resolution) {
+    mailbox_lock(self);
+    bool copied = recipe_copy(&self->wanted.source, source);
+    if (copied) {
+        order_build(self, draft_resolution);
+    }
+    mailbox_unlock(self);
+    return copied;
+}
+
+uint64_t worker_trace(worker *self, const zs_shot *shot) {
+    mailbox_lock(self);
+    uint64_t order = ++self->wanted.trace_order;
+    self->wanted.tracing = shot != NULL;
+    if (shot) {
+        self->wanted.shot = *shot;
+        mailbox_schedule(self, JOB_TRACE, 0);
+    }
+    mailbox_unlock(self);
+    return order;
+}
+
+void worker_slice(worker *self, const cut *plane) {
+    mailbox_lock(self);
+    self->wanted.slicing = plane != NULL;
+    if (plane) {
+        self->wanted.plane = *plane;
+        mailbox_schedule(self, JOB_DRAFT_SLICE, 0);
+    }
+    mailbox_unlock(self);
+}
+
+void worker_list_kernels(worker *self, bool wanted) {
+    mailbox_lock(self);
+    if (wanted && !self->wanted.listing_kernels) {
+        mailbox_schedule(self, JOB_LIST_KERNELS, 0);
+    }
+    self->wanted.listing_kernels = wanted;
+    mailbox_unlock(self);
+}
+
+void worker_pick(worker *self, vec3s point) {
+    mailbox_lock(self);
+    self->wanted.pick_point = point;
+    mailbox_schedule(self, JOB_PICK, 0);
+    mailbox_unlock(self);
+}
+
+bool worker_export(worker *self, const char *path) {
+    char *copy = strdup(path);
+    if (!copy) {
+        return false;
+    }
+    mailbox_lock(self);
+    free(self->wanted.export_path);
+    self->wanted.export_path = copy;
+    mailbox_schedule(self, JOB_EXPORT, 0);
+    mailbox_unlock(self);
+    return true;
+}
+
+news worker_collect(worker *self, double patience_ms) {
+    double deadline = zs_milliseconds() + patience_ms;
+    mailbox_lock(self);
+    for (double left = patience_ms; left > 0 && !self->outbox.has_mesh;
+         left = deadline - zs_milliseconds()) {
+        sleep_for(self, left);
+    }
+    news collected = self->outbox;
+    self->outbox = (news){0};
+    memcpy(self->outbox.activity, collected.activity, sizeof collected.activity);
+    mailbox_unlock(self);
+    return collected;
+}

@@ -1,0 +1,104 @@
+// The insides of the worker: mailbox.c is what both threads share, and jobs.c the work itself.
+#ifndef VIEWER_WORKER_STATE_H
+#define VIEWER_WORKER_STATE_H
+
+#include <pthread.h>
+
+#include "session/watcher.h"
+#include "worker/worker.h"
+#include "zeroset/trace.h"
+
+// In order of urgency. An order for one cancels a later one that is running.
+typedef enum job {
+    JOB_EXPORT, // Nothing cancels it.
+    JOB_QUIT,
+    JOB_BUILD,
+    JOB_PICK,
+    JOB_DRAFT_SLICE,
+    JOB_REFINE,
+    JOB_SLICE,
+    JOB_PREPARE_OCCLUSION,
+    JOB_LIST_KERNELS,
+    JOB_TRACE,
+    JOB_COUNT,
+} job;
+
+typedef struct orders {
+    recipe source;
+    int draft_resolution;
+    double asked_at;
+    bool tracing;
+    zs_shot shot;
+    uint64_t trace_order;
+    bool slicing;
+    cut plane;
+    bool listing_kernels;
+    vec3s pick_point;
+    char *export_path;
+} orders;
+
+// Two buffers: the window draws from one while the other is filled.
+typedef struct buffer_pair {
+    shared_buffer buffers[2];
+    int spare;
+} buffer_pair;
+
+struct worker {
+    const zs_viewer_options *options;
+    worker_host host;
+    pthread_t thread;
+    watcher *files;
+
+    // Shared with the window, under the lock.
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    double due_at[JOB_COUNT]; // When each job should start; INFINITY if it is not wanted.
+    orders wanted;
+    news outbox;
+
+    // The worker's own.
+    job running;
+    bool drafting; // The running job answers a drag.
+    double started_at;
+    double reported_at;
+    zs_progress progress;
+    zs_device *device;
+    zs_backend *backend; // The device's.
+    bool in_place;
+    buffer_pair meshes;
+    buffer_pair pictures;
+    model *shown;
+    zs_solid *solid;
+    zs_tracer *tracer;
+    rays_news traced;
+    double sample_ms;
+    char export_warning[WARNING_SIZE];
+    zs_backend *occlusion_backend;
+    zs_occlusion *occlusion;
+};
+
+// These are in mailbox.c. All but the first two are called with the lock held.
+
+void mailbox_lock(worker *self);
+
+// Also wakes both threads to what has changed.
+void mailbox_unlock(worker *self);
+
+void mailbox_schedule(worker *self, job which, double delay_ms);
+
+// Waits until the window has collected the news that `flag` marks. False if the worker must quit.
+bool mailbox_await_collection(worker *self, const bool *flag);
+
+// These are in jobs.c.
+
+bool jobs_start(worker *self, zs_error *error);
+bool jobs_run(worker *self, job which, zs_error *error);
+void jobs_stop(worker *self);
+
+// Makes the tracer when it is first needed, since its kernels may have to be compiled.
+bool jobs_prepare_tracer(worker *self, zs_error *error);
+
+// In meshing.c. Fills the spare mesh buffer, and the news of it.
+bool mesh_into_buffer(worker *self, zs_field *field, mesh_news *result, zs_error *error);
+
+#endif

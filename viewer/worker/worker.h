@@ -1,0 +1,113 @@
+// The thread that runs scenes, meshes and traces, so that the window never waits for them.
+// The window gives orders, of which the newest of each kind wins, and collects the results.
+#ifndef VIEWER_WORKER_WORKER_H
+#define VIEWER_WORKER_WORKER_H
+
+#include "draw/renderer.h"
+#include "session/kernels.h"
+#include "session/model.h"
+
+enum {
+    WARNING_SIZE = 256
+};
+
+typedef struct worker worker;
+
+typedef struct device_news {
+    char name[160];
+    char upload_reason[1024]; // Why meshes cannot be drawn in place; empty if they can.
+} device_news;
+
+typedef struct mesh_news {
+    model *source; // Held.
+    gl_mesh mesh;
+    zs_grid grid;
+    bool draft; // A finer mesh will follow.
+    bool first; // No earlier mesh came from this model.
+    zs_mesh_summary summary;
+    double asked_at;
+    double work_ms; // All that the worker spent on it.
+    double field_ms;
+    double finish_ms; // Sharpening and simplifying.
+    double color_ms;
+    double upload_ms;
+    bool in_place; // It never left the device.
+    int kernels_compiled;
+    uint64_t downloaded_bytes; // Of meshes, since the start.
+} mesh_news;
+
+typedef struct rays_news {
+    GLuint buffer;
+    uint64_t order; // As worker_trace returned it.
+    int samples;
+    bool final;
+    double first_ms; // For the first sample.
+} rays_news;
+
+typedef struct pick_news {
+    zs_route route;
+    vec3s point;
+} pick_news;
+
+// The results since the last collection. What they own passes to the collector. A GL buffer stays
+// as it is until news of the next of its kind has been collected.
+typedef struct news {
+    bool has_device, has_mesh, has_rays, has_pick;
+    device_news device;
+    mesh_news mesh;
+    rays_news rays;
+    pick_news pick;
+    slice *section;
+    bool section_is_draft;
+    kernel_list *kernels;
+    char *exported; // The file's path.
+    char export_warning[WARNING_SIZE];
+
+    // For the window's thread. The worker frees both when it stops.
+    zs_occlusion *occlusion;
+    zs_backend *occlusion_device; // NULL when it works in host memory.
+
+    // Each has the status ZS_OK if there is none.
+    zs_error model_error; // Stands until the next mesh.
+    zs_error other_error;
+    zs_error fatal_error;
+
+    char activity[64]; // What has been keeping the worker busy, if anything.
+} news;
+
+void news_free(news *self);
+
+// What the worker needs of the window system. It calls these on its own thread.
+typedef struct worker_host {
+    void (*use_context)(void *user, bool current); // One that shares the window's GL objects.
+    void (*wake)(void *user);
+    void *user;
+} worker_host;
+
+// The options must outlive the worker.
+worker *worker_start(const zs_viewer_options *options, const worker_host *host, zs_error *error);
+
+// Lets an export finish, and cancels all else.
+void worker_stop(worker *self);
+
+// Shows this model, and again whenever one of its files is saved. With a draft resolution, it is
+// meshed no finer than that until the orders pause. False when memory runs out.
+bool worker_build(worker *self, const recipe *source, int draft_resolution);
+
+// Traces the model of the last collected mesh, or stops if `shot` is NULL.
+uint64_t worker_trace(worker *self, const zs_shot *shot);
+
+// Slices this model and those that follow, or stops if `plane` is NULL.
+void worker_slice(worker *self, const cut *plane);
+
+// Lists the kernels of this model and those that follow, or stops.
+void worker_list_kernels(worker *self, bool wanted);
+
+void worker_pick(worker *self, vec3s point);
+bool worker_export(worker *self, const char *path);
+
+// Waits up to `patience_ms` for a mesh. GL must have finished all drawing from the buffers of
+// earlier news.
+news worker_collect(worker *self, double patience_ms);
+
+#endif
