@@ -14,6 +14,7 @@ from PIL import Image, ImageChops, ImageGrab, ImageStat
 PATIENCE = int(
     os.environ.get("ZEROSET_TEST_PATIENCE", "120")
 )  # Seconds; only a failing test waits this long.
+SANITIZED_PRELOAD = os.environ.get("ZEROSET_SANITIZED_PRELOAD")
 SOFTWARE_DISPLAY = ["Xvfb", "-nolisten", "tcp", "-noreset", "-screen", "0", "1920x1200x24"]
 
 
@@ -75,8 +76,13 @@ class Viewer:
         self.history = []
         self.events = queue.Queue()
         command = [program, "view", *arguments, "--json", "--size", "{}x{}".format(*size)]
+        environment = dict(self.environment)
+        if SANITIZED_PRELOAD:
+            environment.update(
+                LD_PRELOAD=SANITIZED_PRELOAD, ASAN_OPTIONS="verify_asan_link_order=0"
+            )
         self.process = subprocess.Popen(
-            command, cwd=folder, env=self.environment, stdout=subprocess.PIPE, text=True
+            command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True
         )
         self.reader = threading.Thread(target=self._read_events)
         self.reader.start()

@@ -2,6 +2,7 @@ foreach(name camera outline settings watcher)
   zs_add_test(viewer/${name} zs_viewer)
   target_include_directories(test_viewer_${name} PRIVATE ../viewer)
 endforeach()
+set_tests_properties(viewer/watcher PROPERTIES LABELS threads)
 zs_add_backend_test(viewer/rays zs_viewer)
 
 # The system's Python is the one that has the system's Pillow.
@@ -14,7 +15,9 @@ endfunction()
 zs_add_script_test(render)
 if(TARGET zs_window)
   zs_add_script_test(window)
+  add_library(keep_loaded MODULE viewer/keep_loaded.c)
   if(ZEROSET_SANITIZE)
-    set_tests_properties(viewer/window PROPERTIES ENVIRONMENT ZEROSET_SANITIZED=1)
+    set_tests_properties(viewer/window PROPERTIES ENVIRONMENT
+      ZEROSET_SANITIZED_PRELOAD=$<TARGET_FILE:keep_loaded>)
   endif()
 endif()

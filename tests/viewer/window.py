@@ -14,6 +14,7 @@ from pathlib import Path
 
 from driver import (
     PATIENCE,
+    SANITIZED_PRELOAD,
     Viewer,
     area,
     body,
@@ -291,7 +292,7 @@ class WindowTest(unittest.TestCase):
         print(f"device {device_before - device_after:+} bytes", file=sys.stderr)
         self.assertEqual(viewer.quit(), 0)  # A sanitized build checks its heap as it exits.
         self.assertLess(device_before - device_after, 1 << 20)
-        if not os.environ.get("ZEROSET_SANITIZED"):
+        if not SANITIZED_PRELOAD:
             self.assertLess(host_after - host_before, 2 << 20)
 
 
