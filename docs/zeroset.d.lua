@@ -137,6 +137,15 @@ function loft(bottom, top, height) end
 ---@return Shape
 function polygon(points) end
 
+---@class (exact) zeroset.import_mesh.Options
+---@field tolerance? number # How far the field may be from the distance at the surface. 0 keeps the triangles themselves. The default is 0 up to 10,000 triangles, and above that 1/1,000 of the mesh's size.
+
+---The solid within an STL, OBJ or PLY file, whose numbers are read as millimetres. Holes are closed and flipped faces turned over, each with a warning. With a tolerance the distance is sampled once, and is then much quicker to read.
+---@param path string
+---@param options? zeroset.import_mesh.Options
+---@return Shape
+function import_mesh(path, options) end
+
 ---@class (exact) zeroset.union.Options
 ---@field [integer] any
 ---@field blend? number # Melts surfaces together where their fields differ by less.

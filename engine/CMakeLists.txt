@@ -114,10 +114,23 @@ target_sources(zs_engine PRIVATE
 
 target_sources(zs_engine PRIVATE
   evaluate/double_data.c
+  import/holes.c
+  import/mesh_file.c
+  import/obj.c
+  import/ply.c
+  import/reader.c
+  import/repair.c
+  import/stl.c
+  import/weld.c
   script/tables.c
+  script/vocabulary/meshes.c
   script/vocabulary/outlines.c
   sketch/fill.c
   sketch/pen.c
   tables/hierarchy.c
+  tables/leaf.c
+  tables/nearest.c
+  tables/octree.c
   tables/outline.c
+  tables/triangles.c
 )

@@ -50,3 +50,55 @@ double zs_double_outline_distance(const float *table, double a, double b) {
     return with_sign(least_distance(table, ZS_EDGE_SIZE, edge_distance, p),
                      zs_outline_holds(table, rounded(p)));
 }
+
+static double triangle_distance(const float *triangle, zs_vector p) {
+    const zs_vector corners[3] = {zs_vector_load(triangle, 0), zs_vector_load(triangle, 1),
+                                  zs_vector_load(triangle, 2)};
+    zs_vector normal = zs_triangle_normal(corners[0], corners[1], corners[2]);
+    double to_sides = INFINITY;
+    for (int i = 0; i < 3; i++) {
+        zs_vector next = corners[(i + 1) % 3];
+        if (zs_vector_dot(zs_triangle_normal(corners[i], next, p), normal) <= 0) {
+            to_sides = fmin(to_sides, segment_distance(corners[i], next, p));
+        }
+    }
+    return isfinite(to_sides)
+               ? to_sides
+               : fabs(zs_vector_dot(zs_vector_subtract(p, corners[0]), zs_vector_unit(normal)));
+}
+
+double zs_double_triangles_distance(const float *table, double a, double b, double c) {
+    zs_vector p = tame(a, b, c);
+    return with_sign(least_distance(table, ZS_TRIANGLE_SIZE, triangle_distance, p),
+                     zs_triangles_hold(table, rounded(p)));
+}
+
+// Neighbouring leaves differ a little, so the leaf is the one that the float form takes.
+double zs_double_octree_value(const float *table, double a, double b, double c) {
+    const double p[3] = {fmin(a, ZS_FAR), fmin(b, ZS_FAR), fmin(c, ZS_FAR)};
+    float parts[3];
+    for (int axis = 0; axis < 3; axis++) {
+        parts[axis] = zs_octree_part(table, axis, (float)fmax(p[axis], -ZS_FAR));
+    }
+    int depth = 0;
+    const float *patch = zs_octree_descend(table, zs_triple_load(parts), &depth);
+    double patches = 2 << depth;
+    double weights[3][3];
+    for (int axis = 0, stride = 2; axis < 3; axis++, stride *= 5) {
+        int place = (int)(parts[axis] * patches);
+        double t =
+            fmax(fmin((p[axis] - table[axis]) * table[ZS_OCTREE_SCALE], 1), 0) * patches - place;
+        patch += place % 2 * stride;
+        weights[axis][0] = (1 - t) * (1 - t);
+        weights[axis][1] = 2 * (1 - t) * t;
+        weights[axis][2] = t * t;
+    }
+    double sum = 0;
+    for (int i = 0; i < 27; i++) {
+        int x = i % 3;
+        int y = i / 3 % 3;
+        int z = i / 9;
+        sum += patch[x + 5 * y + 25 * z] * weights[0][x] * weights[1][y] * weights[2][z];
+    }
+    return sum;
+}

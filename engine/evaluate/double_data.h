@@ -3,5 +3,7 @@
 #define ZEROSET_EVALUATE_DOUBLE_DATA_H
 
 double zs_double_outline_distance(const float *table, double a, double b);
+double zs_double_triangles_distance(const float *table, double a, double b, double c);
+double zs_double_octree_value(const float *table, double a, double b, double c);
 
 #endif

@@ -36,6 +36,23 @@ zs_pen *zs_pen_push(lua_State *lua) {
     return pen;
 }
 
+static void release_soup(void *soup) {
+    zs_soup_free(soup);
+}
+
+zs_soup *zs_soup_push(lua_State *lua) {
+    return zs_script_own(lua, sizeof(zs_soup), release_soup);
+}
+
+zs_table_draft *zs_triangles_push(lua_State *lua, zs_soup *soup) {
+    zs_table_draft *draft = zs_draft_push(lua);
+    zs_error error;
+    zs_meter_check(lua);
+    zs_require(lua, zs_triangles_table(soup, draft, &error), &error);
+    zs_soup_free(soup);
+    return draft;
+}
+
 const zs_node *zs_node_with_table(lua_State *lua, zs_op op, const zs_table_draft *draft,
                                   const double *more) {
     double arguments[ZS_MAX_ARGUMENTS];

@@ -96,6 +96,10 @@ static void merge_equal_pieces(filler *state) {
     state->pieces.count = kept;
 }
 
+static void write_piece(const void *pieces, size_t index, float *item) {
+    memcpy(item, (const piece *)pieces + index, sizeof(piece));
+}
+
 static void bound_piece(const float *item, float box[6]) {
     const float corners[6] = {item[0], zs_real_min(item[1], item[3]), 0,
                               item[2], zs_real_max(item[1], item[3]), 0};
@@ -174,8 +178,8 @@ static bool keep_going(const filler *state, size_t index) {
 }
 
 static bool find_cuts(filler *state) {
-    zs_items items = {(const float *)state->pieces.items, state->pieces.count, PIECE_SIZE,
-                      bound_piece, "edges"};
+    zs_items items = {state->pieces.items, state->pieces.count, PIECE_SIZE,
+                      write_piece,         bound_piece,         "edges"};
     free(state->table.numbers);
     bool ok = zs_hierarchy_build(&items, &state->table, state->error);
     state->cuts.count = 0;

@@ -6,6 +6,7 @@
 
 enum {
     MOST_IN_LEAF = 4,
+    LARGEST_ITEM = 16,
     SHARED_DEPTH = 6,        // Each node at this depth is one task, with its whole sub-tree.
     LEAST_FOR_THREADS = 8192 // Items.
 };
@@ -99,8 +100,7 @@ static void fill_leaf(const builder *state, unsigned leaf) {
     unsigned first = zs_hierarchy_first(state->table, leaf);
     for (unsigned i = first; i < zs_hierarchy_first(state->table, leaf + 1); i++) {
         float *item = (float *)zs_hierarchy_items(state->table) + i * items->size;
-        memcpy(item, items->numbers + state->entries[i].item * items->size,
-               items->size * sizeof *item);
+        items->write(items->context, state->entries[i].item, item);
         float box[6];
         items->bound(item, i == first ? box_of(state, leaf) : box);
         if (i > first) {
@@ -128,7 +128,9 @@ static void arrange(builder *state) {
     const zs_items *items = state->items;
     for (size_t i = 0; i < items->count; i++) {
         float box[6];
-        items->bound(items->numbers + i * items->size, box);
+        float item[LARGEST_ITEM];
+        items->write(items->context, i, item);
+        items->bound(item, box);
         state->entries[i] = (entry){{box[0] + box[3], box[1] + box[4], box[2] + box[5]}, i};
     }
     int threads = items->count < LEAST_FOR_THREADS ? 1 : 0;

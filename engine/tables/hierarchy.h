@@ -9,9 +9,10 @@
 #define ZS_MOST_ITEMS ((size_t)1 << 24)
 
 typedef struct zs_items {
-    const float *numbers;
+    const void *context;
     size_t count; // At least 1.
-    size_t size;  // The floats in one item.
+    size_t size;  // The floats in one item: at most 16.
+    void (*write)(const void *context, size_t index, float *item);
     // Writes the low corner of an item's box, then the high one.
     void (*bound)(const float *item, float box[6]);
     const char *name; // In the plural, for messages.

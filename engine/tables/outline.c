@@ -1,7 +1,5 @@
 #include "tables/outline.h"
 
-#include <stdlib.h>
-
 #include "tables/hierarchy.h"
 #include "zeroset/arithmetic/outline.h"
 
@@ -13,20 +11,15 @@ static void bound_edge(const float *edge, float box[6]) {
     box[2] = box[5] = 0;
 }
 
+static void write_edge(const void *edges, size_t index, float *item) {
+    const zs_edge *edge = (const zs_edge *)edges + index;
+    const float numbers[ZS_EDGE_SIZE] = {edge->from.x, edge->from.y, edge->to.x, edge->to.y};
+    memcpy(item, numbers, sizeof numbers);
+}
+
 bool zs_outline_table(const zs_edges *edges, zs_table_draft *table, zs_error *error) {
-    float *numbers = calloc(edges->count, ZS_EDGE_SIZE * sizeof *numbers);
-    if (!numbers) {
-        return zs_fail_memory(error);
-    }
-    for (size_t i = 0; i < edges->count; i++) {
-        const zs_edge *edge = &edges->items[i];
-        const float item[ZS_EDGE_SIZE] = {edge->from.x, edge->from.y, edge->to.x, edge->to.y};
-        memcpy(numbers + ZS_EDGE_SIZE * i, item, sizeof item);
-    }
-    zs_items items = {numbers, edges->count, ZS_EDGE_SIZE, bound_edge, "edges"};
-    bool built = zs_hierarchy_build(&items, table, error);
-    free(numbers);
-    return built;
+    zs_items items = {edges->items, edges->count, ZS_EDGE_SIZE, write_edge, bound_edge, "edges"};
+    return zs_hierarchy_build(&items, table, error);
 }
 
 bool zs_outline_edges(const float *table, zs_edges *edges) {

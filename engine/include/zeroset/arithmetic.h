@@ -6,8 +6,10 @@
 #include "zeroset/arithmetic/dual.h"
 #include "zeroset/arithmetic/elementary.h"
 #include "zeroset/arithmetic/interval.h"
+#include "zeroset/arithmetic/octree.h"
 #include "zeroset/arithmetic/outline.h"
 #include "zeroset/arithmetic/patterns.h"
 #include "zeroset/arithmetic/real.h"
+#include "zeroset/arithmetic/triangles.h"
 
 #endif

@@ -183,6 +183,15 @@ ZS_INLINE zs_interval zs_interval_about(float middle, float radius) {
     return zs_interval_make(middle - radius, middle + radius, 0);
 }
 
+// Makes a signed distance and its gradient of a squared distance, whose slopes
+// hold a direction from the surface to the point.
+ZS_INLINE zs_dual zs_signed_gap(zs_dual gap, bool inside) {
+    float distance = sqrtf(gap.value);
+    float length = zs_real_max(zs_real_length3(gap.dx, gap.dy, gap.dz), ZS_BARELY);
+    return zs_dual_chain(inside ? -zs_real_max(distance, ZS_BARELY) : distance, gap,
+                         (inside ? -1.0f : 1.0f) / length);
+}
+
 // The chain rule, for a function whose own value and slopes are known.
 ZS_INLINE zs_dual zs_dual_compose(zs_dual outer, zs_dual a, zs_dual b, zs_dual c) {
     zs_dual sum = zs_dual_also(zs_dual_chain(outer.value, a, outer.dx), b, outer.dy);

@@ -40,14 +40,6 @@ ZS_INLINE zs_dual zs_edge_gap(const float *edge, zs_triple p, bool inside) {
     return zs_dual_make(squared, x, y, 0);
 }
 
-// Makes a signed distance and its gradient of such a gap.
-ZS_INLINE zs_dual zs_signed_gap(zs_dual gap, bool inside) {
-    float distance = sqrtf(gap.value);
-    float length = zs_real_max(zs_real_length3(gap.dx, gap.dy, gap.dz), ZS_BARELY);
-    return zs_dual_chain(inside ? -zs_real_max(distance, ZS_BARELY) : distance, gap,
-                         (inside ? -1.0f : 1.0f) / length);
-}
-
 ZS_OUT_OF_LINE zs_dual zs_outline_at(const float *table, float x, float y) {
     zs_triple p = zs_triple_finite(x, y, 0);
     bool inside = zs_outline_holds(table, p);

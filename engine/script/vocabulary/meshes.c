@@ -1,0 +1,102 @@
+#include <math.h>
+
+#include "import/mesh_file.h"
+#include "script/arguments.h"
+#include "script/files.h"
+#include "script/shape.h"
+#include "script/tables.h"
+#include "tables/octree.h"
+
+enum {
+    MOST_EXACT_TRIANGLES = 10000 // By default.
+};
+
+static void warn_of_defects(lua_State *lua, const char *name, const zs_defects *defects) {
+    const struct {
+        size_t count;
+        const char *what;
+    } kinds[] = {
+        {defects->unread_bytes, "bytes after the last triangle were ignored"},
+        {defects->collapsed_triangles, "triangles with two corners at one point were dropped"},
+        {defects->joined_vertices, "vertices on open edges were joined to others close by"},
+        {defects->overshared_edges, "edges have more than two triangles"},
+        {defects->flipped_triangles, "flipped triangles were turned over"},
+        {defects->holes, "the mesh is open, and its holes were closed"},
+    };
+    for (size_t i = 0; i < ZS_COUNT_OF(kinds); i++) {
+        if (kinds[i].count > 0) {
+            zs_script_warn(lua, "%.600s: %s (%zu)", name, kinds[i].what, kinds[i].count);
+        }
+    }
+    if (defects->is_inside_out) {
+        zs_script_warn(lua, "%.600s: the mesh was inside out", name);
+    }
+}
+
+// NaN stands for the usual tolerance.
+static double tolerance_for(lua_State *lua, double asked, const zs_box *box) {
+    double size = zs_box_longest_side(box);
+    if (asked < size * ZS_LEAST_TOLERANCE) {
+        zs_call_fail(lua, "tolerance must be at least %.3g, which is 1/100,000 of the shape's size",
+                     size * ZS_LEAST_TOLERANCE * 1.005);
+    }
+    return isnan(asked) ? size * ZS_USUAL_TOLERANCE : fmin(asked, size / 16);
+}
+
+static const zs_node *sampled(lua_State *lua, const zs_table_draft *triangles, double tolerance) {
+    zs_table_draft *draft = zs_draft_push(lua);
+    double met = tolerance;
+    zs_error error;
+    zs_require(lua, zs_octree_table(triangles, &met, &zs_script_of(lua)->progress, draft, &error),
+               &error);
+    if (met > tolerance) {
+        zs_script_warn(lua, "the shape has so much detail that its tolerance was raised to %.3g mm",
+                       met);
+    }
+    return zs_node_with_table(lua, ZS_OP_SAMPLED, draft, NULL);
+}
+
+static int import_mesh(lua_State *lua) {
+    const char *name = zs_argument_string(lua, 1, "the path");
+    zs_argument_options(lua, 2);
+    double tolerance = zs_option_number(lua, 2, "tolerance", ZS_NOT_NEGATIVE, NAN);
+    size_t size = 0;
+    const char *bytes = zs_files_read(lua, name, &size);
+    zs_soup *soup = zs_soup_push(lua);
+    zs_defects defects;
+    zs_error error;
+    zs_require(lua, zs_mesh_file_read(bytes, size, name, soup, &defects, &error), &error);
+    warn_of_defects(lua, name, &defects);
+    bool is_small = soup->corners.count / 3 <= MOST_EXACT_TRIANGLES;
+    const zs_table_draft *triangles = zs_triangles_push(lua, soup);
+    if (tolerance == 0 || (isnan(tolerance) && is_small)) {
+        return zs_shape_push(lua, zs_node_with_table(lua, ZS_OP_TRIANGLES, triangles, NULL), 3);
+    }
+    tolerance = tolerance_for(lua, tolerance, &triangles->box);
+    return zs_shape_push(lua, sampled(lua, triangles, tolerance), 3);
+}
+
+static const zs_call CALLS[] = {
+    {
+        .name = "import_mesh",
+        .run = import_mesh,
+        .forms = {"path: string, options?: Options"},
+        .options = {{"tolerance", "number",
+                     "How far the field may be from the distance at the surface. 0 keeps the "
+                     "triangles themselves. The default is 0 up to 10,000 triangles, and above "
+                     "that 1/1,000 of the mesh's size."}},
+        .help = "The solid within an STL, OBJ or PLY file, whose numbers are read as millimetres. "
+                "Holes are closed and flipped faces turned over, each with a warning. With a "
+                "tolerance the distance is sampled once, and is then much quicker to read.",
+        .example = "local gem = import_mesh(\"gem.obj\")\n"
+                   "local lattice = import_mesh(\"gem.obj\", { tolerance = 0.1 }) * gyroid(12, 2)\n"
+                   "return gem:shell(2) * half_space(\"z\") + lattice",
+    },
+};
+
+const zs_chapter zs_meshes_chapter = {
+    .title = "Meshes",
+    .introduction = "Solids whose field is the distance to triangles. [Imports](imports.md) has "
+                    "the formats, the repairs and the error bounds.",
+    ZS_CALLS(CALLS),
+};

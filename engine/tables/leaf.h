@@ -1,0 +1,21 @@
+// The arithmetic on one leaf's 5 by 5 by 5 samples, in which X counts fastest.
+#ifndef ZEROSET_TABLES_LEAF_H
+#define ZEROSET_TABLES_LEAF_H
+
+#include "zeroset/arithmetic/octree.h"
+
+enum {
+    ZS_LEAF_SAMPLES = 125
+};
+
+// How far any sample lies from the quadratic through every second one, less `drift` times its size.
+float zs_leaf_roughness(const float *samples, float drift);
+
+// Makes a leaf of the samples. At a crease, quadratics overshoot; `is_creased` keeps that from
+// opening a cavity in a patch whose samples are all inside.
+void zs_leaf_fit(const float *samples, bool is_creased, float leaf[ZS_LEAF_SIZE]);
+
+// Holds every value of the leaf, rounding included.
+zs_interval zs_leaf_limits(const float *leaf);
+
+#endif
