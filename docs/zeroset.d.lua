@@ -137,6 +137,20 @@ function loft(bottom, top, height) end
 ---@return Shape
 function polygon(points) end
 
+---@class (exact) zeroset.text.Options
+---@field size? number # The height of a capital. The default is 10.
+---@field font? string # A name such as `"DejaVu Serif:bold"`, or the path of a TrueType, OpenType or WOFF file. The default is DejaVu Sans.
+---@field align? "center"|"left"|"right" # The part of each line that lies at x = 0. The default is its centre.
+---@field baseline? boolean # Stands the first line on y = 0, instead of centring the lines' capitals on it.
+---@field spacing? number # Millimetres added between letters.
+---@field line_height? number # Millimetres from one baseline to the next. The default is the font's own.
+
+---UTF-8 text as a 2D shape, with the font's kerning. `\n` starts a new line. A character that the font lacks is left blank, with a warning. Text with nothing to draw is the empty shape.
+---@param text string
+---@param options? zeroset.text.Options
+---@return Shape
+function text(text, options) end
+
 ---@class (exact) zeroset.import_mesh.Options
 ---@field tolerance? number # How far the field may be from the distance at the surface. 0 keeps the triangles themselves. The default is 0 up to 10,000 triangles, and above that 1/1,000 of the mesh's size.
 
@@ -145,6 +159,14 @@ function polygon(points) end
 ---@param options? zeroset.import_mesh.Options
 ---@return Shape
 function import_mesh(path, options) end
+
+---@class (exact) zeroset.redistance.Options
+---@field tolerance? number # How far the field may be from the distance at the surface. The default is 1/1,000 of a solid's size, and 1/10,000 of a 2D shape's.
+
+---The same shape with a true distance for its field, so that `:offset`, `:shell` and seams are right on it. The shape must be finite. It is sampled when the scene runs, which drops its colours and may lose what is thinner than four tolerances.
+---@param options? zeroset.redistance.Options
+---@return Shape
+function Shape:redistance(options) end
 
 ---@class (exact) zeroset.union.Options
 ---@field [integer] any

@@ -112,7 +112,11 @@ target_sources(zs_engine PRIVATE
   mesh/mesh.c
 )
 
+pkg_check_modules(FONTS REQUIRED IMPORTED_TARGET fontconfig freetype2 harfbuzz)
+target_link_libraries(zs_engine PUBLIC PkgConfig::FONTS)
 target_sources(zs_engine PRIVATE
+  contour/contour.c
+  contour/crossings.c
   evaluate/double_data.c
   import/holes.c
   import/mesh_file.c
@@ -123,10 +127,14 @@ target_sources(zs_engine PRIVATE
   import/stl.c
   import/weld.c
   script/tables.c
+  script/vocabulary/lettering.c
   script/vocabulary/meshes.c
   script/vocabulary/outlines.c
   sketch/fill.c
+  sketch/font.c
   sketch/pen.c
+  sketch/simplify.c
+  sketch/typeset.c
   tables/hierarchy.c
   tables/leaf.c
   tables/nearest.c

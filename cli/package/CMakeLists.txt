@@ -20,6 +20,7 @@ set(CPACK_PACKAGE_DESCRIPTION
   "Turns a Lua scene into CUDA code and that into a mesh, on an NVIDIA GPU or on the CPU.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS fonts-dejavu-core)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libcuda1, libnvrtc13 | libnvrtc12")

@@ -61,8 +61,10 @@ static bool trace_loop(closer *state, uint32_t start) {
     return true;
 }
 
+// `place` may count round the loop twice.
 static uint32_t loop_at(const closer *state, size_t place) {
-    return state->loop.items[place % state->loop.count];
+    size_t count = state->loop.count;
+    return state->loop.items[place < count ? place : place - count];
 }
 
 static double gap(const closer *state, size_t a, size_t b) {
@@ -75,9 +77,9 @@ static bool zip_loop(closer *state) {
     size_t count = state->loop.count;
     size_t ahead = 0;
     double sharpest = -INFINITY;
-    for (size_t i = 1; i <= count; i++) {
-        double own =
-            sharpness(state->soup, loop_at(state, i - 1), loop_at(state, i), loop_at(state, i + 1));
+    for (size_t i = 0; i < count; i++) {
+        double own = sharpness(state->soup, loop_at(state, i + count - 1), loop_at(state, i),
+                               loop_at(state, i + 1));
         ahead = own > sharpest ? i : ahead;
         sharpest = fmax(own, sharpest);
     }

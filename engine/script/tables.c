@@ -2,13 +2,16 @@
 
 #include <stdlib.h>
 
-#include "script/call.h"
+#include "contour/contour.h"
+#include "script/arguments.h"
 #include "script/sandbox/meter.h"
-#include "script/shape.h"
+#include "sketch/simplify.h"
 #include "tables/outline.h"
+#include "zeroset/bounds.h"
 
 enum {
-    BOX_ARGUMENTS = 6
+    BOX_ARGUMENTS = 6,
+    FEWEST_CELLS = 2048, // Along a 2D shape that is contoured. They cost little.
 };
 
 void zs_require(lua_State *lua, bool succeeded, const zs_error *error) {
@@ -82,6 +85,36 @@ const zs_node *zs_node_outline(lua_State *lua, const zs_edges *edges) {
     zs_error error;
     zs_require(lua, zs_outline_table(edges, draft, &error), &error);
     return zs_node_with_table(lua, ZS_OP_OUTLINE, draft, NULL);
+}
+
+zs_box zs_node_box(lua_State *lua, zs_shape shape) {
+    const zs_node *solid = shape.node;
+    if (shape.dimensions == 2) {
+        solid = zs_node_over(lua, ZS_OP_EXTRUDE, solid, (double[]){ZS_SMALLEST_SIZE, 0});
+    }
+    zs_node_check_size(lua, solid);
+    zs_box box;
+    zs_error error;
+    zs_require(lua, zs_shape_bounds(solid, &box, &error), &error);
+    return box;
+}
+
+zs_edges *zs_edges_push(lua_State *lua, const zs_node *sketch, const zs_box *box,
+                        double tolerance) {
+    zs_edges *edges = &zs_pen_push(lua)->edges;
+    const zs_progress *progress = &zs_script_of(lua)->progress;
+    zs_error error;
+    if (sketch->op != ZS_OP_OUTLINE) {
+        double cell = fmin(ZS_CONTOUR_CELL * tolerance, zs_box_longest_side(box) / FEWEST_CELLS);
+        zs_require(lua, zs_contour_sketch(sketch, box, cell, progress, edges, &error), &error);
+    } else if (!zs_outline_edges(sketch->table->numbers, edges)) {
+        zs_script_fail_memory(lua);
+    }
+    zs_require(lua, zs_edges_simplify(edges, tolerance, progress, &error), &error);
+    if (edges->count == 0) {
+        zs_call_fail(lua, "the 2D shape is empty, or thinner than its tolerance can find");
+    }
+    return edges;
 }
 
 const zs_node *zs_node_across_axis(lua_State *lua, const zs_node *profile) {

@@ -2,7 +2,7 @@
 #ifndef ZEROSET_SCRIPT_TABLES_H
 #define ZEROSET_SCRIPT_TABLES_H
 
-#include "script/script.h"
+#include "script/shape.h"
 #include "sketch/fill.h"
 #include "sketch/pen.h"
 #include "tables/triangles.h"
@@ -26,6 +26,12 @@ void zs_pen_fill(lua_State *lua, zs_pen *pen, size_t first, zs_fill_rule rule);
 
 // The 2D shape within filled edges, of which there is at least one.
 const zs_node *zs_node_outline(lua_State *lua, const zs_edges *edges);
+
+// The box round a shape, which is flat for a 2D one. Raises if the shape is empty or endless.
+zs_box zs_node_box(lua_State *lua, zs_shape shape);
+
+// Filled edges within `tolerance` of the border of a 2D shape, which lies in the box.
+zs_edges *zs_edges_push(lua_State *lua, const zs_node *sketch, const zs_box *box, double tolerance);
 
 // An outline with an edge on x = 0 joined to its mirror image, so that revolving it leaves no
 // surface on the axis. Any other profile is returned as it is.

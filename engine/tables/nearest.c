@@ -34,7 +34,9 @@ static zs_disc disc_around(const float *box, const float *first, const float *en
     }
     zs_vector axis = zs_vector_unit(sum);
     zs_disc disc = {{(box[0] + box[3]) / 2, (box[1] + box[4]) / 2, (box[2] + box[5]) / 2},
-                    {(float)axis.x, (float)axis.y, (float)axis.z}, 0, 0};
+                    {(float)axis.x, (float)axis.y, (float)axis.z},
+                    0,
+                    0};
     float low = INFINITY;
     float high = -INFINITY;
     float widest = 0;
@@ -48,8 +50,9 @@ static zs_disc disc_around(const float *box, const float *first, const float *en
         }
     }
     float shift = (low + high) / 2;
-    disc.centre = (zs_triple){disc.centre.x + shift * disc.axis.x, disc.centre.y + shift * disc.axis.y,
-                              disc.centre.z + shift * disc.axis.z};
+    disc.centre =
+        (zs_triple){disc.centre.x + shift * disc.axis.x, disc.centre.y + shift * disc.axis.y,
+                    disc.centre.z + shift * disc.axis.z};
     disc.radius = sqrtf(widest);
     disc.half_height = (high - low) / 2;
     return disc;

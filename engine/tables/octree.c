@@ -60,8 +60,7 @@ static void take_samples(const sampler *state, cell *own) {
             continue;
         }
         zs_triple p = position_in(state, own, x, y, z);
-        float distance =
-            zs_nearest_distance(state->triangles, state->discs, p, &nearest);
+        float distance = zs_nearest_distance(state->triangles, state->discs, p, &nearest);
         float known = own->samples[i - x % 2 - y % 2 * 5 - z % 2 * 25];
         double apart = sqrt(odd_places) * state->side / 4 + state->triangles[ZS_HIERARCHY_SLACK];
         bool inside = odd_places > 0 && distance + fabsf(known) > 1.02 * apart
@@ -238,7 +237,8 @@ bool zs_octree_table(const zs_table_draft *triangles, double *tolerance,
     place_root(&state, &triangles->box);
     double root_side = state.side;
     state.discs = zs_discs_create(state.triangles);
- bool ok = (state.discs && add_node(&state, 0, &state.cells, &(cell){0})) || zs_fail_memory(error);
+    bool ok =
+        (state.discs && add_node(&state, 0, &state.cells, &(cell){0})) || zs_fail_memory(error);
     while (ok && state.cells.count > 0) {
         ok = sample_level(&state, progress, error) &&
              (settle_level(&state) || zs_fail_memory(error));

@@ -22,3 +22,5 @@ zs_add_fuzzer(pattern 5000 ${here}/patterns/nested.txt ${here}/patterns/pairs.tx
 zs_add_fuzzer(script 300 ${scenes}/bracket.lua ${scenes}/creature.lua ${scenes}/gear_train.lua)
 zs_add_fuzzer(model 10 ${scenes}/pillow.vm) # Any bytes will do.
 target_link_libraries(harness_model PUBLIC zs_test_backends)
+zs_add_fuzzer(mesh_file 3000
+  ${scenes}/gem.obj ${here}/meshes/wedge.stl ${here}/meshes/wedge.ply ${here}/meshes/binary.ply)

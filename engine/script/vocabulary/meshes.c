@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "contour/contour.h"
 #include "import/mesh_file.h"
 #include "script/arguments.h"
 #include "script/files.h"
@@ -10,6 +11,8 @@
 enum {
     MOST_EXACT_TRIANGLES = 10000 // By default.
 };
+
+static const double SKETCH_TOLERANCE = 1e-4; // By default, as a part of the longest side.
 
 static void warn_of_defects(lua_State *lua, const char *name, const zs_defects *defects) {
     const struct {
@@ -76,6 +79,35 @@ static int import_mesh(lua_State *lua) {
     return zs_shape_push(lua, sampled(lua, triangles, tolerance), 3);
 }
 
+static int redistance(lua_State *lua) {
+    zs_shape shape = zs_shape_check(lua, 1, "the shape", ZS_ANY_DIMENSIONS);
+    zs_argument_options(lua, 2);
+    double tolerance = zs_option_number(lua, 2, "tolerance", ZS_POSITIVE, NAN);
+    if (shape.node->op == ZS_OP_EMPTY) {
+        return zs_shape_push(lua, shape.node, shape.dimensions);
+    }
+    if (shape.node->has_color) {
+        zs_script_warn(lua, ":redistance drops the shape's colours; colour its result instead");
+    }
+    zs_box box = zs_node_box(lua, shape);
+    if (shape.dimensions == 2) {
+        tolerance = isnan(tolerance) ? zs_box_longest_side(&box) * SKETCH_TOLERANCE : tolerance;
+        zs_edges *edges = zs_edges_push(lua, shape.node, &box, tolerance_for(lua, tolerance, &box));
+        return zs_shape_push(lua, zs_node_outline(lua, edges), 2);
+    }
+    tolerance = tolerance_for(lua, tolerance, &box);
+    zs_soup *soup = zs_soup_push(lua);
+    zs_error error;
+    zs_require(lua,
+               zs_contour_solid(shape.node, &box, ZS_CONTOUR_CELL * tolerance,
+                                &zs_script_of(lua)->progress, soup, &error),
+               &error);
+    if (soup->corners.count == 0) {
+        zs_call_fail(lua, "the solid is empty, or thinner than its tolerance can find");
+    }
+    return zs_shape_push(lua, sampled(lua, zs_triangles_push(lua, soup), tolerance), 3);
+}
+
 static const zs_call CALLS[] = {
     {
         .name = "import_mesh",
@@ -91,6 +123,20 @@ static const zs_call CALLS[] = {
         .example = "local gem = import_mesh(\"gem.obj\")\n"
                    "local lattice = import_mesh(\"gem.obj\", { tolerance = 0.1 }) * gyroid(12, 2)\n"
                    "return gem:shell(2) * half_space(\"z\") + lattice",
+    },
+    {
+        .name = ":redistance",
+        .run = redistance,
+        .forms = {"options?: Options"},
+        .options = {{"tolerance", "number",
+                     "How far the field may be from the distance at the surface. The default is "
+                     "1/1,000 of a solid's size, and 1/10,000 of a 2D shape's."}},
+        .help =
+            "The same shape with a true distance for its field, so that `:offset`, `:shell` and "
+            "seams are right on it. The shape must be finite. It is sampled when the scene runs, "
+            "which drops its colours and may lose what is thinner than four tolerances.",
+        .example = "local pair = box(10):move(-5, 0, 0) + box(10):move(5, 0, 0)\n"
+                   "return pair:redistance { tolerance = 0.1 }:shell(1) * half_space(\"z\")",
     },
 };
 

@@ -84,7 +84,7 @@ ZS_INLINE zs_dual zs_triangle_gap(const float *triangle, zs_triple p, float reac
 
 // Lowers the squared distance `least` by a leaf's triangles, and notes the one that does.
 ZS_INLINE void zs_search_leaf(const float *table, unsigned leaf, zs_triple p, float *least,
-                           const float **found) {
+                              const float **found) {
     unsigned end = zs_hierarchy_first(table, leaf + 1);
     for (unsigned i = zs_hierarchy_first(table, leaf); i < end; i++) {
         const float *triangle = zs_hierarchy_items(table) + ZS_TRIANGLE_SIZE * i;
@@ -102,7 +102,8 @@ ZS_OUT_OF_LINE zs_dual zs_triangles_at(const float *table, float x, float y, flo
     for (zs_near_walk walk = zs_near_walk_start(); zs_near_walk_next(table, &walk, p, least);) {
         zs_search_leaf(table, walk.node, p, &least, &found);
     }
-    zs_dual field = zs_signed_gap(zs_triangle_gap(found, p, ZS_INFINITY), zs_triangles_hold(table, p));
+    zs_dual field =
+        zs_signed_gap(zs_triangle_gap(found, p, ZS_INFINITY), zs_triangles_hold(table, p));
     bool is_on_surface = fabsf(field.value) < table[ZS_HIERARCHY_SLACK];
     return is_on_surface ? zs_dual_make(field.value, found[9], found[10], found[11]) : field;
 }
