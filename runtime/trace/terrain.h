@@ -13,13 +13,6 @@
 #define ZS_BLOCK_CELLS 2
 #define ZS_BRICK_BLOCKS 64
 
-// For what holds an interpreter and is called from several places: each copy is slow to compile.
-#ifdef __CUDACC__
-#define ZS_OUTLINE static __device__ __noinline__
-#else
-#define ZS_OUTLINE static __attribute__((noinline, unused))
-#endif
-
 // One thread's registers, at a stride so that the threads of a GPU can interleave theirs.
 typedef struct zs_workspace {
     float *values;
@@ -95,7 +88,8 @@ ZS_INLINE zs_tape zs_terrain_tape(const zs_terrain *terrain, unsigned brick) {
     return zs_region_tape(terrain->map.bricks[brick]);
 }
 
-ZS_OUTLINE float zs_tape_value(const zs_statement *statements, const float *arguments, zs_tape tape,
+// Out of line, like zs_slope_step, because each copy of an interpreter is slow to compile.
+ZS_OUT_OF_LINE float zs_tape_value(const zs_statement *statements, const float *arguments, zs_tape tape,
                                zs_xyz point, float *registers, unsigned stride) {
     const zs_code code = {statements, arguments, 0, 0, 0};
     const float coordinates[3] = {point.x, point.y, point.z};
@@ -114,7 +108,7 @@ ZS_INLINE float zs_terrain_value(const zs_terrain *terrain, unsigned brick, zs_x
            terrain->lattice.cell;
 }
 
-ZS_OUTLINE void zs_slope_step(const float *arguments, zs_statement statement, unsigned mode,
+ZS_OUT_OF_LINE void zs_slope_step(const float *arguments, zs_statement statement, unsigned mode,
                               zs_dual *registers, unsigned stride) {
     const zs_code code = {0, arguments, 0, 0, 0};
     zs_dual_step(&code, statement, mode, registers, stride);

@@ -47,7 +47,7 @@ static double step_of(const zs_parameter *parameter) {
 
 // A drag lands on a round number; one that is typed is kept unless the scene has a step.
 static double snap(const zs_parameter *parameter, double value) {
-    if (parameter->step > 0 || ui_is_holding_widget()) {
+    if (parameter->step > 0 || !ui_is_typing()) {
         double step = step_of(parameter);
         double base = parameter->step > 0 && isfinite(parameter->min) ? parameter->min : 0;
         value = base + step * round((value - base) / step);

@@ -57,7 +57,7 @@ static void draw_mesh(app *self) {
     double cells = old;
     begin_group("Mesh");
     if (ui_slider("##resolution", &cells, LEAST_RESOLUTION, MOST_RESOLUTION, "%.0f cells")) {
-        int step = ui_is_holding_widget() ? RESOLUTION_STEP : 1;
+        int step = ui_is_typing() ? 1 : RESOLUTION_STEP;
         self->source.resolution = step * (int)lround(cells / step);
         if (self->source.resolution != old) {
             app_rebuild(self);

@@ -30,6 +30,9 @@ static void take_mesh(app *self, mesh_news *mesh) {
     if (self->needs_framing && strcmp(shown->source.path, self->source.path) == 0) {
         self->needs_framing = false;
         app_frame_all(self);
+        if (self->shows[FEATURE_SECTION]) {
+            app_cut_across(self, self->plane.axis);
+        }
     }
     app_view_changed(self);
 }

@@ -138,6 +138,13 @@ static bool mesh_and_post(worker *self, zs_field *field, mesh_news *result, zs_e
         !mesh_into_buffer(self, field, result, error)) {
         return false;
     }
+    if (result->summary.triangles == 0 && result->draft) { // It may have missed a thin solid.
+        result->grid = result->source->grid;
+        result->draft = false;
+        if (!mesh_into_buffer(self, field, result, error)) {
+            return false;
+        }
+    }
     if (result->summary.triangles == 0) {
         return zs_fail(error, "%s: the solid is empty, or thinner than a cell of %g mm",
                        result->source->source.path, result->grid.cell);
@@ -148,10 +155,10 @@ static bool mesh_and_post(worker *self, zs_field *field, mesh_news *result, zs_e
     mailbox_lock(self);
     self->outbox.mesh = *result;
     self->outbox.has_mesh = true;
-    self->outbox.model_error = (zs_error){0};
     self->wanted.tracing = false; // The window asks anew for each mesh.
     mailbox_schedule(self, JOB_REFINE, result->draft ? PAUSE_MS : INFINITY);
     if (result->first) {
+        self->outbox.model_error = (zs_error){0};
         mailbox_schedule(self, JOB_DRAFT_SLICE, 0);
         mailbox_schedule(self, JOB_LIST_KERNELS, self->drafting ? PAUSE_MS : 0);
     }
