@@ -40,6 +40,22 @@ bool zs_tracer_paint(zs_tracer *tracer, zs_field *field, const zs_grid *grid, co
     return job.count == 0 || tracer->methods->paint(tracer, field, &job, error);
 }
 
+bool zs_tracer_measure(zs_tracer *tracer, const zs_mesh *mesh, zs_box *extent, zs_error *error) {
+    return tracer->methods->measure(tracer, mesh, extent, error);
+}
+
+zs_box zs_host_mesh_extent(const zs_mesh *mesh) {
+    zs_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        for (size_t axis = 0; axis < 3; axis++) {
+            double coordinate = mesh->positions[3 * vertex + axis];
+            box.low[axis] = coordinate < box.low[axis] ? coordinate : box.low[axis];
+            box.high[axis] = coordinate > box.high[axis] ? coordinate : box.high[axis];
+        }
+    }
+    return box;
+}
+
 zs_occlusion *zs_occlusion_create(zs_backend *backend, zs_error *error) {
     return methods_of(backend)->create_occlusion(backend, error);
 }

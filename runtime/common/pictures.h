@@ -28,6 +28,7 @@ struct zs_picture_methods {
     bool (*sample)(zs_tracer *tracer, zs_field *field, zs_sampling *job,
                    const zs_progress *progress, zs_error *error);
     bool (*paint)(zs_tracer *tracer, zs_field *field, zs_painting *job, zs_error *error);
+    bool (*measure)(zs_tracer *tracer, const zs_mesh *mesh, zs_box *extent, zs_error *error);
 
     zs_occlusion *(*create_occlusion)(zs_backend *backend, zs_error *error);
     void (*destroy_occlusion)(zs_occlusion *occlusion);

@@ -133,6 +133,12 @@ static bool paint(zs_tracer *tracer, zs_field *field, zs_painting *job, zs_error
            run((cpu_tracer *)tracer, &job->terrain, job, painting, error);
 }
 
+static bool measure(zs_tracer *tracer, const zs_mesh *mesh, zs_box *extent, zs_error *error) {
+    (void)tracer, (void)error;
+    *extent = zs_host_mesh_extent(mesh);
+    return true;
+}
+
 static zs_occlusion *create_occlusion(zs_backend *backend, zs_error *error) {
     cpu_occlusion *self = calloc(1, sizeof *self);
     if (!self) {
@@ -185,5 +191,6 @@ static bool estimate(zs_occlusion *occlusion, zs_depth_picture *picture, zs_erro
 }
 
 const zs_picture_methods zs_cpu_pictures = {
-    create_tracer, destroy_tracer, sample, paint, create_occlusion, destroy_occlusion, estimate,
+    create_tracer,    destroy_tracer,    sample,   paint, measure,
+    create_occlusion, destroy_occlusion, estimate,
 };

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "cuda/passes.h"
+#include "trace/extent.h"
 
 enum {
     BLOCKS_FOR_MULTIPROCESSOR = 8,
@@ -19,6 +20,7 @@ enum tracer_buffer {
     PIXELS,
     POSITIONS,
     COLORS,
+    EXTENT_KEYS,
     TRACER_BUFFER_COUNT
 };
 
@@ -187,18 +189,48 @@ static bool paint(zs_tracer *tracer, zs_field *field, zs_painting *job, zs_error
 }
 
 // Kernels are loaded on a field's account, and these belong to none.
-static bool load_occlusion_kernels(zs_cuda *cuda) {
-    static const zs_fixed_kernel wanted[] = {ZS_KERNEL_SUM_ROWS, ZS_KERNEL_SUM_COLUMNS,
-                                             ZS_KERNEL_OPENNESS};
+static bool load_without_field(zs_cuda *cuda, const zs_fixed_kernel *wanted, size_t count) {
     zs_cuda_field no_state = {0};
     zs_field nobody = {.backend = &cuda->base, .state = &no_state};
     zs_pass pass = {cuda, .field = &nobody};
-    return zs_request_kernels(&pass, wanted, ZS_COUNT_OF(wanted)) && zs_load_kernels(&pass);
+    return zs_request_kernels(&pass, wanted, count) && zs_load_kernels(&pass);
+}
+
+static bool find_extent_keys(cuda_tracer *self, const zs_mesh *mesh, unsigned found[6]) {
+    static const zs_fixed_kernel kernel = ZS_KERNEL_EXTENT;
+    zs_cuda *cuda = self->cuda;
+    size_t position_bytes = mesh->vertex_count * 3 * sizeof(float);
+    float *positions = reserve(cuda, &self->buffers[POSITIONS], position_bytes);
+    unsigned *keys = reserve(cuda, &self->buffers[EXTENT_KEYS], 6 * sizeof *keys);
+    zs_launch launch = {&cuda->fixed[kernel], ZS_THREADS, blocks_for(mesh->vertex_count / 8),
+                        .parameters = {&positions, &mesh->vertex_count, &keys}};
+    return positions && keys && load_without_field(cuda, &kernel, 1) &&
+           zs_cuda_copy(cuda, positions, mesh->positions, position_bytes) &&
+           ZS_CUDA(cuda, "fill memory", fill(keys, 0, 6 * sizeof *keys, cuda->streams[0])) &&
+           zs_cuda_launch(cuda, &launch) && zs_cuda_copy(cuda, found, keys, 6 * sizeof *keys) &&
+           zs_cuda_finish(cuda);
+}
+
+static bool measure(zs_tracer *tracer, const zs_mesh *mesh, zs_box *extent, zs_error *error) {
+    cuda_tracer *self = (cuda_tracer *)tracer;
+    unsigned keys[6] = {0};
+    if (!zs_cuda_enter(self->cuda, error) ||
+        !zs_cuda_leave(self->cuda, find_extent_keys(self, mesh, keys))) {
+        return false;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        extent->low[axis] = -zs_keyed_number(keys[axis]);
+        extent->high[axis] = zs_keyed_number(keys[axis + 3]);
+    }
+    return true;
 }
 
 static zs_occlusion *create_occlusion(zs_backend *backend, zs_error *error) {
+    static const zs_fixed_kernel kernels[] = {ZS_KERNEL_SUM_ROWS, ZS_KERNEL_SUM_COLUMNS,
+                                              ZS_KERNEL_OPENNESS};
     zs_cuda *cuda = (zs_cuda *)backend;
-    if (!zs_cuda_enter(cuda, error) || !zs_cuda_leave(cuda, load_occlusion_kernels(cuda))) {
+    if (!zs_cuda_enter(cuda, error) ||
+        !zs_cuda_leave(cuda, load_without_field(cuda, kernels, ZS_COUNT_OF(kernels)))) {
         return NULL;
     }
     cuda_occlusion *self = calloc(1, sizeof *self);
@@ -244,5 +276,6 @@ static bool estimate(zs_occlusion *occlusion, zs_depth_picture *picture, zs_erro
 }
 
 const zs_picture_methods zs_cuda_pictures = {
-    create_tracer, destroy_tracer, sample, paint, create_occlusion, destroy_occlusion, estimate,
+    create_tracer,    destroy_tracer,    sample,   paint, measure,
+    create_occlusion, destroy_occlusion, estimate,
 };

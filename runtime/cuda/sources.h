@@ -23,6 +23,7 @@ extern const zs_embedded_file zs_device_files[];
     X(SURVEY, "survey.cu", "zs_survey", true)                                                      \
     X(TRACE, "trace.cu", "zs_trace", true)                                                         \
     X(PAINT, "paint.cu", "zs_paint_mesh", false)                                                   \
+    X(EXTENT, "extent.cu", "zs_find_extent", false)                                                \
     X(SUM_ROWS, "occlusion.cu", "zs_sum_rows", false)                                              \
     X(SUM_COLUMNS, "occlusion.cu", "zs_sum_columns", false)                                        \
     X(OPENNESS, "occlusion.cu", "zs_estimate_openness", false)                                     \

@@ -237,6 +237,22 @@ static void meshes_get_the_colors_that_files_do(void **state) {
     check_paint(COLORED_SCENE(50));
 }
 
+static void a_mesh_is_measured(void **state) {
+    (void)state;
+    static const zs_box expected = {{-0.7, 0.1, -0.9}, {0.3, 0.5, -0.3}};
+    zs_scene *scene = zs_test_scene("return box(1, 0.4, 0.6):move(-0.2, 0.3, -0.6)", NULL);
+    zs_grid grid = zs_test_grid(1, RESOLUTION);
+    zs_mesh mesh = zs_test_mesh(backend, scene->shape, &grid, NULL, NULL);
+    zs_box extent;
+    assert_true(zs_tracer_measure(tracer, &mesh, &extent, NULL));
+    for (int axis = 0; axis < 3; axis++) {
+        assert_near(extent.low[axis], expected.low[axis], 1e-3);
+        assert_near(extent.high[axis], expected.high[axis], 1e-3);
+    }
+    zs_mesh_free(&mesh);
+    zs_scene_destroy(scene);
+}
+
 static void a_groove_is_occluded_and_a_slope_is_not(void **state) {
     (void)state;
     enum {
@@ -274,6 +290,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(samples_add_up_to_soft_edges_and_shadows),
         cmocka_unit_test(rays_see_colors),
         cmocka_unit_test(meshes_get_the_colors_that_files_do),
+        cmocka_unit_test(a_mesh_is_measured),
         cmocka_unit_test(a_groove_is_occluded_and_a_slope_is_not),
     };
     zs_error error;

@@ -42,6 +42,10 @@ class RenderTest(unittest.TestCase):
             left, top, right, bottom = body(self.render("--view", view, "--ortho")).getbbox()
             self.assertAlmostEqual((right - left) / (bottom - top) / shape, 1, delta=0.06)
 
+    def test_loose_bounds_do_not_shrink_the_picture(self):
+        loose = self.render("--bounds", "-60,-60,-60,60,60,60")
+        self.assertAlmostEqual(area(body(loose)) / area(body(self.render())), 1, delta=0.03)
+
     def test_zoom_scales_the_picture(self):
         whole, half = area(body(self.render())), area(body(self.render("--zoom", "0.5")))
         self.assertAlmostEqual(half / whole, 0.25, delta=0.02)

@@ -68,8 +68,8 @@ static vec3s center_of(const zs_box *box) {
 }
 
 static depth_range depths_of(const frame *wanted) {
-    float middle = zs_lens_project(&wanted->lens, center_of(&wanted->extent)).z;
-    float radius = 0.6f * diagonal_of(&wanted->extent);
+    float middle = zs_lens_project(&wanted->lens, center_of(&wanted->mesh.extent)).z;
+    float radius = 0.6f * diagonal_of(&wanted->mesh.extent);
     depth_range range = {middle - radius, middle + radius};
     if (wanted->lens.pixel_growth > 0) {
         range.far = fmaxf(range.far, radius);
@@ -141,9 +141,9 @@ static bool estimate_occlusion(renderer *self, const zs_lens *lens, depth_range 
 }
 
 static void set_floor(GLuint program, const frame *wanted) {
-    vec3s center = center_of(&wanted->extent);
-    float radius = 1.1f * diagonal_of(&wanted->extent);
-    float disc[] = {center.x, center.y, (float)wanted->extent.low[2], radius};
+    vec3s center = center_of(&wanted->mesh.extent);
+    float radius = 1.1f * diagonal_of(&wanted->mesh.extent);
+    float disc[] = {center.x, center.y, (float)wanted->mesh.extent.low[2], radius};
     shader_set(program, "floor_disc", disc, 4);
     shader_set(program, "grid_step", &wanted->grid_step, 1);
 }
@@ -162,8 +162,8 @@ static void set_section(GLuint program, const frame *wanted) {
     }
     shader_set_matrix(program, "slice_axes", axes);
     shader_set(program, "slice_origin", zs_box_corner(&section->area, 0).raw, 3);
-    shader_set(program, "solid_low", zs_box_corner(&wanted->extent, 0).raw, 3);
-    shader_set(program, "solid_high", zs_box_corner(&wanted->extent, 7).raw, 3);
+    shader_set(program, "solid_low", zs_box_corner(&wanted->bounds, 0).raw, 3);
+    shader_set(program, "solid_high", zs_box_corner(&wanted->bounds, 7).raw, 3);
 }
 
 static void compose(renderer *self, const frame *wanted, bool has_openness) {

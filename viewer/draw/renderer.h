@@ -15,13 +15,14 @@ typedef struct gl_mesh {
     size_t indices;
     size_t size;
     uint64_t triangle_count;
+    zs_box extent;
 } gl_mesh;
 
 typedef struct frame {
     zs_lens lens;
     gl_mesh mesh;
-    GLuint rays; // A buffer of zs_pixel to show instead of the mesh, or 0.
-    zs_box extent;
+    GLuint rays;          // A buffer of zs_pixel to show instead of the mesh, or 0.
+    zs_box bounds;        // Of the grid, which cuts off the solid.
     const slice *section; // The one last given to the renderer, or NULL to cut nothing.
     float grid_step;      // 0 for no grid.
     bool wireframe;

@@ -67,7 +67,7 @@ static void draw_dimension(const edge *side, double length) {
 }
 
 static void draw_size(const app *self) {
-    const zs_box *extent = &self->shown.source->extent;
+    const zs_box *extent = &self->shown.mesh.extent;
     ui_point corners[8];
     for (int corner = 0; corner < 8; corner++) {
         if (!locate(self, zs_box_corner(extent, corner), &corners[corner])) {

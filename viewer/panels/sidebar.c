@@ -39,8 +39,8 @@ static void draw_section(app *self) {
     }
     bool moved = ui_button("Flip", true);
     plane->flipped ^= moved;
-    double low = self->shown.source->extent.low[plane->axis];
-    double high = self->shown.source->extent.high[plane->axis];
+    double low = self->shown.mesh.extent.low[plane->axis];
+    double high = self->shown.mesh.extent.high[plane->axis];
     moved |= ui_slider("##position", &plane->position, low, high,
                        format_for_step((high - low) / 500, " mm").text);
     if (moved) {

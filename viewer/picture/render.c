@@ -3,13 +3,15 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "session/model.h"
 #include "task.h"
 #include "zeroset/arithmetic/portable.h"
-#include "zeroset/bounds.h"
 #include "zeroset/png_file.h"
 #include "zeroset/studio.h"
 #include "zeroset/trace.h"
+
+enum {
+    MOST_MESH_BYTES = 1 << 30
+};
 
 // sRGB at the top and at the bottom.
 static const float BACKDROP[2][3] = {{246, 247, 249}, {222, 225, 231}};
@@ -22,12 +24,24 @@ typedef struct picture {
     zs_render_outcome *outcome;
 } picture;
 
-static zs_shot compose(const zs_task *task, const zs_render_options *options) {
-    zs_box extent = task->grid.bounds;
-    zs_box solid;
-    if (zs_shape_bounds(task->solid->scene->shape, &solid, NULL)) {
-        box_narrow(&extent, &solid);
+// A mesh tells where the solid really lies within bounds that may be far too large. Without one,
+// those bounds must do.
+static zs_box find_extent(picture *self, zs_tracer *tracer) {
+    const zs_solid *solid = self->task.solid;
+    zs_mesh_options options = {.memory_limit = MOST_MESH_BYTES, .progress = &self->task.progress};
+    zs_mesh_summary summary;
+    zs_box extent;
+    if (zs_field_mesh(solid->whole, &self->task.grid, &options, &summary, NULL) &&
+        summary.triangles > 0) {
+        zs_mesh mesh = zs_backend_peek_mesh(solid->device->backend);
+        if (zs_tracer_measure(tracer, &mesh, &extent, NULL)) {
+            return extent;
+        }
     }
+    return self->task.grid.bounds;
+}
+
+static zs_shot compose(zs_box extent, const zs_render_options *options) {
     zs_camera camera = options->camera;
     zs_camera_frame(&camera, &extent, (float)options->width / (float)options->height);
     zs_lens lens = zs_camera_lens(&camera, options->width, options->height);
@@ -110,12 +124,15 @@ bool zs_render(zs_solid *solid, const zs_job *job, const zs_render_options *opti
     if (!zs_task_begin(&self.task, solid, job, error)) {
         return false;
     }
-    self.rays = (zs_trace_job){solid->whole, &self.task.grid, .shot = compose(&self.task, options)};
     self.pixels = calloc((size_t)options->width * (size_t)options->height, sizeof *self.pixels);
     if (!self.pixels) {
         return zs_fail_memory(error);
     }
     zs_tracer *tracer = zs_tracer_create(backend, error);
+    if (tracer) {
+        zs_shot shot = compose(find_extent(&self, tracer), options);
+        self.rays = (zs_trace_job){solid->whole, &self.task.grid, .shot = shot};
+    }
     outcome->prepare_ms = zs_milliseconds() - start;
     bool done = tracer && take_samples(&self, tracer, error) && write_picture(&self, path, error);
     zs_tracer_destroy(tracer);

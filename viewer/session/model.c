@@ -60,37 +60,19 @@ static bool choose_shape(model *self, zs_error *error) {
     return self->seen.shape;
 }
 
-void box_narrow(zs_box *box, const zs_box *other) {
-    zs_box common;
-    for (int axis = 0; axis < 3; axis++) {
-        common.low[axis] = fmax(box->low[axis], other->low[axis]);
-        common.high[axis] = fmin(box->high[axis], other->high[axis]);
-        if (common.low[axis] >= common.high[axis]) {
-            return;
-        }
-    }
-    *box = common;
-}
-
 static bool find_bounds(model *self, zs_error *error) {
     zs_grid_request *request = &self->request;
-    zs_box solid;
-    bool finite = zs_shape_bounds(self->seen.shape, &solid, error);
     if (self->job.bounds || self->scene->has_bounds) {
         request->bounds = self->job.bounds ? *self->job.bounds : self->scene->bounds;
-    } else if (finite) {
-        request->bounds = solid;
-        request->holds_solid = true;
-    } else if (self->source.isolated.count == 0 ||
-               !zs_shape_bounds(self->scene->shape, &request->bounds, error)) {
-        return false; // An endless node alone, such as a lattice, is shown where the whole lies.
+        return true;
     }
-    self->job.bounds = request->holds_solid ? NULL : &request->bounds;
-    self->extent = request->bounds;
-    if (finite) {
-        box_narrow(&self->extent, &solid);
+    request->holds_solid = zs_shape_bounds(self->seen.shape, &request->bounds, error);
+    if (request->holds_solid || self->source.isolated.count == 0) {
+        return request->holds_solid;
     }
-    return true;
+    // An endless node alone, such as a lattice, is shown where the whole lies.
+    self->job.bounds = &request->bounds;
+    return zs_shape_bounds(self->scene->shape, &request->bounds, error);
 }
 
 static bool plan_grid(model *self, const zs_viewer_options *options, zs_error *error) {

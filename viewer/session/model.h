@@ -31,7 +31,6 @@ typedef struct model {
     zs_part isolated;
     zs_model handle; // `seen`, for the library.
     zs_job job;      // How to mesh it for a file.
-    zs_box extent;   // Holds what is seen of the solid, tightly.
     zs_grid_request request;
     zs_grid grid;
     double scene_ms;
@@ -46,9 +45,6 @@ model *model_hold(model *self);
 
 // Frees the model when its last holder lets go. `self` may be NULL.
 void model_release(model *self);
-
-// Keeps what `box` shares with `other`, unless that is nothing.
-void box_narrow(zs_box *box, const zs_box *other);
 
 bool parameter_is_default(const zs_parameter *parameter);
 

@@ -96,7 +96,7 @@ void app_move_cut(app *self) {
 
 void app_cut_across(app *self, int axis) {
     if (self->shown.source) {
-        const zs_box *extent = &self->shown.source->extent;
+        const zs_box *extent = &self->shown.mesh.extent;
         self->plane = (cut){.axis = axis,
                             .position = (extent->low[axis] + extent->high[axis]) / 2,
                             .flipped = self->lens.forward[axis] > 0}; // Open toward the camera.
@@ -128,7 +128,7 @@ void app_toggle(app *self, feature which) {
 
 void app_frame_all(app *self) {
     if (self->shown.source) {
-        zs_camera_frame(&self->camera, &self->shown.source->extent,
+        zs_camera_frame(&self->camera, &self->shown.mesh.extent,
                         self->viewport.width / self->viewport.height);
     }
 }

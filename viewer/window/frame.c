@@ -138,7 +138,7 @@ static void draw_picture(app *self) {
     frame wanted = {.lens = self->lens,
                     .mesh = self->shown.mesh,
                     .rays = self->rays.buffer,
-                    .extent = shown ? shown->extent : (zs_box){{0}, {0}},
+                    .bounds = self->shown.grid.bounds,
                     .section = self->section,
                     .grid_step = shown && self->shows[FEATURE_GRID] ? app_grid_step(self) : 0,
                     .wireframe = self->shows[FEATURE_WIREFRAME],
@@ -237,7 +237,7 @@ static bool awaits_rays(const app *self) {
 }
 
 static void order_rays(app *self) {
-    zs_shot shot = zs_shot_of(&self->lens, &self->shown.source->extent);
+    zs_shot shot = zs_shot_of(&self->lens, &self->shown.mesh.extent);
     if (self->section) {
         shot.section = cut_as_section(&self->section->plane);
     }

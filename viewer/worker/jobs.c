@@ -34,7 +34,7 @@ static bool can_draw_in_place(worker *self, zs_error *reason) {
 
 bool jobs_start(worker *self, zs_error *error) {
     self->device = zs_device_open(&self->options->device, error);
-    if (!self->device) {
+    if (!self->device || !(self->tracer = zs_tracer_create(self->device->backend, error))) {
         return false;
     }
     self->backend = self->device->backend;
@@ -72,10 +72,6 @@ void jobs_stop(worker *self) {
     zs_backend_close(self->occlusion_backend);
     zs_tracer_destroy(self->tracer);
     zs_device_close(self->device);
-}
-
-bool jobs_prepare_tracer(worker *self, zs_error *error) {
-    return self->tracer || (self->tracer = zs_tracer_create(self->backend, error));
 }
 
 // The orders as they stand. The result owns nothing, so its pointers must not be followed.
@@ -150,6 +146,7 @@ static bool mesh_and_post(worker *self, zs_field *field, mesh_news *result, zs_e
                        result->source->source.path, result->grid.cell);
     }
     self->meshes.spare ^= 1;
+    self->extent = result->mesh.extent;
     result->work_ms = zs_milliseconds() - self->started_at;
     model_hold(result->source);
     mailbox_lock(self);
@@ -157,9 +154,9 @@ static bool mesh_and_post(worker *self, zs_field *field, mesh_news *result, zs_e
     self->outbox.has_mesh = true;
     self->wanted.tracing = false; // The window asks anew for each mesh.
     mailbox_schedule(self, JOB_REFINE, result->draft ? PAUSE_MS : INFINITY);
+    mailbox_schedule(self, JOB_DRAFT_SLICE, 0);
     if (result->first) {
         self->outbox.model_error = (zs_error){0};
-        mailbox_schedule(self, JOB_DRAFT_SLICE, 0);
         mailbox_schedule(self, JOB_LIST_KERNELS, self->drafting ? PAUSE_MS : 0);
     }
     mailbox_unlock(self);
@@ -204,7 +201,7 @@ static bool take_slice(worker *self, bool draft, zs_error *error) {
         return true;
     }
     int resolution = draft ? DRAFT_SLICE_RESOLUTION : SLICE_RESOLUTION;
-    slice *section = slice_take(self->solid->whole, &wanted.plane, &self->shown->extent, resolution,
+    slice *section = slice_take(self->solid->whole, &wanted.plane, &self->extent, resolution,
                                 &self->progress, error);
     if (!section) {
         return false;
@@ -342,7 +339,7 @@ static bool trace(worker *self, zs_error *error) {
     if (traced->order != wanted.trace_order) {
         *traced = (rays_news){.order = wanted.trace_order};
     }
-    if (!jobs_prepare_tracer(self, error) || !await_spare(self, &self->outbox.has_rays, error)) {
+    if (!await_spare(self, &self->outbox.has_rays, error)) {
         return false;
     }
     int left = zs_tracer_ample_samples(self->backend) - traced->samples;

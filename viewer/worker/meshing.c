@@ -59,10 +59,10 @@ static bool mesh_in_place(worker *self, zs_field *field, destination *target, me
     if (!target->mapped.positions) {
         return made;
     }
+    made = made && zs_tracer_measure(self->tracer, &target->mapped, &target->layout.extent, error);
     if (made && target->colored) {
         double start = zs_milliseconds();
-        made = jobs_prepare_tracer(self, error) &&
-               zs_tracer_paint(self->tracer, field, &result->grid, &target->mapped, error);
+        made = zs_tracer_paint(self->tracer, field, &result->grid, &target->mapped, error);
         result->color_ms = zs_milliseconds() - start;
     }
     return shared_buffer_unmap(target->buffer, made ? error : NULL) && made;
@@ -73,6 +73,7 @@ static bool upload(const zs_mesh *mesh, destination *target, zs_error *error) {
     if (!shared_buffer_reserve(target->buffer, layout.size, error)) {
         return false;
     }
+    target->layout.extent = zs_host_mesh_extent(mesh);
     size_t vectors = mesh->vertex_count * sizeof(float[3]);
     shared_buffer_write(target->buffer, 0, mesh->positions, vectors);
     shared_buffer_write(target->buffer, layout.normals, mesh->normals, vectors);

@@ -69,6 +69,7 @@ struct worker {
     buffer_pair pictures;
     model *shown;
     zs_solid *solid;
+    zs_box extent; // Of its last mesh.
     zs_tracer *tracer;
     rays_news traced;
     double sample_ms;
@@ -94,9 +95,6 @@ bool mailbox_await_collection(worker *self, const bool *flag);
 bool jobs_start(worker *self, zs_error *error);
 bool jobs_run(worker *self, job which, zs_error *error);
 void jobs_stop(worker *self);
-
-// Makes the tracer when it is first needed, since its kernels may have to be compiled.
-bool jobs_prepare_tracer(worker *self, zs_error *error);
 
 // In meshing.c. Fills the spare mesh buffer, and the news of it.
 bool mesh_into_buffer(worker *self, zs_field *field, mesh_news *result, zs_error *error);

@@ -1,4 +1,4 @@
-// Rays through the field itself, and the colours of a mesh, on either back end.
+// Rays through the field itself, and the colours and size of a mesh, on either back end.
 #ifndef ZEROSET_TRACE_H
 #define ZEROSET_TRACE_H
 
@@ -28,9 +28,15 @@ typedef struct zs_trace_job {
 bool zs_tracer_sample(zs_tracer *tracer, const zs_trace_job *job, zs_pixel *pixels,
                       zs_error *error);
 
-// Fills in the colours of a mesh of this field and grid. Its arrays are in host memory or in the
-// back end's.
+// Fills in the colours and size of a mesh of this field and grid. Its arrays are in host memory or
+// in the back end's.
 bool zs_tracer_paint(zs_tracer *tracer, zs_field *field, const zs_grid *grid, const zs_mesh *mesh,
                      zs_error *error);
+
+// The box around such a mesh, which is not empty.
+bool zs_tracer_measure(zs_tracer *tracer, const zs_mesh *mesh, zs_box *extent, zs_error *error);
+
+// The same for a mesh in host memory.
+zs_box zs_host_mesh_extent(const zs_mesh *mesh);
 
 #endif
