@@ -3,7 +3,7 @@
 #include "zeroset/parallel.h"
 
 enum {
-    ITEMS_PER_STEP = 1024
+    ITEMS_PER_STEP = 512
 };
 
 typedef struct loop {

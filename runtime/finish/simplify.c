@@ -11,7 +11,7 @@
 
 enum {
     COST_CLASSES = 64, // Two for each doubling.
-    BATCH = 1 << 15,
+    BATCH = 1 << 13,
     MOST_NEIGHBOURS = 24,
 };
 
@@ -23,10 +23,11 @@ typedef enum vertex_state {
     STATE_STALE = 1 << 0,   // Its proposal must be made again.
     STATE_TOUCHED = 1 << 1, // A collapse of this round alters its triangles.
     STATE_LISTED = 1 << 2,
+    STATE_CHOSEN = 1 << 3,
 } vertex_state;
 
 typedef struct trial {
-    uint32_t vertex;
+    zs_ring ring; // Turned so that it collapses as proposed.
     uint32_t first_reading;
     int reading_count; // 0 when the surface does not change.
     float limit;
@@ -44,6 +45,7 @@ typedef struct simplifier {
     size_t listed_count;
     uint32_t *chosen;
     size_t chosen_count;
+    const uint32_t *batch; // Some of the chosen, with a trial for each.
     trial *trials;
     zs_readings readings;
 } simplifier;
@@ -101,7 +103,6 @@ static size_t sort_by_cost(simplifier *work) {
 static void choose(simplifier *work) {
     size_t count = sort_by_cost(work);
     int dearest = count > 0 ? cost_class(work, work->chosen[count / 2]) : 0;
-    work->chosen_count = 0;
     for (size_t i = 0;
          i < count && (i <= count / 2 || cost_class(work, work->chosen[i]) == dearest); i++) {
         uint32_t vertex = work->chosen[i];
@@ -113,18 +114,15 @@ static void choose(simplifier *work) {
         for (int spoke = 0; spoke < ring.count; spoke++) {
             work->states[ring.rim[spoke]] |= STATE_TOUCHED;
         }
-        work->chosen[work->chosen_count++] = vertex;
+        work->states[vertex] |= STATE_CHOSEN;
     }
-}
-
-// The ring of a chosen vertex, turned so that it collapses as proposed.
-static bool proposed_ring(const simplifier *work, uint32_t vertex, zs_ring *turned) {
-    zs_ring ring;
-    if (!zs_draft_ring(work->draft, vertex, &ring)) {
-        return false;
+    // Back into the order of memory, since the time goes in waiting for it.
+    work->chosen_count = 0;
+    for (size_t i = 0; i < work->listed_count; i++) {
+        if (work->states[work->listed[i]] & STATE_CHOSEN) {
+            work->chosen[work->chosen_count++] = work->listed[i];
+        }
     }
-    zs_ring_turn(&ring, work->proposals[vertex].spoke, turned);
-    return true;
 }
 
 static bool keeps_mesh_sound(const zs_draft *draft, const zs_ring *ring) {
@@ -136,31 +134,34 @@ static bool keeps_mesh_sound(const zs_draft *draft, const zs_ring *ring) {
 
 static void ask_witnesses(void *context, size_t item) {
     const simplifier *work = context;
+    uint32_t vertex = work->batch[item];
     trial *test = &work->trials[item];
-    zs_ring ring;
-    if (!proposed_ring(work, test->vertex, &ring) || !keeps_mesh_sound(work->draft, &ring)) {
+    const zs_ring *ring = &test->ring;
+    zs_ring unturned;
+    test->passed = false;
+    test->reading_count = 0;
+    if (!zs_draft_ring(work->draft, vertex, &unturned)) {
         return;
     }
-    float allowance = work->allowances[test->vertex];
-    for (int i = 0; i < ring.count; i++) {
-        allowance = fminf(allowance, work->allowances[ring.rim[i]]);
+    zs_ring_turn(&unturned, work->proposals[vertex].spoke, &test->ring);
+    float allowance = work->allowances[vertex];
+    for (int i = 0; i < ring->count; i++) {
+        allowance = fminf(allowance, work->allowances[ring->rim[i]]);
     }
     test->limit = (float)(usable * allowance);
-    bool is_flat = work->proposals[test->vertex].departure <= negligible * allowance;
-    test->passed = is_flat || zs_witnesses_allow(&work->witnesses, work->draft, &ring, test->limit);
-    test->reading_count = is_flat || !test->passed ? 0 : 2 * ring.count - 5;
+    bool is_flat = work->proposals[vertex].departure <= negligible * allowance;
+    test->passed = (is_flat || zs_witnesses_allow(&work->witnesses, work->draft, ring, test->limit)) &&
+                   keeps_mesh_sound(work->draft, ring);
+    test->reading_count = is_flat || !test->passed ? 0 : 2 * ring->count - 5;
 }
 
 // The middle of each new triangle, with the middle of each new edge between them.
 static void place_readings(void *context, size_t item) {
     const simplifier *work = context;
     const trial *test = &work->trials[item];
-    zs_ring ring;
-    if (test->reading_count == 0 || !proposed_ring(work, test->vertex, &ring)) {
-        return;
-    }
+    const uint32_t *rim = test->ring.rim;
     for (int i = 0; i < test->reading_count; i++) {
-        const uint32_t corners[3] = {ring.rim[0], ring.rim[i / 2 + 1], ring.rim[i / 2 + 2]};
+        const uint32_t corners[3] = {rim[0], rim[i / 2 + 1], rim[i / 2 + 2]};
         zs_vector_store(work->readings.items[test->first_reading + i].point, 0,
                         i % 2 ? zs_draft_midpoint(work->draft, corners[0], corners[2])
                               : zs_draft_centroid(work->draft, corners));
@@ -170,44 +171,38 @@ static void place_readings(void *context, size_t item) {
 static void judge(void *context, size_t item) {
     simplifier *work = context;
     trial *test = &work->trials[item];
-    zs_ring ring;
-    if (!test->passed || !proposed_ring(work, test->vertex, &ring)) {
-        return;
-    }
+    const uint32_t *rim = test->ring.rim;
     for (int i = 0; test->passed && i < test->reading_count; i++) {
         const zs_reading *reading = &work->readings.items[test->first_reading + i];
-        const uint32_t corners[3] = {ring.rim[0], ring.rim[i / 2 + 1], ring.rim[i / 2 + 2]};
+        const uint32_t corners[3] = {rim[0], rim[i / 2 + 1], rim[i / 2 + 2]};
         test->passed = fabsf(reading->distance) <= test->limit &&
                        (i % 2 || zs_vector_dot(zs_reading_normal(reading),
                                                zs_draft_facing(work->draft, corners)) > 0);
     }
     if (test->passed) {
-        zs_witnesses_reassign(&work->witnesses, work->draft, &ring, test->reading_count > 0);
+        zs_witnesses_reassign(&work->witnesses, work->draft, &test->ring, test->reading_count > 0);
     }
 }
 
-static void carry_out(simplifier *work, const trial *test) {
-    zs_proposal *proposal = &work->proposals[test->vertex];
-    zs_ring ring;
-    work->states[test->vertex] |= STATE_STALE;
-    if (!test->passed || !proposed_ring(work, test->vertex, &ring)) {
-        proposal->refused |= UINT64_C(1) << proposal->spoke;
+static void carry_out(simplifier *work, uint32_t vertex, const trial *test) {
+    const zs_ring *ring = &test->ring;
+    work->states[vertex] |= STATE_STALE;
+    if (!test->passed) {
+        work->proposals[vertex].refused |= UINT64_C(1) << work->proposals[vertex].spoke;
         return;
     }
-    zs_draft_collapse(work->draft, &ring);
-    uint32_t kept = ring.rim[0];
-    work->allowances[kept] = fminf(work->allowances[kept], work->allowances[test->vertex]);
-    for (int i = 0; i < ring.count; i++) {
-        work->states[ring.rim[i]] |= STATE_STALE;
-        work->proposals[ring.rim[i]].refused = 0;
+    zs_draft_collapse(work->draft, ring);
+    uint32_t kept = ring->rim[0];
+    work->allowances[kept] = fminf(work->allowances[kept], work->allowances[vertex]);
+    for (int i = 0; i < ring->count; i++) {
+        work->states[ring->rim[i]] |= STATE_STALE;
+        work->proposals[ring->rim[i]].refused = 0;
     }
 }
 
 static bool try_batch(simplifier *work, const uint32_t *vertices, size_t count, zs_error *error) {
     int threads = work->shop->threads;
-    for (size_t i = 0; i < count; i++) {
-        work->trials[i] = (trial){.vertex = vertices[i]};
-    }
+    work->batch = vertices;
     zs_for_each(threads, count, ask_witnesses, work);
     size_t reading_count = 0;
     for (size_t i = 0; i < count; i++) {
@@ -223,7 +218,7 @@ static bool try_batch(simplifier *work, const uint32_t *vertices, size_t count, 
     }
     zs_for_each(threads, count, judge, work);
     for (size_t i = 0; i < count; i++) {
-        carry_out(work, &work->trials[i]);
+        carry_out(work, vertices[i], &work->trials[i]);
     }
     return true;
 }
