@@ -150,8 +150,9 @@ static void ask_witnesses(void *context, size_t item) {
     }
     test->limit = (float)(usable * allowance);
     bool is_flat = work->proposals[vertex].departure <= negligible * allowance;
-    test->passed = (is_flat || zs_witnesses_allow(&work->witnesses, work->draft, ring, test->limit)) &&
-                   keeps_mesh_sound(work->draft, ring);
+    test->passed =
+        (is_flat || zs_witnesses_allow(&work->witnesses, work->draft, ring, test->limit)) &&
+        keeps_mesh_sound(work->draft, ring);
     test->reading_count = is_flat || !test->passed ? 0 : 2 * ring->count - 5;
 }
 

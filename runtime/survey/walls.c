@@ -12,7 +12,8 @@ enum {
     CLOSING_POINTS = 64,
 };
 
-static const double parallel_cosine = 0.866;
+static const double parallel_cosine = 0.966;
+static const double edge_width = 4; // In cells. Nearer to where its faces meet, a wedge is no wall.
 static const double first_depth =
     0.02; // In cells. Anything thinner is taken for a mere sheet of zeros.
 static const double on_surface = 0.002; // In cells.
@@ -79,7 +80,8 @@ static bool advance(search *work, ray *walk, const zs_reading *reading) {
     double opposition = -zs_vector_dot(zs_reading_normal(reading), walk->normal);
     double to_exit = -reading->distance / opposition;
     if (fabsf(reading->distance) <= on_surface * work->cell) {
-        if (opposition >= parallel_cosine) {
+        double taper = sqrt(fmax(1 - opposition * opposition, 0));
+        if (opposition >= parallel_cosine && walk->depth >= taper * edge_width * work->cell) {
             record(work, walk, walk->depth + to_exit);
         }
         return false;

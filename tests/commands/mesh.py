@@ -64,6 +64,10 @@ class Mesh(CommandTest):
         self.assertRegex(self.mesh(text, "a.stl")["warnings"][0], r"6\.13 is 0\.03 mm.* 0\.015 mm")
         self.assertEqual(self.mesh("return box(4) + box(4):move(4, 0, 0)", "a.stl")["warnings"], [])
 
+    def test_an_acute_edge_is_no_thin_wall(self):
+        wedge = "return box(10) * half_space({ -0.35, 0, 0.94 }, -3)"
+        self.assertEqual(self.mesh(wedge, "a.stl")["warnings"], [])
+
     def test_parts_are_objects_or_else_one_solid(self):
         self.mesh(TWO_PARTS, "a.obj")
         self.assertEqual(read_obj(self.folder / "a.obj")["o"], [['a_<&"_b'], ["pin"]])

@@ -9,9 +9,10 @@ typedef struct zs_wall {
     double place[3];  // Midway through it.
 } zs_wall;
 
-// Looks for the thinnest wall of less than `reach`: material between two faces that are within 30
-// degrees of parallel, so that an edge is no wall. It begins at the `starts`, which may be none,
-// and at `scattered` more points throughout the grid, and takes each to the surface first.
+// Looks for the thinnest wall of less than `reach`: material between two faces that are within 15
+// degrees of parallel and not about to meet, so that an edge is no wall. It begins at the `starts`,
+// which may be none, and at `scattered` more points throughout the grid, and takes each to the
+// surface first.
 bool zs_find_thinnest_wall(const zs_probe *probe, const zs_readings *starts, size_t scattered,
                            double reach, zs_wall *wall, zs_error *error);
 

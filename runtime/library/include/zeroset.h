@@ -264,7 +264,7 @@ typedef struct zs_measures {
     uint64_t cavities;
     uint64_t genus;
     // From the field.
-    double thinnest_wall; // Between faces within 30 degrees of parallel; 0 if none was found.
+    double thinnest_wall; // Between faces within 15 degrees of parallel; 0 if none was found.
     double thinnest_place[3];
     double sampled_volume; // By Monte Carlo integration.
     double sampled_error;  // Its standard error.
