@@ -9,14 +9,21 @@ zs_add_backend_test(viewer/rays zs_viewer)
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
 function(zs_add_script_test name)
   add_test(NAME viewer/${name} COMMAND ${SYSTEM_PYTHON} -B
-    ${CMAKE_CURRENT_SOURCE_DIR}/viewer/${name}.py $<TARGET_FILE:zeroset>)
+    ${CMAKE_CURRENT_SOURCE_DIR}/viewer/${name}.py $<TARGET_FILE:zeroset> ${ARGN})
 endfunction()
 
 zs_add_script_test(render)
 if(TARGET zs_window)
-  zs_add_script_test(window)
   add_library(keep_loaded MODULE viewer/keep_loaded.c)
-  if(ZEROSET_SANITIZE)
+  if(ZEROSET_SANITIZE MATCHES thread)
+    # Mesa's own threads synchronise in ways that the sanitizer cannot see.
+    zs_add_script_test(window -k session -k newest -k undo -k line_up)
+    set_tests_properties(viewer/window PROPERTIES LABELS threads
+      ENVIRONMENT TSAN_OPTIONS=ignore_noninstrumented_modules=1)
+  else()
+    zs_add_script_test(window)
+  endif()
+  if(ZEROSET_SANITIZE MATCHES address)
     set_tests_properties(viewer/window PROPERTIES ENVIRONMENT
       ZEROSET_SANITIZED_PRELOAD=$<TARGET_FILE:keep_loaded>)
   endif()

@@ -218,6 +218,20 @@ class WindowTest(unittest.TestCase):
         viewer.keys("ctrl+shift+z")
         viewer.wait_for_mesh(bore=6, knob=True)
 
+    def test_a_choice_is_picked_from_a_list(self):
+        save(self.scene, 'param("kind", "a", { choices = { "a", "b" } }) return box(40, 30, 20)')
+        viewer = self.start_plain()
+        below = (10, 135, 260, 185)
+        closed = viewer.picture(below).tobytes()
+        viewer.click(120, SLIDER_Y)
+        viewer.picture_when(lambda image: image.tobytes() != closed, below)
+        viewer.click(60, 170)
+        viewer.wait_for_mesh(kind="b")
+
+    def test_sharp_edges_reach_the_window(self):
+        viewer = self.start_plain("--sharp", "--tolerance", "0.05")
+        self.assertLess(viewer.last("mesh")["triangles"], 2000)  # Of 30,000 from the mesher.
+
     def test_a_click_names_the_node_which_can_be_isolated(self):
         viewer = self.start_plain("--set", "bore=12")
         viewer.click(CENTER[0], CENTER[1] + 60)

@@ -47,7 +47,8 @@ void renderer_load_slice(renderer *self, const slice *section) {
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 }
 
-float round_length(float length) {
+// The greatest of 1, 2 or 5 times a power of ten that is at most `length`.
+static float round_length(float length) {
     float power = powf(10, floorf(log10f(length)));
     if (length >= 5 * power) {
         return 5 * power;
@@ -59,12 +60,16 @@ static float diagonal_of(const zs_box *box) {
     return glms_vec3_distance(zs_box_corner(box, 0), zs_box_corner(box, 7));
 }
 
-float contour_step(const slice *section) {
-    return round_length(section->depth > 0 ? section->depth / 3 : diagonal_of(&section->area) / 50);
-}
-
 static vec3s center_of(const zs_box *box) {
     return glms_vec3_center(zs_box_corner(box, 0), zs_box_corner(box, 7));
+}
+
+// A few contours fit inside the solid, unless they would then lie too close to tell apart.
+float contour_step(const slice *section, const zs_lens *lens) {
+    const float least_pixels = 16;
+    float pixel = zs_lens_pixel_size(lens, zs_lens_project(lens, center_of(&section->area)).z);
+    float wanted = section->depth > 0 ? section->depth / 3 : diagonal_of(&section->area) / 50;
+    return round_length(fmaxf(wanted, least_pixels * pixel));
 }
 
 static depth_range depths_of(const frame *wanted) {
@@ -150,7 +155,8 @@ static void set_floor(GLuint program, const frame *wanted) {
 
 static void set_section(GLuint program, const frame *wanted) {
     const slice *section = wanted->section;
-    shader_set(program, "contour_step", (float[]){section ? contour_step(section) : 0}, 1);
+    shader_set(program, "contour_step",
+               (float[]){section ? contour_step(section, &wanted->lens) : 0}, 1);
     if (!section) {
         return;
     }

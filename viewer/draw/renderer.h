@@ -58,10 +58,7 @@ void renderer_load_slice(renderer *self, const slice *section);
 // Fails only if the occlusion does. The picture is then drawn without it.
 bool renderer_draw(renderer *self, const frame *wanted, zs_error *error);
 
-// The greatest of 1, 2 or 5 times a power of ten that is at most `length`.
-float round_length(float length);
-
 // The field changes this much from one contour of the section to the next.
-float contour_step(const slice *section);
+float contour_step(const slice *section, const zs_lens *lens);
 
 #endif
