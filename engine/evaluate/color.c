@@ -54,7 +54,8 @@ double zs_srgb_from_linear(double linear) {
     return linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, 1 / 2.4) - 0.055;
 }
 
-// Where only one operand has colour, it lends that to the whole, unless they are united.
+// Where only one operand has colour, it lends that to the whole, unless they are united or it
+// is the tool of a cut.
 static void mark_lenders(zs_step_list *list, bool *has_color) {
     for (size_t i = 1; i < list->count; i++) {
         zs_step *step = &list->items[i];
@@ -63,7 +64,9 @@ static void mark_lenders(zs_step_list *list, bool *has_color) {
         has_color[i] =
             step->kind == ZS_STEP_VALUE && (step->node->op == ZS_OP_COLOR || first || second);
         bool unites = zs_operations[step->node->op].choice == ZS_CHOICE_LOWER;
-        step->lender = first == second || unites ? 0 : (first ? 1 : 2);
+        const zs_node *owner = list->items[step->operands[first ? 0 : 1]].node;
+        step->lender =
+            first == second || unites || owner->op == ZS_OP_COMPLEMENT ? 0 : (first ? 1 : 2);
     }
 }
 

@@ -35,6 +35,8 @@ static void the_nearest_shape_gives_its_colour(void **state) {
 static void a_cut_face_takes_the_tool_or_the_body(void **state) {
     (void)state;
     assert_int_equal(color_at("return box(9):color('#f00') - sphere(1)", 1, 0, 0), 0xff0000);
+    assert_int_equal(color_at("return box(9) - sphere(1):color('#00f')", 1, 0, 0), 0x0000ff);
+    assert_int_equal(color_at("return box(9) - sphere(1):color('#00f')", 4.5F, 0, 0), PLAIN);
     assert_int_equal(color_at("return gyroid(5, 1) * box(9):color('#f00')", 0, 0, 0), 0xff0000);
     assert_int_equal(color_at("return box(9):color('#f00') - sphere(1):color('#00f')", 1, 0, 0),
                      0x0000ff);
