@@ -84,6 +84,7 @@ target_sources(zs_runtime PRIVATE
   cuda/sources.c
   cuda/stages.c
   cuda/toolchain.c
+  cuda/tuning.c
 )
 
 file(GLOB device_files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS

@@ -7,8 +7,8 @@
 
 enum {
     TABLE_ALIGNMENT = 4, // Floats, for loads of 16 bytes.
-    TABLE_PAGE = 4096, // As zs_table_after counts, since one float cannot hold every place.
-    JOIN_COST = 2,       // Of the guard and the choice around a join.
+    TABLE_PAGE = 4096,   // As zs_table_after counts, since one float cannot hold every place.
+    JOIN_COST = 12,      // Of the guard and the choice around a join.
 };
 
 static uint32_t function_cost(zs_function function) {

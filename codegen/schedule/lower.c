@@ -35,7 +35,7 @@ typedef struct memory {
 
 typedef struct walk {
     zs_emitter emitter;
-    uint8_t *parents;
+    zs_census *census;
     ZS_ARRAY(visit) visits;
     zs_frames frames;
     zs_members children;
@@ -155,8 +155,8 @@ static void deliver(walk *state, zs_value value) {
     if (kind_of(parent->self.node) == ZS_KIND_FOLD) {
         fold_in(state, parent, child, value);
     } else {
-        bool is_warped = kind_of(parent->self.node) == ZS_KIND_WARP &&
-                         parent->visited == parent->child_count;
+        bool is_warped =
+            kind_of(parent->self.node) == ZS_KIND_WARP && parent->visited == parent->child_count;
         parent->values[is_warped ? 0 : child] = value;
     }
 }
@@ -185,7 +185,7 @@ static bool choose_child_frame(walk *state, zs_member parent, uint32_t *frame) {
 
 static bool list_children(walk *state, zs_member parent) {
     if (kind_of(parent.node) == ZS_KIND_FOLD) {
-        return zs_gather_members(parent, state->parents, MAX_STEPS, &state->frames,
+        return zs_gather_members(parent, state->census, MAX_STEPS, &state->frames,
                                  &state->children);
     }
     uint32_t frame = 0;
@@ -206,7 +206,7 @@ static bool is_plain_coordinate(const walk *state, zs_member member, zs_value *v
 // A shape is lowered again at each use. Keeping its value would break the bound on registers.
 static bool enter(walk *state, zs_member member, uint32_t member_floor, bool in_formula) {
     bool remembered = (in_formula || zs_operations[member.node->op].scalar) &&
-                      state->parents[member.node->id] > 1 &&
+                      state->census[member.node->id].is_shared &&
                       !zs_frame_placement(&state->frames.items[member.frame]);
     zs_value value = 0;
     if ((state->visits.count > 0 && is_plain_coordinate(state, member, &value)) ||
@@ -314,11 +314,11 @@ static bool walk_tree(walk *state, const zs_node *shape) {
 }
 
 bool zs_lower(zs_program *program, zs_error *error) {
-    walk state = {.emitter.program = program, .parents = zs_count_parents(program->shape)};
-    state.emitter.failed = !state.parents || !walk_tree(&state, program->shape);
+    walk state = {.emitter.program = program, .census = zs_take_census(program->shape)};
+    state.emitter.failed = !state.census || !walk_tree(&state, program->shape);
     bool too_large = step_count(&state) >= MAX_STEPS || state.children.count >= MAX_STEPS;
     bool ok = zs_emit_finish(&state.emitter);
-    free(state.parents);
+    free(state.census);
     free(state.visits.items);
     free(state.frames.items);
     free(state.children.items);

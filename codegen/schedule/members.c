@@ -5,24 +5,40 @@
 
 #include "zeroset/fold_order.h"
 
-uint8_t *zs_count_parents(const zs_node *shape) {
-    uint8_t *parents = calloc((size_t)shape->id + 1, 1);
-    ZS_ARRAY(const zs_node *) unopened = {0};
-    bool ok = parents && zs_array_push(&unopened, shape);
-    while (ok && unopened.count > 0) {
-        const zs_node *node = unopened.items[--unopened.count];
-        for (uint32_t i = 0; ok && i < node->child_count; i++) {
-            const zs_node *child = node->children[i];
-            ok = parents[child->id] > 0 || zs_array_push(&unopened, child);
-            parents[child->id] += parents[child->id] < 2;
-        }
-    }
-    free(unopened.items);
-    if (!ok) {
-        free(parents);
+// A sub-tree up to this size stays one member of a fold that is several times larger. Opened, its
+// parts would be sorted in among those of others, and it could not be split off and pruned whole.
+enum {
+    SMALL_SUBTREE = 96,
+    LARGE_FOLD = 4 * SMALL_SUBTREE,
+};
+
+zs_census *zs_take_census(const zs_node *shape) {
+    size_t count = (size_t)shape->id + 1;
+    zs_census *census = calloc(count, sizeof *census);
+    const zs_node **nodes = calloc(count, sizeof *nodes);
+    if (!census || !nodes) {
+        free(census);
+        free(nodes);
         return NULL;
     }
-    return parents;
+    // Children have lower ids than their parents.
+    nodes[shape->id] = shape;
+    for (size_t id = count; id-- > 0;) {
+        for (uint32_t i = 0; nodes[id] && i < nodes[id]->child_count; i++) {
+            const zs_node *child = nodes[id]->children[i];
+            census[child->id].is_shared = nodes[child->id] != NULL;
+            nodes[child->id] = child;
+        }
+    }
+    for (size_t id = 0; id < count; id++) {
+        uint32_t size = 1;
+        for (uint32_t i = 0; nodes[id] && i < nodes[id]->child_count && size < LARGE_FOLD; i++) {
+            size += census[nodes[id]->children[i]->id].size;
+        }
+        census[id].size = (uint16_t)size;
+    }
+    free(nodes);
+    return census;
 }
 
 static bool push_children_reversed(zs_members *waiting, zs_member parent) {
@@ -35,8 +51,8 @@ static bool push_children_reversed(zs_members *waiting, zs_member parent) {
 }
 
 // A shared step of a formula stays whole, so that it is evaluated once.
-static bool can_open(const zs_node *node, zs_op op, const uint8_t *parents) {
-    return node->op == op && (!zs_operations[op].scalar || parents[node->id] < 2);
+static bool can_open(const zs_node *node, zs_op op, const zs_census *census) {
+    return node->op == op && (!zs_operations[op].scalar || !census[node->id].is_shared);
 }
 
 static bool can_open_within(const zs_node *node, zs_op op) {
@@ -44,16 +60,18 @@ static bool can_open_within(const zs_node *node, zs_op op) {
            !zs_operations[op].scalar;
 }
 
-static bool flatten(zs_member fold, const uint8_t *parents, size_t limit, zs_frames *frames,
+static bool flatten(zs_member fold, const zs_census *census, size_t limit, zs_frames *frames,
                     zs_members *members) {
     zs_op op = fold.node->op;
     zs_members waiting = {0};
     bool ok = push_children_reversed(&waiting, fold);
     while (ok && waiting.count > 0) {
         zs_member next = waiting.items[--waiting.count];
-        if (can_open(next.node, op, parents)) {
+        bool stays_whole = census[fold.node->id].size >= LARGE_FOLD &&
+                           census[next.node->id].size <= SMALL_SUBTREE && !zs_operations[op].scalar;
+        if (!stays_whole && can_open(next.node, op, census)) {
             ok = push_children_reversed(&waiting, next);
-        } else if (can_open_within(next.node, op)) {
+        } else if (!stays_whole && can_open_within(next.node, op)) {
             zs_frame inner = zs_frame_within(&frames->items[next.frame], next.node);
             zs_member child = {next.node->children[0], (uint32_t)frames->count};
             ok = zs_array_push(frames, inner) && push_children_reversed(&waiting, child);
@@ -97,11 +115,11 @@ static bool joins_in_any_order(zs_op op) {
     return zs_operations[op].choice != ZS_CHOICE_NONE && zs_operations[op].reach == ZS_REACH_NONE;
 }
 
-bool zs_gather_members(zs_member fold, const uint8_t *parents, size_t limit, zs_frames *frames,
+bool zs_gather_members(zs_member fold, const zs_census *census, size_t limit, zs_frames *frames,
                        zs_members *members) {
     size_t first = members->count;
     if (joins_in_any_order(fold.node->op)) {
-        return flatten(fold, parents, limit, frames, members) &&
+        return flatten(fold, census, limit, frames, members) &&
                sort_members(members->items + first, members->count - first, frames);
     }
     for (uint32_t i = 0; i < fold.node->child_count; i++) {

@@ -58,8 +58,7 @@ static bool continues_fold(const zs_program *program, uint32_t join) {
     const zs_segment *before = &program->segments.items[program->segments.count - 1];
     const zs_step *steps = program->steps.items;
     return before->fold && steps[join].operands[0] == zs_value_of(before->branch_end) &&
-           zs_operations[steps[join].op].choice ==
-               zs_operations[steps[before->branch_end].op].choice;
+           steps[join].op == steps[before->branch_end].op;
 }
 
 static zs_segment segment_at(const zs_program *program, const uint32_t *branch_ends, uint32_t begin,
@@ -67,13 +66,14 @@ static zs_segment segment_at(const zs_program *program, const uint32_t *branch_e
     uint32_t branch_end = branch_ends[begin] ? branch_ends[begin] : begin;
     if (branch_end > begin && is_joined_at_once(program, branch_end)) {
         *fold_count += !continues_fold(program, branch_end);
-        return (zs_segment){begin, branch_end, branch_end + 1, *fold_count};
+        bool is_sharp = zs_operations[program->steps.items[branch_end].op].reach == ZS_REACH_NONE;
+        return (zs_segment){begin, branch_end, branch_end + 1, *fold_count, is_sharp};
     }
     uint32_t end = branch_end;
     while (end < program->steps.count && !branch_ends[end] && end - branch_end < LONGEST) {
         end++;
     }
-    return (zs_segment){begin, branch_end, end, 0};
+    return (zs_segment){begin, branch_end, end, .fold = 0};
 }
 
 bool zs_find_segments(zs_program *program) {

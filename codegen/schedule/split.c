@@ -7,7 +7,7 @@
 #include "schedule/passes.h"
 #include "zeroset/fold_order.h"
 
-// NVRTC's time grows faster than a kernel. This is some 50 placed primitives.
+// NVRTC's time grows faster than a kernel. This is some 40 placed primitives.
 enum {
     DEFAULT_COST_LIMIT = 1600
 };

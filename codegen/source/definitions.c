@@ -78,11 +78,13 @@ static void print_signature(zs_text *text, zs_op op, const zs_formula *formula) 
 }
 
 static void print_arguments(zs_text *text, zs_op op, const zs_formula *formula) {
-    for (int i = 0; i < formula->term_count; i++) {
-        const zs_term *term = &formula->terms[i];
-        if (term->kind == ZS_TERM_ARGUMENT) {
-            zs_text_format(text, "    float %.*s = k[%d];\n", term->spelling.length,
-                           term->spelling.start, term->index);
+    for (int argument = 0; argument < zs_operation_argument_count(op); argument++) {
+        for (int i = 0; i < formula->term_count; i++) {
+            const zs_term *term = &formula->terms[i];
+            if (term->kind == ZS_TERM_ARGUMENT && term->index == argument) {
+                zs_text_format(text, "    float %.*s = k[%d];\n", term->spelling.length,
+                               term->spelling.start, argument);
+            }
         }
     }
     if (formula->reads_data) {

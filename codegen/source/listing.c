@@ -7,9 +7,9 @@
 #include <string.h>
 
 #include "source/field_text.h"
+#include "source/includes.h"
 #include "zeroset/decimal.h"
 #include "zeroset/file.h"
-#include "source/includes.h"
 
 #define OPERATIONS_FILE "operations.cuh"
 #define FIELD_FILE "field.cuh"

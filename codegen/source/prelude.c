@@ -4,8 +4,8 @@
 #include <strings.h>
 #include <xxhash.h>
 
-#include "zeroset/array.h"
 #include "source/includes.h"
+#include "zeroset/array.h"
 #include "zeroset/index_map.h"
 
 // Text between blank lines at the top level. It defines the names that no earlier one has.

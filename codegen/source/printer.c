@@ -92,7 +92,8 @@ static void print_call(const zs_printer *printer, zs_text *text, const zs_statem
                        zs_spell_register(printer, statement->operands[i]).text);
         separator = ", ";
     }
-    if (zs_operation_argument_count(statement->op) || printer->formulas[statement->op]->reads_data) {
+    if (zs_operation_argument_count(statement->op) ||
+        printer->formulas[statement->op]->reads_data) {
         zs_text_format(text, "%sk + %d", separator, argument);
     }
     zs_text_add(text, ")");

@@ -24,7 +24,8 @@ static void report_kernels(const zs_program *program, zs_text *text) {
 static void report_stages(const zs_program *program, zs_text *text) {
     for (size_t i = 0; i < program->stages.count; i++) {
         const zs_stage *stage = &program->stages.items[i];
-        zs_text_format(text, "    {\"kernel\": %u, \"uses\": %u, \"level\": %u, \"stream\": %u}%s\n",
+        zs_text_format(text,
+                       "    {\"kernel\": %u, \"uses\": %u, \"level\": %u, \"stream\": %u}%s\n",
                        stage->kernel, stage->unit_count, stage->level,
                        stage->rank % ZS_DEFAULT_STREAMS, i + 1 < program->stages.count ? "," : "");
     }

@@ -68,16 +68,16 @@ static void print_statement(sampler *state, uint32_t index, uint32_t guard) {
     const zs_statement *statement = &printer->program->statements.items[index];
     indent(state);
     zs_text_format(&state->text, "%s = ", zs_spell_result(printer, statement).text);
-    if ((statement->flags & ZS_JOINS) && !(statement->flags & ZS_IN_PLACE)) {
-        zs_text_format(&state->text, "job.left_only(%u) ? %s : ", guard,
-                       zs_spell_register(printer, statement->operands[0]).text);
-    }
     if (statement->flags & ZS_JOINS) {
-        zs_text_format(&state->text, "job.right_only(%u) ? %s : ", guard,
-                       zs_spell_register(printer, statement->operands[1]).text);
+        zs_text_format(&state->text, "job.choose(%u, ", guard);
+        // Where only its left operand matters, a join in place is not needed at all.
+        for (int i = statement->flags & ZS_IN_PLACE ? 1 : 0; i < 2; i++) {
+            zs_text_format(&state->text, "%s, ",
+                           zs_spell_register(printer, statement->operands[i]).text);
+        }
     }
     zs_print_expression(printer, &state->text, index);
-    zs_text_add(&state->text, ";\n");
+    zs_text_add(&state->text, statement->flags & ZS_JOINS ? ");\n" : ";\n");
 }
 
 // Just after the statement that has this guard, or the unit's last.
@@ -131,7 +131,8 @@ static void print_function(sampler *state) {
 }
 
 char *zs_listing_sampler(const zs_program *program, uint32_t kernel, zs_error *error) {
-    sampler state = {zs_printer_create(program, "[i]"), &program->kernels.items[kernel], .depth = 1};
+    sampler state = {zs_printer_create(program, "[i]"), &program->kernels.items[kernel],
+                     .depth = 1};
     state.unit = &program->units.items[state.kernel->unit];
     state.wires = &program->wires.items[state.unit->wires];
     zs_text text = {.failed = state.printer.failed};

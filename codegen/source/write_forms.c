@@ -68,7 +68,8 @@ static char *print_forms(zs_error *error) {
             print_row(&rows, &joins, op, &formula);
         }
     }
-    zs_text_add(&text, "// ROW(ID, op, arguments, results, reads_table)\n#define ZS_EACH_OPERATION(ROW)");
+    zs_text_add(&text,
+                "// ROW(ID, op, arguments, results, reads_table)\n#define ZS_EACH_OPERATION(ROW)");
     zs_text_move(&text, &rows);
     zs_text_add(&text, "\n\n// ROW(ID, op, keeps_higher, reaches_gap, reaches_level)\n"
                        "#define ZS_EACH_JOIN(ROW)");

@@ -24,6 +24,10 @@ static inline double zs_double_div(double a, double b) {
     return a / b;
 }
 
+static inline double zs_double_div_by(double a, double b) {
+    return a / b;
+}
+
 static inline double zs_double_neg(double a) {
     return -a;
 }

@@ -47,7 +47,8 @@ bool zs_backend_copy_rate(zs_backend *backend, double *bytes_per_second, zs_erro
 
 static bool attach(zs_field *field, const char *kernel_folder, zs_error *error) {
     bool edited = false;
-    char *saved = kernel_folder ? zs_listing_load(field->program, kernel_folder, &edited, error) : NULL;
+    char *saved =
+        kernel_folder ? zs_listing_load(field->program, kernel_folder, &edited, error) : NULL;
     bool ok = (saved || !kernel_folder) &&
               field->backend->methods->attach(field, edited ? saved : NULL, error);
     free(saved);

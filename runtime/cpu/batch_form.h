@@ -51,7 +51,8 @@ static float *ZS_FORM(batch)(const zs_code *code, zs_tape tape, float *registers
         }
         if (statement.flags & (ZS_MOVED | ZS_PLACED)) {
             bool moved = statement.flags & ZS_MOVED;
-            ZS_FORM(batch_apply)(moved ? ZS_OP_MOVE : ZS_OP_PLACE, k, point, operands, placed, count);
+            ZS_FORM(batch_apply)
+            (moved ? ZS_OP_MOVE : ZS_OP_PLACE, k, point, operands, placed, count);
             k += moved ? ZS_MOVE_ARGUMENTS : ZS_PLACE_ARGUMENTS;
             point = placed;
         }

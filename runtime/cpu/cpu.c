@@ -25,7 +25,8 @@ static bool prepare_worker(zs_cpu *cpu, zs_cpu_worker *worker, const zs_code *co
         return false;
     }
     zs_interval *intervals = (zs_interval *)(worker->registers + floats);
-    worker->pruner = (zs_pruner){intervals, 1, (unsigned *)(intervals + code->register_count), 1, false};
+    worker->pruner =
+        (zs_pruner){intervals, 1, (unsigned *)(intervals + code->register_count), 1, false};
     return true;
 }
 

@@ -50,7 +50,8 @@ static bool examine(const descent *down, sized_region *next, zs_cpu_worker *work
     }
     zs_load_region(down->lattice, next->region, next->side, worker->pruner.registers, 1);
     zs_interval range = cpu->kernels->bound(&down->code, tape, &worker->pruner);
-    if (!options->no_culling && !zs_region_may_cross(down->lattice, next->region, next->side, range)) {
+    if (!options->no_culling &&
+        !zs_region_may_cross(down->lattice, next->region, next->side, range)) {
         return true;
     }
     bool ok = options->no_pruning || zs_cpu_shorten(cpu, worker, &down->code, &tape);
@@ -116,8 +117,8 @@ static bool descend_further(descent *down, const zs_progress *progress, zs_error
     for (int i = 0; i < cpu->base.threads; i++) {
         cpu->workers[i].found.count = 0;
     }
-    zs_cpu_loop loop = {cpu, &down->code, children, step, descend_from_children, down, progress,
-                        "culling"};
+    zs_cpu_loop loop = {cpu,  &down->code, children, step, descend_from_children,
+                        down, progress,    "culling"};
     if (!zs_cpu_run(&loop, error)) {
         return false;
     }
@@ -129,8 +130,8 @@ static bool map_bricks(zs_cpu *cpu, const zs_lattice *lattice, const zs_regions 
                        zs_brick_map *map) {
     size_t words = zs_mask_words(lattice);
     size_t tiles = words / ZS_SCAN_TILE + 1;
-    zs_u64 *ranks = zs_block_reserve(&cpu->blocks[ZS_CPU_RANKS], (words + tiles) * sizeof *ranks,
-                                     &cpu->budget);
+    zs_u64 *ranks =
+        zs_block_reserve(&cpu->blocks[ZS_CPU_RANKS], (words + tiles) * sizeof *ranks, &cpu->budget);
     map->mask = zs_block_reserve(&cpu->blocks[ZS_CPU_MASK], words * sizeof(unsigned), &cpu->budget);
     map->bricks = zs_block_reserve(&cpu->blocks[ZS_CPU_BRICKS], bricks->count * sizeof(zs_region),
                                    &cpu->budget);
@@ -162,7 +163,8 @@ bool zs_cpu_cull(zs_field *field, const zs_lattice *lattice, const zs_progress *
     for (int i = 0; i < cpu->base.threads; i++) {
         zs_arena_reset(&cpu->workers[i].arena);
     }
-    descent down = {field, zs_code_of(field->program), lattice, .parent_side = zs_root_side(lattice)};
+    descent down = {field, zs_code_of(field->program), lattice,
+                    .parent_side = zs_root_side(lattice)};
     bool ok = zs_array_push(&down.parents, (zs_region){.length = down.code.length}) ||
               zs_fail_memory(error);
     while (ok && down.parent_side > 1) {

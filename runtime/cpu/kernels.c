@@ -128,13 +128,14 @@ static void emit(const zs_sampled_bricks *bricks, unsigned rank, float *position
                  unsigned *indices) {
     zs_brick_surface surface = bricks->surfaces[rank];
     zs_region brick = bricks->map.bricks[rank];
-    zs_lattice lattice = *bricks->lattice;
+    float coordinates[3 * ZS_BRICK_SIDE];
+    for (unsigned i = 0; i < 3 * ZS_BRICK_SIDE; i++) {
+        coordinates[i] = zs_brick_coordinate(bricks->lattice, brick, i);
+    }
     const unsigned *vertices = surface.record + ZS_RECORD_ROW_WORDS;
     positions += 3 * (size_t)(unsigned)bricks->counts_before[rank];
     for (size_t i = 0; i < surface.vertex_count; i++) {
-        for (unsigned axis = 0; axis < 3; axis++) {
-            positions[3 * i + axis] = zs_vertex_coordinate(&lattice, brick, vertices[i], axis);
-        }
+        zs_write_vertex(coordinates, vertices[i], positions + 3 * i);
     }
     zs_near_row near[ZS_NEAR_ROWS];
     gather_near_rows(bricks, rank, near);
@@ -161,9 +162,9 @@ static void shade(const zs_code *code, const zs_sampled_bricks *bricks, unsigned
         const float *field =
             slopes(code, zs_region_tape(bricks->map.bricks[rank]), registers, count);
         for (size_t i = 0; i < count; i++) {
-            zs_vertex_normal(bricks->lattice, surface,
-                             surface.record[ZS_RECORD_ROW_WORDS + done + i], points + 3 * i,
-                             zs_dual_load(field, i), normals + 3 * (first + done + i));
+            zs_vertex_normal(bricks->lattice, surface.record[ZS_RECORD_ROW_WORDS + done + i],
+                             points + 3 * i, zs_dual_load(field, i),
+                             normals + 3 * (first + done + i));
         }
     }
 }

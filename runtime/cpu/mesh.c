@@ -18,12 +18,13 @@ static bool sample_bricks(void *context, size_t begin, size_t end, zs_cpu_worker
     const mesher *state = context;
     zs_cpu *cpu = state->cpu;
     const zs_lattice *lattice = state->bricks.lattice;
-    unsigned record[ZS_LARGEST_RECORD];
+    _Alignas(zs_record_rows) unsigned record[ZS_LARGEST_RECORD];
     for (size_t rank = begin; rank < end; rank++) {
         zs_region brick = state->bricks.map.bricks[rank];
         const float *samples =
             cpu->kernels->sample(&state->code, lattice, brick, worker->registers, &worker->clipped);
-        zs_brick_surface surface = cpu->kernels->record(lattice, cpu->cases, brick, samples, record);
+        zs_brick_surface surface =
+            cpu->kernels->record(lattice, cpu->cases, brick, samples, record);
         if (surface.record) {
             size_t size = zs_record_words(surface) * sizeof *record;
             void *kept = zs_arena_take(&worker->arena, size, &cpu->budget);
@@ -59,7 +60,8 @@ static bool shade_bricks(void *context, size_t begin, size_t end, zs_cpu_worker 
 }
 
 static bool for_each_brick(mesher *state, const char *stage,
-                           bool (*visit)(void *, size_t, size_t, zs_cpu_worker *), zs_error *error) {
+                           bool (*visit)(void *, size_t, size_t, zs_cpu_worker *),
+                           zs_error *error) {
     zs_cpu_loop loop = {state->cpu, &state->code, state->brick_count,           BRICKS_IN_STEP,
                         visit,      state,        state->job->options.progress, stage};
     return zs_cpu_run(&loop, error);
@@ -72,7 +74,8 @@ static void *reserve(mesher *state, enum zs_cpu_block block, size_t count, size_
 static bool sample(mesher *state, zs_error *error) {
     zs_cpu *cpu = state->cpu;
     zs_sampled_bricks *bricks = &state->bricks;
-    bricks->surfaces = reserve(state, ZS_CPU_SURFACES, state->brick_count, sizeof *bricks->surfaces);
+    bricks->surfaces =
+        reserve(state, ZS_CPU_SURFACES, state->brick_count, sizeof *bricks->surfaces);
     bricks->counts_before = reserve(state, ZS_CPU_COUNTS, state->brick_count, sizeof(zs_u64));
     if (!bricks->surfaces || !bricks->counts_before) {
         return zs_cpu_fail_memory(cpu, error);

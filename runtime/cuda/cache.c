@@ -59,7 +59,8 @@ static uint64_t checksum(zs_cache_key key, const char *bytes, size_t size) {
 
 char *zs_cache_read(const zs_cache *cache, zs_cache_key key, size_t *size) {
     char path[PATH_MAX];
-    char *bytes = entry_path(cache, key, path) ? zs_file_read(path, LARGEST_ENTRY, size, NULL) : NULL;
+    char *bytes =
+        entry_path(cache, key, path) ? zs_file_read(path, LARGEST_ENTRY, size, NULL) : NULL;
     uint64_t stored = 0;
     if (bytes && *size > sizeof stored) {
         *size -= sizeof stored;

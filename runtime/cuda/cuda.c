@@ -136,6 +136,7 @@ zs_backend *zs_cuda_open(int threads, zs_error *error) {
         close_cuda(&cuda->base);
         return NULL;
     }
+    cuda->tuning = zs_load_tuning(&cuda->gpu);
     snprintf(cuda->base.device, sizeof cuda->base.device, "%s", cuda->gpu.name);
     return &cuda->base;
 }

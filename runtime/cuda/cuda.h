@@ -61,6 +61,7 @@ typedef struct zs_cuda {
     zs_gpu gpu;
     zs_nvrtc nvrtc;
     zs_compiler *compiler;
+    zs_tuning tuning; // Not to be changed while a field lives.
     zs_error warning;
     zs_error *error;
 
@@ -166,6 +167,11 @@ bool zs_cuda_attach(zs_field *field, const char *edited_source, zs_error *error)
 void zs_cuda_detach(zs_field *field);
 void zs_cuda_describe_compiles(const zs_field *field, zs_field_info *info);
 zs_kernel_info zs_cuda_describe_kernel(const zs_field *field, uint32_t kernel);
+
+// tuning.c
+
+// What was saved for this GPU, or the default.
+zs_tuning zs_load_tuning(const zs_gpu *gpu);
 
 // mesh.c and points.c
 

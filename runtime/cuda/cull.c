@@ -1,5 +1,4 @@
 // Queues the steps from the whole grid down to an ordered list of bricks.
-#include "cuda/knob.h"
 #include "cuda/passes.h"
 #include "zeroset/arithmetic/interval.h"
 
@@ -9,7 +8,10 @@ enum {
     // long over the whole program.
     MOST_FIRST_REGIONS = 40000,
     MOST_FIRST_STATEMENTS = 1 << 26,
+    // Likewise for thinning, in which a region takes a whole block.
+    FEWEST_THINNED_REGIONS = 512,
     MOST_THINNED_REGIONS = 5000,
+    MOST_FIRST_MEMBERS = 1 << 22,
 };
 
 bool zs_request_kernels(zs_pass *pass, const zs_fixed_kernel *wanted, size_t count) {
@@ -28,8 +30,7 @@ static bool prunes(const zs_pass *pass) {
 }
 
 static bool thins(const zs_pass *pass) {
-    return prunes(pass) &&
-           pass->field->program->wide_fold_members >= (uint32_t)knob("ZK_THIN", WORTH_THINNING);
+    return prunes(pass) && pass->field->program->wide_fold_members >= WORTH_THINNING;
 }
 
 bool zs_request_culling(zs_pass *pass) {
@@ -86,10 +87,10 @@ static void aim(zs_pass *pass, zs_descent *descent, unsigned side) {
 static unsigned queue_thinning(zs_pass *pass, zs_descent *descent) {
     const zs_program *program = pass->field->program;
     const zs_lattice *lattice = &pass->pipeline.lattice;
-    unsigned last = side_for(lattice, knob("ZK_THIN_LAST", MOST_THINNED_REGIONS));
+    unsigned last = side_for(lattice, MOST_THINNED_REGIONS);
     last = last > 1 ? last : 2;
-    unsigned first =
-        side_for(lattice, knob("ZK_THIN_FIRST", MOST_FIRST_STATEMENTS) / program->statements.count);
+    uint64_t affordable = MOST_FIRST_MEMBERS / program->segments.count;
+    unsigned first = side_for(lattice, FEWEST_THINNED_REGIONS + affordable);
     for (unsigned side = first > last ? first : last; side >= last; side /= 2) {
         bool is_long = !descent->children && program->segments.count > 4 * (size_t)ZS_MOST_THREADS;
         aim(pass, descent, side);
@@ -107,7 +108,7 @@ static unsigned queue_thinning(zs_pass *pass, zs_descent *descent) {
 
 static unsigned first_culled_side(const zs_pass *pass) {
     uint64_t affordable = MOST_FIRST_STATEMENTS / pass->pipeline.code.length;
-    uint64_t most = knob("ZK_FIRST", MOST_FIRST_REGIONS);
+    uint64_t most = MOST_FIRST_REGIONS;
     return side_for(&pass->pipeline.lattice, affordable < most ? affordable : most);
 }
 

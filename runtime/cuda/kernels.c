@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "cuda/cuda.h"
-#include "cuda/knob.h"
 #include "zeroset/listing.h"
 
 enum {
@@ -147,7 +146,7 @@ static char *reserve_spill(zs_cuda *cuda, size_t block_bytes, uint64_t *blocks) 
 bool zs_cuda_launch(zs_cuda *cuda, const zs_launch *launch) {
     zs_cu_function function = launch->kernel->function;
     size_t block_bytes = launch->thread_bytes * launch->threads;
-    bool spills = launch->thread_bytes > (size_t)knob("ZK_SHARED", MOST_SHARED_THREAD_BYTES) ||
+    bool spills = launch->thread_bytes > MOST_SHARED_THREAD_BYTES ||
                   block_bytes > (size_t)launch->kernel->shared_room;
     unsigned shared_bytes = spills ? 0 : (unsigned)block_bytes;
     int resident = 0;
@@ -156,7 +155,7 @@ bool zs_cuda_launch(zs_cuda *cuda, const zs_launch *launch) {
         return false;
     }
     uint64_t blocks = (uint64_t)(resident ? resident : 1) * cuda->gpu.multiprocessors *
-                      (spills ? 1 : knob("ZK_WAVES", 1));
+                      (spills ? 1 : cuda->tuning.waves);
     blocks = launch->blocks < blocks ? launch->blocks : blocks;
     blocks += blocks == 0;
     char *spill = spills ? reserve_spill(cuda, block_bytes, &blocks) : NULL;

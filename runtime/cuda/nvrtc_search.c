@@ -17,9 +17,9 @@ enum {
 
 // Each is a folder pattern, after the value of a variable if it names one.
 static const char *const places[][2] = {
-    {"CUDA_HOME", "/lib*"},      {"CUDA_PATH", "/lib*"},         {"CONDA_PREFIX", "/lib"},
+    {"CUDA_HOME", "/lib*"},         {"CUDA_PATH", "/lib*"},        {"CONDA_PREFIX", "/lib"},
     {"CONDA_PREFIX", "/lib" WHEEL}, {"VIRTUAL_ENV", "/lib" WHEEL}, {NULL, "/usr/local/cuda*/lib*"},
-    {NULL, "/opt/cuda/lib*"},    {"HOME", "/.local/lib" WHEEL},  {NULL, "/usr/local/lib" WHEEL},
+    {NULL, "/opt/cuda/lib*"},       {"HOME", "/.local/lib" WHEEL}, {NULL, "/usr/local/lib" WHEEL},
 };
 
 int zs_nvrtc_architecture(const zs_nvrtc *nvrtc, int newest) {
@@ -41,8 +41,8 @@ static void open_builtins_beside(const char *path) {
     char pattern[PATH_MAX];
     glob_t found = {0};
     if (slash &&
-        snprintf(pattern, sizeof pattern, "%.*s/libnvrtc-builtins.so.*", (int)(slash - path), path) <
-            PATH_MAX &&
+        snprintf(pattern, sizeof pattern, "%.*s/libnvrtc-builtins.so.*", (int)(slash - path),
+                 path) < PATH_MAX &&
         glob(pattern, 0, NULL, &found) == 0) {
         dlopen(found.gl_pathv[0], RTLD_NOW | RTLD_GLOBAL);
     }
@@ -112,7 +112,8 @@ static bool try_place(const search *wanted, const char *const place[2], int majo
     glob_t found = {0};
     bool opened = false;
     if (prefix &&
-        snprintf(pattern, sizeof pattern, "%s%s/libnvrtc.so.%d", prefix, place[1], major) < PATH_MAX &&
+        snprintf(pattern, sizeof pattern, "%s%s/libnvrtc.so.%d", prefix, place[1], major) <
+            PATH_MAX &&
         glob(pattern, 0, NULL, &found) == 0) {
         for (size_t i = found.gl_pathc; !opened && i-- > 0;) {
             opened = try_library(wanted, found.gl_pathv[i]);

@@ -60,6 +60,7 @@ typedef struct zs_pipeline {
     zs_u64 capacity[ZS_POOL_COUNT];
     unsigned *tapes;
     zs_brick_map map;
+    unsigned *neighbours; // For each brick, its rank and those of the 7 beyond it, by direction.
     zs_brick_work *work;
     unsigned *tickets;
     float *buffers;

@@ -43,6 +43,7 @@ static void lay_out_bricks(zs_pass *pass, zs_layout *layout) {
     pass->lists[0] = zs_layout_add(layout, count, sizeof(zs_region));
     pass->lists[1] = zs_layout_add(layout, count, sizeof(zs_region));
     pipeline->map.bricks = zs_layout_add(layout, count, sizeof(zs_region));
+    pipeline->neighbours = zs_layout_add(layout, count, 8 * sizeof(unsigned));
     pipeline->work = zs_layout_add(layout, count, sizeof(zs_brick_work));
     pipeline->surfaces = zs_layout_add(layout, count, sizeof(zs_brick_surface));
     pipeline->counts = add_sums(layout, count);

@@ -2,9 +2,14 @@
 
 #include <stdlib.h>
 
-#include "cuda/knob.h"
+#include "cuda/nvrtc.h"
 #include "zeroset/listing.h"
 #include "zeroset/text.h"
+
+// With this many, waiting for the compiler matters more than the last of its optimisation.
+enum {
+    MANY_KERNELS = 32
+};
 
 const zs_fixed_kernel_info zs_fixed_kernels[ZS_FIXED_KERNEL_COUNT] = {
 #define ZS_ROW(ID, file, function, reads_field) {file, function, reads_field},
@@ -21,17 +26,20 @@ char *zs_fixed_source(zs_fixed_kernel kernel, const char *printed, zs_error *err
     return zs_text_finish(&text, error);
 }
 
-// A larger pack shares more work between samples, but takes registers, and time to compile.
-static int choose_pack(const zs_kernel *kernel, bool closes) {
-    uint32_t code_budget = closes ? 5000 : 1500;
+// A larger pack shares more work between samples. But it takes longer to compile, and code that
+// outgrows the instruction cache runs slower, the more so when guards make it jump about.
+static int choose_pack(const zs_kernel *kernel, const zs_unit *unit, bool closes,
+                       const zs_tuning *tuning) {
+    uint32_t budget = (unit->guard_count <= 2 ? 3 : 1) * (uint32_t)tuning->pack_cost;
     int pack = 27;
-    while (pack > 1 && (pack * kernel->cost > code_budget || pack * kernel->registers > 96)) {
+    while (pack > (closes ? 3 : 1) && pack * kernel->cost > budget) {
         pack /= 3;
     }
-    return (int)knob(closes ? "ZK_PACK" : "ZK_PACK_INNER", pack);
+    return pack;
 }
 
-char *zs_stage_source(const zs_program *program, uint32_t stage, zs_error *error) {
+char *zs_stage_source(const zs_program *program, uint32_t stage, const zs_tuning *tuning,
+                      zs_error *error) {
     uint32_t index = program->stages.items[stage].kernel;
     const zs_kernel *kernel = &program->kernels.items[index];
     const zs_unit *unit = &program->units.items[kernel->unit];
@@ -41,8 +49,13 @@ char *zs_stage_source(const zs_program *program, uint32_t stage, zs_error *error
         return NULL;
     }
     zs_text text = {0};
-    zs_text_format(&text, "#define ZS_PACK %d\n", choose_pack(kernel, closes));
+    if (!closes && program->kernels.count >= MANY_KERNELS) {
+        zs_text_add(&text, ZS_QUICK_COMPILE);
+    }
+    zs_text_format(&text, "#define ZS_PACK %d\n", choose_pack(kernel, unit, closes, tuning));
     zs_text_add(&text, "#define ZS_EACH _Pragma(\"unroll\") for (int i = 0; i < ZS_PACK; i++)\n");
+    zs_text_format(&text, "#define ZS_SAMPLE_THREADS %d\n", tuning->block_threads);
+    zs_text_format(&text, "#define ZS_SAMPLE_WARPS %d\n", tuning->resident_warps);
     zs_text_format(&text, "#define ZS_GUARDS %u\n", unit->guard_count);
     zs_text_format(&text, "#define ZS_INPUTS %d\n", unit->input_count);
     zs_text_format(&text, "#define ZS_CARRIED_INPUT %uU\n", kernel->carried_input);

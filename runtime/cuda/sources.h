@@ -4,6 +4,7 @@
 
 #include "zeroset/embedded.h"
 #include "zeroset/program.h"
+#include "zeroset/tuning.h"
 
 // The files of device/, and all that they include.
 extern const zs_embedded_file zs_device_files[];
@@ -55,6 +56,7 @@ extern const zs_fixed_kernel_info zs_fixed_kernels[ZS_FIXED_KERNEL_COUNT];
 char *zs_fixed_source(zs_fixed_kernel kernel, const char *printed, zs_error *error);
 
 // The module of one of a program's stages. Its kernel is zs_sample.
-char *zs_stage_source(const zs_program *program, uint32_t stage, zs_error *error);
+char *zs_stage_source(const zs_program *program, uint32_t stage, const zs_tuning *tuning,
+                      zs_error *error);
 
 #endif

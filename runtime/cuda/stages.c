@@ -1,7 +1,6 @@
 // Compiles a scene's own kernels, and queues them level by level on parallel streams.
 #include <stdlib.h>
 
-#include "cuda/knob.h"
 #include "cuda/passes.h"
 
 // Stages with the same kernel have the same source, unless one of them is the last.
@@ -21,7 +20,7 @@ static bool request_stages(zs_pass *pass) {
             continue;
         }
         double start = zs_milliseconds();
-        char *source = zs_stage_source(program, i, pass->cuda->error);
+        char *source = zs_stage_source(program, i, &pass->cuda->tuning, pass->cuda->error);
         field->info.codegen_ms += zs_milliseconds() - start;
         if (!zs_kernel_request(field, &state->stages[i], source, "zs_sample", false)) {
             return false;
@@ -103,12 +102,12 @@ static bool queue_level(zs_pass *pass, unsigned first, unsigned count) {
     for (int stream = 1; ok && stream < streams; stream++) {
         ok = order_streams(cuda, 0, stream);
     }
-    // The stages share the bricks between them, so each gets a share of the blocks.
-    uint64_t blocks = pass->pipeline.capacity[ZS_POOL_BRICKS] / ZS_WARPS /
-                          (count > 1 ? count * knob("ZK_SHARE", 2) : 1) +
-                      1;
+    // The stages of a level share the bricks between them, and three warps share a job.
+    unsigned threads = (unsigned)cuda->tuning.block_threads;
+    uint64_t warps = pass->pipeline.capacity[ZS_POOL_BRICKS] * (count > 1 ? 3 : 1) / count;
+    uint64_t blocks = warps * ZS_WARP / threads + 1;
     for (unsigned stage = first; ok && stage < first + count; stage++) {
-        zs_launch launch = {&state->stages[stage], ZS_THREADS, blocks,
+        zs_launch launch = {&state->stages[stage], threads, blocks,
                             .stream = (int)(stage - first) % streams,
                             .parameters = {&pass->pipeline, &stage}};
         ok = zs_cuda_launch(cuda, &launch);

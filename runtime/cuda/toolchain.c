@@ -32,7 +32,8 @@ void zs_toolchain_survey(zs_toolchain *toolchain) {
     toolchain->gpu = finding_from(found, &account);
 
     zs_nvrtc nvrtc;
-    found = zs_nvrtc_load(&nvrtc, found ? driver.release : 0, found ? gpu.architecture : 0, &account);
+    found =
+        zs_nvrtc_load(&nvrtc, found ? driver.release : 0, found ? gpu.architecture : 0, &account);
     if (found) {
         zs_error_set(&account, ZS_OK, "%d.%d, %s", nvrtc.major, nvrtc.minor, nvrtc.path);
     }

@@ -10,6 +10,7 @@
 #define ZEROSET_SHARED_CELLS_H
 
 #include "shared/lattice.h"
+#include "zeroset/arithmetic/real.h"
 
 #define ZS_OWNED_ROWS 64
 #define ZS_SAMPLE_ROWS 81
@@ -28,14 +29,14 @@ ZS_INLINE unsigned zs_edge_code(unsigned x, unsigned y, unsigned z, unsigned axi
 }
 
 // A record starts with this. A word for each vertex follows, and then one for each cell.
-typedef struct zs_record_rows {
+typedef struct __attribute__((aligned(8))) zs_record_rows {
     unsigned edges[ZS_OWNED_ROWS]; // Bit 8 * axis + x.
     unsigned short first_vertex[ZS_OWNED_ROWS];
 } zs_record_rows;
 
 #define ZS_RECORD_ROW_WORDS (sizeof(zs_record_rows) / sizeof(unsigned))
 
-typedef struct zs_brick_surface {
+typedef struct __attribute__((aligned(16))) zs_brick_surface {
     const unsigned *record; // NULL if the surface misses the brick after all.
     unsigned short vertex_count;
     unsigned short cell_count;
@@ -43,7 +44,7 @@ typedef struct zs_brick_surface {
 } zs_brick_surface;
 
 ZS_INLINE unsigned zs_record_words(zs_brick_surface surface) {
-    return (unsigned)ZS_RECORD_ROW_WORDS + surface.vertex_count + surface.cell_count;
+    return (unsigned)ZS_RECORD_ROW_WORDS + (surface.vertex_count + surface.cell_count + 1) / 2 * 2;
 }
 
 // Vertices and triangles are summed together, as the halves of one number.
@@ -118,14 +119,31 @@ ZS_INLINE unsigned zs_cell_word_pattern(unsigned word) {
     return word >> 11 & 0xff;
 }
 
-#define ZS_FRACTION_STEPS 2097152.0f // What is left of a word after the cell and the axis.
+// A vertex's word has its cell, its axis, whether its edge starts inside, and then how far along.
+#define ZS_FRACTION_STEPS 1048576.0f
+
+// How far from `from` to `to` the field is zero; or halfway, if a float cannot tell.
+ZS_INLINE float zs_crossing(float from, float to) {
+    float drop = from - to;
+#ifdef __CUDA_ARCH__
+    // The steps of a correctly rounded division, without its branch for extreme operands.
+    float inverse;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(drop));
+    inverse = fmaf(fmaf(-drop, inverse, 1), inverse, inverse);
+    float fraction = from * inverse;
+    fraction = fmaf(fmaf(-drop, fraction, from), inverse, fraction);
+#else
+    float fraction = from / drop;
+#endif
+    return fabsf(drop) > 1e-25f && fabsf(drop) < 1e25f ? fraction : 0.5f;
+}
 
 // Keeping vertices off the ends of their edge keeps them apart, and every triangle's area above 0.
-ZS_INLINE unsigned zs_vertex_word(unsigned cell, unsigned axis, float from, float to, float margin) {
-    float fraction = from / (from - to);
-    fraction = fraction == fraction ? fraction : 0.5f;
-    fraction = fraction < margin ? margin : (fraction > 1 - margin ? 1 - margin : fraction);
-    return cell | axis << 9 | (unsigned)(fraction * ZS_FRACTION_STEPS) << 11;
+ZS_INLINE unsigned zs_vertex_word(unsigned cell, unsigned axis, float from, float to,
+                                  float margin) {
+    float fraction = zs_real_min(zs_real_max(zs_crossing(from, to), margin), 1 - margin);
+    return cell | axis << 9 | zs_is_inside(from) << 11 |
+           (unsigned)(fraction * ZS_FRACTION_STEPS) << 12;
 }
 
 // Writes the words of the vertices that a cell owns, among those of its row.
@@ -146,13 +164,28 @@ ZS_INLINE unsigned zs_vertex_word_axis(unsigned word) {
     return word >> 9 & 3;
 }
 
-ZS_INLINE float zs_vertex_coordinate(const zs_lattice *lattice, zs_region brick, unsigned word,
-                                     unsigned axis) {
-    unsigned sample = zs_first_sample(lattice, brick, axis) + (word >> 3 * axis & 7);
-    float from = zs_sample_coordinate(lattice, axis, sample);
-    float to = zs_sample_coordinate(lattice, axis, sample + 1);
-    float fraction = (float)(int)(word >> 11) * (1 / ZS_FRACTION_STEPS);
-    return zs_vertex_word_axis(word) == axis ? fmaf(fraction, to - from, from) : from;
+// 1 if the outside is at the upper end of a vertex's edge, and otherwise -1.
+ZS_INLINE float zs_vertex_word_outward(unsigned word) {
+    return word >> 11 & 1 ? 1.0f : -1.0f;
+}
+
+// Entry `index` of a brick's table of coordinates, which has the 9 of each axis in turn.
+ZS_INLINE float zs_brick_coordinate(const zs_lattice *lattice, zs_region brick, unsigned index) {
+    unsigned axis = index / ZS_BRICK_SIDE;
+    unsigned first = axis == 0 ? zs_first_sample(lattice, brick, 0)
+                               : (axis == 1 ? zs_first_sample(lattice, brick, 1)
+                                            : zs_first_sample(lattice, brick, 2));
+    return zs_sample_coordinate(lattice, axis, first + index % ZS_BRICK_SIDE);
+}
+
+ZS_INLINE void zs_write_vertex(const float *coordinates, unsigned word, float position[3]) {
+    for (unsigned axis = 0; axis < 3; axis++) {
+        position[axis] = coordinates[axis * ZS_BRICK_SIDE + (word >> 3 * axis & 7)];
+    }
+    unsigned axis = zs_vertex_word_axis(word);
+    const float *ends = coordinates + axis * ZS_BRICK_SIDE + (word >> 3 * axis & 7);
+    float fraction = (float)(int)(word >> 12) * (1 / ZS_FRACTION_STEPS);
+    position[axis] = fmaf(fraction, ends[1] - ends[0], ends[0]);
 }
 
 // A brick's triangles reach into its neighbours. This is one row as its owner recorded it, with
@@ -168,14 +201,6 @@ ZS_INLINE unsigned zs_near_row_entry(unsigned past_x, unsigned y, unsigned z) {
     return 2 * (ZS_BRICK_SIDE * z + y) + past_x;
 }
 
-// The direction of the brick that owns an entry, and the entry's row there.
-ZS_INLINE unsigned zs_near_row_owner(unsigned entry, unsigned *row) {
-    unsigned y = entry / 2 % ZS_BRICK_SIDE;
-    unsigned z = entry / 2 / ZS_BRICK_SIDE;
-    *row = z % 8 * 8 + y % 8;
-    return entry % 2 | y / 8 << 1 | z / 8 << 2;
-}
-
 ZS_INLINE zs_near_row zs_near_row_of(const unsigned *record, unsigned row, unsigned first_vertex) {
     const zs_record_rows *rows = (const zs_record_rows *)record;
     zs_near_row near = {rows->edges[row], first_vertex + rows->first_vertex[row]};
@@ -184,7 +209,8 @@ ZS_INLINE zs_near_row zs_near_row_of(const unsigned *record, unsigned row, unsig
 
 ZS_INLINE unsigned zs_edge_vertex(const zs_near_row *near_rows, unsigned edge_code) {
     zs_near_row row = near_rows[edge_code >> 3 & 0xff];
-    return row.first_vertex + zs_count_bits_below(row.edges, (edge_code & 7) | (edge_code >> 8 & 24));
+    return row.first_vertex +
+           zs_count_bits_below(row.edges, (edge_code & 7) | (edge_code >> 8 & 24));
 }
 
 #endif

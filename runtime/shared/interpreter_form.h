@@ -1,12 +1,24 @@
 // The body of interpreter.h, included once for each ZS_NUMBER and ZS_FORM.
 
+// Each case moves its own operands and results, so the loads that it does not need fall away.
 #define ZS_APPLY_CASE(ID, op, arguments, results, reads_table)                                     \
-    case op:                                                                                       \
+    case op: {                                                                                     \
+        ZS_NUMBER in[6] = {point[0], point[1], point[2], *a, *b, *c};                              \
+        ZS_NUMBER out[3];                                                                          \
         ZS_FORM(ID)(in, k, (reads_table) ? zs_table_after(k, arguments) : k, out);                 \
-        break;
+        for (unsigned i = 0; i < (results); i++) {                                                 \
+            result[i * stride] = out[i];                                                           \
+        }                                                                                          \
+        break;                                                                                     \
+    }
 
-ZS_INLINE void ZS_FORM(apply)(unsigned op, const ZS_NUMBER *in, const float *k, ZS_NUMBER *out) {
-    switch (op) {
+ZS_INLINE void ZS_FORM(apply)(zs_statement statement, const ZS_NUMBER *point, const float *k,
+                              ZS_NUMBER *registers, unsigned stride) {
+    const ZS_NUMBER *a = &registers[statement.operands[0] * stride];
+    const ZS_NUMBER *b = &registers[statement.operands[1] * stride];
+    const ZS_NUMBER *c = &registers[statement.operands[2] * stride];
+    ZS_NUMBER *result = &registers[statement.result * stride];
+    switch (statement.op) {
         ZS_EACH_OPERATION(ZS_APPLY_CASE)
     default:
         __builtin_unreachable();
@@ -41,22 +53,11 @@ ZS_INLINE void ZS_FORM(step)(const zs_code *code, zs_statement statement, unsign
         return;
     }
     const float *k = code->arguments + statement.arguments;
-    ZS_NUMBER in[6] = {0};
-    ZS_NUMBER out[3] = {0};
+    ZS_NUMBER point[3] = {0};
     if (statement.flags & ZS_READS_POINT) {
-        k = ZS_FORM(load_point)(statement, k, registers, stride, in);
+        k = ZS_FORM(load_point)(statement, k, registers, stride, point);
     }
-    for (unsigned i = 0; i < 3; i++) {
-        if (i < statement.operand_count) {
-            in[3 + i] = registers[statement.operands[i] * stride];
-        }
-    }
-    ZS_FORM(apply)(statement.op, in, k, out);
-    registers[statement.result * stride] = out[0];
-    if (statement.flags & ZS_WRITES_POINT) {
-        registers[(statement.result + 1) * stride] = out[1];
-        registers[(statement.result + 2) * stride] = out[2];
-    }
+    ZS_FORM(apply)(statement, point, k, registers, stride);
 }
 
 // Gives the register that the tape's last statement writes.

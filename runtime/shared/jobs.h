@@ -33,8 +33,10 @@ ZS_INLINE unsigned zs_ticket_inputs(unsigned guard_count) {
     return ZS_TICKET_GUARDS + (guard_count + ZS_GUARDS_IN_WORD - 1) / ZS_GUARDS_IN_WORD;
 }
 
+// Whole quads, since a GPU writes four scattered words as quickly as one.
 ZS_INLINE unsigned zs_ticket_words(const zs_unit *unit) {
-    return zs_ticket_inputs(unit->guard_count) + unit->input_count + unit->output_count;
+    unsigned words = zs_ticket_inputs(unit->guard_count) + unit->input_count + unit->output_count;
+    return (words + 3) / 4 * 4;
 }
 
 // The last stage finishes every brick, even one in which it only hands a value on.
@@ -56,26 +58,52 @@ ZS_INLINE unsigned zs_count_ticket_words(const zs_plan *plan, zs_tape tape) {
 
 typedef struct zs_ticket_writer {
     const zs_plan *plan;
-    unsigned *words;
+    unsigned *words;   // Aligned for quads.
     unsigned *writers; // For each register, times `stride`: the ticket that last wrote it.
     unsigned stride;
-    unsigned open; // Where the latest ticket starts.
     unsigned end;
     unsigned buffer_count;
+    // The latest ticket and the one before are remembered, since reading them back is slow.
+    unsigned open;
+    zs_unit unit;
+    unsigned previous;
+    unsigned previous_chain;
+    unsigned guard_word; // Which of the open ticket's words `guards` is.
+    unsigned guards;
 } zs_ticket_writer;
 
-ZS_INLINE void zs_open_ticket(zs_ticket_writer *writer, unsigned unit_index) {
-    const zs_unit *unit = &writer->plan->units[unit_index];
-    unsigned inputs = zs_ticket_inputs(unit->guard_count);
-    unsigned size = zs_ticket_words(unit);
-    unsigned *ticket = writer->words + writer->end;
-    ticket[ZS_TICKET_UNIT] = unit_index;
-    ticket[ZS_TICKET_ARGUMENTS] = unit->arguments;
-    for (unsigned i = ZS_TICKET_NEXT; i < size; i++) {
-        ticket[i] = i < inputs ? 0 : ZS_NONE;
+ZS_INLINE void zs_flush_guards(zs_ticket_writer *writer) {
+    if (writer->guards) {
+        writer->words[writer->open + ZS_TICKET_GUARDS + writer->guard_word] = writer->guards;
     }
+    writer->guards = 0;
+}
+
+ZS_INLINE void zs_set_guard(zs_ticket_writer *writer, unsigned guard, unsigned mode) {
+    if (guard / ZS_GUARDS_IN_WORD != writer->guard_word) {
+        zs_flush_guards(writer);
+        writer->guard_word = guard / ZS_GUARDS_IN_WORD;
+    }
+    writer->guards |= mode << guard % ZS_GUARDS_IN_WORD * 2;
+}
+
+ZS_INLINE void zs_open_ticket(zs_ticket_writer *writer, unsigned unit_index) {
+    zs_flush_guards(writer);
+    writer->previous = writer->open;
+    writer->previous_chain = writer->unit.chain;
+    writer->unit = writer->plan->units[unit_index];
     writer->open = writer->end;
-    writer->end += size;
+    writer->end += zs_ticket_words(&writer->unit);
+
+    zs_quad *quads = (zs_quad *)(writer->words + writer->open);
+    zs_quad quad = {{unit_index, writer->unit.arguments, 0, 0}};
+    quads[0] = quad;
+    for (unsigned first = 4; first < writer->end - writer->open; first += 4) {
+        for (unsigned i = 0; i < 4; i++) {
+            quad.words[i] = first + i < zs_ticket_inputs(writer->unit.guard_count) ? 0 : ZS_NONE;
+        }
+        quads[first / 4] = quad;
+    }
 }
 
 // The wire is always there: pruning only ever leaves a value in the register that it was due in.
@@ -104,10 +132,14 @@ ZS_INLINE void zs_supply_register(zs_ticket_writer *writer, unsigned holder) {
     if (holder < ZS_INPUT_REGISTERS || writer->writers[holder * writer->stride] == writer->open) {
         return;
     }
-    unsigned *source = writer->words + writer->writers[holder * writer->stride];
+    unsigned source_start = writer->writers[holder * writer->stride];
+    unsigned *source = writer->words + source_start;
     unsigned *ticket = writer->words + writer->open;
-    const zs_unit *unit = &writer->plan->units[ticket[ZS_TICKET_UNIT]];
-    if (writer->plan->units[source[ZS_TICKET_UNIT]].chain == unit->chain) {
+    const zs_unit *unit = &writer->unit;
+    unsigned chain = source_start == writer->previous
+                         ? writer->previous_chain
+                         : writer->plan->units[source[ZS_TICKET_UNIT]].chain;
+    if (chain == unit->chain) {
         source[ZS_TICKET_NEXT] = (unsigned)(ticket - source);
         ticket[ZS_TICKET_PLACE] = ZS_NONE;
         return;
@@ -137,23 +169,23 @@ ZS_INLINE void zs_write_tickets(zs_ticket_writer *writer, const zs_code *code, z
     for (unsigned place = 0; place < tape.length; place++) {
         unsigned word = zs_tape_word(tape, place);
         zs_seat seat = plan->seats[zs_word_statement(word)];
+        zs_statement statement = zs_fetch_statement(code, zs_word_statement(word));
         if (seat.unit != unit) {
             unit = seat.unit;
             zs_open_ticket(writer, unit);
         }
         if (seat.guard != ZS_NONE) {
-            writer->words[writer->open + ZS_TICKET_GUARDS + seat.guard / ZS_GUARDS_IN_WORD] |=
-                zs_word_mode(word) << seat.guard % ZS_GUARDS_IN_WORD * 2;
+            zs_set_guard(writer, seat.guard, zs_word_mode(word));
         }
         if (plan->unit_count > 1) {
-            zs_wire_statement(writer, zs_fetch_statement(code, zs_word_statement(word)),
-                              zs_word_mode(word));
+            zs_wire_statement(writer, statement, zs_word_mode(word));
         }
     }
     if (zs_needs_closing_ticket(plan, unit)) {
         zs_open_ticket(writer, plan->unit_count - 1);
         zs_supply_register(writer, code->result);
     }
+    zs_flush_guards(writer);
 }
 
 // From the word of a ticket that holds this guard.

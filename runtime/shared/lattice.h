@@ -5,8 +5,8 @@
 #include "shared/bits.h"
 #include "shared/tape.h"
 
-#define ZS_BRICK_CELLS 8   // Along a side.
-#define ZS_BRICK_SIDE 9    // Samples along a side. Neighbours each compute the face between them.
+#define ZS_BRICK_CELLS 8 // Along a side.
+#define ZS_BRICK_SIDE 9  // Samples along a side. Neighbours each compute the face between them.
 #define ZS_BRICK_SAMPLES 729
 
 // A zs_grid, and the layers of bricks that are to be meshed.
@@ -103,8 +103,9 @@ ZS_INLINE unsigned zs_neighbour_rank(const zs_lattice *lattice, const zs_brick_m
     unsigned x = brick.corner[0] + (direction & 1);
     unsigned y = brick.corner[1] + (direction >> 1 & 1);
     unsigned z = brick.corner[2] + (direction >> 2);
-    return zs_lattice_holds(lattice, x, y, z) ? zs_brick_rank(map, zs_brick_number(lattice, x, y, z))
-                                              : ZS_NONE;
+    return zs_lattice_holds(lattice, x, y, z)
+               ? zs_brick_rank(map, zs_brick_number(lattice, x, y, z))
+               : ZS_NONE;
 }
 
 #endif

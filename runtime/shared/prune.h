@@ -28,20 +28,17 @@ typedef struct zs_join_rule {
     float level; // and be this far from zero.
 } zs_join_rule;
 
-#define ZS_RULE_CASE(ID, op, higher, reaches_gap, reaches_level)                                   \
-    case op:                                                                                       \
-        rule.keeps_higher = higher;                                                                \
-        rule.gap = (reaches_gap) ? k[0] : rule.gap;                                                \
-        rule.level = (reaches_level) ? k[0] : rule.level;                                          \
-        break;
+// Each extends a test of `join`. A switch would cost a GPU an indirect branch.
+#define ZS_OR_KEEPS_HIGHER(ID, op, higher, gap, level) || ((higher) && join == (op))
+#define ZS_OR_REACHES_GAP(ID, op, higher, gap, level) || ((gap) && join == (op))
+#define ZS_OR_REACHES_LEVEL(ID, op, higher, gap, level) || ((level) && join == (op))
 
-ZS_INLINE zs_join_rule zs_rule_of(unsigned op, const float *k) {
-    zs_join_rule rule = {false, 0, -ZS_INFINITY};
-    switch (op) {
-        ZS_EACH_JOIN(ZS_RULE_CASE) // NOLINT(bugprone-branch-clone): some joins share a rule.
-    default:
-        break;
-    }
+ZS_INLINE zs_join_rule zs_rule_of(unsigned join, const float *k) {
+    bool keeps_higher = false ZS_EACH_JOIN(ZS_OR_KEEPS_HIGHER);
+    bool reaches_gap = false ZS_EACH_JOIN(ZS_OR_REACHES_GAP);
+    bool reaches_level = false ZS_EACH_JOIN(ZS_OR_REACHES_LEVEL);
+    zs_join_rule rule = {keeps_higher, reaches_gap ? k[0] : 0.0f,
+                         reaches_level ? k[0] : -ZS_INFINITY};
     return rule;
 }
 
@@ -104,10 +101,11 @@ ZS_INLINE unsigned zs_prune_join(const zs_code *code, zs_statement join, zs_prun
 ZS_INLINE zs_interval zs_prune_bound(const zs_code *code, zs_tape tape, zs_pruner *pruner) {
     unsigned marks = 0;
     pruner->chose = false;
+    zs_tape_reader reader = zs_reader_start(code, tape, 1);
     for (unsigned place = 0; place < tape.length; place++) {
-        unsigned word = zs_tape_word(tape, place);
+        unsigned word = 0;
+        zs_statement statement = zs_reader_take(&reader, code, tape, &word);
         unsigned mode = zs_word_mode(word);
-        zs_statement statement = zs_fetch_statement(code, zs_word_statement(word));
         if (mode == ZS_BOTH && (statement.flags & ZS_JOINS)) {
             mode = zs_prune_join(code, statement, pruner);
             pruner->chose |= mode != ZS_BOTH;
@@ -128,15 +126,21 @@ ZS_INLINE unsigned *zs_wanted(const zs_pruner *pruner, unsigned holder) {
     return &pruner->registers[holder * pruner->stride].nan;
 }
 
+ZS_INLINE unsigned zs_take_wanted(const zs_pruner *pruner, unsigned holder) {
+    unsigned wanted = *zs_wanted(pruner, holder);
+    *zs_wanted(pruner, holder) = 0;
+    return wanted;
+}
+
 // Whether a statement is needed. If so, its operands are now wanted instead of its result.
 ZS_INLINE bool zs_prune_keeps(zs_statement statement, unsigned mode, const zs_pruner *pruner) {
     if (mode == ZS_LEFT && (statement.flags & ZS_IN_PLACE)) {
         return false;
     }
-    unsigned wanted = 0;
-    for (unsigned i = 0; i < zs_result_width(statement); i++) {
-        wanted |= *zs_wanted(pruner, statement.result + i);
-        *zs_wanted(pruner, statement.result + i) = 0;
+    unsigned wanted = zs_take_wanted(pruner, statement.result);
+    if (statement.flags & ZS_WRITES_POINT) {
+        wanted |= zs_take_wanted(pruner, statement.result + 1);
+        wanted |= zs_take_wanted(pruner, statement.result + 2);
     }
     if (!wanted) {
         return false;
@@ -158,19 +162,24 @@ ZS_INLINE unsigned zs_prune_count(const zs_code *code, zs_tape tape, const zs_pr
         *zs_wanted(pruner, holder) = holder == code->result;
     }
     unsigned count = 0;
-    unsigned place = tape.length;
-    for (unsigned group = zs_mark_words(tape.length); group-- > 0;) {
-        unsigned marks = pruner->marks[group * pruner->mark_stride];
-        while (place > group * ZS_MARKS_IN_WORD) {
-            unsigned shift = --place % ZS_MARKS_IN_WORD * 2;
-            unsigned index = zs_word_statement(zs_tape_word(tape, place));
-            if (zs_prune_keeps(zs_fetch_statement(code, index), marks >> shift & ZS_BOTH, pruner)) {
-                count++;
-            } else {
-                marks &= ~((unsigned)ZS_BOTH << shift);
-            }
+    unsigned marks = 0;
+    zs_tape_reader reader = zs_reader_start(code, tape, -1);
+    for (unsigned place = tape.length; place-- > 0;) {
+        unsigned *stored = &pruner->marks[place / ZS_MARKS_IN_WORD * pruner->mark_stride];
+        unsigned shift = place % ZS_MARKS_IN_WORD * 2;
+        unsigned word = 0;
+        if ((place + 1) % ZS_MARKS_IN_WORD == 0 || place + 1 == tape.length) {
+            marks = *stored;
         }
-        pruner->marks[group * pruner->mark_stride] = marks;
+        zs_statement statement = zs_reader_take(&reader, code, tape, &word);
+        if (zs_prune_keeps(statement, marks >> shift & ZS_BOTH, pruner)) {
+            count++;
+        } else {
+            marks &= ~((unsigned)ZS_BOTH << shift);
+        }
+        if (shift == 0) {
+            *stored = marks;
+        }
     }
     return count;
 }

@@ -33,8 +33,8 @@ typedef void probe_function(const float *point, const float *arguments, float *o
 static void *build_with_probe(const zs_program *program) {
     char *source = zs_listing_source(program, NULL);
     assert_non_null(source);
-    FILE *compiler = popen(ZS_HOST_COMPILER " -x c++ -ffp-contract=off -shared -fPIC - -o listing.so",
-                           "w");
+    FILE *compiler =
+        popen(ZS_HOST_COMPILER " -x c++ -ffp-contract=off -shared -fPIC - -o listing.so", "w");
     assert_non_null(compiler);
     fputs(source, compiler);
     fputs(PROBE, compiler);

@@ -69,7 +69,7 @@ static void all_device_code_compiles(void **state) {
         assert_true(zs_array_push(&compiles, zs_compiler_request(compiler, source, true, &missed)));
     }
     for (uint32_t stage = 0; stage < program->stages.count; stage++) {
-        char *source = zs_stage_source(program, stage, NULL);
+        char *source = zs_stage_source(program, stage, &zs_default_tuning, NULL);
         assert_true(
             zs_array_push(&compiles, zs_compiler_request(compiler, source, false, &missed)));
     }

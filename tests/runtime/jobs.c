@@ -19,7 +19,7 @@ typedef struct brick {
     float point[3];
     unsigned tape_words[MOST];
     zs_tape tape;
-    unsigned tickets[MOST];
+    _Alignas(zs_quad) unsigned tickets[MOST];
     unsigned ticket_words;
     unsigned buffer_count;
     float buffers[MOST];
@@ -131,8 +131,9 @@ static unsigned run_stages(brick *state) {
             const unsigned *ticket = state->tickets + at;
             const zs_unit *unit = &program->units.items[ticket[ZS_TICKET_UNIT]];
             at += zs_ticket_words(unit);
-            for (unsigned i = 1; stage == 0 && i <= unit->output_count; i++) {
-                outputs += state->tickets[at - i] != ZS_NONE;
+            const unsigned *buffers = ticket + zs_ticket_inputs(unit->guard_count);
+            for (unsigned i = 0; stage == 0 && i < unit->output_count; i++) {
+                outputs += buffers[unit->input_count + i] != ZS_NONE;
             }
             if (unit->stage == stage && ticket[ZS_TICKET_PLACE] != ZS_NONE) {
                 run_job(state, ticket, &program->stages.items[stage]);

@@ -27,15 +27,16 @@ static void a_ball_has_its_volume_and_radial_normals(void **state) {
     for (size_t i = 0; i < mesh.vertex_count; i++) {
         zs_vector position = zs_vector_load(mesh.positions, i);
         assert_near(zs_vector_length(position), 0.9, 2e-4);
-        assert_near(zs_vector_dot(zs_vector_unit(position), zs_vector_load(mesh.normals, i)), 1, 1e-5);
+        assert_near(zs_vector_dot(zs_vector_unit(position), zs_vector_load(mesh.normals, i)), 1,
+                    1e-5);
     }
     zs_mesh_free(&mesh);
 }
 
 static void culling_and_pruning_change_nothing(void **state) {
     (void)state;
-    zs_field_options dense = {.evaluator = ZS_EVALUATOR_INTERPRETED, .no_pruning = true,
-                              .no_culling = true};
+    zs_field_options dense = {
+        .evaluator = ZS_EVALUATOR_INTERPRETED, .no_pruning = true, .no_culling = true};
     size_t triangles = 0;
     for (uint64_t seed = 0; seed < 60; seed++) {
         zs_tree *tree = zs_tree_create(0);
@@ -43,7 +44,8 @@ static void culling_and_pruning_change_nothing(void **state) {
         zs_grid grid = zs_test_grid(seed % 3 ? 1.1 : 0.6, 37 + (int)seed % 24);
         zs_mesh expected = zs_test_mesh(backend, shape, &grid, &dense, &with_normals);
         zs_test_valid(&expected);
-        zs_test_same_mesh(zs_test_mesh(backend, shape, &grid, &interpreted, &with_normals), &expected);
+        zs_test_same_mesh(zs_test_mesh(backend, shape, &grid, &interpreted, &with_normals),
+                          &expected);
         triangles += expected.triangle_count;
         zs_mesh_free(&expected);
         zs_tree_destroy(tree);
@@ -64,7 +66,8 @@ static void awkward_fields_give_valid_meshes(void **state) {
     zs_grid grid = zs_test_grid(1, 48);
     for (size_t i = 0; i < ZS_COUNT_OF(formulas); i++) {
         char text[256];
-        snprintf(text, sizeof text, "return implicit(function(x, y, z) return %s end)", formulas[i]);
+        snprintf(text, sizeof text, "return implicit(function(x, y, z) return %s end)",
+                 formulas[i]);
         zs_mesh mesh = mesh_of_scene(text, &grid);
         assert_true(zs_test_valid(&mesh) > 0);
         for (size_t vertex = 0; vertex < mesh.vertex_count; vertex++) {

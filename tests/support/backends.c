@@ -66,7 +66,8 @@ void zs_test_same_mesh(zs_mesh mesh, const zs_mesh *expected) {
     assert_int_equal(mesh.triangle_count, expected->triangle_count);
     size_t vertex_bytes = 3 * mesh.vertex_count * sizeof(float);
     assert_true(same_bytes(mesh.positions, expected->positions, vertex_bytes));
-    assert_true(same_bytes(mesh.indices, expected->indices, 3 * mesh.triangle_count * sizeof(uint32_t)));
+    assert_true(
+        same_bytes(mesh.indices, expected->indices, 3 * mesh.triangle_count * sizeof(uint32_t)));
     assert_true(same_bytes(mesh.normals, expected->normals, vertex_bytes));
     zs_mesh_free(&mesh);
 }

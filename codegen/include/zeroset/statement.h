@@ -31,17 +31,18 @@ typedef struct __attribute__((aligned(16))) zs_statement {
 
 // The statements are cut into segments. Each begins with a branch, which may be empty: a sub-tree
 // that reads only the input point and yields one value, so that any thread can evaluate it alone.
-typedef struct zs_segment {
+typedef struct __attribute__((aligned(16))) zs_segment {
     unsigned begin;
     unsigned branch_end;
     unsigned end;
     // Not 0 when all that follows the branch is its join to a wide fold. Such segments share the
     // number with their neighbours in the fold, and later folds have higher numbers.
-    unsigned fold;
+    unsigned fold : 31;
+    unsigned is_sharp : 1; // Whether the fold gives the same value in any order.
 } zs_segment;
 
 // A stretch of statements that one kernel evaluates. Values pass between units in buffers.
-typedef struct zs_unit {
+typedef struct __attribute__((aligned(16))) zs_unit {
     unsigned begin;
     unsigned end;
     unsigned arguments;
@@ -63,7 +64,7 @@ typedef struct zs_wire {
 
 // Where a statement stands in the compiled code. A guard covers statements that live and die
 // together; `guard` is ZS_NONE for all but the last of them.
-typedef struct zs_seat {
+typedef struct __attribute__((aligned(8))) zs_seat {
     unsigned unit;
     unsigned guard;
 } zs_seat;

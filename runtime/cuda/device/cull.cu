@@ -42,7 +42,7 @@ ZS_INLINE void list_regions(const zs_pipeline &pipeline, const zs_descent &desce
     }
 }
 
-ZS_KERNEL(ZS_THREADS)
+ZS_KERNEL_OF_WARPS(ZS_THREADS, 24)
 zs_cull(ZS_GIVEN zs_pipeline pipeline, ZS_GIVEN zs_descent descent, char *spill) {
     const zs_lattice &lattice = pipeline.lattice;
     unsigned register_count = pipeline.code.register_count;

@@ -58,6 +58,17 @@ ZS_INLINE zs_brick_work plan_work(const zs_pipeline &pipeline, zs_tape tape, uns
     return work;
 }
 
+ZS_INLINE void find_neighbours(const zs_pipeline &pipeline, zs_region brick, unsigned rank) {
+    zs_quad halves[2];
+    for (unsigned direction = 0; direction < 8; direction++) {
+        halves[direction / 4].words[direction % 4] =
+            zs_neighbour_rank(&pipeline.lattice, &pipeline.map, brick, direction);
+    }
+    for (unsigned half = 0; half < 2; half++) {
+        ((zs_quad *)pipeline.neighbours)[2 * (size_t)rank + half] = halves[half];
+    }
+}
+
 // Takes the bricks as culling listed them.
 ZS_KERNEL(ZS_THREADS)
 zs_place_bricks(ZS_GIVEN zs_pipeline pipeline, const zs_region *unordered, char *spill) {
@@ -70,6 +81,7 @@ zs_place_bricks(ZS_GIVEN zs_pipeline pipeline, const zs_region *unordered, char 
         unsigned rank = zs_brick_rank(&pipeline.map, zs_region_number(&pipeline.lattice, brick));
         if (exists) {
             pipeline.map.bricks[rank] = brick;
+            find_neighbours(pipeline, brick, rank);
         }
         if (pipeline.plan.unit_count > 0) {
             zs_brick_work work = plan_work(pipeline, zs_region_tape(brick), writers);

@@ -20,7 +20,7 @@ struct zs_record_space {
     // NULL if the pool is too small.
     __device__ unsigned *take(const zs_pipeline &pipeline, unsigned words) {
         if (words > left) {
-            left = max(words, pipeline.record_chunk);
+            left = max(words, pipeline.record_chunk / 2 * 2); // Records are aligned to pairs.
             if (zs_lane() == 0) {
                 next = atomicAdd(&pipeline.counters->used[ZS_POOL_RECORDS], (zs_u64)left);
             }
@@ -51,8 +51,10 @@ ZS_INLINE void zs_find_signs(zs_brick_memory &memory) {
         for (unsigned turn = 0; turn < 3; turn++) {
             unsigned row = turn * lanes + zs_lane();
             unsigned signs = 0;
-            for (unsigned x = 0; x < ZS_BRICK_SIDE; x++) {
-                signs |= zs_is_inside(memory.samples[row * ZS_BRICK_SIDE + x]) << x;
+            for (unsigned x = ZS_BRICK_SIDE; x-- > 0;) {
+                // Adding zero clears the sign of -0 and of NaN, which leaves it set only inside.
+                float sample = __fadd_rn(memory.samples[row * ZS_BRICK_SIDE + x], 0);
+                signs = __funnelshift_l(zs_float_bits(sample), signs, 1);
             }
             memory.signs[row] = signs;
         }

@@ -5,6 +5,7 @@
 //
 // The host puts these before this file:
 //   scene::zs_sample_unit       the kernel
+//   ZS_SAMPLE_THREADS, _WARPS   the size of a block, and the warps that should be resident
 //   ZS_GUARDS, ZS_INPUTS        how many it has
 //   ZS_CARRIED_INPUT            the input that a job hands from ticket to ticket, or ZS_NONE
 //   ZS_CLOSES                   whether this is the last stage, whose result is the field
@@ -13,6 +14,7 @@
 #include "cuda/device/record.cuh"
 
 constexpr unsigned LANES = 27;
+constexpr unsigned PACKS = 27 / ZS_PACK;
 
 #if ZS_CONSTANT_ARGUMENTS
 __constant__ float zs_arguments[ZS_CONSTANT_ARGUMENTS];
@@ -44,11 +46,12 @@ struct ticket_view {
     __device__ bool needs(unsigned guard) const {
         return mode(guard) != ZS_DEAD;
     }
-    __device__ bool left_only(unsigned guard) const {
-        return mode(guard) == ZS_LEFT;
+    // Joining and then choosing is quicker than a branch for each sample.
+    __device__ float choose(unsigned guard, float right, float joined) const {
+        return mode(guard) == ZS_RIGHT ? right : joined;
     }
-    __device__ bool right_only(unsigned guard) const {
-        return mode(guard) == ZS_RIGHT;
+    __device__ float choose(unsigned guard, float left, float right, float joined) const {
+        return mode(guard) == ZS_LEFT ? left : choose(guard, right, joined);
     }
 
     __device__ unsigned buffer(unsigned wire) const {
@@ -76,10 +79,20 @@ ZS_INLINE unsigned place_along(unsigned axis, unsigned pack, unsigned i) {
     return zs_lane() / digit % 3 * 3 + in_cube;
 }
 
-ZS_INLINE float coordinate(const zs_lattice &lattice, zs_region brick, unsigned axis, unsigned pack,
-                           unsigned i) {
-    unsigned sample = zs_first_sample(&lattice, brick, axis) + place_along(axis, pack, i);
-    return zs_sample_coordinate(&lattice, axis, sample);
+// Samples that share a coordinate get the very same value, so the compiler sees what they share.
+ZS_INLINE void place_pack(const zs_lattice &lattice, zs_region brick, unsigned pack,
+                          scene::zs_point<float> *points) {
+    float along[3][3];
+    for (unsigned axis = 0, digit = 1; axis < 3; axis++, digit *= 3) {
+        for (unsigned i = 0; i < 3; i++) {
+            unsigned place = place_along(axis, pack, i * digit % ZS_PACK);
+            along[axis][i] = zs_sample_coordinate(&lattice, axis,
+                                                  zs_first_sample(&lattice, brick, axis) + place);
+            // Or it would derive each sample's from the lane's number anew.
+            asm("" : "+f"(along[axis][i]));
+        }
+    }
+    ZS_EACH points[i] = {along[0][i % 3], along[1][i / 3 % 3], along[2][i / 9]};
 }
 
 // Leaves `view` at the job's last ticket.
@@ -98,15 +111,15 @@ ZS_INLINE void run_tickets(const zs_pipeline &pipeline, const scene::zs_point<fl
 }
 
 // The last stage leaves the field in `samples`. The others leave their result in its buffer.
-ZS_INLINE void run_job(const zs_pipeline &pipeline, zs_job job, zs_region brick, float *samples) {
+ZS_INLINE void run_job(const zs_pipeline &pipeline, zs_job job, zs_region brick,
+                       unsigned first_pack, unsigned pack_count, float *samples) {
     size_t first_buffer = ZS_ALONE ? 0 : pipeline.work[job.rank].first_buffer;
     float *buffers = pipeline.buffers + first_buffer * ZS_BUFFER_FLOATS + zs_lane();
 #pragma unroll 1
-    for (unsigned pack = 0; pack < LANES / ZS_PACK; pack++) {
+    for (unsigned turn = 0; turn < pack_count; turn++) {
+        unsigned pack = first_pack + turn;
         scene::zs_point<float> points[ZS_PACK];
-        ZS_EACH points[i] = {coordinate(pipeline.lattice, brick, 0, pack, i),
-                             coordinate(pipeline.lattice, brick, 1, pack, i),
-                             coordinate(pipeline.lattice, brick, 2, pack, i)};
+        place_pack(pipeline.lattice, brick, pack, points);
         float result[ZS_PACK];
         ticket_view view = {pipeline.tickets + job.ticket, buffers + pack * ZS_PACK * LANES};
         run_tickets(pipeline, points, view, result);
@@ -123,15 +136,17 @@ ZS_INLINE void run_job(const zs_pipeline &pipeline, zs_job job, zs_region brick,
 
 #if ZS_CLOSES
 
-ZS_KERNEL(ZS_THREADS) zs_sample(ZS_GIVEN zs_pipeline pipeline, unsigned) {
-    __shared__ zs_brick_memory memories[ZS_WARPS];
+ZS_KERNEL_OF_WARPS(ZS_SAMPLE_THREADS, ZS_SAMPLE_WARPS)
+zs_sample(ZS_GIVEN zs_pipeline pipeline, unsigned) {
+    __shared__ zs_brick_memory memories[ZS_SAMPLE_THREADS / ZS_WARP];
     zs_brick_memory &memory = memories[zs_warp_in_block()];
     zs_record_space space;
     unsigned count = zs_brick_count(pipeline, ZS_POOL_RECORDS);
     for (unsigned rank = zs_warp_in_grid(); rank < count; rank += zs_warps_in_grid()) {
         zs_region brick = pipeline.map.bricks[rank];
         if (zs_lane() < LANES) {
-            run_job(pipeline, {rank, pipeline.work[rank].closing_job}, brick, memory.samples);
+            run_job(pipeline, {rank, pipeline.work[rank].closing_job}, brick, 0, PACKS,
+                    memory.samples);
         }
         zs_record_brick(pipeline, rank, brick, memory, space);
     }
@@ -139,13 +154,17 @@ ZS_KERNEL(ZS_THREADS) zs_sample(ZS_GIVEN zs_pipeline pipeline, unsigned) {
 
 #else
 
-ZS_KERNEL(ZS_THREADS) zs_sample(ZS_GIVEN zs_pipeline pipeline, unsigned stage) {
+ZS_KERNEL_OF_WARPS(ZS_SAMPLE_THREADS, ZS_SAMPLE_WARPS)
+zs_sample(ZS_GIVEN zs_pipeline pipeline, unsigned stage) {
     unsigned count = zs_brick_count(pipeline, ZS_POOL_RECORDS) ? pipeline.stage_sizes[stage] : 0;
     const zs_job *jobs = pipeline.jobs + zs_sum_before(pipeline.stage_starts, stage);
-    for (unsigned place = zs_warp_in_grid(); place < count; place += zs_warps_in_grid()) {
-        zs_job job = jobs[place];
+    // A sub-kernel may have too few jobs to fill the GPU, so several warps share each.
+    constexpr unsigned shares = PACKS < 3 ? PACKS : 3;
+    for (unsigned share = zs_warp_in_grid(); share < count * shares; share += zs_warps_in_grid()) {
+        zs_job job = jobs[share / shares];
         if (zs_lane() < LANES) {
-            run_job(pipeline, job, pipeline.map.bricks[job.rank], nullptr);
+            run_job(pipeline, job, pipeline.map.bricks[job.rank], share % shares * (PACKS / shares),
+                    PACKS / shares, nullptr);
         }
     }
 }

@@ -10,21 +10,19 @@ ZS_KERNEL(ZS_THREADS) zs_shade(ZS_GIVEN zs_pipeline pipeline, char *spill) {
     for (unsigned rank = zs_warp_in_grid(); rank < count; rank += zs_warps_in_grid()) {
         zs_brick_surface surface = pipeline.surfaces[rank];
         zs_region brick = pipeline.map.bricks[rank];
-        float *normals = pipeline.normals + 3 * (zs_sum_before(pipeline.counts, rank) & 0xffffffff);
+        size_t start = 3 * (zs_sum_before(pipeline.counts, rank) & 0xffffffff);
         for (unsigned first = 0; first < surface.vertex_count; first += ZS_WARP) {
             unsigned left = surface.vertex_count - first;
-            float normal[3] = {};
             if (zs_lane() < left) {
-                unsigned word = surface.record[ZS_RECORD_ROW_WORDS + first + zs_lane()];
-                float position[3];
-                for (unsigned axis = 0; axis < 3; axis++) {
-                    position[axis] = zs_vertex_coordinate(&pipeline.lattice, brick, word, axis);
-                }
+                unsigned vertex = first + zs_lane();
+                const float *stored = pipeline.positions + start + 3 * vertex;
+                float position[3] = {stored[0], stored[1], stored[2]};
                 zs_dual slope =
                     zs_field_slope(pipeline.code, zs_region_tape(brick), position, registers);
-                zs_vertex_normal(&pipeline.lattice, surface, word, position, slope, normal);
+                zs_vertex_normal(&pipeline.lattice, surface.record[ZS_RECORD_ROW_WORDS + vertex],
+                                 position, slope, staging + 3 * zs_lane());
             }
-            zs_warp_store_triples(normal, left, staging, normals + 3 * first);
+            zs_warp_store_triples(staging, left, pipeline.normals + start + 3 * first);
         }
     }
 }

@@ -36,11 +36,19 @@ ZS_INLINE unsigned *block_take(const zs_pipeline &pipeline, zs_u64 words) {
     return start + words <= pipeline.capacity[ZS_POOL_TAPES] ? pipeline.tapes + start : nullptr;
 }
 
+// In a sharp fold a later member can beat an earlier one too. Each slot keeps the least key of
+// the latest fold that maps to it.
+constexpr unsigned FOLD_SLOTS = ZS_THREADS;
+
 // Sets a bit in `kept` for each segment that stays. Returns the words that this thread's need.
 ZS_INLINE unsigned mark_segments(const zs_code &code, const zs_descent &descent, zs_region region,
                                  zs_interval *registers, unsigned *kept) {
     unsigned words = 0;
     zs_u64 best = zs_least::nothing;
+    __shared__ zs_u64 best_of_fold[FOLD_SLOTS];
+    if (threadIdx.x < FOLD_SLOTS) {
+        best_of_fold[threadIdx.x] = zs_least::nothing;
+    }
     for (unsigned first = 0; first < region.length; first += blockDim.x) {
         unsigned place = first + threadIdx.x;
         bool exists = place < region.length;
@@ -55,7 +63,17 @@ ZS_INLINE unsigned mark_segments(const zs_code &code, const zs_descent &descent,
             member = zs_rule_turn(rule, zs_interval_run(&code, branch, registers, blockDim.x));
         }
         zs_u64 key = segment.fold ? rival_key(segment.fold, member.high) : zs_least::nothing;
-        float rival = rival_in(segment.fold, zs_block_scan<zs_least>(key, best));
+        zs_u64 *slot = &best_of_fold[segment.fold % FOLD_SLOTS];
+        float rival = rival_in(segment.fold, best);
+        // After the first rounds, few have a member that beats all before it.
+        if (__syncthreads_or(key < best)) {
+            rival = rival_in(segment.fold, zs_block_scan<zs_least>(key, best));
+            if (segment.is_sharp && member.high < rival) {
+                atomicMin(slot, key);
+            }
+            __syncthreads();
+        }
+        rival = segment.is_sharp ? fminf(rival, rival_in(segment.fold, *slot)) : rival;
         bool keep = exists && !(segment.fold && zs_rule_drops(rule, member, rival));
         unsigned votes = __ballot_sync(ZS_ALL_LANES, keep);
         if (exists && zs_lane() == 0) {

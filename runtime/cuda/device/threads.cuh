@@ -5,6 +5,15 @@
 
 #define ZS_KERNEL(threads) extern "C" __global__ __launch_bounds__(threads) void
 
+// Uses few enough registers for a multiprocessor to hold this many warps, or as many as it can.
+#define ZS_KERNEL_OF_WARPS(threads, warps)                                                         \
+    extern "C" __global__ __launch_bounds__(threads, zs_blocks_for(threads, warps)) void
+
+__host__ __device__ constexpr int zs_blocks_for(int threads, int warps) {
+    int most = __CUDA_ARCH__ == 750 ? 32 : 48;
+    return (warps < most ? warps : most) * ZS_WARP / threads;
+}
+
 // Lets a kernel point into its parameters without copying them.
 #if __CUDA_ARCH__ >= 700
 #define ZS_GIVEN const __grid_constant__
@@ -129,17 +138,14 @@ ZS_INLINE unsigned zs_brick_count(const zs_pipeline &pipeline, zs_pool next) {
     return fits ? (unsigned)pipeline.counters->used[ZS_POOL_BRICKS] : 0;
 }
 
-// Writes three floats for each of the first `count` lanes, as whole rows of memory.
-ZS_INLINE void zs_warp_store_triples(const float triple[3], unsigned count, float *staging,
-                                     float *destination) {
-    for (unsigned i = 0; i < 3; i++) {
-        staging[3 * zs_lane() + i] = triple[i];
-    }
+// Copies out the three floats that each of the first `count` lanes has put in `staging`, as whole
+// rows of memory.
+ZS_INLINE void zs_warp_store_triples(const float *staging, unsigned count, float *destination) {
     __syncwarp();
     for (unsigned row = 0; row < 3; row++) {
         unsigned place = row * ZS_WARP + zs_lane();
         if (place < 3 * count) {
-            destination[place] = staging[place];
+            __stcs(&destination[place], staging[place]);
         }
     }
     __syncwarp();

@@ -29,11 +29,11 @@ typedef struct zs_backend_options {
 // The strings live as long as the back end.
 typedef struct zs_backend_info {
     zs_backend_kind kind;
-    const char *name;     // "cuda" or "cpu".
-    const char *device;   // Such as "NVIDIA H100" or "16 threads, AVX2".
-    const char *fallback; // Why AUTO did not take CUDA, or NULL.
-    const char *warning;  // Such as a cache that cannot be written, or NULL.
-    size_t working_bytes; // What it holds now for meshing, the mesh included.
+    const char *name;          // "cuda" or "cpu".
+    const char *device;        // Such as "NVIDIA H100" or "16 threads, AVX2".
+    const char *fallback;      // Why AUTO did not take CUDA, or NULL.
+    const char *warning;       // Such as a cache that cannot be written, or NULL.
+    size_t working_bytes;      // What it holds now for meshing, the mesh included.
     uint64_t downloaded_bytes; // Of meshes, copied from a GPU to the host so far.
 } zs_backend_info;
 
@@ -92,8 +92,8 @@ zs_field_info zs_field_describe(const zs_field *field);
 
 typedef struct zs_kernel_info {
     bool ready;
-    bool cached;       // It was not compiled for this field.
-    int registers;     // Of the hardware, for each thread.
+    bool cached;   // It was not compiled for this field.
+    int registers; // Of the hardware, for each thread.
     double compile_ms;
 } zs_kernel_info;
 

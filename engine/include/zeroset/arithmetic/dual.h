@@ -57,6 +57,11 @@ ZS_INLINE zs_dual zs_dual_div(zs_dual a, zs_dual b) {
     return zs_dual_chain(quotient, zs_dual_also(a, b, -quotient), 1 / b.value);
 }
 
+ZS_INLINE zs_dual zs_dual_div_by(zs_dual a, zs_dual b) {
+    float quotient = zs_real_div_by(a.value, b.value);
+    return zs_dual_chain(quotient, zs_dual_also(a, b, -quotient), 1 / b.value);
+}
+
 ZS_INLINE zs_dual zs_dual_neg(zs_dual a) {
     return zs_dual_make(-a.value, -a.dx, -a.dy, -a.dz);
 }

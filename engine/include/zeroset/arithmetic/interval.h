@@ -90,6 +90,15 @@ ZS_INLINE zs_interval zs_interval_div(zs_interval a, zs_interval b) {
                                   a.nan | b.nan);
 }
 
+ZS_INLINE zs_interval zs_interval_div_by(zs_interval a, zs_interval b) {
+    if (b.low != b.high || !(fabsf(b.low) > 1e-30f && fabsf(b.low) < 1e30f)) {
+        return zs_interval_anything(a.nan | b.nan);
+    }
+    float first = zs_real_div_by(a.low, b.low);
+    float last = zs_real_div_by(a.high, b.low);
+    return zs_interval_loose(zs_real_min(first, last), zs_real_max(first, last), a.nan | b.nan);
+}
+
 ZS_INLINE zs_interval zs_interval_neg(zs_interval a) {
     return zs_interval_make(-a.high, -a.low, a.nan);
 }

@@ -12,7 +12,11 @@
 #include <math.h>
 #include <stdbool.h>
 #include <string.h>
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define ZS_INLINE static inline __attribute__((unused)) // Instrumented, it would swell for minutes.
+#else
 #define ZS_INLINE static inline __attribute__((always_inline, unused))
+#endif
 #define ZS_OUT_OF_LINE static __attribute__((noinline, unused))
 #endif
 

@@ -37,6 +37,14 @@ ZS_INLINE float zs_real_fma(float a, float b, float c) {
     return fmaf(a, b, c);
 }
 
+// The reciprocal is found once for many points, and one correction makes up for its rounding.
+ZS_INLINE float zs_real_div_by(float a, float b) {
+    float inverse = 1 / b;
+    float rough = a * inverse;
+    float corrected = fmaf(fmaf(-rough, b, a), inverse, rough);
+    return fabsf(corrected) < ZS_INFINITY ? corrected : rough;
+}
+
 ZS_INLINE float zs_real_abs(float a) {
     return fabsf(a);
 }
