@@ -137,6 +137,15 @@ function loft(bottom, top, height) end
 ---@return Shape
 function polygon(points) end
 
+---@class (exact) zeroset.import_svg.Options
+---@field dpi? number # Pixels in an inch, for a page without units. The default is 96; Illustrator uses 72.
+
+---All the filled areas of an SVG file as one shape, at their printed size. The page's lower left corner is at the origin. [Imports](imports.md#svg) lists what is read.
+---@param path string
+---@param options? zeroset.import_svg.Options
+---@return Shape
+function import_svg(path, options) end
+
 ---@class (exact) zeroset.text.Options
 ---@field size? number # The height of a capital. The default is 10.
 ---@field font? string # A name such as `"DejaVu Serif:bold"`, or the path of a TrueType, OpenType or WOFF file. The default is DejaVu Sans.
@@ -150,6 +159,60 @@ function polygon(points) end
 ---@param options? zeroset.text.Options
 ---@return Shape
 function text(text, options) end
+
+---Carries a 2D shape along a path, square to it, with mitred corners and flat ends. At the start the profile's Y points up and its X to the right of the way ahead; if the path starts along Z, they are X and Y. The profile is followed to within 1/2,000 of its size. The sweep may run through itself.
+---@param profile Shape
+---@param path Vector[]
+---@return Shape
+function sweep(profile, path) end
+
+---@class (exact) zeroset.spline.Options
+---@field [integer] any
+---@field closed? boolean # As for any path.
+---@field upright? boolean # As for any path.
+
+---A smooth path through the points.
+---@param points zeroset.spline.Options
+---@return Vector[]
+function spline(points) end
+
+---@class (exact) zeroset.helix.Options
+---@field hand? "right"|"left" # The default is right.
+
+---An upright path round Z that rises by `pitch` in each turn. It starts on the side of positive X, and is centred on z = 0.
+---@param radius number
+---@param pitch number
+---@param turns number
+---@param options? zeroset.helix.Options
+---@return Vector[]
+function helix(radius, pitch, turns, options) end
+
+---The smallest convex solid that holds the points. If each is `{x, y}`, it is a 2D shape.
+---@param points Vector[]
+---@return Shape
+function hull(points) end
+
+---@class (exact) zeroset.metaballs.Options
+---@field [integer] any
+---@field blend? number # About how wide the seams are. The default is the mean radius.
+
+---Balls `{x, y, z, radius}` whose densities add up, so that they swell toward each other and merge, whatever their order. A lone ball has its own radius.
+---@param balls zeroset.metaballs.Options
+---@return Shape
+function metaballs(balls) end
+
+---@class (exact) zeroset.heightmap.Options
+---@field size? number|Vector # The size in X, or in X and Y. The default is 100 in X.
+---@field height? number # How far white stands above black. The default is 10.
+---@field base? number # The thickness under black. The default is 1.
+---@field invert? boolean # Makes black high, as for a lithophane.
+
+---A plate whose top follows the brightness of a PNG picture, or rows of numbers in which 0 is black and 1 is white. It is centred on Z and stands on z = 0, and the first row is at the greatest Y.
+---@param path string
+---@param options? zeroset.heightmap.Options
+---@return Shape
+---@overload fun(rows: number[][], options?: zeroset.heightmap.Options): Shape
+function heightmap(path, options) end
 
 ---@class (exact) zeroset.import_mesh.Options
 ---@field tolerance? number # How far the field may be from the distance at the surface. 0 keeps the triangles themselves. The default is 0 up to 10,000 triangles, and above that 1/1,000 of the mesh's size.

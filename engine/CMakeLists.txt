@@ -113,7 +113,9 @@ target_sources(zs_engine PRIVATE
 )
 
 pkg_check_modules(FONTS REQUIRED IMPORTED_TARGET fontconfig freetype2 harfbuzz)
-target_link_libraries(zs_engine PUBLIC PkgConfig::FONTS)
+pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
+pkg_check_modules(QHULL REQUIRED IMPORTED_TARGET qhull_r)
+target_link_libraries(zs_engine PUBLIC PkgConfig::FONTS PkgConfig::EXPAT PkgConfig::QHULL)
 target_sources(zs_engine PRIVATE
   contour/contour.c
   contour/crossings.c
@@ -121,22 +123,35 @@ target_sources(zs_engine PRIVATE
   import/holes.c
   import/mesh_file.c
   import/obj.c
+  import/picture.c
   import/ply.c
   import/reader.c
   import/repair.c
   import/stl.c
+  import/svg/document.c
+  import/svg/path.c
+  import/svg/style.c
+  import/svg/svg.c
+  import/svg/values.c
   import/weld.c
   script/tables.c
+  script/vocabulary/clouds.c
   script/vocabulary/lettering.c
   script/vocabulary/meshes.c
   script/vocabulary/outlines.c
+  script/vocabulary/paths.c
   sketch/fill.c
   sketch/font.c
   sketch/pen.c
   sketch/simplify.c
   sketch/typeset.c
+  sweep/cap.c
+  sweep/sweep.c
+  tables/heights.c
   tables/hierarchy.c
+  tables/hull.c
   tables/leaf.c
+  tables/metaballs.c
   tables/nearest.c
   tables/octree.c
   tables/outline.c

@@ -102,3 +102,41 @@ double zs_double_octree_value(const float *table, double a, double b, double c) 
     }
     return sum;
 }
+
+static double ball_distance(const float *ball, zs_vector p) {
+    return zs_vector_length(zs_vector_subtract(p, zs_vector_load(ball, 0))) - ball[3];
+}
+
+double zs_double_metaballs_distance(const float *table, double a, double b, double c) {
+    zs_vector p = tame(a, b, c);
+    double softness = table[ZS_HIERARCHY_SETTING];
+    double field = INFINITY; // Of the balls so far.
+    float reach = INFINITY;
+    for (zs_near_walk walk = zs_near_walk_start();
+         zs_near_walk_next(table, &walk, rounded(p), reach);) {
+        unsigned end = zs_hierarchy_first(table, walk.node + 1);
+        for (unsigned i = zs_hierarchy_first(table, walk.node); i < end; i++) {
+            double own = ball_distance(zs_hierarchy_items(table) + ZS_METABALL_SIZE * i, p);
+            field = fmin(field, own) - softness * log1p(exp(-fabs(field - own) / softness));
+        }
+        reach = zs_real_square((float)fmax(field + softness * (ZS_METABALL_REACH + 4), 1e-15));
+    }
+    return field;
+}
+
+double zs_double_height(const float *table, double a, double b) {
+    const double p[2] = {a, b};
+    size_t cell[2];
+    double t[2];
+    for (int axis = 0; axis < 2; axis++) {
+        double cells = table[ZS_HEIGHTS_CELLS + axis];
+        double place = fmax(fmin(p[axis] * table[ZS_HEIGHTS_PER_MM + axis] + cells / 2, cells), 0);
+        cell[axis] = (size_t)fmin(place, cells - 1);
+        t[axis] = place - (double)cell[axis];
+    }
+    size_t columns = (size_t)table[ZS_HEIGHTS_CELLS] + 1;
+    const float *near = table + ZS_HEIGHTS_HEADER + cell[1] * columns + cell[0];
+    const float *far = near + columns;
+    return (near[0] * (1 - t[0]) + near[1] * t[0]) * (1 - t[1]) +
+           (far[0] * (1 - t[0]) + far[1] * t[0]) * t[1];
+}

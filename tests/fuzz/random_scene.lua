@@ -58,7 +58,23 @@ end
 
 local sketch, solid
 
+local function list_of(count, make)
+  local list = {}
+  for i = 1, count do list[i] = make() end
+  return list
+end
+
+local function corner() return { number(-5, 5), number(-5, 5), control = maybe { number(-5, 5), 2 } } end
+
+local function path()
+  local points = { { -8, 0, 0 }, point(), { 8, 0, 0 }, upright = maybe(true) }
+  return pick { points, spline(points), helix(number(4, 8), number(0, 6), between(0.3, 1)) }
+end
+
 local SKETCHES = {
+  function() return polygon(list_of(whole(4, 9), corner)) end,
+  function() return text(pick { "A", "8i", "g\n&" }, { size = size(), spacing = number(-2, 1) }) end,
+  function() return import_svg("drawings/features.svg"):scale(0.4) end,
   function() return circle(size()) end,
   function() return rect(size(), size(), { round = maybe(between(0, 1)) }) end,
   function() return regular_polygon(whole(3, 9), size()) end,
@@ -73,6 +89,7 @@ local SKETCHES = {
 }
 
 local SKETCH_CHANGES = {
+  function(s) return s:redistance() end,
   function(s) return s:move(number(-3, 3), number(-3, 3)) end,
   function(s) return s:rotate(angle()):scale(between(0.5, 1.5), between(0.5, 1.5)) end,
   function(s) return s:offset(number(-0.5, 1)) end,
@@ -89,6 +106,17 @@ local function lattice()
 end
 
 local SOLIDS = {
+  function() return hull(list_of(whole(5, 12), point)) end,
+  function() return sweep(regular_polygon(whole(3, 6), number(1, 3)), path()) end,
+  function() return import_mesh("meshes/wedge.stl", { tolerance = maybe(0.1) }):scale(3) end,
+  function() return (sphere(size()) + box(size()):move(point())):redistance { tolerance = 0.4 } end,
+  function()
+    return metaballs(list_of(whole(1, 9), function() return { number(-6, 6), number(-6, 6), 0, number(1, 4) } end))
+  end,
+  function()
+    local function row() return list_of(4, function() return number(0, 1) end) end
+    return heightmap(list_of(3, row), { size = 12, height = size(), base = number(0, 2) })
+  end,
   function() return sphere(size()) end,
   function() return ellipsoid(size(), size(), size()) end,
   function() return box(size(), size(), size(), { round = maybe(between(0, 1)) }) end,

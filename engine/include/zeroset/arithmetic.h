@@ -5,7 +5,9 @@
 
 #include "zeroset/arithmetic/dual.h"
 #include "zeroset/arithmetic/elementary.h"
+#include "zeroset/arithmetic/heights.h"
 #include "zeroset/arithmetic/interval.h"
+#include "zeroset/arithmetic/metaballs.h"
 #include "zeroset/arithmetic/octree.h"
 #include "zeroset/arithmetic/outline.h"
 #include "zeroset/arithmetic/patterns.h"

@@ -1,7 +1,9 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "import/svg/svg.h"
 #include "script/arguments.h"
+#include "script/files.h"
 #include "script/shape.h"
 #include "script/tables.h"
 
@@ -128,6 +130,42 @@ static int polygon(lua_State *lua) {
     return zs_shape_push(lua, zs_node_outline(lua, &pen->edges), 2);
 }
 
+static void warn_of_omissions(lua_State *lua, const char *name, const zs_svg_omissions *omissions) {
+    const struct {
+        size_t count;
+        const char *what;
+    } kinds[] = {
+        {omissions->strokes, "strokes are ignored; convert them to paths"},
+        {omissions->texts, "text is ignored; convert it to paths"},
+        {omissions->images, "images are ignored"},
+        {omissions->clips, "clips and masks are ignored, so their shapes are whole"},
+        {omissions->lost_uses, "a <use> names no element of this file"},
+    };
+    for (size_t i = 0; i < ZS_COUNT_OF(kinds); i++) {
+        if (kinds[i].count > 0) {
+            zs_script_warn(lua, "%.600s: %s (%zu)", name, kinds[i].what, kinds[i].count);
+        }
+    }
+}
+
+static int import_svg(lua_State *lua) {
+    zs_svg_request request = {.name = zs_argument_string(lua, 1, "the path"),
+                              .progress = &zs_script_of(lua)->progress};
+    zs_argument_options(lua, 2);
+    request.dpi = zs_option_number(lua, 2, "dpi", ZS_POSITIVE, 96);
+    request.text = zs_files_read_text(lua, request.name);
+    zs_pen *pen = zs_pen_push(lua);
+    zs_svg_omissions omissions;
+    zs_error error;
+    zs_require(lua, zs_svg_read(&request, pen, &omissions, &error), &error);
+    if (pen->edges.count == 0) {
+        zs_call_fail(lua, "%.600s has no filled area; convert its strokes and text to paths",
+                     request.name);
+    }
+    warn_of_omissions(lua, request.name, &omissions);
+    return zs_shape_push(lua, zs_node_outline(lua, &pen->edges), 2);
+}
+
 static const zs_call CALLS[] = {
     {
         .name = "polygon",
@@ -150,6 +188,18 @@ static const zs_call CALLS[] = {
             "  { 0, 0 }, { 30, 0 }, { 30, 20, radius = 10 }, { 0, 20, control = { 15, 12 } },\n"
             "  holes = { { { 26, 10, radius = 4 }, { 34, 10, radius = 4 } } },\n"
             "}:extrude(4)",
+    },
+    {
+        .name = "import_svg",
+        .run = import_svg,
+        .forms = {"path: string, options?: Options"},
+        .options = {{"dpi", "number",
+                     "Pixels in an inch, for a page without units. The default is 96; Illustrator "
+                     "uses 72."}},
+        .help =
+            "All the filled areas of an SVG file as one shape, at their printed size. The page's "
+            "lower left corner is at the origin. [Imports](imports.md#svg) lists what is read.",
+        .example = "return import_svg(\"badge.svg\"):extrude(4, { round = 0.5 })",
     },
 };
 

@@ -1,0 +1,192 @@
+#include <math.h>
+#include <stdlib.h>
+
+#include "import/picture.h"
+#include "script/arguments.h"
+#include "script/files.h"
+#include "script/sandbox/meter.h"
+#include "script/tables.h"
+#include "tables/hull.h"
+#include "tables/metaballs.h"
+
+static const zs_option NO_OPTIONS[ZS_MAX_OPTIONS] = {0};
+
+static int flat_hull(lua_State *lua, double *points, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        points[2 * i] = points[3 * i];
+        points[2 * i + 1] = points[3 * i + 1];
+    }
+    zs_pen *pen = zs_pen_push(lua);
+    zs_error error;
+    zs_require(lua, zs_hull_sketch(points, count, &pen->edges, &error), &error);
+    zs_pen_fill(lua, pen, 0, ZS_FILL_NONZERO);
+    if (pen->edges.count == 0) {
+        zs_call_fail(lua, "the points enclose no area");
+    }
+    return zs_shape_push(lua, zs_node_outline(lua, &pen->edges), 2);
+}
+
+static int hull(lua_State *lua) {
+    size_t count = zs_argument_table(lua, 1, "the points", NO_OPTIONS);
+    double *points = zs_script_scratch(lua, count, 3 * sizeof *points);
+    bool is_flat = count > 0;
+    for (size_t i = 0; i < count; i++) {
+        is_flat &= zs_argument_point(lua, 1, i + 1, points + 3 * i) == 2;
+    }
+    if (is_flat) {
+        return flat_hull(lua, points, count);
+    }
+    zs_soup *soup = zs_soup_push(lua);
+    zs_error error;
+    zs_require(lua, zs_hull_solid(points, count, soup, &error), &error);
+    return zs_shape_push(
+        lua, zs_node_with_table(lua, ZS_OP_TRIANGLES, zs_triangles_push(lua, soup), NULL), 3);
+}
+
+static void read_ball(lua_State *lua, size_t place, float ball[4]) {
+    lua_rawgeti(lua, 1, (lua_Integer)place);
+    if (!lua_istable(lua, -1) || lua_rawlen(lua, -1) != 4) {
+        zs_call_fail(lua, "ball %zu must be a table {x, y, z, radius}", place);
+    }
+    for (int i = 0; i < 4; i++) {
+        lua_rawgeti(lua, -1, i + 1);
+        ball[i] = (float)(i < 3 ? zs_argument_number(lua, -1, "a ball's coordinate", ZS_ANY_NUMBER)
+                                : zs_argument_number(lua, -1, "a ball's radius", ZS_POSITIVE));
+        lua_pop(lua, 1);
+    }
+    lua_pop(lua, 1);
+}
+
+static int metaballs(lua_State *lua) {
+    size_t count = zs_argument_list(lua, 1, "the balls");
+    if (count == 0) {
+        return zs_shape_push(lua, zs_node_leaf(lua, ZS_OP_EMPTY, NULL), 3);
+    }
+    float *balls = zs_script_scratch(lua, count, 4 * sizeof *balls);
+    double mean_radius = 0;
+    for (size_t i = 0; i < count; i++) {
+        read_ball(lua, i + 1, balls + 4 * i);
+        mean_radius += balls[4 * i + 3] / (double)count;
+    }
+    // Then the seam of two balls sinks by a quarter of the width, as that of a blended union does.
+    double softness = zs_option_number(lua, 1, "blend", ZS_POSITIVE, mean_radius) / (4 * M_LN2);
+    zs_table_draft *draft = zs_draft_push(lua);
+    zs_error error;
+    zs_require(lua, zs_metaballs_table(balls, count, softness, draft, &error), &error);
+    return zs_shape_push(lua, zs_node_with_table(lua, ZS_OP_METABALLS, draft, NULL), 3);
+}
+
+static void release_grid(void *grid) {
+    free(((zs_height_grid *)grid)->heights);
+}
+
+static void read_rows(lua_State *lua, bool inverts, zs_height_grid *grid) {
+    size_t rows = zs_argument_table(lua, 1, "the rows", NO_OPTIONS);
+    size_t columns = lua_rawgeti(lua, 1, 1) == LUA_TTABLE ? lua_rawlen(lua, -1) : 0;
+    zs_error error;
+    zs_require(lua, zs_height_grid_create(grid, columns, rows, &error), &error);
+    for (size_t row = 0; row < rows; row++) {
+        if (lua_rawgeti(lua, 1, (lua_Integer)row + 1) != LUA_TTABLE ||
+            lua_rawlen(lua, -1) != columns) {
+            zs_call_fail(lua, "row %zu must be a list of %zu numbers, as the first is", row + 1,
+                         columns);
+        }
+        for (size_t column = 0; column < columns; column++) {
+            lua_rawgeti(lua, -1, (lua_Integer)column + 1);
+            double level = zs_argument_number(lua, -1, "each height", ZS_ANY_NUMBER);
+            grid->heights[row * columns + column] = (float)(inverts ? 1 - level : level);
+            lua_pop(lua, 1);
+        }
+        lua_pop(lua, 1);
+        zs_meter_work(lua, 20 * columns);
+    }
+}
+
+static void read_size(lua_State *lua, const zs_height_grid *grid, double size[2]) {
+    static const char *const names[] = {"the size in x", "the size in y"};
+    if (zs_option_push(lua, 2, "size") && lua_istable(lua, -1)) {
+        zs_argument_sizes(lua, lua_gettop(lua), names, 2, size);
+        return;
+    }
+    size[0] = zs_option_number(lua, 2, "size", ZS_POSITIVE, 100);
+    size[1] = size[0] * (double)grid->rows / (double)grid->columns;
+}
+
+static int heightmap(lua_State *lua) {
+    zs_argument_options(lua, 2);
+    double height = zs_option_number(lua, 2, "height", ZS_POSITIVE, 10);
+    double base = zs_option_number(lua, 2, "base", ZS_NOT_NEGATIVE, 1);
+    bool inverts = zs_option_boolean(lua, 2, "invert", false);
+    zs_height_grid *grid = zs_script_own(lua, sizeof *grid, release_grid);
+    zs_error error;
+    if (lua_istable(lua, 1)) {
+        read_rows(lua, inverts, grid);
+    } else {
+        const char *name = zs_argument_string(lua, 1, "the path");
+        size_t length = 0;
+        const char *bytes = zs_files_read(lua, name, &length);
+        zs_require(lua, zs_png_heights(bytes, length, name, inverts, grid, &error), &error);
+    }
+    for (size_t i = 0; i < grid->columns * grid->rows; i++) {
+        double top = base + height * grid->heights[i];
+        if (fabs(top) > ZS_LARGEST_NUMBER) {
+            zs_call_fail(lua, "each height must be within 1e12 of zero, not %g", top);
+        }
+        grid->heights[i] = (float)top;
+    }
+    double size[2];
+    read_size(lua, grid, size);
+    zs_table_draft *draft = zs_draft_push(lua);
+    zs_require(lua, zs_heights_table(grid, size, draft, &error), &error);
+    return zs_shape_push(lua, zs_node_with_table(lua, ZS_OP_HEIGHTMAP, draft, NULL), 3);
+}
+
+static const zs_call CALLS[] = {
+    {
+        .name = "hull",
+        .run = hull,
+        .forms = {"points: Vector[]"},
+        .help = "The smallest convex solid that holds the points. If each is `{x, y}`, it is a 2D "
+                "shape.",
+        .example =
+            "return hull { { -9, -9, 0 }, { 9, -9, 0 }, { 9, 9, 0 }, { -9, 9, 0 }, { 0, 4, 12 } }",
+    },
+    {
+        .name = "metaballs",
+        .run = metaballs,
+        .forms = {"balls: List"},
+        .options = {{"blend", "number",
+                     "About how wide the seams are. The default is the mean radius."}},
+        .help = "Balls `{x, y, z, radius}` whose densities add up, so that they swell toward each "
+                "other "
+                "and merge, whatever their order. A lone ball has its own radius.",
+        .example =
+            "return metaballs { { 0, 0, 0, 6 }, { 11, 0, 2, 4 }, { -3, 9, 5, 3 }, blend = 5 }",
+    },
+    {
+        .name = "heightmap",
+        .run = heightmap,
+        .forms = {"path: string, options?: Options", "rows: number[][], options?: Options"},
+        .options =
+            {
+                {"size", "number|Vector", "The size in X, or in X and Y. The default is 100 in X."},
+                {"height", "number", "How far white stands above black. The default is 10."},
+                {"base", "number", "The thickness under black. The default is 1."},
+                {"invert", "boolean", "Makes black high, as for a lithophane."},
+            },
+        .help = "A plate whose top follows the brightness of a PNG picture, or rows of numbers in "
+                "which "
+                "0 is black and 1 is white. It is centred on Z and stands on z = 0, and the first "
+                "row is "
+                "at the greatest Y.",
+        .example = "return heightmap(\"dunes.png\", { size = 60, height = 12, base = 2 })",
+    },
+};
+
+const zs_chapter zs_clouds_chapter = {
+    .title = "Points and pictures",
+    .introduction =
+        "Solids from many numbers. Each is one node, and a sample reads only the numbers "
+        "near it.",
+    ZS_CALLS(CALLS),
+};

@@ -1,0 +1,39 @@
+// The SVG reader, and the filling of what it draws.
+#include "import/svg/svg.h"
+
+#include "harness.h"
+#include "sweep/cap.h"
+#include "zeroset/text_file.h"
+
+enum {
+    MOST_REPORTS = 2000
+};
+
+// Stands in for a scene's time limit.
+static bool may_go_on(void *reports, const char *stage, double fraction) {
+    (void)stage;
+    (void)fraction;
+    return ++*(int *)reports < MOST_REPORTS;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    zs_error error = {0};
+    int reports = 0;
+    zs_progress progress = {may_go_on, &reports};
+    char *text = zs_text_decode((const char *)bytes, size, "fuzz.svg", &error);
+    zs_pen pen = {.map = ZS_AFFINE_IDENTITY};
+    zs_svg_omissions omissions;
+    zs_cap cap = {0};
+    if (!text || !zs_svg_read(&(zs_svg_request){text, "fuzz.svg", 96, &progress}, &pen, &omissions,
+                              &error)) {
+        zs_fuzz_require(error.message[0] != '\0', "a refusal has a message");
+    } else if (pen.edges.count < MOST_REPORTS / 4) {
+        zs_fuzz_require(zs_cap_outline(&pen.edges, &progress, &cap, &error) ||
+                            error.status == ZS_CANCELLED,
+                        "filled edges bound an area that can be cut into triangles");
+    }
+    free(cap.items);
+    free(pen.edges.items);
+    free(text);
+    return 0;
+}
