@@ -1,0 +1,27 @@
+// What precedes a peer's field, in C or CUDA. CELLS, the resolution, is already defined.
+#ifdef __CUDACC__
+#define INLINE static __device__ __forceinline__
+#else
+#include <math.h>
+#define INLINE static inline __attribute__((always_inline))
+#endif
+
+// Only blobs.h reads the tables.
+#define TABLES const int *__restrict__ starts, const float *__restrict__ balls
+#define FIELD INLINE float field(float x, float y, float z, TABLES)
+FIELD;
+
+enum {
+    POINTS = CELLS + 1
+};
+
+INLINE float coordinate(float index) {
+    return index * (2.0F / CELLS) - 1;
+}
+
+// The outermost samples count as outside, as zeroset's do, so that the mesh is closed.
+INLINE float sample(int i, int j, int k, TABLES) {
+    float value = field(coordinate(i), coordinate(j), coordinate(k), starts, balls);
+    int inner = (i > 0) & (j > 0) & (k > 0) & (i < CELLS) & (j < CELLS) & (k < CELLS);
+    return inner ? value : fmaxf(value, 1e-9F);
+}
