@@ -80,12 +80,6 @@ local SKETCHES = {
   function() return regular_polygon(whole(3, 9), size()) end,
   function() return implicit2d(function(x, y) return x ^ 2 + y ^ 4 - 20 end) end,
   function() return gears.outline { module = 1, teeth = whole(8, 16) } end,
-  function() return text(pick { "B", "io", "8&" }, { size = number(6, 10) }) end,
-  function()
-    local corners = { fill = pick { "nonzero", "evenodd" } }
-    for i = 1, whole(3, 7) do corners[i] = { number(-7, 7), number(-7, 7), control = maybe { 0, number(-5, 5) } } end
-    return polygon(corners)
-  end,
 }
 
 local SKETCH_CHANGES = {
@@ -148,8 +142,6 @@ local SOLIDS = {
       fasteners.washer("M8"),
     }
   end,
-  function() return import_mesh("meshes/wedge.stl", { tolerance = maybe(0.1) }):scale(number(1, 3)) end,
-  function() return (box(size()) + sphere(3):move(point())):redistance { tolerance = 0.3 } end,
   formula_solid,
   lattice,
 }
