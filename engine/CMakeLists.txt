@@ -147,12 +147,12 @@ target_sources(zs_engine PRIVATE
   sketch/typeset.c
   sweep/cap.c
   sweep/sweep.c
+  tables/discs.c
   tables/heights.c
   tables/hierarchy.c
   tables/hull.c
   tables/leaf.c
   tables/metaballs.c
-  tables/nearest.c
   tables/octree.c
   tables/outline.c
   tables/triangles.c

@@ -16,10 +16,10 @@ static zs_triple rounded(zs_vector p) {
     return (zs_triple){(float)p.x, (float)p.y, (float)p.z};
 }
 
-static double least_distance(const float *table, size_t item_size, item_distance *distance,
+static double least_distance(const float *table, const float *discs, size_t item_size, item_distance *distance,
                              zs_vector p) {
     double least = INFINITY;
-    zs_near_walk walk = zs_near_walk_start();
+    zs_near_walk walk = zs_near_walk_start(discs);
     while (zs_near_walk_next(table, &walk, rounded(p), (float)(least * least))) {
         unsigned end = zs_hierarchy_first(table, walk.node + 1);
         for (unsigned i = zs_hierarchy_first(table, walk.node); i < end; i++) {
@@ -47,7 +47,7 @@ static double edge_distance(const float *edge, zs_vector p) {
 
 double zs_double_outline_distance(const float *table, double a, double b) {
     zs_vector p = tame(a, b, 0);
-    return with_sign(least_distance(table, ZS_EDGE_SIZE, edge_distance, p),
+    return with_sign(least_distance(table, NULL, ZS_EDGE_SIZE, edge_distance, p),
                      zs_outline_holds(table, rounded(p)));
 }
 
@@ -69,7 +69,7 @@ static double triangle_distance(const float *triangle, zs_vector p) {
 
 double zs_double_triangles_distance(const float *table, double a, double b, double c) {
     zs_vector p = tame(a, b, c);
-    return with_sign(least_distance(table, ZS_TRIANGLE_SIZE, triangle_distance, p),
+    return with_sign(least_distance(table, zs_triangles_discs(table), ZS_TRIANGLE_SIZE, triangle_distance, p),
                      zs_triangles_hold(table, rounded(p)));
 }
 
@@ -112,7 +112,7 @@ double zs_double_metaballs_distance(const float *table, double a, double b, doub
     double softness = table[ZS_HIERARCHY_SETTING];
     double field = INFINITY; // Of the balls so far.
     float reach = INFINITY;
-    for (zs_near_walk walk = zs_near_walk_start();
+    for (zs_near_walk walk = zs_near_walk_start(NULL);
          zs_near_walk_next(table, &walk, rounded(p), reach);) {
         unsigned end = zs_hierarchy_first(table, walk.node + 1);
         for (unsigned i = zs_hierarchy_first(table, walk.node); i < end; i++) {

@@ -7,26 +7,36 @@ static int row_start(int axis, int row) {
     return row % 5 * STRIDES[(axis + 1) % 3] + row / 5 * STRIDES[(axis + 2) % 3];
 }
 
-float zs_leaf_roughness(const float *samples, float drift) {
-    float smooth[ZS_LEAF_SAMPLES];
-    memcpy(smooth, samples, sizeof smooth);
+static int patch_place(int patch, int i) {
+    return 2 * (patch & 1) + 5 * (patch & 2) + 50 * (patch / 4) + i % 3 + i / 3 % 3 * 5 +
+           i / 9 * 25;
+}
+
+void zs_leaf_predict(float *samples) {
     for (int axis = 0; axis < 3; axis++) {
         for (int row = 0, step = STRIDES[axis]; row < 25; row++) {
-            float *v = smooth + row_start(axis, row);
+            float *v = samples + row_start(axis, row);
             v[step] = (3 * v[0] + 6 * v[2 * step] - v[4 * step]) / 8;
             v[3 * step] = (3 * v[4 * step] + 6 * v[2 * step] - v[0]) / 8;
         }
     }
-    float worst = 0;
-    for (int i = 0; i < ZS_LEAF_SAMPLES; i++) {
-        worst = zs_real_max(worst, fabsf(smooth[i] - samples[i]) - drift * fabsf(samples[i]));
-    }
-    return worst;
 }
 
-static int patch_place(int patch, int i) {
-    return 2 * (patch & 1) + 5 * (patch & 2) + 50 * (patch / 4) + i % 3 + i / 3 % 3 * 5 +
-           i / 9 * 25;
+float zs_leaf_roughness(const float *samples, float drift, float patches[8]) {
+    float smooth[ZS_LEAF_SAMPLES];
+    memcpy(smooth, samples, sizeof smooth);
+    zs_leaf_predict(smooth);
+    float worst = 0;
+    for (int patch = 0; patch < 8; patch++) {
+        patches[patch] = 0;
+        for (int i = 0; i < 27; i++) {
+            int place = patch_place(patch, i);
+            float miss = fabsf(smooth[place] - samples[place]) - drift * fabsf(samples[place]);
+            patches[patch] = zs_real_max(patches[patch], miss);
+        }
+        worst = zs_real_max(worst, patches[patch]);
+    }
+    return worst;
 }
 
 static void keep_inside(const float *samples, int patch, float *leaf) {

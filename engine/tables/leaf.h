@@ -8,8 +8,11 @@ enum {
     ZS_LEAF_SAMPLES = 125
 };
 
-// How far any sample lies from the quadratic through every second one, less `drift` times its size.
-float zs_leaf_roughness(const float *samples, float drift);
+// Sets the samples that have an odd place from the quadratic through the others.
+void zs_leaf_predict(float *samples);
+
+// How far any sample lies from that prediction, less `drift` times its size: in each patch, and in all.
+float zs_leaf_roughness(const float *samples, float drift, float patches[8]);
 
 // Makes a leaf of the samples. At a crease, quadratics overshoot; `is_creased` keeps that from
 // opening a cavity in a patch whose samples are all inside.

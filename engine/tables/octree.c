@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "tables/leaf.h"
-#include "tables/nearest.h"
+#include "zeroset/arithmetic/triangles.h"
 #include "zeroset/array.h"
 #include "zeroset/parallel.h"
 
@@ -19,10 +19,14 @@ enum {
 // The cube's side is at least so many times the solid's, so that offsets stay within it.
 static const double LEAST_ROOM = 3;
 
+// Inside a ball, every triangle is all but equally near. This costs half a percent of the distance.
+static const float SEARCH_EFFORT = 0.99f;
+
 typedef struct cell {
     int place[3];
     int node;
-    float error; // Beyond the drift.
+    float error; // Beyond the drift. Until it is sampled, that of its patch of the parent.
+    float patch_errors[8];
     float samples[ZS_LEAF_SAMPLES];
 } cell;
 
@@ -30,7 +34,6 @@ typedef ZS_ARRAY(cell) cell_list;
 
 typedef struct sampler {
     const float *triangles;
-    zs_disc *discs;
     double tolerance;
     double corner[3];
     double side; // Of the present level's cells.
@@ -49,7 +52,7 @@ static zs_triple position_in(const sampler *state, const cell *own, int x, int y
 
 // Samples with even places are the parent's. Two whose distances add up to more than the way
 // between them are on the same side, which saves most inside tests.
-static void take_samples(const sampler *state, cell *own) {
+ZS_INLINE void take_samples(const sampler *state, cell *own) {
     const float *nearest = zs_hierarchy_items(state->triangles);
     for (int i = 0; i < ZS_LEAF_SAMPLES; i++) {
         int x = i % 5;
@@ -60,7 +63,7 @@ static void take_samples(const sampler *state, cell *own) {
             continue;
         }
         zs_triple p = position_in(state, own, x, y, z);
-        float distance = zs_nearest_distance(state->triangles, state->discs, p, &nearest);
+        float distance = sqrtf(zs_nearest_triangle(state->triangles, p, SEARCH_EFFORT, &nearest));
         float known = own->samples[i - x % 2 - y % 2 * 5 - z % 2 * 25];
         double apart = sqrt(odd_places) * state->side / 4 + state->triangles[ZS_HIERARCHY_SLACK];
         bool inside = odd_places > 0 && distance + fabsf(known) > 1.02 * apart
@@ -72,7 +75,7 @@ static void take_samples(const sampler *state, cell *own) {
 
 // A groove or a pin may lie between the samples. Gives the field's largest size on the triangles,
 // each tried where it comes nearest to the cell's middle.
-static float error_on_surface(const sampler *state, const cell *own) {
+ZS_INLINE float error_on_surface(const sampler *state, const cell *own) {
     const float *table = state->triangles;
     zs_triple low = position_in(state, own, 0, 0, 0);
     zs_triple middle = position_in(state, own, 2, 2, 2);
@@ -100,15 +103,43 @@ static bool is_finest(const sampler *state) {
     return state->side < 1.5 * FINEST_SIDE * state->tolerance;
 }
 
-static bool sample_cell(void *context, size_t task, int worker) {
-    (void)worker;
-    const sampler *state = context;
-    cell *own = &state->cells.items[state->first_task + task];
+static bool is_creased(const sampler *state, const cell *own) {
+    return own->error > state->tolerance / 4;
+}
+
+// A parent is often rough in only a few of its patches. The others need no new samples.
+ZS_INLINE void sample_cell(const sampler *state, cell *own) {
+    if (!is_creased(state, own)) {
+        zs_leaf_predict(own->samples);
+        if (error_on_surface(state, own) <= state->tolerance / 2) {
+            return;
+        }
+    }
     take_samples(state, own);
-    own->error = zs_leaf_roughness(own->samples, (float)ZS_OCTREE_DRIFT);
+    own->error = zs_leaf_roughness(own->samples, (float)ZS_OCTREE_DRIFT, own->patch_errors);
     if (own->error <= state->tolerance && !is_finest(state)) {
         own->error = zs_real_max(own->error, error_on_surface(state, own));
     }
+}
+
+#ifdef __x86_64__
+// Without these instructions fmaf is a call, which gives the same bits but takes much longer.
+__attribute__((target("avx2,fma"))) static void sample_cell_fused(const sampler *state, cell *own) {
+    sample_cell(state, own);
+}
+#endif
+
+static bool run_task(void *context, size_t task, int worker) {
+    (void)worker;
+    const sampler *state = context;
+    cell *own = &state->cells.items[state->first_task + task];
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+        sample_cell_fused(state, own);
+        return true;
+    }
+#endif
+    sample_cell(state, own);
     return true;
 }
 
@@ -120,7 +151,7 @@ static bool sample_level(sampler *state, const zs_progress *progress, zs_error *
         if (!zs_progress_report(progress, "sample", 1 - (double)rest / (double)count, error)) {
             return false;
         }
-        zs_parallel_for(0, rest < CELLS_BETWEEN_REPORTS ? rest : CELLS_BETWEEN_REPORTS, sample_cell,
+        zs_parallel_for(0, rest < CELLS_BETWEEN_REPORTS ? rest : CELLS_BETWEEN_REPORTS, run_task,
                         state);
     }
     return true;
@@ -144,7 +175,7 @@ static bool add_node(sampler *state, int parent, cell_list *cells, cell *added) 
 static bool split(sampler *state, const cell *own, cell_list *children) {
     node_at(state, own->node)[ZS_OCTANT_LINK] = (float)state->nodes.count / ZS_OCTANT_SIZE;
     for (int octant = 0; octant < 8; octant++) {
-        cell child = {0};
+        cell child = {.error = own->patch_errors[octant]};
         for (int axis = 0; axis < 3; axis++) {
             child.place[axis] = 2 * own->place[axis] + (octant >> axis & 1);
         }
@@ -165,7 +196,7 @@ static bool add_leaf(sampler *state, const cell *own) {
         return false;
     }
     float *leaf = state->leaves.items + state->leaves.count;
-    zs_leaf_fit(own->samples, own->error > state->tolerance / 4, leaf);
+    zs_leaf_fit(own->samples, is_creased(state, own), leaf);
     zs_interval limits = zs_leaf_limits(leaf);
     float *node = node_at(state, own->node);
     node[ZS_OCTANT_LINK] = -(float)state->leaves.count / ZS_LEAF_SIZE;
@@ -236,16 +267,13 @@ bool zs_octree_table(const zs_table_draft *triangles, double *tolerance,
     *table = (zs_table_draft){.box = triangles->box};
     place_root(&state, &triangles->box);
     double root_side = state.side;
-    state.discs = zs_discs_create(state.triangles);
-    bool ok =
-        (state.discs && add_node(&state, 0, &state.cells, &(cell){0})) || zs_fail_memory(error);
+bool ok = add_node(&state, 0, &state.cells, &(cell){.error = INFINITY}) || zs_fail_memory(error);
     while (ok && state.cells.count > 0) {
         ok = sample_level(&state, progress, error) &&
              (settle_level(&state) || zs_fail_memory(error));
     }
     ok = ok && (write_table(&state, root_side, table) || zs_fail_memory(error));
     *tolerance = state.tolerance;
-    free(state.discs);
     free(state.cells.items);
     free(state.nodes.items);
     free(state.leaves.items);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "tables/discs.h"
 #include "tables/hierarchy.h"
 #include "zeroset/arithmetic/triangles.h"
 
@@ -51,5 +52,5 @@ static void write_triangle(const void *context, size_t index, float *item) {
 bool zs_triangles_table(const zs_soup *soup, zs_table_draft *table, zs_error *error) {
     zs_items items = {soup,           soup->corners.count / 3, ZS_TRIANGLE_SIZE,
                       write_triangle, bound_triangle,          "triangles"};
-    return zs_hierarchy_build(&items, table, error);
+    return zs_hierarchy_build(&items, table, error) && zs_add_discs(table, error);
 }

@@ -95,15 +95,39 @@ ZS_INLINE float zs_hierarchy_gap(const float *table, unsigned node, zs_triple p)
     return zs_triple_dot(gap, gap);
 }
 
+// The places in a disc: a flat cylinder round a node's items. Seen from afar, a slanted patch fills
+// little of its box, so many boxes would seem nearer than the nearest item.
+enum {
+    ZS_DISC_AXIS = 3, // After the centre.
+    ZS_DISC_RADIUS = 6,
+    ZS_DISC_HALF_HEIGHT,
+    ZS_DISC_SIZE,
+};
+
+ZS_INLINE float zs_disc_gap(const float *disc, zs_triple p) {
+    zs_triple offset = zs_triple_sub(p, zs_triple_load(disc));
+    float height = fabsf(zs_triple_dot(offset, zs_triple_load(disc + ZS_DISC_AXIS)));
+    float out = sqrtf(fabsf(fmaf(-height, height, zs_triple_dot(offset, offset))));
+    float above = height - zs_real_min(height, disc[ZS_DISC_HALF_HEIGHT]);
+    float beside = out - zs_real_min(out, disc[ZS_DISC_RADIUS]);
+    return fmaf(above, above, beside * beside);
+}
+
 // Bit i of `pending` is set while the sibling of the node's i-th ancestor is still to be visited.
 typedef struct zs_near_walk {
     unsigned node;
     unsigned pending;
+    const float *discs; // One for each node, or null.
 } zs_near_walk;
 
-ZS_INLINE zs_near_walk zs_near_walk_start(void) {
-    zs_near_walk walk = {0, 1};
+ZS_INLINE zs_near_walk zs_near_walk_start(const float *discs) {
+    zs_near_walk walk = {0, 1, discs};
     return walk;
+}
+
+ZS_INLINE float zs_near_walk_gap(const float *table, const zs_near_walk *walk, unsigned node, zs_triple p) {
+    float gap = zs_hierarchy_gap(table, node, p);
+    return walk->discs ? zs_real_max(gap, zs_disc_gap(walk->discs + ZS_DISC_SIZE * node, p)) : gap;
 }
 
 // Moves to the next leaf whose squared distance is below `reach`, taking nearer children first.
@@ -115,10 +139,10 @@ ZS_INLINE bool zs_near_walk_next(const float *table, zs_near_walk *walk, zs_trip
         }
         walk->node ^= 1;
         walk->pending ^= 1;
-        float gap = zs_hierarchy_gap(table, walk->node, p);
+        float gap = zs_near_walk_gap(table, walk, walk->node, p);
         while (gap < reach && walk->node < leaves) {
-            float left = zs_hierarchy_gap(table, 2 * walk->node, p);
-            float right = zs_hierarchy_gap(table, 2 * walk->node + 1, p);
+            float left = zs_near_walk_gap(table, walk, 2 * walk->node, p);
+            float right = zs_near_walk_gap(table, walk, 2 * walk->node + 1, p);
             walk->node = 2 * walk->node + (right < left);
             walk->pending = 2 * walk->pending + (zs_real_max(left, right) < reach);
             gap = zs_real_min(left, right);

@@ -17,7 +17,7 @@ ZS_OUT_OF_LINE zs_dual zs_metaballs_at(const float *table, float x, float y, flo
     float least = ZS_INFINITY;
     float reach = ZS_INFINITY;
     zs_dual sum = zs_dual_constant(0); // As parts of the nearest ball's density.
-    for (zs_near_walk walk = zs_near_walk_start(); zs_near_walk_next(table, &walk, p, reach);) {
+    for (zs_near_walk walk = zs_near_walk_start(0); zs_near_walk_next(table, &walk, p, reach);) {
         unsigned end = zs_hierarchy_first(table, walk.node + 1);
         for (unsigned i = zs_hierarchy_first(table, walk.node); i < end; i++) {
             const float *ball = zs_hierarchy_items(table) + ZS_METABALL_SIZE * i;

@@ -44,7 +44,7 @@ ZS_OUT_OF_LINE zs_dual zs_outline_at(const float *table, float x, float y) {
     zs_triple p = zs_triple_finite(x, y, 0);
     bool inside = zs_outline_holds(table, p);
     zs_dual nearest = zs_dual_constant(ZS_INFINITY);
-    for (zs_near_walk walk = zs_near_walk_start();
+    for (zs_near_walk walk = zs_near_walk_start(0);
          zs_near_walk_next(table, &walk, p, nearest.value);) {
         unsigned end = zs_hierarchy_first(table, walk.node + 1);
         for (unsigned i = zs_hierarchy_first(table, walk.node); i < end; i++) {

@@ -1,5 +1,5 @@
 // The signed distance to closed shells of triangles. Each item of the hierarchy is a triangle: its
-// three corners, counter-clockwise from outside, and then its unit normal.
+// three corners, counter-clockwise from outside, and then its unit normal. The nodes' discs follow.
 #ifndef ZEROSET_ARITHMETIC_TRIANGLES_H
 #define ZEROSET_ARITHMETIC_TRIANGLES_H
 
@@ -82,26 +82,32 @@ ZS_INLINE zs_dual zs_triangle_gap(const float *triangle, zs_triple p, float reac
                                     height * normal.z);
 }
 
-// Lowers the squared distance `least` by a leaf's triangles, and notes the one that does.
-ZS_INLINE void zs_search_leaf(const float *table, unsigned leaf, zs_triple p, float *least,
-                              const float **found) {
-    unsigned end = zs_hierarchy_first(table, leaf + 1);
-    for (unsigned i = zs_hierarchy_first(table, leaf); i < end; i++) {
-        const float *triangle = zs_hierarchy_items(table) + ZS_TRIANGLE_SIZE * i;
-        float gap = zs_triangle_gap(triangle, p, *least).value;
-        *found = gap < *least ? triangle : *found;
-        *least = zs_real_min(gap, *least);
+ZS_INLINE const float *zs_triangles_discs(const float *table) {
+    return zs_hierarchy_items(table) + ZS_TRIANGLE_SIZE * (unsigned)table[ZS_HIERARCHY_COUNT];
+}
+
+// The least squared distance. `found` holds a guess, and is left at the nearest triangle. An `effort`
+// below 1 passes over nodes that could lower the result only to that part of it.
+ZS_INLINE float zs_nearest_triangle(const float *table, zs_triple p, float effort, const float **found) {
+    float least = zs_triangle_gap(*found, p, ZS_INFINITY).value;
+    zs_near_walk walk = zs_near_walk_start(zs_triangles_discs(table));
+    while (zs_near_walk_next(table, &walk, p, least * effort)) {
+        unsigned end = zs_hierarchy_first(table, walk.node + 1);
+        for (unsigned i = zs_hierarchy_first(table, walk.node); i < end; i++) {
+            const float *triangle = zs_hierarchy_items(table) + ZS_TRIANGLE_SIZE * i;
+            float gap = zs_triangle_gap(triangle, p, least).value;
+            *found = gap < least ? triangle : *found;
+            least = zs_real_min(gap, least);
+        }
     }
+    return least;
 }
 
 // On the surface itself the step to the point is only rounding, so the normal stands in for it.
 ZS_OUT_OF_LINE zs_dual zs_triangles_at(const float *table, float x, float y, float z) {
     zs_triple p = zs_triple_finite(x, y, z);
     const float *found = zs_hierarchy_items(table);
-    float least = ZS_INFINITY;
-    for (zs_near_walk walk = zs_near_walk_start(); zs_near_walk_next(table, &walk, p, least);) {
-        zs_search_leaf(table, walk.node, p, &least, &found);
-    }
+    zs_nearest_triangle(table, p, 1, &found);
     zs_dual field =
         zs_signed_gap(zs_triangle_gap(found, p, ZS_INFINITY), zs_triangles_hold(table, p));
     bool is_on_surface = fabsf(field.value) < table[ZS_HIERARCHY_SLACK];
