@@ -16,8 +16,8 @@ static zs_triple rounded(zs_vector p) {
     return (zs_triple){(float)p.x, (float)p.y, (float)p.z};
 }
 
-static double least_distance(const float *table, const float *discs, size_t item_size, item_distance *distance,
-                             zs_vector p) {
+static double least_distance(const float *table, const float *discs, size_t item_size,
+                             item_distance *distance, zs_vector p) {
     double least = INFINITY;
     zs_near_walk walk = zs_near_walk_start(discs);
     while (zs_near_walk_next(table, &walk, rounded(p), (float)(least * least))) {
@@ -69,8 +69,9 @@ static double triangle_distance(const float *triangle, zs_vector p) {
 
 double zs_double_triangles_distance(const float *table, double a, double b, double c) {
     zs_vector p = tame(a, b, c);
-    return with_sign(least_distance(table, zs_triangles_discs(table), ZS_TRIANGLE_SIZE, triangle_distance, p),
-                     zs_triangles_hold(table, rounded(p)));
+    return with_sign(
+        least_distance(table, zs_triangles_discs(table), ZS_TRIANGLE_SIZE, triangle_distance, p),
+        zs_triangles_hold(table, rounded(p)));
 }
 
 // Neighbouring leaves differ a little, so the leaf is the one that the float form takes.

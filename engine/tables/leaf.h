@@ -11,7 +11,8 @@ enum {
 // Sets the samples that have an odd place from the quadratic through the others.
 void zs_leaf_predict(float *samples);
 
-// How far any sample lies from that prediction, less `drift` times its size: in each patch, and in all.
+// How far any sample lies from that prediction, less `drift` times its size: in each patch, and in
+// all.
 float zs_leaf_roughness(const float *samples, float drift, float patches[8]);
 
 // Makes a leaf of the samples. At a crease, quadratics overshoot; `is_creased` keeps that from

@@ -267,7 +267,8 @@ bool zs_octree_table(const zs_table_draft *triangles, double *tolerance,
     *table = (zs_table_draft){.box = triangles->box};
     place_root(&state, &triangles->box);
     double root_side = state.side;
-bool ok = add_node(&state, 0, &state.cells, &(cell){.error = INFINITY}) || zs_fail_memory(error);
+    bool ok =
+        add_node(&state, 0, &state.cells, &(cell){.error = INFINITY}) || zs_fail_memory(error);
     while (ok && state.cells.count > 0) {
         ok = sample_level(&state, progress, error) &&
              (settle_level(&state) || zs_fail_memory(error));

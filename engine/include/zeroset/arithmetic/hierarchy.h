@@ -125,7 +125,8 @@ ZS_INLINE zs_near_walk zs_near_walk_start(const float *discs) {
     return walk;
 }
 
-ZS_INLINE float zs_near_walk_gap(const float *table, const zs_near_walk *walk, unsigned node, zs_triple p) {
+ZS_INLINE float zs_near_walk_gap(const float *table, const zs_near_walk *walk, unsigned node,
+                                 zs_triple p) {
     float gap = zs_hierarchy_gap(table, node, p);
     return walk->discs ? zs_real_max(gap, zs_disc_gap(walk->discs + ZS_DISC_SIZE * node, p)) : gap;
 }

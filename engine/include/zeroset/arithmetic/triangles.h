@@ -86,9 +86,10 @@ ZS_INLINE const float *zs_triangles_discs(const float *table) {
     return zs_hierarchy_items(table) + ZS_TRIANGLE_SIZE * (unsigned)table[ZS_HIERARCHY_COUNT];
 }
 
-// The least squared distance. `found` holds a guess, and is left at the nearest triangle. An `effort`
-// below 1 passes over nodes that could lower the result only to that part of it.
-ZS_INLINE float zs_nearest_triangle(const float *table, zs_triple p, float effort, const float **found) {
+// The least squared distance. `found` holds a guess, and is left at the nearest triangle. An
+// `effort` below 1 passes over nodes that could lower the result only to that part of it.
+ZS_INLINE float zs_nearest_triangle(const float *table, zs_triple p, float effort,
+                                    const float **found) {
     float least = zs_triangle_gap(*found, p, ZS_INFINITY).value;
     zs_near_walk walk = zs_near_walk_start(zs_triangles_discs(table));
     while (zs_near_walk_next(table, &walk, p, least * effort)) {
