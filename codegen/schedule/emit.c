@@ -37,6 +37,7 @@ static const zs_op_traits *traits_of(zs_emitter *emitter, zs_op op) {
         traits->cost += term->kind == ZS_TERM_CALL ? function_cost(term->index) : 0;
     }
     traits->cost += traits->cost == 0;
+    emitter->program->has_heavy_operations |= !zs_formula_is_plain(&formula);
     return traits;
 }
 

@@ -39,21 +39,39 @@ static void print_form(zs_text *text, zs_op op, const zs_formula *formula, const
     zs_text_add(text, "}\n\n");
 }
 
-static void print_row(zs_text *rows, zs_text *joins, zs_op op, const zs_formula *formula) {
+// The bodies of the macros that list operations.
+typedef struct lists {
+    zs_text plain;
+    zs_text heavy;
+    zs_text joins;
+} lists;
+
+static void print_row(lists *rows, zs_op op, const zs_formula *formula) {
     const zs_operation *operation = &zs_operations[op];
-    zs_text_format(rows, " \\\n    ROW(%s, %d, %d, %d, %d)", identifiers[op], op,
+    zs_text_format(zs_formula_is_plain(formula) ? &rows->plain : &rows->heavy,
+                   " \\\n    ROW(%s, %d, %d, %d, %d)", identifiers[op], op,
                    zs_operation_argument_count(op), formula->result_count, formula->reads_data);
     if (operation->choice) {
-        zs_text_format(joins, " \\\n    ROW(%s, %d, %d, %d, %d)", identifiers[op], op,
+        zs_text_format(&rows->joins, " \\\n    ROW(%s, %d, %d, %d, %d)", identifiers[op], op,
                        operation->choice == ZS_CHOICE_HIGHER, operation->reach == ZS_REACH_GAP,
                        operation->reach == ZS_REACH_LEVEL);
     }
 }
 
+static void print_lists(zs_text *text, lists *rows) {
+    zs_text_add(text, "// ROW(ID, op, arguments, results, reads_table)\n"
+                      "#define ZS_EACH_PLAIN_OPERATION(ROW)");
+    zs_text_move(text, &rows->plain);
+    zs_text_add(text, "\n\n#define ZS_EACH_OPERATION(ROW) ZS_EACH_PLAIN_OPERATION(ROW)");
+    zs_text_move(text, &rows->heavy);
+    zs_text_add(text, "\n\n// ROW(ID, op, keeps_higher, reaches_gap, reaches_level)\n"
+                      "#define ZS_EACH_JOIN(ROW)");
+    zs_text_move(text, &rows->joins);
+}
+
 static char *print_forms(zs_error *error) {
     zs_text text = {0};
-    zs_text rows = {0};
-    zs_text joins = {0};
+    lists rows = {0};
     zs_text_add(&text, "// Generated from operations.def. `in` is x, y, z, a, b, c.\n"
                        "#ifndef ZEROSET_FORMS_H\n#define ZEROSET_FORMS_H\n\n"
                        "#include \"zeroset/arithmetic.h\"\n\n");
@@ -65,15 +83,10 @@ static char *print_forms(zs_error *error) {
             print_form(&text, op, &formula, forms[i][0], forms[i][1]);
         }
         if (ok && formula.term_count > 0) {
-            print_row(&rows, &joins, op, &formula);
+            print_row(&rows, op, &formula);
         }
     }
-    zs_text_add(&text,
-                "// ROW(ID, op, arguments, results, reads_table)\n#define ZS_EACH_OPERATION(ROW)");
-    zs_text_move(&text, &rows);
-    zs_text_add(&text, "\n\n// ROW(ID, op, keeps_higher, reaches_gap, reaches_level)\n"
-                       "#define ZS_EACH_JOIN(ROW)");
-    zs_text_move(&text, &joins);
+    print_lists(&text, &rows);
     zs_text_add(&text, "\n\n#endif\n");
     text.failed |= !ok;
     return zs_text_finish(&text, ok ? error : NULL);

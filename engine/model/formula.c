@@ -204,3 +204,21 @@ bool zs_formula_parse(zs_op op, zs_formula *formula, zs_error *error) {
 bool zs_formula_parse_support(zs_op op, zs_formula *formula, zs_error *error) {
     return parse(&zs_operations[op], zs_operations[op].support, formula, error);
 }
+
+bool zs_formula_is_plain(const zs_formula *formula) {
+    enum {
+        MOST_CALLS = 32,
+        MOST_SINES = 2,
+    };
+    int calls = 0;
+    int sines = 0;
+    for (int i = 0; i < formula->term_count; i++) {
+        const zs_term *term = &formula->terms[i];
+        if (term->kind == ZS_TERM_CALL && term->index > ZS_FUNCTION_COS) {
+            return false;
+        }
+        calls += term->kind == ZS_TERM_CALL;
+        sines += term->kind == ZS_TERM_CALL && term->index >= ZS_FUNCTION_SIN;
+    }
+    return calls <= MOST_CALLS && sines <= MOST_SINES && !formula->reads_data;
+}

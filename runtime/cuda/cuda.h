@@ -43,6 +43,7 @@ typedef struct zs_module {
     zs_compile *compile;
     zs_cu_module handle; // NULL until it is loaded.
     int holders;
+    uint64_t structure; // zs_stage_structure, if it is a stage.
     uint64_t arguments_of; // The field whose arguments are in its constant memory.
 } zs_module;
 
@@ -71,7 +72,7 @@ typedef struct zs_cuda {
     int stream_count;
 
     ZS_ARRAY(zs_module *) modules;
-    zs_cuda_kernel fixed[ZS_FIXED_KERNEL_COUNT];
+    zs_cuda_kernel fixed[2][ZS_FIXED_KERNEL_COUNT]; // For plain operations alone, and for all.
     uint64_t fields_made;
 
     zs_buffer buffers[ZS_BUFFER_COUNT];

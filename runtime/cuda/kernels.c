@@ -119,7 +119,8 @@ zs_cuda_kernel *zs_request_fixed(zs_field *field, zs_fixed_kernel kernel, bool p
     zs_cuda *cuda = zs_cuda_of(field);
     zs_cuda_field *state = field->state;
     printed = (printed || state->edited) && zs_fixed_kernels[kernel].reads_field;
-    zs_cuda_kernel *own = printed ? &state->around_printed[kernel] : &cuda->fixed[kernel];
+    bool all = field->program && field->program->has_heavy_operations;
+    zs_cuda_kernel *own = printed ? &state->around_printed[kernel] : &cuda->fixed[all][kernel];
     if (own->module) {
         return own;
     }
@@ -129,7 +130,7 @@ zs_cuda_kernel *zs_request_fixed(zs_field *field, zs_fixed_kernel kernel, bool p
             return NULL;
         }
     }
-    char *source = zs_fixed_source(kernel, printed ? state->printed : NULL, cuda->error);
+    char *source = zs_fixed_source(kernel, printed ? state->printed : NULL, all, cuda->error);
     return zs_kernel_request(field, own, source, zs_fixed_kernels[kernel].function, true) ? own
                                                                                           : NULL;
 }

@@ -6,8 +6,10 @@ static bool prepare_kernels(zs_pass *pass, bool normals) {
     static const zs_fixed_kernel wanted[] = {ZS_KERNEL_INTERPRET, ZS_KERNEL_SUM_STAGES,
                                              ZS_KERNEL_LIST_JOBS, ZS_KERNEL_SUM_SURFACES,
                                              ZS_KERNEL_EMIT,      ZS_KERNEL_SHADE};
-    // All are asked for, so that a later mesh with other options finds them in the cache.
-    if (!zs_request_culling(pass) || !zs_request_kernels(pass, wanted, ZS_COUNT_OF(wanted))) {
+    // A mesh is usually checked or refined at points next, so those kernels compile meanwhile.
+    if (!zs_request_culling(pass) || !zs_request_kernels(pass, wanted, ZS_COUNT_OF(wanted)) ||
+        !zs_request_fixed(pass->field, ZS_KERNEL_POINT_VALUES, false) ||
+        !zs_request_fixed(pass->field, ZS_KERNEL_SPREAD_VALUES, false)) {
         return false;
     }
     if (!normals) {

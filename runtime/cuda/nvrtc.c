@@ -56,11 +56,6 @@ static bool compile(const zs_nvrtc *nvrtc, const zs_compile_request *request,
     int count = 4;
     int release = 100 * nvrtc->major + nvrtc->minor;
     options[count++] = "--modify-stack-limit=false";
-    if (release >= 1209 &&
-        strncmp(request->source, ZS_QUICK_COMPILE, strlen(ZS_QUICK_COMPILE)) == 0) {
-        options[count++] = "--minimal";
-        options[count++] = "--Ofast-compile=min";
-    }
     if (release >= 1209) {
         options[count++] = "--no-cache"; // Its own would only repeat ours.
     }

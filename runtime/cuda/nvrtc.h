@@ -48,9 +48,6 @@ bool zs_nvrtc_load(zs_nvrtc *nvrtc, int driver_release, int architecture, zs_err
 // The newest architecture that it supports, up to `newest`; or its oldest. 0 if it does not say.
 int zs_nvrtc_architecture(const zs_nvrtc *nvrtc, int newest);
 
-// A source that begins with this line is optimised less, if NVRTC offers that.
-#define ZS_QUICK_COMPILE "#define ZS_QUICK_COMPILE\n"
-
 typedef struct zs_compile_request {
     const char *source;
     const zs_embedded_file *headers; // What the source may include. May be NULL.

@@ -202,7 +202,7 @@ static bool find_extent_keys(cuda_tracer *self, const zs_mesh *mesh, unsigned fo
     size_t position_bytes = mesh->vertex_count * 3 * sizeof(float);
     float *positions = reserve(cuda, &self->buffers[POSITIONS], position_bytes);
     unsigned *keys = reserve(cuda, &self->buffers[EXTENT_KEYS], 6 * sizeof *keys);
-    zs_launch launch = {&cuda->fixed[kernel], ZS_THREADS, blocks_for(mesh->vertex_count / 8),
+    zs_launch launch = {&cuda->fixed[false][kernel], ZS_THREADS, blocks_for(mesh->vertex_count / 8),
                         .parameters = {&positions, &mesh->vertex_count, &keys}};
     return positions && keys && load_without_field(cuda, &kernel, 1) &&
            zs_cuda_copy(cuda, positions, mesh->positions, position_bytes) &&
@@ -255,11 +255,11 @@ static bool queue_occlusion(cuda_occlusion *self, const zs_depth_picture *given)
     picture.pixels = reserve(cuda, &self->buffers[DEPTHS], count * sizeof(float));
     picture.table = reserve(cuda, &self->buffers[TABLE], zs_table_size(&picture.lens));
     const zs_launch launches[] = {
-        {&cuda->fixed[ZS_KERNEL_SUM_ROWS], ZS_THREADS, (uint64_t)picture.lens.height / ZS_WARPS + 1,
+        {&cuda->fixed[false][ZS_KERNEL_SUM_ROWS], ZS_THREADS, (uint64_t)picture.lens.height / ZS_WARPS + 1,
          .parameters = {&picture}},
-        {&cuda->fixed[ZS_KERNEL_SUM_COLUMNS], ZS_MOST_THREADS,
+        {&cuda->fixed[false][ZS_KERNEL_SUM_COLUMNS], ZS_MOST_THREADS,
          (uint64_t)picture.lens.width / ZS_WARP + 1, .parameters = {&picture}},
-        {&cuda->fixed[ZS_KERNEL_OPENNESS], ZS_THREADS, blocks_for(count), .parameters = {&picture}},
+        {&cuda->fixed[false][ZS_KERNEL_OPENNESS], ZS_THREADS, blocks_for(count), .parameters = {&picture}},
     };
     bool ok = picture.pixels && picture.table &&
               zs_cuda_copy(cuda, picture.pixels, given->pixels, count * sizeof(float));

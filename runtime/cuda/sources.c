@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 
-#include "cuda/nvrtc.h"
+#include "zeroset/fold_order.h"
 #include "zeroset/listing.h"
 #include "zeroset/text.h"
 
-// With this many, waiting for the compiler matters more than the last of its optimisation.
+// With this many, the wait for the compiler matters more than the speed of each.
 enum {
     MANY_KERNELS = 32
 };
@@ -17,8 +17,11 @@ const zs_fixed_kernel_info zs_fixed_kernels[ZS_FIXED_KERNEL_COUNT] = {
 #undef ZS_ROW
 };
 
-char *zs_fixed_source(zs_fixed_kernel kernel, const char *printed, zs_error *error) {
+char *zs_fixed_source(zs_fixed_kernel kernel, const char *printed, bool all_operations, zs_error *error) {
     zs_text text = {0};
+    if (!all_operations) {
+        zs_text_add(&text, "#define ZS_PLAIN_OPERATIONS_ONLY\n");
+    }
     if (printed) {
         zs_text_format(&text, "#define ZS_FIELD_ONLY\nnamespace printed {\n%s\n}\n", printed);
     }
@@ -28,14 +31,31 @@ char *zs_fixed_source(zs_fixed_kernel kernel, const char *printed, zs_error *err
 
 // A larger pack shares more work between samples. But it takes longer to compile, and code that
 // outgrows the instruction cache runs slower, the more so when guards make it jump about.
-static int choose_pack(const zs_kernel *kernel, const zs_unit *unit, bool closes,
-                       const zs_tuning *tuning) {
+static int choose_pack(const zs_program *program, uint32_t stage, const zs_tuning *tuning) {
+    const zs_kernel *kernel = &program->kernels.items[program->stages.items[stage].kernel];
+    const zs_unit *unit = &program->units.items[kernel->unit];
     uint32_t budget = (unit->guard_count <= 2 ? 3 : 1) * (uint32_t)tuning->pack_cost;
+    int least = program->kernels.count < MANY_KERNELS ? 3 : 1;
     int pack = 27;
-    while (pack > (closes ? 3 : 1) && pack * kernel->cost > budget) {
+    while (pack > least && pack * kernel->cost > budget) {
         pack /= 3;
     }
     return pack;
+}
+
+uint64_t zs_stage_structure(const zs_program *program, uint32_t stage, const zs_tuning *tuning) {
+    const zs_kernel *kernel = &program->kernels.items[program->stages.items[stage].kernel];
+    const uint64_t parts[] = {
+        kernel->carried_input,     stage + 1 == program->stages.count,
+        program->units.count == 1, zs_program_fits_constant_memory(program),
+        tuning->block_threads,     tuning->resident_warps,
+        choose_pack(program, stage, tuning),
+    };
+    uint64_t hash = kernel->structure;
+    for (size_t i = 0; i < ZS_COUNT_OF(parts); i++) {
+        hash = zs_structure_mix(hash, parts[i]);
+    }
+    return hash;
 }
 
 char *zs_stage_source(const zs_program *program, uint32_t stage, const zs_tuning *tuning,
@@ -49,10 +69,7 @@ char *zs_stage_source(const zs_program *program, uint32_t stage, const zs_tuning
         return NULL;
     }
     zs_text text = {0};
-    if (!closes && program->kernels.count >= MANY_KERNELS) {
-        zs_text_add(&text, ZS_QUICK_COMPILE);
-    }
-    zs_text_format(&text, "#define ZS_PACK %d\n", choose_pack(kernel, unit, closes, tuning));
+    zs_text_format(&text, "#define ZS_PACK %d\n", choose_pack(program, stage, tuning));
     zs_text_add(&text, "#define ZS_EACH _Pragma(\"unroll\") for (int i = 0; i < ZS_PACK; i++)\n");
     zs_text_format(&text, "#define ZS_SAMPLE_THREADS %d\n", tuning->block_threads);
     zs_text_format(&text, "#define ZS_SAMPLE_WARPS %d\n", tuning->resident_warps);

@@ -3,30 +3,35 @@
 
 #include "cuda/passes.h"
 
-// Stages with the same kernel have the same source, unless one of them is the last.
-static bool request_stages(zs_pass *pass) {
-    zs_field *field = pass->field;
-    zs_cuda_field *state = field->state;
-    const zs_program *program = field->program;
-    for (uint32_t i = 0; i < program->stages.count; i++) {
-        const zs_kernel *kernel = &program->kernels.items[program->stages.items[i].kernel];
-        uint32_t twin = program->units.items[kernel->unit].stage;
-        if (state->stages[i].module) {
-            continue;
-        }
-        if (twin < i && i + 1 < program->stages.count) {
-            state->stages[i] = state->stages[twin];
-            state->stages[i].module->holders++;
-            continue;
-        }
-        double start = zs_milliseconds();
-        char *source = zs_stage_source(program, i, &pass->cuda->tuning, pass->cuda->error);
-        field->info.codegen_ms += zs_milliseconds() - start;
-        if (!zs_kernel_request(field, &state->stages[i], source, "zs_sample", false)) {
-            return false;
+// A changed number finds every module as it was, and need not even print their source.
+static bool request_stage(zs_field *field, uint32_t stage, zs_cuda_kernel *kernel) {
+    zs_cuda *cuda = zs_cuda_of(field);
+    uint64_t structure = zs_stage_structure(field->program, stage, &cuda->tuning);
+    for (size_t i = 0; i < cuda->modules.count; i++) {
+        zs_module *module = cuda->modules.items[i];
+        if (module->structure == structure) {
+            module->holders++;
+            *kernel = (zs_cuda_kernel){module, "zs_sample", .info.cached = true};
+            return true;
         }
     }
+    double start = zs_milliseconds();
+    char *source = zs_stage_source(field->program, stage, &cuda->tuning, cuda->error);
+    field->info.codegen_ms += zs_milliseconds() - start;
+    if (!zs_kernel_request(field, kernel, source, "zs_sample", false)) {
+        return false;
+    }
+    kernel->module->structure = structure;
     return true;
+}
+
+static bool request_stages(zs_pass *pass) {
+    zs_cuda_field *state = pass->field->state;
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < pass->field->program->stages.count; i++) {
+        ok = state->stages[i].module || request_stage(pass->field, i, &state->stages[i]);
+    }
+    return ok;
 }
 
 // A module's constant memory serves one field at a time.

@@ -10,6 +10,12 @@
 #include "shared/tape.h"
 #include "zeroset/forms.h"
 
+#ifdef ZS_PLAIN_OPERATIONS_ONLY
+#define ZS_EACH_INTERPRETED ZS_EACH_PLAIN_OPERATION
+#else
+#define ZS_EACH_INTERPRETED ZS_EACH_OPERATION
+#endif
+
 #define ZS_NUMBER float
 #define ZS_FORM(name) zs_real_##name
 #include "shared/interpreter_form.h"

@@ -65,7 +65,9 @@ static void all_device_code_compiles(void **state) {
     bool missed = false;
     for (int i = 0; i < 2 * ZS_FIXED_KERNEL_COUNT; i++) {
         bool around_printed = i % 2 && zs_fixed_kernels[i / 2].reads_field;
-        char *source = zs_fixed_source(i / 2, around_printed ? printed : NULL, NULL);
+        // Between them, these two have every form of every operation.
+        bool all_operations = i == 2 * ZS_KERNEL_POINT_SLOPES || i == 2 * ZS_KERNEL_CULL;
+        char *source = zs_fixed_source(i / 2, around_printed ? printed : NULL, all_operations, NULL);
         assert_true(zs_array_push(&compiles, zs_compiler_request(compiler, source, true, &missed)));
     }
     for (uint32_t stage = 0; stage < program->stages.count; stage++) {
@@ -132,7 +134,7 @@ static void released_compiles_leave_the_queue(void **state) {
     zs_compiler *compiler = create_compiler(1);
     bool missed = false;
     zs_compile *slow =
-        zs_compiler_request(compiler, zs_fixed_source(ZS_KERNEL_CULL, NULL, NULL), true, &missed);
+        zs_compiler_request(compiler, zs_fixed_source(ZS_KERNEL_CULL, NULL, false, NULL), true, &missed);
     zs_compiler_release(
         compiler,
         zs_compiler_request(compiler, strdup("__global__ void unwanted() {}"), false, &missed));

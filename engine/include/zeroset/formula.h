@@ -71,4 +71,8 @@ bool zs_formula_parse(zs_op op, zs_formula *formula, zs_error *error);
 // The same for the operation's `support`.
 bool zs_formula_parse_support(zs_op op, zs_formula *formula, zs_error *error);
 
+// Whether it is short, and calls only the cheap functions and a sine or two. Most scenes need no
+// other kind.
+bool zs_formula_is_plain(const zs_formula *formula);
+
 #endif
