@@ -2,9 +2,11 @@
 
 import contextlib
 import ctypes
+import itertools
 import math
 import os
 import signal
+import statistics
 import struct
 import sys
 import tempfile
@@ -300,14 +302,14 @@ class WindowTest(unittest.TestCase):
 
         viewer = self.start("--quiet", size=(480, 320), resolution=16)
         viewer.wait_for_mesh()
-        host_before, device_before = reload(70)
-        host_after, device_after = reload(500)
-        print(f"500 reloads: host {host_after - host_before:+} bytes,", end=" ", file=sys.stderr)
-        print(f"device {device_before - device_after:+} bytes", file=sys.stderr)
+        marks = [reload(70), *(reload(100) for _ in range(5))]
+        host = [after[0] - before[0] for before, after in itertools.pairwise(marks)]
+        device = marks[0][1] - marks[-1][1]
+        print(f"500 reloads: host {host} bytes by the hundred, device {device}", file=sys.stderr)
         self.assertEqual(viewer.quit(), 0)  # A sanitized build checks its heap as it exits.
-        self.assertLess(device_before - device_after, 1 << 20)
-        if not SANITIZED_PRELOAD:
-            self.assertLess(host_after - host_before, 2 << 20)
+        self.assertLess(device, 1 << 20)
+        if not SANITIZED_PRELOAD:  # A leak grows in every hundred; a compile that ends, in one.
+            self.assertLess(statistics.median(host), 200_000)
 
 
 if __name__ == "__main__":

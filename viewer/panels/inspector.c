@@ -38,6 +38,11 @@ static void draw_tree_row(void *user, size_t index) {
     char source[128];
     snprintf(text, sizeof text, "%s%s", row->subtracted ? "− " : "", row_name(self, row));
     describe_source(row->node, source, sizeof source);
+    zs_source origin = row->node->source;
+    if (origin.file && origin.line > 0 &&
+        strcmp(file_name_of(origin.file), file_name_of(self->source.path)) == 0) {
+        snprintf(source, sizeof source, "line %d", origin.line); // Deep rows have little room.
+    }
     bool is_isolated = isolated->count > 0 && row->key == outline_key(isolated);
     ui_row_action action =
         ui_list_row(&(ui_row){.text = text,

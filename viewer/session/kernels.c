@@ -30,10 +30,8 @@ kernel_list *kernel_list_create(const zs_field *field, zs_error *error) {
         zs_fail_memory(error);
         return NULL;
     }
-    snprintf(self->summary, sizeof self->summary,
-             "%zu statements in %zu kernel%s; %d compiling. The last mesh was %s.",
-             info.program->statements.count, count, count == 1 ? "" : "s", info.kernels_pending,
-             info.last_ran == ZS_EVALUATOR_COMPILED ? "made by them" : "interpreted");
+    snprintf(self->summary, sizeof self->summary, "%zu statements in %zu kernel%s; %d compiling.",
+             info.program->statements.count, count, count == 1 ? "" : "s", info.kernels_pending);
     for (; self->count < count; self->count++) {
         kernel_entry *entry = &self->entries[self->count];
         describe(field, (uint32_t)self->count, entry);

@@ -292,11 +292,22 @@ static bool prepare_occlusion(worker *self, zs_error *error) {
     return true;
 }
 
+// A kernel's registers are known once it is loaded, which the next mesh does.
+static bool load_compiled_kernels(worker *self, zs_error *error) {
+    zs_field *field = self->solid->whole;
+    zs_mesh_options options = {.progress = &self->progress};
+    return !is_on_gpu(self) || zs_field_describe_kernel(field, 0).ready ||
+           zs_field_mesh(field, &self->shown->grid, &options, NULL, error);
+}
+
 static bool list_kernels(worker *self, zs_error *error) {
     if (!read_orders(self).listing_kernels) {
         return true;
     }
     bool compiling = zs_field_describe(self->solid->whole).kernels_pending > 0;
+    if (!compiling && !load_compiled_kernels(self, error)) {
+        return false;
+    }
     kernel_list *kernels = kernel_list_create(self->solid->whole, error);
     if (!kernels) {
         return false;
