@@ -42,6 +42,7 @@ typedef struct request {
     bool ptx;
     bool tree;
     bool gradient;
+    bool tune;
     uint32_t repeat;
     uint32_t points;
     double density;

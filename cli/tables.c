@@ -54,6 +54,8 @@ const flag flags[] = {
 
     {GROUP_BENCH, "--repeat", "N", FLAG_COUNT, AT(repeat),
      "take the median of N warm runs (default 9)"},
+    {GROUP_BENCH, "--tune", NULL, FLAG_SWITCH, AT(tune),
+     "first find and keep the best launch sizes for this GPU"},
     {GROUP_BENCH, "--points", "N", FLAG_COUNT, AT(points),
      "time evaluating N scattered points instead of meshing"},
 

@@ -1,4 +1,5 @@
 // Times each stage of meshing, or of evaluating points. The first run warms up and is not counted.
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,7 @@ extern const zs_embedded_file zs_bench_scenes[];
 
 enum {
     DEFAULT_REPEAT = 9,
+    TUNING_RESOLUTION = 1024,
     STAGES = 4,
 };
 
@@ -146,34 +148,73 @@ static bool time_solid(const bench *run, const char *name, zs_error *error) {
     return true;
 }
 
-// `text` is that of a built-in scene, or NULL to read the file.
-static bool time_scene(bench *run, const char *path, const char *text, zs_error *error) {
+static size_t count_scenes(const request *asked) {
+    size_t built_in = 0;
+    while (zs_bench_scenes[built_in].name) {
+        built_in++;
+    }
+    return asked->scenes.count > 0 ? asked->scenes.count : built_in;
+}
+
+static const char *scene_name(const request *asked, size_t scene) {
+    return asked->scenes.count > 0 ? asked->scenes.items[scene] : zs_bench_scenes[scene].name;
+}
+
+static zs_model *load_scene(const request *asked, size_t scene, zs_error *error) {
+    const char *name = scene_name(asked, scene);
+    return asked->scenes.count > 0
+               ? zs_model_load(name, &asked->load, error)
+               : zs_model_run(zs_bench_scenes[scene].text, name, &asked->load, error);
+}
+
+static bool tune(const request *asked, zs_device *device, zs_error *error) {
+    size_t count = count_scenes(asked);
+    zs_model **models = console_allocate(count * sizeof *models);
+    bool done = true;
+    for (size_t i = 0; done && i < count; i++) {
+        models[i] = load_scene(asked, i, error);
+        done = models[i] != NULL;
+    }
+    zs_job job = asked->job;
+    job.resolution = job.resolution == 0 && job.cell == 0 ? TUNING_RESOLUTION : job.resolution;
+    zs_tuned best = {.size = sizeof best};
+    done =
+        done && zs_device_tune(device, (const zs_model *const *)models, count, &job, &best, error);
+    if (done) {
+        console_note(
+            "tuned to %" PRIu64 " threads a block, %" PRIu64
+            " resident warps, a pack cost of %" PRIu64 " and %" PRIu64 " waves: %.2f times as fast",
+            best.block_threads, best.resident_warps, best.pack_cost, best.waves, best.speedup);
+    }
+    for (size_t i = 0; i < count; i++) {
+        zs_model_destroy(models[i]);
+    }
+    free(models);
+    return done;
+}
+
+static bool time_scene(bench *run, size_t scene, zs_error *error) {
     session *ready = &run->ready;
     zs_solid_options options = run->asked->solid;
     if (!options.evaluator || strcmp(options.evaluator, "auto") == 0) {
         options.evaluator = "compiled"; // Or it would change between one run and the next.
     }
     double start = console_milliseconds();
-    ready->model = text ? zs_model_run(text, path, &run->asked->load, error)
-                        : zs_model_load(path, &run->asked->load, error);
+    ready->model = load_scene(run->asked, scene, error);
     ready->scene_ms = console_milliseconds() - start;
     ready->solid =
         ready->model ? zs_solid_create(ready->device, ready->model, &options, error) : NULL;
-    bool done = ready->solid && time_solid(run, path, error);
+    bool done = ready->solid && time_solid(run, scene_name(run->asked, scene), error);
     zs_solid_destroy(ready->solid);
     zs_model_destroy(ready->model);
     return done;
 }
 
 static bool time_scenes(bench *run, zs_error *error) {
-    const string_list *scenes = &run->asked->scenes;
-    bool done = zs_device_copy_rate(run->ready.device, &run->copy_rate, error);
-    for (size_t i = 0; done && i < scenes->count; i++) {
-        done = time_scene(run, scenes->items[i], NULL, error);
-    }
-    for (const zs_embedded_file *file = zs_bench_scenes; done && scenes->count == 0 && file->name;
-         file++) {
-        done = time_scene(run, file->name, file->text, error);
+    bool done = (!run->asked->tune || tune(run->asked, run->ready.device, error)) &&
+                zs_device_copy_rate(run->ready.device, &run->copy_rate, error);
+    for (size_t scene = 0; done && scene < count_scenes(run->asked); scene++) {
+        done = time_scene(run, scene, error);
     }
     return done;
 }

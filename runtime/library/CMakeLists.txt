@@ -15,6 +15,7 @@ add_library(zs_library STATIC
   stack.c
   stream.c
   task.c
+  tune.c
 )
 target_include_directories(zs_library PUBLIC include)
 target_link_libraries(zs_library PUBLIC zs_runtime)

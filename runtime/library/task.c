@@ -15,7 +15,7 @@ static int at_most_int(uint32_t number) {
     return number < INT32_MAX ? (int)number : INT32_MAX;
 }
 
-static bool plan_grid(const zs_scene *scene, const zs_job *job, zs_grid *grid, zs_error *error) {
+bool zs_job_grid(const zs_scene *scene, const zs_job *job, zs_grid *grid, zs_error *error) {
     zs_grid_request request = {
         .bounds = job->bounds ? *job->bounds : scene->bounds,
         .holds_solid = !job->bounds && !scene->has_bounds,
@@ -34,7 +34,7 @@ bool zs_task_begin(zs_task *task, zs_solid *solid, const zs_job *job, zs_error *
     *task = (zs_task){.solid = solid};
     if (!zs_receive(&task->job, job, error) ||
         !zs_receive(&task->listener, task->job.listener, error) ||
-        !plan_grid(solid->scene, &task->job, &task->grid, error)) {
+        !zs_job_grid(solid->scene, &task->job, &task->grid, error)) {
         return false;
     }
     if (!(task->job.tolerance >= 0 && isfinite(task->job.tolerance))) {

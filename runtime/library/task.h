@@ -19,6 +19,8 @@ typedef struct zs_task {
     bool clipped;
 } zs_task;
 
+bool zs_job_grid(const zs_scene *scene, const zs_job *job, zs_grid *grid, zs_error *error);
+
 bool zs_task_begin(zs_task *task, zs_solid *solid, const zs_job *job, zs_error *error);
 
 // Whether the job asks for more than the mesher's own triangles.

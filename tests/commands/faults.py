@@ -60,6 +60,11 @@ class Faults(CommandTest):
         self.assertGreater(call, 40)
         self.assertEqual(self.files(), ["cache", "scene.lua"])
 
+    def test_tuning_needs_a_gpu(self):
+        words = ["bench", self.scene(BALL), "--tune", "--resolution=16", "--points=8"]
+        self.refused("only the CUDA", *words, "--backend", "cpu")
+        self.assertIn("tuned to", self.zeroset(*words, env=self.environment()).said)
+
     def test_a_full_device_is_named(self):
         env = self.environment(MOCK_FAIL="cuLaunchKernel", MOCK_STATUS=2)
         self.refused("out of memory", *self.mesh(), env=env)

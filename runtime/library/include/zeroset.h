@@ -247,6 +247,23 @@ ZS_API bool zs_solid_export(zs_solid *solid, const zs_job *job, const char *path
 // Checks a `path` and `format` for that function, without touching the file.
 ZS_API bool zs_export_accepts(const char *path, const char *format, zs_error *error);
 
+// ---- Tuning
+
+typedef struct zs_tuned {
+    size_t size;
+    uint64_t block_threads;
+    uint64_t resident_warps;
+    uint64_t pack_cost;
+    uint64_t waves;
+    double speedup; // Over the default sizes.
+} zs_tuned;
+
+// Meshes the models on the job's grid with several launch sizes, and keeps the quickest: for this
+// device, and in the cache for later ones on the same model of GPU. No size changes a mesh. The
+// device must be a GPU, and have no solids. `tuned` may be NULL.
+ZS_API bool zs_device_tune(zs_device *device, const zs_model *const *models, size_t count,
+                           const zs_job *job, zs_tuned *tuned, zs_error *error);
+
 // ---- Measures
 
 #define ZS_ALL_PARTS SIZE_MAX
