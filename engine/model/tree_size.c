@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "zeroset/index_map.h"
 #include "zeroset/array.h"
+#include "zeroset/index_map.h"
 
 typedef struct tally {
     const zs_node *node;

@@ -6,9 +6,9 @@
 #include <xxhash.h>
 
 #include "model/expression.h"
-#include "zeroset/index_map.h"
 #include "support/spelling.h"
 #include "zeroset/array.h"
+#include "zeroset/index_map.h"
 
 static const char BLANKS[] = " \t\v\f";
 

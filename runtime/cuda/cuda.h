@@ -43,7 +43,7 @@ typedef struct zs_module {
     zs_compile *compile;
     zs_cu_module handle; // NULL until it is loaded.
     int holders;
-    uint64_t structure; // zs_stage_structure, if it is a stage.
+    uint64_t structure;    // zs_stage_structure, if it is a stage.
     uint64_t arguments_of; // The field whose arguments are in its constant memory.
 } zs_module;
 

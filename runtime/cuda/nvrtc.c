@@ -56,6 +56,10 @@ static bool compile(const zs_nvrtc *nvrtc, const zs_compile_request *request,
     int count = 4;
     int release = 100 * nvrtc->major + nvrtc->minor;
     options[count++] = "--modify-stack-limit=false";
+    if (release >= 1204 && request->headers) {
+        // NVRTC parses for one thread at a time, and this spares it most of its own header.
+        options[count++] = "--minimal";
+    }
     if (release >= 1209) {
         options[count++] = "--no-cache"; // Its own would only repeat ours.
     }

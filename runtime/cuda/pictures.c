@@ -255,11 +255,12 @@ static bool queue_occlusion(cuda_occlusion *self, const zs_depth_picture *given)
     picture.pixels = reserve(cuda, &self->buffers[DEPTHS], count * sizeof(float));
     picture.table = reserve(cuda, &self->buffers[TABLE], zs_table_size(&picture.lens));
     const zs_launch launches[] = {
-        {&cuda->fixed[false][ZS_KERNEL_SUM_ROWS], ZS_THREADS, (uint64_t)picture.lens.height / ZS_WARPS + 1,
-         .parameters = {&picture}},
+        {&cuda->fixed[false][ZS_KERNEL_SUM_ROWS], ZS_THREADS,
+         (uint64_t)picture.lens.height / ZS_WARPS + 1, .parameters = {&picture}},
         {&cuda->fixed[false][ZS_KERNEL_SUM_COLUMNS], ZS_MOST_THREADS,
          (uint64_t)picture.lens.width / ZS_WARP + 1, .parameters = {&picture}},
-        {&cuda->fixed[false][ZS_KERNEL_OPENNESS], ZS_THREADS, blocks_for(count), .parameters = {&picture}},
+        {&cuda->fixed[false][ZS_KERNEL_OPENNESS], ZS_THREADS, blocks_for(count),
+         .parameters = {&picture}},
     };
     bool ok = picture.pixels && picture.table &&
               zs_cuda_copy(cuda, picture.pixels, given->pixels, count * sizeof(float));

@@ -17,7 +17,8 @@ const zs_fixed_kernel_info zs_fixed_kernels[ZS_FIXED_KERNEL_COUNT] = {
 #undef ZS_ROW
 };
 
-char *zs_fixed_source(zs_fixed_kernel kernel, const char *printed, bool all_operations, zs_error *error) {
+char *zs_fixed_source(zs_fixed_kernel kernel, const char *printed, bool all_operations,
+                      zs_error *error) {
     zs_text text = {0};
     if (!all_operations) {
         zs_text_add(&text, "#define ZS_PLAIN_OPERATIONS_ONLY\n");
@@ -46,9 +47,12 @@ static int choose_pack(const zs_program *program, uint32_t stage, const zs_tunin
 uint64_t zs_stage_structure(const zs_program *program, uint32_t stage, const zs_tuning *tuning) {
     const zs_kernel *kernel = &program->kernels.items[program->stages.items[stage].kernel];
     const uint64_t parts[] = {
-        kernel->carried_input,     stage + 1 == program->stages.count,
-        program->units.count == 1, zs_program_fits_constant_memory(program),
-        tuning->block_threads,     tuning->resident_warps,
+        kernel->carried_input,
+        stage + 1 == program->stages.count,
+        program->units.count == 1,
+        zs_program_fits_constant_memory(program),
+        tuning->block_threads,
+        tuning->resident_warps,
         choose_pack(program, stage, tuning),
     };
     uint64_t hash = kernel->structure;

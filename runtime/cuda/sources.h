@@ -57,7 +57,8 @@ uint64_t zs_stage_structure(const zs_program *program, uint32_t stage, const zs_
 
 // `printed` is the text of zs_listing_source, or NULL for the interpreter. That compiles several
 // times sooner, and runs in fewer registers, with only the plain operations.
-char *zs_fixed_source(zs_fixed_kernel kernel, const char *printed, bool all_operations, zs_error *error);
+char *zs_fixed_source(zs_fixed_kernel kernel, const char *printed, bool all_operations,
+                      zs_error *error);
 
 // The module of one of a program's stages. Its kernel is zs_sample.
 char *zs_stage_source(const zs_program *program, uint32_t stage, const zs_tuning *tuning,

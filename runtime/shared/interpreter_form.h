@@ -2,7 +2,7 @@
 
 // Each case moves its own operands and results, so the loads that it does not need fall away.
 #define ZS_APPLY_CASE(ID, op, arguments, results, reads_table)                                     \
-    case op: { \
+    case op: {                                                                                     \
         ZS_NUMBER in[6] = {point[0], point[1], point[2], *a, *b, *c};                              \
         ZS_NUMBER out[3];                                                                          \
         ZS_FORM(ID)(in, k, (reads_table) ? zs_table_after(k, arguments) : k, out);                 \

@@ -67,7 +67,8 @@ static void all_device_code_compiles(void **state) {
         bool around_printed = i % 2 && zs_fixed_kernels[i / 2].reads_field;
         // Between them, these two have every form of every operation.
         bool all_operations = i == 2 * ZS_KERNEL_POINT_SLOPES || i == 2 * ZS_KERNEL_CULL;
-        char *source = zs_fixed_source(i / 2, around_printed ? printed : NULL, all_operations, NULL);
+        char *source =
+            zs_fixed_source(i / 2, around_printed ? printed : NULL, all_operations, NULL);
         assert_true(zs_array_push(&compiles, zs_compiler_request(compiler, source, true, &missed)));
     }
     for (uint32_t stage = 0; stage < program->stages.count; stage++) {
@@ -133,8 +134,8 @@ static void released_compiles_leave_the_queue(void **state) {
     (void)state;
     zs_compiler *compiler = create_compiler(1);
     bool missed = false;
-    zs_compile *slow =
-        zs_compiler_request(compiler, zs_fixed_source(ZS_KERNEL_CULL, NULL, false, NULL), true, &missed);
+    zs_compile *slow = zs_compiler_request(
+        compiler, zs_fixed_source(ZS_KERNEL_CULL, NULL, false, NULL), true, &missed);
     zs_compiler_release(
         compiler,
         zs_compiler_request(compiler, strdup("__global__ void unwanted() {}"), false, &missed));

@@ -11,7 +11,10 @@
 //   ZS_CLOSES                   whether this is the last stage, whose result is the field
 //   ZS_ALONE                    whether it is the program's only unit
 //   ZS_CONSTANT_ARGUMENTS       how many floats of constant memory hold the arguments, or 0
+#include "cuda/device/threads.cuh"
+#if ZS_CLOSES
 #include "cuda/device/record.cuh"
+#endif
 
 constexpr unsigned LANES = 27;
 constexpr unsigned PACKS = 27 / ZS_PACK;
