@@ -94,6 +94,9 @@ static uint64_t member_structure(zs_member member, const zs_frames *frames) {
 }
 
 static bool sort_members(zs_member *members, size_t count, const zs_frames *frames) {
+    if (count < 2) {
+        return true;
+    }
     zs_fold_member *keys = malloc(count * sizeof *keys);
     zs_member *given = malloc(count * sizeof *given);
     bool ok = keys && given;

@@ -20,6 +20,7 @@
         break;                                                                                     \
     }
 
+// NOLINTNEXTLINE(readability-function-size): it counts every row of the table.
 static void ZS_FORM(batch_apply)(unsigned op, const float *k, const float *x,
                                  const float *const operands[3], float *result, size_t count) {
     const float *y = x + ZS_BATCH;

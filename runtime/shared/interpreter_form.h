@@ -12,6 +12,7 @@
         break;                                                                                     \
     }
 
+// NOLINTNEXTLINE(readability-function-size): it counts every row of the table.
 ZS_INLINE void ZS_FORM(apply)(zs_statement statement, const ZS_NUMBER *point, const float *k,
                               ZS_NUMBER *registers, unsigned stride) {
     const ZS_NUMBER *a = &registers[statement.operands[0] * stride];
