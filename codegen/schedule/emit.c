@@ -13,7 +13,7 @@ enum {
 
 static uint32_t function_cost(zs_function function) {
     if (zs_functions[function].reads_data) {
-        return 100;
+        return ZS_TABLE_COST;
     }
     if (function == ZS_FUNCTION_LENGTH2 || function == ZS_FUNCTION_LENGTH3 ||
         function == ZS_FUNCTION_SQRT || function == ZS_FUNCTION_DIV) {

@@ -37,7 +37,8 @@ static int choose_pack(const zs_program *program, uint32_t stage, const zs_tunin
     const zs_unit *unit = &program->units.items[kernel->unit];
     uint32_t budget = (unit->guard_count <= 2 ? 3 : 1) * (uint32_t)tuning->pack_cost;
     int least = program->kernels.count < MANY_KERNELS ? 3 : 1;
-    int pack = 27;
+    // A search of a table is long, and shares nothing between samples.
+    int pack = program->has_tables && kernel->cost >= ZS_TABLE_COST ? 1 : 27;
     while (pack > least && pack * kernel->cost > budget) {
         pack /= 3;
     }

@@ -18,7 +18,8 @@ static zs_backend *backend;
 static zs_backend *cpu;
 static const zs_mesh_options with_normals = {.normals = true};
 
-// Wide folds of each kind, a point that crosses kernels, and a formula with shared steps.
+// Wide folds of each kind, a point that crosses kernels, a formula with shared steps, and a table
+// whose search takes each lane its own way.
 static const char *const large_scenes[] = {
     "local balls = { blend = 0.05 }\n"
     "for i = 1, 3000 do\n"
@@ -39,6 +40,9 @@ static const char *const large_scenes[] = {
     "  for _ = 1, 40 do a, b = math.min(a * a - b * b + x, 2), math.max(2 * a * b + y, -2) end\n"
     "  return math.max(a * a + b * b - 1, math.abs(z) - 0.4)\n"
     "end)",
+
+    "local path = spline { { 0, 0, 0 }, { 15, 5, 5 }, { 15, 20, 15 } }\n"
+    "return sweep(regular_polygon(5, 3), path):move(-9, -9, -7):scale(0.07)",
 };
 
 static void compare_meshes(const zs_node *shape, uint32_t split, int resolution) {

@@ -10,6 +10,7 @@
 enum {
     ZS_CONSTANT_MEMORY_FLOATS = 16384,
     ZS_DEFAULT_STREAMS = 8,
+    ZS_TABLE_COST = 400, // What a search of a table adds to a kernel's cost.
 };
 
 // The code that units of like structure share.

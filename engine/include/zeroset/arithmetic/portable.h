@@ -7,7 +7,9 @@
 
 #ifdef __CUDACC__
 #define ZS_INLINE static __device__ __forceinline__
-#define ZS_OUT_OF_LINE static __device__ __noinline__
+// Inlined here all the same: with CUDA 13.0, a sampling kernel that called such a function, in
+// which lanes loop apart, left wrong samples.
+#define ZS_OUT_OF_LINE ZS_INLINE
 #else
 #include <math.h>
 #include <stdbool.h>
