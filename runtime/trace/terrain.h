@@ -88,9 +88,16 @@ ZS_INLINE zs_tape zs_terrain_tape(const zs_terrain *terrain, unsigned brick) {
     return zs_region_tape(terrain->map.bricks[brick]);
 }
 
+// Unlike ZS_OUT_OF_LINE, a real call on a GPU too: a ray's thread shares nothing with its warp.
+#ifdef __CUDACC__
+#define ZS_ONE_COPY static __device__ __noinline__
+#else
+#define ZS_ONE_COPY ZS_OUT_OF_LINE
+#endif
+
 // Out of line, like zs_slope_step, because each copy of an interpreter is slow to compile.
-ZS_OUT_OF_LINE float zs_tape_value(const zs_statement *statements, const float *arguments,
-                                   zs_tape tape, zs_xyz point, float *registers, unsigned stride) {
+ZS_ONE_COPY float zs_tape_value(const zs_statement *statements, const float *arguments,
+                                zs_tape tape, zs_xyz point, float *registers, unsigned stride) {
     const zs_code code = {statements, arguments, 0, 0, 0};
     const float coordinates[3] = {point.x, point.y, point.z};
 #ifdef ZS_FIELD_ONLY
@@ -108,8 +115,8 @@ ZS_INLINE float zs_terrain_value(const zs_terrain *terrain, unsigned brick, zs_x
            terrain->lattice.cell;
 }
 
-ZS_OUT_OF_LINE void zs_slope_step(const float *arguments, zs_statement statement, unsigned mode,
-                                  zs_dual *registers, unsigned stride) {
+ZS_ONE_COPY void zs_slope_step(const float *arguments, zs_statement statement, unsigned mode,
+                               zs_dual *registers, unsigned stride) {
     const zs_code code = {0, arguments, 0, 0, 0};
     zs_dual_step(&code, statement, mode, registers, stride);
 }
