@@ -41,8 +41,8 @@ static const char *const large_scenes[] = {
     "  return math.max(a * a + b * b - 1, math.abs(z) - 0.4)\n"
     "end)",
 
-    "local path = spline { { 0, 0, 0 }, { 15, 5, 5 }, { 15, 20, 15 } }\n"
-    "return sweep(regular_polygon(5, 3), path):move(-9, -9, -7):scale(0.07)",
+    ("local path = spline { { 0, 0, 0 }, { 15, 5, 5 }, { 15, 20, 15 } }\n"
+     "return sweep(regular_polygon(5, 3), path):move(-9, -9, -7):scale(0.07)"),
 };
 
 static void compare_meshes(const zs_node *shape, uint32_t split, int resolution) {
