@@ -26,6 +26,7 @@ target_sources(zs_codegen PRIVATE
   schedule/segments.c
   schedule/split.c
   schedule/stages.c
+  schedule/tints.c
   schedule/wires.c
 )
 

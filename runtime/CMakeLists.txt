@@ -78,7 +78,13 @@ target_sources(zs_runtime PRIVATE
   cuda/mesh.c
   cuda/nvrtc.c
   cuda/nvrtc_search.c
-  cuda/pictures.c
+  cuda/pictures/common.c
+  cuda/pictures/linker.c
+  cuda/pictures/occlusion.c
+  cuda/pictures/ray_kernel.c
+  cuda/pictures/ray_sources.c
+  cuda/pictures/rays.c
+  cuda/pictures/tracer.c
   cuda/points.c
   cuda/pools.c
   cuda/sources.c

@@ -50,14 +50,25 @@ static bool push_children_reversed(zs_members *waiting, zs_member parent) {
     return true;
 }
 
+// In an intersection, a member with no colour takes that of those before it: see zeroset/color.h.
+static bool paints_in_order(const zs_node *fold) {
+    int colored = 0;
+    for (uint32_t i = 0; fold->has_color && i < fold->child_count; i++) {
+        const zs_node *child = fold->children[i];
+        colored += child->has_color ? 1 + (child->op == ZS_OP_COMPLEMENT) : 0;
+    }
+    return colored > 1 && zs_operations[fold->op].choice == ZS_CHOICE_HIGHER;
+}
+
 // A shared step of a formula stays whole, so that it is evaluated once.
 static bool can_open(const zs_node *node, zs_op op, const zs_census *census) {
-    return node->op == op && (!zs_operations[op].scalar || !census[node->id].is_shared);
+    return node->op == op && !paints_in_order(node) &&
+           (!zs_operations[op].scalar || !census[node->id].is_shared);
 }
 
 static bool can_open_within(const zs_node *node, zs_op op) {
     return node->op == ZS_OP_TRANSFORM && !node->transform->scales && node->children[0]->op == op &&
-           !zs_operations[op].scalar;
+           !zs_operations[op].scalar && !paints_in_order(node->children[0]);
 }
 
 static bool flatten(zs_member fold, const zs_census *census, size_t limit, zs_frames *frames,
@@ -121,7 +132,7 @@ static bool joins_in_any_order(zs_op op) {
 bool zs_gather_members(zs_member fold, const zs_census *census, size_t limit, zs_frames *frames,
                        zs_members *members) {
     size_t first = members->count;
-    if (joins_in_any_order(fold.node->op)) {
+    if (joins_in_any_order(fold.node->op) && !paints_in_order(fold.node)) {
         return flatten(fold, census, limit, frames, members) &&
                sort_members(members->items + first, members->count - first, frames);
     }

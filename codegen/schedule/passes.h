@@ -13,6 +13,9 @@ bool zs_assign_registers(zs_program *program, zs_error *error);
 // segments
 bool zs_find_segments(zs_program *program);
 
+// tints
+bool zs_find_tints(zs_program *program);
+
 // units, each with its range alone
 bool zs_split(zs_program *program, uint32_t split);
 

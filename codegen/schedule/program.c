@@ -7,7 +7,7 @@ _Static_assert(sizeof(zs_statement) == 16, "a statement is fetched in one load")
 
 static bool plan_kernels(zs_program *program, uint32_t split, zs_error *error) {
     zs_values inputs = {0};
-    bool ok = zs_find_segments(program) && zs_split(program, split) &&
+    bool ok = zs_find_segments(program) && zs_find_tints(program) && zs_split(program, split) &&
               zs_wire_units(program, &inputs) && zs_plan_stages(program, inputs.items);
     free(inputs.items);
     return ok || zs_fail_memory(error);
@@ -35,6 +35,7 @@ void zs_program_destroy(zs_program *program) {
     free(program->statements.items);
     free(program->arguments.items);
     free(program->segments.items);
+    free(program->tints.items);
     free(program->seats.items);
     free(program->units.items);
     free(program->wires.items);

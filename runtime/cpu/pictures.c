@@ -54,7 +54,7 @@ static void destroy_tracer(zs_tracer *tracer) {
 // A worker's registers for whole batches have ample room for one point's.
 static void lend_registers(zs_terrain *terrain, const zs_cpu_worker *worker) {
     zs_dual *duals = (zs_dual *)(worker->registers + terrain->code.register_count);
-    terrain->work = (zs_workspace){worker->registers, 1, duals, 1};
+    terrain->work = (zs_workspace){worker->registers, duals, 1};
 }
 
 static bool survey_bricks(void *context, size_t begin, size_t end, zs_cpu_worker *worker) {
@@ -94,6 +94,7 @@ static bool find_bricks(zs_field *field, zs_terrain *terrain, const zs_progress 
                         zs_error *error) {
     size_t count = 0;
     terrain->code = zs_code_of(field->program);
+    terrain->tints = field->program->tints.items;
     bool found = zs_cpu_cull(field, &terrain->lattice, progress, &terrain->map, &count, error);
     terrain->brick_count = (unsigned)count;
     return found;

@@ -20,14 +20,25 @@ typedef enum phase {
     ENDED,
 } phase;
 
+typedef enum urgency {
+    IN_BACKGROUND,
+    IN_TURN,
+    AT_ONCE,
+} urgency;
+
+// It has either a source, or a linker and parts.
 struct zs_compile {
     zs_cache_key key;
     char *source;
-    bool urgent;
+    int part_registers;
+    zs_linker linker;
+    ZS_ARRAY(zs_compile *) parts; // Held.
+    urgency urgency;
     int holders;
     _Atomic phase phase;
     atomic_bool cancelled;
     char *image; // NULL if it failed.
+    size_t size;
     double milliseconds;
     zs_error error;
 };
@@ -45,6 +56,7 @@ struct zs_compiler {
     pthread_t threads[ZS_MAX_THREADS];
     int thread_count;
     int thread_limit;
+    bool awaits_background;
     bool closing;
 };
 
@@ -72,16 +84,27 @@ zs_compiler *zs_compiler_create(const zs_nvrtc *nvrtc, const zs_embedded_file *h
 
 static void free_compile(zs_compile *compile) {
     free(compile->source);
+    free(compile->parts.items);
     free(compile->image);
     free(compile);
 }
 
+static bool is_unwanted(const zs_compile *compile) {
+    return compile->holders == 0 && compile->phase != RUNNING;
+}
+
 // Frees the compiles that nobody holds and no thread is working on.
 static void sweep(zs_compiler *compiler) {
+    for (size_t i = 0; i < compiler->compiles.count; i++) {
+        const zs_compile *link = compiler->compiles.items[i];
+        for (size_t part = 0; is_unwanted(link) && part < link->parts.count; part++) {
+            link->parts.items[part]->holders--;
+        }
+    }
     size_t kept = 0;
     for (size_t i = 0; i < compiler->compiles.count; i++) {
         zs_compile *compile = compiler->compiles.items[i];
-        if (compile->holders == 0 && compile->phase != RUNNING) {
+        if (is_unwanted(compile)) {
             free_compile(compile);
         } else {
             compiler->compiles.items[kept++] = compile;
@@ -90,12 +113,22 @@ static void sweep(zs_compiler *compiler) {
     compiler->compiles.count = kept;
 }
 
+static void stop_background(const zs_compiler *compiler) {
+    for (size_t i = 0; i < compiler->compiles.count; i++) {
+        zs_compile *compile = compiler->compiles.items[i];
+        if (compile->urgency == IN_BACKGROUND && compile->phase == RUNNING) {
+            compile->cancelled = true;
+        }
+    }
+}
+
 void zs_compiler_destroy(zs_compiler *compiler) {
     if (!compiler) {
         return;
     }
     pthread_mutex_lock(&compiler->lock);
     compiler->closing = true;
+    stop_background(compiler);
     pthread_cond_broadcast(&compiler->changed);
     pthread_mutex_unlock(&compiler->lock);
     for (int i = 0; i < compiler->thread_count; i++) {
@@ -111,27 +144,78 @@ void zs_compiler_destroy(zs_compiler *compiler) {
     free(compiler);
 }
 
+static bool can_start(const zs_compile *compile) {
+    bool can = compile->phase == QUEUED && compile->holders > 0;
+    for (size_t i = 0; can && i < compile->parts.count; i++) {
+        can = zs_compile_ended(compile->parts.items[i]);
+    }
+    return can;
+}
+
+// NVRTC cannot be stopped in its last step, so the background leaves some threads free.
+static bool has_room_in_background(const zs_compiler *compiler) {
+    int room = (compiler->thread_limit + 1) / 2;
+    for (size_t i = 0; room > 0 && i < compiler->compiles.count; i++) {
+        const zs_compile *compile = compiler->compiles.items[i];
+        if (compile->phase == RUNNING) {
+            room = compile->urgency == IN_BACKGROUND ? room - 1 : 0;
+        }
+    }
+    return room > 0 || compiler->awaits_background;
+}
+
 static zs_compile *next_in_queue(const zs_compiler *compiler) {
     zs_compile *next = NULL;
+    unsigned least = has_room_in_background(compiler) ? IN_BACKGROUND : IN_TURN;
     for (size_t i = 0; i < compiler->compiles.count; i++) {
         zs_compile *compile = compiler->compiles.items[i];
-        if (compile->phase == QUEUED && (!next || compile->urgent > next->urgent)) {
+        if (compile->urgency >= least && can_start(compile)) {
             next = compile;
+            least = compile->urgency + 1;
         }
     }
     return next;
 }
 
-static void run(const zs_compiler *compiler, zs_compile *compile) {
+static char *compile_source(const zs_compiler *compiler, zs_compile *compile) {
     zs_compile_request request = {compile->source, compiler->headers, compiler->architecture,
-                                  .cancelled = &compile->cancelled};
-    double start = zs_milliseconds();
-    size_t size = 0;
-    compile->image = zs_nvrtc_compile(compiler->nvrtc, &request, &size, &compile->error);
-    compile->milliseconds = zs_milliseconds() - start;
-    if (compile->image) {
-        zs_cache_write(&compiler->cache, compile->key, compile->image, size);
+                                  .cancelled = &compile->cancelled,
+                                  .part_registers = compile->part_registers};
+    return zs_nvrtc_compile(compiler->nvrtc, &request, &compile->size, &compile->error);
+}
+
+static bool take_result(const zs_compile *compile, zs_compiled *result, zs_error *error) {
+    *result = (zs_compiled){compile->image, compile->milliseconds, compile->size};
+    if (!compile->image) {
+        zs_error_set(error, compile->error.status, "%s", compile->error.message);
     }
+    return compile->image != NULL;
+}
+
+static char *link_parts(zs_compile *link) {
+    zs_compiled *parts = calloc(link->parts.count + 1, sizeof *parts);
+    bool ok = parts || zs_fail_memory(&link->error);
+    for (size_t i = 0; ok && i < link->parts.count; i++) {
+        ok = take_result(link->parts.items[i], &parts[i], &link->error);
+    }
+    char *image =
+        ok ? link->linker.link(link->linker.user, parts, link->parts.count, &link->error) : NULL;
+    free(parts);
+    return image;
+}
+
+static void run(const zs_compiler *compiler, zs_compile *compile) {
+    double start = zs_milliseconds();
+    compile->image = compile->source ? compile_source(compiler, compile) : link_parts(compile);
+    compile->milliseconds = zs_milliseconds() - start;
+    if (compile->image && compile->source) {
+        zs_cache_write(&compiler->cache, compile->key, compile->image, compile->size);
+    }
+}
+
+// A compile in the background is only ever stopped for a while.
+static bool is_given_up(const zs_compile *compile) {
+    return compile->cancelled && compile->urgency != IN_BACKGROUND;
 }
 
 static void *work(void *context) {
@@ -144,10 +228,12 @@ static void *work(void *context) {
             continue;
         }
         compile->phase = RUNNING;
+        compile->cancelled = is_given_up(compile);
         pthread_mutex_unlock(&compiler->lock);
         run(compiler, compile);
         pthread_mutex_lock(&compiler->lock);
-        compile->phase = ENDED;
+        bool starts_again = !compile->image && compile->cancelled && !is_given_up(compile);
+        compile->phase = starts_again ? QUEUED : ENDED;
         pthread_cond_broadcast(&compiler->changed);
     }
     pthread_mutex_unlock(&compiler->lock);
@@ -167,8 +253,8 @@ static bool add_thread(zs_compiler *compiler) {
 }
 
 // A statement that has only moved to another line of the scene is the same code.
-static zs_cache_key key_of(const zs_compiler *compiler, const char *source) {
-    zs_cache_key key = {{compiler->seed, ~compiler->seed}};
+static zs_cache_key key_of(const zs_compiler *compiler, const char *source, int part_registers) {
+    zs_cache_key key = {{compiler->seed + (uint64_t)part_registers, ~compiler->seed}};
     while (*source) {
         const char *comment = strstr(source, "//");
         size_t length = comment ? (size_t)(comment - source) : strlen(source);
@@ -184,7 +270,7 @@ static zs_cache_key key_of(const zs_compiler *compiler, const char *source) {
 static zs_compile *find(const zs_compiler *compiler, zs_cache_key key) {
     for (size_t i = 0; i < compiler->compiles.count; i++) {
         zs_compile *compile = compiler->compiles.items[i];
-        if (memcmp(&compile->key, &key, sizeof key) == 0 && !compile->cancelled) {
+        if (memcmp(&compile->key, &key, sizeof key) == 0 && !is_given_up(compile)) {
             return compile;
         }
     }
@@ -199,19 +285,9 @@ static void stop_abandoned(const zs_compiler *compiler) {
     }
 }
 
-static zs_compile *add(zs_compiler *compiler, zs_cache_key key) {
-    zs_compile *compile = calloc(1, sizeof *compile);
-    if (!compile) {
-        return NULL;
-    }
-    size_t size = 0;
-    compile->key = key;
-    compile->image = zs_cache_read(&compiler->cache, key, &size);
-    compile->phase = compile->image ? ENDED : QUEUED;
-    if (!compile->image) {
-        stop_abandoned(compiler);
-    }
-    if ((!compile->image && !add_thread(compiler)) ||
+// Frees the compile if it fails.
+static zs_compile *enlist(zs_compiler *compiler, zs_compile *compile) {
+    if ((compile->phase == QUEUED && !add_thread(compiler)) ||
         !zs_array_push(&compiler->compiles, compile)) {
         free_compile(compile);
         return NULL;
@@ -219,24 +295,70 @@ static zs_compile *add(zs_compiler *compiler, zs_cache_key key) {
     return compile;
 }
 
-zs_compile *zs_compiler_request(zs_compiler *compiler, char *source, bool urgent, bool *missed) {
-    zs_cache_key key = key_of(compiler, source);
+static zs_compile *add(zs_compiler *compiler, zs_cache_key key, urgency wanted) {
+    zs_compile *compile = calloc(1, sizeof *compile);
+    if (!compile) {
+        return NULL;
+    }
+    compile->key = key;
+    compile->image = zs_cache_read(&compiler->cache, key, &compile->size);
+    compile->phase = compile->image ? ENDED : QUEUED;
+    if (!compile->image && wanted != IN_BACKGROUND) {
+        stop_abandoned(compiler);
+        stop_background(compiler);
+    }
+    return enlist(compiler, compile);
+}
+
+static zs_compile *request(zs_compiler *compiler, char *source, urgency wanted, int part_registers,
+                           bool *missed) {
+    zs_cache_key key = key_of(compiler, source, part_registers);
     pthread_mutex_lock(&compiler->lock);
     zs_compile *known = find(compiler, key);
-    zs_compile *compile = known ? known : add(compiler, key);
+    zs_compile *compile = known ? known : add(compiler, key, wanted);
     *missed = compile && !known && compile->phase == QUEUED;
     if (compile) {
         compile->holders++;
-        compile->urgent |= urgent;
+        compile->urgency = wanted > compile->urgency ? wanted : compile->urgency;
     }
     if (*missed) {
         compile->source = source;
-        pthread_cond_broadcast(&compiler->changed);
+        compile->part_registers = part_registers;
     } else {
         free(source);
     }
+    pthread_cond_broadcast(&compiler->changed);
     pthread_mutex_unlock(&compiler->lock);
     return compile;
+}
+
+zs_compile *zs_compiler_request(zs_compiler *compiler, char *source, bool urgent, bool *missed) {
+    return request(compiler, source, urgent ? AT_ONCE : IN_TURN, 0, missed);
+}
+
+zs_compile *zs_compiler_request_part(zs_compiler *compiler, char *source, int registers,
+                                     bool *missed) {
+    return request(compiler, source, IN_BACKGROUND, registers, missed);
+}
+
+zs_compile *zs_compiler_request_link(zs_compiler *compiler, zs_linker linker,
+                                     zs_compile *const *parts, size_t count) {
+    zs_compile *link = calloc(1, sizeof *link);
+    if (!link || !zs_array_reserve(&link->parts, count)) {
+        free(link);
+        return NULL;
+    }
+    link->linker = linker;
+    link->holders = 1;
+    pthread_mutex_lock(&compiler->lock);
+    link = enlist(compiler, link);
+    for (size_t i = 0; link && i < count; i++) {
+        link->parts.items[link->parts.count++] = parts[i];
+        parts[i]->holders++;
+    }
+    pthread_cond_broadcast(&compiler->changed);
+    pthread_mutex_unlock(&compiler->lock);
+    return link;
 }
 
 void zs_compiler_release(zs_compiler *compiler, zs_compile *compile) {
@@ -250,30 +372,47 @@ bool zs_compile_ended(const zs_compile *compile) {
     return compile->phase == ENDED;
 }
 
-static void wait_a_moment(zs_compiler *compiler, const zs_compile *compile) {
+static void wait_a_moment(zs_compiler *compiler, const zs_compile *first,
+                          const zs_compile *second) {
     struct timespec until;
     clock_gettime(CLOCK_REALTIME, &until);
     until.tv_nsec += REPORT_NANOSECONDS;
     until.tv_sec += until.tv_nsec / 1000000000;
     until.tv_nsec %= 1000000000;
     pthread_mutex_lock(&compiler->lock);
-    if (!zs_compile_ended(compile)) {
+    if (!zs_compile_ended(first) && !zs_compile_ended(second)) {
         pthread_cond_timedwait(&compiler->changed, &compiler->lock, &until);
     }
     pthread_mutex_unlock(&compiler->lock);
 }
 
+static void set_awaits_background(zs_compiler *compiler, bool awaits) {
+    pthread_mutex_lock(&compiler->lock);
+    compiler->awaits_background = awaits;
+    if (awaits) {
+        pthread_cond_broadcast(&compiler->changed);
+    }
+    pthread_mutex_unlock(&compiler->lock);
+}
+
+bool zs_compiler_wait_for_either(zs_compiler *compiler, const zs_compile *first,
+                                 const zs_compile *second, const zs_progress *progress,
+                                 double fraction, zs_error *error) {
+    bool ok = true;
+    set_awaits_background(compiler,
+                          first->urgency == IN_BACKGROUND || second->urgency == IN_BACKGROUND);
+    while (ok && !zs_compile_ended(first) && !zs_compile_ended(second)) {
+        ok = zs_progress_report(progress, "compiling", fraction, error);
+        if (ok) {
+            wait_a_moment(compiler, first, second);
+        }
+    }
+    set_awaits_background(compiler, false);
+    return ok;
+}
+
 bool zs_compiler_wait(zs_compiler *compiler, const zs_compile *compile, const zs_progress *progress,
                       double fraction, zs_compiled *result, zs_error *error) {
-    while (!zs_compile_ended(compile)) {
-        if (!zs_progress_report(progress, "compiling", fraction, error)) {
-            return false;
-        }
-        wait_a_moment(compiler, compile);
-    }
-    *result = (zs_compiled){compile->image, compile->milliseconds};
-    if (!compile->image) {
-        zs_error_set(error, compile->error.status, "%s", compile->error.message);
-    }
-    return compile->image != NULL;
+    return zs_compiler_wait_for_either(compiler, compile, compile, progress, fraction, error) &&
+           take_result(compile, result, error);
 }

@@ -14,13 +14,21 @@ typedef struct zs_compile zs_compile;
 typedef struct zs_compiled {
     const char *image; // Lives as long as the compile is held.
     double milliseconds;
+    size_t size;
 } zs_compiled;
+
+// Joins parts into one image, which the caller frees. It is called on one of the pool's threads.
+typedef struct zs_linker {
+    char *(*link)(const void *user, const zs_compiled *parts, size_t count, zs_error *error);
+    const void *user;
+} zs_linker;
 
 // `nvrtc` and `headers` must outlive it. If the cache cannot be written, `warning` says so.
 zs_compiler *zs_compiler_create(const zs_nvrtc *nvrtc, const zs_embedded_file *headers,
                                 int architecture, int threads, zs_error *warning);
 
-// Lets compiles that have begun finish, so that the next run finds them in the cache.
+// Lets compiles that have begun finish, so that the next run finds them in the cache. Those in
+// the background are stopped.
 void zs_compiler_destroy(zs_compiler *compiler);
 
 // Finds the source's code, or queues it; at the front, if it is `urgent`. Takes `source` over.
@@ -28,13 +36,30 @@ void zs_compiler_destroy(zs_compiler *compiler);
 // nobody holds any more is stopped, to make way. NULL when memory runs out.
 zs_compile *zs_compiler_request(zs_compiler *compiler, char *source, bool urgent, bool *missed);
 
+// Likewise for a part that is to be linked, whose functions keep to `registers`. It compiles in the
+// background: only while nothing else is compiling, and on half of the threads, unless it is waited
+// for. Any other request that misses stops it, and it starts again later.
+zs_compile *zs_compiler_request_part(zs_compiler *compiler, char *source, int registers,
+                                     bool *missed);
+
+// Links these parts in the background, once they have ended. The result is not kept on disk. It
+// fails if a part does. The linker's `user` must outlive the compiler.
+zs_compile *zs_compiler_request_link(zs_compiler *compiler, zs_linker linker,
+                                     zs_compile *const *parts, size_t count);
+
 // Each request is ended by this. A compile that nobody holds leaves the queue.
 void zs_compiler_release(zs_compiler *compiler, zs_compile *compile);
 
 // Whether it has succeeded or failed.
 bool zs_compile_ended(const zs_compile *compile);
 
-// Waits for the end. Reports `fraction` as the progress meanwhile, and fails if that cancels.
+// Waits until one of two has ended. Reports `fraction` as the progress meanwhile, and fails if that
+// cancels.
+bool zs_compiler_wait_for_either(zs_compiler *compiler, const zs_compile *first,
+                                 const zs_compile *second, const zs_progress *progress,
+                                 double fraction, zs_error *error);
+
+// Likewise for one, and gives its code or its error.
 bool zs_compiler_wait(zs_compiler *compiler, const zs_compile *compile, const zs_progress *progress,
                       double fraction, zs_compiled *result, zs_error *error);
 

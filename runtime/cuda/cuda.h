@@ -86,10 +86,11 @@ typedef struct zs_cuda {
 // A zs_field's state.
 typedef struct zs_cuda_field {
     uint64_t number;
-    void *tables; // On the device: all that the three below point into.
+    void *tables; // On the device: all that the four below point into.
     zs_code code;
     zs_plan plan;
     const zs_segment *segments;
+    const zs_tint *tints;
     zs_cuda_kernel *stages; // One for each of the program's. NULL until it is first meshed.
     char *printed;          // The source of zs_listing_source, once it is needed.
     bool edited;            // If so, `printed` is the user's, and nothing else may run the field.

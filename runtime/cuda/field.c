@@ -17,7 +17,7 @@ typedef struct uploader {
 
 static const void *upload(uploader *state, const void *items, size_t count, size_t item_size) {
     void *address = zs_layout_add(&state->layout, count, item_size);
-    if (address && !state->failed) {
+    if (address && count > 0 && !state->failed) {
         state->failed = !zs_cuda_copy(state->cuda, address, items, count * item_size);
     }
     return address;
@@ -30,6 +30,7 @@ static void upload_tables(uploader *state, const zs_program *program, zs_cuda_fi
     field->code.statements = UPLOAD(state, program->statements);
     field->code.arguments = UPLOAD(state, program->arguments);
     field->segments = UPLOAD(state, program->segments);
+    field->tints = UPLOAD(state, program->tints);
     field->plan.seats = UPLOAD(state, program->seats);
     field->plan.units = UPLOAD(state, program->units);
     field->plan.wires = UPLOAD(state, program->wires);

@@ -22,6 +22,7 @@ extern const zs_embedded_file zs_device_files[];
     X(EMIT, "emit.cu", "zs_emit", false)                                                           \
     X(SHADE, "shade.cu", "zs_shade", true)                                                         \
     X(SURVEY, "survey.cu", "zs_survey", true)                                                      \
+    X(ITINERARIES, "itineraries.cu", "zs_write_itineraries", false)                                \
     X(TRACE, "trace.cu", "zs_trace", true)                                                         \
     X(PAINT, "paint.cu", "zs_paint_mesh", false)                                                   \
     X(EXTENT, "extent.cu", "zs_find_extent", false)                                                \

@@ -5,8 +5,8 @@
 #ifndef ZEROSET_TRACE_MARCH_H
 #define ZEROSET_TRACE_MARCH_H
 
+#include "trace/field.h"
 #include "trace/ray.h"
-#include "trace/terrain.h"
 
 // Lengths here are in cells.
 #define ZS_LONGEST_STEP 0.5f

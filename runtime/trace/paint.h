@@ -2,100 +2,90 @@
 #ifndef ZEROSET_TRACE_PAINT_H
 #define ZEROSET_TRACE_PAINT_H
 
-#include "trace/terrain.h"
+#include "trace/field.h"
 #include "zeroset/studio.h"
 
-// A program this short is always painted whole.
-#define ZS_SHORT_PROGRAM 64
-
-// Paints lie in dual registers: the value is 1 if the shape has a colour and otherwise 0, and the
-// derivatives are linear red, green and blue.
+// Paints lie in dual registers. The derivatives are linear red, green and blue, and the value is
+// the share of that which is ZS_TINT_BORROWED.
 typedef zs_dual zs_paint;
 
-// Device code has no zs_op.
-#define ZS_OPCODE_ROW(ID, op, arguments, results, reads_table) ZS_OPCODE_##ID = (op),
-enum zs_opcode {
-    ZS_EACH_OPERATION(ZS_OPCODE_ROW)
-};
-
-#define ZS_UNITES_ROW(ID, join, keeps_higher, reaches_gap, reaches_level)                          \
-    unites |= op == (join) && !(keeps_higher);
-
-ZS_INLINE bool zs_op_unites(unsigned op) {
-    bool unites = false;
-    ZS_EACH_JOIN(ZS_UNITES_ROW)
-    return unites;
+ZS_INLINE zs_paint zs_plain_paint(bool borrowed) {
+    return zs_dual_make(borrowed, ZS_PLAIN_LEVEL, ZS_PLAIN_LEVEL, ZS_PLAIN_LEVEL);
 }
 
 // `pull` holds how strongly the statement's value follows each of the two operands.
-ZS_INLINE zs_paint zs_mix_paints(unsigned op, zs_paint first, zs_paint second, zs_dual pull) {
-    if (first.value != second.value && !zs_op_unites(op)) {
-        return first.value > 0 ? first : second;
-    }
+ZS_INLINE zs_paint zs_mix_paints(zs_paint first, zs_paint second, zs_dual pull) {
     float total = fabsf(pull.dx) + fabsf(pull.dy);
     float share = total > 0 && total < ZS_INFINITY ? fabsf(pull.dy) / total : 0;
-    return zs_dual_make(
-        zs_real_max(first.value, second.value), first.dx + share * (second.dx - first.dx),
-        first.dy + share * (second.dy - first.dy), first.dz + share * (second.dz - first.dz));
+    return zs_dual_make(first.value + share * (second.value - first.value),
+                        first.dx + share * (second.dx - first.dx),
+                        first.dy + share * (second.dy - first.dy),
+                        first.dz + share * (second.dz - first.dz));
 }
 
-ZS_INLINE void zs_paint_step(const zs_terrain *terrain, zs_statement statement, unsigned mode,
-                             zs_paint plain) {
-    unsigned stride = terrain->work.dual_stride;
+// Returns the register that it has written.
+ZS_INLINE unsigned zs_paint_step(const zs_terrain *terrain, unsigned word) {
+    zs_statement statement = zs_fetch_statement(&terrain->code, zs_word_statement(word));
+    zs_tint tint = terrain->tints[zs_word_statement(word)];
+    unsigned mode = zs_word_mode(word);
+    if (mode != ZS_BOTH) {
+        tint.rule = mode == ZS_LEFT ? ZS_TINT_FIRST : ZS_TINT_SECOND;
+    }
+    unsigned stride = terrain->work.stride;
     zs_dual *values = terrain->work.duals;
     zs_paint *paints = values + terrain->code.register_count * stride;
     unsigned left = statement.operands[0] * stride;
     unsigned right = statement.operands[1] * stride;
-    bool mixes = mode == ZS_BOTH && statement.operand_count >= 2;
-    if (mixes) {
+    if (tint.rule == ZS_TINT_MIXED) {
         values[left] = zs_dual_make(values[left].value, 1, 0, 0);
         values[right] = zs_dual_make(values[right].value, 0, 1, 0);
     }
     zs_slope_step(terrain->code.arguments, statement, mode, values, stride);
 
-    zs_dual *result = &values[statement.result * stride];
-    zs_paint paint = plain;
-    if (statement.op == ZS_OPCODE_COLOR) {
-        const float *own = terrain->code.arguments + statement.arguments;
-        paint = zs_dual_make(1, own[0], own[1], own[2]);
-    } else if (mixes) {
-        paint = zs_mix_paints(statement.op, paints[left], paints[right], *result);
-    } else if (statement.operand_count > 0) {
-        paint = paints[mode == ZS_RIGHT ? right : left];
+    unsigned result = statement.result * stride;
+    zs_paint paint = zs_plain_paint(tint.rule == ZS_TINT_BORROWED);
+    if (tint.rule == ZS_TINT_FIXED) {
+        const float *own = terrain->code.arguments + tint.arguments;
+        paint = zs_dual_make(0, own[0], own[1], own[2]);
+    } else if (tint.rule == ZS_TINT_MIXED) {
+        paint = zs_mix_paints(paints[left], paints[right], values[result]);
+    } else if (tint.rule == ZS_TINT_FIRST || tint.rule == ZS_TINT_SECOND) {
+        paint = paints[tint.rule == ZS_TINT_FIRST ? left : right];
     }
-    paints[statement.result * stride] = paint;
-    for (unsigned i = 0; i < (statement.flags & ZS_WRITES_POINT ? 3U : 1U); i++) {
-        result[i * stride] = zs_dual_constant(result[i * stride].value);
+    for (unsigned i = 0; i < zs_result_width(statement); i++) {
+        paints[result + i * stride] = paint;
+        values[result + i * stride] = zs_dual_constant(values[result + i * stride].value);
     }
+    return statement.result;
 }
 
 ZS_INLINE zs_paint zs_paint_tape(const zs_terrain *terrain, zs_tape tape, zs_xyz point) {
-    unsigned stride = terrain->work.dual_stride;
+    unsigned stride = terrain->work.stride;
     zs_dual *values = terrain->work.duals;
-    values[0] = zs_dual_constant(point.x);
-    values[stride] = zs_dual_constant(point.y);
-    values[2 * stride] = zs_dual_constant(point.z);
-    zs_paint plain = zs_dual_make(0, ZS_PLAIN_LEVEL, ZS_PLAIN_LEVEL, ZS_PLAIN_LEVEL);
+    zs_paint *paints = values + terrain->code.register_count * stride;
+    const float coordinates[3] = {point.x, point.y, point.z};
+    for (unsigned axis = 0; axis < 3; axis++) {
+        values[axis * stride] = zs_dual_constant(coordinates[axis]);
+        paints[axis * stride] = zs_plain_paint(false);
+    }
     unsigned result = 0;
     for (unsigned i = 0; i < tape.length; i++) {
-        unsigned word = zs_tape_word(tape, i);
-        zs_statement statement = zs_fetch_statement(&terrain->code, zs_word_statement(word));
-        zs_paint_step(terrain, statement, zs_word_mode(word), plain);
-        result = statement.result;
+        result = zs_paint_step(terrain, zs_tape_word(tape, i));
     }
-    return values[(terrain->code.register_count + result) * stride];
+    return paints[result * stride];
 }
 
 // Linear red, green and blue. `brick` may be ZS_NONE.
 ZS_INLINE zs_xyz zs_terrain_color(const zs_terrain *terrain, unsigned brick, zs_xyz point) {
-    zs_paint paint = zs_dual_constant(0);
-    if (brick != ZS_NONE && terrain->code.length > ZS_SHORT_PROGRAM) {
-        paint = zs_paint_tape(terrain, zs_terrain_tape(terrain, brick), point);
+    zs_tape whole = zs_tape_of_range(0, terrain->code.length);
+    zs_tape tape = brick == ZS_NONE ? whole : zs_terrain_tape(terrain, brick);
+    for (;;) {
+        zs_paint paint = zs_paint_tape(terrain, tape, point);
+        if (paint.value == 0 || !tape.words) {
+            return zs_xyz_of(paint.dx, paint.dy, paint.dz);
+        }
+        tape = whole; // Pruning has left out the lender.
     }
-    if (paint.value == 0) { // A cut takes the colour of a body that pruning may have left out.
-        paint = zs_paint_tape(terrain, zs_tape_of_range(0, terrain->code.length), point);
-    }
-    return zs_xyz_of(paint.dx, paint.dy, paint.dz);
 }
 
 // What a kernel needs to colour a mesh.

@@ -30,6 +30,13 @@ typedef struct zs_sampling {
     zs_pixel *pixels;
 } zs_sampling;
 
+// What a sample draws random points for.
+enum zs_use {
+    ZS_WITHIN_PIXEL,
+    ZS_TOWARD_KEY,
+    ZS_ANYWHERE,
+};
+
 typedef struct zs_sample_id {
     int x, y, index;
 } zs_sample_id;
@@ -67,7 +74,8 @@ ZS_INLINE zs_xyz zs_scatter(zs_sample_id id, unsigned use) {
 ZS_INLINE zs_xyz zs_on_sphere(zs_xyz square) {
     float z = 1 - 2 * square.x;
     float radius = sqrtf(fmaxf(1 - z * z, 0));
-    return zs_xyz_of(radius * cosf(2 * ZS_PI * square.y), radius * sinf(2 * ZS_PI * square.y), z);
+    float angle = 2 * ZS_PI * square.y;
+    return zs_xyz_of(radius * zs_real_cos(angle), radius * zs_real_sin(angle), z);
 }
 
 ZS_INLINE zs_xyz zs_from_camera(const zs_lens *lens, float x, float y, float z) {
@@ -114,30 +122,38 @@ ZS_INLINE zs_contact zs_cast(const zs_sampling *job, zs_ray ray, float from, flo
     return contact;
 }
 
-// The first sample has a sharp shadow and no occlusion, so that it is free of noise.
+// One ray goes toward the key light, and one anywhere. They share a loop so that the march is
+// compiled once. The first sample has a sharp shadow and no occlusion, so that it is free of noise.
 ZS_INLINE zs_visibility zs_look_around(const zs_sampling *job, zs_sample_id id, zs_xyz point,
                                        zs_xyz normal) {
     zs_xyz key = zs_from_camera(&job->shot.lens, ZS_KEY_X, ZS_KEY_Y, ZS_KEY_Z);
-    zs_xyz stray = zs_on_sphere(zs_scatter(id, 1));
-    zs_ray ray = {zs_xyz_along(point, normal, ZS_LIFT),
-                  zs_xyz_unit(zs_xyz_along(key, stray, id.index > 0 ? ZS_KEY_SPREAD : 0), key)};
+    float reach = ZS_OCCLUSION_REACH * job->shot.size / job->terrain.lattice.cell;
     zs_visibility seen = {1, 1};
-    if (zs_xyz_dot(normal, key) > 0 && zs_cast(job, ray, 0, ZS_FAR, ZS_LONGEST_STEP, 0).found) {
-        seen.lit = 0;
-    }
-    if (id.index > 0) {
-        float reach = ZS_OCCLUSION_REACH * job->shot.size / job->terrain.lattice.cell;
-        ray.direction =
-            zs_xyz_unit(zs_xyz_along(normal, zs_on_sphere(zs_scatter(id, 2)), 1), normal);
-        zs_contact blocker = zs_cast(job, ray, 0, reach, ZS_LONGEST_STEP, 0);
-        seen.open = blocker.found ? 0.15f + 0.85f * blocker.distance / reach : 1;
+    unsigned last = id.index > 0 ? ZS_ANYWHERE : ZS_TOWARD_KEY;
+    ZS_ROLLED
+    for (unsigned use = ZS_TOWARD_KEY; use <= last; use++) {
+        bool toward_key = use == ZS_TOWARD_KEY;
+        if (toward_key && !(zs_xyz_dot(normal, key) > 0)) {
+            continue;
+        }
+        zs_xyz middle = toward_key ? key : normal;
+        float spread = toward_key ? ZS_KEY_SPREAD : 1;
+        zs_xyz stray = zs_xyz_scale(zs_on_sphere(zs_scatter(id, use)), id.index > 0 ? spread : 0);
+        zs_ray ray = {zs_xyz_along(point, normal, ZS_LIFT),
+                      zs_xyz_unit(zs_xyz_along(middle, stray, 1), middle)};
+        zs_contact blocker = zs_cast(job, ray, 0, toward_key ? ZS_FAR : reach, ZS_LONGEST_STEP, 0);
+        if (blocker.found && toward_key) {
+            seen.lit = 0;
+        } else if (blocker.found) {
+            seen.open = 0.15f + 0.85f * blocker.distance / reach;
+        }
     }
     return seen;
 }
 
 ZS_INLINE zs_ray zs_camera_ray(const zs_sampling *job, zs_sample_id id) {
     const zs_lens *lens = &job->shot.lens;
-    zs_xyz within = id.index > 0 ? zs_scatter(id, 0) : zs_xyz_of(0.5f, 0.5f, 0);
+    zs_xyz within = id.index > 0 ? zs_scatter(id, ZS_WITHIN_PIXEL) : zs_xyz_of(0.5f, 0.5f, 0);
     zs_xyz sideways = zs_from_camera(lens, (float)id.x + within.x - (float)lens->width / 2,
                                      (float)lens->height / 2 - (float)id.y - within.y, 0);
     zs_xyz eye = zs_xyz_along(zs_xyz_load(lens->eye), zs_xyz_load(job->terrain.lattice.origin), -1);
@@ -167,9 +183,13 @@ ZS_INLINE zs_xyz zs_contact_color(const zs_terrain *terrain, const zs_contact *c
     if (contact->on_cut) {
         return zs_xyz_of(ZS_CUT_COLOR);
     }
-    return terrain->has_color ? zs_terrain_color(terrain, contact->brick,
-                                                 zs_terrain_point(terrain, contact->inside))
-                              : zs_xyz_of(ZS_BODY_COLOR);
+#ifndef ZS_COLORLESS // Painting needs an interpreter, which takes long to compile.
+    if (terrain->has_color) {
+        return zs_terrain_color(terrain, contact->brick,
+                                zs_terrain_point(terrain, contact->inside));
+    }
+#endif
+    return zs_xyz_of(ZS_BODY_COLOR);
 }
 
 ZS_INLINE void zs_add_light(const zs_lens *lens, zs_xyz albedo, zs_xyz normal, zs_visibility seen,

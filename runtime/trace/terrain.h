@@ -1,13 +1,12 @@
 // The field as rays meet it: the bricks that culling has left, each with its pruned tape, and
 // within each brick a bit for every block of 2 x 2 x 2 cells. Like all of this folder's headers, it
 // compiles as C and as CUDA. A place is in cells from the grid's origin.
-//
-// With ZS_FIELD_ONLY, the scene's printed source stands in for the tapes: see evaluator.cuh.
 #ifndef ZEROSET_TRACE_TERRAIN_H
 #define ZEROSET_TRACE_TERRAIN_H
 
 #include "shared/interpreter.h"
 #include "shared/lattice.h"
+#include "trace/itinerary.h"
 #include "trace/ray.h"
 
 #define ZS_BLOCK_CELLS 2
@@ -16,9 +15,8 @@
 // One thread's registers, at a stride so that the threads of a GPU can interleave theirs.
 typedef struct zs_workspace {
     float *values;
-    unsigned value_stride;
     zs_dual *duals; // Two for each register.
-    unsigned dual_stride;
+    unsigned stride;
 } zs_workspace;
 
 typedef struct zs_terrain {
@@ -26,8 +24,10 @@ typedef struct zs_terrain {
     zs_lattice lattice;
     zs_brick_map map;
     unsigned brick_count;
-    zs_u64 *blocks; // For each brick, the blocks in which the field may be negative.
+    zs_u64 *blocks;             // For each brick, the blocks in which the field may be negative.
+    zs_itineraries itineraries; // Only for generated code.
     bool has_color;
+    const zs_tint *tints;
     zs_workspace work;
 } zs_terrain;
 
@@ -86,66 +86,6 @@ ZS_INLINE zs_xyz zs_terrain_place(const zs_terrain *terrain, zs_xyz point) {
 
 ZS_INLINE zs_tape zs_terrain_tape(const zs_terrain *terrain, unsigned brick) {
     return zs_region_tape(terrain->map.bricks[brick]);
-}
-
-// Unlike ZS_OUT_OF_LINE, a real call on a GPU too: a ray's thread shares nothing with its warp.
-#ifdef __CUDACC__
-#define ZS_ONE_COPY static __device__ __noinline__
-#else
-#define ZS_ONE_COPY ZS_OUT_OF_LINE
-#endif
-
-// Out of line, like zs_slope_step, because each copy of an interpreter is slow to compile.
-ZS_ONE_COPY float zs_tape_value(const zs_statement *statements, const float *arguments,
-                                zs_tape tape, zs_xyz point, float *registers, unsigned stride) {
-    const zs_code code = {statements, arguments, 0, 0, 0};
-    const float coordinates[3] = {point.x, point.y, point.z};
-#ifdef ZS_FIELD_ONLY
-    return zs_field_value(code, tape, coordinates, registers);
-#else
-    return zs_value_at(&code, tape, coordinates, registers, stride);
-#endif
-}
-
-// In cells.
-ZS_INLINE float zs_terrain_value(const zs_terrain *terrain, unsigned brick, zs_xyz place) {
-    return zs_tape_value(terrain->code.statements, terrain->code.arguments,
-                         zs_terrain_tape(terrain, brick), zs_terrain_point(terrain, place),
-                         terrain->work.values, terrain->work.value_stride) /
-           terrain->lattice.cell;
-}
-
-ZS_ONE_COPY void zs_slope_step(const float *arguments, zs_statement statement, unsigned mode,
-                               zs_dual *registers, unsigned stride) {
-    const zs_code code = {0, arguments, 0, 0, 0};
-    zs_dual_step(&code, statement, mode, registers, stride);
-}
-
-ZS_INLINE zs_dual zs_tape_slope(const zs_terrain *terrain, zs_tape tape, zs_xyz point) {
-    zs_dual *registers = terrain->work.duals;
-#ifdef ZS_FIELD_ONLY
-    const float coordinates[3] = {point.x, point.y, point.z};
-    return zs_field_slope(terrain->code, tape, coordinates, registers);
-#else
-    unsigned stride = terrain->work.dual_stride;
-    registers[0] = zs_dual_coordinate(point.x, 0);
-    registers[stride] = zs_dual_coordinate(point.y, 1);
-    registers[2 * stride] = zs_dual_coordinate(point.z, 2);
-    unsigned result = 0;
-    for (unsigned i = 0; i < tape.length; i++) {
-        unsigned word = zs_tape_word(tape, i);
-        zs_statement statement = zs_fetch_statement(&terrain->code, zs_word_statement(word));
-        zs_slope_step(terrain->code.arguments, statement, zs_word_mode(word), registers, stride);
-        result = statement.result;
-    }
-    return registers[result * stride];
-#endif
-}
-
-ZS_INLINE zs_xyz zs_terrain_gradient(const zs_terrain *terrain, unsigned brick, zs_xyz place) {
-    zs_dual slope =
-        zs_tape_slope(terrain, zs_terrain_tape(terrain, brick), zs_terrain_point(terrain, place));
-    return zs_xyz_of(slope.dx, slope.dy, slope.dz);
 }
 
 #endif

@@ -1,9 +1,10 @@
 // The ray tracer, mesh colours and occlusion, against geometry and the reference evaluator.
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "support/backends.h"
 #include "support/random_tree.h"
-#include "support/scenes.h"
+#include "viewer/ray_scenes.h"
 #include "zeroset/arithmetic/portable.h"
 #include "zeroset/camera.h"
 #include "zeroset/color.h"
@@ -19,18 +20,12 @@ enum {
     RESOLUTION = 60,
 };
 
-static const zs_box CUBE = {{-1, -1, -1}, {1, 1, 1}};
-
 static zs_backend *backend;
 static zs_tracer *tracer;
 static zs_pixel pixels[PIXELS];
 
 static zs_shot shot_from(const char *view, bool orthographic) {
-    zs_camera camera = {.orthographic = orthographic};
-    assert_true(zs_camera_turn_to(&camera, view, NULL));
-    zs_camera_frame(&camera, &CUBE, 1);
-    zs_lens lens = zs_camera_lens(&camera, SIDE, SIDE);
-    return zs_shot_of(&lens, &CUBE);
+    return shot_of_unit_cube(view, orthographic, SIDE);
 }
 
 static void trace_shape(const zs_node *shape, const zs_shot *shot, int done, int count) {
@@ -87,20 +82,63 @@ static void rays_stop_on_a_ball_however_steep_its_field(void **state) {
     }
 }
 
+static void needs_gpu(void) {
+    if (zs_backend_describe(backend).kind != ZS_BACKEND_CUDA) {
+        skip();
+    }
+}
+
+// Takes two samples of the shape, cut open, into `picture`.
+static zs_field_info trace_with(const zs_node *shape, zs_field_options options, zs_pixel *picture) {
+    zs_error error = {0};
+    zs_grid grid = zs_test_grid(1, RESOLUTION);
+    zs_trace_job job = {zs_field_create(backend, shape, &options, NULL), &grid,
+                        shot_from("iso", false), .count = 1};
+    job.shot.section = (zs_section){{1, 0, 0}, 0.4f};
+    for (; job.done < 2; job.done++) {
+        if (!zs_tracer_sample(tracer, &job, picture, &error)) {
+            fail_msg("%s", error.message);
+        }
+    }
+    zs_field_info info = zs_field_describe(job.field);
+    zs_field_destroy(job.field);
+    return info;
+}
+
 static void compiled_and_interpreted_rays_agree(void **state) {
     (void)state;
     static zs_pixel compiled[PIXELS];
-    zs_scene *scene = zs_test_scene("return (box(1.2) - cylinder(0.3, 2)):twist(40)", NULL);
-    zs_grid grid = zs_test_grid(1, RESOLUTION);
-    zs_field_options options = {.evaluator = ZS_EVALUATOR_COMPILED};
-    zs_trace_job job = {zs_field_create(backend, scene->shape, &options, NULL), &grid,
-                        shot_from("iso", false), .count = 2};
-    assert_true(zs_tracer_sample(tracer, &job, compiled, NULL));
-    trace_shape(scene->shape, &job.shot, 0, 2);
-    assert_true(pixels[MIDDLE].depth < ZS_NO_DEPTH);
-    assert_memory_equal(compiled, pixels, sizeof pixels);
-    zs_field_destroy(job.field);
-    zs_scene_destroy(scene);
+    needs_gpu();
+    for (size_t i = 0; i < ZS_COUNT_OF(RAY_SCENES); i++) {
+        zs_scene *scene = zs_test_scene(RAY_SCENES[i].text, NULL);
+        zs_field_options options = {RAY_SCENES[i].split, .evaluator = ZS_EVALUATOR_INTERPRETED};
+        assert_int_equal(trace_with(scene->shape, options, pixels).last_ran, options.evaluator);
+        options.evaluator = ZS_EVALUATOR_COMPILED;
+        for (int pass = 0; pass < 2; pass++) {
+            options.no_pruning = pass;
+            assert_int_equal(trace_with(scene->shape, options, compiled).last_ran,
+                             options.evaluator);
+            assert_memory_equal(compiled, pixels, sizeof pixels);
+        }
+        zs_scene_destroy(scene);
+    }
+}
+
+static void generated_rays_take_over_and_outlast_a_changed_number(void **state) {
+    (void)state;
+    needs_gpu();
+    const zs_field_options automatic = {0};
+    zs_scene *before = zs_test_scene("return torus(0.5, 0.2) - box(0.9)", NULL);
+    zs_scene *after = zs_test_scene("return torus(0.6, 0.3) - box(0.8)", NULL);
+    double deadline = zs_milliseconds() + 120e3;
+    while (trace_with(before->shape, automatic, pixels).last_ran != ZS_EVALUATOR_COMPILED) {
+        assert_true(zs_milliseconds() < deadline);
+    }
+    zs_field_info info = trace_with(after->shape, automatic, pixels);
+    assert_int_equal(info.last_ran, ZS_EVALUATOR_COMPILED);
+    assert_int_equal(info.kernels_compiled, 0);
+    zs_scene_destroy(before);
+    zs_scene_destroy(after);
 }
 
 static void a_thin_wall_with_a_steep_field_stops_every_ray(void **state) {
@@ -195,7 +233,6 @@ static void samples_add_up_to_soft_edges_and_shadows(void **state) {
     assert_true(floor->color[2] == 0 && floor->color[3] > 30);
 }
 
-// The array makes the program long enough to be painted by its pruned tapes.
 #define COLORED_SCENE(count)                                                                       \
     "local red = sphere(0.5):color('#ff0000'):move(-0.4, 0, 0)\n"                                  \
     "local blue = box(0.7):color('#0000ff'):move(0.4, 0, 0)\n"                                     \
@@ -235,6 +272,33 @@ static void meshes_get_the_colors_that_files_do(void **state) {
     (void)state;
     check_paint(COLORED_SCENE(1));
     check_paint(COLORED_SCENE(50));
+}
+
+// Some shapes have a colour and some have none, under every kind of join.
+static void pruning_changes_no_color(void **state) {
+    (void)state;
+    static const char scene[] =
+        "math.randomseed(%d)\n"
+        "local function near() return math.random() - 0.5 end\n"
+        "local function tint(shape, chance)\n"
+        "  if math.random() > chance then return shape end\n"
+        "  return shape:color(math.random(), math.random(), math.random())\n"
+        "end\n"
+        "local function grow(depth)\n"
+        "  if depth == 0 then\n"
+        "    return tint(sphere(0.4 + near() / 3):move(near(), near(), near()), 0.4)\n"
+        "  end\n"
+        "  local join = ({ union, union, union, difference, intersection })[math.random(5)]\n"
+        "  local members = { blend = math.random(2) == 1 and 0.15 or nil }\n"
+        "  for i = 1, math.random(2, 3) do members[i] = grow(depth - 1) end\n"
+        "  return tint(join(members), 0.05)\n"
+        "end\n"
+        "return grow(4) + sphere(0.1):color('#00ff00')";
+    for (int seed = 1; seed <= 25; seed++) {
+        char text[sizeof scene + 16];
+        snprintf(text, sizeof text, scene, seed);
+        check_paint(text);
+    }
 }
 
 static void a_mesh_is_measured(void **state) {
@@ -284,12 +348,14 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rays_stop_on_a_ball_however_steep_its_field),
         cmocka_unit_test(compiled_and_interpreted_rays_agree),
+        cmocka_unit_test(generated_rays_take_over_and_outlast_a_changed_number),
         cmocka_unit_test(a_thin_wall_with_a_steep_field_stops_every_ray),
         cmocka_unit_test(rays_agree_with_the_reference_on_random_trees),
         cmocka_unit_test(sections_and_bounds_are_capped),
         cmocka_unit_test(samples_add_up_to_soft_edges_and_shadows),
         cmocka_unit_test(rays_see_colors),
         cmocka_unit_test(meshes_get_the_colors_that_files_do),
+        cmocka_unit_test(pruning_changes_no_color),
         cmocka_unit_test(a_mesh_is_measured),
         cmocka_unit_test(a_groove_is_occluded_and_a_slope_is_not),
     };

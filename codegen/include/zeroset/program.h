@@ -43,6 +43,7 @@ typedef struct zs_program {
     uint32_t value_registers;  // Field values alive at once.
     ZS_ARRAY(zs_segment) segments;
     uint32_t wide_fold_members; // How many segments have a fold.
+    ZS_ARRAY(zs_tint) tints;    // One for each statement, if the shape has a colour.
 
     ZS_ARRAY(zs_seat) seats; // One for each statement.
     ZS_ARRAY(zs_unit) units;

@@ -69,4 +69,20 @@ typedef struct __attribute__((aligned(8))) zs_seat {
     unsigned guard;
 } zs_seat;
 
+enum zs_tint_rule {
+    ZS_TINT_PLAIN,
+    ZS_TINT_FIXED,
+    ZS_TINT_FIRST, // That of an operand.
+    ZS_TINT_SECOND,
+    ZS_TINT_MIXED,
+    // It is lent one that varies, by a shape that pruning may drop. In a whole program it is plain.
+    ZS_TINT_BORROWED,
+};
+
+// How a statement comes by its colour.
+typedef struct __attribute__((aligned(8))) zs_tint {
+    unsigned rule;
+    unsigned arguments; // Where a fixed one's linear red, green and blue are.
+} zs_tint;
+
 #endif

@@ -3,7 +3,14 @@
 #include "cuda/device/terrain.cuh"
 #include "trace/sample.h"
 
-ZS_KERNEL(ZS_THREADS) zs_trace(ZS_GIVEN zs_sampling given, unsigned *next_tile, char *spill) {
+// A launch bound would override the registers that all linked parts are held to.
+#ifdef ZS_GENERATED_VALUES
+#define ZS_RAY_KERNEL extern "C" __global__ void
+#else
+#define ZS_RAY_KERNEL ZS_KERNEL(ZS_THREADS)
+#endif
+
+ZS_RAY_KERNEL zs_trace(ZS_GIVEN zs_sampling given, unsigned *next_tile, char *spill) {
     zs_sampling job = given;
     zs_lend_registers(job.terrain, spill);
     const zs_lens &lens = job.shot.lens;

@@ -97,6 +97,10 @@ EXPORTED int cuMemAllocHost_v2(void **address, size_t size) {
     ANSWER(*address = allocate(size));
 }
 
+EXPORTED int cuLinkComplete(void *link, const void **linked, size_t *size) {
+    ANSWER((*linked = image, *size = sizeof image));
+}
+
 EXPORTED int cuMemFree_v2(void *address) {
     return release(address, __func__);
 }

@@ -1,0 +1,116 @@
+// Keeps a tracer on the GPU, and paints and measures meshes with it.
+#include "cuda/pictures/tracer.h"
+
+#include <stdlib.h>
+
+#include "trace/extent.h"
+
+enum {
+    BLOCKS_FOR_MULTIPROCESSOR = 8,
+    MOST_DUAL_BYTES = 256 << 20,
+};
+
+static zs_tracer *create_tracer(zs_backend *backend, zs_error *error) {
+    zs_cuda_tracer *self = calloc(1, sizeof *self);
+    if (!self) {
+        (void)zs_fail_memory(error);
+        return NULL;
+    }
+    *self = (zs_cuda_tracer){{&zs_cuda_pictures}, .cuda = (zs_cuda *)backend};
+    return &self->base;
+}
+
+static void destroy_tracer(zs_tracer *tracer) {
+    zs_cuda_tracer *self = (zs_cuda_tracer *)tracer;
+    bool entered = zs_cuda_enter(self->cuda, NULL);
+    zs_ray_kernel_free(&self->generated, self->cuda);
+    if (entered) {
+        zs_cuda_leave(self->cuda, true);
+    }
+    zs_picture_release(self->cuda, self->buffers, ZS_TRACER_BUFFER_COUNT);
+    free(self);
+}
+
+bool zs_find_bricks(zs_pass *pass, zs_terrain *terrain) {
+    double milliseconds = 0;
+    pass->pipeline.lattice = terrain->lattice;
+    if (!zs_request_culling(pass) || !zs_load_kernels(pass) ||
+        !zs_run_until_it_fits(pass, ZS_POOL_TICKETS, zs_queue_culling, &milliseconds)) {
+        return false;
+    }
+    terrain->code = pass->pipeline.code;
+    terrain->tints = ((const zs_cuda_field *)pass->field->state)->tints;
+    terrain->map = pass->pipeline.map;
+    terrain->brick_count = (unsigned)pass->cuda->counters->used[ZS_POOL_BRICKS];
+    return true;
+}
+
+uint64_t zs_reserve_duals(zs_cuda_tracer *self, zs_terrain *terrain) {
+    size_t block_bytes = (size_t)terrain->code.register_count * 2 * sizeof(zs_dual) * ZS_THREADS;
+    uint64_t fitting = MOST_DUAL_BYTES / block_bytes + 1;
+    uint64_t blocks = (uint64_t)self->cuda->gpu.multiprocessors * BLOCKS_FOR_MULTIPROCESSOR;
+    blocks = blocks < fitting ? blocks : fitting;
+    terrain->work.duals = zs_tracer_reserve(self, ZS_TRACER_DUALS, blocks * block_bytes);
+    return terrain->work.duals ? blocks : 0;
+}
+
+static bool queue_painting(zs_cuda_tracer *self, const zs_pass *pass, const zs_painting *given) {
+    zs_cuda *cuda = self->cuda;
+    zs_painting job = *given;
+    size_t position_bytes = job.count * 3 * sizeof(float);
+    float *positions = zs_tracer_reserve(self, ZS_TRACER_POSITIONS, position_bytes);
+    job.positions = positions;
+    job.colors = zs_tracer_reserve(self, ZS_TRACER_COLORS, 4 * job.count);
+    zs_launch launch = {pass->kernels[ZS_KERNEL_PAINT], ZS_THREADS,
+                        zs_reserve_duals(self, &job.terrain), .parameters = {&job}};
+    return positions && job.colors && launch.blocks > 0 &&
+           zs_cuda_copy(cuda, positions, given->positions, position_bytes) &&
+           zs_cuda_launch(cuda, &launch) &&
+           zs_cuda_copy(cuda, given->colors, job.colors, 4 * job.count);
+}
+
+static bool paint(zs_tracer *tracer, zs_field *field, zs_painting *job, zs_error *error) {
+    static const zs_fixed_kernel kernel = ZS_KERNEL_PAINT;
+    zs_cuda_tracer *self = (zs_cuda_tracer *)tracer;
+    zs_pass pass = {self->cuda, .field = field};
+    return zs_cuda_enter(self->cuda, error) &&
+           zs_cuda_leave(self->cuda, zs_request_kernels(&pass, &kernel, 1) &&
+                                         zs_find_bricks(&pass, &job->terrain) &&
+                                         queue_painting(self, &pass, job) &&
+                                         zs_cuda_finish(self->cuda));
+}
+
+static bool find_extent_keys(zs_cuda_tracer *self, const zs_mesh *mesh, unsigned found[6]) {
+    static const zs_fixed_kernel kernel = ZS_KERNEL_EXTENT;
+    zs_cuda *cuda = self->cuda;
+    size_t position_bytes = mesh->vertex_count * 3 * sizeof(float);
+    float *positions = zs_tracer_reserve(self, ZS_TRACER_POSITIONS, position_bytes);
+    unsigned *keys = zs_tracer_reserve(self, ZS_TRACER_EXTENT_KEYS, 6 * sizeof *keys);
+    zs_launch launch = {&cuda->fixed[false][kernel], ZS_THREADS,
+                        zs_picture_blocks(mesh->vertex_count / 8),
+                        .parameters = {&positions, &mesh->vertex_count, &keys}};
+    return positions && keys && zs_load_without_field(cuda, &kernel, 1) &&
+           zs_cuda_copy(cuda, positions, mesh->positions, position_bytes) &&
+           ZS_CUDA(cuda, "fill memory", fill(keys, 0, 6 * sizeof *keys, cuda->streams[0])) &&
+           zs_cuda_launch(cuda, &launch) && zs_cuda_copy(cuda, found, keys, 6 * sizeof *keys) &&
+           zs_cuda_finish(cuda);
+}
+
+static bool measure(zs_tracer *tracer, const zs_mesh *mesh, zs_box *extent, zs_error *error) {
+    zs_cuda_tracer *self = (zs_cuda_tracer *)tracer;
+    unsigned keys[6] = {0};
+    if (!zs_cuda_enter(self->cuda, error) ||
+        !zs_cuda_leave(self->cuda, find_extent_keys(self, mesh, keys))) {
+        return false;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        extent->low[axis] = -zs_keyed_number(keys[axis]);
+        extent->high[axis] = zs_keyed_number(keys[axis + 3]);
+    }
+    return true;
+}
+
+const zs_picture_methods zs_cuda_pictures = {
+    create_tracer, destroy_tracer,           zs_cuda_sample_rays,       paint,
+    measure,       zs_cuda_create_occlusion, zs_cuda_destroy_occlusion, zs_cuda_estimate_occlusion,
+};

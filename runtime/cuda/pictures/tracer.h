@@ -1,0 +1,49 @@
+// The GPU's zs_tracer.
+#ifndef ZEROSET_CUDA_PICTURES_TRACER_H
+#define ZEROSET_CUDA_PICTURES_TRACER_H
+
+#include "cuda/pictures/common.h"
+#include "cuda/pictures/ray_kernel.h"
+
+enum zs_tracer_buffer {
+    ZS_TRACER_BLOCKS,
+    ZS_TRACER_DUALS,
+    ZS_TRACER_COUNTER,
+    ZS_TRACER_UNIT_KERNELS,
+    ZS_TRACER_LEGS,
+    ZS_TRACER_FIRST_LEGS,
+    ZS_TRACER_EXPOSURES,
+    ZS_TRACER_PIXELS,
+    ZS_TRACER_POSITIONS,
+    ZS_TRACER_COLORS,
+    ZS_TRACER_EXTENT_KEYS,
+    ZS_TRACER_BUFFER_COUNT
+};
+
+typedef struct zs_cuda_tracer {
+    zs_tracer base;
+    zs_cuda *cuda;
+    zs_buffer buffers[ZS_TRACER_BUFFER_COUNT];
+    zs_ray_kernel generated;
+    uint64_t units_of; // The field whose units' kernels are in their buffer.
+} zs_cuda_tracer;
+
+static inline void *zs_tracer_reserve(zs_cuda_tracer *self, enum zs_tracer_buffer buffer,
+                                      size_t size) {
+    return zs_picture_reserve(self->cuda, &self->buffers[buffer], size);
+}
+
+// tracer.c
+
+// Loads the kernels that have been requested, and culls.
+bool zs_find_bricks(zs_pass *pass, zs_terrain *terrain);
+
+// Returns how many blocks may be launched, or 0 after a failure.
+uint64_t zs_reserve_duals(zs_cuda_tracer *self, zs_terrain *terrain);
+
+// rays.c
+
+bool zs_cuda_sample_rays(zs_tracer *tracer, zs_field *field, zs_sampling *job,
+                         const zs_progress *progress, zs_error *error);
+
+#endif

@@ -1,0 +1,69 @@
+// Scenes that between them take every way through generated ray code. Each fits the unit cube.
+#ifndef ZEROSET_TESTS_RAY_SCENES_H
+#define ZEROSET_TESTS_RAY_SCENES_H
+
+#include "support/scenes.h"
+#include "zeroset/camera.h"
+
+typedef struct ray_scene {
+    const char *text;
+    uint32_t split;
+} ray_scene;
+
+static const ray_scene RAY_SCENES[] = {
+    {"return (box(1.2) - cylinder(0.3, 2)):twist(40)", 0},
+    // Points and colours pass between units.
+    {"local arm = capsule({0, 0, 0}, {0.7, 0, 0.4}, 0.12):color('#ff4020')\n"
+     "local body = union { arm, torus(0.5, 0.1):color('#2040ff'), blend = 0.2 }\n"
+     "return (body - box(0.3, 2, 0.3) + sphere(0.2):move(0, 0.5, 0.5)):twist(50)",
+     3},
+    // Like members share one kernel.
+    {"local balls = { blend = 0.1 }\n"
+     "for i = 1, 200 do\n"
+     "  balls[i] = sphere(0.08):move(0.8 * math.sin(i), 0.8 * math.sin(2.3 * i), i / 125 - 0.8)\n"
+     "end\n"
+     "return union(balls)",
+     0},
+    // More guards than a leg's first words hold.
+    {"return implicit(function(x, y, z)\n"
+     "  local d = 1\n"
+     "  for i = 1, 24 do\n"
+     "    local along = i % 3 == 0 and x or i % 3 == 1 and y or z\n"
+     "    d = math.min(d, math.max(math.abs(along - i / 15 + 0.8) - 0.02, x * x + y * y + z * z - "
+     "i / 30))\n"
+     "  end\n"
+     "  return d\n"
+     "end)",
+     400},
+    // Searches of tables.
+    {"local star = polygon { {0.6, 0}, {0.1, 0.1}, {0, 0.6}, {-0.1, 0.1}, {-0.6, 0}, {0, -0.2} }\n"
+     "local path = { {-0.7, -0.7, -0.5}, {0.6, -0.6, -0.5}, {0.7, 0.6, 0.2} }\n"
+     "local drops = metaballs { {-0.5, 0.5, 0.5, 0.2}, {-0.2, 0.6, 0.6, 0.15}, blend = 0.1 }\n"
+     "return star:extrude(0.4) + sweep(regular_polygon(5, 0.1), path) + drops",
+     0},
+    // So many kernels that gradients are left to the interpreter.
+    {"local shape = sphere(0.5)\n"
+     "local kinds = { sphere(0.2), box(0.3), cylinder(0.1, 0.5), torus(0.2, 0.05), cone(0.2, 0, "
+     "0.4) }\n"
+     "for i = 0, 39 do\n"
+     "  local pair = union { kinds[i % 5 + 1], kinds[i // 5 % 5 + 1]:move(0.1, 0, 0), blend = 0.1 "
+     "}\n"
+     "  pair = pair:rotate('x', 7 * i + 1):move(0.6 * math.sin(i), 0.6 * math.cos(i), i / 40 - "
+     "0.5)\n"
+     "  shape = i % 3 == 0 and shape - pair or shape + pair:shell(0.05)\n"
+     "end\n"
+     "return shape",
+     5},
+};
+
+// The unit cube from the view of this name.
+static inline zs_shot shot_of_unit_cube(const char *view, bool orthographic, int side) {
+    static const zs_box cube = {{-1, -1, -1}, {1, 1, 1}};
+    zs_camera camera = {.orthographic = orthographic};
+    assert_true(zs_camera_turn_to(&camera, view, NULL));
+    zs_camera_frame(&camera, &cube, 1);
+    zs_lens lens = zs_camera_lens(&camera, side, side);
+    return zs_shot_of(&lens, &cube);
+}
+
+#endif
