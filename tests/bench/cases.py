@@ -5,12 +5,16 @@ from pathlib import Path
 
 FOLDER = Path(__file__).resolve().parent
 LOW, SIDE = -1.0, 2.0  # Every scene is meshed in this cube.
-SWEPT_SCENE = "drilled"
-SWEPT_COUNTS = (256, 1024, 4096, 16384, 65536)
+MOST_REPEATS = 9
+ENOUGH_MS = 1000  # A case is not run again once it has been meshing for this long.
 
 
 class Skipped(Exception):
-    """A mesher cannot take a case. The message says why."""
+    """A mesher is absent, or cannot take such a case. The message says why."""
+
+
+class Failed(Exception):
+    """A mesher tried a case and made no mesh. The message says why."""
 
 
 @dataclass(frozen=True)
@@ -18,7 +22,7 @@ class Case:
     path: Path
     resolution: int
     count: int | None = None  # Of the balls in blobs.lua.
-    in_table: bool = True  # Otherwise only its warm time is wanted.
+    in_table: bool = True  # Otherwise only its warm time is wanted, for the chart.
 
     @property
     def cell(self) -> float:
@@ -28,6 +32,10 @@ class Case:
     def label(self) -> str:
         name = self.path.name.removesuffix(".lua")
         return f"{name}, {self.count:,}" if self.count else name
+
+
+# Every mesher does this first, so that no cold time includes what is done once for all scenes.
+WARM_UP = Case(FOLDER / "warm_up.vm", 32)
 
 
 @dataclass
@@ -44,17 +52,4 @@ class Result:
     working_bytes: int | None = None
     device: str | None = None
     skipped: str | None = None
-
-
-def plan(resolution: int, tapes: list[Path]) -> list[Case]:
-    """The table's cases and the chart's. Those of one scene run from coarse to fine."""
-    resolutions = [resolution * eighths // 8 for eighths in (1, 2, 4, 8, 16)]
-    swept = FOLDER / f"{SWEPT_SCENE}.lua"
-    blobs = FOLDER / "blobs.lua"
-    return [
-        *(Case(swept, cells, in_table=cells == resolution) for cells in resolutions),
-        Case(FOLDER / "gyroid.lua", resolution),
-        *(Case(blobs, resolution, count, count in (4096, 65536)) for count in SWEPT_COUNTS),
-        Case(FOLDER / "junkyard.lua", resolution),
-        *(Case(tape.resolve(), resolution) for tape in tapes),
-    ]
+    failed: str | None = None

@@ -2,7 +2,8 @@
 """Times zeroset and other meshers on the same scenes and grids, and prints Markdown tables.
 
 Needs NumPy, SciPy and a C compiler with OpenMP; the chart needs Matplotlib. A peer that is not
-installed is skipped. Peers on the GPU need CuPy, and libfive needs LIBFIVE=/path/to/libfive.so.
+installed is skipped. Peers on the GPU need CuPy, manifold3d needs Python's C headers, and libfive
+needs LIBFIVE=/path/to/libfive.so. Ctrl-C ends the run and shows what has been measured.
 """
 
 import argparse
@@ -10,20 +11,21 @@ import json
 import os
 import shutil
 import sys
-import tempfile
-from contextlib import closing
+import time
+from collections.abc import Iterator
+from contextlib import closing, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from cases import Case, Result, Skipped, plan
+from cases import Case, Failed, Result, Skipped
+from plan import MESHERS, Plan
 from product import Zeroset
-from table import report
+from table import Row, report
 from volumes import sampled_volume
 from worker import Peer
 
-BACK_ENDS = {"zeroset-cuda": "cuda", "zeroset-cpu": "cpu"}
-PEERS = {
+PEER_MODULES = {
     "own-dense-baseline": "peers.dense",
     "diso": "peers.diso",
     "isoext": "peers.isoext",
@@ -31,12 +33,12 @@ PEERS = {
     "scikit-image": "peers.scikit_image",
     "manifold3d": "peers.manifold3d",
 }
-MESHERS = [*BACK_ENDS, *PEERS]
+STARTED = time.monotonic()
 
 
 def mesher_name(text: str) -> str:
-    name, colon, threads = text.partition(":")
-    if name not in MESHERS or (colon and not (name == "zeroset-cpu" and threads.isdigit())):
+    name, _, threads = text.partition(":")
+    if text not in MESHERS and not (name == "zeroset-cpu" and threads.isdigit()):
         raise argparse.ArgumentTypeError(f"choose from {', '.join(MESHERS)}, zeroset-cpu:THREADS")
     return text
 
@@ -48,7 +50,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--zeroset", default="zeroset", metavar="PROGRAM", help="default: the one on the PATH")
     add("--meshers", nargs="+", type=mesher_name, default=MESHERS, help=" ".join(MESHERS))
     add("--scenes", nargs="+", metavar="NAME", help="only these, as in: drilled blobs")
-    add("--resolution", type=int, default=1024, help="cells along a side, in the main table")
+    add("--resolution", type=int, default=1024, help="cells along a side; CPU peers get fewer")
+    add("--all", action="store_true", help="give every case to every mesher, however slow")
     add("--seconds", type=float, default=60, help="the time allowed for one case")
     add("--save", type=Path, metavar="FILE.json", help="keep the results, updated after each case")
     add("--load", type=Path, nargs="+", metavar="FILE.json", help="show these; measure nothing")
@@ -59,56 +62,77 @@ def parse_arguments() -> argparse.Namespace:
     for path in [*options.tapes, *(options.load or [])]:
         if not path.is_file():
             parser.error(f"there is no file {path}")
+    for path in filter(None, [options.save, options.chart]):
+        if not path.parent.is_dir():
+            parser.error(f"there is no folder {path.parent}")
     if options.resolution < 32:
         parser.error("the resolution must be at least 32")
+    known = {case.path.stem for case in Plan(options.resolution, options.tapes).everything()}
+    if unknown := set(options.scenes or []) - known:
+        parser.error(f"there is no scene {min(unknown)}: choose from {', '.join(sorted(known))}")
     return options
 
 
+def say(text: str) -> None:
+    print(f"[{time.monotonic() - STARTED:3.0f} s] {text}", file=sys.stderr)
+
+
 def open_mesher(name: str, options: argparse.Namespace) -> Zeroset | Peer:
-    if name in PEERS:
-        return Peer(PEERS[name], options.seconds)
-    name, _, threads = name.partition(":")
-    flags = ["--backend", BACK_ENDS[name], *(["--threads", threads] if threads else [])]
-    return Zeroset(options.zeroset, flags, options.seconds)
+    if name in PEER_MODULES:
+        return Peer(PEER_MODULES[name], options.seconds)
+    backend, _, threads = name.removeprefix("zeroset-").partition(":")
+    return Zeroset(options.zeroset, backend, threads, options.seconds)
 
 
-def reference_volumes(cases: list[Case], options: argparse.Namespace) -> dict[str, Any]:
-    volumes = {}
-    for case in (case for case in cases if case.in_table):
-        try:
-            volumes[case.label] = sampled_volume(case)
-        except Skipped:
-            try:
-                zeroset = Zeroset(options.zeroset, ["--backend", "cpu"], options.seconds)
-                volumes[case.label] = zeroset.sampled_volume(case)
-            except Skipped as reason:
-                print(f"no volume for {case.label}: {reason}", file=sys.stderr)
-    return volumes
+def cases_of(mesher: str, options: argparse.Namespace) -> list[Case]:
+    plan = Plan(options.resolution, options.tapes)
+    cases = plan.everything() if options.all else plan.cases_of(mesher)
+    return [case for case in cases if not options.scenes or case.path.stem in options.scenes]
 
 
-def measure_row(name: str, mesher: Zeroset | Peer, case: Case) -> dict[str, Any]:
+def reference_volume(case: Case, options: argparse.Namespace) -> tuple[float, float] | None:
+    with suppress(Skipped):
+        return sampled_volume(case)
+    with suppress(Failed), closing(Zeroset(options.zeroset, "cpu", "", options.seconds)) as zeroset:
+        return zeroset.sampled_volume(case)
+    return None
+
+
+def excuse(reason: Skipped | Failed) -> Result:
+    text = " ".join(str(reason).split())
+    return Result(failed=text) if isinstance(reason, Failed) else Result(skipped=text)
+
+
+def attempts(mesher: Zeroset | Peer, cases: list[Case]) -> Iterator[tuple[Case, Result]]:
     try:
-        result = mesher.measure(case)
-    except Skipped as reason:
-        result = Result(skipped=str(reason))
-    outcome = result.skipped or f"{result.warm:.3f} ms"
-    print(f"{name}: {case.label} at {case.resolution}: {outcome}", file=sys.stderr)
+        mesher.warm_up()
+    except (Skipped, Failed) as reason:
+        yield from ((case, excuse(reason)) for case in cases)
+        return
+    for case in cases:
+        try:
+            yield case, mesher.measure(case)
+        except (Skipped, Failed) as reason:
+            yield case, excuse(reason)
+
+
+def row_of(mesher: str, case: Case, result: Result) -> Row:
     grid = {"resolution": case.resolution, "count": case.count, "in_table": case.in_table}
-    return {"mesher": name, "scene": case.label, **grid, **asdict(result)}
+    return {"mesher": mesher, "scene": case.label, **grid, **asdict(result)}
 
 
-def measure_all(options: argparse.Namespace) -> dict[str, Any]:
-    cases = plan(options.resolution, options.tapes)
-    cases = [case for case in cases if not options.scenes or case.path.stem in options.scenes]
-    results: dict[str, Any] = {"volumes": reference_volumes(cases, options), "rows": []}
+def measure_all(options: argparse.Namespace, results: dict[str, Any]) -> None:
+    os.environ["CUDA_CACHE_DISABLE"] = "1"  # NVRTC's own cache would hide the cold times.
     for name in options.meshers:
-        with closing(open_mesher(name, options)) as mesher, tempfile.TemporaryDirectory() as cache:
-            os.environ.update(CUPY_CACHE_DIR=cache, CUDA_CACHE_DISABLE="1")  # For cold times.
-            for case in cases:
-                results["rows"].append(measure_row(name, mesher, case))
+        with closing(open_mesher(name, options)) as mesher:
+            for case, result in attempts(mesher, cases_of(name, options)):
+                outcome = result.skipped or result.failed or f"{result.warm:.3f} ms"
+                say(f"{name}: {case.label} at {case.resolution}: {outcome}")
+                results["rows"].append(row_of(name, case, result))
+                if result.volume and case.label not in results["volumes"]:
+                    results["volumes"][case.label] = reference_volume(case, options)
                 if options.save:
                     save(results, options.save)
-    return results
 
 
 def save(results: dict[str, Any], path: Path) -> None:
@@ -123,13 +147,17 @@ def load(paths: list[Path]) -> dict[str, Any]:
     for path in paths:
         saved = json.loads(path.read_text())
         volumes |= saved["volumes"]
-        rows |= {(row["mesher"], row["scene"], row["resolution"]): row for row in saved["rows"]}
+        for row in saved["rows"]:
+            rows[row["mesher"], row["scene"], row["resolution"]] = asdict(Result()) | row
     return {"volumes": volumes, "rows": list(rows.values())}
 
 
 def main() -> None:
     options = parse_arguments()
-    results = load(options.load) if options.load else measure_all(options)
+    results = load(options.load or [])
+    if not options.load:
+        with suppress(KeyboardInterrupt):
+            measure_all(options, results)
     print(report(results))
     if options.chart:
         try:

@@ -3,45 +3,37 @@
 import ctypes
 import os
 import subprocess
+import sysconfig
 import tempfile
-from collections.abc import Callable
+from typing import Any
 
-import numpy as np
-from cases import SIDE, Case
+from cases import Case
 from fields import field_of, kernel_text
 
 FLAGS = ["-O3", "-march=native", "-ffast-math", "-fopenmp", "-fPIC"]
+PYTHON_HEADERS = sysconfig.get_path("include")
 
 
 class HostField:
-    def __init__(self, case: Case) -> None:
-        self.case = case
+    def __init__(self, case: Case, kernels: str) -> None:
         self.field = field_of(case)  # Owns the tables.
         tables = (self.field.starts, self.field.balls)
         self.tables = [ctypes.c_void_p(table.ctypes.data) for table in tables]
-        self.library = compile_library(self.field.source + kernel_text("host.h"))
-        self.library.depth_at.argtypes = [ctypes.c_float] * 3 + [ctypes.c_void_p] * 2
-        self.library.depth_at.restype = ctypes.c_float
-        self.library.count_inside.restype = ctypes.c_long
+        self.library = compile_library(self.field.source + kernel_text(kernels))
 
-    def fill_grid(self, values: np.ndarray) -> None:
-        self.library.fill_grid(ctypes.c_void_p(values.ctypes.data), *self.tables)
-
-    def depth(self) -> Callable[[float, float, float], float]:
-        """The field at a point, positive inside. It is valid for as long as this object lives."""
-        depth_at, (starts, balls) = self.library.depth_at, self.tables
-        return lambda x, y, z: depth_at(x, y, z, starts, balls)
-
-    def sampled_volume(self, seed: int) -> float:
-        return self.library.count_inside(seed, *self.tables) * (SIDE / self.case.resolution) ** 3
+    def call(self, name: str, result: Any, *arguments: Any) -> Any:
+        """Calls a function of the kernels, with the tables as its last arguments."""
+        function = getattr(self.library, name)
+        function.restype = result
+        return function(*arguments, *self.tables)
 
 
-def compile_library(source: str) -> ctypes.CDLL:
+def compile_library(source: str) -> ctypes.PyDLL:
     compiler = os.environ.get("CC", "cc")
     with tempfile.TemporaryDirectory() as folder:
         code, library = f"{folder}/field.o", f"{folder}/field.so"
-        build = [compiler, *FLAGS, "-c", "-x", "c", "-", "-o", code]
+        build = [compiler, *FLAGS, "-I", PYTHON_HEADERS, "-c", "-x", "c", "-", "-o", code]
         subprocess.run(build, input=source, text=True, check=True)
         # Linked with -ffast-math, it would change the rounding of the whole process.
         subprocess.run([compiler, "-shared", "-fopenmp", code, "-lm", "-o", library], check=True)
-        return ctypes.CDLL(library)
+        return ctypes.PyDLL(library)

@@ -1,5 +1,6 @@
 """The volume of a mesh, and that of the solid which it stands for."""
 
+import ctypes
 import os
 import statistics
 from concurrent.futures import ThreadPoolExecutor
@@ -25,6 +26,8 @@ def mesh_volume(positions: np.ndarray, triangles: np.ndarray) -> float:
 
 def sampled_volume(case: Case) -> tuple[float, float]:
     """The volume and its standard error, from stratified samples of the field and no mesh."""
-    field = HostField(replace(case, resolution=min(case.resolution, 384)))
-    trials = [field.sampled_volume(seed) for seed in range(TRIALS)]
+    strata = replace(case, resolution=min(case.resolution, 384))
+    field = HostField(strata, "host.h")
+    counts = [field.call("count_inside", ctypes.c_long, seed) for seed in range(TRIALS)]
+    trials = [count * strata.cell**3 for count in counts]
     return statistics.mean(trials), statistics.stdev(trials) / TRIALS**0.5

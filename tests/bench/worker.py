@@ -3,18 +3,20 @@
 import gc
 import importlib
 import multiprocessing
+import os
+import shutil
 import statistics
+import tempfile
 import time
 from collections.abc import Callable
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Any
 
-from cases import Case, Result, Skipped
+import ply
+from cases import ENOUGH_MS, MOST_REPEATS, WARM_UP, Case, Failed, Result, Skipped
 from peers import Mesher
 from volumes import mesh_volume
-
-REPEAT = 9
-ENOUGH_MS = 1000  # A peer is not run again once it has been meshing for this long.
 
 
 def timed(action: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
@@ -22,63 +24,81 @@ def timed(action: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
     return action(*arguments), 1000 * (time.perf_counter() - start)
 
 
-def measure(make: Callable[[Case], Mesher], case: Case) -> Result:
+def measure(make: Callable[[Case], Mesher], case: Case, folder: Path) -> Result:
     mesher, setup = timed(make, case)
     mesh, first = timed(mesher.mesh)
     # On a GPU the first run compiles. On a CPU it does not, and a long one can stand for the rest.
     times = [first] if first > ENOUGH_MS and not mesher.on_gpu else []
-    while len(times) < REPEAT and sum(times) < ENOUGH_MS:
+    while len(times) < MOST_REPEATS and sum(times) < ENOUGH_MS:
         del mesh  # Lets its memory be used again.
         mesh, took = timed(mesher.mesh)
         times.append(took)
-    result = Result(warm=statistics.median(times), cold=setup + first, device=mesher.device)
+    result = Result(warm=statistics.median(times), device=mesher.device)
     if case.in_table:
-        positions, triangles = mesher.arrays(mesh)
+        (positions, triangles), download = timed(mesher.arrays, mesh)
+        result.cold, result.download = setup + first, download if mesher.on_gpu else None
         result.triangles, result.volume = len(triangles), mesh_volume(positions, triangles)
-        result.download = timed(mesher.arrays, mesh)[1] if mesher.on_gpu else None
+        _, result.write = timed(ply.write, folder / "mesh.ply", positions, triangles)
+        (folder / "mesh.ply").unlink()
     return result
 
 
-def serve(module: str, pipe: Connection) -> None:
+def answer(module: str, case: Case, folder: Path) -> Result | Skipped | Failed:
+    try:
+        return measure(importlib.import_module(module).Mesher, case, folder)
+    except (Skipped, ImportError) as reason:
+        return Skipped(str(reason))
+    except Exception as failure:
+        # CuPy and the C++ bindings raise a MemoryError, and PyTorch an error of its own.
+        if isinstance(failure, MemoryError) or "out of memory" in str(failure):
+            return Failed("out of memory")
+        return Failed(f"{type(failure).__name__}: {failure}")
+
+
+def serve(module: str, folder: Path, pipe: Connection) -> None:
+    os.environ["CUPY_CACHE_DIR"] = str(folder)
+    os.dup2(2, 1)  # What a peer prints must stay out of the tables.
     while True:
-        case = pipe.recv()
-        try:
-            pipe.send(measure(importlib.import_module(module).Mesher, case))
-        except (Skipped, ImportError) as reason:
-            pipe.send(Result(skipped=str(reason)))
-        except Exception as failure:
-            pipe.send(f"{type(failure).__name__}: {failure}")
+        pipe.send(answer(module, pipe.recv(), folder))
         gc.collect()
 
 
 class Peer:
     def __init__(self, module: str, seconds: float) -> None:
         self.module, self.seconds = module, seconds
+        self.folder = Path(tempfile.mkdtemp())
         self.process: multiprocessing.process.BaseProcess | None = None
 
-    def start(self) -> None:
+    def warm_up(self) -> None:
         context = multiprocessing.get_context("spawn")
         self.pipe, far_end = context.Pipe()
-        self.process = context.Process(target=serve, args=(self.module, far_end), daemon=True)
+        arguments = (self.module, self.folder, far_end)
+        self.process = context.Process(target=serve, args=arguments, daemon=True)
         self.process.start()
         far_end.close()
+        self.measure(WARM_UP)
 
     def measure(self, case: Case) -> Result:
         if self.process is None:
-            self.start()
+            self.warm_up()
         try:
             self.pipe.send(case)
             in_time = self.pipe.poll(self.seconds)
-            answer = self.pipe.recv() if in_time else f"took over {self.seconds:g} s"
+            reply = self.pipe.recv() if in_time else Failed(f"took over {self.seconds:g} s")
         except (EOFError, OSError):
-            answer = "crashed"
-        if isinstance(answer, Result):
-            return answer
-        self.close()  # A failure can leave CUDA unusable in that process.
-        raise Skipped(answer)
+            reply = Failed("crashed")
+        if isinstance(reply, Failed):
+            self.stop()  # CUDA may be unusable in that process now.
+        if isinstance(reply, Exception):
+            raise reply
+        return reply
 
-    def close(self) -> None:
+    def stop(self) -> None:
         if self.process is not None:
             self.process.kill()
             self.process.join()
             self.process = None
+
+    def close(self) -> None:
+        self.stop()
+        shutil.rmtree(self.folder)

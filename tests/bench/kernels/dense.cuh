@@ -1,52 +1,14 @@
-// Follows a field. Marching cubes that samples the whole grid but stores only signs, one word for
-// 32 samples along Z. A thread takes a word, and neighbouring threads are neighbours along Y.
+// Follows signs.cuh: marching cubes over the whole grid.
 enum {
-    DEPTH = (POINTS + 31) / 32,
-    WORDS = POINTS * DEPTH * POINTS,
-    STEP_Y = 1,
-    STEP_Z = POINTS,
-    STEP_X = POINTS * DEPTH,
     CASE_BYTES = 16, // A count of triangles, then their edges as 4 * lower corner + axis.
 };
 
 // The vertices in the low half and the triangles in the high, so that one scan sums both.
 typedef unsigned long long tally;
 
-struct place {
-    int word, i, j, k;
-};
-
-INLINE place this_place() {
-    int word = blockIdx.x * blockDim.x + threadIdx.x;
-    return {word, word / STEP_X, word % POINTS, word / STEP_Z % DEPTH * 32};
-}
-
-// The signs one sample further along Z. Rows end in outside samples and the array in spare zeros,
-// so a step past an end finds no crossing.
-INLINE unsigned shifted(const unsigned *signs, int word) {
-    return signs[word] >> 1 | signs[word + STEP_Z] << 31;
-}
-
 INLINE unsigned crossings(const unsigned *signs, int word, int axis) {
     return signs[word] ^
            (axis == 2 ? shifted(signs, word) : signs[word + (axis ? STEP_Y : STEP_X)]);
-}
-
-// Bits 0, 1 and 2 of a corner's number are its steps along X, Y and Z.
-INLINE int row_of(int word, int corner) {
-    return word + (corner & 1) * STEP_X + (corner >> 1 & 1) * STEP_Y;
-}
-
-// Returns a bit for each cell that the surface passes through.
-INLINE unsigned load_corners(const unsigned *signs, int word, unsigned corners[8]) {
-    unsigned mixed = 0;
-#pragma unroll
-    for (int corner = 0; corner < 8; corner++) {
-        int row = row_of(word, corner);
-        corners[corner] = corner < 4 ? signs[row] : shifted(signs, row);
-        mixed |= corners[corner] ^ corners[0];
-    }
-    return mixed;
 }
 
 INLINE int case_of(const unsigned corners[8], int bit) {
@@ -67,19 +29,6 @@ INLINE int vertex_on(const unsigned *signs, const tally *before, int word, int b
     vertex += axis > 0 ? __popc(crossings(signs, word, 0)) : 0;
     vertex += axis > 1 ? __popc(crossings(signs, word, 1)) : 0;
     return vertex + __popc(crossings(signs, word, axis) & ((1U << bit % 32) - 1));
-}
-
-extern "C" __global__ void find_signs(unsigned *signs, TABLES) {
-    place at = this_place();
-    if (at.word >= WORDS) {
-        return;
-    }
-    unsigned inside = 0;
-#pragma unroll 4
-    for (int bit = 0; bit < 32; bit++) {
-        inside |= (unsigned)(sample(at.i, at.j, at.k + bit, starts, balls) < 0) << bit;
-    }
-    signs[at.word] = inside;
 }
 
 // Writes one place late, so that an inclusive scan leaves in each place the sum before it.

@@ -1,8 +1,4 @@
-// Follows a field, and makes it callable from Python on the CPU.
-float depth_at(float x, float y, float z, TABLES) {
-    return -field(x, y, z, starts, balls);
-}
-
+// Follows a field, and samples it on every core of the CPU.
 void fill_grid(float *values, TABLES) {
 #pragma omp parallel for schedule(dynamic)
     for (int i = 0; i < POINTS; i++) {

@@ -6,20 +6,17 @@ import cupy
 from cases import Case
 
 from peers.cube_cases import case_table
-from peers.gpu import GpuMesher
+from peers.gpu import SignMesher
 
 
-class Mesher(GpuMesher):
+class Mesher(SignMesher):
     def __init__(self, case: Case) -> None:
         super().__init__(case, "dense.cuh")
-        layer = self.points * ((self.points + 31) // 32)
-        self.words = self.points * layer
-        self.signs = cupy.zeros(self.words + 3 * layer, cupy.uint32)
         self.tallies = cupy.zeros(self.words + 1, cupy.uint64)
         self.cases = cupy.asarray(case_table())
 
     def mesh(self) -> Any:
-        self.launch("find_signs", self.words, self.signs, *self.tables)
+        self.find_signs()
         self.launch("count", self.words, self.signs, self.cases, self.tallies)
         before = cupy.cumsum(self.tallies)
         triangles, vertices = divmod(int(before[-1]), 1 << 32)

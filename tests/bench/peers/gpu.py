@@ -10,21 +10,23 @@ from fields import field_of, kernel_text
 
 BLOCK = 256
 
-# Starting CUDA and loading its compiler are no part of any time.
-cupy.arange(2).cumsum().get()
+
+def require_small_grid(case: Case) -> None:
+    if (case.resolution + 3) ** 3 >= 2**31:
+        raise Skipped("it numbers its samples in 31 bits")
 
 
 class GpuMesher:
     on_gpu = True
 
-    def __init__(self, case: Case, kernels: str) -> None:
+    def __init__(self, case: Case, *kernels: str) -> None:
+        cupy.get_default_pinned_memory_pool().free_all_blocks()  # Each download then allocates.
         field = field_of(case)
-        source = field.source + kernel_text(kernels)
+        source = field.source + "".join(map(kernel_text, kernels))
         self.module = cupy.RawModule(code=source, options=("--use_fast_math",))
         self.tables = (cupy.asarray(field.starts), cupy.asarray(field.balls))
         self.points = case.resolution + 1
         self.device = cupy.cuda.runtime.getDeviceProperties(0)["name"].decode()
-        self.pinned: list[np.ndarray] = []
 
     def launch(self, name: str, threads: int, *arguments: Any) -> None:
         self.module.get_function(name)(((threads + BLOCK - 1) // BLOCK,), (BLOCK,), arguments)
@@ -33,20 +35,21 @@ class GpuMesher:
         cupy.cuda.runtime.deviceSynchronize()
 
     def arrays(self, mesh: Any) -> tuple[np.ndarray, np.ndarray]:
-        resident = [cupy.asarray(array) for array in mesh]
-        if not self.pinned:
-            self.pinned = [cupyx.empty_pinned(array.shape, array.dtype) for array in resident]
-        return resident[0].get(out=self.pinned[0]), resident[1].get(out=self.pinned[1])
+        positions, triangles = (
+            array.get(out=cupyx.empty_pinned(array.shape, array.dtype))
+            for array in map(cupy.asarray, mesh)
+        )
+        return positions, triangles
 
 
-class GridMesher(GpuMesher):
-    """For a package that takes the samples as an array."""
+class SignMesher(GpuMesher):
+    """For a mesher that starts from the signs of kernels/signs.cuh."""
 
-    def __init__(self, case: Case) -> None:
-        if (case.resolution + 3) ** 3 >= 2**31:
-            raise Skipped("it numbers its samples in 31 bits")
-        super().__init__(case, "fill.cuh")
-        self.values = cupy.empty((self.points,) * 3, cupy.float32)
+    def __init__(self, case: Case, kernels: str) -> None:
+        super().__init__(case, "signs.cuh", kernels)
+        layer = self.points * ((self.points + 31) // 32)
+        self.words = self.points * layer
+        self.signs = cupy.zeros(self.words + 3 * layer, cupy.uint32)
 
-    def fill_grid(self) -> None:
-        self.launch("fill_grid", self.points**2, self.values, *self.tables)
+    def find_signs(self) -> None:
+        self.launch("find_signs", self.words, self.signs, *self.tables)

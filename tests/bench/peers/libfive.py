@@ -6,7 +6,7 @@ from ctypes import POINTER, c_float, c_int, c_uint32, c_void_p
 from typing import Any
 
 import numpy as np
-from cases import LOW, SIDE, Case, Skipped
+from cases import LOW, SIDE, Case, Failed, Skipped
 from formulas import Step, formula
 
 
@@ -75,7 +75,7 @@ class Mesher:
         density = 0.999 / self.cell  # Rounding must not add a level to the octree.
         self.made = self.library.libfive_tree_render_mesh(self.trees[-1], region, density)
         if not self.made:
-            raise Skipped("it made no mesh")
+            raise Failed("made no mesh")
         return self.made.contents
 
     def arrays(self, mesh: Any) -> tuple[np.ndarray, np.ndarray]:

@@ -1,28 +1,26 @@
 """Manifold's level set: marching tetrahedra, with two samples a cell, into a half-edge mesh."""
 
+import ctypes
 from typing import Any
 
 import numpy as np
-from cases import LOW, SIDE, Case, Skipped
+from cases import LOW, SIDE, Case
 from host_field import HostField
 from manifold3d import Manifold
 
-MOST_CELLS = 128
-
 
 class Mesher:
-    device = "one thread, calling a compiled field through Python"
+    device = "one thread, as its Python interface requires, calling a compiled field"
     on_gpu = False
 
     def __init__(self, case: Case) -> None:
-        if case.resolution > MOST_CELLS:
-            raise Skipped(f"calls Python for each sample, so is run only up to {MOST_CELLS} cells")
         self.cell = case.cell
-        self.field = HostField(case)
+        self.field = HostField(case, "callable.h")
+        self.depth = self.field.call("depth_function", ctypes.py_object)
 
     def mesh(self) -> Any:
         bounds = [LOW] * 3 + [LOW + SIDE] * 3
-        return Manifold.level_set(self.field.depth(), bounds, self.cell)
+        return Manifold.level_set(self.depth, bounds, self.cell)
 
     def arrays(self, mesh: Any) -> tuple[np.ndarray, np.ndarray]:
         indexed = mesh.to_mesh()

@@ -1,5 +1,6 @@
 """scikit-image's marching cubes, which also finds normals, fed by a compiled field."""
 
+import ctypes
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,11 @@ class Mesher:
 
     def __init__(self, case: Case) -> None:
         self.cell = case.cell
-        self.field = HostField(case)
+        self.field = HostField(case, "host.h")
         self.values = np.empty((case.resolution + 1,) * 3, np.float32)
 
     def mesh(self) -> Any:
-        self.field.fill_grid(self.values)
+        self.field.call("fill_grid", None, ctypes.c_void_p(self.values.ctypes.data))
         return marching_cubes(self.values, level=0)
 
     def arrays(self, mesh: Any) -> tuple[np.ndarray, np.ndarray]:

@@ -1,0 +1,53 @@
+"""Which mesher is given which cases. The slow ones get fewer, so that a run takes minutes."""
+
+from pathlib import Path
+
+from cases import FOLDER, Case
+
+SWEPT_SCENE = "drilled"
+SWEPT_COUNTS = (256, 1024, 4096, 16384, 65536)
+TABLED_COUNTS = (4096, 65536)
+
+ON_GPU = ["zeroset-cuda", "own-dense-baseline", "diso", "isoext"]
+BESIDE_LIBFIVE = "zeroset-cpu:8"  # Its C API fixes the number of threads.
+ON_CPU = ["zeroset-cpu", "zeroset-cpu:1", BESIDE_LIBFIVE, "libfive", "scikit-image", "manifold3d"]
+MESHERS = ON_GPU + ON_CPU
+
+
+class Plan:
+    def __init__(self, resolution: int, tapes: list[Path]) -> None:
+        self.fine, self.coarse, self.coarsest = resolution, resolution // 2, resolution // 4
+        self.tapes = [tape.resolve() for tape in tapes]
+        self.swept = FOLDER / f"{SWEPT_SCENE}.lua"
+
+    def all_scenes(self) -> list[Case]:
+        blobs = FOLDER / "blobs.lua"
+        return [
+            Case(self.swept, self.fine),
+            Case(FOLDER / "gyroid.lua", self.fine),
+            *(Case(blobs, self.fine, count, count in TABLED_COUNTS) for count in SWEPT_COUNTS),
+            Case(FOLDER / "junkyard.lua", self.fine),
+            *(Case(tape, self.fine) for tape in self.tapes),
+        ]
+
+    def plain_scenes(self, resolution: int) -> list[Case]:
+        return [Case(path, resolution) for path in [self.swept, *self.tapes]]
+
+    def sweep(self, *eighths: int) -> list[Case]:
+        """More points for the chart, at these eighths of the resolution."""
+        return [Case(self.swept, self.fine * share // 8, in_table=False) for share in eighths]
+
+    def everything(self) -> list[Case]:
+        coarser = [*self.plain_scenes(self.coarse), Case(self.swept, self.coarsest)]
+        return self.all_scenes() + coarser + self.sweep(1, 16)
+
+    def cases_of(self, mesher: str) -> list[Case]:
+        if mesher in ON_GPU:
+            return self.all_scenes() + self.sweep(1, 2, 4, 16)
+        return {
+            "zeroset-cpu": self.everything(),
+            BESIDE_LIBFIVE: self.plain_scenes(self.coarse),
+            "libfive": self.plain_scenes(self.coarse) + self.sweep(1, 2, 8),
+            "scikit-image": self.plain_scenes(self.coarse) + self.sweep(1, 2),
+            "manifold3d": [Case(self.swept, self.coarsest), *self.sweep(1)],
+        }.get(mesher, self.plain_scenes(self.fine))
