@@ -5,11 +5,6 @@
 #include "bounds/rules.h"
 #include "bounds/search.h"
 
-static double longest_side(const zs_box *box) {
-    return fmax(box->high[0] - box->low[0],
-                fmax(box->high[1] - box->low[1], box->high[2] - box->low[2]));
-}
-
 static bool is_empty(const zs_box *box) {
     return !(box->low[0] < box->high[0] && box->low[1] < box->high[1] &&
              box->low[2] < box->high[2]);
@@ -31,7 +26,7 @@ static bool apply_rules(const zs_node *shape, zs_envelope *envelope, zs_error *e
         return false;
     }
     zs_box box = zs_envelope_box(envelope);
-    return is_empty(&box) || isfinite(longest_side(&box)) ||
+    return is_empty(&box) || isfinite(zs_box_longest_side(&box)) ||
            zs_rules_envelope(shape, true, envelope, error);
 }
 
@@ -43,9 +38,9 @@ static bool find(const zs_node *shape, zs_box *ruled, zs_search *search, zs_erro
     }
     *ruled = search->outer = search->inner = zs_envelope_box(&envelope);
     search->stops_when_endless = true;
-    double size = longest_side(ruled);
+    double size = zs_box_longest_side(ruled);
     bool is_good = envelope.is_tight && isfinite(size) &&
-                   size - longest_side(&envelope.box) <= 8 * search->tolerance * size;
+                   size - zs_box_longest_side(&envelope.box) <= 8 * search->tolerance * size;
     if (!is_good && !is_empty(ruled) && !zs_search_run(shape, search, error)) {
         return false;
     }
@@ -83,7 +78,7 @@ bool zs_shape_extent(const zs_node *shape, const zs_progress *progress, zs_box *
     if (!find(shape, &ruled, &search, error)) {
         return false;
     }
-    double tolerance = 100 * search.tolerance * longest_side(&search.outer);
+    double tolerance = 100 * search.tolerance * zs_box_longest_side(&search.outer);
     for (int i = 0; i < 3; i++) {
         extent->low[i] =
             best_estimate(ruled.low[i], search.outer.low[i], search.inner.low[i], tolerance);

@@ -11,8 +11,7 @@ zs_envelope zs_envelope_unknown(void) {
 }
 
 zs_envelope zs_envelope_empty(void) {
-    zs_box none = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-    return (zs_envelope){none, INFINITY, NO_SLACK, .is_tight = true};
+    return (zs_envelope){zs_box_empty(), INFINITY, NO_SLACK, .is_tight = true};
 }
 
 zs_box zs_envelope_box(const zs_envelope *envelope) {

@@ -2,7 +2,7 @@
 #ifndef ZEROSET_BOUNDS_ENVELOPE_H
 #define ZEROSET_BOUNDS_ENVELOPE_H
 
-#include "zeroset/mesh.h"
+#include "zeroset/box.h"
 #include "zeroset/tree.h"
 
 // At a point that lies a distance d past the box on some axis, the field is at least

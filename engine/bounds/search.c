@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bounds/envelope.h"
 #include "evaluate/intervals.h"
 #include "evaluate/values.h"
+#include "zeroset/box.h"
 
 enum {
     PASSES_PER_SIDE = 6,           // Of the whole list, on top of the search's effort.
@@ -85,9 +85,7 @@ static region dequeue(searcher *state) {
 }
 
 static double size_found(const searcher *state) {
-    const zs_box *inner = &state->search->inner;
-    int axis = zs_box_longest_axis(inner);
-    return fmax(inner->high[axis] - inner->low[axis], 0);
+    return fmax(zs_box_longest_side(&state->search->inner), 0);
 }
 
 // How far a region must reach to be worth a look.
@@ -150,12 +148,12 @@ static bool keep_pruned(searcher *state, region *owner, size_t former_count) {
 static int axis_to_halve(searcher *state, const zs_box *box) {
     int best = zs_box_longest_axis(box);
     double best_side = state->search->tolerance * size_found(state);
-    double margin = box->high[state->axis] - box->low[state->axis];
-    if (4 * margin > box->high[best] - box->low[best]) {
+    double margin = zs_box_side(box, state->axis);
+    if (4 * margin > zs_box_side(box, best)) {
         best = state->axis; // The tip of a curved solid is wider than it is deep.
     }
     for (int axis = 0; margin > size_found(state) && axis < 3; axis++) {
-        double side = box->high[axis] - box->low[axis];
+        double side = zs_box_side(box, axis);
         if (side <= best_side || side <= 1e-5 * fmax(fabs(box->high[axis]), 1e-9)) {
             continue;
         }
@@ -197,7 +195,7 @@ static bool examine(searcher *state, region part) {
 // A region that has shrunk to the grain of a float can be neither emptied nor halved.
 static bool is_speck(const zs_box *box) {
     int axis = zs_box_longest_axis(box);
-    double size = box->high[axis] - box->low[axis];
+    double size = zs_box_side(box, axis);
     return size <= 1e-7 * fmax(fabs(box->high[axis]), 1e-15);
 }
 
@@ -210,7 +208,7 @@ static bool is_worth_more(searcher *state, bool is_endless) {
     size_t count = state->steps.list.count;
     // The longest side sets the size of a cell; a loose short one costs a sparse mesher little.
     const zs_box *outer = &state->search->outer;
-    bool is_short = outer->high[state->axis] - outer->low[state->axis] < 0.9 * size_found(state);
+    bool is_short = zs_box_side(outer, state->axis) < 0.9 * size_found(state);
     size_t effort = state->search->effort / (is_short ? 4 : 1) + PASSES_PER_SIDE * count;
     if (margin <= size_found(state) / 32) {
         return state->spent - state->spent_far_off < effort;
@@ -301,7 +299,7 @@ static bool search_sides(searcher *state, zs_error *error) {
 
 bool zs_search_run(const zs_node *shape, zs_search *search, zs_error *error) {
     searcher state = {.search = search};
-    search->inner = zs_envelope_empty().box;
+    search->inner = zs_box_empty();
     bool done = zs_steps_create(shape, &state.steps, error);
     if (done) {
         size_t count = state.steps.list.count;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "contour/crossings.h"
-#include "import/repair.h"
+#include "mesh/repair.h"
 #include "sketch/fill.h"
 #include "zeroset/index_map.h"
 

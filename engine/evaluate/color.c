@@ -8,6 +8,7 @@
 
 #include "evaluate/intervals.h"
 #include "evaluate/values.h"
+#include "zeroset/box.h"
 #include "zeroset/parallel.h"
 
 enum {
@@ -50,7 +51,7 @@ double zs_linear_from_srgb(double srgb) {
     return srgb <= 0.04045 ? srgb / 12.92 : pow((srgb + 0.055) / 1.055, 2.4);
 }
 
-double zs_srgb_from_linear(double linear) {
+static double srgb_from_linear(double linear) {
     return linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, 1 / 2.4) - 0.055;
 }
 
@@ -119,14 +120,14 @@ static void paint_point(painter *state, const zs_step_list *list, size_t index) 
         state->paints[i] = paint_of(state, &list->items[i]);
     }
     for (int i = 0; i < 3; i++) {
-        double srgb = zs_srgb_from_linear(state->paints[list->count - 1].linear[i]);
+        double srgb = srgb_from_linear(state->paints[list->count - 1].linear[i]);
         shared->colors[4 * index + i] = (uint8_t)lround(255 * srgb);
     }
     shared->colors[4 * index + 3] = 255;
 }
 
 static zs_box box_round(const float *points, group part) {
-    zs_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    zs_box box = zs_box_empty();
     for (size_t i = 0; i < part.count; i++) {
         for (int axis = 0; axis < 3; axis++) {
             double coordinate = points[3 * part.members[i] + axis];

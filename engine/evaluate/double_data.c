@@ -105,7 +105,7 @@ double zs_double_octree_value(const float *table, double a, double b, double c) 
 }
 
 static double ball_distance(const float *ball, zs_vector p) {
-    return zs_vector_length(zs_vector_subtract(p, zs_vector_load(ball, 0))) - ball[3];
+    return zs_vector_distance(p, zs_vector_load(ball, 0)) - ball[3];
 }
 
 double zs_double_metaballs_distance(const float *table, double a, double b, double c) {

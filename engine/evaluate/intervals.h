@@ -24,14 +24,4 @@ void zs_steps_prune(const zs_step_list *list, zs_step_range *ranges, zs_step_lis
 // No value of the node anywhere is lower. It is -INFINITY when memory runs out.
 double zs_lowest_value(const zs_node *node);
 
-static inline int zs_box_longest_axis(const zs_box *box) {
-    int longest = 0;
-    for (int axis = 1; axis < 3; axis++) {
-        if (box->high[axis] - box->low[axis] > box->high[longest] - box->low[longest]) {
-            longest = axis;
-        }
-    }
-    return longest;
-}
-
 #endif

@@ -162,18 +162,3 @@ zs_piece zs_piece_whole(const zs_mesh *mesh) {
     return (zs_piece){
         .mesh = *mesh, .shaded = *mesh, .new_count = mesh->vertex_count, .fraction = 1};
 }
-
-static bool read_whole(void *mesh, size_t part, zs_piece_visitor *visit, void *context,
-                       zs_error *error) {
-    (void)part;
-    zs_piece piece = zs_piece_whole(mesh);
-    return visit(context, &piece, error);
-}
-
-bool zs_export_mesh(const zs_mesh *mesh, const char *name, const zs_export_job *job,
-                    zs_error *error) {
-    zs_mesh borrowed = *mesh;
-    zs_piece_source source = {
-        .part_names = &name, .part_count = 1, .read_part = read_whole, .self = &borrowed};
-    return zs_export_pieces(&source, job, error);
-}

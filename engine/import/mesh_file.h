@@ -2,7 +2,7 @@
 #ifndef ZEROSET_IMPORT_MESH_FILE_H
 #define ZEROSET_IMPORT_MESH_FILE_H
 
-#include "import/repair.h"
+#include "mesh/repair.h"
 
 // `bytes` is followed by a NUL, and the extension of `name` gives the format. The thread's locale
 // must be "C". The caller frees `soup`, which starts empty, even after a failure.

@@ -2,7 +2,8 @@
 #ifndef ZEROSET_IMPORT_READER_H
 #define ZEROSET_IMPORT_READER_H
 
-#include "tables/triangles.h"
+#include "mesh/soup.h"
+#include "zeroset/error.h"
 
 typedef struct zs_reader {
     const char *name; // Of the file.

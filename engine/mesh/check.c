@@ -1,11 +1,11 @@
 #include "zeroset/mesh_check.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <xxhash.h>
 
+#include "mesh/position.h"
 #include "zeroset/adjacency.h"
 #include "zeroset/array.h"
+#include "zeroset/sets.h"
 #include "zeroset/vector.h"
 
 // A triangle's side, seen from the vertex at one end of it.
@@ -98,15 +98,6 @@ static bool check_topology(const zs_mesh *mesh, const zs_adjacency *adjacency,
     return fits;
 }
 
-static uint64_t hash_position(const float *position) {
-    float key[3] = {position[0] + 0.0F, position[1] + 0.0F, position[2] + 0.0F}; // -0 becomes 0.
-    return XXH3_64bits(key, sizeof key);
-}
-
-static bool same_position(const float *a, const float *b) {
-    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
-}
-
 static bool count_coincident(const zs_mesh *mesh, const zs_adjacency *adjacency,
                              zs_mesh_report *report) {
     size_t slot_count = 2 * mesh->vertex_count + 1;
@@ -117,12 +108,13 @@ static bool count_coincident(const zs_mesh *mesh, const zs_adjacency *adjacency,
     for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
         const float *position = mesh->positions + 3 * vertex;
         bool in_use = adjacency->starts[vertex] < adjacency->starts[vertex + 1];
-        if (!in_use || !same_position(position, position)) { // NaN would only lengthen the search.
+        if (!in_use ||
+            !zs_position_equal(position, position)) { // NaN would only lengthen the search.
             continue;
         }
-        size_t slot = hash_position(position) % slot_count;
+        size_t slot = zs_position_slot(position, slot_count);
         while (slots[slot] &&
-               !same_position(position, mesh->positions + 3 * (size_t)(slots[slot] - 1))) {
+               !zs_position_equal(position, mesh->positions + 3 * (size_t)(slots[slot] - 1))) {
             slot = slot + 1 < slot_count ? slot + 1 : 0;
         }
         report->coincident_vertices += slots[slot] != 0;

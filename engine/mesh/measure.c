@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "zeroset/adjacency.h"
+#include "zeroset/sets.h"
 
 // Integrates over the tetrahedron between the origin and a triangle. Returns its signed volume.
 static double add_cone(zs_gauge *gauge, const zs_vector corners[3]) {

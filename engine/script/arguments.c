@@ -1,11 +1,14 @@
 #include "script/arguments.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "script/shape.h"
 #include "script/trace.h"
 #include "support/spelling.h"
+
+const zs_option zs_no_options[ZS_MAX_OPTIONS] = {0};
 
 static const char *describe(lua_State *lua, int index) {
     const zs_shape *shape = zs_shape_test(lua, index);
@@ -61,13 +64,6 @@ size_t zs_argument_count(lua_State *lua, int index, const char *what) {
     return (size_t)number;
 }
 
-bool zs_argument_boolean(lua_State *lua, int index, const char *what) {
-    if (!lua_isboolean(lua, index)) {
-        zs_argument_fail(lua, index, what, "true or false");
-    }
-    return lua_toboolean(lua, index);
-}
-
 const char *zs_argument_string(lua_State *lua, int index, const char *what) {
     if (lua_type(lua, index) != LUA_TSTRING) {
         zs_argument_fail(lua, index, what, "a string");
@@ -120,6 +116,16 @@ void zs_argument_vector(lua_State *lua, int index, const char *what, int dimensi
     if (dimensions == 2 && vector[2] != 0) {
         zs_call_fail(lua, "%s must lie in the plane of a 2D shape, with z = 0", what);
     }
+}
+
+int zs_argument_point(lua_State *lua, int index, size_t place, double point[3]) {
+    char what[32];
+    snprintf(what, sizeof what, "point %zu", place);
+    bool is_flat =
+        lua_rawgeti(lua, index, (lua_Integer)place) == LUA_TTABLE && lua_rawlen(lua, -1) == 2;
+    zs_argument_vector(lua, lua_gettop(lua), what, is_flat ? 2 : 3, point);
+    lua_pop(lua, 1);
+    return is_flat ? 2 : 3;
 }
 
 int zs_argument_sizes(lua_State *lua, int index, const char *const *names, int dimensions,
@@ -248,7 +254,10 @@ bool zs_option_boolean(lua_State *lua, int table, const char *name, bool fallbac
     if (!zs_option_push(lua, table, name)) {
         return fallback;
     }
-    bool value = zs_argument_boolean(lua, -1, name);
+    if (!lua_isboolean(lua, -1)) {
+        zs_argument_fail(lua, -1, name, "true or false");
+    }
+    bool value = lua_toboolean(lua, -1);
     lua_pop(lua, 1);
     return value;
 }

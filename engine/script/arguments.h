@@ -15,12 +15,14 @@ typedef enum zs_range {
     ZS_POSITIVE,
 } zs_range;
 
+// For zs_argument_table, where no key may have a name.
+extern const zs_option zs_no_options[ZS_MAX_OPTIONS];
+
 // Raises "WHAT must be WANTED, not ...".
 _Noreturn void zs_argument_fail(lua_State *lua, int index, const char *what, const char *wanted);
 
 double zs_argument_number(lua_State *lua, int index, const char *what, zs_range range);
 size_t zs_argument_count(lua_State *lua, int index, const char *what); // A whole number from 1.
-bool zs_argument_boolean(lua_State *lua, int index, const char *what);
 const char *zs_argument_string(lua_State *lua, int index, const char *what);
 
 // The place of the string in `choices`, which ends with NULL.
@@ -29,6 +31,9 @@ int zs_argument_choice(lua_State *lua, int index, const char *what, const char *
 // A table of `dimensions` numbers. With 2, the third is set to 0 and may be given as 0.
 void zs_argument_vector(lua_State *lua, int index, const char *what, int dimensions,
                         double vector[3]);
+
+// Reads item `place` of the list at `index` as {x, y, z}, or as {x, y} with z = 0. Returns which.
+int zs_argument_point(lua_State *lua, int index, size_t place, double point[3]);
 
 // A positive size for each of `names`: as numbers, as a table, or as one number for all. Returns
 // the index of the argument after them.

@@ -84,7 +84,8 @@ static bool admit(lua_State *lua, const char *path) {
     return true;
 }
 
-const char *zs_files_locate(lua_State *lua, const char *name) {
+// Pushes the path of a data file.
+static const char *locate(lua_State *lua, const char *name) {
     int line = 0;
     push_folder_of(lua, name[0] == '/' ? "" : zs_script_caller(lua, &line)->path);
     lua_pushstring(lua, name);
@@ -110,11 +111,11 @@ static char *read_admitted(lua_State *lua, const char *path, size_t *size) {
 }
 
 char *zs_files_read(lua_State *lua, const char *name, size_t *size) {
-    return read_admitted(lua, zs_files_locate(lua, name), size);
+    return read_admitted(lua, locate(lua, name), size);
 }
 
 char *zs_files_read_text(lua_State *lua, const char *name) {
-    return read_admitted(lua, zs_files_locate(lua, name), NULL);
+    return read_admitted(lua, locate(lua, name), NULL);
 }
 
 void zs_files_compile(lua_State *lua, const char *text, const char *path) {

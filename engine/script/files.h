@@ -4,11 +4,9 @@
 
 #include "script/script.h"
 
-// Pushes the path of the data file `name`, which is relative to the Lua file that is running.
-// Raises unless it is a regular file that the scene may read.
-const char *zs_files_locate(lua_State *lua, const char *name);
-
-// Locate and read a data file. The result ends with a NUL, and is held as by zs_script_own.
+// Read the data file `name`, which is relative to the Lua file that is running. They raise unless
+// it is a regular file that the scene may read. The result ends with a NUL, and is held as by
+// zs_script_own.
 char *zs_files_read(lua_State *lua, const char *name, size_t *size);
 char *zs_files_read_text(lua_State *lua, const char *name); // As zs_text_decode leaves it.
 

@@ -21,16 +21,6 @@ void zs_require(lua_State *lua, bool succeeded, const zs_error *error) {
     }
 }
 
-int zs_argument_point(lua_State *lua, int index, size_t place, double point[3]) {
-    char what[32];
-    snprintf(what, sizeof what, "point %zu", place);
-    bool is_flat =
-        lua_rawgeti(lua, index, (lua_Integer)place) == LUA_TTABLE && lua_rawlen(lua, -1) == 2;
-    zs_argument_vector(lua, lua_gettop(lua), what, is_flat ? 2 : 3, point);
-    lua_pop(lua, 1);
-    return is_flat ? 2 : 3;
-}
-
 static void release_draft(void *draft) {
     free(((zs_table_draft *)draft)->numbers);
 }

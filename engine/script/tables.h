@@ -10,9 +10,6 @@
 // Raises the error unless the work succeeded. If the script's time ran out, it raises that.
 void zs_require(lua_State *lua, bool succeeded, const zs_error *error);
 
-// Reads item `place` of the list at `index` as {x, y, z}, or as {x, y} with z = 0. Returns which.
-int zs_argument_point(lua_State *lua, int index, size_t place, double point[3]);
-
 zs_table_draft *zs_draft_push(lua_State *lua);
 zs_pen *zs_pen_push(lua_State *lua);
 zs_soup *zs_soup_push(lua_State *lua);

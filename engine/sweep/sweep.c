@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "import/repair.h"
+#include "mesh/repair.h"
 #include "sweep/cap.h"
 
 enum {
@@ -34,10 +34,6 @@ static zs_vector leg_at(const zs_path *path, size_t leg) {
                               path->points[leg % path->count]);
 }
 
-static zs_vector plus_times(zs_vector a, zs_vector b, double factor) {
-    return zs_vector_add(a, zs_vector_scale(b, factor));
-}
-
 // Y is up, and X is to the right of the way ahead. A vertical leg has no such frame.
 static frame upright_or(frame fallback) {
     zs_vector right = zs_vector_cross(fallback.ahead, (zs_vector){0, 0, 1});
@@ -61,8 +57,8 @@ static bool is_mirrored(frame own) {
 static frame next_frame(const zs_path *path, frame before, size_t leg) {
     zs_vector ahead = zs_vector_unit(leg_at(path, leg));
     zs_vector mitre = zs_vector_unit(zs_vector_add(before.ahead, ahead));
-    frame carried = {plus_times(before.x, mitre, -2 * zs_vector_dot(before.x, mitre)),
-                     plus_times(before.y, mitre, -2 * zs_vector_dot(before.y, mitre)), ahead};
+    frame carried = {zs_vector_along(before.x, mitre, -2 * zs_vector_dot(before.x, mitre)),
+                     zs_vector_along(before.y, mitre, -2 * zs_vector_dot(before.y, mitre)), ahead};
     frame own = path->is_upright ? upright_or(carried) : carried;
     own.x = zs_vector_scale(own.x, is_mirrored(own) == is_mirrored(before) ? 1 : -1);
     return own;
@@ -81,11 +77,11 @@ static double closing_twist(const zs_path *path) {
 // Slides the profile along `own` onto the plane that halves the turn to `other`.
 static section mitred(zs_vector origin, frame own, zs_vector other, double twist) {
     zs_vector mitre = zs_vector_add(own.ahead, other);
-    zs_vector x = plus_times(zs_vector_scale(own.x, cos(twist)), own.y, sin(twist));
-    zs_vector y = plus_times(zs_vector_scale(own.y, cos(twist)), own.x, -sin(twist));
+    zs_vector x = zs_vector_along(zs_vector_scale(own.x, cos(twist)), own.y, sin(twist));
+    zs_vector y = zs_vector_along(zs_vector_scale(own.y, cos(twist)), own.x, -sin(twist));
     double rate = -1 / zs_vector_dot(own.ahead, mitre);
-    return (section){origin, plus_times(x, own.ahead, rate * zs_vector_dot(x, mitre)),
-                     plus_times(y, own.ahead, rate * zs_vector_dot(y, mitre))};
+    return (section){origin, zs_vector_along(x, own.ahead, rate * zs_vector_dot(x, mitre)),
+                     zs_vector_along(y, own.ahead, rate * zs_vector_dot(y, mitre))};
 }
 
 static bool place_sections(const zs_path *path, section *sections, zs_error *error) {
@@ -112,7 +108,7 @@ static bool place_sections(const zs_path *path, section *sections, zs_error *err
 }
 
 static zs_vector place(const section *own, zs_point2 p) {
-    return plus_times(plus_times(own->origin, own->x, p.x), own->y, p.y);
+    return zs_vector_along(zs_vector_along(own->origin, own->x, p.x), own->y, p.y);
 }
 
 // The strip that one edge of the profile leaves. Welding joins the strips later.

@@ -2,7 +2,7 @@
 
 #include <libqhull_r/qhull_ra.h>
 
-#include "import/repair.h"
+#include "mesh/repair.h"
 
 enum {
     MOST_POINTS = 1 << 20 // Qhull cannot be cancelled.

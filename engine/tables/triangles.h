@@ -2,29 +2,8 @@
 #ifndef ZEROSET_TABLES_TRIANGLES_H
 #define ZEROSET_TABLES_TRIANGLES_H
 
+#include "mesh/soup.h"
 #include "tables/table.h"
-#include "zeroset/array.h"
-#include "zeroset/vector.h"
-
-// A mesh that is still growing. A zeroed one is empty.
-typedef struct zs_soup {
-    ZS_ARRAY(float) positions;  // x, y, z for each vertex.
-    ZS_ARRAY(uint32_t) corners; // Three vertices for each triangle.
-} zs_soup;
-
-// These are false when memory runs out.
-bool zs_soup_add_vertex(zs_soup *soup, zs_vector position);
-bool zs_soup_add_triangle(zs_soup *soup, uint32_t a, uint32_t b, uint32_t c);
-
-static inline uint32_t zs_soup_vertices(const zs_soup *soup) {
-    return (uint32_t)(soup->positions.count / 3);
-}
-
-static inline zs_vector zs_soup_position(const zs_soup *soup, uint32_t vertex) {
-    return zs_vector_load(soup->positions.items, vertex);
-}
-
-void zs_soup_free(zs_soup *soup);
 
 // There is at least one triangle, and every edge is run along as often one way as the other.
 bool zs_triangles_table(const zs_soup *soup, zs_table_draft *table, zs_error *error);

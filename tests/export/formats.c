@@ -86,6 +86,21 @@ static void check_torus(const struct aiMesh *read, const zs_format *format, bool
     }
 }
 
+static bool read_whole(void *mesh, size_t part, zs_piece_visitor *visit, void *context,
+                       zs_error *error) {
+    (void)part;
+    zs_piece piece = zs_piece_whole(mesh);
+    return visit(context, &piece, error);
+}
+
+static bool export_torus(const zs_mesh *mesh, const zs_export_job *job, zs_error *error) {
+    const char *name = "torus";
+    zs_mesh borrowed = *mesh;
+    zs_piece_source source = {
+        .part_names = &name, .part_count = 1, .read_part = read_whole, .self = &borrowed};
+    return zs_export_pieces(&source, job, error);
+}
+
 static void every_corner_reads_back(void **state) {
     (void)state;
     for (size_t i = 0; i < 2 * sizeof all_formats / sizeof all_formats[0]; i++) {
@@ -93,7 +108,7 @@ static void every_corner_reads_back(void **state) {
         // Assimp does not read 3MF's colour groups; the tests of the commands use lib3mf for them.
         bool colored = i % 2 && job.format->keeps_colors && strcmp(job.format->name, "3mf") != 0;
         zs_mesh mesh = torus(colored);
-        assert_true(zs_export_mesh(&mesh, "torus", &job, NULL));
+        assert_true(export_torus(&mesh, &job, NULL));
         const struct aiScene *scene = read_back(&job);
         assert_int_equal(scene->mNumMeshes, 1);
         check_torus(scene->mMeshes[0], job.format, colored);
@@ -141,7 +156,7 @@ static void parts_keep_their_names_and_pieces_join(void **state) {
 static char *exported(const char *format, int threads, size_t *size) {
     zs_mesh mesh = torus(true);
     zs_export_job job = job_for(format, threads);
-    assert_true(zs_export_mesh(&mesh, "torus", &job, NULL));
+    assert_true(export_torus(&mesh, &job, NULL));
     char *bytes = zs_file_read(job.path, SIZE_MAX, size, NULL);
     unlink(job.path);
     return bytes;
@@ -173,7 +188,7 @@ static void cancelling_keeps_the_old_file(void **state) {
     job.progress = &(zs_progress){.report = cancel_midway};
     zs_error error;
     assert_true(zs_file_write(job.path, "old", 3, NULL));
-    assert_false(zs_export_mesh(&mesh, "torus", &job, &error));
+    assert_false(export_torus(&mesh, &job, &error));
     assert_int_equal(error.status, ZS_CANCELLED);
     char *kept = zs_file_read(job.path, SIZE_MAX, NULL, NULL);
     assert_string_equal(kept, "old");
@@ -187,7 +202,7 @@ static void check_refused(const char *format, size_t triangle_count, const char 
     mesh.triangle_count = triangle_count;
     zs_export_job job = job_for(format, 1);
     zs_error error;
-    assert_false(zs_export_mesh(&mesh, "torus", &job, &error));
+    assert_false(export_torus(&mesh, &job, &error));
     assert_non_null(strstr(error.message, cause));
     assert_int_not_equal(access(job.path, F_OK), 0);
 }

@@ -24,10 +24,4 @@ static inline uint32_t zs_corner_previous(uint32_t corner) {
     return corner % 3 == 0 ? corner + 2 : corner - 1;
 }
 
-// Disjoint sets, in which parents[i] starts as i. A set is named by its least member.
-uint32_t zs_set_find(uint32_t *parents, uint32_t member);
-
-// False if the two were in one set already.
-bool zs_set_join(uint32_t *parents, uint32_t a, uint32_t b);
-
 #endif

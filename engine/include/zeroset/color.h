@@ -16,8 +16,7 @@
 bool zs_shape_colors(const zs_node *shape, const float *points, size_t count, int threads,
                      uint8_t *colors, zs_error *error);
 
-// Between an sRGB component and the linear one that a COLOR node holds, each from 0 to 1.
+// From an sRGB component to the linear one that a COLOR node holds, each from 0 to 1.
 double zs_linear_from_srgb(double srgb);
-double zs_srgb_from_linear(double linear);
 
 #endif

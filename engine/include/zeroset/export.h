@@ -53,10 +53,6 @@ typedef struct zs_export_job {
 // written. Any failure leaves the file at the path as it was.
 bool zs_export_pieces(const zs_piece_source *source, const zs_export_job *job, zs_error *error);
 
-// Writes one mesh. If it has no normals, neither will the file.
-bool zs_export_mesh(const zs_mesh *mesh, const char *name, const zs_export_job *job,
-                    zs_error *error);
-
 // The piece that is all of `mesh`.
 zs_piece zs_piece_whole(const zs_mesh *mesh);
 

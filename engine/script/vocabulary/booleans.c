@@ -143,7 +143,6 @@ static const zs_call CALLS[] = {
 const zs_chapter zs_booleans_chapter = {
     .title = "Booleans",
     .introduction = "These join any number of shapes, all 3D or all 2D. Give at most one of the "
-                    "options. Fillets "
-                    "and chamfers are exact where faces meet at right angles.",
+                    "options. Fillets and chamfers are exact where faces meet at right angles.",
     ZS_CALLS(CALLS),
 };

@@ -9,8 +9,6 @@
 #include "tables/hull.h"
 #include "tables/metaballs.h"
 
-static const zs_option NO_OPTIONS[ZS_MAX_OPTIONS] = {0};
-
 static int flat_hull(lua_State *lua, double *points, size_t count) {
     for (size_t i = 0; i < count; i++) {
         points[2 * i] = points[3 * i];
@@ -27,7 +25,7 @@ static int flat_hull(lua_State *lua, double *points, size_t count) {
 }
 
 static int hull(lua_State *lua) {
-    size_t count = zs_argument_table(lua, 1, "the points", NO_OPTIONS);
+    size_t count = zs_argument_table(lua, 1, "the points", zs_no_options);
     double *points = zs_script_scratch(lua, count, 3 * sizeof *points);
     bool is_flat = count > 0;
     for (size_t i = 0; i < count; i++) {
@@ -81,7 +79,7 @@ static void release_grid(void *grid) {
 }
 
 static void read_rows(lua_State *lua, bool inverts, zs_height_grid *grid) {
-    size_t rows = zs_argument_table(lua, 1, "the rows", NO_OPTIONS);
+    size_t rows = zs_argument_table(lua, 1, "the rows", zs_no_options);
     size_t columns = lua_rawgeti(lua, 1, 1) == LUA_TTABLE ? lua_rawlen(lua, -1) : 0;
     zs_error error;
     zs_require(lua, zs_height_grid_create(grid, columns, rows, &error), &error);
@@ -158,8 +156,7 @@ static const zs_call CALLS[] = {
         .options = {{"blend", "number",
                      "About how wide the seams are. The default is the mean radius."}},
         .help = "Balls `{x, y, z, radius}` whose densities add up, so that they swell toward each "
-                "other "
-                "and merge, whatever their order. A lone ball has its own radius.",
+                "other and merge, whatever their order. A lone ball has its own radius.",
         .example =
             "return metaballs { { 0, 0, 0, 6 }, { 11, 0, 2, 4 }, { -3, 9, 5, 3 }, blend = 5 }",
     },
@@ -175,10 +172,8 @@ static const zs_call CALLS[] = {
                 {"invert", "boolean", "Makes black high, as for a lithophane."},
             },
         .help = "A plate whose top follows the brightness of a PNG picture, or rows of numbers in "
-                "which "
-                "0 is black and 1 is white. It is centred on Z and stands on z = 0, and the first "
-                "row is "
-                "at the greatest Y.",
+                "which 0 is black and 1 is white. It is centred on Z and stands on z = 0, and the "
+                "first row is at the greatest Y.",
         .example = "return heightmap(\"dunes.png\", { size = 60, height = 12, base = 2 })",
     },
 };

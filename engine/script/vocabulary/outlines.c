@@ -96,14 +96,13 @@ static void draw_loop(lua_State *lua, zs_pen *pen, int list, size_t count, const
 }
 
 static void cut_holes(lua_State *lua, zs_pen *pen, int holes, zs_fill_rule rule) {
-    static const zs_option none[ZS_MAX_OPTIONS] = {0};
-    size_t count = zs_argument_table(lua, holes, "holes", none);
+    size_t count = zs_argument_table(lua, holes, "holes", zs_no_options);
     for (size_t i = 1; i <= count; i++) {
         char name[32];
         snprintf(name, sizeof name, " of hole %zu", i);
         size_t first = pen->edges.count;
         lua_rawgeti(lua, holes, (lua_Integer)i);
-        size_t corners = zs_argument_table(lua, -1, "each hole", none);
+        size_t corners = zs_argument_table(lua, -1, "each hole", zs_no_options);
         draw_loop(lua, pen, lua_gettop(lua), corners, name);
         lua_pop(lua, 1);
         zs_pen_fill(lua, pen, first, rule);

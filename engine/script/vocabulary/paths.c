@@ -17,8 +17,7 @@ static const double SPLINE_TOLERANCE = 5e-4;  // As a part of the way between tw
 static const zs_option PATH_OPTIONS[ZS_MAX_OPTIONS] = {{.name = "closed"}, {.name = "upright"}};
 
 static bool is_repeat(zs_vector a, zs_vector b) {
-    return zs_vector_length(zs_vector_subtract(a, b)) <=
-           1e-9 * zs_vector_length(a) + ZS_SMALLEST_SIZE;
+    return zs_vector_distance(a, b) <= 1e-9 * zs_vector_length(a) + ZS_SMALLEST_SIZE;
 }
 
 // Repeated points are dropped. A path that ends where it began is closed, unless it says otherwise.

@@ -223,4 +223,20 @@ ZS_INLINE zs_dual zs_dual_compose(zs_dual outer, zs_dual a, zs_dual b, zs_dual c
     return zs_dual_also(sum, c, outer.dz);
 }
 
+// Defines the three forms of a field that is no steeper than a distance, from the function `at`,
+// which gives its value and slopes. They are named in full, for the generator to find.
+#define ZS_DISTANCE_FORMS(at, real_form, interval_form, dual_form)                                 \
+    ZS_INLINE float real_form(const float *table, float a, float b, float c) {                     \
+        return at(table, a, b, c).value;                                                           \
+    }                                                                                              \
+    ZS_INLINE zs_interval interval_form(const float *table, zs_interval a, zs_interval b,          \
+                                        zs_interval c) {                                           \
+        zs_ball ball = zs_ball_around(table, a, b, c);                                             \
+        zs_dual middle = at(table, ball.centre.x, ball.centre.y, ball.centre.z);                   \
+        return zs_interval_about(middle.value, ball.radius);                                       \
+    }                                                                                              \
+    ZS_INLINE zs_dual dual_form(const float *table, zs_dual a, zs_dual b, zs_dual c) {             \
+        return zs_dual_compose(at(table, a.value, b.value, c.value), a, b, c);                     \
+    }
+
 #endif

@@ -37,20 +37,8 @@ ZS_OUT_OF_LINE zs_dual zs_metaballs_at(const float *table, float x, float y, flo
     return zs_dual_chain(fmaf(-softness, zs_real_log(sum.value), least), sum, 1 / sum.value);
 }
 
-ZS_INLINE float zs_real_metaballs_distance(const float *table, float a, float b, float c) {
-    return zs_metaballs_at(table, a, b, c).value;
-}
-
 // The gradient is a mean of unit vectors, so the field is no steeper than a distance.
-ZS_INLINE zs_interval zs_interval_metaballs_distance(const float *table, zs_interval a,
-                                                     zs_interval b, zs_interval c) {
-    zs_ball ball = zs_ball_around(table, a, b, c);
-    zs_dual middle = zs_metaballs_at(table, ball.centre.x, ball.centre.y, ball.centre.z);
-    return zs_interval_about(middle.value, ball.radius);
-}
-
-ZS_INLINE zs_dual zs_dual_metaballs_distance(const float *table, zs_dual a, zs_dual b, zs_dual c) {
-    return zs_dual_compose(zs_metaballs_at(table, a.value, b.value, c.value), a, b, c);
-}
+ZS_DISTANCE_FORMS(zs_metaballs_at, zs_real_metaballs_distance, zs_interval_metaballs_distance,
+                  zs_dual_metaballs_distance)
 
 #endif

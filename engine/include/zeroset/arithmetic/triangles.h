@@ -115,19 +115,7 @@ ZS_OUT_OF_LINE zs_dual zs_triangles_at(const float *table, float x, float y, flo
     return is_on_surface ? zs_dual_make(field.value, found[9], found[10], found[11]) : field;
 }
 
-ZS_INLINE float zs_real_triangles_distance(const float *table, float a, float b, float c) {
-    return zs_triangles_at(table, a, b, c).value;
-}
-
-ZS_INLINE zs_interval zs_interval_triangles_distance(const float *table, zs_interval a,
-                                                     zs_interval b, zs_interval c) {
-    zs_ball ball = zs_ball_around(table, a, b, c);
-    zs_dual middle = zs_triangles_at(table, ball.centre.x, ball.centre.y, ball.centre.z);
-    return zs_interval_about(middle.value, ball.radius);
-}
-
-ZS_INLINE zs_dual zs_dual_triangles_distance(const float *table, zs_dual a, zs_dual b, zs_dual c) {
-    return zs_dual_compose(zs_triangles_at(table, a.value, b.value, c.value), a, b, c);
-}
+ZS_DISTANCE_FORMS(zs_triangles_at, zs_real_triangles_distance, zs_interval_triangles_distance,
+                  zs_dual_triangles_distance)
 
 #endif

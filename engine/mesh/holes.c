@@ -1,4 +1,4 @@
-#include "import/holes.h"
+#include "mesh/holes.h"
 
 #include <stdlib.h>
 
@@ -68,8 +68,8 @@ static uint32_t loop_at(const closer *state, size_t place) {
 }
 
 static double gap(const closer *state, size_t a, size_t b) {
-    return zs_vector_length(zs_vector_subtract(zs_soup_position(state->soup, loop_at(state, a)),
-                                               zs_soup_position(state->soup, loop_at(state, b))));
+    return zs_vector_distance(zs_soup_position(state->soup, loop_at(state, a)),
+                              zs_soup_position(state->soup, loop_at(state, b)));
 }
 
 // Works from the sharpest corner along both sides, always by the shorter diagonal.

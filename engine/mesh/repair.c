@@ -1,10 +1,10 @@
-#include "import/repair.h"
+#include "mesh/repair.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "import/holes.h"
-#include "import/weld.h"
+#include "mesh/holes.h"
+#include "mesh/weld.h"
 #include "zeroset/adjacency.h"
 
 enum {

@@ -1,8 +1,8 @@
 // Makes one vertex of those that coincide.
-#ifndef ZEROSET_IMPORT_WELD_H
-#define ZEROSET_IMPORT_WELD_H
+#ifndef ZEROSET_MESH_WELD_H
+#define ZEROSET_MESH_WELD_H
 
-#include "import/repair.h"
+#include "mesh/repair.h"
 
 // Joins vertices at the same position.
 bool zs_weld_equal(zs_soup *soup, zs_defects *defects, zs_error *error);

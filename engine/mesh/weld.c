@@ -1,9 +1,10 @@
-#include "import/weld.h"
+#include "mesh/weld.h"
 
 #include <stdlib.h>
 
+#include "mesh/position.h"
 #include "tables/hierarchy.h"
-#include "zeroset/adjacency.h"
+#include "zeroset/sets.h"
 
 enum {
     POINT_SIZE = 4 // A position, and the bits of its vertex's number.
@@ -29,19 +30,6 @@ static void rename_corners(zs_soup *soup, const uint32_t *names, zs_defects *def
     soup->corners.count = kept;
 }
 
-// Adding zero makes 0 of -0.
-static uint64_t hash_position(const float *position) {
-    uint64_t hash = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        hash = (hash ^ hash >> 29 ^ zs_float_bits(position[axis] + 0.0f)) * 0x9e3779b97f4a7c15U;
-    }
-    return hash >> 32;
-}
-
-static bool is_same(const float *a, const float *b) {
-    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
-}
-
 bool zs_weld_equal(zs_soup *soup, zs_defects *defects, zs_error *error) {
     size_t count = zs_soup_vertices(soup);
     size_t slot_count = count + count / 2 + 1;
@@ -54,8 +42,8 @@ bool zs_weld_equal(zs_soup *soup, zs_defects *defects, zs_error *error) {
     uint32_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         const float *own = positions + 3 * i;
-        size_t slot = hash_position(own) * slot_count >> 32;
-        while (slots[slot] && !is_same(own, positions + 3 * (size_t)(slots[slot] - 1))) {
+        size_t slot = zs_position_slot(own, slot_count);
+        while (slots[slot] && !zs_position_equal(own, positions + 3 * (size_t)(slots[slot] - 1))) {
             slot = (slot + 1) % slot_count;
         }
         if (!slots[slot]) {

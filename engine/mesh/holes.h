@@ -1,8 +1,8 @@
 // Closes the holes and cracks of a mesh with strips of triangles.
-#ifndef ZEROSET_IMPORT_HOLES_H
-#define ZEROSET_IMPORT_HOLES_H
+#ifndef ZEROSET_MESH_HOLES_H
+#define ZEROSET_MESH_HOLES_H
 
-#include "import/repair.h"
+#include "mesh/repair.h"
 
 // An edge that a triangle runs along this way, and none the other way.
 typedef struct zs_open_edge {

@@ -1,8 +1,9 @@
 // Makes a mesh closed and turned outward, so that it has an inside.
-#ifndef ZEROSET_IMPORT_REPAIR_H
-#define ZEROSET_IMPORT_REPAIR_H
+#ifndef ZEROSET_MESH_REPAIR_H
+#define ZEROSET_MESH_REPAIR_H
 
-#include "tables/triangles.h"
+#include "mesh/soup.h"
+#include "zeroset/error.h"
 
 typedef struct zs_defects {
     size_t unread_bytes;
