@@ -2,21 +2,29 @@
 #include <string.h>
 
 #include "import/reader.h"
+#include "zeroset/decimal.h"
+
+static bool is_of_a_corner(char character) {
+    return (character >= '0' && character <= '9') || character == '/' || character == '-';
+}
 
 // A corner is "vertex", "vertex/texture" or "vertex/texture/normal". Negative counts back.
 static bool read_face(zs_reader *reader) {
     size_t vertex_count = zs_soup_vertices(reader->soup);
     while (zs_reader_seek_in_line(reader)) {
-        char *end = NULL;
-        double index = (double)strtol(reader->next, &end, 10);
-        if (end == reader->next || !strchr("/ \t\n#\\", *end)) {
-            return zs_reader_fail(reader, "a face's corner is not a whole number");
+        double index = 0;
+        const char *end = zs_decimal_read_short(reader->next + (*reader->next == '+'), &index);
+        if (!end || index != floor(index) || !strchr("/ \t\n#\\", *end)) {
+            return zs_reader_fail(reader,
+                                  "a face's corner is not a whole number of at most 15 digits");
         }
         if (!zs_reader_add_corner(reader, index < 0 ? (double)vertex_count + index : index - 1,
                                   vertex_count)) {
             return false;
         }
-        reader->next = end + strspn(end, "/-0123456789");
+        for (reader->next = end; is_of_a_corner(*reader->next);) {
+            reader->next++;
+        }
     }
     if (reader->face.count < 3 && *reader->next == '\0') {
         return zs_reader_fail(reader, "the file is cut short");

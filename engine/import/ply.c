@@ -150,7 +150,7 @@ static double decode(uint64_t bits, const number_type *type) {
     if (type->is_float) {
         return zs_bits_float((uint32_t)bits);
     }
-    double wrap = ldexp(1, 8 * type->size);
+    double wrap = (double)(UINT64_C(1) << 8 * type->size);
     return type->is_signed && (double)bits >= wrap / 2 ? (double)bits - wrap : (double)bits;
 }
 

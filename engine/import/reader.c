@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "zeroset/decimal.h"
 #include "zeroset/text_file.h"
 
 enum {
@@ -80,6 +81,11 @@ bool zs_reader_number(zs_reader *reader, double *number) {
         return zs_reader_fail(reader,
                               *reader->next ? "a number is missing" : "the file is cut short");
     }
+    const char *after = zs_decimal_read_short(reader->next, number);
+    if (after && (*after == ' ' || *after == '\n')) {
+        reader->next = after;
+        return true;
+    }
     char word[128];
     size_t length = strcspn(reader->next, " \t\n#\\");
     size_t kept = length < sizeof word ? length : 0;
@@ -117,15 +123,18 @@ bool zs_reader_vertex(zs_reader *reader) {
            zs_reader_number(reader, &position[2]) && zs_reader_add_vertex(reader, position);
 }
 
+bool zs_reader_admit_corners(zs_reader *reader, size_t more) {
+    return reader->soup->corners.count + more <= MOST_CORNERS ||
+           zs_reader_fail(reader, "the mesh is over the limit of %d corners", MOST_CORNERS);
+}
+
 bool zs_reader_add_corner(zs_reader *reader, double vertex, size_t vertex_count) {
     if (!(vertex >= 0 && vertex < (double)vertex_count && vertex == floor(vertex))) {
         return zs_reader_fail(reader, "a face names a vertex that is not among the %zu given",
                               vertex_count);
     }
-    if (reader->soup->corners.count + 3 * reader->face.count > MOST_CORNERS) {
-        return zs_reader_fail(reader, "the mesh is over the limit of %d corners", MOST_CORNERS);
-    }
-    return zs_array_push(&reader->face, (uint32_t)vertex) || zs_fail_memory(reader->error);
+    return zs_reader_admit_corners(reader, 3 * reader->face.count) &&
+           (zs_array_push(&reader->face, (uint32_t)vertex) || zs_fail_memory(reader->error));
 }
 
 static zs_vector corner_at(const zs_reader *reader, size_t place) {

@@ -40,6 +40,9 @@ bool zs_reader_add_vertex(zs_reader *reader, const double position[3]);
 // Takes three numbers as a vertex.
 bool zs_reader_vertex(zs_reader *reader);
 
+// Fails if so many more corners would be over the limit.
+bool zs_reader_admit_corners(zs_reader *reader, size_t more);
+
 // Adds a vertex, counted from 0, to the present face. It must be below `vertex_count`.
 bool zs_reader_add_corner(zs_reader *reader, double vertex, size_t vertex_count);
 

@@ -3,19 +3,52 @@
 #include <string.h>
 
 #include "import/reader.h"
-#include "zeroset/arithmetic/portable.h"
+#include "mesh/position.h"
 
 enum {
     COUNT_PLACE = 80,
     HEADER_SIZE = 84,
-    NORMAL_SIZE = 12,
+    VECTOR_SIZE = 12,
     RECORD_SIZE = 50,
+    RECENT_SLOTS = 1 << 16,
 };
 
 static uint32_t word_at(const char *bytes) {
     uint32_t word;
     memcpy(&word, bytes, sizeof word);
     return le32toh(word);
+}
+
+// A file gives each vertex about six times, mostly close together. `recent` remembers some by their
+// position, which spares the memory and the welding of most repeats. 0 is as good a guess as any.
+static bool read_vertex(zs_reader *reader, const char *bytes, uint32_t *recent, uint32_t *vertex) {
+    float position[3];
+    for (int axis = 0; axis < 3; axis++) {
+        position[axis] = zs_bits_float(word_at(bytes + axis * sizeof(float)));
+    }
+    const zs_soup *soup = reader->soup;
+    uint32_t *guess = recent + zs_position_slot(position, RECENT_SLOTS);
+    bool is_repeat = soup->positions.count > 0 &&
+                     zs_position_equal(position, soup->positions.items + 3 * (size_t)*guess);
+    *vertex = *guess = is_repeat ? *guess : zs_soup_vertices(soup);
+    return is_repeat ||
+           zs_reader_add_vertex(reader, (double[]){position[0], position[1], position[2]});
+}
+
+static bool read_records(zs_reader *reader, const char *records, size_t count) {
+    uint32_t *recent = calloc(RECENT_SLOTS, sizeof *recent);
+    bool ok = recent || zs_fail_memory(reader->error);
+    for (size_t i = 0; ok && i < count; i++) {
+        const char *corners = records + i * RECORD_SIZE + VECTOR_SIZE; // After the normal.
+        uint32_t own[3];
+        for (size_t corner = 0; ok && corner < 3; corner++) {
+            ok = read_vertex(reader, corners + corner * VECTOR_SIZE, recent, &own[corner]);
+        }
+        ok = ok && (zs_soup_add_triangle(reader->soup, own[0], own[1], own[2]) ||
+                    zs_fail_memory(reader->error));
+    }
+    free(recent);
+    return ok;
 }
 
 static bool read_binary(zs_reader *reader, const char *bytes, size_t size) {
@@ -34,22 +67,8 @@ static bool read_binary(zs_reader *reader, const char *bytes, size_t size) {
     }
     count = count > 0 ? count : room; // A program that streams cannot go back to fill it in.
     reader->unread_bytes = size - HEADER_SIZE - count * RECORD_SIZE;
-    for (uint32_t i = 0; i < count; i++) {
-        const char *record = bytes + HEADER_SIZE + (size_t)i * RECORD_SIZE + NORMAL_SIZE;
-        for (int corner = 0; corner < 3; corner++) {
-            double position[3];
-            for (int axis = 0; axis < 3; axis++, record += sizeof(float)) {
-                position[axis] = zs_bits_float(word_at(record));
-            }
-            if (!zs_reader_add_vertex(reader, position)) {
-                return false;
-            }
-        }
-        if (!zs_soup_add_triangle(reader->soup, 3 * i, 3 * i + 1, 3 * i + 2)) {
-            return zs_fail_memory(reader->error);
-        }
-    }
-    return true;
+    return zs_reader_admit_corners(reader, 3 * count) &&
+           read_records(reader, bytes + HEADER_SIZE, count);
 }
 
 static bool read_corner(zs_reader *reader) {

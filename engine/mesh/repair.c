@@ -26,6 +26,7 @@ typedef struct mender {
     int32_t *twins;  // For each corner whose side has exactly one partner, that one's corner.
     int8_t *turns;   // For each triangle: 1 to keep, -1 to flip, 0 until it is reached.
     uint32_t *queue; // Of triangles.
+    bool is_sound;   // Every edge has two sides, which run opposite ways.
     ZS_ARRAY(uint32_t) rim;
     ZS_ARRAY(zs_open_edge) open_edges;
 } mender;
@@ -95,6 +96,8 @@ static size_t sides_on_edge(const mender *state, size_t place) {
 // Also lists the vertices of the edges that have one side.
 static bool find_twins(mender *state) {
     bool fits = sort_sides(state);
+    const uint32_t *corners = state->soup->corners.items;
+    state->is_sound = true;
     state->rim.count = 0;
     state->defects->overshared_edges = 0;
     memset(state->twins, NO_TWIN, state->soup->corners.count * sizeof *state->twins);
@@ -102,6 +105,7 @@ static bool find_twins(mender *state) {
         const side *first = state->sides + i;
         count = sides_on_edge(state, i);
         state->defects->overshared_edges += count > 2;
+        state->is_sound &= count == 2 && corners[first[0].corner] != corners[first[1].corner];
         if (count == 1) {
             fits =
                 zs_array_push(&state->rim, first->low) && zs_array_push(&state->rim, first->high);
@@ -222,8 +226,8 @@ static bool mend(mender *state, zs_error *error) {
         !zs_weld_near(state->soup, state->rim.items, state->rim.count, state->defects, error)) {
         return false;
     }
-    bool fits =
-        (state->defects->joined_vertices == 0 || find_twins(state)) && orient_and_close(state);
+    bool fits = (state->defects->joined_vertices == 0 || find_twins(state)) &&
+                (state->is_sound || orient_and_close(state));
     return fits || zs_fail_memory(error);
 }
 

@@ -1,6 +1,7 @@
 #include "zeroset/decimal.h"
 
 #include <math.h>
+#include <stdbool.h>
 #include <string.h>
 
 // The number digits * 10^exponent.
@@ -113,4 +114,26 @@ char *zs_decimal_float(char *out, float number) {
         return mempcpy(out, isnan(number) ? "nan" : "inf", 3);
     }
     return number == 0 ? zs_decimal_integer(out, 0) : put_decimal(out, shortest(fabsf(number)));
+}
+
+// Such digits and their power of ten are both exact in a double, so one division rounds rightly.
+const char *zs_decimal_read_short(const char *text, double *number) {
+    const int most_digits = 15;
+    bool is_negative = *text == '-';
+    uint64_t digits = 0;
+    int count = 0;
+    int before_point = -1;
+    for (text += is_negative; count <= most_digits; text++) {
+        if (*text >= '0' && *text <= '9') {
+            digits = 10 * digits + (uint64_t)(*text - '0');
+            count++;
+        } else if (*text == '.' && before_point < 0) {
+            before_point = count;
+        } else {
+            break;
+        }
+    }
+    double size = (double)digits / power_of_ten(before_point < 0 ? 0 : count - before_point);
+    *number = is_negative ? -size : size;
+    return count > 0 && count <= most_digits ? text : NULL;
 }

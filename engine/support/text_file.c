@@ -67,6 +67,9 @@ static void tidy(char *text) {
     while (strncmp(from, UTF8_MARK, strlen(UTF8_MARK)) == 0) {
         from += strlen(UTF8_MARK);
     }
+    if (from == text && !strchr(text, '\r')) {
+        return;
+    }
     for (; *from; from++) {
         if (from[0] != '\r') {
             *text++ = *from;

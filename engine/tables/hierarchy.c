@@ -124,16 +124,24 @@ static bool finish_task(void *context, size_t place, int worker) {
     return true;
 }
 
-static void arrange(builder *state) {
+static bool enter_task(void *context, size_t task, int worker) {
+    (void)worker;
+    const builder *state = context;
     const zs_items *items = state->items;
-    for (size_t i = 0; i < items->count; i++) {
+    size_t end = (task + 1) * items->count >> SHARED_DEPTH;
+    for (size_t i = task * items->count >> SHARED_DEPTH; i < end; i++) {
         float box[6];
         float item[LARGEST_ITEM];
         items->write(items->context, i, item);
         items->bound(item, box);
         state->entries[i] = (entry){{box[0] + box[3], box[1] + box[4], box[2] + box[5]}, i};
     }
-    int threads = items->count < LEAST_FOR_THREADS ? 1 : 0;
+    return true;
+}
+
+static void arrange(builder *state) {
+    int threads = state->items->count < LEAST_FOR_THREADS ? 1 : 0;
+    zs_parallel_for(threads, (size_t)1 << SHARED_DEPTH, enter_task, state);
     for (; state->level < state->depth && state->level < SHARED_DEPTH; state->level++) {
         zs_parallel_for(threads, (size_t)1 << state->level, split_task, state);
     }

@@ -74,11 +74,29 @@ static void integers_match_printf(void **state) {
     }
 }
 
+static void short_numbers_read_as_strtod_reads_them(void **state) {
+    (void)state;
+    unsigned short random[3] = {1, 2, 3};
+    for (int i = 0; i < 100000; i++) {
+        char text[32];
+        int length = snprintf(text, sizeof text, "%.*f", i % 12, 2e4 * (erand48(random) - 0.5));
+        double number = 0;
+        assert_ptr_equal(zs_decimal_read_short(text, &number), text + length);
+        assert_true(number == strtod(text, NULL));
+    }
+    double number = 0;
+    assert_string_equal(zs_decimal_read_short("-.5.5", &number), ".5");
+    assert_true(number == -0.5);
+    assert_null(zs_decimal_read_short("1234567890.123456", &number));
+    assert_null(zs_decimal_read_short("-.", &number));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(floats_take_few_digits),
         cmocka_unit_test(floats_read_back_exactly),
         cmocka_unit_test(integers_match_printf),
+        cmocka_unit_test(short_numbers_read_as_strtod_reads_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
