@@ -6,11 +6,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "json.h"
 #include "request.h"
+#include "zeroset/array.h"
+#include "zeroset/progress.h"
 
 enum {
     PATIENCE_MS = 400, // Shorter work shows no progress.
@@ -27,12 +28,6 @@ static struct {
     double next_draw;
     cJSON *warnings;
 } console;
-
-double console_milliseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
-}
 
 void console_erase_progress(void) {
     if (console.progress_visible) {
@@ -95,13 +90,17 @@ static const struct {
     const char *phrase;
     const char *flag;
 } limit_flags[] = {
-    {"its time limit", "--time-limit"},      {"script memory limit", "--script-memory"},
-    {"its memory limit", "--script-memory"}, {"size of a tree", "--node-limit"},
-    {"file size limit", "--file-limit"},     {"the memory limit", "--memory"},
+    {"its time limit", "--time-limit"},
+    {"script memory limit", "--script-memory"},
+    {"its memory limit", "--script-memory"},
+    {"size of a tree", "--node-limit"},
+    {"file size limit", "--file-limit"},
+    {"the memory limit", "--memory"},
+    {"cells along a side, over the limit", "--grid-limit"},
 };
 
 int console_failure(const zs_error *error) {
-    for (size_t i = 0; i < sizeof limit_flags / sizeof limit_flags[0]; i++) {
+    for (size_t i = 0; i < ZS_COUNT_OF(limit_flags); i++) {
         if (strstr(error->message, limit_flags[i].phrase)) {
             return console_error("%s (%s raises it)", error->message, limit_flags[i].flag);
         }
@@ -143,10 +142,10 @@ cJSON *console_warnings(void) {
 
 static bool on_progress(void *user, const char *stage, double fraction) {
     (void)user;
-    if (console.draws_progress && console_milliseconds() >= console.next_draw) {
+    if (console.draws_progress && zs_milliseconds() >= console.next_draw) {
         fprintf(stderr, "\r%s %3.0f%%\033[K", stage, 100 * fraction);
         console.progress_visible = true;
-        console.next_draw = console_milliseconds() + REDRAW_MS;
+        console.next_draw = zs_milliseconds() + REDRAW_MS;
     }
     return deferred_signal == 0;
 }
@@ -172,7 +171,7 @@ static void defer(int signal_number) {
 
 void console_defer_interrupts(void) {
     static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < sizeof interrupts / sizeof interrupts[0]; i++) {
+    for (size_t i = 0; i < ZS_COUNT_OF(interrupts); i++) {
         struct sigaction action;
         if (sigaction(interrupts[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN) {
             action = (struct sigaction){.sa_handler = defer, .sa_flags = SA_RESETHAND};
@@ -188,7 +187,7 @@ void console_start(bool quiet) {
     json_start();
     console.quiet = quiet;
     console.draws_progress = !quiet && isatty(STDERR_FILENO);
-    console.next_draw = console_milliseconds() + PATIENCE_MS;
+    console.next_draw = zs_milliseconds() + PATIENCE_MS;
     console.warnings = cJSON_CreateArray();
 }
 

@@ -42,6 +42,4 @@ void console_print_name(const char *name);
 // A list of the warnings so far, which the caller owns.
 cJSON *console_warnings(void);
 
-double console_milliseconds(void);
-
 #endif

@@ -3,18 +3,24 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
+
+#include "zeroset/array.h"
+#include "zeroset/error.h"
+
+// The first byte of a byte-order mark. UTF-8 has neither.
+enum {
+    UTF16_LITTLE_MARK = 0xff,
+    UTF16_BIG_MARK = 0xfe,
+};
 
 static const char byte_order_mark[] = "\xef\xbb\xbf";
 
 static bool fail_at(uint64_t line, const char *cause, const char *text, zs_error *error) {
-    error->status = ZS_FAILED;
-    snprintf(error->message, sizeof error->message, "line %" PRIu64 " of the input: %s%.80s", line,
-             cause, text);
-    return false;
+    return zs_fail(error, "line %" PRIu64 " of the input: %s%.80s", line, cause, text);
 }
 
 static char *skip_blanks(char *text) {
@@ -27,13 +33,21 @@ static char *skip_blanks(char *text) {
     }
 }
 
+// Returns what follows the number, which may be in quotes, or NULL if there is none.
+static char *parse_coordinate(char *text, float *number) {
+    bool is_quoted = *text == '"';
+    char *end;
+    *number = strtof(text + is_quoted, &end);
+    bool is_whole = end > text + is_quoted && isfinite(*number) && (!is_quoted || *end == '"');
+    return is_whole ? end + is_quoted : NULL;
+}
+
 // Both gaps must be of one kind, or "1,5 2", with its decimal comma, would pass for three numbers.
 static bool parse_point(char *text, float *point) {
     char gaps[3] = {0};
     for (int axis = 0; axis < 3; axis++) {
-        char *end;
-        point[axis] = strtof(text, &end);
-        if (end == text || !isfinite(point[axis])) {
+        char *end = parse_coordinate(text, &point[axis]);
+        if (!end) {
             return false;
         }
         text = skip_blanks(end);
@@ -47,16 +61,41 @@ static bool parse_point(char *text, float *point) {
     return gaps[0] == gaps[1] && (*text == '\0' || *text == '#');
 }
 
+// A spreadsheet's errors begin with '#' too. Skipping one would put later answers on the wrong
+// rows.
+static bool is_comment(const char *line) {
+    static const char *const errors[] = {"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
+                                         "#NUM!",   "#REF!", "#VALUE!"};
+    for (size_t i = 0; i < ZS_COUNT_OF(errors); i++) {
+        if (strncmp(line, errors[i], strlen(errors[i])) == 0) {
+            return false;
+        }
+    }
+    return *line == '#';
+}
+
+// Whether the line has just these letters, in either case, among separators and quotes.
+static bool has_only(const char *line, const char *letters) {
+    static const char separators[] = " \t,;\"";
+    for (line += strspn(line, separators); *letters; letters++) {
+        if (strncasecmp(line, letters, 1) != 0) {
+            return false;
+        }
+        line += 1 + strspn(line + 1, separators);
+    }
+    return *line == '\0';
+}
+
 static bool parse_line(point_reader *reader, char *line, size_t length, zs_error *error) {
     reader->line++;
-    if (strlen(line) < length || line[0] == '\xff' || line[0] == '\xfe') {
-        return fail_at(reader->line, "it is UTF-16 or binary; save it as UTF-8", "", error);
+    if (strlen(line) < length) {
+        return fail_at(reader->line, "it is not text; save it as UTF-8", "", error);
     }
     if (strncmp(line, byte_order_mark, strlen(byte_order_mark)) == 0) {
         line += strlen(byte_order_mark);
     }
     line = skip_blanks(line);
-    if (*line == '\0' || *line == '#') {
+    if (has_only(line, "") || has_only(line, "xyz") || is_comment(line)) {
         return true;
     }
     if (!parse_point(line, reader->points + 3 * reader->count)) {
@@ -89,6 +128,41 @@ static bool parse_lines(point_reader *reader, zs_error *error) {
            fail_at(reader->line + 1, "it is too long", "", error);
 }
 
+// Only ASCII and the no-break space mean anything here, so one byte can stand for any character.
+static char narrow(unsigned character) {
+    if (character == 0xa0 || character == 0xfeff) {
+        return ' ';
+    }
+    return character < 0x80 ? (char)character : '?';
+}
+
+// Rewrites UTF-16 in place as a byte for each character, and returns how many there are.
+static size_t narrow_utf16(point_reader *reader, char *bytes, size_t size) {
+    size_t kept = 0;
+    for (size_t i = 0; i < size; i++) {
+        unsigned byte = (unsigned char)bytes[i];
+        if ((reader->bytes_read + i) % 2 == 0) {
+            reader->first_half = byte;
+        } else if (reader->first_byte == UTF16_LITTLE_MARK) {
+            bytes[kept++] = narrow(byte << 8 | reader->first_half);
+        } else {
+            bytes[kept++] = narrow(reader->first_half << 8 | byte);
+        }
+    }
+    return kept;
+}
+
+// Takes in `size` bytes that have been read to the end of the text.
+static void take_in(point_reader *reader, size_t size) {
+    char *bytes = reader->text + reader->length;
+    if (reader->bytes_read == 0 && size > 0) {
+        reader->first_byte = (unsigned char)bytes[0];
+    }
+    bool is_utf16 = reader->first_byte == UTF16_LITTLE_MARK || reader->first_byte == UTF16_BIG_MARK;
+    reader->length += is_utf16 ? narrow_utf16(reader, bytes, size) : size;
+    reader->bytes_read += size;
+}
+
 bool points_read(point_reader *reader, zs_error *error) {
     reader->count = 0;
     ssize_t arrived =
@@ -96,7 +170,7 @@ bool points_read(point_reader *reader, zs_error *error) {
     if (arrived < 0) {
         return errno == EINTR || fail_at(reader->line + 1, "", strerror(errno), error);
     }
-    reader->length += (size_t)arrived;
+    take_in(reader, (size_t)arrived);
     reader->ended = arrived == 0;
     if (reader->ended) {
         reader->text[reader->length++] = '\n';

@@ -13,6 +13,9 @@ enum {
 typedef struct point_reader {
     int descriptor;
     bool ended;
+    uint64_t bytes_read;
+    unsigned first_byte; // Tells the encoding.
+    unsigned first_half; // Of a UTF-16 character whose other byte is still to come.
     uint64_t line;
     bool after_carriage_return;
     size_t length;

@@ -2,8 +2,11 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "console.h"
+#include "zeroset/error.h"
+#include "zeroset/progress.h"
 
 static zs_device_info describe_device(const zs_device *device) {
     zs_device_info info = {.size = sizeof info};
@@ -28,11 +31,33 @@ zs_device *session_open_device(const request *asked, zs_error *error) {
     return device;
 }
 
+static bool is_same_file(const char *path, const struct stat *file) {
+    struct stat own;
+    return stat(path, &own) == 0 && own.st_dev == file->st_dev && own.st_ino == file->st_ino;
+}
+
+// A part.lua that imports part.stl is easily meshed to part.stl.
+static bool spares_inputs(const request *asked, const zs_model *model, zs_error *error) {
+    struct stat output;
+    if (!asked->output || strcmp(asked->output, "-") == 0 || stat(asked->output, &output) != 0 ||
+        !S_ISREG(output.st_mode)) {
+        return true;
+    }
+    const char *input = asked->scenes.items[0];
+    for (size_t next = 0; input && !is_same_file(input, &output); next++) {
+        input = zs_model_input_path(model, next);
+    }
+    return !input ||
+           zs_fail(error,
+                   "the scene reads %s, so it is not overwritten: choose another name for -o",
+                   asked->output);
+}
+
 static bool open_session(const request *asked, session *ready, zs_error *error) {
-    double start = console_milliseconds();
+    double start = zs_milliseconds();
     ready->model = zs_model_load(asked->scenes.items[0], &asked->load, error);
-    ready->scene_ms = console_milliseconds() - start;
-    if (ready->model) {
+    ready->scene_ms = zs_milliseconds() - start;
+    if (ready->model && spares_inputs(asked, ready->model, error)) {
         ready->device = session_open_device(asked, error);
     }
     if (ready->device) {

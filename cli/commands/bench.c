@@ -8,6 +8,7 @@
 #include "console.h"
 #include "session.h"
 #include "zeroset/embedded.h"
+#include "zeroset/progress.h"
 
 extern const zs_embedded_file zs_bench_scenes[];
 
@@ -101,9 +102,9 @@ static bool time_points(const bench *run, cJSON *row, zs_error *error) {
     scatter_points(&box, count, points);
     bool done = true;
     for (size_t i = 0; done && i <= run->repeat; i++) {
-        double start = console_milliseconds();
+        double start = zs_milliseconds();
         done = zs_solid_evaluate(run->ready.solid, points, count, values, NULL, error);
-        run->times[0][i] = console_milliseconds() - start;
+        run->times[0][i] = zs_milliseconds() - start;
     }
     json_add_count(row, "points", count);
     json_add_time(row, "evaluate_ms", warm_median(run, 0));
@@ -199,9 +200,9 @@ static bool time_scene(bench *run, size_t scene, zs_error *error) {
     if (!options.evaluator || strcmp(options.evaluator, "auto") == 0) {
         options.evaluator = "compiled"; // Or it would change between one run and the next.
     }
-    double start = console_milliseconds();
+    double start = zs_milliseconds();
     ready->model = load_scene(run->asked, scene, error);
-    ready->scene_ms = console_milliseconds() - start;
+    ready->scene_ms = zs_milliseconds() - start;
     ready->solid =
         ready->model ? zs_solid_create(ready->device, ready->model, &options, error) : NULL;
     bool done = ready->solid && time_solid(run, scene_name(run->asked, scene), error);

@@ -4,6 +4,8 @@
 #include "commands.h"
 #include "console.h"
 #include "session.h"
+#include "zeroset/array.h"
+#include "zeroset/file.h"
 
 static bool write_slices(const request *asked, const session *ready, zs_error *error) {
     zs_slice_options options = {.size = sizeof options,
@@ -33,9 +35,25 @@ static bool write_slices(const request *asked, const session *ready, zs_error *e
     return true;
 }
 
+// A path with no extension of ours is a folder, which nobody means by these.
+static const char *foreign_extension(const char *path) {
+    static const char *const extensions[] = {".3mf", ".bmp", ".dxf", ".gcode", ".jpeg", ".jpg",
+                                             ".obj", ".pdf", ".stl", ".tif",   ".tiff"};
+    for (size_t i = 0; i < ZS_COUNT_OF(extensions); i++) {
+        if (zs_path_has_extension(path, extensions[i])) {
+            return extensions[i];
+        }
+    }
+    return NULL;
+}
+
 int command_slice(const request *asked) {
     if (!asked->output) {
         return console_usage("slice", "slice needs -o PATH");
+    }
+    const char *foreign = foreign_extension(asked->output);
+    if (foreign && !asked->format) {
+        return console_usage("slice", "slice writes .svg, .png or .npy files, not %s", foreign);
     }
     if (asked->z.given && asked->layer > 0) {
         return console_usage("slice", "give --z or --layer, not both");

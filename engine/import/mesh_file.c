@@ -1,9 +1,9 @@
 #include "import/mesh_file.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "import/reader.h"
+#include "zeroset/file.h"
 
 static const struct {
     const char *extension;
@@ -11,9 +11,8 @@ static const struct {
 } FORMATS[] = {{".obj", zs_read_obj}, {".ply", zs_read_ply}, {".stl", zs_read_stl}};
 
 static bool read_by_extension(zs_reader *reader, const char *bytes, size_t size) {
-    const char *extension = strrchr(reader->name, '.');
-    for (size_t i = 0; extension && i < ZS_COUNT_OF(FORMATS); i++) {
-        if (strcasecmp(extension, FORMATS[i].extension) == 0) {
+    for (size_t i = 0; i < ZS_COUNT_OF(FORMATS); i++) {
+        if (zs_path_has_extension(reader->name, FORMATS[i].extension)) {
             return size > 0 ? FORMATS[i].read(reader, bytes, size)
                             : zs_reader_fail(reader, "the file is empty");
         }

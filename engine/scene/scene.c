@@ -7,12 +7,9 @@
 #include "scene/limits.h"
 #include "scene/tape.h"
 #include "script/run.h"
+#include "zeroset/array.h"
+#include "zeroset/file.h"
 #include "zeroset/text_file.h"
-
-static bool is_tape(const char *path) {
-    const char *extension = strrchr(path, '.');
-    return extension && strcasecmp(extension, ".vm") == 0;
-}
 
 static bool read_tape(zs_scene *scene, char *text, const char *path,
                       const zs_scene_options *options, zs_error *error) {
@@ -86,14 +83,35 @@ static zs_scene_options with_defaults(const zs_scene_options *options) {
     return full;
 }
 
+// A data file that is given as the scene fails with a message that would only puzzle.
+static void explain_data_file(const char *path, zs_error *error) {
+    static const char *const readers[][3] = {
+        {".obj", "import_mesh", ""},           {".ply", "import_mesh", ""},
+        {".stl", "import_mesh", ""},           {".png", "heightmap", ""},
+        {".svg", "import_svg", ":extrude(2)"},
+    };
+    for (size_t i = 0; i < ZS_COUNT_OF(readers); i++) {
+        if (zs_path_has_extension(path, readers[i][0])) {
+            zs_fail(
+                error,
+                "%s is not a scene; beside it, write a .lua file that holds: return %s(\"%s\")%s",
+                path, readers[i][1], basename(path), readers[i][2]);
+        }
+    }
+}
+
 zs_scene *zs_scene_load(const char *path, const zs_scene_options *options, zs_error *error) {
     zs_scene_options full = with_defaults(options);
     if (full.on_read) {
         full.on_read(full.user, path);
     }
     char *text = zs_text_file_read(path, full.limits.file_size, error);
-    zs_scene *scene = text ? build(text, path, is_tape(path), &full, error) : NULL;
+    zs_scene *scene =
+        text ? build(text, path, zs_path_has_extension(path, ".vm"), &full, error) : NULL;
     free(text);
+    if (!scene) {
+        explain_data_file(path, error);
+    }
     return scene;
 }
 

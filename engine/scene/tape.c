@@ -109,7 +109,7 @@ static bool read_arguments(reader *tape, const opcode *code, zs_operand argument
 
 static bool apply(reader *tape, zs_op op, const zs_operand *operands, zs_operand *result) {
     result->node = zs_expression_apply(tape->tree, op, operands, tape->source);
-    return result->node || zs_fail(tape->error, "the tape is over the memory limit");
+    return result->node || zs_fail(tape->error, "the tape is over the script memory limit");
 }
 
 static bool read_operation(reader *tape, const opcode *code, zs_operand *value) {
@@ -190,7 +190,7 @@ static const zs_node *read_lines(reader *tape, char *text, const char *path) {
                              .source = root ? root->source : tape->source};
     const zs_node *shape = zs_tree_add(tape->tree, &recipe);
     if (!shape) {
-        zs_fail(tape->error, "%s: the tape is over the memory limit", path);
+        zs_fail(tape->error, "%s: the tape is over the script memory limit", path);
     }
     return shape;
 }

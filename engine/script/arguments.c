@@ -100,6 +100,9 @@ void zs_argument_vector(lua_State *lua, int index, const char *what, int dimensi
         zs_argument_fail(lua, index, what, wanted);
     }
     size_t length = lua_rawlen(lua, index);
+    if (length == 0) {
+        zs_call_fail(lua, "%s must be %s of numbers that have no names", what, wanted);
+    }
     if (length < (size_t)dimensions || length > 3) {
         zs_call_fail(lua, "%s must be %s, not a list of %zu", what, wanted, length);
     }
@@ -220,6 +223,9 @@ void zs_argument_options(lua_State *lua, int index) {
         return;
     }
     const char *first = zs_call_running(lua)->options[0].name;
+    if (!first) {
+        zs_call_fail(lua, "takes no options, and no more arguments");
+    }
     if (!lua_istable(lua, index)) {
         const char *wanted = lua_pushfstring(lua, "a table of options such as { %s = ... }", first);
         zs_argument_fail(lua, index, "the last argument", wanted);
@@ -227,6 +233,34 @@ void zs_argument_options(lua_State *lua, int index) {
     if (zs_argument_list(lua, index, "the options") > 0) {
         zs_call_fail(lua, "each option needs its name, as in { %s = ... }", first);
     }
+}
+
+// Moves the table of sizes' named keys into a second argument, which must not have been given.
+static void lift_options(lua_State *lua) {
+    int given = lua_gettop(lua);
+    bool has_options = false;
+    lua_newtable(lua);
+    for (lua_pushnil(lua); lua_next(lua, 1); lua_pop(lua, 1)) {
+        if (lua_type(lua, -2) == LUA_TSTRING) {
+            lua_pushvalue(lua, -1);
+            lua_setfield(lua, given + 1, lua_tostring(lua, -3));
+            has_options = true;
+        }
+    }
+    if (has_options && given > 1) {
+        zs_call_fail(lua, "give the options either among the sizes or after them");
+    }
+    lua_settop(lua, given + has_options);
+}
+
+int zs_argument_sizes_and_options(lua_State *lua, const char *const *names, int dimensions,
+                                  double *sizes) {
+    if (lua_istable(lua, 1)) {
+        lift_options(lua);
+    }
+    int options = zs_argument_sizes(lua, 1, names, dimensions, sizes);
+    zs_argument_options(lua, options);
+    return options;
 }
 
 bool zs_option_push(lua_State *lua, int table, const char *name) {

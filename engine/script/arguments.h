@@ -53,6 +53,11 @@ size_t zs_argument_table(lua_State *lua, int index, const char *what, const zs_o
 // anything: it fills the argument's place with nil when it is missing.
 void zs_argument_options(lua_State *lua, int index);
 
+// The whole of a call such as box(4, 5, 6, { round = 1 }) or box { 4, 5, 6, round = 1 }. Returns
+// the index of the options.
+int zs_argument_sizes_and_options(lua_State *lua, const char *const *names, int dimensions,
+                                  double *sizes);
+
 // Pushes the option and returns true, or returns false if it is not given. `table` is positive.
 bool zs_option_push(lua_State *lua, int table, const char *name);
 

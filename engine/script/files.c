@@ -107,6 +107,10 @@ static char *read_admitted(lua_State *lua, const char *path, size_t *size) {
     if (!*bytes) {
         zs_call_fail(lua, "%s", error.message);
     }
+    const char *kept = zs_script_keep_string(lua, path);
+    if (!zs_array_push(&zs_script_of(lua)->inputs, kept)) {
+        zs_script_fail_memory(lua);
+    }
     return *bytes;
 }
 
@@ -129,6 +133,10 @@ void zs_files_compile(lua_State *lua, const char *text, const char *path) {
     }
     const char *chunk_name = lua_pushfstring(lua, "@%s", path);
     if (luaL_loadbufferx(lua, text, strlen(text), chunk_name, "t") != LUA_OK) {
+        if (strstr(lua_tostring(lua, -1), " near '<\\")) {
+            lua_pushliteral(lua, "; if the line was pasted, retype its quotes, dashes and spaces");
+            lua_concat(lua, 2);
+        }
         lua_error(lua);
     }
     lua_remove(lua, -2);

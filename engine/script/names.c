@@ -6,6 +6,31 @@
 
 static const char *const WITHHELD[] = {"io", "os", "debug", "package", "dofile", "loadfile"};
 
+// What other modelers call things. The nearest in spelling would mislead: "rotate" for "translate".
+static const char *const FOREIGN_NAMES[][2] = {
+    {"cube", "box"},
+    {"cuboid", "box"},
+    {"square", "rect"},
+    {"rectangle", "rect"},
+    {"plane", "half_space"},
+    {"subtract", "difference"},
+    {"translate", "move"},
+    {"linear_extrude", "extrude"},
+    {"rotate_extrude", "revolve"},
+    {"reflect", "mirror"},
+};
+
+// Ours for a foreign name, if the table at 1 has that. Otherwise the name itself.
+static const char *translated(lua_State *lua, const char *name) {
+    for (size_t i = 0; lua_istable(lua, 1) && i < ZS_COUNT_OF(FOREIGN_NAMES); i++) {
+        if (strcmp(name, FOREIGN_NAMES[i][0]) == 0) {
+            lua_pushstring(lua, FOREIGN_NAMES[i][1]);
+            return lua_rawget(lua, 1) == LUA_TNIL ? name : FOREIGN_NAMES[i][1];
+        }
+    }
+    return name;
+}
+
 static void consider_keys(lua_State *lua, zs_spelling *spelling) {
     for (lua_pushnil(lua); lua_next(lua, 1); lua_pop(lua, 1)) {
         if (lua_type(lua, -2) == LUA_TSTRING) {
@@ -34,7 +59,7 @@ static void consider_locals(lua_State *lua, zs_spelling *spelling) {
 
 static int refuse_name(lua_State *lua) {
     const char *name = luaL_tolstring(lua, 2, NULL);
-    zs_spelling spelling = {.written = name};
+    zs_spelling spelling = {.written = translated(lua, name)};
     lua_pushglobaltable(lua);
     if (lua_rawequal(lua, 1, -1)) {
         for (size_t i = 0; i < ZS_COUNT_OF(WITHHELD); i++) {

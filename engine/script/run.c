@@ -45,6 +45,9 @@ static int run_protected(lua_State *lua) {
     scene->warning_count = script->warnings.count;
     scene->warnings =
         zs_script_keep(lua, script->warnings.items, scene->warning_count, sizeof(const char *));
+    scene->input_count = script->inputs.count;
+    scene->inputs =
+        zs_script_keep(lua, script->inputs.items, scene->input_count, sizeof(const char *));
     return 0;
 }
 
@@ -97,8 +100,8 @@ static void report_failure(const zs_script *script, const char *message, zs_erro
     } else if (meter->stop.status != ZS_OK && (!message || !strstr(message, meter->stop.message))) {
         zs_fail(error, "%s: %s", script->path, meter->stop.message);
     } else if (lacks_memory && meter->was_over_memory_limit) {
-        zs_fail(error, "%s: the script is over its memory limit of %zu MiB", script->path,
-                script->options->limits.script_memory >> 20);
+        zs_fail(error, "%s: the script is over its memory limit of %.6g MiB", script->path,
+                (double)script->options->limits.script_memory / 0x1p20);
     } else if (lacks_memory) {
         zs_fail_memory(error);
     } else {
@@ -125,6 +128,7 @@ bool zs_script_run(zs_scene *scene, const char *text, const char *path,
     }
     lua_close(lua);
     free(script.files.items);
+    free(script.inputs.items);
     free(script.parameters.items);
     free(script.warnings.items);
     return done;

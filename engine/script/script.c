@@ -65,8 +65,8 @@ void zs_script_fail(lua_State *lua, const char *format, ...) {
 }
 
 void zs_script_fail_memory(lua_State *lua) {
-    zs_script_fail(lua, "out of memory, or over the script memory limit of %zu MiB",
-                   zs_script_of(lua)->options->limits.script_memory >> 20);
+    zs_script_fail(lua, "out of memory, or over the script memory limit of %.6g MiB",
+                   (double)zs_script_of(lua)->options->limits.script_memory / 0x1p20);
 }
 
 void zs_script_warn(lua_State *lua, const char *format, ...) {

@@ -36,6 +36,7 @@ typedef struct zs_script {
     zs_meter meter;
     zs_progress progress; // For long work in C: cancels it when the script must end.
     ZS_ARRAY(zs_script_file) files;
+    ZS_ARRAY(const char *) inputs; // The paths of the modules and data files that were read.
     ZS_ARRAY(zs_parameter) parameters;
     ZS_ARRAY(const char *) warnings;
     uint32_t trace; // The function that is being traced, counted from 1, or 0.

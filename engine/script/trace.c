@@ -7,7 +7,7 @@
 #include "script/shape.h"
 #include "script/traced_math.h"
 
-static const char TYPE[] = "traced value";
+static const char TYPE[] = "traced"; // Lua's messages add "value".
 
 enum {
     LARGEST_EXPANDED_POWER = 64
@@ -189,7 +189,7 @@ static int refuse_comparison(lua_State *lua) {
 }
 
 static int to_string(lua_State *lua) {
-    lua_pushstring(lua, TYPE);
+    lua_pushliteral(lua, "traced value");
     return 1;
 }
 

@@ -16,6 +16,11 @@ struct zs_output {
     char *temporary_path; // NULL when writing directly.
 };
 
+bool zs_path_has_extension(const char *path, const char *extension) {
+    const char *own = strrchr(path, '.');
+    return own && strcasecmp(own, extension) == 0;
+}
+
 static bool read_all(int descriptor, const char *path, size_t limit, zs_text *text,
                      zs_error *error) {
     char block[1 << 16];
@@ -117,6 +122,9 @@ static int open_destination(zs_output *output) {
     }
     if (!S_ISREG(old.st_mode)) {
         return open(output->path, O_WRONLY | O_CLOEXEC);
+    }
+    if (faccessat(AT_FDCWD, output->path, W_OK, AT_EACCESS) != 0) {
+        return -1; // Renaming over it would work all the same.
     }
     // Replace the file that a link points to rather than the link, and keep its permissions.
     char *target = realpath(output->path, NULL);

@@ -71,6 +71,10 @@ const char *zs_model_parameter_name(const zs_model *model, size_t index) {
     return index < model->scene->parameter_count ? model->scene->parameters[index].name : NULL;
 }
 
+const char *zs_model_input_path(const zs_model *model, size_t index) {
+    return index < model->scene->input_count ? model->scene->inputs[index] : NULL;
+}
+
 bool zs_model_bounds(const zs_model *model, zs_box *bounds, zs_error *error) {
     *bounds = model->scene->bounds;
     return model->scene->has_bounds || zs_shape_bounds(model->scene->shape, bounds, error);

@@ -27,16 +27,16 @@ class Evaluate(CommandTest):
             plain.replace(" ", "\u00a0").encode(),
             plain.replace(" ", ", ").encode(),
             plain.replace(" ", ";").encode(),
+            b'"X","Y","Z"\n"0","0","1.5"\n,,\n3,-4,0\n',
             b"# x y z\n\n  0 0 +15e-1  # first\n\n3 -4 0",
         ]:
             with self.subTest(data):
-                if b"\0" in data:
-                    self.refused("UTF-16", "eval", self.scene(BALL), input=data)
-                else:
-                    self.assertEqual(self.values(data), b"-8.5\n-5\n")
+                self.assertEqual(self.values(data), b"-8.5\n-5\n")
+        self.refused("not text", "eval", "scene.lua", input=b"1 2\0 3")
 
     def test_a_bad_line_is_named(self):
-        for line in ["1 2", "1 2 3 4", "1,5 2", "1,5 2,5 3,5", "1 2 nan", "1 2 1e99", "1-2-3", "x"]:
+        numbers = ["1 2", "1 2 3 4", "1,5 2", "1,5 2,5 3,5", "1 2 nan", "1 2 1e99", "1-2-3"]
+        for line in [*numbers, "x", "#N/A,2,3", '"1,5",2', ",2,3"]:
             data = f"0 0 0\r\n\r\n{line}\r\n".encode()
             done = self.zeroset("eval", self.scene(BALL), input=data, status=1)
             self.assertRegex(done.said, f"line 3 .*{line}")
@@ -47,6 +47,7 @@ class Evaluate(CommandTest):
         data = "".join(f"{i % 1000} 0 0\r\n" for i in range(300000)).encode()
         expected = "".join(f"{i % 1000 - 10}\n" for i in range(300000)).encode()
         self.assertTrue(self.values(data) == expected)
+        self.assertTrue(self.values(data.decode().encode("utf-16")) == expected)
 
     def test_each_line_is_answered_before_the_next(self):
         words = [PROGRAM, "eval", self.folder / self.scene(BALL), "--quiet"]

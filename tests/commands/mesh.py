@@ -108,6 +108,18 @@ class Mesh(CommandTest):
         self.assertEqual((self.folder / "a.obj").read_text(), "old")
         self.assertEqual(self.files(), ["a.obj", "scene.lua"])
 
+    def test_what_a_scene_reads_is_not_overwritten(self):
+        self.mesh("return box(10)", "part.stl")
+        self.zeroset("slice", "scene.lua", "-o", "part.svg")
+        (self.folder / "link.stl").symlink_to("part.stl")
+        self.scene("return import_svg('part.svg'):extrude(1)", "module.lua")
+        self.scene("return import_mesh('part.stl') + require('module')")
+        before = [(self.folder / name).read_bytes() for name in self.files()]
+        for name in self.files():
+            self.refused("scene reads", "mesh", "scene.lua", "--format=stl", "-o", f"./{name}")
+        self.refused("scene reads", "slice", "scene.lua", "-o", "part.svg")
+        self.assertEqual([(self.folder / name).read_bytes() for name in self.files()], before)
+
     def test_a_hopeless_file_is_refused_with_an_estimate(self):
         words = ["mesh", self.scene(BALL), "--grid-limit", 50000, "--resolution", 50000]
         self.refused(r"about 23\d\d\d million triangles", *words, "-o", "a.stl")

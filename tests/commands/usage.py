@@ -45,6 +45,7 @@ class Usage(CommandTest):
             ('unexpected argument "more"', [*mesh, "more"]),
             ("no mesh format", [*mesh, "-o", "out.step"]),
             ("needs --format", [*mesh, "-o", "-"]),
+            (r"not \.dxf", ["slice", mesh[1], "-o", "cut.DXF"]),
             ("only one", ["kernel", mesh[1], "--ptx", "--tree"]),
         ]:
             with self.subTest(words):
@@ -59,6 +60,13 @@ class Usage(CommandTest):
             (BALL, "--file-limit", "5"),
         ]:
             self.refused(f"{flag} raises it", "kernel", self.scene(text), flag, value)
+        tape = ROOT / "scenes/pillow.vm"
+        self.refused("--script-memory raises it", "kernel", tape, "--script-memory=1K")
+        self.refused("--grid-limit raises it", "measure", self.scene(BALL), "--grid-limit=9")
+
+    def test_a_data_file_is_no_scene(self):
+        for name, call in [("housing.stl", "import_mesh"), ("badge.svg", "import_svg")]:
+            self.refused(rf'not a scene.*{call}\("{name}"\)', "kernel", ROOT / "scenes" / name)
 
     def test_a_scene_cannot_command_the_terminal(self):
         said = self.zeroset("kernel", self.scene(r"print('\27[2J') error('\27[2J')"), status=1).said

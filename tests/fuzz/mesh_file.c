@@ -1,5 +1,6 @@
 // The readers of STL, OBJ and PLY, and the repair of what they read.
 #include "import/mesh_file.h"
+#include "tables/triangles.h"
 
 #include <string.h>
 

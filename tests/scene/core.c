@@ -9,6 +9,8 @@ static void primitives_are_distances(void **state) {
                    "near(box { 2, 4, 6 }:at(0, 0, 0), -1)\n"
                    "near(box(4, { round = 1 }):at(2, 0, 0), 0)\n"
                    "near(box(4, { round = 1 }):at(4, 5, 0), 4)\n"
+                   "near(box { 4, 4, 4, round = 1 }:at(4, 5, 0), 4)\n"
+                   "near(rect { 4, 4, round = 1 }:at(4, 5), 4)\n"
                    "near(cylinder(2, 6):at(5, 0, 7), 5)\n"
                    "near(cylinder(2, 6, { round = 1 }):at(4, 0, 6), 4)\n"
                    "near(cone(3, 0, 4):at(0, 0, 5), 3)\n"
@@ -132,6 +134,16 @@ static void mistakes_are_named_with_their_line(void **state) {
         {"return box(math.sqr(2))", "did you mean 'sqrt'?"},
         {"return box(1, { rounded = 1 })", "box: unknown option 'rounded'; did you mean 'round'?"},
         {"return box(1, { round = 1 })", "round must be at most 0.5"},
+        {"return box { 1, 1, 1, rond = 1 }", "did you mean 'round'?"},
+        {"return box({ 4, 4, 4, round = 1 }, { round = 2 })", "either among the sizes or after"},
+        {"return ellipsoid({ 1, 2, 3 }, 4)", "no more arguments"},
+        {"return ellipsoid(1, nil, 3)", "no argument may follow"},
+        {"return box(1):color('#fff', 0.5)", "no opacity"},
+        {"return box(1):move { z = 1 }", "numbers that have no names"},
+        {"return union({ box(1) }, { blend = 1 })", "as in union { a, b, blend = 2 }"},
+        {"return cube(1)", "did you mean 'box'?"},
+        {"return box(1):translate(1, 0, 0)", "did you mean 'move'?"},
+        {"return text(\u201cA\u201d)", "retype its quotes"},
         {"return box(1, 2)", "the size in z is missing"},
         {"return box(1).move(1, 0, 0)", "with a colon"},
         {"return box(1):move(1, 0)", "z is missing"},

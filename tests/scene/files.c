@@ -37,6 +37,23 @@ static void check_refusal(const char *path, const zs_scene_options *options, con
     }
 }
 
+// The superuser may write anything, so then this runs as another user.
+static void a_write_protected_file_is_kept(void **state) {
+    (void)state;
+    const uid_t nobody = 65534;
+    uid_t user = geteuid();
+    save("kept.txt", "old");
+    assert_true(chmod("kept.txt", 0444) == 0 && chmod(".", 0777) == 0);
+    if (user == 0 && seteuid(nobody) != 0) {
+        skip();
+    }
+    zs_error error = {0};
+    bool was_written = zs_file_write("kept.txt", "new", 3, &error);
+    assert_true(seteuid(user) == 0 && chmod(".", 0700) == 0);
+    assert_false(was_written);
+    assert_string_equal(error.message, "cannot write kept.txt: Permission denied");
+}
+
 static void tapes_follow_their_format(void **state) {
     (void)state;
     static const struct {
@@ -196,6 +213,7 @@ static int remove_folder(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_write_protected_file_is_kept),
         cmocka_unit_test(tapes_follow_their_format),
         cmocka_unit_test(faulty_tapes_are_refused),
         cmocka_unit_test(files_read_the_same_however_they_were_saved),

@@ -96,6 +96,9 @@ static void shapes_are_measured_and_aligned(void **state) {
                    "near((circle(5) * rect(20, 6):move(0, 6)):bounds().high.x, 4, 1e-3)\n"
                    "near(implicit(function(x, y, z) return x^2 + y^2 + z^2 - 9 "
                    "end):bounds().low.x, -3, 1e-4)\n"
+                   "local place = stump:bounds().center place.z = 9\n"
+                   "near(sphere(1):move(place):at(0, 0, 9), -1) near(place.z, 9)\n"
+                   "near(box(stump:bounds().size):at(0, 0, 3), 0, 1e-6)\n"
                    "local ball = sphere(2):move(7, 7, 7)\n"
                    "near(ball:center():at(0, 0, 0), -2)\n"
                    "near(ball:align { x = 'min', z = 'center' }:at(2, 7, 0), -2)\n"
@@ -161,6 +164,19 @@ static void bolts_pass_their_nuts_and_holes(void **state) {
                    "near(fasteners.washer('M8'):at(8, 0, 1), 0)");
 }
 
+static void countersunk_heads_take_their_keys_and_keep_their_length(void **state) {
+    (void)state;
+    zs_test_script("local fasteners = require 'fasteners'\n"
+                   "for size, key in pairs { M3 = 2, M5 = 3, M6 = 4, M12 = 8, M20 = 12 } do\n"
+                   "  local bolt = fasteners.bolt(size, { length = 30, head = 'countersunk' })\n"
+                   "  near(bolt:at(0, key / 2, -0.5), 0)\n"
+                   "end\n"
+                   "local short = fasteners.bolt('M8', { length = 7, head = 'countersunk' })\n"
+                   "near(short:bounds().low.z, -7, 1e-3)\n"
+                   "local blind = fasteners.hole('M8', { depth = 7, head = 'countersunk' })\n"
+                   "near(blind:bounds().low.z, -7, 1e-3) near(blind:at(9.16, 0, 0), 0)");
+}
+
 static void mistakes_are_named(void **state) {
     (void)state;
     static const char *const mistakes[][2] = {
@@ -187,6 +203,10 @@ static void mistakes_are_named(void **state) {
         {"return require('gears').spurr {}", "did you mean 'spur'?"},
         {"\nreturn require('gears').outline { module = 1, teeth = 3 }",
          "test.lua:2: gears: a gear needs"},
+        {"return require('gears').spur { module = 1, teeth = 12, width = 3, bore = 10 }",
+         "bore must be under 9.5"},
+        {"return require('gears').rack { module = 1, teeth = 12, width = 3, backlash = 2 }",
+         "backlash must be at most 1.57"},
         {"return require('fasteners').nut('M7')", "M2, M2.5, M3"},
     };
     for (size_t i = 0; i < ZS_COUNT_OF(mistakes); i++) {
@@ -204,6 +224,7 @@ int main(void) {
         cmocka_unit_test(shapes_are_measured_and_aligned),
         cmocka_unit_test(gears_roll_without_binding),
         cmocka_unit_test(bolts_pass_their_nuts_and_holes),
+        cmocka_unit_test(countersunk_heads_take_their_keys_and_keep_their_length),
         cmocka_unit_test(mistakes_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

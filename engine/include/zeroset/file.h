@@ -6,6 +6,9 @@
 
 #include "zeroset/error.h"
 
+// In either case. `extension` begins with its dot.
+bool zs_path_has_extension(const char *path, const char *extension);
+
 // Returns the file's bytes followed by a NUL; the caller frees them. A file of more than `limit`
 // bytes is refused. `size` may be NULL.
 char *zs_file_read(const char *path, size_t limit, size_t *size, zs_error *error);

@@ -69,6 +69,8 @@ typedef struct zs_scene {
     size_t parameter_count;
     const char *const *warnings;
     size_t warning_count;
+    const char *const *inputs; // The paths of the modules and data files that it read.
+    size_t input_count;
 } zs_scene;
 
 // Runs the file. An error in it is reported as "file:line: cause". `options` may be NULL.

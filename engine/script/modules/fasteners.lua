@@ -2,22 +2,26 @@
 -- and check their options.
 local fasteners = {}
 
-local COLUMNS = { "flats", "head", "nut", "cap", "key", "sunk", "hole", "washer", "washer_height" }
+local COLUMNS = { "flats", "head", "nut", "cap", "key", "sunk", "sunk_key", "bore", "washer", "washer_height" }
 
--- By diameter: a hexagon's width across flats, and its height on a bolt and as a nut; a socket
--- head's diameter and key; a countersunk head's diameter; a close hole; a washer's size.
+-- By diameter:
+--   a hexagon's width across flats, and its height on a bolt (ISO 4017) and as a nut (ISO 4032);
+--   a socket head's diameter and key (ISO 4762);
+--   a countersunk head's diameter if its rim were sharp, and its key (ISO 10642);
+--   a washer's bore, diameter and height (ISO 7089).
+-- Published sizes of countersunk heads differ below M3.
 local SIZES = {
-  [2] = { 4, 1.4, 1.6, 3.8, 1.5, 4.4, 2.2, 5, 0.3 },
-  [2.5] = { 5, 1.7, 2, 4.5, 2, 5.5, 2.7, 6, 0.5 },
-  [3] = { 5.5, 2, 2.4, 5.5, 2.5, 6.72, 3.2, 7, 0.5 },
-  [4] = { 7, 2.8, 3.2, 7, 3, 8.96, 4.3, 9, 0.8 },
-  [5] = { 8, 3.5, 4.7, 8.5, 4, 11.2, 5.3, 10, 1 },
-  [6] = { 10, 4, 5.2, 10, 5, 13.44, 6.4, 12, 1.6 },
-  [8] = { 13, 5.3, 6.8, 13, 6, 17.92, 8.4, 16, 1.6 },
-  [10] = { 16, 6.4, 8.4, 16, 8, 22.4, 10.5, 20, 2 },
-  [12] = { 18, 7.5, 10.8, 18, 10, 26.88, 13, 24, 2.5 },
-  [16] = { 24, 10, 14.8, 24, 14, 33.6, 17, 30, 3 },
-  [20] = { 30, 12.5, 18, 30, 17, 40.32, 21, 37, 3 },
+  [2] = { 4, 1.4, 1.6, 3.8, 1.5, 4.4, 1.3, 2.2, 5, 0.3 },
+  [2.5] = { 5, 1.7, 2, 4.5, 2, 5.5, 1.5, 2.7, 6, 0.5 },
+  [3] = { 5.5, 2, 2.4, 5.5, 2.5, 6.72, 2, 3.2, 7, 0.5 },
+  [4] = { 7, 2.8, 3.2, 7, 3, 8.96, 2.5, 4.3, 9, 0.8 },
+  [5] = { 8, 3.5, 4.7, 8.5, 4, 11.2, 3, 5.3, 10, 1 },
+  [6] = { 10, 4, 5.2, 10, 5, 13.44, 4, 6.4, 12, 1.6 },
+  [8] = { 13, 5.3, 6.8, 13, 6, 17.92, 5, 8.4, 16, 1.6 },
+  [10] = { 16, 6.4, 8.4, 16, 8, 22.4, 6, 10.5, 20, 2 },
+  [12] = { 18, 7.5, 10.8, 18, 10, 26.88, 8, 13, 24, 2.5 },
+  [16] = { 24, 10, 14.8, 24, 14, 33.6, 10, 17, 30, 3 },
+  [20] = { 30, 12.5, 18, 30, 17, 40.32, 12, 21, 37, 3 },
 }
 
 local function dimensions(size)
@@ -51,9 +55,10 @@ local function chamfered_hexagon(flats, height)
   return (hexagon(flats):extrude(height) * chamfer * chamfer:mirror("z")):move(0, 0, height / 2)
 end
 
--- A 90-degree cone that hangs from z = 0.
-local function countersink(diameter)
-  return cone(0, diameter / 2, diameter / 2):move(0, 0, -diameter / 4)
+-- A 90-degree cone that hangs from z = 0, and ends at `depth` if its tip would lie lower.
+local function countersink(diameter, depth)
+  local height = math.min(diameter / 2, depth)
+  return cone(diameter / 2 - height, diameter / 2, height):move(0, 0, -height / 2)
 end
 
 local function chosen(choices, head)
@@ -77,14 +82,14 @@ local HEADS = {
     local head = cylinder(d.cap / 2, height, { round = height / 20 }):move(0, 0, height / 2)
     return head, between(hexagon(d.key), 0.45 * height, 2 * height)
   end,
-  countersunk = function(d)
-    return countersink(d.sunk), between(hexagon(0.625 * d.diameter), -0.4 * d.diameter, d.diameter)
+  countersunk = function(d, length)
+    return countersink(d.sunk, length), between(hexagon(d.sunk_key), -0.4 * d.diameter, d.diameter)
   end,
 }
 
 function fasteners.bolt(size, options)
   local d, length = dimensions(size), options.length
-  local head, socket = chosen(HEADS, options.head or "hex")(d)
+  local head, socket = chosen(HEADS, options.head or "hex")(d, length)
   -- Twice as long and cut in half, the rod has a crest on the X axis whatever its length.
   local rod = thread(size, { length = 2 * length, hand = options.hand, clearance = -(options.clearance or 0) })
   local top = options.head == "countersunk" and -0.1 * d.diameter or 0.1 * d.diameter
@@ -99,7 +104,7 @@ end
 
 function fasteners.washer(size)
   local d = dimensions(size)
-  return between(circle(d.washer / 2) - circle(d.hole / 2), 0, d.washer_height)
+  return between(circle(d.washer / 2) - circle(d.bore / 2), 0, d.washer_height)
 end
 
 -- Each gives the room for a head, from z = 0 down, and a little above so that it cuts cleanly.
@@ -116,16 +121,16 @@ local SEATS = {
   socket = function(d, play)
     return between(circle(d.cap / 2 + play), -d.diameter - play, d.diameter / 8)
   end,
-  countersunk = function(d, play)
-    local rim = d.sunk + 2 * play
-    return countersink(rim + d.diameter / 4):move(0, 0, d.diameter / 8)
+  countersunk = function(d, play, depth)
+    local rim, above = d.sunk + 2 * play, d.diameter / 8
+    return countersink(rim + 2 * above, depth + above):move(0, 0, above)
   end,
 }
 
 function fasteners.hole(size, options)
   local d, play = dimensions(size), options.clearance or 0.2
   local shaft = between(circle(d.diameter / 2 + play), -options.depth, d.diameter / 8)
-  return shaft + chosen(SEATS, options.head or "none")(d, play)
+  return shaft + chosen(SEATS, options.head or "none")(d, play, options.depth)
 end
 
 return fasteners

@@ -22,6 +22,15 @@ local function pitch_radius(options)
   return options.module * options.teeth / 2
 end
 
+-- At the limit, each tooth has lost half of its thickness.
+local function backlash(options)
+  local play, most = options.backlash or 0, math.pi * options.module / 2
+  if play > most then
+    error(("gears: backlash must be at most %g, half the pitch, not %g"):format(most, play), 0)
+  end
+  return play
+end
+
 -- Endless teeth, each thinner than half a pitch by `thinning`. Involutes of one base circle are
 -- parallel, so the angle between two of them gives their true distance.
 local function flanks(options, thinning)
@@ -51,7 +60,7 @@ end
 
 function gears.outline(options)
   local radius, module = pitch_radius(options), options.module
-  local teeth = flanks(options, (options.backlash or 0) / 2)
+  local teeth = flanks(options, backlash(options) / 2)
   local body = union { teeth, circle(radius - DEDENDUM * module), fillet = ROOT_FILLET * module }
   return body * circle(radius + ADDENDUM * module)
 end
@@ -59,6 +68,10 @@ end
 function gears.spur(options)
   local outline = gears.outline(options)
   if options.bore then
+    local root = 2 * (pitch_radius(options) - DEDENDUM * options.module)
+    if options.bore >= root then
+      error(("gears: bore must be under %g, the diameter at the teeth's roots"):format(root), 0)
+    end
     outline = outline - circle(options.bore / 2)
   end
   return extruded(outline, options)
@@ -69,14 +82,14 @@ function gears.ring(options)
   local root = radius + DEDENDUM * module
   -- Inside the base circle there is no involute, so the teeth stop there.
   local tip = math.max(radius - ADDENDUM * module, radius * math.cos(pressure_angle(options)))
-  local gaps = flanks(options, -(options.backlash or 0) / 2) * circle(root)
+  local gaps = flanks(options, -backlash(options) / 2) * circle(root)
   return extruded(circle(root + (options.rim or 2 * module)) - gaps - circle(tip), options)
 end
 
 function gears.rack(options)
   local module, pressure = options.module, pressure_angle(options)
   local pitch = math.pi * module
-  local half_tooth = (pitch - (options.backlash or 0)) / 4
+  local half_tooth = (pitch - backlash(options)) / 4
   local teeth = implicit2d(function(x, y)
     local from_middle = math.abs(x % pitch - pitch / 2)
     local flank = (from_middle - half_tooth) * math.cos(pressure) + y * math.sin(pressure)

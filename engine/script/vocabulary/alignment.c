@@ -1,4 +1,5 @@
 #include <math.h>
+#include <string.h>
 
 #include "script/arguments.h"
 #include "script/names.h"
@@ -27,16 +28,47 @@ static zs_box extent_of(lua_State *lua, int index, const char *what) {
     return box;
 }
 
-// Sets a field of the table at the top of the stack to low_part * low + high_part * high.
+// Replaces the key "x", "y" or "z" at 2 with its place in the list.
+static void translate_key(lua_State *lua) {
+    for (int axis = 0; axis < 3 && lua_type(lua, 2) == LUA_TSTRING; axis++) {
+        if (strcmp(lua_tostring(lua, 2), AXES[axis]) == 0) {
+            lua_pushinteger(lua, axis + 1);
+            lua_replace(lua, 2);
+        }
+    }
+}
+
+static int get_coordinate(lua_State *lua) {
+    luaL_checktype(lua, 1, LUA_TTABLE);
+    lua_settop(lua, 2);
+    translate_key(lua);
+    lua_rawget(lua, 1);
+    return 1;
+}
+
+static int set_coordinate(lua_State *lua) {
+    luaL_checktype(lua, 1, LUA_TTABLE);
+    lua_settop(lua, 3);
+    translate_key(lua);
+    lua_rawset(lua, 1);
+    return 0;
+}
+
+// Sets a field of the table at the top of the stack to low_part * low + high_part * high. Its x, y
+// and z are other names for its items, so that a change to either is seen by both.
 static void set_vector(lua_State *lua, const char *name, const zs_box *box, double low_part,
                        double high_part) {
-    lua_createtable(lua, 3, 3);
+    static const luaL_Reg events[] = {
+        {"__index", get_coordinate}, {"__newindex", set_coordinate}, {0}};
+    lua_createtable(lua, 3, 0);
     for (int axis = 0; axis < 3; axis++) {
         lua_pushnumber(lua, low_part * box->low[axis] + high_part * box->high[axis]);
-        lua_pushvalue(lua, -1);
-        lua_rawseti(lua, -3, axis + 1);
-        lua_setfield(lua, -2, AXES[axis]);
+        lua_rawseti(lua, -2, axis + 1);
     }
+    if (luaL_newmetatable(lua, "vector")) {
+        luaL_setfuncs(lua, events, 0);
+    }
+    lua_setmetatable(lua, -2);
     lua_setfield(lua, -2, name);
 }
 

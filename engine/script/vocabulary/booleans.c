@@ -53,6 +53,12 @@ static int read_seam(lua_State *lua, double arguments[2]) {
 // The shape at `index` as child `place`, counted from 0. Narrows `dimensions` to its own.
 static const zs_node *read_child(lua_State *lua, int index, size_t place, int *dimensions) {
     const zs_shape *shape = zs_shape_test(lua, index);
+    if (!shape && lua_istable(lua, index) && zs_call_running(lua)->options[0].name) {
+        zs_call_fail(lua,
+                     "operand %zu is a table; shapes and options go in one list, as in "
+                     "%s { a, b, blend = 2 }",
+                     place + 1, zs_call_running(lua)->name);
+    }
     if (!shape) {
         index = lua_absindex(lua, index);
         const char *what = lua_pushfstring(lua, "operand %I", (lua_Integer)place + 1);

@@ -7,6 +7,9 @@
 #include "script/shape.h"
 
 static void read_hexadecimal(lua_State *lua, double srgb[3]) {
+    if (lua_gettop(lua) > 2) {
+        zs_call_fail(lua, "no argument may follow a string; a colour has no opacity");
+    }
     const char *text = lua_tostring(lua, 2);
     size_t digits = text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
     if ((digits != 3 && digits != 6) || lua_rawlen(lua, 2) != digits + 1) {

@@ -57,8 +57,8 @@ static const zs_call CALLS[] = {
 const zs_chapter zs_fasteners_chapter = {
     .title = "Fasteners",
     .introduction = "From `require \"fasteners\"`, in M2, M2.5, M3, M4, M5, M6, M8, M10, M12, M16 "
-                    "and M20. Sizes are the usual nominal ones; check a close fit against the "
-                    "hardware that you have.",
+                    "and M20. Sizes are the nominal ones of ISO 4017, 4032, 4762, 7089 and 10642; "
+                    "check a close fit against the hardware that you have.",
     .module = "fasteners",
     ZS_CALLS(CALLS),
 };

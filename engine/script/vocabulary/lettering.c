@@ -1,11 +1,9 @@
-#include <stdio.h>
-#include <string.h>
-
 #include "script/arguments.h"
 #include "script/files.h"
 #include "script/shape.h"
 #include "script/tables.h"
 #include "sketch/typeset.h"
+#include "zeroset/file.h"
 
 enum {
     MOST_MISSING = 16 // That are named.
@@ -40,10 +38,9 @@ static zs_font_list *font_list(lua_State *lua) {
 
 static bool names_a_file(const char *name) {
     static const char *const endings[] = {".ttf", ".otf", ".ttc", ".woff", ".woff2"};
-    const char *ending = strrchr(name, '.');
     bool is_file = false;
-    for (size_t i = 0; ending && i < ZS_COUNT_OF(endings); i++) {
-        is_file |= strcasecmp(ending, endings[i]) == 0;
+    for (size_t i = 0; i < ZS_COUNT_OF(endings); i++) {
+        is_file |= zs_path_has_extension(name, endings[i]);
     }
     return is_file;
 }

@@ -17,8 +17,7 @@ static int circle(lua_State *lua) {
 static int rect(lua_State *lua) {
     static const char *const names[] = {"the size in x", "the size in y"};
     double sizes[2];
-    int options = zs_argument_sizes(lua, 1, names, 2, sizes);
-    zs_argument_options(lua, options);
+    int options = zs_argument_sizes_and_options(lua, names, 2, sizes);
     double round = zs_option_rounding(lua, options, fmin(sizes[0], sizes[1]) / 2);
     const double arguments[] = {sizes[0] / 2 - round, sizes[1] / 2 - round, round};
     return zs_shape_push(lua, zs_node_leaf(lua, ZS_OP_RECT, arguments), 2);

@@ -18,7 +18,7 @@ static int sphere(lua_State *lua) {
 static int ellipsoid(lua_State *lua) {
     static const char *const names[] = {"the radius in x", "the radius in y", "the radius in z"};
     double radii[5];
-    zs_argument_sizes(lua, 1, names, 3, radii);
+    zs_argument_sizes_and_options(lua, names, 3, radii);
     radii[3] = fmin(radii[0], fmin(radii[1], radii[2]));
     radii[4] = fmax(radii[0], fmax(radii[1], radii[2]));
     return push_solid(lua, ZS_OP_ELLIPSOID, radii);
@@ -27,11 +27,10 @@ static int ellipsoid(lua_State *lua) {
 static int box(lua_State *lua) {
     static const char *const names[] = {"the size in x", "the size in y", "the size in z"};
     double half[3];
-    int options = zs_argument_sizes(lua, 1, names, 3, half);
+    int options = zs_argument_sizes_and_options(lua, names, 3, half);
     for (int i = 0; i < 3; i++) {
         half[i] /= 2;
     }
-    zs_argument_options(lua, options);
     double round = zs_option_rounding(lua, options, fmin(half[0], fmin(half[1], half[2])));
     return push_solid(lua, ZS_OP_BOX,
                       (double[]){half[0] - round, half[1] - round, half[2] - round, round});

@@ -62,6 +62,8 @@ ZS_API void zs_model_destroy(zs_model *model);
 // Each is NULL past the last, and otherwise lives as long as the model.
 ZS_API const char *zs_model_part_name(const zs_model *model, size_t index);
 ZS_API const char *zs_model_parameter_name(const zs_model *model, size_t index);
+// The modules and data files that the scene read, once for each reading.
+ZS_API const char *zs_model_input_path(const zs_model *model, size_t index);
 
 // The scene's own bounds, or else a tight box around the solid. Fails if that is empty or endless.
 ZS_API bool zs_model_bounds(const zs_model *model, zs_box *bounds, zs_error *error);
