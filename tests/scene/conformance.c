@@ -8,6 +8,7 @@
 #include "support/random_scene.h"
 #include "support/random_tree.h"
 #include "support/scenes.h"
+#include "zeroset/box.h"
 #include "zeroset/reference.h"
 
 enum {
