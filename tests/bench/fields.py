@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
+import junkyard
 import numpy as np
-from cases import FOLDER, LOW, SIDE, Case, Skipped
+from bins import BINS, bins_near, fractions, starts_of
+from cases import FOLDER, Case, Skipped
 from formulas import Tape, formula
-from scipy.spatial import KDTree
-
-BINS = 64  # Along a side.
 
 C_FORMS = {
     **{f"var-{axis}": axis for axis in "xyz"},
@@ -28,7 +27,7 @@ C_FORMS = {
 class Field(NamedTuple):
     source: str
     starts: np.ndarray = np.zeros(1, np.int32)
-    balls: np.ndarray = np.zeros(4, np.float32)
+    items: np.ndarray = np.zeros(4, np.float32)
 
 
 def kernel_text(name: str) -> str:
@@ -46,36 +45,32 @@ def definition(tape: Tape) -> str:
     return "\n".join([*lines, f"    return v{len(tape.steps) - 1};", "}", ""])
 
 
-def scatter_balls(count: int, shrink: float) -> np.ndarray:
-    """Rows of x, y, z and radius, drawn as blobs.lua draws them."""
-    modulus, drawn, fractions = 2**31 - 1, 1, []
-    for _ in range(4 * count):
-        drawn = drawn * 48271 % modulus
-        fractions.append(drawn / modulus)
-    rows = np.reshape(fractions, (count, 4))
-    return np.column_stack([1.6 * rows[:, 1:] - 0.8, shrink * (0.05 + 0.07 * rows[:, 0])])
+def blobs_tables(count: int, shrink: float, reach: float) -> tuple[np.ndarray, np.ndarray]:
+    """Where each bin's balls start, and their x, y, z and radius, drawn as blobs.lua draws them."""
+    rows = np.fromiter(fractions(1), float, 4 * count).reshape(count, 4)
+    balls = np.column_stack([1.6 * rows[:, 1:] - 0.8, shrink * (0.05 + 0.07 * rows[:, 0])])
+    near, bins = bins_near(balls[:, :3], balls[:, 3] + reach)
+    return starts_of(bins), balls[near]
 
 
-def bin_balls(balls: np.ndarray, reach: float) -> tuple[np.ndarray, np.ndarray]:
-    """Lists, for each bin, the balls that come within `reach` of it."""
-    width = SIDE / BINS
-    middles = LOW + width * (np.indices((BINS,) * 3).reshape(3, -1).T + 0.5)
-    radii = balls[:, 3] + reach + width * np.sqrt(3) / 2
-    near = KDTree(middles).query_ball_point(balls[:, :3], radii, workers=-1)
-    bins = np.concatenate(near)
-    owners = np.repeat(np.arange(len(balls)), [len(found) for found in near])
-    starts = np.concatenate([[0], np.cumsum(np.bincount(bins, minlength=BINS**3))])
-    listed = balls[owners[np.argsort(bins, kind="stable")]]
-    return starts.astype(np.int32), listed.astype(np.float32)
+def binned_field(kernel: str, blend: float, starts: np.ndarray, items: np.ndarray) -> Field:
+    settings = f"#define BINS {BINS}\n#define BLEND {blend:.9e}F\n"
+    source = settings + kernel_text("bins.h") + kernel_text(kernel)
+    return Field(source, starts.astype(np.int32), items.astype(np.float32))
+
+
+def bare_field(case: Case) -> Field:
+    if case.count:
+        shrink = (256 / case.count) ** (1 / 3)
+        blend = 0.03 * shrink
+        tables = blobs_tables(case.count, shrink, reach=2 * blend + case.cell)
+        return binned_field("blobs.h", blend, *tables)
+    if case.path.name == "junkyard.lua":
+        return binned_field("junkyard.h", junkyard.BLEND, *junkyard.tables(case.cell))
+    return Field(definition(formula(case)))
 
 
 def field_of(case: Case) -> Field:
+    field = bare_field(case)
     header = f"#define CELLS {case.resolution}\n" + kernel_text("field.h")
-    if case.count is None:
-        return Field(header + definition(formula(case)))
-    # Trying every ball at every sample would make any peer look slow.
-    shrink = (256 / case.count) ** (1 / 3)
-    blend = 0.03 * shrink
-    header += f"#define BINS {BINS}\n#define BLEND {blend:.9e}F\n"
-    tables = bin_balls(scatter_balls(case.count, shrink), reach=2 * blend + case.cell)
-    return Field(header + kernel_text("blobs.h"), *tables)
+    return field._replace(source=header + field.source)

@@ -83,4 +83,4 @@ def formula(case: Case) -> Tape:
         return read_tape(case.path)
     if writer := {"drilled": drilled, "gyroid": gyroid}.get(case.path.stem):
         return writer()
-    raise Skipped("this scene has not been written for it")
+    raise Skipped("only a scene of one formula has been written for it")

@@ -17,7 +17,7 @@ PYTHON_HEADERS = sysconfig.get_path("include")
 class HostField:
     def __init__(self, case: Case, kernels: str) -> None:
         self.field = field_of(case)  # Owns the tables.
-        tables = (self.field.starts, self.field.balls)
+        tables = (self.field.starts, self.field.items)
         self.tables = [ctypes.c_void_p(table.ctypes.data) for table in tables]
         self.library = compile_library(self.field.source + kernel_text(kernels))
 

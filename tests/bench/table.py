@@ -15,7 +15,8 @@ Times are in milliseconds. *Warm* is the median time to evaluate the field and l
 in the device's memory, and *ratio* is that over the first row of its group. *Cold* is a new scene's
 first mesh, with loading and compiling it, on a mesher that has run before. *Download* includes
 allocating host memory. *Write* is to binary PLY, through NumPy for the peers. Volumes are compared
-with an estimate from random samples of the field, whose standard error follows the ±."""
+with an estimate from random samples of the field, whose standard error follows the ±. Peers get a
+fused field; sorting the primitives of blobs and junkyard into bins for it counts only as cold."""
 
 
 def figure(value: float | None) -> str:

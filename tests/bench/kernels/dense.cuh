@@ -62,8 +62,8 @@ extern "C" __global__ void emit_vertices(const unsigned *__restrict__ signs,
         int dk = axis == 2;
         for (unsigned left = crossings(signs, at.word, axis); left; left &= left - 1) {
             int k = at.k + __ffs(left) - 1;
-            float near = sample(at.i, at.j, k, starts, balls);
-            float far = sample(at.i + di, at.j + dj, k + dk, starts, balls);
+            float near = sample(at.i, at.j, k, starts, items);
+            float far = sample(at.i + di, at.j + dj, k + dk, starts, items);
             float part = __saturatef(near / (near - far));
             *out++ = coordinate(at.i + di * part);
             *out++ = coordinate(at.j + dj * part);

@@ -6,8 +6,8 @@
 #define INLINE static inline __attribute__((always_inline))
 #endif
 
-// Only blobs.h reads the tables.
-#define TABLES const int *__restrict__ starts, const float *__restrict__ balls
+// Only a field in bins reads the tables.
+#define TABLES const int *__restrict__ starts, const float *__restrict__ items
 #define FIELD INLINE float field(float x, float y, float z, TABLES)
 FIELD;
 
@@ -21,7 +21,7 @@ INLINE float coordinate(float index) {
 
 // The outermost samples count as outside, as zeroset's do, so that the mesh is closed.
 INLINE float sample(int i, int j, int k, TABLES) {
-    float value = field(coordinate(i), coordinate(j), coordinate(k), starts, balls);
+    float value = field(coordinate(i), coordinate(j), coordinate(k), starts, items);
     int inner = (i > 0) & (j > 0) & (k > 0) & (i < CELLS) & (j < CELLS) & (k < CELLS);
     return inner ? value : fmaxf(value, 1e-9F);
 }

@@ -7,6 +7,6 @@ extern "C" __global__ void fill_grid(float *values, TABLES) {
     }
     for (int i = 0; i < POINTS; i++) {
         values[(long long)i * POINTS * POINTS + column] =
-            sample(i, column / POINTS, column % POINTS, starts, balls);
+            sample(i, column / POINTS, column % POINTS, starts, items);
     }
 }

@@ -6,7 +6,7 @@ void fill_grid(float *values, TABLES) {
             float *row = values + ((long)i * POINTS + j) * POINTS;
 #pragma omp simd
             for (int k = 0; k < POINTS; k++) {
-                row[k] = sample(i, j, k, starts, balls);
+                row[k] = sample(i, j, k, starts, items);
             }
         }
     }
@@ -32,7 +32,7 @@ long count_inside(unsigned seed, TABLES) {
             for (int k = 0; k < CELLS; k++) {
                 unsigned key = 3 * (first + k);
                 inside += field(scatter(i, key), scatter(j, key + 1), scatter(k, key + 2), starts,
-                                balls) < 0;
+                                items) < 0;
             }
             total += inside;
         }

@@ -48,7 +48,7 @@ extern "C" __global__ void find_signs(unsigned *signs, TABLES) {
     unsigned inside = 0;
 #pragma unroll 4
     for (int bit = 0; bit < 32; bit++) {
-        inside |= (unsigned)(sample(at.i, at.j, at.k + bit, starts, balls) < 0) << bit;
+        inside |= (unsigned)(sample(at.i, at.j, at.k + bit, starts, items) < 0) << bit;
     }
     signs[at.word] = inside;
 }

@@ -25,5 +25,5 @@ extern "C" __global__ void sample_corners(const int *__restrict__ cells, int cou
     int cell = cells[corner / 8];
     values[corner] =
         sample(cell / CELLS / CELLS + (corner >> 2 & 1), cell / CELLS % CELLS + (corner >> 1 & 1),
-               cell % CELLS + (corner & 1), starts, balls);
+               cell % CELLS + (corner & 1), starts, items);
 }

@@ -24,7 +24,7 @@ class GpuMesher:
         field = field_of(case)
         source = field.source + "".join(map(kernel_text, kernels))
         self.module = cupy.RawModule(code=source, options=("--use_fast_math",))
-        self.tables = (cupy.asarray(field.starts), cupy.asarray(field.balls))
+        self.tables = (cupy.asarray(field.starts), cupy.asarray(field.items))
         self.points = case.resolution + 1
         self.device = cupy.cuda.runtime.getDeviceProperties(0)["name"].decode()
 
