@@ -51,9 +51,13 @@ add_library(zs_window MODULE
   window/main.c
   window/platform.c
   window/signals.c
+  worker/building.c
+  worker/exporting.c
+  worker/inspecting.c
   worker/jobs.c
   worker/mailbox.c
   worker/meshing.c
+  worker/tracing.c
 )
 zs_embed(zs_window zs_shader_files
   ROOT shaders mesh.frag mesh.vert picture.frag picture.vert prelude.glsl wireframe.geom

@@ -34,11 +34,21 @@ void mailbox_schedule(worker *self, job which, double delay_ms) {
     self->due_at[which] = zs_milliseconds() + delay_ms;
 }
 
-bool mailbox_await_collection(worker *self, const bool *flag) {
-    while (*flag && isinf(self->due_at[JOB_QUIT])) {
+orders mailbox_read_orders(worker *self) {
+    mailbox_lock(self);
+    orders wanted = self->wanted;
+    mailbox_unlock(self);
+    return wanted;
+}
+
+bool mailbox_await_spare(worker *self, const bool *uncollected, zs_error *error) {
+    mailbox_lock(self);
+    while (*uncollected && isinf(self->due_at[JOB_QUIT])) {
         pthread_cond_wait(&self->changed, &self->lock);
     }
-    return !*flag;
+    bool free_now = !*uncollected;
+    mailbox_unlock(self);
+    return free_now || zs_fail_cancelled(error);
 }
 
 static void sleep_for(worker *self, double milliseconds) {
@@ -86,7 +96,8 @@ static bool is_outdated(const worker *self, double now) {
 static bool report_progress(void *user, const char *stage, double fraction) {
     worker *self = user;
     double now = zs_milliseconds();
-    bool tells = self->running != JOB_TRACE && now - self->reported_at > REPORT_INTERVAL_MS;
+    bool is_quiet = self->running == JOB_TRACE && strcmp(stage, "compiling") != 0;
+    bool tells = !is_quiet && now - self->reported_at > REPORT_INTERVAL_MS;
     mailbox_lock(self);
     bool outdated = is_outdated(self, now);
     if (tells) {

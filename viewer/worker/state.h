@@ -1,4 +1,4 @@
-// The insides of the worker: mailbox.c is what both threads share, and jobs.c the work itself.
+// The insides of the worker: mailbox.c is what both threads share, and the rest is its jobs.
 #ifndef VIEWER_WORKER_STATE_H
 #define VIEWER_WORKER_STATE_H
 
@@ -7,6 +7,10 @@
 #include "session/watcher.h"
 #include "worker/worker.h"
 #include "zeroset/trace.h"
+
+enum {
+    PAUSE_MS = 150 // How long a drag must rest before its draft is refined.
+};
 
 // In order of urgency. An order for one cancels a later one that is running.
 typedef enum job {
@@ -78,25 +82,47 @@ struct worker {
     zs_occlusion *occlusion;
 };
 
-// These are in mailbox.c. All but the first two are called with the lock held.
+static inline bool worker_is_on_gpu(const worker *self) {
+    return zs_backend_describe(self->backend).kind == ZS_BACKEND_CUDA;
+}
+
+// mailbox.c
 
 void mailbox_lock(worker *self);
 
 // Also wakes both threads to what has changed.
 void mailbox_unlock(worker *self);
 
+// Called with the lock held.
 void mailbox_schedule(worker *self, job which, double delay_ms);
 
-// Waits until the window has collected the news that `flag` marks. False if the worker must quit.
-bool mailbox_await_collection(worker *self, const bool *flag);
+// The orders as they stand. The result owns nothing, so its pointers must not be followed.
+orders mailbox_read_orders(worker *self);
 
-// These are in jobs.c.
+// A spare buffer is free only once the window has collected the news of the other, which
+// `uncollected` marks. Fails if the worker must quit.
+bool mailbox_await_spare(worker *self, const bool *uncollected, zs_error *error);
+
+// jobs.c
 
 bool jobs_start(worker *self, zs_error *error);
 bool jobs_run(worker *self, job which, zs_error *error);
 void jobs_stop(worker *self);
 
-// In meshing.c. Fills the spare mesh buffer, and the news of it.
+// building.c, inspecting.c, exporting.c and tracing.c
+
+bool job_build(worker *self, zs_error *error);
+bool job_refine(worker *self, zs_error *error);
+bool job_draft_slice(worker *self, zs_error *error);
+bool job_slice(worker *self, zs_error *error);
+bool job_pick(worker *self, zs_error *error);
+bool job_list_kernels(worker *self, zs_error *error);
+bool job_export(worker *self, zs_error *error);
+bool job_trace(worker *self, zs_error *error);
+
+// meshing.c
+
+// Fills the spare mesh buffer, and the news of it.
 bool mesh_into_buffer(worker *self, zs_field *field, mesh_news *result, zs_error *error);
 
 #endif
