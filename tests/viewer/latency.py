@@ -6,6 +6,7 @@ The first slider of each scene is dragged. Then the scene is saved
 several times with one more shape, so that its structure changes. A .vm tape is only ray-traced.
 """
 
+import itertools
 import os
 import statistics
 import sys
@@ -20,6 +21,7 @@ FIRST_SLIDER_Y = 119
 CHECK_BOX_HEIGHT = 32
 STEPS = 20
 SAVES = 5
+TURNS = 8
 
 # Runs the scene in a function, to add to what it returns.
 EDITED = """\
@@ -65,12 +67,16 @@ def edit(viewer, path, text):
     return meshes
 
 
-def first_rays(viewer):
-    times = []
-    for view in "01230":
+def first_rays(viewer, is_on_gpu):
+    """Turns the camera until the scene's own kernel has compiled, and then a few times more."""
+    times = {"interpreted": [], "compiled": []}
+    for view in itertools.cycle("0123"):
         viewer.keys(view)
-        times.append(viewer.wait("rays", samples=1)["first_ms"])
-    return statistics.median(times)
+        rays = viewer.wait("rays", samples=1)
+        times[rays["evaluator"]].append(rays["first_ms"])
+        if len(times["compiled" if is_on_gpu else "interpreted"]) == TURNS:
+            return times
+        viewer.wait("rays", lambda rays: rays["samples"] > 1)
 
 
 def measure(program, display, scene, folder):
@@ -84,7 +90,9 @@ def measure(program, display, scene, folder):
         print(f"{scene.name}: {mesh['triangles']} triangles on {mesh['device']}")
         viewer.keys("t", "2")
         viewer.wait("rays", samples=1)
-        print(f"  first ray-traced frame: median {first_rays(viewer):.2f} ms")
+        for evaluator, times in first_rays(viewer, not mesh["device"].startswith("CPU")).items():
+            if times:
+                print(f"  first ray-traced frame, {evaluator}: {statistics.median(times):.2f} ms")
         viewer.keys("r")
         if mesh["parameters"]:
             report("slider", drag(viewer, mesh["parameters"]))

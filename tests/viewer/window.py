@@ -6,7 +6,6 @@ import itertools
 import math
 import os
 import signal
-import statistics
 import struct
 import sys
 import tempfile
@@ -290,26 +289,51 @@ class WindowTest(unittest.TestCase):
         viewer.wait("pick", node="box")
         viewer.keep("dense")
 
+    def await_generated_rays(self):
+        """Turns the camera until the scene's own kernel traces it. Then nothing is compiling."""
+        deadline = time.monotonic() + PATIENCE
+        for view in itertools.cycle("12"):
+            self.viewer.keys(view)
+            rays = self.viewer.wait("rays", final=True)
+            if rays["evaluator"] == "compiled" or self.viewer.last("mesh")["device"][:3] == "CPU":
+                return rays
+            self.assertLess(time.monotonic(), deadline)
+
+    def test_generated_rays_stay_on_the_device(self):
+        viewer = self.start(size=(480, 320))
+        if not viewer.wait_for_mesh()["in_place"] and not NEEDS_GPU:
+            self.skipTest("needs a GPU that shares buffers with OpenGL")
+        self.assertEqual(self.await_generated_rays()["downloaded_bytes"], 0)
+        save(self.folder / "height.lua", "return 10")
+        self.assertEqual(viewer.wait_for_mesh()["kernels_compiled"], 0)
+        self.assertEqual(viewer.wait("rays", samples=1)["evaluator"], "compiled")
+
     def test_reloading_leaks_nothing(self):
-        def reload(count):
+        def reload(count, settle):
             for i in range(count):
-                save(
-                    self.scene,
-                    f"return box(20) - sphere({11 + i % 7 / 4}) + sphere(param('r', {i % 5 + 1}))",
-                )
-                mesh = viewer.wait_for_mesh(r=i % 5 + 1)
+                shape = ["sphere(r)", "box(r)", "cylinder(r, 30)"][i % 3]
+                text = f"local r = param('r', {i + 1}) % 7 + 2 return box(20, 20, 4) + {shape}"
+                save(self.scene, text)
+                mesh = viewer.wait_for_mesh(r=i + 1)
+                settle(i)
             return viewer.resident_bytes(), free_device_bytes() if mesh["in_place"] else 0
+
+        def trace_now_and_then(i):
+            if i % 50 == 49:
+                viewer.wait("rays", lambda rays: rays["samples"] > 1)
 
         viewer = self.start("--quiet", size=(480, 320), resolution=16)
         viewer.wait_for_mesh()
-        marks = [reload(70), *(reload(100) for _ in range(5))]
-        host = [after[0] - before[0] for before, after in itertools.pairwise(marks)]
-        device = marks[0][1] - marks[-1][1]
-        print(f"500 reloads: host {host} bytes by the hundred, device {device}", file=sys.stderr)
+        # Compiling and loading take memory once, so every structure goes through them first.
+        reload(4, lambda _: self.await_generated_rays())
+        before = reload(100, trace_now_and_then)
+        after = reload(500, trace_now_and_then)
+        host, device = after[0] - before[0], before[1] - after[1]
+        print(f"500 reloads: host {host} bytes, device {device}", file=sys.stderr)
         self.assertEqual(viewer.quit(), 0)  # A sanitized build checks its heap as it exits.
         self.assertLess(device, 1 << 20)
-        if not SANITIZED_PRELOAD:  # A leak grows in every hundred; a compile that ends, in one.
-            self.assertLess(statistics.median(host), 200_000)
+        if not SANITIZED_PRELOAD:
+            self.assertLess(host, 1 << 20)
 
 
 if __name__ == "__main__":

@@ -52,7 +52,9 @@ static void show_progress(const app *self) {
     } else if (!self->shown.source) {
         ui_text(UI_DIM, self->model_error.status == ZS_OK ? "Starting…" : "Waiting for a save");
     } else if (self->rays.buffer) {
-        ui_text(UI_DIM, "%s triangles  ·  ray-traced, %d samples", triangles, self->rays.samples);
+        ui_text(UI_DIM, "%s triangles  ·  ray-traced%s, %d sample%s", triangles,
+                self->rays.generated ? " by the generated kernel" : "", self->rays.samples,
+                self->rays.samples == 1 ? "" : "s");
     } else {
         ui_text(UI_DIM, "%s triangles%s", triangles, self->shown.draft ? "  ·  draft" : "");
     }

@@ -15,8 +15,9 @@ static void describe(const zs_field *field, uint32_t index, kernel_entry *entry)
     char compiled[64] = "not compiled";
     if (info.ready) {
         snprintf(compiled, sizeof compiled,
-                 info.cached ? "%d registers, cached" : "%d registers, %.0f ms", info.registers,
-                 info.compile_ms);
+                 info.cached && info.compile_ms == 0 ? "%d registers, cached"
+                                                     : "%d registers, %.0f ms",
+                 info.registers, info.compile_ms);
     }
     snprintf(entry->figures, sizeof entry->figures, "%u live value%s, %s", kernel->registers,
              kernel->registers == 1 ? "" : "s", compiled);

@@ -69,6 +69,8 @@ void event_rays(const app *self) {
     cJSON *event = begin(self, "rays");
     cJSON_AddNumberToObject(event, "samples", self->rays.samples);
     cJSON_AddBoolToObject(event, "final", self->rays.final);
+    cJSON_AddStringToObject(event, "evaluator", self->rays.generated ? "compiled" : "interpreted");
+    cJSON_AddNumberToObject(event, "downloaded_bytes", (double)self->rays.downloaded_bytes);
     add_time(event, "first_ms", self->rays.first_ms);
     print(event);
 }

@@ -84,7 +84,8 @@ bool zs_viewer_run(const zs_viewer_options *options, zs_error *error) {
     }
     signals_release(&interrupts);
     if (opened) {
-        renderer_stop(&self->painter); // It has a buffer on one of the worker's back ends.
+        glfwHideWindow(self->system.window); // An export may have to finish first.
+        renderer_stop(&self->painter);       // It has a buffer on one of the worker's back ends.
         worker_stop(self->helper);
         ui_stop();
     }

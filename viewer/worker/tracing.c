@@ -49,6 +49,8 @@ bool job_trace(worker *self, zs_error *error) {
     }
     self->sample_ms = (zs_milliseconds() - start) / count;
     traced->first_ms = first ? self->sample_ms : traced->first_ms;
+    traced->generated = zs_field_describe(self->solid->whole).last_ran == ZS_EVALUATOR_COMPILED;
+    traced->downloaded_bytes = zs_backend_describe(self->backend).downloaded_picture_bytes;
     traced->final = count == left;
     self->pictures.spare ^= 1;
     mailbox_lock(self);

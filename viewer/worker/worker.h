@@ -42,6 +42,8 @@ typedef struct rays_news {
     int samples;
     bool final;
     double first_ms; // For the first sample.
+    bool generated;  // The scene's own code took the latest samples, and not the interpreter.
+    uint64_t downloaded_bytes; // Of pictures, since the start.
 } rays_news;
 
 typedef struct pick_news {
