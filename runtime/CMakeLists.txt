@@ -14,6 +14,7 @@ target_sources(zs_runtime PRIVATE
   cpu/cpu.c
   cpu/cull.c
   cpu/mesh.c
+  cpu/occlusion.c
   cpu/pictures.c
   cpu/points.c
 )

@@ -7,7 +7,7 @@ static const float TOOLBAR_HEIGHT = 44;
 static const float STATUS_HEIGHT = 28;
 static const float SIDEBAR_WIDTH = 270;
 static const float INSPECTOR_WIDTH = 300;
-static const float CODE_INSPECTOR_WIDTH = 560;
+static const float CODE_INSPECTOR_WIDTH = 620;
 static const float LEAST_VIEWPORT_WIDTH = 200;
 
 // In a narrow window the inspector gives way.

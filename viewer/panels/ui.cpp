@@ -65,9 +65,9 @@ ImGuiStyle make_style() {
     set_color(style, HOVERED,
               {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
                ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab, ImGuiCol_Border});
-    set_color(style, CHOSEN, {ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_ButtonActive});
-    set_color(style, HANDLE,
-              {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_PlotHistogram});
+    set_color(style, CHOSEN,
+              {ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_ButtonActive, ImGuiCol_SliderGrab});
+    set_color(style, HANDLE, {ImGuiCol_SliderGrabActive, ImGuiCol_PlotHistogram});
     set_color(style, TONES[UI_ACCENT], {ImGuiCol_CheckMark});
     return style;
 }

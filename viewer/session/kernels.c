@@ -12,7 +12,7 @@ static void describe(const zs_field *field, uint32_t index, kernel_entry *entry)
              kernel->unit_count);
 
     zs_kernel_info info = zs_field_describe_kernel(field, index);
-    char compiled[64] = "not compiled";
+    char compiled[64] = "interpreted";
     if (info.ready) {
         snprintf(compiled, sizeof compiled,
                  info.cached && info.compile_ms == 0 ? "%d registers, cached"
@@ -31,8 +31,12 @@ kernel_list *kernel_list_create(const zs_field *field, zs_error *error) {
         zs_fail_memory(error);
         return NULL;
     }
-    snprintf(self->summary, sizeof self->summary, "%zu statements in %zu kernel%s; %d compiling.",
-             info.program->statements.count, count, count == 1 ? "" : "s", info.kernels_pending);
+    char pending[32] = "";
+    if (info.kernels_pending > 0) {
+        snprintf(pending, sizeof pending, "; %d compiling", info.kernels_pending);
+    }
+    snprintf(self->summary, sizeof self->summary, "%zu statements in %zu kernel%s%s.",
+             info.program->statements.count, count, count == 1 ? "" : "s", pending);
     for (; self->count < count; self->count++) {
         kernel_entry *entry = &self->entries[self->count];
         describe(field, (uint32_t)self->count, entry);

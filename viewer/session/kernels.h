@@ -6,7 +6,7 @@
 
 typedef struct kernel_entry {
     char name[64];
-    char figures[128]; // Its nodes, registers and compile time.
+    char figures[128]; // Its live values, registers and compile time.
     char *source;
 } kernel_entry;
 
