@@ -20,12 +20,6 @@ typedef enum phase {
     ENDED,
 } phase;
 
-typedef enum urgency {
-    IN_BACKGROUND,
-    IN_TURN,
-    AT_ONCE,
-} urgency;
-
 // It has either a source, or a linker and parts.
 struct zs_compile {
     zs_cache_key key;
@@ -33,7 +27,7 @@ struct zs_compile {
     int part_registers;
     zs_linker linker;
     ZS_ARRAY(zs_compile *) parts; // Held.
-    urgency urgency;
+    zs_urgency urgency;
     int holders;
     _Atomic phase phase;
     atomic_bool cancelled;
@@ -116,7 +110,7 @@ static void sweep(zs_compiler *compiler) {
 static void stop_background(const zs_compiler *compiler) {
     for (size_t i = 0; i < compiler->compiles.count; i++) {
         zs_compile *compile = compiler->compiles.items[i];
-        if (compile->urgency == IN_BACKGROUND && compile->phase == RUNNING) {
+        if (compile->urgency == ZS_IN_BACKGROUND && compile->phase == RUNNING) {
             compile->cancelled = true;
         }
     }
@@ -158,7 +152,7 @@ static bool has_room_in_background(const zs_compiler *compiler) {
     for (size_t i = 0; room > 0 && i < compiler->compiles.count; i++) {
         const zs_compile *compile = compiler->compiles.items[i];
         if (compile->phase == RUNNING) {
-            room = compile->urgency == IN_BACKGROUND ? room - 1 : 0;
+            room = compile->urgency == ZS_IN_BACKGROUND ? room - 1 : 0;
         }
     }
     return room > 0 || compiler->awaits_background;
@@ -166,7 +160,7 @@ static bool has_room_in_background(const zs_compiler *compiler) {
 
 static zs_compile *next_in_queue(const zs_compiler *compiler) {
     zs_compile *next = NULL;
-    unsigned least = has_room_in_background(compiler) ? IN_BACKGROUND : IN_TURN;
+    int least = has_room_in_background(compiler) ? ZS_IN_BACKGROUND : ZS_IN_TURN;
     for (size_t i = 0; i < compiler->compiles.count; i++) {
         zs_compile *compile = compiler->compiles.items[i];
         if (compile->urgency >= least && can_start(compile)) {
@@ -215,7 +209,7 @@ static void run(const zs_compiler *compiler, zs_compile *compile) {
 
 // A compile in the background is only ever stopped for a while.
 static bool is_given_up(const zs_compile *compile) {
-    return compile->cancelled && compile->urgency != IN_BACKGROUND;
+    return compile->cancelled && compile->urgency != ZS_IN_BACKGROUND;
 }
 
 static void *work(void *context) {
@@ -295,23 +289,24 @@ static zs_compile *enlist(zs_compiler *compiler, zs_compile *compile) {
     return compile;
 }
 
-static zs_compile *add(zs_compiler *compiler, zs_cache_key key, urgency wanted) {
+static zs_compile *add(zs_compiler *compiler, zs_cache_key key, zs_urgency wanted) {
     zs_compile *compile = calloc(1, sizeof *compile);
     if (!compile) {
         return NULL;
     }
     compile->key = key;
+    compile->urgency = wanted;
     compile->image = zs_cache_read(&compiler->cache, key, &compile->size);
     compile->phase = compile->image ? ENDED : QUEUED;
-    if (!compile->image && wanted != IN_BACKGROUND) {
+    if (!compile->image && wanted != ZS_IN_BACKGROUND) {
         stop_abandoned(compiler);
         stop_background(compiler);
     }
     return enlist(compiler, compile);
 }
 
-static zs_compile *request(zs_compiler *compiler, char *source, urgency wanted, int part_registers,
-                           bool *missed) {
+static zs_compile *request(zs_compiler *compiler, char *source, zs_urgency wanted,
+                           int part_registers, bool *missed) {
     zs_cache_key key = key_of(compiler, source, part_registers);
     pthread_mutex_lock(&compiler->lock);
     zs_compile *known = find(compiler, key);
@@ -332,13 +327,14 @@ static zs_compile *request(zs_compiler *compiler, char *source, urgency wanted, 
     return compile;
 }
 
-zs_compile *zs_compiler_request(zs_compiler *compiler, char *source, bool urgent, bool *missed) {
-    return request(compiler, source, urgent ? AT_ONCE : IN_TURN, 0, missed);
+zs_compile *zs_compiler_request(zs_compiler *compiler, char *source, zs_urgency urgency,
+                                bool *missed) {
+    return request(compiler, source, urgency, 0, missed);
 }
 
 zs_compile *zs_compiler_request_part(zs_compiler *compiler, char *source, int registers,
                                      bool *missed) {
-    return request(compiler, source, IN_BACKGROUND, registers, missed);
+    return request(compiler, source, ZS_IN_BACKGROUND, registers, missed);
 }
 
 zs_compile *zs_compiler_request_link(zs_compiler *compiler, zs_linker linker,
@@ -349,6 +345,7 @@ zs_compile *zs_compiler_request_link(zs_compiler *compiler, zs_linker linker,
         return NULL;
     }
     link->linker = linker;
+    link->urgency = ZS_IN_BACKGROUND;
     link->holders = 1;
     pthread_mutex_lock(&compiler->lock);
     link = enlist(compiler, link);
@@ -399,8 +396,8 @@ bool zs_compiler_wait_for_either(zs_compiler *compiler, const zs_compile *first,
                                  const zs_compile *second, const zs_progress *progress,
                                  double fraction, zs_error *error) {
     bool ok = true;
-    set_awaits_background(compiler,
-                          first->urgency == IN_BACKGROUND || second->urgency == IN_BACKGROUND);
+    set_awaits_background(compiler, first->urgency == ZS_IN_BACKGROUND ||
+                                        second->urgency == ZS_IN_BACKGROUND);
     while (ok && !zs_compile_ended(first) && !zs_compile_ended(second)) {
         ok = zs_progress_report(progress, "compiling", fraction, error);
         if (ok) {

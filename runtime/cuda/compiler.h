@@ -11,6 +11,14 @@ typedef struct zs_compiler zs_compiler;
 // One source's way to a CUBIN. Requests for the same code share one.
 typedef struct zs_compile zs_compile;
 
+typedef enum zs_urgency {
+    // Only while nothing else is compiling, and on half of the threads, unless it is waited for.
+    // Any other request that misses stops it, and it starts again later.
+    ZS_IN_BACKGROUND = -1,
+    ZS_IN_TURN,
+    ZS_AT_ONCE,
+} zs_urgency;
+
 typedef struct zs_compiled {
     const char *image; // Lives as long as the compile is held.
     double milliseconds;
@@ -31,14 +39,13 @@ zs_compiler *zs_compiler_create(const zs_nvrtc *nvrtc, const zs_embedded_file *h
 // the background are stopped.
 void zs_compiler_destroy(zs_compiler *compiler);
 
-// Finds the source's code, or queues it; at the front, if it is `urgent`. Takes `source` over.
-// Sets `missed` if it has to be compiled. Comments are not part of the key. Any compile that
-// nobody holds any more is stopped, to make way. NULL when memory runs out.
-zs_compile *zs_compiler_request(zs_compiler *compiler, char *source, bool urgent, bool *missed);
+// Finds the source's code, or queues it. Takes `source` over. Sets `missed` if it has to be
+// compiled. Comments are not part of the key. Any compile that nobody holds any more is stopped, to
+// make way. NULL when memory runs out.
+zs_compile *zs_compiler_request(zs_compiler *compiler, char *source, zs_urgency urgency,
+                                bool *missed);
 
-// Likewise for a part that is to be linked, whose functions keep to `registers`. It compiles in the
-// background: only while nothing else is compiling, and on half of the threads, unless it is waited
-// for. Any other request that misses stops it, and it starts again later.
+// Likewise in the background, for a part to be linked, whose functions keep to `registers`.
 zs_compile *zs_compiler_request_part(zs_compiler *compiler, char *source, int registers,
                                      bool *missed);
 

@@ -136,7 +136,7 @@ bool zs_cuda_copy(zs_cuda *cuda, void *to, const void *from, size_t size);
 
 // Starts compiling a kernel for a field. Takes `source` over, which is NULL after a failure.
 bool zs_kernel_request(zs_field *field, zs_cuda_kernel *kernel, char *source, const char *name,
-                       bool urgent);
+                       zs_urgency urgency);
 
 // Waits for the compiler, if need be.
 bool zs_kernel_load(zs_field *field, zs_cuda_kernel *kernel, const zs_progress *progress,

@@ -28,14 +28,14 @@ static zs_module *find_or_add_module(zs_cuda *cuda, zs_compile *compile) {
 }
 
 bool zs_kernel_request(zs_field *field, zs_cuda_kernel *kernel, char *source, const char *name,
-                       bool urgent) {
+                       zs_urgency urgency) {
     if (!source) {
         return false;
     }
     zs_cuda *cuda = zs_cuda_of(field);
     bool missed = false;
     double start = zs_milliseconds();
-    zs_compile *compile = zs_compiler_request(cuda->compiler, source, urgent, &missed);
+    zs_compile *compile = zs_compiler_request(cuda->compiler, source, urgency, &missed);
     zs_module *module = compile ? find_or_add_module(cuda, compile) : NULL;
     if (!module) {
         return zs_fail_memory(cuda->error);
@@ -115,6 +115,13 @@ void zs_unload_spare_modules(zs_cuda *cuda, size_t kept) {
     cuda->modules.count = count;
 }
 
+// Triangles can be shown without rays, so those give way to all that the mesher needs.
+static zs_urgency urgency_of(zs_fixed_kernel kernel) {
+    bool traces =
+        kernel == ZS_KERNEL_SURVEY || kernel == ZS_KERNEL_ITINERARIES || kernel == ZS_KERNEL_TRACE;
+    return traces ? ZS_IN_BACKGROUND : ZS_AT_ONCE;
+}
+
 zs_cuda_kernel *zs_request_fixed(zs_field *field, zs_fixed_kernel kernel, bool printed) {
     zs_cuda *cuda = zs_cuda_of(field);
     zs_cuda_field *state = field->state;
@@ -131,8 +138,10 @@ zs_cuda_kernel *zs_request_fixed(zs_field *field, zs_fixed_kernel kernel, bool p
         }
     }
     char *source = zs_fixed_source(kernel, printed ? state->printed : NULL, all, cuda->error);
-    return zs_kernel_request(field, own, source, zs_fixed_kernels[kernel].function, true) ? own
-                                                                                          : NULL;
+    return zs_kernel_request(field, own, source, zs_fixed_kernels[kernel].function,
+                             urgency_of(kernel))
+               ? own
+               : NULL;
 }
 
 // Fewer blocks need less, and still get the work done.

@@ -18,7 +18,7 @@ static bool request_stage(zs_field *field, uint32_t stage, zs_cuda_kernel *kerne
     double start = zs_milliseconds();
     char *source = zs_stage_source(field->program, stage, &cuda->tuning, cuda->error);
     field->info.codegen_ms += zs_milliseconds() - start;
-    if (!zs_kernel_request(field, kernel, source, "zs_sample", false)) {
+    if (!zs_kernel_request(field, kernel, source, "zs_sample", ZS_IN_TURN)) {
         return false;
     }
     kernel->module->structure = structure;

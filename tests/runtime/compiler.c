@@ -70,12 +70,13 @@ static void all_device_code_compiles(void **state) {
         bool all_operations = i == 2 * ZS_KERNEL_POINT_SLOPES || i == 2 * ZS_KERNEL_CULL;
         char *source =
             zs_fixed_source(i / 2, around_printed ? printed : NULL, all_operations, NULL);
-        assert_true(zs_array_push(&compiles, zs_compiler_request(compiler, source, true, &missed)));
+        assert_true(
+            zs_array_push(&compiles, zs_compiler_request(compiler, source, ZS_AT_ONCE, &missed)));
     }
     for (uint32_t stage = 0; stage < program->stages.count; stage++) {
         char *source = zs_stage_source(program, stage, &zs_default_tuning, NULL);
         assert_true(
-            zs_array_push(&compiles, zs_compiler_request(compiler, source, false, &missed)));
+            zs_array_push(&compiles, zs_compiler_request(compiler, source, ZS_IN_TURN, &missed)));
     }
     for (size_t part = 0; part < zs_ray_part_count(program); part++) {
         char *source = zs_ray_part_source(program, part, NULL);
@@ -96,7 +97,7 @@ static void all_device_code_compiles(void **state) {
 static bool misses(const char *source) {
     zs_compiler *compiler = create_compiler(1);
     bool missed = false;
-    expect_code(compiler, zs_compiler_request(compiler, strdup(source), false, &missed));
+    expect_code(compiler, zs_compiler_request(compiler, strdup(source), ZS_IN_TURN, &missed));
     zs_compiler_destroy(compiler);
     return missed;
 }
@@ -128,7 +129,8 @@ static void a_mistake_is_reported_with_the_log(void **state) {
     bool missed = false;
     zs_compiled compiled;
     zs_error error;
-    zs_compile *compile = zs_compiler_request(compiler, strdup("no_such_type x;"), false, &missed);
+    zs_compile *compile =
+        zs_compiler_request(compiler, strdup("no_such_type x;"), ZS_IN_TURN, &missed);
     assert_false(zs_compiler_wait(compiler, compile, NULL, 0, &compiled, &error));
     assert_non_null(strstr(error.message, "no_such_type"));
     zs_compiler_release(compiler, compile);
@@ -141,12 +143,12 @@ static void released_compiles_leave_the_queue(void **state) {
     zs_compiler *compiler = create_compiler(1);
     bool missed = false;
     zs_compile *slow = zs_compiler_request(
-        compiler, zs_fixed_source(ZS_KERNEL_CULL, NULL, false, NULL), true, &missed);
-    zs_compiler_release(
-        compiler,
-        zs_compiler_request(compiler, strdup("__global__ void unwanted() {}"), false, &missed));
+        compiler, zs_fixed_source(ZS_KERNEL_CULL, NULL, false, NULL), ZS_AT_ONCE, &missed);
+    zs_compiler_release(compiler,
+                        zs_compiler_request(compiler, strdup("__global__ void unwanted() {}"),
+                                            ZS_IN_TURN, &missed));
     zs_compile *last =
-        zs_compiler_request(compiler, strdup("__global__ void last() {}"), false, &missed);
+        zs_compiler_request(compiler, strdup("__global__ void last() {}"), ZS_IN_TURN, &missed);
     expect_code(compiler, slow);
     expect_code(compiler, last);
     zs_compiler_destroy(compiler);
@@ -167,7 +169,7 @@ static void the_background_gives_way_and_carries_on(void **state) {
     zs_compile *first = request_part(compiler, LONG_PART);
     zs_compile *second = request_part(compiler, "__device__ void second() {}");
     zs_compile *urgent =
-        zs_compiler_request(compiler, strdup("__global__ void one() {}"), false, &missed);
+        zs_compiler_request(compiler, strdup("__global__ void one() {}"), ZS_IN_TURN, &missed);
     assert_true(zs_compiler_wait_for_either(compiler, urgent, second, NULL, 0, NULL));
     assert_true(zs_compile_ended(urgent));
     expect_code(compiler, urgent);
