@@ -7,7 +7,10 @@ target_sources(zs_runtime PRIVATE
   common/cases.c
   common/grid.c
   common/memory.c
+  common/mending.c
   common/pictures.c
+  common/ranges.c
+  common/sharpening.c
 )
 
 target_sources(zs_runtime PRIVATE
@@ -17,28 +20,23 @@ target_sources(zs_runtime PRIVATE
   cpu/occlusion.c
   cpu/pictures.c
   cpu/points.c
+  cpu/sharpen.c
 )
 
 target_sources(zs_runtime PRIVATE
   finish/allowances.c
   finish/creases.c
-  finish/crumbs.c
-  finish/draft.c
-  finish/features.c
   finish/finisher.c
   finish/normals.c
-  finish/patches.c
   finish/places.c
   finish/planes.c
   finish/probe.c
   finish/proposal.c
-  finish/ranges.c
-  finish/separate.c
-  finish/settle.c
   finish/simplify.c
   finish/straddle.c
   finish/transfer.c
   finish/witnesses.c
+  finish/workshop.c
   finish/zone.c
   slice/outline.c
   slice/plane.c
@@ -48,12 +46,12 @@ target_sources(zs_runtime PRIVATE
 
 # Compiles the CPU's inner loops for one instruction set.
 function(zs_add_cpu_kernels id name)
-  add_library(zs_${id}_kernels OBJECT cpu/kernels.c cpu/picture_kernels.c)
+  add_library(zs_${id}_kernels OBJECT cpu/kernels.c cpu/picture_kernels.c cpu/sharp_kernels.c)
   target_include_directories(zs_${id}_kernels PRIVATE . include)
   target_link_libraries(zs_${id}_kernels PRIVATE zs_codegen)
   target_compile_definitions(zs_${id}_kernels PRIVATE
     ZS_KERNELS=zs_${id}_kernels ZS_KERNELS_NAME="${name}"
-    ZS_PICTURE_KERNELS=zs_${id}_picture_kernels)
+    ZS_PICTURE_KERNELS=zs_${id}_picture_kernels ZS_SHARP_KERNELS=zs_${id}_sharp_kernels)
   target_compile_options(zs_${id}_kernels PRIVATE ${ARGN})
   target_sources(zs_runtime PRIVATE $<TARGET_OBJECTS:zs_${id}_kernels>)
 endfunction()
@@ -88,6 +86,7 @@ target_sources(zs_runtime PRIVATE
   cuda/pictures/tracer.c
   cuda/points.c
   cuda/pools.c
+  cuda/sharpen.c
   cuda/sources.c
   cuda/stages.c
   cuda/toolchain.c
@@ -95,6 +94,6 @@ target_sources(zs_runtime PRIVATE
 )
 
 file(GLOB device_files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
-  cuda/device/* cuda/pipeline.h shared/*.h trace/*.h)
+  cuda/device/* cuda/pipeline.h draft/*.h shared/*.h sharp/*.h trace/*.h)
 zs_embed(zs_runtime zs_device_files ${ZS_CODEGEN_DEVICE_HEADERS} ROOT . ${device_files}
   ROOT include zeroset/lens.h zeroset/shot.h zeroset/studio.h)

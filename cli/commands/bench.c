@@ -52,7 +52,7 @@ static double warm_median(const bench *run, int stage) {
 }
 
 static bool mesh_once(const bench *run, const zs_job *job, zs_outcome *outcome, zs_error *error) {
-    if (!job->sharp && job->tolerance == 0) {
+    if (job->tolerance == 0) {
         return zs_solid_mesh_resident(run->ready.solid, job, NULL, outcome, error);
     }
     zs_mesh mesh;
@@ -63,7 +63,7 @@ static bool mesh_once(const bench *run, const zs_job *job, zs_outcome *outcome, 
 
 static bool time_meshing(const bench *run, cJSON *row, zs_error *error) {
     zs_job job = run->asked->job;
-    job.normals = !job.sharp && job.tolerance == 0;
+    job.normals = job.tolerance == 0;
     zs_outcome outcome = {.size = sizeof outcome};
     for (size_t i = 0; i <= run->repeat; i++) {
         if (!mesh_once(run, &job, &outcome, error)) {

@@ -111,6 +111,20 @@ bool zs_field_evaluate_resident(zs_field *field, const float *points, size_t cou
     return count == 0 || field->backend->methods->evaluate(field, &batch, error);
 }
 
+// A refined mesh is made in the back end's own arrays, since its size is known only at the end.
+static bool copy_to_target(zs_backend *backend, zs_mesh_target target, zs_error *error) {
+    const zs_mesh *made = &backend->mesh;
+    zs_mesh copy = {.vertex_count = made->vertex_count, .triangle_count = made->triangle_count};
+    size_t vertex_bytes = made->vertex_count * sizeof(float[3]);
+    size_t index_bytes = made->triangle_count * sizeof(uint32_t[3]);
+    return made->triangle_count == 0 ||
+           (target.reserve(target.user, &copy, error) &&
+            backend->methods->copy(backend, copy.positions, made->positions, vertex_bytes, error) &&
+            backend->methods->copy(backend, copy.indices, made->indices, index_bytes, error) &&
+            (!made->normals ||
+             backend->methods->copy(backend, copy.normals, made->normals, vertex_bytes, error)));
+}
+
 bool zs_field_mesh(zs_field *field, const zs_grid *grid, const zs_mesh_options *options,
                    zs_mesh_summary *summary, zs_error *error) {
     zs_mesh_job job = {field, .options = options ? *options : (zs_mesh_options){0}};
@@ -121,10 +135,14 @@ bool zs_field_mesh(zs_field *field, const zs_grid *grid, const zs_mesh_options *
     job.lattice = zs_lattice_of(grid, first, job.options.layer_count);
     zs_backend *backend = field->backend;
     backend->mesh = (zs_mesh){0};
-    bool ok = backend->methods->mesh(&job, error);
+    zs_mesh_target target = job.options.target;
+    bool copies = target.reserve && zs_is_refined(&job.options);
+    job.options.target = copies ? (zs_mesh_target){0} : target;
+    bool ok =
+        backend->methods->mesh(&job, error) && (!copies || copy_to_target(backend, target, error));
     job.summary.vertices = backend->mesh.vertex_count;
     job.summary.triangles = backend->mesh.triangle_count;
-    if (!ok || job.options.target.reserve) {
+    if (!ok || target.reserve) {
         backend->mesh = (zs_mesh){0};
     }
     if (ok && summary) {

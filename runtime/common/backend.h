@@ -32,6 +32,8 @@ typedef struct zs_backend_methods {
     zs_kernel_info (*describe_kernel)(const zs_field *field, uint32_t kernel);
     bool (*evaluate)(zs_field *field, const zs_point_batch *batch, zs_error *error);
     bool (*mesh)(zs_mesh_job *job, zs_error *error);
+    // Within the back end's memory.
+    bool (*copy)(zs_backend *backend, void *to, const void *from, size_t size, zs_error *error);
     bool (*take_mesh)(zs_backend *backend, zs_mesh *mesh, zs_error *error);
 } zs_backend_methods;
 
@@ -64,6 +66,16 @@ zs_lattice zs_lattice_of(const zs_grid *grid, int first_layer, int layer_count);
 
 // The width in bricks of the one region that holds the whole lattice: a power of two, at least 2.
 unsigned zs_root_side(const zs_lattice *lattice);
+
+// Whether the mesher's own vertices are only the start.
+static inline bool zs_is_refined(const zs_mesh_options *options) {
+    return options->sharp || options->settled;
+}
+
+// A generous guess at how many vertices sharpening adds to a mesh.
+static inline size_t zs_usual_features(size_t vertex_count) {
+    return vertex_count / 64 + 256;
+}
 
 // Fails if a mesh of this size cannot be indexed.
 bool zs_check_mesh_size(uint64_t vertices, uint64_t triangles, zs_error *error);

@@ -1,6 +1,7 @@
 #include "common/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 enum {
@@ -41,6 +42,19 @@ void *zs_block_reserve(zs_block *block, size_t size, zs_budget *budget) {
     }
     block->size = size;
     return block->bytes;
+}
+
+void *zs_block_extend(zs_block *block, size_t size, zs_budget *budget) {
+    if (!block->bytes || size <= block->size) {
+        return zs_block_reserve(block, size, budget);
+    }
+    zs_block larger = {0};
+    if (zs_block_reserve(&larger, size, budget)) {
+        memcpy(larger.bytes, block->bytes, block->size);
+        free(zs_block_release(block, budget));
+        *block = larger;
+    }
+    return larger.bytes;
 }
 
 static page *insert_page(zs_arena *arena, size_t least, zs_budget *budget) {

@@ -115,6 +115,13 @@ static bool attach(zs_field *field, const char *edited_source, zs_error *error) 
                           "end can run edited kernels");
 }
 
+static bool copy(zs_backend *backend, void *to, const void *from, size_t size, zs_error *error) {
+    (void)backend;
+    (void)error;
+    memcpy(to, from, size);
+    return true;
+}
+
 static bool take_mesh(zs_backend *backend, zs_mesh *mesh, zs_error *error) {
     (void)error;
     zs_cpu *cpu = (zs_cpu *)backend;
@@ -151,6 +158,7 @@ zs_backend *zs_cpu_open(int threads, zs_error *error) {
         .attach = attach,
         .evaluate = zs_cpu_evaluate,
         .mesh = zs_cpu_mesh,
+        .copy = copy,
         .take_mesh = take_mesh,
     };
     zs_cpu *cpu = calloc(1, sizeof *cpu);

@@ -29,6 +29,9 @@ enum zs_cpu_block {
     ZS_CPU_POSITIONS,
     ZS_CPU_NORMALS,
     ZS_CPU_INDICES,
+    ZS_CPU_SEARCH, // These three are for sharpening.
+    ZS_CPU_PATCHES,
+    ZS_CPU_DRAFT,
     ZS_CPU_BLOCK_COUNT
 };
 
@@ -71,6 +74,10 @@ bool zs_cpu_cull(zs_field *field, const zs_lattice *lattice, const zs_progress *
                  zs_brick_map *map, size_t *count, zs_error *error);
 
 bool zs_cpu_mesh(zs_mesh_job *job, zs_error *error);
+
+// Sharpens or settles the mesh that was just made from these bricks.
+bool zs_cpu_sharpen(zs_mesh_job *job, const zs_sampled_bricks *bricks, zs_error *error);
+
 bool zs_cpu_evaluate(zs_field *field, const zs_point_batch *batch, zs_error *error);
 
 #endif

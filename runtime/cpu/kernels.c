@@ -170,7 +170,17 @@ static void shade(const zs_code *code, const zs_sampled_bricks *bricks, unsigned
 }
 
 extern const struct zs_picture_kernels ZS_PICTURE_KERNELS;
+extern const struct zs_sharp_kernels ZS_SHARP_KERNELS;
 
 const zs_cpu_kernels ZS_KERNELS = {
-    ZS_KERNELS_NAME, bound, zs_real_batch, slopes, sample, record, emit, shade, &ZS_PICTURE_KERNELS,
+    ZS_KERNELS_NAME,
+    bound,
+    zs_real_batch,
+    slopes,
+    sample,
+    record,
+    emit,
+    shade,
+    &ZS_PICTURE_KERNELS,
+    &ZS_SHARP_KERNELS,
 };

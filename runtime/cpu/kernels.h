@@ -41,6 +41,7 @@ typedef struct zs_cpu_kernels {
     void (*shade)(const zs_code *code, const zs_sampled_bricks *bricks, unsigned rank,
                   float *registers, const float *positions, float *normals);
     const struct zs_picture_kernels *pictures;
+    const struct zs_sharp_kernels *sharp;
 } zs_cpu_kernels;
 
 // Puts points, given as x, y, z each, into registers 0 to 2.

@@ -104,10 +104,14 @@ static bool reserve_mesh(mesher *state, zs_error *error) {
     if (options->target.reserve) {
         return options->target.reserve(options->target.user, mesh, error);
     }
-    mesh->positions = reserve(state, ZS_CPU_POSITIONS, mesh->vertex_count, 3 * sizeof(float));
-    mesh->indices = reserve(state, ZS_CPU_INDICES, mesh->triangle_count, 3 * sizeof(uint32_t));
+    size_t spare = zs_is_refined(options) ? zs_usual_features(mesh->vertex_count) : 0;
+    mesh->positions =
+        reserve(state, ZS_CPU_POSITIONS, mesh->vertex_count + spare, 3 * sizeof(float));
+    mesh->indices =
+        reserve(state, ZS_CPU_INDICES, mesh->triangle_count + 2 * spare, 3 * sizeof(uint32_t));
     if (options->normals) {
-        mesh->normals = reserve(state, ZS_CPU_NORMALS, mesh->vertex_count, 3 * sizeof(float));
+        mesh->normals =
+            reserve(state, ZS_CPU_NORMALS, mesh->vertex_count + spare, 3 * sizeof(float));
     }
     return (mesh->positions && mesh->indices && (mesh->normals || !options->normals)) ||
            zs_cpu_fail_memory(state->cpu, error);
@@ -134,7 +138,8 @@ static bool attempt(zs_mesh_job *job, zs_error *error) {
         job->summary.normals_ms = zs_milliseconds() - start - job->summary.mesh_ms;
     }
     cpu->base.mesh = state.mesh;
-    return ok;
+    return ok &&
+           (empty || !zs_is_refined(&job->options) || zs_cpu_sharpen(job, &state.bricks, error));
 }
 
 bool zs_cpu_mesh(zs_mesh_job *job, zs_error *error) {

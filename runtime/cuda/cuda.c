@@ -58,6 +58,9 @@ static void release_device_objects(zs_cuda *cuda) {
     if (cuda->counters) {
         driver->free_pinned(cuda->counters);
     }
+    if (cuda->sharp_counters) {
+        driver->free_pinned(cuda->sharp_counters);
+    }
     if (cuda->staging) {
         driver->free_pinned(cuda->staging);
     }
@@ -124,6 +127,7 @@ zs_backend *zs_cuda_open(int threads, zs_error *error) {
         .describe_kernel = zs_cuda_describe_kernel,
         .evaluate = zs_cuda_evaluate,
         .mesh = zs_cuda_mesh,
+        .copy = zs_cuda_copy_within,
         .take_mesh = zs_cuda_take_mesh,
     };
     zs_cuda *cuda = calloc(1, sizeof *cuda);

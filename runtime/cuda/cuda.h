@@ -33,6 +33,7 @@ enum zs_cuda_buffer {
     ZS_BUFFER_POSITIONS,
     ZS_BUFFER_NORMALS,
     ZS_BUFFER_INDICES,
+    ZS_BUFFER_SHARP,
     ZS_BUFFER_SPILL,
     ZS_BUFFER_POINTS,
     ZS_BUFFER_COUNT
@@ -55,6 +56,13 @@ typedef struct zs_cuda_kernel {
     int shared_room;         // The dynamic shared memory that it may have.
     zs_kernel_info info;
 } zs_cuda_kernel;
+
+// What sharpening has needed so far.
+typedef struct zs_sharp_room {
+    unsigned patches;
+    unsigned vertices;
+    unsigned triangles;
+} zs_sharp_room;
 
 typedef struct zs_cuda {
     zs_backend base;
@@ -81,6 +89,9 @@ typedef struct zs_cuda {
     zs_cell_case *cases;   // On the device.
     zs_counters *counters; // Pinned: what the last pass asked for.
     char *staging;         // Pinned, for downloads.
+
+    zs_sharp_room sharp_room;
+    struct zs_sharp_counters *sharp_counters; // Pinned, once they are needed.
 } zs_cuda;
 
 // A zs_field's state.
@@ -122,11 +133,16 @@ bool zs_cuda_finish(zs_cuda *cuda);
 // Makes a buffer hold at least `size` bytes. Growing loses its contents. NULL if it fails.
 void *zs_cuda_reserve(zs_cuda *cuda, enum zs_cuda_buffer buffer, size_t size);
 
+// Likewise, but keeps its contents.
+void *zs_cuda_extend(zs_cuda *cuda, enum zs_cuda_buffer buffer, size_t size);
+
 // Gives back all working memory.
 void zs_cuda_shed(zs_cuda *cuda);
 
 size_t zs_cuda_working_bytes(const zs_backend *backend);
 bool zs_cuda_copy_rate(zs_backend *backend, double *bytes_per_second, zs_error *error);
+bool zs_cuda_copy_within(zs_backend *backend, void *to, const void *from, size_t size,
+                         zs_error *error);
 bool zs_cuda_take_mesh(zs_backend *backend, zs_mesh *mesh, zs_error *error);
 
 // Queues a copy on the first stream, between any two kinds of memory.
@@ -158,6 +174,7 @@ typedef struct zs_launch {
     // which is left out of `parameters`.
     size_t thread_bytes;
     int stream;
+    bool together; // All blocks run at once, and so may wait for each other.
     const void *parameters[4];
 } zs_launch;
 

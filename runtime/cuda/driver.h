@@ -74,6 +74,10 @@ enum {
       (zs_cu_function function, unsigned blocks_x, unsigned blocks_y, unsigned blocks_z,           \
        unsigned threads_x, unsigned threads_y, unsigned threads_z, unsigned shared_bytes,          \
        zs_cu_stream stream, void **parameters, void **extra))                                      \
+    X(launch_together, "cuLaunchCooperativeKernel",                                                \
+      (zs_cu_function function, unsigned blocks_x, unsigned blocks_y, unsigned blocks_z,           \
+       unsigned threads_x, unsigned threads_y, unsigned threads_z, unsigned shared_bytes,          \
+       zs_cu_stream stream, void **parameters))                                                    \
     X(stream_create, "cuStreamCreate", (zs_cu_stream * stream, unsigned flags))                    \
     X(stream_destroy, "cuStreamDestroy_v2", (zs_cu_stream stream))                                 \
     X(stream_wait, "cuStreamWaitEvent", (zs_cu_stream stream, zs_cu_event event, unsigned flags))  \

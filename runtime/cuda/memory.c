@@ -46,15 +46,35 @@ void *zs_cuda_reserve(zs_cuda *cuda, enum zs_cuda_buffer buffer, size_t size) {
     return address;
 }
 
+void *zs_cuda_extend(zs_cuda *cuda, enum zs_cuda_buffer buffer, size_t size) {
+    zs_buffer old = cuda->buffers[buffer];
+    if (!old.address || size <= old.size) {
+        return zs_cuda_reserve(cuda, buffer, size);
+    }
+    cuda->buffers[buffer] = (zs_buffer){0};
+    void *address = zs_cuda_reserve(cuda, buffer, size);
+    bool ok = address && zs_cuda_copy(cuda, address, old.address, old.size) && zs_cuda_finish(cuda);
+    release(cuda, &old);
+    return ok ? address : NULL;
+}
+
 void zs_cuda_shed(zs_cuda *cuda) {
     for (int i = 0; i < ZS_BUFFER_COUNT; i++) {
         release(cuda, &cuda->buffers[i]);
     }
     memset(cuda->capacity, 0, sizeof cuda->capacity);
+    cuda->sharp_room = (zs_sharp_room){0};
 }
 
 bool zs_cuda_copy(zs_cuda *cuda, void *to, const void *from, size_t size) {
     return size == 0 || ZS_CUDA(cuda, "copy memory", copy(to, from, size, cuda->streams[0]));
+}
+
+bool zs_cuda_copy_within(zs_backend *backend, void *to, const void *from, size_t size,
+                         zs_error *error) {
+    zs_cuda *cuda = (zs_cuda *)backend;
+    return zs_cuda_enter(cuda, error) &&
+           zs_cuda_leave(cuda, zs_cuda_copy(cuda, to, from, size) && zs_cuda_finish(cuda));
 }
 
 static bool time_copies(zs_cuda *cuda, double *bytes_per_second) {

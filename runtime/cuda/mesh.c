@@ -98,8 +98,10 @@ static bool make_mesh(zs_pass *pass, zs_mesh_job *job) {
     job->summary.clipped = cuda->counters->clipped;
     cuda->base.mesh = mesh;
     pass->pipeline.normals = mesh.normals;
-    return !job->options.normals || mesh.triangle_count == 0 ||
-           run_timed(pass, ZS_KERNEL_SHADE, sizeof(zs_dual), &job->summary.normals_ms);
+    return mesh.triangle_count == 0 ||
+           ((!job->options.normals ||
+             run_timed(pass, ZS_KERNEL_SHADE, sizeof(zs_dual), &job->summary.normals_ms)) &&
+            (!zs_is_refined(&job->options) || zs_cuda_sharpen(pass, job)));
 }
 
 // What earlier meshes left in one pool must not be what keeps this one from growing another.
@@ -128,7 +130,8 @@ bool zs_cuda_mesh(zs_mesh_job *job, zs_error *error) {
     zs_error failure = {0};
     cuda->memory_limit = job->options.memory_limit;
     bool ok = zs_cuda_enter(cuda, &failure) &&
-              zs_cuda_leave(cuda, prepare_kernels(&pass, job->options.normals) &&
+              zs_cuda_leave(cuda, zs_request_sharpening(&pass, &job->options) &&
+                                      prepare_kernels(&pass, job->options.normals) &&
                                       make_mesh_in_room(&pass, job, &failure));
     cuda->memory_limit = 0;
     field->info.last_ran =

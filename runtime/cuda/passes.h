@@ -44,6 +44,14 @@ bool zs_queue_kernel(zs_pass *pass, zs_fixed_kernel kernel, unsigned block_size,
 // Queues all that fills the pipeline's map, and if the pass is compiled its tickets.
 bool zs_queue_culling(zs_pass *pass);
 
+// sharpen.c
+
+// Starts compiling the kernels that these options need, if any.
+bool zs_request_sharpening(zs_pass *pass, const zs_mesh_options *options);
+
+// Sharpens or settles the mesh that the pass has just made.
+bool zs_cuda_sharpen(zs_pass *pass, zs_mesh_job *job);
+
 // stages.c
 
 // Starts compiling the scene's kernels, and sets `compiled` if they are to be used now.

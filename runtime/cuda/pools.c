@@ -1,5 +1,5 @@
 // Sizes the pools that the mesher's kernels draw on.
-#include "cuda/layout.h"
+#include "common/layout.h"
 #include "cuda/passes.h"
 
 enum {

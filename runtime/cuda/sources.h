@@ -21,6 +21,18 @@ extern const zs_embedded_file zs_device_files[];
     X(INTERPRET, "interpret.cu", "zs_interpret", true)                                             \
     X(EMIT, "emit.cu", "zs_emit", false)                                                           \
     X(SHADE, "shade.cu", "zs_shade", true)                                                         \
+    X(SHARP_SCREEN, "sharp_screen.cu", "zs_sharp_screen", true)                                    \
+    X(SHARP_SETTLE, "sharp_settle.cu", "zs_sharp_settle", true)                                    \
+    X(SHARP_SEARCH, "sharp_zone.cu", "zs_sharp_search", false)                                     \
+    X(SHARP_MARK, "sharp_zone.cu", "zs_sharp_mark", false)                                         \
+    X(SHARP_FEATURES, "sharp_features.cu", "zs_sharp_features", true)                              \
+    X(SHARP_RANK, "sharp_zone.cu", "zs_sharp_rank", false)                                         \
+    X(SHARP_DRAFT, "sharp_zone.cu", "zs_sharp_draft", false)                                       \
+    X(SHARP_LINK, "sharp_zone.cu", "zs_sharp_link", false)                                         \
+    X(SHARP_MEND, "sharp_mend.cu", "zs_sharp_mend", false)                                         \
+    X(SHARP_SUM, "sharp_zone.cu", "zs_sharp_sum", false)                                           \
+    X(SHARP_RESTORE, "sharp_zone.cu", "zs_sharp_restore", false)                                   \
+    X(SHARP_CLOSE, "sharp_zone.cu", "zs_sharp_close", false)                                       \
     X(SURVEY, "survey.cu", "zs_survey", true)                                                      \
     X(ITINERARIES, "itineraries.cu", "zs_write_itineraries", false)                                \
     X(TRACE, "trace.cu", "zs_trace", true)                                                         \

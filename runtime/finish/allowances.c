@@ -36,7 +36,7 @@ static bool look_along_normals(zs_workshop *shop, size_t first, size_t count, do
 }
 
 bool zs_find_allowances(zs_workshop *shop, float *allowances, zs_error *error) {
-    size_t total = shop->draft.vertices.count;
+    size_t total = shop->draft.vertex_count;
     // Steps of a cell pass over nothing that the grid found. Nothing strays beyond the last.
     double reach = fmin(shop->tolerance / share_of_gap, MOST_DEPTHS * shop->cell);
     int depths = (int)ceil(reach / shop->cell);

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "common/mending.h"
 #include "finish/places.h"
 #include "finish/samples.h"
 #include "finish/steps.h"
@@ -17,6 +18,19 @@ struct zs_finisher {
     zs_places seam_numbers; // Of its vertices there, when slabs are only joined.
     zs_draft rim;           // Its triangles near there, when they are edited.
 };
+
+static bool needs_draft(const zs_finish_options *options, bool is_whole) {
+    return options->tolerance > 0 || (options->sharp && !is_whole);
+}
+
+void zs_finish_instruct(const zs_finish_options *options, const zs_grid *grid,
+                        zs_mesh_options *mesher) {
+    bool is_whole = mesher->first_layer == 0 &&
+                    (mesher->layer_count == 0 || mesher->layer_count >= zs_grid_layers(grid));
+    mesher->normals = options->normals || needs_draft(options, is_whole);
+    mesher->sharp = options->sharp;
+    mesher->settled |= options->tolerance > 0;
+}
 
 zs_finisher *zs_finisher_create(zs_field *field, const zs_grid *grid,
                                 const zs_finish_options *options, zs_error *error) {
@@ -84,7 +98,8 @@ static bool join(zs_finisher *finisher, float top, zs_piece *piece) {
 
 static bool thin_out(zs_finisher *finisher, zs_error *error) {
     zs_workshop *shop = &finisher->shop;
-    float *allowances = malloc((shop->draft.vertices.count + 1) * sizeof *allowances);
+    float *allowances = malloc((shop->draft.vertex_count + 1) * sizeof *allowances);
+    zs_mark_corners(&shop->draft);
     bool done = ((allowances && zs_draft_ripen(&shop->draft)) || zs_fail_memory(error)) &&
                 zs_find_allowances(shop, allowances, error) &&
                 zs_simplify(shop, allowances, error) &&
@@ -93,24 +108,45 @@ static bool thin_out(zs_finisher *finisher, zs_error *error) {
     return done;
 }
 
+static bool edit_linked(zs_finisher *finisher, zs_host_mender *host, zs_error *error) {
+    zs_host_chain(host);
+    zs_host_link(host);
+    zs_host_drop_crumbs(host);
+    finisher->tally.crumbs += host->mender.counters->crumbs;
+    if (finisher->options.sharp && !isnan(finisher->seam)) {
+        zs_join_creases(&host->mender.draft, finisher->seam);
+        zs_host_unfold_creases(host);
+    }
+    return (finisher->options.tolerance == 0 || thin_out(finisher, error)) &&
+           zs_host_separate_vertices(host, error);
+}
+
 static bool edit(zs_finisher *finisher, zs_error *error) {
     zs_workshop *shop = &finisher->shop;
-    bool sharp = finisher->options.sharp;
-    if (!zs_settle_vertices(shop, error) || (sharp && !zs_insert_features(shop, error)) ||
-        !zs_draft_take_rim(&shop->draft, &finisher->rim, finisher->seam, error) ||
-        !zs_draft_link(&shop->draft, shop->threads, error)) {
+    zs_draft *draft = &shop->draft;
+    if (!zs_draft_take_rim(draft, &finisher->rim, finisher->seam, error)) {
         return false;
     }
-    finisher->tally.crumbs += zs_drop_crumbs(shop);
-    return (!sharp || zs_join_creases(shop, error)) &&
-           (shop->tolerance == 0 || thin_out(finisher, error)) && zs_separate_vertices(shop, error);
+    draft->per_cell = 1 / shop->probe.grid->cell;
+    draft->twins = malloc((3 * (size_t)draft->triangle_count + 1) * sizeof *draft->twins);
+    zs_mend_counters counters = {0};
+    zs_host_mender host = {{*draft, shop->probe.grid->margin, .counters = &counters},
+                           shop->threads};
+    zs_layout layout = {0};
+    zs_lay_out_mender(&host.mender, draft->vertex_count, draft->triangle_count, &layout, &layout);
+    layout = (zs_layout){.base = calloc(layout.size + 1, 1)};
+    zs_lay_out_mender(&host.mender, draft->vertex_count, draft->triangle_count, &layout, &layout);
+    bool done = ((draft->twins && layout.base) || zs_fail_memory(error)) &&
+                edit_linked(finisher, &host, error);
+    free(layout.base);
+    return done;
 }
 
 // Leaves in the slab what need not be edited.
 static bool begin_draft(zs_finisher *finisher, zs_mesh *slab, float top) {
     zs_workshop *shop = &finisher->shop;
-    if (slab->normals && shop->tolerance == 0) {
-        zs_zone_request request = {{finisher->seam, top}, finisher->numbered, shop->threads};
+    if (shop->tolerance == 0) {
+        zs_zone_request request = {{finisher->seam, top}, (float)shop->cell, finisher->numbered};
         return zs_zone_take(slab, &request, &shop->draft);
     }
     bool fits = zs_draft_from_slab(&shop->draft, slab, top);
@@ -118,19 +154,25 @@ static bool begin_draft(zs_finisher *finisher, zs_mesh *slab, float top) {
     return fits;
 }
 
-static bool release(zs_finisher *finisher, zs_mesh *bulk, zs_piece *piece, zs_error *error) {
-    zs_workshop *shop = &finisher->shop;
+static bool release(zs_finisher *finisher, zs_mesh *bulk, zs_piece *piece) {
     zs_release wanted = {finisher->numbered + bulk->vertex_count, finisher->options.normals};
-    bool *on_crease = NULL;
     zs_draft_free(&finisher->rim);
-    bool fits = zs_draft_release(&shop->draft, &wanted, piece, &on_crease, &finisher->rim) &&
-                (bulk->triangle_count == 0 || zs_zone_restore(bulk, piece, &on_crease));
-    zs_draft_free(&shop->draft);
-    bool done = fits || zs_fail_memory(error);
-    if (done && wanted.normals && finisher->options.sharp) {
-        done = zs_split_normals(&shop->probe, &piece->mesh, on_crease, &piece->shaded, error);
+    return zs_draft_release(&finisher->shop.draft, &wanted, piece, &finisher->rim) &&
+           (bulk->triangle_count == 0 || zs_zone_restore(bulk, piece));
+}
+
+static bool make_piece(zs_finisher *finisher, zs_mesh *slab, float top, zs_piece *piece,
+                       zs_error *error) {
+    if (!needs_draft(&finisher->options, isnan(finisher->seam) && isnan(top))) {
+        *piece = zs_piece_whole(slab);
+        *slab = (zs_mesh){0};
+        return join(finisher, top, piece) || zs_fail_memory(error);
     }
-    free(on_crease);
+    *piece = (zs_piece){0};
+    bool done = (begin_draft(finisher, slab, top) || zs_fail_memory(error)) &&
+                edit(finisher, error) && (release(finisher, slab, piece) || zs_fail_memory(error));
+    zs_mesh_free(slab);
+    zs_draft_free(&finisher->shop.draft);
     return done;
 }
 
@@ -139,18 +181,10 @@ bool zs_finisher_add(zs_finisher *finisher, zs_mesh *slab, int end_layer, zs_pie
     const zs_grid *grid = finisher->shop.probe.grid;
     int top = end_layer * ZS_BRICK_CELLS;
     float height = top < grid->cells[2] ? zs_sample_at(grid, 2, top) : NAN;
-    bool done;
-    if (zs_finish_edits(&finisher->options)) {
-        *piece = (zs_piece){0};
-        done = (begin_draft(finisher, slab, height) || zs_fail_memory(error)) &&
-               edit(finisher, error) && release(finisher, slab, piece, error);
-        zs_mesh_free(slab);
-        zs_draft_free(&finisher->shop.draft);
-    } else {
-        *piece = zs_piece_whole(slab);
-        *slab = (zs_mesh){0};
-        done = join(finisher, height, piece) || zs_fail_memory(error);
-    }
+    const zs_finish_options *options = &finisher->options;
+    bool done = make_piece(finisher, slab, height, piece, error) &&
+                (!options->sharp || !options->normals ||
+                 zs_split_normals(&finisher->shop.probe, &piece->mesh, &piece->shaded, error));
     finisher->seam = height;
     finisher->numbered += piece->new_count;
     piece->fraction = fmin(1, (double)top / grid->cells[2]);

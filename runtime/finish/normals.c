@@ -4,15 +4,19 @@
 #include <string.h>
 
 #include "finish/steps.h"
+#include "zeroset/adjacency.h"
 
 static zs_vector corner_position(const zs_mesh *mesh, uint32_t corner) {
     return zs_vector_load(mesh->positions, mesh->indices[corner]);
 }
 
-static bool place_readings(const zs_mesh *mesh, const bool *on_crease, double cell,
-                           zs_readings *readings) {
+static bool is_on_crease(const zs_mesh *mesh, uint32_t corner) {
+    return zs_marks_crease(mesh->normals + 3 * (size_t)mesh->indices[corner]);
+}
+
+static bool place_readings(const zs_mesh *mesh, double cell, zs_readings *readings) {
     for (uint32_t corner = 0; corner < 3 * mesh->triangle_count; corner++) {
-        if (!on_crease[mesh->indices[corner]]) {
+        if (!is_on_crease(mesh, corner)) {
             continue;
         }
         zs_vector position = corner_position(mesh, corner);
@@ -74,8 +78,7 @@ static uint32_t vertex_for_side(zs_mesh *shaded, uint32_t *next_side, uint32_t v
     return side;
 }
 
-static bool split(const zs_mesh *mesh, const bool *on_crease, const zs_readings *readings,
-                  zs_mesh *shaded) {
+static bool split(const zs_mesh *mesh, const zs_readings *readings, zs_mesh *shaded) {
     size_t chain_bytes = (mesh->vertex_count + readings->count + 1) * sizeof(uint32_t);
     uint32_t *next_side = copy_mesh(mesh, readings->count, shaded) ? malloc(chain_bytes) : NULL;
     if (!next_side) {
@@ -84,23 +87,22 @@ static bool split(const zs_mesh *mesh, const bool *on_crease, const zs_readings 
     }
     memset(next_side, 0xff, chain_bytes);
     for (uint32_t corner = 0, taken = 0; taken < readings->count; corner++) {
-        uint32_t vertex = mesh->indices[corner];
-        if (on_crease[vertex]) {
+        if (is_on_crease(mesh, corner)) {
             zs_vector normal = side_normal(mesh, corner, &readings->items[taken++]);
-            shaded->indices[corner] = vertex_for_side(shaded, next_side, vertex, normal);
+            shaded->indices[corner] =
+                vertex_for_side(shaded, next_side, mesh->indices[corner], normal);
         }
     }
     free(next_side);
     return true;
 }
 
-bool zs_split_normals(const zs_probe *probe, const zs_mesh *mesh, const bool *on_crease,
-                      zs_mesh *shaded, zs_error *error) {
+bool zs_split_normals(const zs_probe *probe, const zs_mesh *mesh, zs_mesh *shaded,
+                      zs_error *error) {
     zs_readings readings = {0};
-    bool done =
-        (place_readings(mesh, on_crease, probe->grid->cell, &readings) || zs_fail_memory(error)) &&
-        zs_probe_read(probe, readings.items, readings.count, error) &&
-        (split(mesh, on_crease, &readings, shaded) || zs_fail_memory(error));
+    bool done = (place_readings(mesh, probe->grid->cell, &readings) || zs_fail_memory(error)) &&
+                zs_probe_read(probe, readings.items, readings.count, error) &&
+                (split(mesh, &readings, shaded) || zs_fail_memory(error));
     free(readings.items);
     return done;
 }

@@ -2,7 +2,7 @@
 #ifndef ZEROSET_FINISH_PLACES_H
 #define ZEROSET_FINISH_PLACES_H
 
-#include "finish/draft.h"
+#include "finish/workshop.h"
 
 typedef struct zs_place {
     float position[3];

@@ -2,7 +2,7 @@
 #ifndef ZEROSET_FINISH_PROPOSAL_H
 #define ZEROSET_FINISH_PROPOSAL_H
 
-#include "finish/draft.h"
+#include "finish/workshop.h"
 
 typedef struct zs_proposal {
     uint64_t refused; // A bit for each spoke that has been tried since the ring last changed.

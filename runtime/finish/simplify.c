@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/ranges.h"
 #include "finish/proposal.h"
-#include "finish/ranges.h"
 #include "finish/steps.h"
 #include "finish/witnesses.h"
 
@@ -61,7 +61,7 @@ static void refresh_proposal(void *context, size_t item) {
 
 static void refresh_proposals(simplifier *work) {
     work->listed_count = 0;
-    for (uint32_t vertex = 0; vertex < work->draft->vertices.count; vertex++) {
+    for (uint32_t vertex = 0; vertex < work->draft->vertex_count; vertex++) {
         if (work->states[vertex]) {
             work->listed[work->listed_count++] = vertex;
         }
@@ -129,7 +129,8 @@ static bool keeps_mesh_sound(const zs_draft *draft, const zs_ring *ring) {
     zs_ring kept;
     bool crowds = ring->count > 4 && zs_draft_ring(draft, ring->rim[0], &kept) &&
                   kept.count + ring->count - 4 > MOST_NEIGHBOURS;
-    return !crowds && zs_draft_can_collapse(draft, ring) && zs_draft_folds_after(draft, ring) == 0;
+    return !crowds && zs_draft_can_collapse(draft, ring) &&
+           zs_folds_after_collapse(draft, ring) == 0;
 }
 
 static void ask_witnesses(void *context, size_t item) {
@@ -143,7 +144,7 @@ static void ask_witnesses(void *context, size_t item) {
     if (!zs_draft_ring(work->draft, vertex, &unturned)) {
         return;
     }
-    zs_ring_turn(&unturned, work->proposals[vertex].spoke, &test->ring);
+    zs_draft_ring_from(work->draft, unturned.spokes[work->proposals[vertex].spoke], &test->ring);
     float allowance = work->allowances[vertex];
     for (int i = 0; i < ring->count; i++) {
         allowance = fminf(allowance, work->allowances[ring->rim[i]]);
@@ -226,7 +227,7 @@ static bool try_batch(simplifier *work, const uint32_t *vertices, size_t count, 
 
 static bool run_rounds(simplifier *work, zs_error *error) {
     zs_probe *probe = &work->shop->probe;
-    size_t total = work->draft->vertices.count;
+    size_t total = work->draft->vertex_count;
     memset(work->states, STATE_STALE, total);
     probe->stage = "simplifying";
     do {
@@ -245,7 +246,7 @@ static bool run_rounds(simplifier *work, zs_error *error) {
 }
 
 bool zs_simplify(zs_workshop *shop, float *allowances, zs_error *error) {
-    size_t room = shop->draft.vertices.count + 1;
+    size_t room = shop->draft.vertex_count + 1;
     simplifier work = {
         .shop = shop,
         .draft = &shop->draft,

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
+#include "common/ranges.h"
 #include "finish/planes.h"
-#include "finish/ranges.h"
 #include "finish/steps.h"
 
 enum {
@@ -23,6 +23,7 @@ typedef struct fit {
     float largest; // Of the unsigned distance.
     float allowed; // For that, after a move.
     zs_vector facing;
+    unsigned folds; // Before a move.
     bool stale;
 } fit;
 
@@ -116,7 +117,7 @@ static void plan_move(void *context, size_t mover) {
 // Swaps the vertex's two positions.
 static void swap_position(straddler *work, uint32_t mover) {
     uint32_t vertex = work->movers.items[mover];
-    zs_vertex *moving = &work->draft->vertices.items[vertex];
+    zs_vertex *moving = &work->draft->vertices[vertex];
     zs_vector here = zs_draft_position(work->draft, vertex);
     zs_vector there = zs_vector_load(work->elsewhere[mover], 0);
     zs_ring ring;
@@ -140,6 +141,7 @@ static bool undo_harm(straddler *work) {
         const uint32_t *corners = zs_draft_triangle(work->draft, entry->triangle);
         zs_vector facing = zs_vector_unit(zs_draft_facing(work->draft, corners));
         if (entry->stale || (entry->largest <= entry->allowed &&
+                             !(zs_folded_sides(work->draft, entry->triangle) & ~entry->folds) &&
                              zs_vector_dot(facing, zs_vector_unit(entry->facing)) > 0.9)) {
             continue;
         }
@@ -161,6 +163,7 @@ static bool run_round(straddler *work, zs_error *error) {
         float least =
             fminf(allowances[corners[0]], fminf(allowances[corners[1]], allowances[corners[2]]));
         entry->facing = zs_draft_facing(work->draft, corners);
+        entry->folds = zs_folded_sides(work->draft, entry->triangle);
         entry->allowed = fmaxf(entry->largest, 0.8F * least);
     }
     zs_for_each(work->shop->threads, work->movers.count, plan_move, work);
@@ -177,15 +180,15 @@ static bool run_round(straddler *work, zs_error *error) {
 
 static bool list_survivors(straddler *work) {
     const zs_draft *draft = work->draft;
-    work->fit_of = malloc((zs_draft_triangle_count(draft) + 1) * sizeof *work->fit_of);
-    work->mover_of = malloc((draft->vertices.count + 1) * sizeof *work->mover_of);
+    work->fit_of = malloc((draft->triangle_count + 1) * sizeof *work->fit_of);
+    work->mover_of = malloc((draft->vertex_count + 1) * sizeof *work->mover_of);
     bool fits = work->fit_of && work->mover_of;
-    for (uint32_t triangle = 0; fits && triangle < zs_draft_triangle_count(draft); triangle++) {
+    for (uint32_t triangle = 0; fits && triangle < draft->triangle_count; triangle++) {
         work->fit_of[triangle] = (uint32_t)work->fits.count;
         fits = zs_draft_triangle(draft, triangle)[0] == ZS_NO_INDEX ||
                zs_array_push(&work->fits, (fit){.triangle = triangle, .stale = true});
     }
-    for (uint32_t vertex = 0; fits && vertex < draft->vertices.count; vertex++) {
+    for (uint32_t vertex = 0; fits && vertex < draft->vertex_count; vertex++) {
         work->mover_of[vertex] = ZS_NO_INDEX;
         fits = !zs_draft_is(draft, vertex, ZS_VERTEX_RIPE) ||
                zs_draft_is(draft, vertex, ZS_VERTEX_REMOVED | ZS_VERTEX_LOCKED) ||

@@ -13,59 +13,54 @@ enum {
 };
 
 bool zs_draft_from_slab(zs_draft *draft, const zs_mesh *slab, float seam) {
-    // The spare room spares most meshes a copy when creases are added.
-    if (!zs_array_reserve(&draft->vertices, slab->vertex_count + slab->vertex_count / 16 + 1) ||
-        !zs_array_reserve(&draft->tails,
-                          3 * (slab->triangle_count + slab->triangle_count / 16 + 1))) {
+    if (!zs_draft_reserve(draft, slab->vertex_count, slab->triangle_count)) {
         return false;
     }
     for (size_t i = 0; i < slab->vertex_count; i++) {
-        zs_vertex *vertex = &draft->vertices.items[draft->vertices.count++];
-        *vertex = (zs_vertex){.flags = slab->positions[3 * i + 2] == seam ? ZS_VERTEX_ON_SEAM : 0};
-        memcpy(vertex->position, slab->positions + 3 * i, sizeof vertex->position);
+        zs_draft_add_vertex(draft, slab, i, seam);
     }
-    for (; draft->tails.count < 3 * slab->triangle_count; draft->tails.count++) {
-        draft->tails.items[draft->tails.count] = slab->indices[draft->tails.count];
+    for (size_t corner = 0; corner < 3 * slab->triangle_count; corner++) {
+        draft->tails[corner] = slab->indices[corner];
     }
+    draft->triangle_count = (unsigned)slab->triangle_count;
     return true;
 }
 
 static bool weld_vertices(zs_draft *draft, const zs_draft *rim, const zs_places *seam,
                           uint32_t *renamed, zs_error *error) {
-    for (size_t i = 0; i < rim->vertices.count; i++) {
-        const zs_vertex *vertex = &rim->vertices.items[i];
+    for (size_t i = 0; i < rim->vertex_count; i++) {
+        const zs_vertex *vertex = &rim->vertices[i];
         if (vertex->flags & ZS_VERTEX_ON_SEAM) {
             renamed[i] = zs_places_find(seam, vertex->position);
             if (renamed[i] == ZS_NO_INDEX) {
                 return zs_fail(error, "two slabs of the mesh do not meet");
             }
         } else {
-            renamed[i] = (uint32_t)draft->vertices.count;
-            if (!zs_array_push(&draft->vertices, *vertex)) {
-                return zs_fail_memory(error);
-            }
+            renamed[i] = draft->vertex_count;
+            draft->vertices[draft->vertex_count++] = *vertex;
         }
     }
     return true;
 }
 
 bool zs_draft_take_rim(zs_draft *draft, const zs_draft *rim, float seam, zs_error *error) {
-    if (rim->vertices.count == 0) {
+    if (rim->vertex_count == 0) {
         return true;
     }
     zs_places on_seam = {0};
-    uint32_t *renamed = malloc(rim->vertices.count * sizeof *renamed);
-    bool fits = renamed && zs_array_reserve(&draft->tails, draft->tails.count + rim->tails.count);
-    for (uint32_t i = 0; fits && i < draft->vertices.count; i++) {
-        const zs_vertex *vertex = &draft->vertices.items[i];
+    uint32_t *renamed = malloc(rim->vertex_count * sizeof *renamed);
+    bool fits = renamed && zs_draft_reserve(draft, rim->vertex_count, rim->triangle_count);
+    for (uint32_t i = 0; fits && i < draft->vertex_count; i++) {
+        const zs_vertex *vertex = &draft->vertices[i];
         fits = vertex->position[2] != seam || (vertex->flags & ZS_VERTEX_MOVED) ||
                zs_places_add(&on_seam, vertex->position, i);
     }
     bool done =
         (fits || zs_fail_memory(error)) && weld_vertices(draft, rim, &on_seam, renamed, error);
-    for (size_t edge = 0; done && edge < rim->tails.count; edge++) {
-        draft->tails.items[draft->tails.count++] = renamed[rim->tails.items[edge]];
+    for (size_t edge = 0; done && edge < 3 * rim->triangle_count; edge++) {
+        draft->tails[3 * draft->triangle_count + edge] = renamed[rim->tails[edge]];
     }
+    draft->triangle_count += done ? rim->triangle_count : 0;
     zs_places_free(&on_seam);
     free(renamed);
     return done;
@@ -79,12 +74,12 @@ static int least_depth(const uint8_t *depths, const uint32_t *corners) {
 // Counts the edges from each vertex to the seam, as far as the rim reaches.
 static void find_depths(const zs_draft *draft, uint8_t *depths) {
     bool has_seam = false;
-    for (uint32_t vertex = 0; vertex < draft->vertices.count; vertex++) {
+    for (uint32_t vertex = 0; vertex < draft->vertex_count; vertex++) {
         depths[vertex] = zs_draft_is(draft, vertex, ZS_VERTEX_ON_SEAM) ? 0 : FAR_FROM_SEAM;
         has_seam |= depths[vertex] == 0;
     }
     for (int depth = 1; has_seam && depth < RIM_DEPTH; depth++) {
-        for (size_t triangle = 0; triangle < zs_draft_triangle_count(draft); triangle++) {
+        for (size_t triangle = 0; triangle < draft->triangle_count; triangle++) {
             const uint32_t *corners = zs_draft_triangle(draft, triangle);
             if (corners[0] == ZS_NO_INDEX || least_depth(depths, corners) != depth - 1) {
                 continue;
@@ -97,13 +92,13 @@ static void find_depths(const zs_draft *draft, uint8_t *depths) {
 }
 
 bool zs_draft_ripen(zs_draft *draft) {
-    uint8_t *depths = calloc(draft->vertices.count + 1, 1);
+    uint8_t *depths = calloc(draft->vertex_count + 1, 1);
     if (!depths) {
         return false;
     }
     find_depths(draft, depths);
-    for (size_t vertex = 0; vertex < draft->vertices.count; vertex++) {
-        draft->vertices.items[vertex].flags |= depths[vertex] >= RIPE_DEPTH ? ZS_VERTEX_RIPE : 0;
+    for (size_t vertex = 0; vertex < draft->vertex_count; vertex++) {
+        draft->vertices[vertex].flags |= depths[vertex] >= RIPE_DEPTH ? ZS_VERTEX_RIPE : 0;
     }
     free(depths);
     return true;
@@ -127,12 +122,12 @@ static bool is_selected(const zs_draft *draft, const uint8_t *depths, size_t tri
 static bool select_triangles(const zs_draft *draft, const uint8_t *depths, bool in_rim,
                              selection *chosen) {
     size_t triangle_count = 0;
-    for (size_t triangle = 0; triangle < zs_draft_triangle_count(draft); triangle++) {
+    for (size_t triangle = 0; triangle < draft->triangle_count; triangle++) {
         triangle_count += is_selected(draft, depths, triangle, in_rim);
     }
     *chosen = (selection){.renamed = chosen->renamed,
                           .indices = malloc((3 * triangle_count + 1) * sizeof *chosen->indices)};
-    memset(chosen->renamed, 0xff, draft->vertices.count * sizeof *chosen->renamed);
+    memset(chosen->renamed, 0xff, draft->vertex_count * sizeof *chosen->renamed);
     for (size_t triangle = 0; chosen->indices && chosen->index_count < 3 * triangle_count;
          triangle++) {
         if (!is_selected(draft, depths, triangle, in_rim)) {
@@ -150,8 +145,8 @@ static bool select_triangles(const zs_draft *draft, const uint8_t *depths, bool 
 // Numbers the new vertices in the piece's order, and marks them in the draft as written.
 static void number_vertices(zs_draft *draft, const selection *chosen, zs_piece *piece,
                             uint32_t *numbers) {
-    for (size_t i = 0; i < draft->vertices.count; i++) {
-        const zs_vertex *vertex = &draft->vertices.items[i];
+    for (size_t i = 0; i < draft->vertex_count; i++) {
+        const zs_vertex *vertex = &draft->vertices[i];
         if (chosen->renamed[i] != ZS_NO_INDEX) {
             numbers[chosen->renamed[i]] =
                 vertex->flags & ZS_VERTEX_WRITTEN ? vertex->number : ZS_NO_INDEX;
@@ -162,10 +157,10 @@ static void number_vertices(zs_draft *draft, const selection *chosen, zs_piece *
             numbers[i] = (uint32_t)(piece->first_new + piece->new_count++);
         }
     }
-    for (size_t i = 0; i < draft->vertices.count; i++) {
+    for (size_t i = 0; i < draft->vertex_count; i++) {
         if (chosen->renamed[i] != ZS_NO_INDEX) {
-            draft->vertices.items[i].number = numbers[chosen->renamed[i]];
-            draft->vertices.items[i].flags |= ZS_VERTEX_WRITTEN;
+            draft->vertices[i].number = numbers[chosen->renamed[i]];
+            draft->vertices[i].flags |= ZS_VERTEX_WRITTEN;
         }
     }
 }
@@ -173,14 +168,12 @@ static void number_vertices(zs_draft *draft, const selection *chosen, zs_piece *
 static void copy_vertex(const zs_vertex *vertex, zs_mesh *mesh, size_t index) {
     memcpy(mesh->positions + 3 * index, vertex->position, sizeof vertex->position);
     if (mesh->normals) {
-        bool has_normal = zs_vector_length(zs_vector_load(vertex->normal, 0)) > 0;
-        memcpy(mesh->normals + 3 * index, has_normal ? vertex->normal : (const float[]){0, 0, 1},
-               sizeof vertex->normal);
+        memcpy(mesh->normals + 3 * index, vertex->normal, sizeof vertex->normal);
     }
 }
 
 static bool fill_piece(zs_draft *draft, const selection *chosen, const zs_release *release,
-                       zs_piece *piece, bool **on_crease) {
+                       zs_piece *piece) {
     size_t room = chosen->vertex_count + 1;
     zs_mesh mesh = {.positions = malloc(room * sizeof(float[3])),
                     .normals = release->normals ? malloc(room * sizeof(float[3])) : NULL,
@@ -189,44 +182,41 @@ static bool fill_piece(zs_draft *draft, const selection *chosen, const zs_releas
                     .triangle_count = chosen->index_count / 3};
     uint32_t *numbers = calloc(room, sizeof *numbers);
     *piece = (zs_piece){mesh, mesh, numbers, .first_new = release->first_new};
-    *on_crease = calloc(room, sizeof **on_crease);
-    if (!mesh.positions || !numbers || !*on_crease || (release->normals && !mesh.normals)) {
+    if (!mesh.positions || !numbers || (release->normals && !mesh.normals)) {
         return false;
     }
     number_vertices(draft, chosen, piece, numbers);
-    for (uint32_t i = 0; i < draft->vertices.count; i++) {
+    for (uint32_t i = 0; i < draft->vertex_count; i++) {
         if (chosen->renamed[i] != ZS_NO_INDEX) {
-            copy_vertex(&draft->vertices.items[i], &mesh, chosen->renamed[i]);
-            (*on_crease)[chosen->renamed[i]] = zs_draft_is(draft, i, ZS_VERTEX_CREASE);
+            copy_vertex(&draft->vertices[i], &mesh, chosen->renamed[i]);
         }
     }
     return true;
 }
 
 static bool fill_rim(const zs_draft *draft, const selection *chosen, zs_draft *rim) {
-    rim->tails.items = chosen->indices;
-    rim->tails.count = rim->tails.capacity = chosen->index_count;
-    if (!zs_array_reserve(&rim->vertices, chosen->vertex_count + 1)) {
+    rim->tails = chosen->indices;
+    rim->triangle_count = (unsigned)(chosen->index_count / 3);
+    if (!zs_draft_reserve(rim, chosen->vertex_count, 0)) {
         return false;
     }
-    rim->vertices.count = chosen->vertex_count;
-    for (size_t i = 0; i < draft->vertices.count; i++) {
+    rim->vertex_count = (unsigned)chosen->vertex_count;
+    for (size_t i = 0; i < draft->vertex_count; i++) {
         if (chosen->renamed[i] != ZS_NO_INDEX) {
-            rim->vertices.items[chosen->renamed[i]] = draft->vertices.items[i];
+            rim->vertices[chosen->renamed[i]] = draft->vertices[i];
         }
     }
     return true;
 }
 
-bool zs_draft_release(zs_draft *draft, const zs_release *release, zs_piece *piece, bool **on_crease,
-                      zs_draft *rim) {
-    uint8_t *depths = calloc(draft->vertices.count + 1, 1);
-    selection chosen = {.renamed = malloc((draft->vertices.count + 1) * sizeof *chosen.renamed)};
+bool zs_draft_release(zs_draft *draft, const zs_release *release, zs_piece *piece, zs_draft *rim) {
+    uint8_t *depths = calloc(draft->vertex_count + 1, 1);
+    selection chosen = {.renamed = malloc((draft->vertex_count + 1) * sizeof *chosen.renamed)};
     bool fits = depths && chosen.renamed;
     if (fits) {
         find_depths(draft, depths);
         fits = select_triangles(draft, depths, false, &chosen) &&
-               fill_piece(draft, &chosen, release, piece, on_crease) &&
+               fill_piece(draft, &chosen, release, piece) &&
                select_triangles(draft, depths, true, &chosen) && fill_rim(draft, &chosen, rim);
     }
     free(depths);

@@ -2,7 +2,7 @@
 #ifndef ZEROSET_FINISH_TRANSFER_H
 #define ZEROSET_FINISH_TRANSFER_H
 
-#include "finish/draft.h"
+#include "finish/workshop.h"
 #include "zeroset/export.h"
 
 // Fills an empty draft, and marks the vertices at the height `seam`.
@@ -20,8 +20,7 @@ typedef struct zs_release {
 } zs_release;
 
 // Copies the triangles near the seam into `rim`, which is empty, and the rest into the piece's
-// mesh. `on_crease`, which the caller frees, has an item for each vertex of that mesh.
-bool zs_draft_release(zs_draft *draft, const zs_release *release, zs_piece *piece, bool **on_crease,
-                      zs_draft *rim);
+// mesh.
+bool zs_draft_release(zs_draft *draft, const zs_release *release, zs_piece *piece, zs_draft *rim);
 
 #endif

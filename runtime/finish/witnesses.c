@@ -17,9 +17,9 @@ typedef struct fan {
 } fan;
 
 bool zs_witnesses_create(zs_witnesses *witnesses, const zs_draft *draft) {
-    size_t size = (zs_draft_triangle_count(draft) + 1) * sizeof *witnesses->first;
+    size_t size = (draft->triangle_count + 1) * sizeof *witnesses->first;
     witnesses->first = malloc(size);
-    witnesses->next = malloc((draft->vertices.count + 1) * sizeof *witnesses->next);
+    witnesses->next = malloc((draft->vertex_count + 1) * sizeof *witnesses->next);
     if (witnesses->first) {
         memset(witnesses->first, 0xff, size);
     }

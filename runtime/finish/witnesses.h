@@ -3,7 +3,7 @@
 #ifndef ZEROSET_FINISH_WITNESSES_H
 #define ZEROSET_FINISH_WITNESSES_H
 
-#include "finish/draft.h"
+#include "finish/workshop.h"
 
 // Linked lists, which end in ZS_NO_INDEX.
 typedef struct zs_witnesses {

@@ -1,106 +1,71 @@
 #include "finish/zone.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "finish/ranges.h"
-#include "finish/steps.h"
 #include "zeroset/finish.h"
 
 enum {
-    ZONE_DEPTH = 3, // The zone's triangles have a vertex fewer than this many edges from a crease.
+    ZONE_CELLS = 3, // The zone's triangles have a vertex this near to a seam.
     IN_ZONE = 1 << 0,
     IN_BULK = 1 << 1,
 };
 
-typedef struct search {
-    const zs_mesh *slab;
-    const zs_zone_request *request;
-    // For each vertex: ZONE_DEPTH on a crease, one less for each edge away, and 0 beyond. Threads
-    // that write the same item in one pass write the same number.
-    atomic_uchar *nearness;
-    int pass;
-} search;
-
-static int nearness_of(const search *work, uint32_t vertex) {
-    return atomic_load_explicit(&work->nearness[vertex], memory_order_relaxed);
+static bool is_in_zone(const zs_mesh *slab, const zs_zone_request *request, size_t triangle) {
+    float reach = ZONE_CELLS * request->cell;
+    bool is_near = false;
+    for (size_t corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
+        float height = slab->positions[3 * (size_t)slab->indices[corner] + 2];
+        is_near |= height < request->seams[0] + reach || height > request->seams[1] - reach;
+    }
+    return is_near;
 }
 
-static void raise_nearness(const search *work, const uint32_t *corners, int level) {
-    for (int i = 0; i < 3; i++) {
-        if (nearness_of(work, corners[i]) < level) {
-            atomic_store_explicit(&work->nearness[corners[i]], level, memory_order_relaxed);
+// Notes where each vertex is used, and makes room for those of the zone.
+static bool measure_zone(const zs_mesh *slab, const zs_zone_request *request, uint8_t *uses,
+                         zs_draft *draft) {
+    size_t vertices = 0;
+    size_t triangles = 0;
+    for (size_t triangle = 0; triangle < slab->triangle_count; triangle++) {
+        bool in_zone = is_in_zone(slab, request, triangle);
+        triangles += in_zone;
+        for (size_t corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
+            uint8_t *use = &uses[slab->indices[corner]];
+            vertices += in_zone && !(*use & IN_ZONE);
+            *use |= in_zone ? IN_ZONE : IN_BULK;
+        }
+    }
+    return zs_draft_reserve(draft, vertices, triangles);
+}
+
+static void copy_vertices(const zs_mesh *slab, const zs_zone_request *request, const uint8_t *uses,
+                          uint32_t *renamed, zs_draft *draft) {
+    uint64_t number = request->first_number;
+    for (size_t i = 0; i < slab->vertex_count; number += (uses[i++] & IN_BULK) != 0) {
+        if (uses[i] & IN_ZONE) {
+            renamed[i] = draft->vertex_count;
+            zs_vertex *vertex = zs_draft_add_vertex(draft, slab, i, request->seams[1]);
+            vertex->number = (uint32_t)number;
+            vertex->flags |= uses[i] & IN_BULK ? ZS_VERTEX_WRITTEN : 0;
         }
     }
 }
 
-static void mark_crease(void *context, size_t triangle) {
-    const search *work = context;
-    const uint32_t *corners = work->slab->indices + 3 * triangle;
-    for (int i = 0; i < 3; i++) {
-        float height = work->slab->positions[3 * (size_t)corners[i] + 2];
-        double cosine = zs_vector_dot(zs_vector_load(work->slab->normals, corners[i]),
-                                      zs_vector_load(work->slab->normals, corners[(i + 1) % 3]));
-        if (!(cosine >= ZS_CREASE_COSINE) || height == work->request->seams[0] ||
-            height == work->request->seams[1]) {
-            raise_nearness(work, corners, ZONE_DEPTH);
-        }
-    }
-}
-
-static bool reaches(const search *work, const uint32_t *corners, int level) {
-    return nearness_of(work, corners[0]) >= level || nearness_of(work, corners[1]) >= level ||
-           nearness_of(work, corners[2]) >= level;
-}
-
-static void spread(void *context, size_t triangle) {
-    const search *work = context;
-    const uint32_t *corners = work->slab->indices + 3 * triangle;
-    if (reaches(work, corners, work->pass + 1)) {
-        raise_nearness(work, corners, work->pass);
-    }
-}
-
-// Both sets of triangles keep the slab's vertex numbers for now.
-static bool sort_triangles(const search *work, zs_mesh *slab, zs_draft *draft, uint8_t *uses) {
+// The slab's triangles keep their vertex numbers for now.
+static void move_triangles(zs_mesh *slab, const zs_zone_request *request, const uint32_t *renamed,
+                           zs_draft *draft) {
     size_t kept = 0;
     for (size_t triangle = 0; triangle < slab->triangle_count; triangle++) {
         const uint32_t *corners = slab->indices + 3 * triangle;
-        bool in_zone = reaches(work, corners, 1);
-        for (int i = 0; i < 3; i++) {
-            uses[corners[i]] |= in_zone ? IN_ZONE : IN_BULK;
-        }
-        if (!in_zone) {
+        if (!is_in_zone(slab, request, triangle)) {
             memmove(slab->indices + 3 * kept++, corners, sizeof(uint32_t[3]));
-        } else if (!zs_draft_add_triangle(draft, corners[0], corners[1], corners[2])) {
-            return false;
+            continue;
+        }
+        unsigned *tails = draft->tails + 3 * draft->triangle_count++;
+        for (int i = 0; i < 3; i++) {
+            tails[i] = renamed[corners[i]];
         }
     }
     slab->triangle_count = kept;
-    return true;
-}
-
-static bool fill_zone(const zs_mesh *slab, const zs_zone_request *request, const uint8_t *uses,
-                      uint32_t *renamed, zs_draft *draft) {
-    uint64_t number = request->first_number;
-    for (size_t i = 0; i < slab->vertex_count; number += (uses[i++] & IN_BULK) != 0) {
-        if (!(uses[i] & IN_ZONE)) {
-            continue;
-        }
-        zs_vertex vertex = {.number = (uint32_t)number};
-        zs_vector_store(vertex.position, 0, zs_vector_load(slab->positions, i));
-        vertex.flags = (uses[i] & IN_BULK ? ZS_VERTEX_WRITTEN : 0) |
-                       (vertex.position[2] == request->seams[1] ? ZS_VERTEX_ON_SEAM : 0);
-        renamed[i] = (uint32_t)draft->vertices.count;
-        if (!zs_array_push(&draft->vertices, vertex)) {
-            return false;
-        }
-    }
-    for (size_t edge = 0; edge < draft->tails.count; edge++) {
-        draft->tails.items[edge] = renamed[draft->tails.items[edge]];
-    }
-    return true;
 }
 
 static void close_up_bulk(zs_mesh *slab, const uint8_t *uses, uint32_t *renamed) {
@@ -119,23 +84,14 @@ static void close_up_bulk(zs_mesh *slab, const uint8_t *uses, uint32_t *renamed)
 }
 
 bool zs_zone_take(zs_mesh *slab, const zs_zone_request *request, zs_draft *draft) {
-    size_t room = slab->vertex_count + 1;
-    search work = {slab, request, .nearness = calloc(room, sizeof *work.nearness)};
-    uint8_t *uses = calloc(room, 1);
-    uint32_t *renamed = calloc(room, sizeof *renamed);
-    bool fits = work.nearness && uses && renamed;
+    uint8_t *uses = calloc(slab->vertex_count + 1, 1);
+    uint32_t *renamed = calloc(slab->vertex_count + 1, sizeof *renamed);
+    bool fits = uses && renamed && measure_zone(slab, request, uses, draft);
     if (fits) {
-        zs_for_each(request->threads, slab->triangle_count, mark_crease, &work);
-        for (work.pass = ZONE_DEPTH - 1; work.pass > 0; work.pass--) {
-            zs_for_each(request->threads, slab->triangle_count, spread, &work);
-        }
-        fits = sort_triangles(&work, slab, draft, uses) &&
-               fill_zone(slab, request, uses, renamed, draft);
-    }
-    if (fits) {
+        copy_vertices(slab, request, uses, renamed, draft);
+        move_triangles(slab, request, renamed, draft);
         close_up_bulk(slab, uses, renamed);
     }
-    free(work.nearness);
     free(uses);
     free(renamed);
     return fits;
@@ -164,8 +120,8 @@ static bool make_room(zs_mesh *slab, const zs_mesh *more) {
 }
 
 // The slab's vertices have the numbers just below the piece's new ones.
-static void append_piece(zs_mesh *slab, const zs_piece *piece, const bool *on_crease,
-                         uint32_t *numbers, bool *all_on_crease, uint32_t *renamed) {
+static void append_piece(zs_mesh *slab, const zs_piece *piece, uint32_t *numbers,
+                         uint32_t *renamed) {
     const zs_mesh *zone = &piece->mesh;
     uint64_t first_number = piece->first_new - slab->vertex_count;
     for (size_t i = 0; i < slab->vertex_count; i++) {
@@ -176,7 +132,6 @@ static void append_piece(zs_mesh *slab, const zs_piece *piece, const bool *on_cr
         bool is_shared = number >= first_number && number < piece->first_new;
         renamed[i] = (uint32_t)(is_shared ? number - first_number : slab->vertex_count++);
         numbers[renamed[i]] = number;
-        all_on_crease[renamed[i]] = on_crease[i];
         zs_vector_store(slab->positions, renamed[i], zs_vector_load(zone->positions, i));
         if (zone->normals) {
             zs_vector_store(slab->normals, renamed[i], zs_vector_load(zone->normals, i));
@@ -188,26 +143,22 @@ static void append_piece(zs_mesh *slab, const zs_piece *piece, const bool *on_cr
     slab->triangle_count += zone->triangle_count;
 }
 
-bool zs_zone_restore(zs_mesh *slab, zs_piece *piece, bool **on_crease) {
+bool zs_zone_restore(zs_mesh *slab, zs_piece *piece) {
     size_t bulk_count = slab->vertex_count;
     size_t room = bulk_count + piece->mesh.vertex_count + 1;
     uint32_t *numbers = malloc(room * sizeof *numbers);
-    bool *all_on_crease = calloc(room, sizeof *all_on_crease);
     uint32_t *renamed = calloc(piece->mesh.vertex_count + 1, sizeof *renamed);
-    if (!numbers || !all_on_crease || !renamed || !make_room(slab, &piece->mesh)) {
+    if (!numbers || !renamed || !make_room(slab, &piece->mesh)) {
         free(numbers);
-        free(all_on_crease);
         free(renamed);
         return false;
     }
-    append_piece(slab, piece, *on_crease, numbers, all_on_crease, renamed);
+    append_piece(slab, piece, numbers, renamed);
     zs_piece whole = {*slab, *slab, numbers, piece->first_new - bulk_count,
                       .new_count = piece->new_count + bulk_count};
     zs_piece_free(piece);
     *piece = whole;
     *slab = (zs_mesh){0};
     free(renamed);
-    free(*on_crease);
-    *on_crease = all_on_crease;
     return true;
 }

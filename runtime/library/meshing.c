@@ -5,15 +5,16 @@
 #include "stream.h"
 
 static bool mesh_whole(zs_task *task, zs_error *error) {
-    zs_mesh_options options = {.normals = zs_task_needs_normals(task, task->job.normals),
-                               .memory_limit = task->job.memory,
-                               .progress = &task->progress};
+    zs_mesh_options options = zs_task_mesh_options(task, task->job.normals, 0, 0);
+    options.memory_limit = task->job.memory;
+    options.progress = &task->progress;
     zs_mesh_summary summary;
     if (!zs_task_run_mesher(task, task->solid->whole, &options, &summary, error)) {
         return false;
     }
     task->outcome.vertices = summary.vertices;
     task->outcome.triangles = summary.triangles;
+    task->outcome.crumbs = summary.crumbs;
     task->outcome.pieces = 1;
     return true;
 }
@@ -24,10 +25,9 @@ bool zs_solid_mesh_resident(zs_solid *solid, const zs_job *job, zs_mesh *view, z
     if (!zs_task_begin(&task, solid, job, error)) {
         return false;
     }
-    if (zs_task_edits(&task) || task.job.colors) {
-        return zs_fail(
-            error,
-            "a sharp, simplified or coloured mesh is made in host memory: use zs_solid_mesh");
+    if (task.job.tolerance > 0 || task.job.colors) {
+        return zs_fail(error,
+                       "a simplified or coloured mesh is made in host memory: use zs_solid_mesh");
     }
     bool done = mesh_whole(&task, error) && zs_task_end(&task, outcome, error);
     if (done && view) {

@@ -18,18 +18,16 @@ static bool report_share(void *user, const char *stage, double fraction) {
 
 // What the mesher may use. Editing a mesh takes more again than making it.
 static size_t mesher_share(const zs_task *task) {
-    return task->memory / ZS_MEMORY_SHARES / (zs_task_edits(task) ? 2 : 1) + 1;
+    bool edits = task->job.sharp || task->job.tolerance > 0;
+    return task->memory / ZS_MEMORY_SHARES / (edits ? 2 : 1) + 1;
 }
 
 static bool try_slab(zs_slabs *slabs, size_t memory, zs_mesh_summary *summary, zs_error *error) {
     zs_progress progress = {report_share, slabs};
-    zs_mesh_options options = {
-        .normals = zs_task_needs_normals(slabs->task, slabs->normals),
-        .first_layer = slabs->next_layer,
-        .layer_count = slabs->layers_to_try,
-        .memory_limit = memory,
-        .progress = &progress,
-    };
+    zs_mesh_options options =
+        zs_task_mesh_options(slabs->task, slabs->normals, slabs->next_layer, slabs->layers_to_try);
+    options.memory_limit = memory;
+    options.progress = &progress;
     return zs_task_run_mesher(slabs->task, slabs->field, &options, summary, error);
 }
 
@@ -38,7 +36,9 @@ static bool try_slab(zs_slabs *slabs, size_t memory, zs_mesh_summary *summary, z
 static bool is_within_share(const zs_task *task, const zs_mesh_summary *summary) {
     const uint64_t triangle_bytes = 32;
     const uint64_t brick_bytes = 256;
-    return summary->triangles * triangle_bytes + summary->bricks * brick_bytes <=
+    const uint64_t edited_bytes = 96;
+    return summary->triangles * triangle_bytes + summary->bricks * brick_bytes +
+               summary->edited * edited_bytes <=
            mesher_share(task);
 }
 
@@ -110,6 +110,7 @@ bool zs_slabs_next(zs_slabs *slabs, zs_piece *piece, zs_error *error) {
         return false;
     }
     slabs->task->outcome.finish_ms += zs_milliseconds() - start;
+    slabs->crumbs += summary.crumbs;
     slabs->vertices += piece->new_count;
     slabs->triangles += piece->mesh.triangle_count;
     return true;

@@ -123,6 +123,7 @@ static bool read_afresh(zs_stream *stream, part_record *record, zs_slabs *slabs,
 static void add_to_outcome(zs_stream *stream, size_t part, const zs_slabs *slabs) {
     zs_task *task = stream->task;
     zs_task_add_tally(task, zs_finisher_tally(slabs->finisher));
+    task->outcome.crumbs += slabs->crumbs;
     task->outcome.vertices += slabs->vertices;
     task->outcome.triangles += slabs->triangles;
     task->outcome.pieces += slabs->plan->count;

@@ -61,12 +61,13 @@ zs_finish_options zs_task_finish_options(const zs_task *task, bool normals) {
                                .progress = &task->progress};
 }
 
-bool zs_task_edits(const zs_task *task) {
-    return task->job.sharp || task->job.tolerance > 0;
-}
-
-bool zs_task_needs_normals(const zs_task *task, bool wanted) {
-    return zs_task_edits(task) ? task->job.tolerance == 0 && !task->settles_all : wanted;
+zs_mesh_options zs_task_mesh_options(const zs_task *task, bool normals, int first_layer,
+                                     int layer_count) {
+    zs_finish_options finish = zs_task_finish_options(task, normals);
+    zs_mesh_options options = {
+        .settled = task->settles_all, .first_layer = first_layer, .layer_count = layer_count};
+    zs_finish_instruct(&finish, &task->grid, &options);
+    return options;
 }
 
 void zs_task_add_tally(zs_task *task, zs_finish_tally tally) {

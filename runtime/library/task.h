@@ -14,8 +14,7 @@ typedef struct zs_task {
     zs_grid grid;
     zs_outcome outcome;
     size_t memory;
-    bool
-        settles_all; // Sharpening moves every vertex onto the surface, not only those near creases.
+    bool settles_all; // Every vertex is moved onto the surface, not only those near creases.
     bool clipped;
 } zs_task;
 
@@ -23,13 +22,11 @@ bool zs_job_grid(const zs_scene *scene, const zs_job *job, zs_grid *grid, zs_err
 
 bool zs_task_begin(zs_task *task, zs_solid *solid, const zs_job *job, zs_error *error);
 
-// Whether the job asks for more than the mesher's own triangles.
-bool zs_task_edits(const zs_task *task);
-
-// Whether the mesher must give normals, when the result is or is not to have them.
-bool zs_task_needs_normals(const zs_task *task, bool wanted);
-
+// For a result that is or is not to have normals.
 zs_finish_options zs_task_finish_options(const zs_task *task, bool normals);
+zs_mesh_options zs_task_mesh_options(const zs_task *task, bool normals, int first_layer,
+                                     int layer_count);
+
 void zs_task_add_tally(zs_task *task, zs_finish_tally tally);
 
 // How many points to scatter: `most` for a small tree, and fewer as each grows dearer.

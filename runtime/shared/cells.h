@@ -115,6 +115,12 @@ ZS_INLINE unsigned zs_cell_word_place(unsigned word) {
     return word & 0x7ff;
 }
 
+// Along an axis, the sample at the cell's lowest corner.
+ZS_INLINE unsigned zs_cell_word_sample(unsigned word, unsigned axis) {
+    unsigned row = zs_cell_word_place(word) >> 4;
+    return axis == 0 ? word & 7 : (axis == 1 ? row % ZS_BRICK_SIDE : row / ZS_BRICK_SIDE);
+}
+
 ZS_INLINE unsigned zs_cell_word_pattern(unsigned word) {
     return word >> 11 & 0xff;
 }
@@ -162,6 +168,15 @@ ZS_INLINE void zs_write_cell_vertices(const float *samples, unsigned cell, unsig
 
 ZS_INLINE unsigned zs_vertex_word_axis(unsigned word) {
     return word >> 9 & 3;
+}
+
+// Along an axis, the sample at which a vertex's edge starts.
+ZS_INLINE unsigned zs_vertex_word_sample(unsigned word, unsigned axis) {
+    return word >> 3 * axis & 7;
+}
+
+ZS_INLINE float zs_vertex_word_fraction(unsigned word) {
+    return (float)(int)(word >> 12) * (1 / ZS_FRACTION_STEPS);
 }
 
 // 1 if the outside is at the upper end of a vertex's edge, and otherwise -1.

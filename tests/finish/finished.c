@@ -40,13 +40,14 @@ static void mesh_in_slabs(zs_field *field, const zs_grid *grid, zs_backend *back
                           zs_recipe recipe, zs_finished *result) {
     zs_finish_options options = {recipe.sharp, recipe.tolerance, .threads = recipe.threads};
     zs_finisher *finisher = zs_finisher_create(field, grid, &options, NULL);
+    uint64_t crumbs = 0;
     int layers = zs_grid_layers(grid);
     for (int first = 0, end; first < layers; first = end) {
         end = recipe.slab_layers && first + recipe.slab_layers < layers ? first + recipe.slab_layers
                                                                         : layers;
-        zs_mesh_options slab_options = {
-            .normals = true, .first_layer = first, .layer_count = end - first};
-        zs_mesh_summary summary;
+        zs_mesh_options slab_options = {.first_layer = first, .layer_count = end - first};
+        zs_finish_instruct(&options, grid, &slab_options);
+        zs_mesh_summary summary = {0};
         zs_mesh slab;
         zs_piece piece = {0};
         zs_error error;
@@ -55,10 +56,12 @@ static void mesh_in_slabs(zs_field *field, const zs_grid *grid, zs_backend *back
             !zs_finisher_add(finisher, &slab, end, &piece, &error)) {
             fail_msg("%s", error.message);
         }
+        crumbs += summary.crumbs;
         gather(&result->mesh, &piece);
         zs_piece_free(&piece);
     }
     result->tally = zs_finisher_tally(finisher);
+    result->tally.crumbs += crumbs;
     zs_finisher_destroy(finisher);
 }
 

@@ -136,13 +136,14 @@ static void normals_split_at_creases(void **state) {
     zs_grid grid;
     zs_mesh_summary summary;
     zs_mesh mesh = {0};
+    zs_finish_options finish = {true, 0.01, .normals = true};
+    zs_mesh_options options = {.normals = true, .sharp = true, .settled = true};
     assert_true(
         zs_grid_plan(&(zs_grid_request){{{-1.3, -1.2, -1.4}, {1.2, 1.4, 1.3}}, .resolution = 16},
                      &grid, NULL) &&
-        zs_field_mesh(field, &grid, &(zs_mesh_options){0}, &summary, NULL) &&
+        zs_field_mesh(field, &grid, &options, &summary, NULL) &&
         zs_backend_take_mesh(backend, &mesh, NULL) &&
-        zs_mesh_finish(field, &grid, &(zs_finish_options){true, 0.01, .normals = true}, &mesh, NULL,
-                       NULL));
+        zs_mesh_finish(field, &grid, &finish, &mesh, NULL, NULL));
     assert_int_equal(mesh.triangle_count, 12);
     assert_int_equal(mesh.vertex_count, 24);
     for (size_t i = 0; i < 3 * mesh.vertex_count; i++) {

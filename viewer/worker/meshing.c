@@ -51,10 +51,12 @@ static bool map_destination(void *user, zs_mesh *mesh, zs_error *error) {
     return true;
 }
 
-static bool mesh_in_place(worker *self, zs_field *field, destination *target, mesh_news *result,
-                          zs_error *error) {
-    zs_mesh_options options = {
-        .normals = true, .target = {map_destination, target}, .progress = &self->progress};
+static bool mesh_in_place(worker *self, zs_field *field, bool sharp, destination *target,
+                          mesh_news *result, zs_error *error) {
+    zs_mesh_options options = {.normals = true,
+                               .sharp = sharp,
+                               .target = {map_destination, target},
+                               .progress = &self->progress};
     bool made = zs_field_mesh(field, &result->grid, &options, &result->summary, error);
     if (!target->mapped.positions) {
         return made;
@@ -97,15 +99,15 @@ static bool paint_on_host(const worker *self, zs_mesh *mesh, mesh_news *result, 
 
 static bool mesh_through_host(worker *self, zs_field *field, const zs_finish_options *finish,
                               destination *target, mesh_news *result, zs_error *error) {
-    bool edits = zs_finish_edits(finish);
-    zs_mesh_options options = {.normals = !edits, .progress = &self->progress};
+    zs_mesh_options options = {.progress = &self->progress};
+    zs_finish_instruct(finish, &result->grid, &options);
     if (!zs_field_mesh(field, &result->grid, &options, &result->summary, error)) {
         return false;
     }
     zs_mesh mesh = {0};
     double start = zs_milliseconds();
     bool made = zs_backend_take_mesh(self->backend, &mesh, error);
-    if (made && edits && mesh.triangle_count > 0) {
+    if (made && finish->tolerance > 0 && mesh.triangle_count > 0) {
         double taken = zs_milliseconds();
         made = zs_mesh_finish(field, &result->grid, finish, &mesh, NULL, error);
         result->finish_ms = zs_milliseconds() - taken;
@@ -129,8 +131,8 @@ bool mesh_into_buffer(worker *self, zs_field *field, mesh_news *result, zs_error
                                 .normals = true,
                                 .threads = self->device->threads,
                                 .progress = &self->progress};
-    result->in_place = self->in_place && !zs_finish_edits(&finish);
-    bool made = result->in_place ? mesh_in_place(self, field, &target, result, error)
+    result->in_place = self->in_place && finish.tolerance == 0;
+    bool made = result->in_place ? mesh_in_place(self, field, finish.sharp, &target, result, error)
                                  : mesh_through_host(self, field, &finish, &target, result, error);
     glFinish(); // Another context is to draw it.
     result->mesh = target.layout;

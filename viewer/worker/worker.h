@@ -28,7 +28,7 @@ typedef struct mesh_news {
     double asked_at;
     double work_ms; // All that the worker spent on it.
     double field_ms;
-    double finish_ms; // Sharpening and simplifying.
+    double finish_ms; // Simplifying.
     double color_ms;
     double upload_ms;
     bool in_place; // It never left the device.

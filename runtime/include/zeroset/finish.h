@@ -1,4 +1,4 @@
-// Joins the mesher's slabs into one surface, and on request sharpens and simplifies it.
+// Joins the mesher's slabs into one surface, and on request simplifies it.
 #ifndef ZEROSET_FINISH_H
 #define ZEROSET_FINISH_H
 
@@ -8,19 +8,21 @@
 typedef struct zs_finish_options {
     bool sharp;
     double tolerance; // 0 removes no vertex.
-    // Of the result, when it is edited. Sharpening is far quicker, and touches only what lies near
-    // creases, if the mesher gave normals too.
-    bool normals;
+    bool normals;     // Of the result.
     int threads;
     const zs_progress *progress;
 } zs_finish_options;
 
 typedef struct zs_finish_tally {
-    uint64_t crumbs;  // Shells smaller than a cell, which were dropped.
+    uint64_t crumbs;  // Shells smaller than a cell, dropped here and not by the mesher.
     double deviation; // With a tolerance: the farthest from the surface that a triangle was found.
 } zs_finish_tally;
 
 typedef struct zs_finisher zs_finisher;
+
+// Adds to the mesher's options, whose layers are set, what finishing its mesh will need.
+void zs_finish_instruct(const zs_finish_options *options, const zs_grid *grid,
+                        zs_mesh_options *mesher);
 
 // The field, the grid and the options' progress must outlive it.
 zs_finisher *zs_finisher_create(zs_field *field, const zs_grid *grid,
@@ -41,9 +43,5 @@ void zs_piece_free(zs_piece *piece);
 // is repeated for each side. A failure leaves the mesh empty. `tally` may be NULL.
 bool zs_mesh_finish(zs_field *field, const zs_grid *grid, const zs_finish_options *options,
                     zs_mesh *mesh, zs_finish_tally *tally, zs_error *error);
-
-static inline bool zs_finish_edits(const zs_finish_options *options) {
-    return options->sharp || options->tolerance > 0;
-}
 
 #endif

@@ -120,6 +120,10 @@ typedef struct zs_mesh_target {
 
 typedef struct zs_mesh_options {
     bool normals;
+    // Recovers edges and corners, and drops crumbs. A vertex on a crease has a normal of zero.
+    // Creases are left unjoined at the faces between slabs, for finish.h to join.
+    bool sharp;
+    bool settled; // Moves every vertex along its edge onto the true surface.
     // Meshes only these of the grid's layers; a count of 0 means all the rest. Two such slabs have
     // the same bits for the vertices of the face between them.
     int first_layer;
@@ -135,13 +139,14 @@ typedef struct zs_mesh_summary {
     uint64_t vertices;
     uint64_t triangles; // 0 when the grid finds no surface, which is not a failure here.
     uint64_t bricks;    // Those that were sampled.
+    uint64_t edited;    // The triangles near creases, of a sharp mesh.
+    uint64_t crumbs;    // Shells smaller than a cell, which sharpening dropped.
     bool clipped;       // The solid reaches past the grid, and was capped.
     double mesh_ms;     // Until positions and indices were complete in the back end's memory.
     double normals_ms;
 } zs_mesh_summary;
 
-// Leaves the mesh in the back end's memory, until any of its fields is meshed again. Each triangle
-// lies in one cell, and those of a cell are listed together.
+// Leaves the mesh in the back end's memory, until any of its fields is meshed again.
 bool zs_field_mesh(zs_field *field, const zs_grid *grid, const zs_mesh_options *options,
                    zs_mesh_summary *summary, zs_error *error);
 

@@ -224,7 +224,7 @@ typedef struct zs_outcome {
     double mesh_ms;         // Until positions and indices were complete in the device's memory.
     double normals_ms;
     double download_ms;
-    double finish_ms; // Sharpening and simplifying.
+    double finish_ms; // Joining slabs, simplifying, splitting normals and colouring.
     double write_ms;
 } zs_outcome;
 
@@ -237,7 +237,7 @@ ZS_API bool zs_solid_mesh(zs_solid *solid, const zs_job *job, zs_mesh *mesh, zs_
 
 // The same, but leaves the mesh in the device's memory until the next call on that device. The
 // arrays of `view`, which may be NULL, are the device's own: CUDA pointers on a GPU. The job
-// cannot ask for `sharp`, `tolerance` or `colors`.
+// cannot ask for `tolerance` or `colors`. With `sharp`, a vertex on a crease has a normal of zero.
 ZS_API bool zs_solid_mesh_resident(zs_solid *solid, const zs_job *job, zs_mesh *view,
                                    zs_outcome *outcome, zs_error *error);
 

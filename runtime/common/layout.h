@@ -1,6 +1,6 @@
 // Lays several arrays out in one allocation: once to learn its size, and again to place them.
-#ifndef ZEROSET_CUDA_LAYOUT_H
-#define ZEROSET_CUDA_LAYOUT_H
+#ifndef ZEROSET_COMMON_LAYOUT_H
+#define ZEROSET_COMMON_LAYOUT_H
 
 #include <stddef.h>
 

@@ -1,4 +1,4 @@
-#include "finish/ranges.h"
+#include "common/ranges.h"
 
 #include "zeroset/parallel.h"
 

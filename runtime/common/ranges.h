@@ -1,6 +1,6 @@
 // A parallel loop over many small items that cannot fail.
-#ifndef ZEROSET_FINISH_RANGES_H
-#define ZEROSET_FINISH_RANGES_H
+#ifndef ZEROSET_COMMON_RANGES_H
+#define ZEROSET_COMMON_RANGES_H
 
 #include <stddef.h>
 

@@ -1,0 +1,60 @@
+#include "common/mending.h"
+
+#include "common/ranges.h"
+
+typedef struct pass_run {
+    const zs_mender *mender;
+    void (*pass)(const zs_mender *mender, unsigned item);
+} pass_run;
+
+static void visit(void *context, size_t item) {
+    const pass_run *run = context;
+    run->pass(run->mender, (unsigned)item);
+}
+
+#define ZS_FOR_ALL(mender, count, team, pass)                                                      \
+    zs_for_each(((zs_host_mender *)(mender))->threads, count, visit, &(pass_run){mender, pass})
+
+#include "draft/link.h"
+#include "draft/mend.h"
+
+void zs_lay_out_mender(zs_mender *mender, size_t vertices, size_t triangles, zs_layout *zeroed,
+                       zs_layout *rest) {
+    mender->heads = zs_layout_add(zeroed, vertices, sizeof *mender->heads);
+    mender->claims = zs_layout_add(zeroed, vertices, sizeof *mender->claims);
+    mender->links = zs_layout_add(rest, 3 * triangles > vertices ? 3 * triangles : vertices,
+                                  sizeof *mender->links);
+    mender->listed = zs_layout_add(rest, triangles, sizeof *mender->listed);
+    mender->votes = zs_layout_add(rest, triangles, sizeof *mender->votes);
+    mender->nudges = zs_layout_add(rest, vertices, sizeof *mender->nudges);
+}
+
+bool zs_check_separated(const zs_mend_counters *counters, zs_error *error) {
+    return counters->nudged[ZS_NUDGING_ROUNDS - 1] == 0 ||
+           zs_fail(error, "vertices could not be kept apart at this cell size; try another");
+}
+
+static void chain_triangle(const zs_mender *mender, unsigned triangle) {
+    zs_chain_triangle(mender, triangle, zs_draft_triangle(&mender->draft, triangle));
+}
+
+void zs_host_chain(zs_host_mender *host) {
+    ZS_FOR_ALL(&host->mender, host->mender.draft.triangle_count, 1, chain_triangle);
+}
+
+void zs_host_link(zs_host_mender *host) {
+    ZS_FOR_ALL(&host->mender, host->mender.draft.vertex_count, 1, zs_link_vertex);
+}
+
+void zs_host_drop_crumbs(zs_host_mender *host) {
+    zs_drop_crumbs(&host->mender);
+}
+
+void zs_host_unfold_creases(zs_host_mender *host) {
+    zs_unfold_creases(&host->mender);
+}
+
+bool zs_host_separate_vertices(zs_host_mender *host, zs_error *error) {
+    zs_separate_vertices(&host->mender);
+    return zs_check_separated(host->mender.counters, error);
+}

@@ -1,0 +1,30 @@
+// Runs the passes of draft/ on the host's threads, and lays out their memory for either back end.
+#ifndef ZEROSET_COMMON_MENDING_H
+#define ZEROSET_COMMON_MENDING_H
+
+#include "common/layout.h"
+#include "draft/mender.h"
+#include "zeroset/error.h"
+
+typedef struct zs_host_mender {
+    zs_mender mender; // First, so that one leads to the other.
+    int threads;
+} zs_host_mender;
+
+// All but the counters and the draft's own arrays. The two layouts may be one.
+void zs_lay_out_mender(zs_mender *mender, size_t vertices, size_t triangles, zs_layout *zeroed,
+                       zs_layout *rest);
+
+// Fails if the last of the nudges left vertices that were not apart.
+bool zs_check_separated(const zs_mend_counters *counters, zs_error *error);
+
+// The first half of linking, for a draft whose triangles were not chained as they were made.
+void zs_host_chain(zs_host_mender *host);
+void zs_host_link(zs_host_mender *host);
+
+// As in draft/mend.h.
+void zs_host_drop_crumbs(zs_host_mender *host);
+void zs_host_unfold_creases(zs_host_mender *host);
+bool zs_host_separate_vertices(zs_host_mender *host, zs_error *error);
+
+#endif

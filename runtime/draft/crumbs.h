@@ -1,0 +1,78 @@
+// Finds and removes closed shells that are smaller than a cell.
+#ifndef ZEROSET_DRAFT_CRUMBS_H
+#define ZEROSET_DRAFT_CRUMBS_H
+
+#include "draft/edits.h"
+#include "draft/mender.h"
+
+// Six on the edges around one sample, and one for each of the eight cells there.
+#define ZS_MOST_CRUMB_VERTICES 14
+
+typedef struct zs_crumb {
+    unsigned vertices[ZS_MOST_CRUMB_VERTICES];
+    int count;
+} zs_crumb;
+
+// Adds the vertex unless it is there. False if it shows the shell to be no crumb.
+ZS_INLINE bool zs_crumb_add(const zs_draft *draft, zs_crumb *crumb, unsigned vertex) {
+    for (int i = 0; i < crumb->count; i++) {
+        if (crumb->vertices[i] == vertex) {
+            return true;
+        }
+        zs_xyz apart = zs_draft_offset(draft, crumb->vertices[i], vertex);
+        if (fabsf(apart.x) >= 1 || fabsf(apart.y) >= 1 || fabsf(apart.z) >= 1) {
+            return false;
+        }
+    }
+    if (crumb->count == ZS_MOST_CRUMB_VERTICES) {
+        return false;
+    }
+    crumb->vertices[crumb->count++] = vertex;
+    return true;
+}
+
+// Each shell is judged from its first vertex, so most searches end at once.
+ZS_INLINE bool zs_gather_crumb(const zs_draft *draft, unsigned start, zs_crumb *crumb) {
+    crumb->vertices[0] = start;
+    crumb->count = 1;
+    for (int next = 0; next < crumb->count; next++) {
+        if (zs_draft_is(draft, crumb->vertices[next], ZS_VERTEX_LOCKED | ZS_VERTEX_REMOVED)) {
+            return false;
+        }
+        unsigned first = draft->vertices[crumb->vertices[next]].spoke;
+        unsigned spoke = first;
+        do {
+            unsigned neighbour = zs_draft_head(draft, spoke);
+            if (neighbour < start || !zs_crumb_add(draft, crumb, neighbour)) {
+                return false;
+            }
+            spoke = zs_draft_next_spoke(draft, spoke);
+        } while (spoke != first);
+    }
+    return true;
+}
+
+// Lists the vertex if it is the first of a crumb.
+ZS_INLINE void zs_find_crumb(const zs_mender *mender, unsigned vertex) {
+    zs_crumb crumb;
+    if (zs_gather_crumb(&mender->draft, vertex, &crumb)) {
+        mender->listed[zs_atomic_add(&mender->counters->crumbs, 1U)] = vertex;
+    }
+}
+
+ZS_INLINE void zs_drop_crumb(const zs_mender *mender, unsigned item) {
+    const zs_draft *draft = &mender->draft;
+    zs_crumb crumb;
+    zs_gather_crumb(draft, mender->listed[item], &crumb);
+    for (int i = 0; i < crumb.count; i++) {
+        zs_vertex *vertex = &draft->vertices[crumb.vertices[i]];
+        unsigned spoke = vertex->spoke;
+        do {
+            zs_draft_remove_triangle(draft, spoke / 3);
+            spoke = zs_draft_next_spoke(draft, spoke);
+        } while (spoke != vertex->spoke);
+        vertex->flags |= ZS_VERTEX_REMOVED;
+    }
+}
+
+#endif

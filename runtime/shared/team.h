@@ -1,0 +1,94 @@
+// What lets one data-parallel pass run on both back ends: atomics, and teams.
+//
+// A team works on one item together. On a GPU it is a warp, and on a CPU a single thread. All of a
+// team must make the same calls to the zs_team functions.
+#ifndef ZEROSET_SHARED_TEAM_H
+#define ZEROSET_SHARED_TEAM_H
+
+#include "shared/bits.h"
+
+// The atomics return what was there before, and order nothing else.
+#ifdef __CUDACC__
+
+#define ZS_TEAM 32
+
+// Goes before a loop that reads the field, so that the kernel has one copy of the interpreter.
+#define ZS_ROLLED _Pragma("unroll 1")
+
+#define zs_atomic_add atomicAdd
+#define zs_atomic_or atomicOr
+#define zs_atomic_swap atomicExch
+#define zs_atomic_max atomicMax
+
+ZS_INLINE unsigned zs_team_member() {
+    return threadIdx.x % ZS_TEAM;
+}
+
+// Gives each member the sum of `running` and the amounts of those before it, and then adds all the
+// amounts to `running`.
+ZS_INLINE unsigned zs_team_take(unsigned *running, unsigned amount) {
+    unsigned sum = amount;
+    for (unsigned distance = 1; distance < ZS_TEAM; distance *= 2) {
+        unsigned earlier = __shfl_up_sync(~0U, sum, distance);
+        sum += zs_team_member() >= distance ? earlier : 0;
+    }
+    unsigned own = *running + sum - amount;
+    *running += __shfl_sync(~0U, sum, ZS_TEAM - 1);
+    return own;
+}
+
+ZS_INLINE unsigned zs_team_or(unsigned bits) {
+    for (unsigned distance = 1; distance < ZS_TEAM; distance *= 2) {
+        bits |= __shfl_xor_sync(~0U, bits, distance);
+    }
+    return bits;
+}
+
+#else
+
+#define ZS_TEAM 1
+#define ZS_ROLLED
+
+#define zs_atomic_add(place, amount) __atomic_fetch_add(place, amount, __ATOMIC_RELAXED)
+#define zs_atomic_or(place, bits) __atomic_fetch_or(place, bits, __ATOMIC_RELAXED)
+#define zs_atomic_swap(place, value) __atomic_exchange_n(place, value, __ATOMIC_RELAXED)
+
+ZS_INLINE zs_u64 zs_atomic_max(zs_u64 *place, zs_u64 value) {
+    zs_u64 seen = __atomic_load_n(place, __ATOMIC_RELAXED);
+    while (seen < value && !__atomic_compare_exchange_n(place, &seen, value, true, __ATOMIC_RELAXED,
+                                                        __ATOMIC_RELAXED)) {
+    }
+    return seen;
+}
+
+ZS_INLINE unsigned zs_team_member(void) {
+    return 0;
+}
+
+ZS_INLINE unsigned zs_team_take(unsigned *running, unsigned amount) {
+    *running += amount;
+    return *running - amount;
+}
+
+ZS_INLINE unsigned zs_team_or(unsigned bits) {
+    return bits;
+}
+
+#endif
+
+// Puts an item at the front of a chain, and returns the link to the rest. A link is an item plus 1,
+// so a zeroed chain is empty.
+ZS_INLINE unsigned zs_chain_push(unsigned *head, unsigned item) {
+    return zs_atomic_swap(head, item + 1);
+}
+
+// Mixes a word into a hash, whose high bits are the good ones.
+ZS_INLINE unsigned zs_hash_add(unsigned hash, unsigned word) {
+    return (hash ^ hash >> 15 ^ word) * 0x9e3779b1U;
+}
+
+ZS_INLINE unsigned zs_hash_bucket(unsigned hash, unsigned bucket_count) {
+    return (unsigned)((zs_u64)hash * bucket_count >> 32);
+}
+
+#endif

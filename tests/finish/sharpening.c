@@ -1,0 +1,194 @@
+// The back ends' own sharpening. The argument names the one to test.
+#include <stdlib.h>
+
+#include "support/backends.h"
+#include "support/random_tree.h"
+#include "support/scenes.h"
+
+static const zs_field_options interpreted = {.evaluator = ZS_EVALUATOR_INTERPRETED};
+static const zs_mesh_options sharp = {.normals = true, .sharp = true};
+static const char *const drilled =
+    "local drill = cylinder(0.475, 4)\n"
+    "return (sphere(0.95) * box(1.425) - drill - drill:rotate('x', 90)):rotate({ 1, 2, 3 }, 9)";
+
+static zs_backend *backend;
+
+static bool is_on_crease(const zs_mesh *mesh, size_t vertex) {
+    const float *normal = mesh->normals + 3 * vertex;
+    return normal[0] == 0 && normal[1] == 0 && normal[2] == 0;
+}
+
+static size_t count_crease_vertices(const zs_mesh *mesh) {
+    size_t count = 0;
+    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        count += is_on_crease(mesh, vertex);
+    }
+    return count;
+}
+
+static void a_zero_normal_marks_each_vertex_on_an_edge(void **state) {
+    (void)state;
+    zs_scene *scene = zs_test_scene("return box(1.3)", NULL);
+    zs_grid grid = zs_test_grid(1, 48);
+    zs_mesh mesh = zs_test_mesh(backend, scene->shape, &grid, &interpreted, &sharp);
+    assert_near(zs_test_valid(&mesh), 1.3 * 1.3 * 1.3, 1e-5);
+    for (size_t vertex = 0; vertex < mesh.vertex_count; vertex++) {
+        int faces = 0;
+        for (size_t axis = 0; axis < 3; axis++) {
+            faces += fabs(fabsf(mesh.positions[3 * vertex + axis]) - 0.65) < 1e-5;
+        }
+        assert_in_range(faces, 1, 3);
+        assert_int_equal(is_on_crease(&mesh, vertex), faces > 1);
+    }
+    zs_mesh_free(&mesh);
+    zs_scene_destroy(scene);
+}
+
+// The CPU has another order of work, other tapes, and no pools to outgrow.
+static void back_ends_and_tapes_change_no_byte(void **state) {
+    (void)state;
+    zs_backend *cpu = zs_backend_open(&(zs_backend_options){ZS_BACKEND_CPU, .threads = 3}, NULL);
+    const zs_field_options whole = {.no_pruning = true, .no_culling = true};
+    for (int seed = 0; seed < 30; seed++) {
+        zs_tree *tree = zs_tree_create(0);
+        const zs_node *shape = zs_random_tree(tree, (uint64_t)seed, 2 + seed % 9);
+        zs_grid grid = zs_test_grid(1, 33 + seed);
+        bool is_slab = seed % 3 == 0;
+        zs_mesh_options options = {.normals = seed % 2,
+                                   .sharp = seed % 7 != 0,
+                                   .settled = seed % 7 < 2,
+                                   .first_layer = is_slab,
+                                   .layer_count = is_slab ? 3 : 0};
+        zs_mesh expected = zs_test_mesh(cpu, shape, &grid, &whole, &options);
+        if (!is_slab) {
+            zs_test_valid(&expected);
+        }
+        zs_test_same_mesh(zs_test_mesh(backend, shape, &grid, &interpreted, &options), &expected);
+        zs_mesh_free(&expected);
+        zs_tree_destroy(tree);
+    }
+    zs_backend_close(cpu);
+}
+
+// Settling every vertex leaves no brick out of the search.
+static void screening_misses_no_small_detail(void **state) {
+    (void)state;
+    zs_scene *scene = zs_test_scene(
+        "local pits = cylinder(0.035, 0.06):move(-0.6, 0, 0.3):array(6, { 0.23, 0.017, 0 })\n"
+        "local groove = box(1.2, 0.03, 0.04):move(0, 0.41, 0.3)\n"
+        "return (box(1.6, 1.2, 0.6) - pits - groove):rotate('x', 5)",
+        NULL);
+    zs_grid grid = zs_test_grid(1, 128);
+    zs_mesh_options thorough = {.normals = true, .sharp = true, .settled = true};
+    zs_mesh screened = zs_test_mesh(backend, scene->shape, &grid, &interpreted, &sharp);
+    zs_mesh expected = zs_test_mesh(backend, scene->shape, &grid, &interpreted, &thorough);
+    assert_true(count_crease_vertices(&expected) > 1000);
+    assert_int_equal(count_crease_vertices(&screened), count_crease_vertices(&expected));
+    assert_near(zs_test_valid(&screened), zs_test_valid(&expected), 1e-6);
+    zs_mesh_free(&screened);
+    zs_mesh_free(&expected);
+    zs_scene_destroy(scene);
+}
+
+// The ball has no creases, so the end of the mesh has to fill the holes that the crumbs leave.
+static void crumbs_leave_no_holes_in_the_arrays(void **state) {
+    (void)state;
+    zs_scene *scene =
+        zs_test_scene("local crumbs = sphere(0.3):move(-14, -13, -14):array(5, { 7, 0, 7 })\n"
+                      "return sphere(11) - sphere(0.3) + crumbs + box(0.5):move(14, 2, -12)",
+                      NULL);
+    zs_grid grid = zs_test_grid(16, 32);
+    zs_field *field = zs_field_create(backend, scene->shape, &interpreted, NULL);
+    zs_mesh_summary plain = {0};
+    zs_mesh_summary summary = {0};
+    zs_mesh mesh = {0};
+    assert_true(zs_field_mesh(field, &grid, NULL, &plain, NULL) &&
+                zs_field_mesh(field, &grid, &sharp, &summary, NULL) &&
+                zs_backend_take_mesh(backend, &mesh, NULL));
+    assert_int_equal(summary.crumbs, 7);
+    assert_int_equal(mesh.vertex_count, plain.vertices - 6 * summary.crumbs);
+    assert_int_equal(mesh.triangle_count, plain.triangles - 8 * summary.crumbs);
+    assert_near(zs_test_valid(&mesh), 4 * M_PI / 3 * 11 * 11 * 11, 30);
+    for (size_t vertex = 0; vertex < mesh.vertex_count; vertex++) {
+        double outward = 0;
+        for (size_t i = 3 * vertex; i < 3 * vertex + 3; i++) {
+            outward += mesh.positions[i] * mesh.normals[i];
+        }
+        assert_near(outward, 11, 0.02);
+    }
+    zs_mesh_free(&mesh);
+    zs_field_destroy(field);
+    zs_scene_destroy(scene);
+}
+
+// Lends the arrays of a larger mesh, and notes the counts in it.
+static bool lend_arrays(void *user, zs_mesh *mesh, zs_error *error) {
+    (void)error;
+    zs_mesh *lent = user;
+    assert_true(mesh->vertex_count <= lent->vertex_count &&
+                mesh->triangle_count <= lent->triangle_count);
+    lent->vertex_count = mesh->vertex_count;
+    lent->triangle_count = mesh->triangle_count;
+    *mesh = *lent;
+    return true;
+}
+
+static void a_target_gets_the_same_mesh(void **state) {
+    (void)state;
+    zs_scene *scene = zs_test_scene(drilled, NULL);
+    zs_grid grid = zs_test_grid(1, 40);
+    zs_grid finer = zs_test_grid(1, 56);
+    zs_backend *lender = zs_test_backend(zs_backend_describe(backend).name);
+    zs_field *filler = zs_field_create(lender, scene->shape, &interpreted, NULL);
+    assert_true(zs_field_mesh(filler, &finer, &(zs_mesh_options){.normals = true}, NULL, NULL));
+    zs_mesh lent = zs_backend_peek_mesh(lender);
+    zs_mesh_options options = {.normals = true, .sharp = true, .target = {lend_arrays, &lent}};
+    assert_int_equal(
+        zs_test_mesh(backend, scene->shape, &grid, &interpreted, &options).vertex_count, 0);
+    zs_mesh written = {0};
+    assert_true(zs_backend_take_mesh(lender, &written, NULL));
+    written.vertex_count = lent.vertex_count;
+    written.triangle_count = lent.triangle_count;
+    zs_mesh expected = zs_test_mesh(backend, scene->shape, &grid, &interpreted, &sharp);
+    zs_test_same_mesh(written, &expected);
+    zs_mesh_free(&expected);
+    zs_field_destroy(filler);
+    zs_backend_close(lender);
+    zs_scene_destroy(scene);
+}
+
+static void any_limit_gives_the_same_mesh_or_a_refusal(void **state) {
+    (void)state;
+    zs_scene *scene = zs_test_scene(drilled, NULL);
+    zs_grid grid = zs_test_grid(1, 48);
+    zs_mesh expected = zs_test_mesh(backend, scene->shape, &grid, &interpreted, &sharp);
+    zs_field *field = zs_field_create(backend, scene->shape, &interpreted, NULL);
+    zs_mesh_options options = {.normals = true, .sharp = true, .memory_limit = 256 << 10};
+    zs_error error;
+    while (!zs_field_mesh(field, &grid, &options, NULL, &error)) {
+        assert_int_equal(error.status, ZS_OUT_OF_MEMORY);
+        options.memory_limit += options.memory_limit / 4;
+    }
+    assert_in_range(zs_backend_describe(backend).working_bytes, 256 << 10, options.memory_limit);
+    zs_mesh mesh = {0};
+    assert_true(zs_backend_take_mesh(backend, &mesh, NULL));
+    zs_test_same_mesh(mesh, &expected);
+    zs_mesh_free(&expected);
+    zs_field_destroy(field);
+    zs_scene_destroy(scene);
+}
+
+int main(int count, char **arguments) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_zero_normal_marks_each_vertex_on_an_edge),
+        cmocka_unit_test(back_ends_and_tapes_change_no_byte),
+        cmocka_unit_test(screening_misses_no_small_detail),
+        cmocka_unit_test(crumbs_leave_no_holes_in_the_arrays),
+        cmocka_unit_test(a_target_gets_the_same_mesh),
+        cmocka_unit_test(any_limit_gives_the_same_mesh_or_a_refusal),
+    };
+    backend = zs_test_backend(count > 1 ? arguments[1] : NULL);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    zs_backend_close(backend);
+    return failures;
+}
