@@ -31,5 +31,10 @@ bool zs_mesh_file_read(const char *bytes, size_t size, const char *name, zs_soup
         return zs_reader_fail(&reader, "the file holds no faces");
     }
     ok = ok && zs_soup_repair(soup, defects, error);
-    return ok && (!defects->is_flat || zs_reader_fail(&reader, "the faces enclose no volume"));
+    if (ok && defects->is_flat) {
+        const char *advice =
+            defects->overshared_edges > 0 ? "; if each is there twice, export them one-sided" : "";
+        return zs_reader_fail(&reader, "the faces enclose no volume%s", advice);
+    }
+    return ok;
 }

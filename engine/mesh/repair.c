@@ -6,6 +6,7 @@
 #include "mesh/holes.h"
 #include "mesh/weld.h"
 #include "zeroset/adjacency.h"
+#include "zeroset/sets.h"
 
 enum {
     FEW = 12, // Sides that are quicker to sort by insertion.
@@ -201,21 +202,55 @@ static bool orient_and_close(mender *state) {
                                    state->defects));
 }
 
-static void turn_outward(zs_soup *soup, zs_defects *defects) {
-    double volume = 0;
-    double terms = 0; // What the volume would be if nothing cancelled.
-    for (size_t i = 0; i < soup->corners.count / 3; i++) {
-        zs_vector offset =
-            zs_vector_subtract(corner_position(soup, 3 * i), corner_position(soup, 0));
-        double term = zs_vector_dot(normal_of(soup, i), offset);
-        volume += term;
-        terms += fabs(term);
+// Six times the signed volume between a triangle and the mesh's first corner.
+static double cone_volume(const zs_soup *soup, size_t triangle) {
+    zs_vector offset =
+        zs_vector_subtract(corner_position(soup, 3 * triangle), corner_position(soup, 0));
+    return zs_vector_dot(normal_of(soup, triangle), offset);
+}
+
+// A body and its mirror image have no volume in sum, since mirroring turns one inside out.
+static bool find_largest_shell(const zs_soup *soup, double *largest) {
+    const uint32_t *corners = soup->corners.items;
+    uint32_t count = zs_soup_vertices(soup);
+    uint32_t *shells = calloc(count + 1, sizeof *shells);
+    double *volumes = calloc(count + 1, sizeof *volumes);
+    bool fits = shells && volumes;
+    for (uint32_t vertex = 0; fits && vertex < count; vertex++) {
+        shells[vertex] = vertex;
     }
-    defects->is_flat = fabs(volume) <= 1e-12 * terms;
-    defects->is_inside_out = volume < 0;
-    for (size_t i = 0; volume < 0 && i < soup->corners.count / 3; i++) {
+    for (uint32_t corner = 0; fits && corner < soup->corners.count; corner++) {
+        zs_set_join(shells, corners[corner], corners[zs_corner_next(corner)]);
+    }
+    for (size_t i = 0; fits && i < soup->corners.count / 3; i++) {
+        volumes[zs_set_find(shells, corners[3 * i])] += cone_volume(soup, i);
+    }
+    for (uint32_t shell = 0; fits && shell < count; shell++) {
+        *largest = fmax(*largest, fabs(volumes[shell]));
+    }
+    free(shells);
+    free(volumes);
+    return fits;
+}
+
+static bool turn_outward(zs_soup *soup, zs_defects *defects) {
+    double volume = 0;
+    double noise = 0; // What rounding could leave of terms that cancel.
+    for (size_t i = 0; i < soup->corners.count / 3; i++) {
+        double term = cone_volume(soup, i);
+        volume += term;
+        noise += 1e-12 * fabs(term);
+    }
+    double largest = fabs(volume);
+    if (largest <= noise && !find_largest_shell(soup, &largest)) {
+        return false;
+    }
+    defects->is_flat = largest <= noise;
+    defects->is_inside_out = volume < -noise;
+    for (size_t i = 0; defects->is_inside_out && i < soup->corners.count / 3; i++) {
         flip(soup, i);
     }
+    return true;
 }
 
 static bool mend(mender *state, zs_error *error) {
@@ -251,6 +286,5 @@ bool zs_soup_repair(zs_soup *soup, zs_defects *defects, zs_error *error) {
     free(state.queue);
     free(state.rim.items);
     free(state.open_edges.items);
-    turn_outward(soup, defects);
-    return ok;
+    return ok && (turn_outward(soup, defects) || zs_fail_memory(error));
 }

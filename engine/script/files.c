@@ -122,6 +122,14 @@ char *zs_files_read_text(lua_State *lua, const char *name) {
     return read_admitted(lua, locate(lua, name), NULL);
 }
 
+void zs_files_warn(lua_State *lua, const char *name, const zs_file_finding *kinds, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (kinds[i].count > 0) {
+            zs_script_warn(lua, "%.600s: %s (%zu)", name, kinds[i].what, kinds[i].count);
+        }
+    }
+}
+
 void zs_files_compile(lua_State *lua, const char *text, const char *path) {
     const char *kept = zs_tree_keep_string(zs_script_of(lua)->tree, path);
     if (!kept ||

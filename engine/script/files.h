@@ -16,4 +16,12 @@ void zs_files_compile(lua_State *lua, const char *text, const char *path);
 // Lua's `require`, over the allowed folders.
 int zs_files_require(lua_State *lua);
 
+typedef struct zs_file_finding {
+    size_t count;
+    const char *what;
+} zs_file_finding;
+
+// Warns of each kind of thing that was found in the file at all, with its count.
+void zs_files_warn(lua_State *lua, const char *name, const zs_file_finding *kinds, size_t count);
+
 #endif

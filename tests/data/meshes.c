@@ -116,6 +116,15 @@ static void overlapping_shells_are_united(void **state) {
     zs_check_solid("return import_mesh('two.obj', { tolerance = 0.02 })", 64.72, 0.5, 2);
 }
 
+static void a_mirrored_twin_is_solid_too(void **state) {
+    (void)state;
+    zs_save_text(
+        "twins.obj", CUBE
+        "v -1 0 0\nv -5 0 0\nv -5 4 0\nv -1 4 0\nv -1 0 4\nv -5 0 4\nv -5 4 4\nv -1 4 4\n"
+        "f 9 10 14 13\nf 10 11 15 14\nf 11 12 16 15\nf 12 9 13 16\nf 12 11 10 9\nf 13 14 15 16\n");
+    zs_check_solid("return import_mesh('twins.obj')", 128, 0.5, 4);
+}
+
 static void a_concave_face_stays_within_its_sides(void **state) {
     (void)state;
     zs_save_text("dart.obj", "v 0 0 0\nv 4 2 0\nv 8 0 0\nv 4 6 0\nv 4 4 3\n"
@@ -200,6 +209,7 @@ static void mistakes_are_named(void **state) {
         {"", "is empty"},
         {CORNERS, "no faces"},
         {CORNERS "f 1 2 3\n", "no volume"},
+        {CUBE "f 5 6 2 1\nf 6 7 3 2\nf 7 8 4 3\nf 8 5 1 4\nf 1 2 3 4\nf 8 7 6 5\n", "one-sided"},
         {CORNERS "f 1 2 9\n", "bad.obj:9: a face names a vertex"},
         {CORNERS "f 0 1 2\n", "a face names a vertex"},
         {CUBE "f 1 2", "cut short"},
@@ -225,6 +235,7 @@ int main(void) {
         cmocka_unit_test(binary_formats_are_read_whole_or_refused),
         cmocka_unit_test(defects_are_repaired_with_a_warning),
         cmocka_unit_test(overlapping_shells_are_united),
+        cmocka_unit_test(a_mirrored_twin_is_solid_too),
         cmocka_unit_test(a_concave_face_stays_within_its_sides),
         cmocka_unit_test(sampling_keeps_its_error_bound),
         cmocka_unit_test(sampling_finds_a_pit_between_its_samples),

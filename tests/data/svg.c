@@ -85,6 +85,9 @@ static void what_is_not_painted_is_left_out(void **state) {
         WITH_BIG("<g visibility='hidden'>", "", "</g>"),
         WITH_BIG("<clipPath>", "", "</clipPath>"),
         WITH_BIG("<e:g xmlns:e='editor'>", "", "</e:g>"),
+        WITH_BIG("", "fill='rgba(9, 9, 9, 0)'", ""),
+        WITH_BIG("", "style='fill:#12345600'", ""),
+        WITH_BIG("", "fill='#fff0'", ""),
         WITH_BIG("", "fill-opacity='0.0'", ""),
     };
     check_probes(probes, ZS_COUNT_OF(probes));
@@ -120,6 +123,13 @@ static void omissions_and_mistakes_are_named(void **state) {
         {PAGE(SQUARE "<line x2='4' stroke='red'/>"), "strokes"},
         {PAGE("<g clip-path='url(#c)'>" SQUARE "</g>"), "clip"},
         {PAGE(SQUARE "<use href='other.svg#a'/>"), "<use>"},
+        {PAGE("<style>g rect, rect[x] { fill: none }</style>" SQUARE), "class or id alone (2)"},
+        {PAGE("<g style='transform: scale(2)'>" SQUARE "</g>"), "transforms in styles"},
+        {PAGE("<g transform='scale(2)' transform-origin='1 1'>" SQUARE "</g>"), "are ignored (1)"},
+        {PAGE("<g fill='#FFF'>" SQUARE "</g>" SQUARE), "white areas"},
+        {PAGE("<style>a:hover { cursor: help }</style><g fill='white' transform='scale(2)'>" SQUARE
+              "</g>"),
+         NULL},
     };
     static const char *const refusals[][2] = {
         {"<svg><rect", "a.svg:1: the file is not whole"},

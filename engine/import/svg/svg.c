@@ -33,6 +33,7 @@ typedef struct painter {
     group own; // For the element's children.
     zs_pen *pen;
     zs_svg_omissions *omissions;
+    bool has_colored_area;
     zs_error mistake; // The first one.
 } painter;
 
@@ -151,6 +152,8 @@ static bool paint(painter *state, void (*draw)(painter *state), zs_error *error)
     if (!draw || style & (ZS_SVG_UNFILLED | ZS_SVG_CLEAR_FILL)) {
         return true;
     }
+    state->omissions->white_areas += (style & ZS_SVG_WHITE) != 0;
+    state->has_colored_area |= !(style & ZS_SVG_WHITE);
     size_t first = state->pen->edges.count;
     state->pen->map = state->own.map;
     draw(state);
@@ -220,6 +223,16 @@ static bool enter_use(painter *state) {
     return true;
 }
 
+static void count_omissions(const painter *state, bool has_transform) {
+    zs_svg_omissions *omissions = state->omissions;
+    unsigned style = state->own.style;
+    omissions->clips += (style & (ZS_SVG_CLIPPED | ZS_SVG_MASKED)) != 0;
+    omissions->transforms +=
+        style & ZS_SVG_MOVED_BY_STYLE || (has_transform && style & ZS_SVG_HAS_ORIGIN);
+    omissions->texts += is_a(state, "text") || is_a(state, "flowRoot");
+    omissions->images += is_a(state, "image");
+}
+
 // Sets `own` for the children, and says whether they are drawn.
 static bool enter(painter *state, size_t user) {
     const char *transform = attribute(state, "transform");
@@ -228,9 +241,7 @@ static bool enter(painter *state, size_t user) {
         reject(state, "transform", transform);
     }
     state->own.map = zs_affine_compose(state->own.map, map);
-    state->omissions->clips += (state->own.style & (ZS_SVG_CLIPPED | ZS_SVG_MASKED)) != 0;
-    state->omissions->texts += is_a(state, "text") || is_a(state, "flowRoot");
-    state->omissions->images += is_a(state, "image");
+    count_omissions(state, transform != NULL);
     if (is_a(state, "svg") || (is_a(state, "symbol") && user != 0)) {
         enter_viewport(state, user);
         return true;
@@ -262,7 +273,7 @@ static bool visit_next(painter *state, zs_error *error) {
 
 static bool visit_all(painter *state, zs_error *error) {
     const zs_svg_request *request = state->request;
-    bool ok = (zs_svg_read_rules(&state->document, &state->rules) &&
+    bool ok = (zs_svg_read_rules(&state->document, &state->rules, &state->omissions->selectors) &&
                zs_array_push(&state->groups, (group){.end = 1, .map = ZS_AFFINE_IDENTITY})) ||
               zs_fail_memory(error);
     for (size_t visits = 0; ok && state->groups.count > 0; visits++) {
@@ -291,6 +302,7 @@ bool zs_svg_read(const zs_svg_request *request, zs_pen *pen, zs_svg_omissions *o
     bool ok = zs_svg_parse(request->text, request->name, &state.document, error) &&
               visit_all(&state, error) &&
               zs_edges_fill(&pen->edges, 0, ZS_FILL_POSITIVE, request->progress, error);
+    omissions->white_areas = state.has_colored_area ? omissions->white_areas : 0;
     zs_svg_document_free(&state.document);
     free(state.rules.items);
     free(state.groups.items);

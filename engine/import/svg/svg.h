@@ -12,6 +12,9 @@ typedef struct zs_svg_omissions {
     size_t images;
     size_t clips;
     size_t lost_uses;
+    size_t selectors;
+    size_t transforms;
+    size_t white_areas; // Among areas of another colour, where they look like holes or paper.
 } zs_svg_omissions;
 
 typedef struct zs_svg_request {

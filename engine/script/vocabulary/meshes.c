@@ -15,10 +15,7 @@ enum {
 static const double SKETCH_TOLERANCE = 1e-4; // By default, as a part of the longest side.
 
 static void warn_of_defects(lua_State *lua, const char *name, const zs_defects *defects) {
-    const struct {
-        size_t count;
-        const char *what;
-    } kinds[] = {
+    const zs_file_finding kinds[] = {
         {defects->unread_bytes, "bytes after the last triangle were ignored"},
         {defects->collapsed_triangles, "triangles with two corners at one point were dropped"},
         {defects->joined_vertices, "vertices on open edges were joined to others close by"},
@@ -26,11 +23,7 @@ static void warn_of_defects(lua_State *lua, const char *name, const zs_defects *
         {defects->flipped_triangles, "flipped triangles were turned over"},
         {defects->holes, "the mesh is open, and its holes were closed"},
     };
-    for (size_t i = 0; i < ZS_COUNT_OF(kinds); i++) {
-        if (kinds[i].count > 0) {
-            zs_script_warn(lua, "%.600s: %s (%zu)", name, kinds[i].what, kinds[i].count);
-        }
-    }
+    zs_files_warn(lua, name, kinds, ZS_COUNT_OF(kinds));
     if (defects->is_inside_out) {
         zs_script_warn(lua, "%.600s: the mesh was inside out", name);
     }

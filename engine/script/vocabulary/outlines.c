@@ -130,21 +130,19 @@ static int polygon(lua_State *lua) {
 }
 
 static void warn_of_omissions(lua_State *lua, const char *name, const zs_svg_omissions *omissions) {
-    const struct {
-        size_t count;
-        const char *what;
-    } kinds[] = {
+    const zs_file_finding kinds[] = {
         {omissions->strokes, "strokes are ignored; convert them to paths"},
         {omissions->texts, "text is ignored; convert it to paths"},
         {omissions->images, "images are ignored"},
         {omissions->clips, "clips and masks are ignored, so their shapes are whole"},
         {omissions->lost_uses, "a <use> names no element of this file"},
+        {omissions->selectors,
+         "style rules are ignored unless they select by name, class or id alone"},
+        {omissions->transforms, "transforms in styles, and transform-origin, are ignored"},
+        {omissions->white_areas,
+         "white areas are solid like the rest; delete or subtract them in an editor"},
     };
-    for (size_t i = 0; i < ZS_COUNT_OF(kinds); i++) {
-        if (kinds[i].count > 0) {
-            zs_script_warn(lua, "%.600s: %s (%zu)", name, kinds[i].what, kinds[i].count);
-        }
-    }
+    zs_files_warn(lua, name, kinds, ZS_COUNT_OF(kinds));
 }
 
 static int import_svg(lua_State *lua) {
