@@ -179,6 +179,7 @@ static bool write_slices(slicer *work, const char *path, zs_error *error) {
     if (work->format == SLICE_NPY) {
         return write_npy(work, path, error);
     }
+    zs_plane_avoid_faces(&work->plane, &work->task.grid);
     return work->is_stack ? write_stack(work, path, error) : write_picture(work, 0, path, error);
 }
 

@@ -8,6 +8,13 @@ enum {
     BISECTIONS = 14
 };
 
+static const double corner_cosine = 0.9; // Between the normals on either side.
+
+// In cells.
+static const double longest_corner = 4;
+static const double corner_on_surface = 0.05;
+static const double straight_slack = 2e-4;
+
 // East, north, west and south.
 static const int step_x[4] = {1, 0, -1, 0};
 static const int step_y[4] = {0, 1, 0, -1};
@@ -33,18 +40,13 @@ static bool is_inside(const zs_plane *plane, long x, long y) {
            plane->values[(size_t)y * plane->columns + (size_t)x] < 0;
 }
 
-static zs_vector sample_point(const zs_plane *plane, long x, long y) {
-    return (zs_vector){plane->origin[0] + (double)x * plane->cell,
-                       plane->origin[1] + (double)y * plane->cell, plane->z};
-}
-
 static bool trace_loop(tracer *work, long x, long y, int side) {
     const zs_plane *plane = work->plane;
     size_t first = work->crossings.count;
     while (!(work->passed[(size_t)y * plane->columns + (size_t)x] >> side & 1)) {
         work->passed[(size_t)y * plane->columns + (size_t)x] |= 1 << side;
-        crossing found = {sample_point(plane, x, y),
-                          sample_point(plane, x + step_x[side], y + step_y[side]),
+        crossing found = {zs_plane_point(plane, x, y),
+                          zs_plane_point(plane, x + step_x[side], y + step_y[side]),
                           work->crossings.count + 1};
         if (!zs_array_push(&work->crossings, found)) {
             return false;
@@ -117,7 +119,8 @@ static zs_vector corner_between(const zs_reading *from, const zs_reading *to, do
     double length =
         zs_vector_dot(zs_vector_subtract(zs_reading_point(to), start), flat_normal(to)) /
         zs_vector_dot(tangent, flat_normal(to));
-    bool turns = zs_vector_dot(normal, flat_normal(to)) < 0.9 && length > 0 && length < 4 * cell;
+    bool turns = zs_vector_dot(normal, flat_normal(to)) < corner_cosine && length > 0 &&
+                 length < longest_corner * cell;
     return turns ? zs_vector_along(start, tangent, length) : start;
 }
 
@@ -160,7 +163,7 @@ static void draw_to(pen *line, zs_vector point) {
 
 static void draw_loops(const tracer *work, zs_text *path) {
     double cell = work->plane->cell;
-    pen line = {.path = path, .slack = 2e-4 * cell};
+    pen line = {.path = path, .slack = straight_slack * cell};
     for (size_t i = 0; i < work->points.count; i++) {
         zs_vector point = zs_reading_point(&work->points.items[i]);
         if (i == 0 || work->crossings.items[i - 1].next != i) {
@@ -168,7 +171,7 @@ static void draw_loops(const tracer *work, zs_text *path) {
             line.written = line.pending = point;
         }
         const zs_reading *corner = &work->corners.items[i];
-        if (fabsf(corner->distance) < 0.05 * cell) {
+        if (fabsf(corner->distance) < corner_on_surface * cell) {
             draw_to(&line, zs_reading_point(corner));
         }
         size_t next = work->crossings.items[i].next;

@@ -23,14 +23,28 @@ bool zs_plane_create(const zs_grid *grid, zs_plane *plane, zs_error *error) {
     return plane->values || zs_fail_memory(error);
 }
 
+// Each axis has its own share, so that no diagonal face holds the samples either.
+void zs_plane_avoid_faces(zs_plane *plane, const zs_grid *grid) {
+    double farthest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        farthest = fmax(farthest, fmax(-grid->bounds.low[axis], grid->bounds.high[axis]));
+    }
+    double step = fmin(1e-6 * farthest, 0.02 * grid->cell);
+    plane->nudge = zs_vector_scale((zs_vector){1, 2.3, 4.1}, step);
+}
+
+zs_vector zs_plane_point(const zs_plane *plane, long x, long y) {
+    zs_vector even = {plane->origin[0] + (double)x * plane->cell,
+                      plane->origin[1] + (double)y * plane->cell, plane->z};
+    return zs_vector_add(even, plane->nudge);
+}
+
 static bool sample_rows(zs_plane *plane, const zs_probe *probe, size_t first, size_t count,
                         float *points, zs_error *error) {
     size_t index = 0;
     for (size_t row = first; row < first + count; row++) {
         for (size_t column = 0; column < plane->columns; column++) {
-            zs_vector_store(points, index++,
-                            (zs_vector){plane->origin[0] + (double)column * plane->cell,
-                                        plane->origin[1] + (double)row * plane->cell, plane->z});
+            zs_vector_store(points, index++, zs_plane_point(plane, (long)column, (long)row));
         }
     }
     float *values = plane->values + first * plane->columns;

@@ -75,6 +75,16 @@ class Slices(CommandTest):
         self.zeroset("slice", name, "-o", "cut.SVG", "--layer", 1)
         self.assertEqual(self.files(), ["cut-00000.svg", "cut-00001.svg", "out", "scene.lua"])
 
+    def test_a_shared_face_leaves_no_gap(self):
+        """The cut lies in one such face, and a row of pixels in another."""
+        name = self.scene("return box(4, 1.5, 0.3):array(2, { 0, 1.5, 0 }):array(2, { 0, 0, 0.3 })")
+        self.zeroset("slice", name, "-o", "a.png", "--cell", 1)
+        self.assertEqual(read_png(self.folder / "a.png"), 3 * [4 * [255]])
+        for flags in [[], ["--z", -0.15], ["--z", -0.15, "--bounds=-3,-3,-0.15,3,3,1"]]:
+            self.zeroset("slice", name, "-o", "a.svg", "--cell", 0.2, *flags)
+            (loop,) = loops_of(ElementTree.parse(self.folder / "a.svg").find(f"{SVG}path"))
+            self.assert_near(area_of(loop), 12, 1e-3)
+
     def test_npy_holds_the_field(self):
         words = ["slice", self.scene(BALL), "-o", "a.npy", "--cell", 2, "--bounds=0,0,0,4,6,8"]
         self.assertEqual(self.result(*words)["origin"], [1, 1, 1])

@@ -12,6 +12,7 @@ typedef struct zs_plane {
     double cell;
     size_t columns;
     size_t rows;
+    zs_vector nudge; // Added to every point that is sampled.
     double z;
     float *values; // Row by row from low Y. Outside the bounds, none is negative.
     size_t inside; // How many are.
@@ -19,6 +20,13 @@ typedef struct zs_plane {
 
 // Allocates the values, which the caller frees.
 bool zs_plane_create(const zs_grid *grid, zs_plane *plane, zs_error *error);
+
+// For a picture. A sample on the face between two stacked boxes is zero, and so outside both. This
+// moves the samples off round numbers, by a little more than float32 rounds them.
+void zs_plane_avoid_faces(zs_plane *plane, const zs_grid *grid);
+
+// Where sample (x, y) is taken. It may lie beyond the plane's own.
+zs_vector zs_plane_point(const zs_plane *plane, long x, long y);
 
 bool zs_plane_sample(zs_plane *plane, const zs_probe *probe, double z, zs_error *error);
 
