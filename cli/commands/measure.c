@@ -110,6 +110,18 @@ static void print_measures(const char *title, const zs_measures *found, double d
     }
 }
 
+static void print_overlap(const zs_model *model, const findings *all, size_t first, size_t second) {
+    size_t pair = first * all->part_count + second;
+    if (all->overlaps[pair] > 0) {
+        printf("  overlap        %.4g +- %.2g mm^3 between ", all->overlaps[pair],
+               all->overlap_errors[pair]);
+        console_print_name(zs_model_part_name(model, first));
+        printf(" and ");
+        console_print_name(zs_model_part_name(model, second));
+        printf("\n");
+    }
+}
+
 static void print_text(const zs_model *model, const findings *all) {
     console_erase_progress();
     for (size_t i = 0; i < all->part_count; i++) {
@@ -119,14 +131,9 @@ static void print_text(const zs_model *model, const findings *all) {
         return;
     }
     print_measures("all parts together", &all->whole, all->density);
-    for (size_t pair = 0; pair < all->part_count * all->part_count; pair++) {
-        if (pair / all->part_count < pair % all->part_count && all->overlaps[pair] > 0) {
-            printf("  overlap        %.4g +- %.2g mm^3 between ", all->overlaps[pair],
-                   all->overlap_errors[pair]);
-            console_print_name(zs_model_part_name(model, pair / all->part_count));
-            printf(" and ");
-            console_print_name(zs_model_part_name(model, pair % all->part_count));
-            printf("\n");
+    for (size_t i = 0; i < all->part_count; i++) {
+        for (size_t j = i + 1; j < all->part_count; j++) {
+            print_overlap(model, all, i, j);
         }
     }
 }

@@ -8,8 +8,8 @@
 #include "zeroset/parallel.h"
 
 enum {
-    BLOCK = 4, // Cells along a side of the smallest box that is bounded.
-    BLOCK_SAMPLES = 125,
+    BLOCK = 4,       // Cells along a side of the smallest box that is bounded.
+    ROW = BLOCK + 1, // Samples along it.
     TASKS_ALONG = 16,
     DEEPEST = 16,
     MOST_CROSSINGS = 1 << 22,
@@ -110,15 +110,16 @@ static void refine(const probe *field, const double values[2], zs_crossing *cros
 
 static bool search_block(const probe *field, const int corner[3], zs_crossings *found) {
     int dimensions = field->shared->grid->dimensions;
-    double values[BLOCK_SAMPLES] = {0};
-    for (int i = 0; i < (dimensions == 3 ? BLOCK_SAMPLES : 25); i++) {
-        const int sample[3] = {corner[0] + i % 5, corner[1] + i / 5 % 5, corner[2] + i / 25};
+    double values[ROW * ROW * ROW] = {0};
+    for (int i = 0; i < ROW * ROW * (dimensions == 3 ? ROW : 1); i++) {
+        const int sample[3] = {corner[0] + i % ROW, corner[1] + i / ROW % ROW,
+                               corner[2] + i / ROW / ROW};
         values[i] = value_at(field, (double[]){sample[0], sample[1], sample[2]});
     }
-    for (int i = 0; i < 1 << 2 * dimensions; i++) {
+    for (int i = 0; i < BLOCK * BLOCK * (dimensions == 3 ? BLOCK : 1); i++) {
         const int own[3] = {i % BLOCK, i / BLOCK % BLOCK, i / BLOCK / BLOCK};
-        const double *low = values + own[0] + 5 * own[1] + 25 * own[2];
-        for (int axis = 0, stride = 1; axis < dimensions; axis++, stride *= 5) {
+        const double *low = values + own[0] + ROW * (own[1] + ROW * own[2]);
+        for (int axis = 0, stride = 1; axis < dimensions; axis++, stride *= ROW) {
             if ((low[0] < 0) == (low[stride] < 0)) {
                 continue;
             }

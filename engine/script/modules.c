@@ -54,6 +54,8 @@ bool zs_modules_push(lua_State *lua, const char *name) {
     return false;
 }
 
+// Goes by the option's row in the manual: its type, and whether its help begins with "Required".
+// A number must be positive, unless it is a gap between parts.
 static void check_option(lua_State *lua, int table, const zs_option *option) {
     if (!zs_option_push(lua, table, option->name)) {
         if (strncmp(option->help, "Required", strlen("Required")) == 0) {
@@ -75,8 +77,9 @@ static void check_option(lua_State *lua, int table, const zs_option *option) {
 
 int zs_modules_call(lua_State *lua) {
     const zs_call *call = zs_call_running(lua);
-    int options = strncmp(call->forms[0], "size", strlen("size")) == 0 ? 2 : 1;
-    if (options == 2) {
+    bool takes_size = strncmp(call->forms[0], "size", strlen("size")) == 0;
+    int options = takes_size ? 2 : 1;
+    if (takes_size) {
         zs_argument_string(lua, 1, "the size");
     }
     zs_argument_options(lua, options);

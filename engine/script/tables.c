@@ -118,7 +118,9 @@ zs_edges *zs_edges_push(lua_State *lua, const zs_node *sketch, const zs_box *box
 }
 
 const zs_node *zs_node_across_axis(lua_State *lua, const zs_node *profile) {
-    if (profile->op != ZS_OP_OUTLINE || profile->arguments[0] != profile->arguments[3]) {
+    const double *box = profile->arguments; // An outline's middle, then its half sides.
+    bool starts_on_axis = profile->op == ZS_OP_OUTLINE && box[0] - box[3] == 0;
+    if (!starts_on_axis) {
         return profile;
     }
     zs_pen *pen = zs_pen_push(lua);

@@ -18,20 +18,34 @@ bool zs_height_grid_create(zs_height_grid *grid, size_t columns, size_t rows, zs
     return grid->heights || zs_fail_memory(error);
 }
 
+// What a level's tiles are made of. An item is a height, or a tile's lowest and highest.
+typedef struct level_below {
+    const float *items;
+    int item_size;
+    int columns;
+    int rows;
+    int span;
+} level_below;
+
 // A tile of level 1 spans 3 by 3 heights, and a higher one 2 by 2 tiles of the level below.
-static void fill_tile(const float *table, int level, int x, int y, float tile[2]) {
-    bool is_first = level == 1;
-    const float *below =
-        table + (is_first ? ZS_HEIGHTS_HEADER : zs_heights_level_start(table, level - 1));
-    int columns = zs_heights_tiles(table, 0, level - 1) + is_first;
-    int rows = zs_heights_tiles(table, 1, level - 1) + is_first;
+static level_below below(const float *table, int level) {
+    int columns = zs_heights_tiles(table, 0, level - 1);
+    int rows = zs_heights_tiles(table, 1, level - 1);
+    if (level == 1) {
+        return (level_below){table + ZS_HEIGHTS_HEADER, 1, columns + 1, rows + 1, .span = 3};
+    }
+    return (level_below){table + zs_heights_level_start(table, level - 1), 2, columns, rows,
+                         .span = 2};
+}
+
+static void fill_tile(const level_below *parts, int x, int y, float tile[2]) {
     tile[0] = INFINITY;
     tile[1] = -INFINITY;
-    for (int j = 2 * y; j < rows && j < 2 * y + 2 + is_first; j++) {
-        for (int i = 2 * x; i < columns && i < 2 * x + 2 + is_first; i++) {
-            const float *part = below + (is_first ? 1 : 2) * (j * columns + i);
+    for (int j = 2 * y; j < parts->rows && j < 2 * y + parts->span; j++) {
+        for (int i = 2 * x; i < parts->columns && i < 2 * x + parts->span; i++) {
+            const float *part = parts->items + parts->item_size * (j * parts->columns + i);
             tile[0] = zs_real_min(tile[0], part[0]);
-            tile[1] = zs_real_max(tile[1], part[!is_first]);
+            tile[1] = zs_real_max(tile[1], part[parts->item_size - 1]);
         }
     }
 }
@@ -55,9 +69,10 @@ bool zs_heights_table(const zs_height_grid *grid, const double size[2], zs_table
         next = mempcpy(next, grid->heights + row * grid->columns, grid->columns * sizeof *next);
     }
     for (int level = 1; level <= top; level++) {
+        level_below parts = below(table->numbers, level);
         int columns = zs_heights_tiles(header, 0, level);
         for (int i = 0; i < columns * zs_heights_tiles(header, 1, level); i++, next += 2) {
-            fill_tile(table->numbers, level, i % columns, i / columns, next);
+            fill_tile(&parts, i % columns, i / columns, next);
         }
     }
     table->box = (zs_box){{-size[0] / 2, -size[1] / 2, 0}, {size[0] / 2, size[1] / 2, next[-1]}};

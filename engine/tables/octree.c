@@ -12,8 +12,8 @@
 enum {
     MOST_LEAVES = 1 << 19,
     CELLS_BETWEEN_REPORTS = 4096,
-    FINEST_SIDE =
-        8, // In tolerances. Samples a quarter of that apart miss a crease by less than one.
+    // In tolerances. Samples a quarter of that apart miss a crease by less than one.
+    FINEST_SIDE = 8,
 };
 
 // The cube's side is at least so many times the solid's, so that offsets stay within it.

@@ -26,7 +26,7 @@ bool zs_sample_solid(const zs_probe *probe, size_t about_count, zs_sample *sampl
     size_t count = side * side * side;
     *sample = (zs_sample){.words_per_set = count / 64 + 1, .volume_per_point = 1.0 / count};
     for (int axis = 0; axis < 3; axis++) {
-        sample->volume_per_point *= box.high[axis] - box.low[axis];
+        sample->volume_per_point *= zs_box_side(&box, axis);
     }
     sample->inside = calloc(ZS_SAMPLE_SETS * sample->words_per_set, sizeof *sample->inside);
     float *points = malloc(count * sizeof(float[3]));

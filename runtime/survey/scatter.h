@@ -4,7 +4,7 @@
 
 #include <xxhash.h>
 
-#include "zeroset/mesh.h"
+#include "zeroset/box.h"
 #include "zeroset/vector.h"
 
 // Point `index` of an endless sequence within the unit cube.
@@ -18,9 +18,9 @@ static inline zs_vector zs_scatter(uint64_t index) {
 
 // The point of the box that `shares` is of the unit cube.
 static inline zs_vector zs_box_point(const zs_box *box, zs_vector shares) {
-    return (zs_vector){box->low[0] + shares.x * (box->high[0] - box->low[0]),
-                       box->low[1] + shares.y * (box->high[1] - box->low[1]),
-                       box->low[2] + shares.z * (box->high[2] - box->low[2])};
+    return (zs_vector){box->low[0] + shares.x * zs_box_side(box, 0),
+                       box->low[1] + shares.y * zs_box_side(box, 1),
+                       box->low[2] + shares.z * zs_box_side(box, 2)};
 }
 
 #endif

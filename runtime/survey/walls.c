@@ -12,11 +12,12 @@ enum {
     CLOSING_POINTS = 64,
 };
 
-static const double parallel_cosine = 0.966;
-static const double edge_width = 4; // In cells. Nearer to where its faces meet, a wedge is no wall.
-static const double first_depth =
-    0.02; // In cells. Anything thinner is taken for a mere sheet of zeros.
-static const double on_surface = 0.002; // In cells.
+static const double parallel_cosine = 0.966; // Of 15 degrees.
+
+// In cells.
+static const double edge_width = 4;     // Nearer to where its faces meet, a wedge is no wall.
+static const double first_depth = 0.02; // Anything thinner is taken for a mere sheet of zeros.
+static const double on_surface = 0.002;
 
 typedef struct ray {
     zs_vector origin;
@@ -36,6 +37,7 @@ typedef struct search {
     zs_vector entry; // Where the thinnest wall was entered.
 } search;
 
+// Walks the readings' points onto the surface, and starts a ray from each that arrives.
 static bool land(search *work, zs_error *error) {
     zs_readings *readings = &work->readings;
     work->rays.count = 0;

@@ -1,12 +1,13 @@
 #include "script/call.h"
 #include "script/modules.h"
 
-#define TOOTH_OPTIONS                                                                              \
-    {"module", "number", "Required: the pitch diameter for each tooth."},                          \
-        {"teeth", "integer", "Required."},                                                         \
-        {"pressure_angle", "number", "In degrees; 20 by default."}, {                              \
-        "backlash", "number", "The play between two gears that both have it; 0 by default."        \
-    }
+// clang-format off
+#define TOOTH_OPTIONS \
+    {"module", "number", "Required: the pitch diameter for each tooth."}, \
+    {"teeth", "integer", "Required."}, \
+    {"pressure_angle", "number", "In degrees; 20 by default."}, \
+    {"backlash", "number", "The play between two gears that both have it; 0 by default."}
+// clang-format on
 
 static const zs_call CALLS[] = {
     {

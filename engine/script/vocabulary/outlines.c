@@ -36,10 +36,25 @@ static void draw_arc(zs_pen *pen, zs_point2 to, double sweep) {
     zs_pen_arc(pen, circle, 0, sweep, to);
 }
 
-static double sweep_through(zs_point2 from, zs_point2 through, zs_point2 to) {
+static double sweep_through(lua_State *lua, zs_point2 from, zs_point2 through, zs_point2 to,
+                            const char *what) {
     zs_point2 in = {through.x - from.x, through.y - from.y};
     zs_point2 out = {to.x - through.x, to.y - through.y};
-    return 2 * atan2(in.x * out.y - in.y * out.x, in.x * out.x + in.y * out.y);
+    double sweep = 2 * atan2(in.x * out.y - in.y * out.x, in.x * out.x + in.y * out.y);
+    if (fabs(sweep) > 2 * M_PI - 1e-6) {
+        zs_call_fail(lua, "no arc leads to %s by way of that point", what);
+    }
+    return sweep;
+}
+
+static double sweep_with_radius(lua_State *lua, zs_point2 from, double radius, zs_point2 to,
+                                const char *what) {
+    double half_chord = hypot(to.x - from.x, to.y - from.y) / 2;
+    if (radius == 0 || fabs(radius) < half_chord * (1 - 1e-6)) {
+        zs_call_fail(lua, "the radius at %s must be at least %g, half the way from the last point",
+                     what, half_chord);
+    }
+    return copysign(2 * asin(fmin(half_chord / fabs(radius), 1)), radius);
 }
 
 static void draw_side(lua_State *lua, zs_pen *pen, int corner, const char *what) {
@@ -51,24 +66,14 @@ static void draw_side(lua_State *lua, zs_pen *pen, int corner, const char *what)
     bool has_through = option_point(lua, corner, "through", &through);
     bool has_first = option_point(lua, corner, "control", &controls[0]);
     bool has_second = option_point(lua, corner, "control2", &controls[1]);
-    double half_chord = hypot(to.x - pen->at.x, to.y - pen->at.y) / 2;
     if (!isnan(radius) + has_through + has_first > 1 || (has_second && !has_first)) {
         zs_call_fail(lua, "%s may have one of through, radius, control, or control and control2",
                      what);
     }
     if (has_through) {
-        double sweep = sweep_through(pen->at, through, to);
-        if (fabs(sweep) > 2 * M_PI - 1e-6) {
-            zs_call_fail(lua, "no arc leads to %s by way of that point", what);
-        }
-        draw_arc(pen, to, sweep);
+        draw_arc(pen, to, sweep_through(lua, pen->at, through, to, what));
     } else if (!isnan(radius)) {
-        if (radius == 0 || fabs(radius) < half_chord * (1 - 1e-6)) {
-            zs_call_fail(lua,
-                         "the radius at %s must be at least %g, half the way from the last point",
-                         what, half_chord);
-        }
-        draw_arc(pen, to, copysign(2 * asin(fmin(half_chord / fabs(radius), 1)), radius));
+        draw_arc(pen, to, sweep_with_radius(lua, pen->at, radius, to, what));
     } else if (has_second) {
         zs_pen_cubic(pen, controls[0], controls[1], to);
     } else if (has_first) {
