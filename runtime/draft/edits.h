@@ -1,9 +1,13 @@
 // The two edits of a linked draft, and whether each keeps it a manifold of the same topology.
-// Edits that have no vertex in common may be made at the same time.
+//
+// Edits that have no vertex in common may be made at the same time. So may collapses of which one
+// has neither of its two vertices in the other's ring, but they leave a shared vertex with any
+// spoke.
 #ifndef ZEROSET_DRAFT_EDITS_H
 #define ZEROSET_DRAFT_EDITS_H
 
 #include "draft/draft.h"
+#include "shared/team.h"
 
 // Two locked vertices might share an edge outside the draft, so they count as joined.
 ZS_INLINE bool zs_draft_are_joined(const zs_draft *draft, unsigned a, unsigned b) {
@@ -44,7 +48,7 @@ ZS_INLINE bool zs_draft_can_collapse(const zs_draft *draft, const zs_ring *ring)
 ZS_INLINE void zs_draft_set_edge(const zs_draft *draft, unsigned edge, unsigned tail,
                                  unsigned twin) {
     draft->tails[edge] = tail;
-    draft->vertices[tail].spoke = edge;
+    zs_atomic_put(&draft->vertices[tail].spoke, edge);
     draft->twins[edge] = twin;
     if (twin != ZS_NO_INDEX) {
         draft->twins[twin] = edge;
@@ -103,7 +107,7 @@ ZS_INLINE void zs_draft_collapse(const zs_draft *draft, const zs_ring *ring) {
     zs_draft_set_edge(draft, ring->spokes[1], kept, beyond_first);
     zs_draft_set_edge(draft, zs_edge_previous(ring->spokes[last - 1]), ring->rim[last],
                       beyond_last);
-    draft->vertices[ring->rim[1]].spoke = zs_edge_next(ring->spokes[1]);
+    zs_atomic_put(&draft->vertices[ring->rim[1]].spoke, zs_edge_next(ring->spokes[1]));
     zs_draft_remove_triangle(draft, ring->spokes[0] / 3);
     zs_draft_remove_triangle(draft, ring->spokes[last] / 3);
     draft->vertices[ring->centre].flags |= ZS_VERTEX_REMOVED;

@@ -103,7 +103,7 @@ void zs_propose(const zs_draft *draft, uint32_t vertex, double tolerance, zs_pro
         proposal->refused |= UINT64_C(1) << spoke;
     }
     if (spoke >= 0) {
-        *proposal =
-            (zs_proposal){proposal->refused, (float)departures[spoke], (float)costs[spoke], spoke};
+        *proposal = (zs_proposal){proposal->refused, (float)departures[spoke], (float)costs[spoke],
+                                  spoke, around.ring.rim[spoke]};
     }
 }

@@ -8,7 +8,8 @@ typedef struct zs_proposal {
     uint64_t refused; // A bit for each spoke that has been tried since the ring last changed.
     float departure;  // How far the neighbour is from the planes of the vertex's triangles.
     float cost;
-    int spoke; // In the vertex's ring, or -1 when none is left.
+    int spoke;       // In the vertex's ring, or -1 when none is left.
+    uint32_t target; // The vertex that it reaches.
 } zs_proposal;
 
 // Finds the cheapest spoke, of those not refused, whose collapse keeps creases and corners and

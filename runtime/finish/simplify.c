@@ -1,6 +1,6 @@
 // Simplifies in rounds. In each, every vertex proposes a collapse; the cheapest that do not touch
-// are chosen; and those are tested, on all threads, against the removed vertices and the field.
-// The result does not depend on the number of threads.
+// are chosen; and those are tested against the removed vertices and the field, and made. All but
+// the choosing runs on all threads, and the result does not depend on their number.
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +11,8 @@
 
 enum {
     COST_CLASSES = 64, // Two for each doubling.
-    BATCH = 1 << 13,
+    BATCH = 1 << 15,
+    NO_PROPOSAL = COST_CLASSES,
     MOST_NEIGHBOURS = 24,
 };
 
@@ -22,8 +23,8 @@ static const double negligible = 0.005;
 typedef enum vertex_state {
     STATE_STALE = 1 << 0,   // Its proposal must be made again.
     STATE_TOUCHED = 1 << 1, // A collapse of this round alters its triangles.
-    STATE_LISTED = 1 << 2,
-    STATE_CHOSEN = 1 << 3,
+    STATE_CHOSEN = 1 << 2,
+    STATE_ALTERED = 1 << 3, // Its ring has changed, so what was refused may be tried again.
 } vertex_state;
 
 typedef struct trial {
@@ -41,7 +42,8 @@ typedef struct simplifier {
     zs_witnesses witnesses;
     zs_proposal *proposals;
     uint8_t *states;
-    uint32_t *listed; // The vertices that may have a proposal.
+    uint8_t *classes; // Of each vertex's cost, or NO_PROPOSAL.
+    uint32_t *listed; // The vertices that are left.
     size_t listed_count;
     uint32_t *chosen;
     size_t chosen_count;
@@ -50,65 +52,86 @@ typedef struct simplifier {
     zs_readings readings;
 } simplifier;
 
-static void refresh_proposal(void *context, size_t item) {
-    simplifier *work = context;
-    uint32_t vertex = work->listed[item];
-    if (work->states[vertex] & STATE_STALE) {
-        zs_propose(work->draft, vertex, work->shop->tolerance, &work->proposals[vertex]);
+static int cost_class(const zs_proposal *proposal, double tolerance) {
+    if (proposal->spoke < 0) {
+        return NO_PROPOSAL;
     }
-    work->states[vertex] = work->proposals[vertex].spoke >= 0 ? STATE_LISTED : 0;
-}
-
-static void refresh_proposals(simplifier *work) {
-    work->listed_count = 0;
-    for (uint32_t vertex = 0; vertex < work->draft->vertex_count; vertex++) {
-        if (work->states[vertex]) {
-            work->listed[work->listed_count++] = vertex;
-        }
-    }
-    zs_for_each(work->shop->threads, work->listed_count, refresh_proposal, work);
-}
-
-static int cost_class(const simplifier *work, uint32_t vertex) {
-    if (work->proposals[vertex].departure <= negligible * work->shop->tolerance) {
+    if (proposal->departure <= negligible * tolerance) {
         return 0;
     }
     int exponent;
-    double mantissa = frexp(work->proposals[vertex].cost / work->shop->tolerance, &exponent);
+    double mantissa = frexp(proposal->cost / tolerance, &exponent);
     int class = COST_CLASSES - 12 + 2 * exponent + (mantissa > 0.7);
     return class < 0 ? 0 : class < COST_CLASSES ? class : COST_CLASSES - 1;
 }
 
-// A counting sort into `chosen`, which keeps neighbours in memory together.
+// Which spoke the collapses left to a vertex depends on their timing.
+static void take_lowest_spoke(const zs_draft *draft, uint32_t vertex) {
+    uint32_t first = draft->vertices[vertex].spoke;
+    uint32_t lowest = first;
+    for (uint32_t spoke = zs_draft_next_spoke(draft, first); spoke != first;
+         spoke = zs_draft_next_spoke(draft, spoke)) {
+        lowest = spoke < lowest ? spoke : lowest;
+    }
+    draft->vertices[vertex].spoke = lowest;
+}
+
+static void refresh_proposal(void *context, size_t item) {
+    simplifier *work = context;
+    uint32_t vertex = work->listed[item];
+    zs_proposal *proposal = &work->proposals[vertex];
+    if ((work->states[vertex] & STATE_ALTERED) &&
+        !zs_draft_is(work->draft, vertex, ZS_VERTEX_LOCKED)) {
+        take_lowest_spoke(work->draft, vertex);
+        proposal->refused = 0;
+    }
+    if (work->states[vertex] & (STATE_STALE | STATE_ALTERED)) {
+        zs_propose(work->draft, vertex, work->shop->tolerance, proposal);
+        work->classes[vertex] = (uint8_t)cost_class(proposal, work->shop->tolerance);
+    }
+    work->states[vertex] = 0;
+}
+
+// A chosen vertex that is not stale has gone.
+static void refresh_proposals(simplifier *work) {
+    size_t left = 0;
+    for (size_t i = 0; i < work->listed_count; i++) {
+        uint32_t vertex = work->listed[i];
+        work->listed[left] = vertex;
+        left += (work->states[vertex] & (STATE_CHOSEN | STATE_STALE)) != STATE_CHOSEN;
+    }
+    work->listed_count = left;
+    zs_for_each(work->shop->threads, work->listed_count, refresh_proposal, work);
+}
+
+// A counting sort into `chosen`, which keeps neighbours in memory together. Returns how many have
+// a proposal.
 static size_t sort_by_cost(simplifier *work) {
-    size_t starts[COST_CLASSES + 1] = {0};
+    size_t starts[NO_PROPOSAL + 2] = {0};
     for (size_t i = 0; i < work->listed_count; i++) {
-        if (work->states[work->listed[i]]) {
-            starts[cost_class(work, work->listed[i]) + 1]++;
-        }
+        starts[work->classes[work->listed[i]] + 1]++;
     }
-    for (int class = 0; class < COST_CLASSES; class ++) {
-        starts[class + 1] += starts[class];
+    for (int i = 0; i < NO_PROPOSAL; i++) {
+        starts[i + 1] += starts[i];
     }
+    size_t count = starts[NO_PROPOSAL];
     for (size_t i = 0; i < work->listed_count; i++) {
-        if (work->states[work->listed[i]]) {
-            work->chosen[starts[cost_class(work, work->listed[i])]++] = work->listed[i];
-        }
+        work->chosen[starts[work->classes[work->listed[i]]]++] = work->listed[i];
     }
-    return starts[COST_CLASSES];
+    return count;
 }
 
 // Two collapses are independent if the later's two vertices are not in the earlier's ring. Taking
 // only the cheaper half keeps a dear collapse from going ahead of a cheap one that had to wait.
 static void choose(simplifier *work) {
     size_t count = sort_by_cost(work);
-    int dearest = count > 0 ? cost_class(work, work->chosen[count / 2]) : 0;
-    for (size_t i = 0;
-         i < count && (i <= count / 2 || cost_class(work, work->chosen[i]) == dearest); i++) {
+    int dearest = count > 0 ? work->classes[work->chosen[count / 2]] : 0;
+    for (size_t i = 0; i < count && work->classes[work->chosen[i]] <= dearest; i++) {
         uint32_t vertex = work->chosen[i];
         zs_ring ring;
-        if ((work->states[vertex] & STATE_TOUCHED) || !zs_draft_ring(work->draft, vertex, &ring) ||
-            (work->states[ring.rim[work->proposals[vertex].spoke]] & STATE_TOUCHED)) {
+        if ((work->states[vertex] & STATE_TOUCHED) ||
+            (work->states[work->proposals[vertex].target] & STATE_TOUCHED) ||
+            !zs_draft_ring(work->draft, vertex, &ring)) {
             continue;
         }
         for (int spoke = 0; spoke < ring.count; spoke++) {
@@ -170,35 +193,35 @@ static void place_readings(void *context, size_t item) {
     }
 }
 
-static void judge(void *context, size_t item) {
-    simplifier *work = context;
-    trial *test = &work->trials[item];
+static bool field_allows(const simplifier *work, const trial *test) {
     const uint32_t *rim = test->ring.rim;
-    for (int i = 0; test->passed && i < test->reading_count; i++) {
+    bool allowed = true;
+    for (int i = 0; allowed && i < test->reading_count; i++) {
         const zs_reading *reading = &work->readings.items[test->first_reading + i];
         const uint32_t corners[3] = {rim[0], rim[i / 2 + 1], rim[i / 2 + 2]};
-        test->passed = fabsf(reading->distance) <= test->limit &&
-                       (i % 2 || zs_vector_dot(zs_reading_normal(reading),
-                                               zs_draft_facing(work->draft, corners)) > 0);
+        allowed = fabsf(reading->distance) <= test->limit &&
+                  (i % 2 || zs_vector_dot(zs_reading_normal(reading),
+                                          zs_draft_facing(work->draft, corners)) > 0);
     }
-    if (test->passed) {
-        zs_witnesses_reassign(&work->witnesses, work->draft, &test->ring, test->reading_count > 0);
-    }
+    return allowed;
 }
 
-static void carry_out(simplifier *work, uint32_t vertex, const trial *test) {
+static void carry_out(void *context, size_t item) {
+    simplifier *work = context;
+    uint32_t vertex = work->batch[item];
+    const trial *test = &work->trials[item];
     const zs_ring *ring = &test->ring;
-    work->states[vertex] |= STATE_STALE;
-    if (!test->passed) {
+    if (!test->passed || !field_allows(work, test)) {
         work->proposals[vertex].refused |= UINT64_C(1) << work->proposals[vertex].spoke;
+        work->states[vertex] |= STATE_STALE;
         return;
     }
+    zs_witnesses_reassign(&work->witnesses, work->draft, ring, test->reading_count > 0);
     zs_draft_collapse(work->draft, ring);
     uint32_t kept = ring->rim[0];
     work->allowances[kept] = fminf(work->allowances[kept], work->allowances[vertex]);
     for (int i = 0; i < ring->count; i++) {
-        work->states[ring->rim[i]] |= STATE_STALE;
-        work->proposals[ring->rim[i]].refused = 0;
+        zs_atomic_put(&work->states[ring->rim[i]], STATE_ALTERED);
     }
 }
 
@@ -218,17 +241,17 @@ static bool try_batch(simplifier *work, const uint32_t *vertices, size_t count, 
     if (!zs_probe_read(&work->shop->probe, work->readings.items, reading_count, error)) {
         return false;
     }
-    zs_for_each(threads, count, judge, work);
-    for (size_t i = 0; i < count; i++) {
-        carry_out(work, vertices[i], &work->trials[i]);
-    }
+    zs_for_each(threads, count, carry_out, work);
     return true;
 }
 
 static bool run_rounds(simplifier *work, zs_error *error) {
     zs_probe *probe = &work->shop->probe;
     size_t total = work->draft->vertex_count;
-    memset(work->states, STATE_STALE, total);
+    for (uint32_t vertex = 0; vertex < total; vertex++) {
+        work->states[vertex] = STATE_STALE;
+        work->listed[work->listed_count++] = vertex;
+    }
     probe->stage = "simplifying";
     do {
         refresh_proposals(work);
@@ -253,16 +276,18 @@ bool zs_simplify(zs_workshop *shop, float *allowances, zs_error *error) {
         .allowances = allowances,
         .proposals = calloc(room, sizeof *work.proposals),
         .states = malloc(room),
+        .classes = malloc(room),
         .listed = malloc(room * sizeof *work.listed),
         .chosen = malloc(room * sizeof *work.chosen),
         .trials = malloc((room < BATCH ? room : BATCH) * sizeof *work.trials),
     };
     bool fits = zs_witnesses_create(&work.witnesses, work.draft) && work.proposals && work.states &&
-                work.listed && work.chosen && work.trials;
+                work.classes && work.listed && work.chosen && work.trials;
     bool done = (fits || zs_fail_memory(error)) && run_rounds(&work, error);
     zs_witnesses_free(&work.witnesses);
     free(work.proposals);
     free(work.states);
+    free(work.classes);
     free(work.listed);
     free(work.chosen);
     free(work.trials);

@@ -19,6 +19,7 @@
 #define zs_atomic_or atomicOr
 #define zs_atomic_swap atomicExch
 #define zs_atomic_max atomicMax
+#define zs_atomic_put(place, value) (*(place) = (value))
 
 ZS_INLINE unsigned zs_team_member() {
     return threadIdx.x % ZS_TEAM;
@@ -52,6 +53,7 @@ ZS_INLINE unsigned zs_team_or(unsigned bits) {
 #define zs_atomic_add(place, amount) __atomic_fetch_add(place, amount, __ATOMIC_RELAXED)
 #define zs_atomic_or(place, bits) __atomic_fetch_or(place, bits, __ATOMIC_RELAXED)
 #define zs_atomic_swap(place, value) __atomic_exchange_n(place, value, __ATOMIC_RELAXED)
+#define zs_atomic_put(place, value) __atomic_store_n(place, value, __ATOMIC_RELAXED)
 
 ZS_INLINE zs_u64 zs_atomic_max(zs_u64 *place, zs_u64 value) {
     zs_u64 seen = __atomic_load_n(place, __ATOMIC_RELAXED);
