@@ -9,6 +9,7 @@ target_sources(zs_runtime PRIVATE
   common/memory.c
   common/mending.c
   common/pictures.c
+  common/probe.c
   common/ranges.c
   common/sharpening.c
 )
@@ -30,7 +31,6 @@ target_sources(zs_runtime PRIVATE
   finish/normals.c
   finish/places.c
   finish/planes.c
-  finish/probe.c
   finish/proposal.c
   finish/simplify.c
   finish/straddle.c

@@ -95,3 +95,13 @@ bool zs_grid_plan(const zs_grid_request *request, zs_grid *grid, zs_error *error
 int zs_grid_layers(const zs_grid *grid) {
     return (grid->cells[2] + CELLS_IN_LAYER - 1) / CELLS_IN_LAYER;
 }
+
+zs_box zs_grid_caps(const zs_grid *grid) {
+    zs_box caps;
+    double margin = (double)grid->margin * grid->cell;
+    for (int axis = 0; axis < 3; axis++) {
+        caps.low[axis] = grid->origin[axis] + margin;
+        caps.high[axis] = grid->end[axis] - margin;
+    }
+    return caps;
+}

@@ -19,19 +19,12 @@ zs_sharpening zs_begin_sharpening(const zs_mesh_job *job, const zs_mesh *plain) 
     return work;
 }
 
-static zs_sums add_sums(zs_layout *layout, size_t count) {
-    zs_sums sums;
-    sums.within_tile = zs_layout_add(layout, count, sizeof(zs_u64));
-    sums.before_tile = zs_layout_add(layout, count / ZS_SCAN_TILE + 1, sizeof(zs_u64));
-    return sums;
-}
-
 void zs_lay_out_search(zs_sharpening *work, zs_layout *zeroed, zs_layout *rest) {
     work->counters = zs_layout_add(zeroed, 1, sizeof *work->counters);
     work->mender.counters = work->counters ? &work->counters->mending : NULL;
     work->enlisted = zs_layout_add(zeroed, work->brick_count, sizeof *work->enlisted);
     work->masks = zs_layout_add(zeroed, work->mask_starts[ZS_MASKS], sizeof *work->masks);
-    work->ranks = add_sums(rest, work->mask_starts[ZS_RANKED_MASKS]);
+    work->ranks = zs_layout_add_sums(rest, work->mask_starts[ZS_RANKED_MASKS]);
     work->screened = zs_layout_add(rest, work->brick_count, sizeof *work->screened);
     for (int list = 0; list < ZS_BRICK_LISTS; list++) {
         work->lists[list] = zs_layout_add(rest, work->brick_count, sizeof(unsigned));
@@ -52,7 +45,7 @@ void zs_lay_out_draft(zs_sharpening *work, zs_layout *zeroed, zs_layout *rest) {
     draft->tails = zs_layout_add(rest, triangles, 3 * sizeof *draft->tails);
     draft->twins = zs_layout_add(rest, triangles, 3 * sizeof *draft->twins);
     work->homes = zs_layout_add(rest, triangles, sizeof *work->homes);
-    work->changes = add_sums(rest, (vertices > triangles ? vertices : triangles) + 1);
+    work->changes = zs_layout_add_sums(rest, (vertices > triangles ? vertices : triangles) + 1);
 }
 
 // The passes number a draft's half-edges, and its patches' sides after them, in 32 bits.

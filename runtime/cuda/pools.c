@@ -16,13 +16,6 @@ static const unsigned USUAL_SHARES[ZS_POOL_COUNT] = {
     [ZS_POOL_RECORDS] = 256,
 };
 
-static zs_sums add_sums(zs_layout *layout, size_t count) {
-    zs_sums sums;
-    sums.within_tile = zs_layout_add(layout, count, sizeof(zs_u64));
-    sums.before_tile = zs_layout_add(layout, count / ZS_SCAN_TILE + 1, sizeof(zs_u64));
-    return sums;
-}
-
 static void lay_out_cleared(zs_pass *pass, zs_layout *layout) {
     zs_pipeline *pipeline = &pass->pipeline;
     pipeline->counters = zs_layout_add(layout, 1, sizeof(zs_counters));
@@ -33,8 +26,8 @@ static void lay_out_cleared(zs_pass *pass, zs_layout *layout) {
 
 static void lay_out_sums(zs_pass *pass, zs_layout *layout) {
     zs_pipeline *pipeline = &pass->pipeline;
-    pipeline->stage_starts = add_sums(layout, pipeline->plan.stage_count);
-    pipeline->map.ranks = add_sums(layout, zs_mask_words(&pipeline->lattice));
+    pipeline->stage_starts = zs_layout_add_sums(layout, pipeline->plan.stage_count);
+    pipeline->map.ranks = zs_layout_add_sums(layout, zs_mask_words(&pipeline->lattice));
 }
 
 static void lay_out_bricks(zs_pass *pass, zs_layout *layout) {
@@ -46,7 +39,7 @@ static void lay_out_bricks(zs_pass *pass, zs_layout *layout) {
     pipeline->neighbours = zs_layout_add(layout, count, 8 * sizeof(unsigned));
     pipeline->work = zs_layout_add(layout, count, sizeof(zs_brick_work));
     pipeline->surfaces = zs_layout_add(layout, count, sizeof(zs_brick_surface));
-    pipeline->counts = add_sums(layout, count);
+    pipeline->counts = zs_layout_add_sums(layout, count);
 }
 
 static bool reserve_layout(zs_pass *pass, enum zs_cuda_buffer buffer,

@@ -1,12 +1,11 @@
 #include <stdlib.h>
 
+#include "common/backend.h"
 #include "common/mending.h"
 #include "finish/places.h"
-#include "finish/samples.h"
 #include "finish/steps.h"
 #include "finish/transfer.h"
 #include "finish/zone.h"
-#include "shared/lattice.h"
 #include "zeroset/finish.h"
 
 struct zs_finisher {
@@ -180,7 +179,8 @@ bool zs_finisher_add(zs_finisher *finisher, zs_mesh *slab, int end_layer, zs_pie
                      zs_error *error) {
     const zs_grid *grid = finisher->shop.probe.grid;
     int top = end_layer * ZS_BRICK_CELLS;
-    float height = top < grid->cells[2] ? zs_sample_at(grid, 2, top) : NAN;
+    zs_lattice lattice = zs_lattice_of(grid, 0, 0);
+    float height = top < grid->cells[2] ? zs_sample_coordinate(&lattice, 2, top) : NAN;
     const zs_finish_options *options = &finisher->options;
     bool done = make_piece(finisher, slab, height, piece, error) &&
                 (!options->sharp || !options->normals ||

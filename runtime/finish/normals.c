@@ -102,7 +102,7 @@ bool zs_split_normals(const zs_probe *probe, const zs_mesh *mesh, zs_mesh *shade
     zs_readings readings = {0};
     bool done = (place_readings(mesh, probe->grid->cell, &readings) || zs_fail_memory(error)) &&
                 zs_probe_read(probe, readings.items, readings.count, error) &&
-                (split(mesh, &readings, shaded) || zs_fail_memory(error));
+                (readings.count == 0 || split(mesh, &readings, shaded) || zs_fail_memory(error));
     free(readings.items);
     return done;
 }

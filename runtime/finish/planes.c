@@ -45,7 +45,7 @@ static void annul(double matrix[3][3], double vectors[3][3], int p, int q) {
     }
 }
 
-zs_vector zs_planes_solve(const zs_planes *planes, int *rank) {
+zs_vector zs_planes_solve(const zs_planes *planes) {
     double matrix[3][3];
     double vectors[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     memcpy(matrix, planes->products, sizeof matrix);
@@ -57,13 +57,11 @@ zs_vector zs_planes_solve(const zs_planes *planes, int *rank) {
     double largest = fmax(matrix[0][0], fmax(matrix[1][1], matrix[2][2]));
     double smallest = fmin(matrix[0][0], fmin(matrix[1][1], matrix[2][2]));
     zs_vector point = {0, 0, 0};
-    *rank = 0;
     for (int i = 0; i < 3; i++) {
         if (matrix[i][i] > (matrix[i][i] == smallest ? least_last_share : least_share) * largest) {
             zs_vector direction = {vectors[i][0], vectors[i][1], vectors[i][2]};
             point = zs_vector_along(point, direction,
                                     zs_vector_dot(direction, planes->pull) / matrix[i][i]);
-            ++*rank;
         }
     }
     return point;

@@ -13,8 +13,7 @@ typedef struct zs_planes {
 // Adds the plane of the points p with dot(normal, p) = offset. The normal is a unit vector.
 void zs_planes_add(zs_planes *planes, zs_vector normal, double offset, double weight);
 
-// Leaves at zero each direction in which the normals hardly vary. `rank` is how many directions
-// were solved: 1 on a face, 2 on a crease and 3 at a corner.
-zs_vector zs_planes_solve(const zs_planes *planes, int *rank);
+// Leaves at zero each direction in which the normals hardly vary.
+zs_vector zs_planes_solve(const zs_planes *planes);
 
 #endif

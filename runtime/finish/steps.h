@@ -23,6 +23,7 @@ bool zs_simplify(zs_workshop *shop, float *allowances, zs_error *error);
 bool zs_straddle(zs_workshop *shop, const float *allowances, double *deviation, zs_error *error);
 
 // Copies a mesh, giving each vertex on a crease a normal, and a twin for each further side.
+// Leaves `shaded` alone if there is no crease.
 bool zs_split_normals(const zs_probe *probe, const zs_mesh *mesh, zs_mesh *shaded, zs_error *error);
 
 #endif

@@ -99,13 +99,13 @@ static void plan_move(void *context, size_t mover) {
     uint32_t vertex = work->movers.items[mover];
     zs_planes planes = {0};
     zs_ring ring;
-    for (int i = 0; i == 0 ? zs_draft_ring(work->draft, vertex, &ring) : i < ring.count; i++) {
+    int count = zs_draft_ring(work->draft, vertex, &ring) ? ring.count : 0;
+    for (int i = 0; i < count; i++) {
         const fit *entry = &work->fits.items[work->fit_of[ring.spokes[i] / 3]];
         double weight = sqrt(zs_vector_length(entry->facing));
         zs_planes_add(&planes, zs_vector_unit(entry->facing), -entry->mean, weight);
     }
-    int rank;
-    zs_vector move = zs_planes_solve(&planes, &rank);
+    zs_vector move = zs_planes_solve(&planes);
     double length = zs_vector_length(move);
     double most = 0.95 * work->allowances[vertex] / ROUNDS;
     double share = !(length > 0.01 * most && isfinite(length)) ? 0 : fmin(1, most / length);

@@ -64,13 +64,9 @@ void zs_solid_destroy(zs_solid *solid) {
         return;
     }
     for (size_t part = 0; part < solid->scene->part_count; part++) {
-        if (solid->parts[part]) {
-            zs_field_destroy(solid->parts[part]);
-        }
+        zs_field_destroy(solid->parts[part]);
     }
-    if (solid->whole) {
-        zs_field_destroy(solid->whole);
-    }
+    zs_field_destroy(solid->whole);
     free(solid->parts);
     free(solid);
 }

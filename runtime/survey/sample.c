@@ -1,7 +1,6 @@
 // Monte Carlo integration of the solid.
 #include <stdlib.h>
 
-#include "finish/samples.h"
 #include "survey/scatter.h"
 #include "zeroset/survey.h"
 

@@ -1,7 +1,6 @@
 // Measures walls by walking in from the surface, along its normal, to where the solid ends.
 #include <stdlib.h>
 
-#include "finish/samples.h"
 #include "survey/scatter.h"
 #include "zeroset/survey.h"
 

@@ -38,4 +38,7 @@ bool zs_grid_plan(const zs_grid_request *request, zs_grid *grid, zs_error *error
 // How many layers of bricks, each 8 cells high, the grid has along Z.
 int zs_grid_layers(const zs_grid *grid);
 
+// The box on whose faces a solid that reaches past the grid is capped.
+zs_box zs_grid_caps(const zs_grid *grid);
+
 #endif

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "common/backend.h"
-#include "finish/samples.h"
 
 enum {
     BATCH = 1 << 16
