@@ -17,6 +17,7 @@ target_include_directories(zs_codegen PUBLIC include ${generated_headers} PRIVAT
 target_link_libraries(zs_codegen PUBLIC zs_engine)
 
 target_sources(zs_codegen PRIVATE
+  schedule/bands.c
   schedule/emit.c
   schedule/lower.c
   schedule/members.c
@@ -24,6 +25,7 @@ target_sources(zs_codegen PRIVATE
   schedule/program.c
   schedule/registers.c
   schedule/segments.c
+  schedule/slope.c
   schedule/split.c
   schedule/stages.c
   schedule/tints.c

@@ -182,10 +182,11 @@ static bool tune(const request *asked, zs_device *device, zs_error *error) {
     done =
         done && zs_device_tune(device, (const zs_model *const *)models, count, &job, &best, error);
     if (done) {
-        console_note(
-            "tuned to %" PRIu64 " threads a block, %" PRIu64
-            " resident warps, a pack cost of %" PRIu64 " and %" PRIu64 " waves: %.2f times as fast",
-            best.block_threads, best.resident_warps, best.pack_cost, best.waves, best.speedup);
+        console_note("tuned to bricks of %" PRIu64 " cells, %" PRIu64 " threads a block, %" PRIu64
+                     " resident warps, a pack cost of %" PRIu64 " and %" PRIu64
+                     " waves: %.2f times as fast",
+                     best.brick_cells, best.block_threads, best.resident_warps, best.pack_cost,
+                     best.waves, best.speedup);
     }
     for (size_t i = 0; i < count; i++) {
         zs_model_destroy(models[i]);

@@ -13,6 +13,12 @@ bool zs_assign_registers(zs_program *program, zs_error *error);
 // segments
 bool zs_find_segments(zs_program *program);
 
+// the rules and bands of the segments that join a fold
+bool zs_find_bands(zs_program *program);
+
+// likely_slope
+bool zs_guess_slope(zs_program *program);
+
 // tints
 bool zs_find_tints(zs_program *program);
 

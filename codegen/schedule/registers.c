@@ -83,6 +83,7 @@ static void write_statements(const allocation *state, zs_program *program) {
             statement.operands[j] = register_of(state, steps, steps[i].operands[j]);
         }
         program->statements.items[program->statements.count++] = statement;
+        program->join_count += (statement.flags & ZS_JOINS) != 0;
     }
 }
 

@@ -66,8 +66,7 @@ static zs_segment segment_at(const zs_program *program, const uint32_t *branch_e
     uint32_t branch_end = branch_ends[begin] ? branch_ends[begin] : begin;
     if (branch_end > begin && is_joined_at_once(program, branch_end)) {
         *fold_count += !continues_fold(program, branch_end);
-        bool is_sharp = zs_operations[program->steps.items[branch_end].op].reach == ZS_REACH_NONE;
-        return (zs_segment){begin, branch_end, branch_end + 1, *fold_count, is_sharp};
+        return (zs_segment){begin, branch_end, branch_end + 1, .fold = *fold_count};
     }
     uint32_t end = branch_end;
     while (end < program->steps.count && !branch_ends[end] && end - branch_end < LONGEST) {

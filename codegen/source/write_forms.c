@@ -44,6 +44,7 @@ typedef struct lists {
     zs_text plain;
     zs_text heavy;
     zs_text joins;
+    zs_text carriers;
 } lists;
 
 static void print_row(lists *rows, zs_op op, const zs_formula *formula) {
@@ -56,6 +57,10 @@ static void print_row(lists *rows, zs_op op, const zs_formula *formula) {
                        operation->choice == ZS_CHOICE_HIGHER, operation->reach == ZS_REACH_GAP,
                        operation->reach == ZS_REACH_LEVEL);
     }
+    if (operation->carry) {
+        zs_text_format(&rows->carriers, " \\\n    ROW(%s, %d, %d, %d)", identifiers[op], op,
+                       operation->carry == ZS_CARRY_SHIFTED, operation->carry == ZS_CARRY_SCALED);
+    }
 }
 
 static void print_lists(zs_text *text, lists *rows) {
@@ -67,6 +72,8 @@ static void print_lists(zs_text *text, lists *rows) {
     zs_text_add(text, "\n\n// ROW(ID, op, keeps_higher, reaches_gap, reaches_level)\n"
                       "#define ZS_EACH_JOIN(ROW)");
     zs_text_move(text, &rows->joins);
+    zs_text_add(text, "\n\n// ROW(ID, op, shifts, scales)\n#define ZS_EACH_CARRIER(ROW)");
+    zs_text_move(text, &rows->carriers);
 }
 
 static char *print_forms(zs_error *error) {

@@ -3,8 +3,16 @@
 
 #include <stdlib.h>
 
+#include "shared/cells.h"
 #include "zeroset/listing.h"
 #include "zeroset/parallel.h"
+
+// With fewer joins, a band saves too little to risk meshing twice.
+enum {
+    WORTH_A_BAND = 32
+};
+
+static const float FIRST_BAND = 1.6F; // In cells. The last of an axis can be 1.5 long.
 
 zs_backend *zs_backend_open(const zs_backend_options *options, zs_error *error) {
     zs_backend_options given = options ? *options : (zs_backend_options){0};
@@ -125,6 +133,33 @@ static bool copy_to_target(zs_backend *backend, zs_mesh_target target, zs_error 
              backend->methods->copy(backend, copy.normals, made->normals, vertex_bytes, error)));
 }
 
+// Refining reads the field away from the edges too, so it has no band.
+static float first_band(const zs_mesh_job *job) {
+    const zs_program *program = job->field->program;
+    if (program->join_count < WORTH_A_BAND || program->likely_slope == 0 ||
+        job->field->options.no_pruning || zs_is_refined(&job->options)) {
+        return INFINITY;
+    }
+    return FIRST_BAND * job->lattice.cell * program->likely_slope;
+}
+
+// Marching cubes reads only the signs of samples, and the values at the ends of crossed edges.
+// Those are within an edge's length, times the slope, of zero. The second attempt cannot fail,
+// since a value outside the band is never too near to zero.
+static bool mesh_within_band(zs_mesh_job *job, zs_error *error) {
+    const zs_backend_methods *methods = job->field->backend->methods;
+    job->lattice.band = first_band(job);
+    bool ok = methods->mesh(job, error);
+    if (ok && zs_is_too_steep(&job->lattice, job->steepest)) {
+        double wasted = job->summary.mesh_ms;
+        job->lattice.band = 1.1F * job->steepest;
+        job->steepest = 0;
+        ok = methods->mesh(job, error);
+        job->summary.mesh_ms += wasted;
+    }
+    return ok;
+}
+
 bool zs_field_mesh(zs_field *field, const zs_grid *grid, const zs_mesh_options *options,
                    zs_mesh_summary *summary, zs_error *error) {
     zs_mesh_job job = {field, .options = options ? *options : (zs_mesh_options){0}};
@@ -138,8 +173,7 @@ bool zs_field_mesh(zs_field *field, const zs_grid *grid, const zs_mesh_options *
     zs_mesh_target target = job.options.target;
     bool copies = target.reserve && zs_is_refined(&job.options);
     job.options.target = copies ? (zs_mesh_target){0} : target;
-    bool ok =
-        backend->methods->mesh(&job, error) && (!copies || copy_to_target(backend, target, error));
+    bool ok = mesh_within_band(&job, error) && (!copies || copy_to_target(backend, target, error));
     job.summary.vertices = backend->mesh.vertex_count;
     job.summary.triangles = backend->mesh.triangle_count;
     if (!ok || target.reserve) {
@@ -175,7 +209,8 @@ zs_code zs_code_of(const zs_program *program) {
 }
 
 zs_lattice zs_lattice_of(const zs_grid *grid, int first_layer, int layer_count) {
-    zs_lattice lattice = {.cell = grid->cell, .margin = grid->margin, .seam_layer = ZS_NONE};
+    zs_lattice lattice = {
+        .cell = grid->cell, .margin = grid->margin, .band = INFINITY, .seam_layer = ZS_NONE};
     for (int axis = 0; axis < 3; axis++) {
         lattice.origin[axis] = grid->origin[axis];
         lattice.end[axis] = grid->end[axis];

@@ -18,6 +18,9 @@ typedef struct zs_mesh_job {
     zs_lattice lattice;
     zs_mesh_options options;
     zs_mesh_summary summary;
+    // The greatest change of the field along a vertex's edge. If that is too steep for the
+    // lattice's band, the back end sets it and `summary.mesh_ms`, and makes no mesh.
+    float steepest;
 } zs_mesh_job;
 
 typedef struct zs_backend_methods {

@@ -19,14 +19,14 @@ typedef struct running_loop {
 static bool prepare_worker(zs_cpu *cpu, zs_cpu_worker *worker, const zs_code *code) {
     size_t floats = ((size_t)code->register_count + ZS_BATCH_SPARE) * ZS_BATCH;
     size_t size = floats * sizeof(float) + code->register_count * sizeof(zs_interval) +
-                  zs_mark_words(code->length) * sizeof(unsigned);
+                  code->length * sizeof(zs_note);
     worker->registers = zs_block_reserve(&worker->scratch, size, &cpu->budget);
     if (!worker->registers) {
         return false;
     }
     zs_interval *intervals = (zs_interval *)(worker->registers + floats);
-    worker->pruner =
-        (zs_pruner){intervals, 1, (unsigned *)(intervals + code->register_count), 1, false};
+    worker->pruner = (zs_pruner){intervals, 1, (zs_note *)(intervals + code->register_count), 1,
+                                 .band = INFINITY};
     return true;
 }
 

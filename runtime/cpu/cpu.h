@@ -18,6 +18,7 @@ typedef struct zs_cpu_worker {
     zs_arena arena; // Tapes and records.
     zs_regions found;
     bool clipped;
+    float steepest;
 } zs_cpu_worker;
 
 enum zs_cpu_block {

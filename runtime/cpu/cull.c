@@ -27,14 +27,14 @@ typedef struct sized_region {
 } sized_region;
 
 bool zs_cpu_shorten(zs_cpu *cpu, zs_cpu_worker *worker, const zs_code *code, zs_tape *tape) {
-    if (!worker->pruner.chose) {
+    if (!worker->pruner.may_shorten) {
         return true;
     }
-    unsigned length = zs_prune_count(code, *tape, &worker->pruner);
-    unsigned *words = zs_arena_take(&worker->arena, length * sizeof *words, &cpu->budget);
+    zs_survivors found = zs_prune_count(code, *tape, &worker->pruner);
+    unsigned *words = zs_arena_take(&worker->arena, found.count * sizeof *words, &cpu->budget);
     if (words) {
-        zs_prune_write(*tape, &worker->pruner, words);
-        *tape = (zs_tape){.words = words, .length = length};
+        zs_prune_write(*tape, &worker->pruner, found, words);
+        *tape = (zs_tape){.words = words, .length = found.count};
     }
     return words != NULL;
 }
@@ -84,6 +84,7 @@ static bool descend(const descent *down, sized_region top, zs_cpu_worker *worker
 static bool descend_from_children(void *context, size_t begin, size_t end, zs_cpu_worker *worker) {
     const descent *down = context;
     unsigned side = down->parent_side / 2;
+    worker->pruner.band = down->lattice->band;
     bool ok = true;
     for (size_t i = begin; ok && i < end; i++) {
         zs_region child = zs_region_child(down->parents.items[i / 8], i % 8, side);

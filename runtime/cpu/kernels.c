@@ -74,7 +74,8 @@ static bool find_signs(const float *samples, unsigned short signs[ZS_SAMPLE_ROWS
 }
 
 static zs_brick_surface record(const zs_lattice *lattice, const zs_cell_case *cases,
-                               zs_region brick, const float *samples, unsigned *words) {
+                               zs_region brick, const float *samples, unsigned *words,
+                               float *steepest) {
     zs_brick_surface surface = {0};
     unsigned short signs[ZS_SAMPLE_ROWS];
     if (!find_signs(samples, signs)) {
@@ -82,21 +83,23 @@ static zs_brick_surface record(const zs_lattice *lattice, const zs_cell_case *ca
     }
     bool is_seam = brick.corner[2] == lattice->seam_layer;
     zs_record_rows *rows = (zs_record_rows *)words;
+    unsigned *vertices = words + ZS_RECORD_ROW_WORDS;
     for (unsigned row = 0; row < ZS_OWNED_ROWS; row++) {
         rows->edges[row] = zs_row_edges(zs_signs_around(signs, row), row, is_seam);
         rows->first_vertex[row] = surface.vertex_count;
-        surface.vertex_count += zs_count_bits(rows->edges[row]);
+        for (unsigned left = rows->edges[row]; left; left &= left - 1) {
+            vertices[surface.vertex_count++] =
+                zs_vertex_word(samples, row, zs_lowest_bit(left), lattice->margin, steepest);
+        }
     }
-    unsigned *vertices = words + ZS_RECORD_ROW_WORDS;
     unsigned *cells = vertices + surface.vertex_count;
     for (unsigned row = 0; row < ZS_OWNED_ROWS; row++) {
         zs_row_signs around = zs_signs_around(signs, row);
         for (unsigned left = zs_row_cells(around, row, is_seam); left; left &= left - 1) {
             unsigned cell = 8 * row + zs_lowest_bit(left);
             unsigned pattern = zs_cell_pattern(around, cell % 8, is_seam);
-            zs_write_cell_vertices(samples, cell, rows->edges[row], lattice->margin,
-                                   vertices + rows->first_vertex[row]);
-            cells[surface.cell_count++] = zs_cell_word(cell, pattern);
+            cells[surface.cell_count++] =
+                zs_cell_word(cell, pattern, cases[pattern].triangle_count);
             surface.triangle_count += cases[pattern].triangle_count;
         }
     }
@@ -135,7 +138,9 @@ static void emit(const zs_sampled_bricks *bricks, unsigned rank, float *position
     const unsigned *vertices = surface.record + ZS_RECORD_ROW_WORDS;
     positions += 3 * (size_t)(unsigned)bricks->counts_before[rank];
     for (size_t i = 0; i < surface.vertex_count; i++) {
-        zs_write_vertex(coordinates, vertices[i], positions + 3 * i);
+        for (unsigned axis = 0; axis < 3; axis++) {
+            *positions++ = zs_vertex_coordinate(coordinates, vertices[i], axis);
+        }
     }
     zs_near_row near[ZS_NEAR_ROWS];
     gather_near_rows(bricks, rank, near);

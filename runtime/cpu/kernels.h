@@ -32,9 +32,11 @@ typedef struct zs_cpu_kernels {
     // Evaluates a brick's samples. Sets `clipped` if it had to cap one.
     float *(*sample)(const zs_code *code, const zs_lattice *lattice, zs_region brick,
                      float *registers, bool *clipped);
-    // Writes the samples' record, of at most ZS_LARGEST_RECORD words.
+    // Writes the samples' record, of at most ZS_LARGEST_RECORD words. For `steepest`, see
+    // zs_vertex_word.
     zs_brick_surface (*record)(const zs_lattice *lattice, const zs_cell_case *cases,
-                               zs_region brick, const float *samples, unsigned *record);
+                               zs_region brick, const float *samples, unsigned *record,
+                               float *steepest);
     // Write one brick's part of the mesh's arrays.
     void (*emit)(const zs_sampled_bricks *bricks, unsigned rank, float *positions,
                  unsigned *indices);

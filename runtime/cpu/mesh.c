@@ -24,7 +24,7 @@ static bool sample_bricks(void *context, size_t begin, size_t end, zs_cpu_worker
         const float *samples =
             cpu->kernels->sample(&state->code, lattice, brick, worker->registers, &worker->clipped);
         zs_brick_surface surface =
-            cpu->kernels->record(lattice, cpu->cases, brick, samples, record);
+            cpu->kernels->record(lattice, cpu->cases, brick, samples, record, &worker->steepest);
         if (surface.record) {
             size_t size = zs_record_words(surface) * sizeof *record;
             void *kept = zs_arena_take(&worker->arena, size, &cpu->budget);
@@ -83,7 +83,9 @@ static bool sample(mesher *state, zs_error *error) {
     bool ok = for_each_brick(state, "sampling", sample_bricks, error);
     for (int i = 0; i < cpu->base.threads; i++) {
         state->job->summary.clipped |= cpu->workers[i].clipped;
+        state->job->steepest = fmaxf(state->job->steepest, cpu->workers[i].steepest);
         cpu->workers[i].clipped = false;
+        cpu->workers[i].steepest = 0;
     }
     return ok;
 }
@@ -128,7 +130,7 @@ static bool attempt(zs_mesh_job *job, zs_error *error) {
         !sample(&state, error) || !sum_counts(&state, error)) {
         return false;
     }
-    bool empty = state.mesh.triangle_count == 0;
+    bool empty = state.mesh.triangle_count == 0 || zs_is_too_steep(&job->lattice, job->steepest);
     bool ok = empty || (reserve_mesh(&state, error) &&
                         for_each_brick(&state, "meshing", emit_bricks, error));
     job->summary.bricks = state.brick_count;

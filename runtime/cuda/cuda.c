@@ -44,8 +44,9 @@ static void release_device_objects(zs_cuda *cuda) {
     const zs_driver *driver = &cuda->driver;
     zs_cuda_shed(cuda);
     for (int i = 0; i < ZS_FIXED_KERNEL_COUNT; i++) {
-        zs_kernel_release(&cuda->fixed[0][i]);
-        zs_kernel_release(&cuda->fixed[1][i]);
+        for (int form = 0; form < ZS_FORM_COUNT; form++) {
+            zs_kernel_release(&cuda->fixed[form][i]);
+        }
     }
     zs_unload_spare_modules(cuda, 0);
     for (int i = 0; i < cuda->stream_count; i++) {

@@ -80,7 +80,7 @@ typedef struct zs_cuda {
     int stream_count;
 
     ZS_ARRAY(zs_module *) modules;
-    zs_cuda_kernel fixed[2][ZS_FIXED_KERNEL_COUNT]; // For plain operations alone, and for all.
+    zs_cuda_kernel fixed[ZS_FORM_COUNT][ZS_FIXED_KERNEL_COUNT];
     uint64_t fields_made;
 
     zs_buffer buffers[ZS_BUFFER_COUNT];

@@ -7,11 +7,16 @@ enum {
     // The first step's regions: enough to fill the GPU, but not so many that together they take
     // long over the whole program.
     MOST_FIRST_REGIONS = 40000,
-    MOST_FIRST_STATEMENTS = 1 << 26,
-    // Likewise for thinning, in which a region takes a whole block.
-    FEWEST_THINNED_REGIONS = 512,
+    MOST_FIRST_STATEMENTS = 1 << 25,
+    // Likewise for thinning, in which a region takes a whole block or a part of one.
+    FEWEST_THINNING_BLOCKS = 256,
     MOST_THINNED_REGIONS = 5000,
-    MOST_FIRST_MEMBERS = 1 << 22,
+    FEWEST_THINNED_REGIONS = 64,
+    MOST_FIRST_THINNED_STATEMENTS = 1 << 21,
+    // A region keeps about this many times its share of a fold's members: those near it too.
+    NEAR_MEMBERS = 40,
+    LONGEST_UNTHINNED = 30,            // Members.
+    MOST_LAST_THINNED_REGIONS = 40000, // When lists are longer than that.
 };
 
 bool zs_request_kernels(zs_pass *pass, const zs_fixed_kernel *wanted, size_t count) {
@@ -83,31 +88,61 @@ static void aim(zs_pass *pass, zs_descent *descent, unsigned side) {
     descent->child_count = level ? &counters->regions[level] : &counters->used[ZS_POOL_BRICKS];
 }
 
+// A guess, for members that are spread evenly.
+static uint64_t members_kept(const zs_pass *pass, unsigned side) {
+    uint64_t members = pass->field->program->segments.count;
+    uint64_t near = members * NEAR_MEMBERS / zs_regions_in(&pass->pipeline.lattice, side);
+    return near < members ? near : members;
+}
+
+static unsigned last_thinned_side(const zs_pass *pass) {
+    unsigned side = side_for(&pass->pipeline.lattice, MOST_THINNED_REGIONS);
+    unsigned least = side_for(&pass->pipeline.lattice, MOST_LAST_THINNED_REGIONS);
+    while (side > least && members_kept(pass, side) > LONGEST_UNTHINNED) {
+        side /= 2;
+    }
+    return side > 1 ? side : 2;
+}
+
+static bool queue_thinning_step(zs_pass *pass, zs_descent *descent) {
+    const zs_program *program = pass->field->program;
+    uint64_t regions = most_candidates(pass, descent);
+    descent->siblings = 8;
+    while (descent->siblings > 1 && regions / descent->siblings < FEWEST_THINNING_BLOCKS) {
+        descent->siblings /= 2;
+    }
+    uint64_t members =
+        descent->parents ? members_kept(pass, 2 * descent->side) : program->segments.count;
+    uint64_t blocks = regions / descent->siblings;
+    // A large block takes fewer rounds, but pays more for each. So it is for when there are few.
+    bool is_large =
+        members * descent->siblings > ZS_THREADS && blocks <= 4 * FEWEST_THINNING_BLOCKS;
+    zs_launch launch = {pass->kernels[ZS_KERNEL_THIN], is_large ? ZS_MOST_THREADS : ZS_THREADS,
+                        blocks, program->register_count * sizeof(zs_interval),
+                        .parameters = {&pass->pipeline, descent}};
+    return zs_cuda_launch(pass->cuda, &launch);
+}
+
 // Returns the side of the last regions that it makes, or 0 if it fails.
 static unsigned queue_thinning(zs_pass *pass, zs_descent *descent) {
-    const zs_program *program = pass->field->program;
-    const zs_lattice *lattice = &pass->pipeline.lattice;
-    unsigned last = side_for(lattice, MOST_THINNED_REGIONS);
-    last = last > 1 ? last : 2;
-    uint64_t affordable = MOST_FIRST_MEMBERS / program->segments.count;
-    unsigned first = side_for(lattice, FEWEST_THINNED_REGIONS + affordable);
+    unsigned last = last_thinned_side(pass);
+    uint64_t affordable = MOST_FIRST_THINNED_STATEMENTS / pass->pipeline.code.length;
+    unsigned first = side_for(&pass->pipeline.lattice, FEWEST_THINNED_REGIONS + affordable);
     for (unsigned side = first > last ? first : last; side >= last; side /= 2) {
-        bool is_long = !descent->children && program->segments.count > 4 * (size_t)ZS_MOST_THREADS;
         aim(pass, descent, side);
         descent->writes_tapes = side == last;
-        zs_launch launch = {pass->kernels[ZS_KERNEL_THIN], is_long ? ZS_MOST_THREADS : ZS_THREADS,
-                            most_candidates(pass, descent),
-                            program->register_count * sizeof(zs_interval),
-                            .parameters = {&pass->pipeline, descent}};
-        if (!zs_cuda_launch(pass->cuda, &launch)) {
+        if (!queue_thinning_step(pass, descent)) {
             return 0;
         }
     }
     return last;
 }
 
+// Each statement of each region takes a note, so those must fit any limit on memory.
 static unsigned first_culled_side(const zs_pass *pass) {
-    uint64_t affordable = MOST_FIRST_STATEMENTS / pass->pipeline.code.length;
+    uint64_t limit = pass->cuda->memory_limit / 32;
+    uint64_t statements = limit && limit < MOST_FIRST_STATEMENTS ? limit : MOST_FIRST_STATEMENTS;
+    uint64_t affordable = statements / pass->pipeline.code.length;
     uint64_t most = MOST_FIRST_REGIONS;
     return side_for(&pass->pipeline.lattice, affordable < most ? affordable : most);
 }
@@ -129,6 +164,9 @@ static bool queue_descent(zs_pass *pass) {
                             zs_pruner_bytes(pass->pipeline.code.register_count),
                             .parameters = {&pass->pipeline, &descent}};
         ok = zs_cuda_launch(pass->cuda, &launch);
+        if (side * ZS_BRICK_CELLS <= (unsigned)pass->cuda->tuning.brick_cells) {
+            descent.culls = descent.prunes = false;
+        }
     }
     return ok;
 }

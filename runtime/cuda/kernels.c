@@ -125,9 +125,9 @@ static zs_urgency urgency_of(zs_fixed_kernel kernel) {
 zs_cuda_kernel *zs_request_fixed(zs_field *field, zs_fixed_kernel kernel, bool printed) {
     zs_cuda *cuda = zs_cuda_of(field);
     zs_cuda_field *state = field->state;
-    printed = (printed || state->edited) && zs_fixed_kernels[kernel].reads_field;
-    bool all = field->program && field->program->has_heavy_operations;
-    zs_cuda_kernel *own = printed ? &state->around_printed[kernel] : &cuda->fixed[all][kernel];
+    printed = (printed || state->edited) && zs_fixed_kernels[kernel].runs == ZS_RUNS_FIELD;
+    unsigned form = zs_fixed_form(kernel, field->program);
+    zs_cuda_kernel *own = printed ? &state->around_printed[kernel] : &cuda->fixed[form][kernel];
     if (own->module) {
         return own;
     }
@@ -137,7 +137,7 @@ zs_cuda_kernel *zs_request_fixed(zs_field *field, zs_fixed_kernel kernel, bool p
             return NULL;
         }
     }
-    char *source = zs_fixed_source(kernel, printed ? state->printed : NULL, all, cuda->error);
+    char *source = zs_fixed_source(kernel, printed ? state->printed : NULL, form, cuda->error);
     return zs_kernel_request(field, own, source, zs_fixed_kernels[kernel].function,
                              urgency_of(kernel))
                ? own

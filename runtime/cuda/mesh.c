@@ -40,7 +40,11 @@ static bool queue_meshing(zs_pass *pass) {
     return queue_counting(pass) && queue_over_bricks(pass, ZS_KERNEL_EMIT, 0);
 }
 
+// Empty if the field was too steep for the band.
 static zs_mesh counted_mesh(const zs_cuda *cuda) {
+    if (cuda->counters->steepest) {
+        return (zs_mesh){0};
+    }
     return (zs_mesh){.vertex_count = cuda->counters->used[ZS_POOL_VERTICES],
                      .triangle_count = cuda->counters->used[ZS_POOL_TRIANGLES]};
 }
@@ -96,6 +100,7 @@ static bool make_mesh(zs_pass *pass, zs_mesh_job *job) {
     }
     job->summary.bricks = cuda->counters->used[ZS_POOL_BRICKS];
     job->summary.clipped = cuda->counters->clipped;
+    job->steepest = zs_bits_float(cuda->counters->steepest);
     cuda->base.mesh = mesh;
     pass->pipeline.normals = mesh.normals;
     return mesh.triangle_count == 0 ||

@@ -59,6 +59,7 @@ static bool compile(const zs_nvrtc *nvrtc, const zs_compile_request *request,
     if (release >= 1204 && request->headers) {
         // NVRTC parses for one thread at a time, and this spares it most of its own header.
         options[count++] = "--minimal";
+        options[count++] = "--jump-table-density=10"; // For the interpreters' switch.
     }
     if (release >= 1209) {
         options[count++] = "--no-cache"; // Its own would only repeat ours.

@@ -16,7 +16,7 @@
 #define ZS_MOST_THREADS 512
 #define ZS_MOST_LEVELS 16
 #define ZS_BUFFER_FLOATS 736 // A brick's samples, in whole memory sectors.
-#define ZS_LOCAL_MARK_WORDS 6
+#define ZS_LOCAL_NOTES 48    // A tape of up to this length has its notes in shared memory.
 
 // In the order in which they are filled.
 enum zs_pool {
@@ -37,6 +37,7 @@ typedef struct zs_counters {
     zs_u64 regions[ZS_MOST_LEVELS]; // Level n has those that are 2^n bricks wide. Not level 0.
     unsigned tiles_done;
     unsigned clipped;
+    unsigned steepest; // The bits of a float, if any brick was too steep: see zs_mesh_job.
 } zs_counters;
 
 // Where a brick's tickets and buffers are.
@@ -91,6 +92,7 @@ typedef struct zs_descent {
     // writes tapes.
     const zs_segment *segments;
     unsigned segment_count;
+    unsigned siblings; // How many children of one parent a block takes: 1, 2, 4 or 8.
     bool writes_tapes;
 } zs_descent;
 
@@ -105,7 +107,7 @@ typedef struct zs_points {
 
 // The bytes of a thread's working memory in the kernels that prune.
 ZS_INLINE unsigned zs_pruner_bytes(unsigned register_count) {
-    return (3 * register_count + ZS_LOCAL_MARK_WORDS) * (unsigned)sizeof(float);
+    return register_count * 3 * (unsigned)sizeof(float) + ZS_LOCAL_NOTES * (unsigned)sizeof(short);
 }
 
 // How many regions that are `side` bricks wide the grid has along an axis.

@@ -56,7 +56,7 @@ static bool reserve(sharpener *state) {
 }
 
 static bool queue(sharpener *state, zs_fixed_kernel kernel, unsigned block_size, uint64_t threads) {
-    bool reads_field = zs_fixed_kernels[kernel].reads_field;
+    bool reads_field = zs_fixed_kernels[kernel].runs == ZS_RUNS_FIELD;
     zs_launch launch = {state->pass->kernels[kernel],
                         block_size,
                         (threads + block_size - 1) / block_size,

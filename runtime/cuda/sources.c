@@ -6,22 +6,34 @@
 #include "zeroset/listing.h"
 #include "zeroset/text.h"
 
-// With this many, the wait for the compiler matters more than the speed of each.
+// With gradients, a block's then take 40 KB, which every GPU has.
 enum {
-    MANY_KERNELS = 32
+    FEW_REGISTERS = 20
 };
 
 const zs_fixed_kernel_info zs_fixed_kernels[ZS_FIXED_KERNEL_COUNT] = {
-#define ZS_ROW(ID, file, function, reads_field) {file, function, reads_field},
+#define ZS_ROW(ID, file, function, runs) {file, function, ZS_RUNS_##runs},
     ZS_FIXED_KERNELS(ZS_ROW)
 #undef ZS_ROW
 };
 
-char *zs_fixed_source(zs_fixed_kernel kernel, const char *printed, bool all_operations,
-                      zs_error *error) {
+unsigned zs_fixed_form(zs_fixed_kernel kernel, const zs_program *program) {
+    zs_kernel_runs runs = zs_fixed_kernels[kernel].runs;
+    if (runs == ZS_RUNS_NOTHING || !program) {
+        return 0;
+    }
+    bool has_few = runs == ZS_RUNS_FIELD && program->register_count <= FEW_REGISTERS;
+    return (program->has_heavy_operations ? 0 : ZS_FORM_PLAIN) |
+           (has_few ? ZS_FORM_FEW_REGISTERS : 0);
+}
+
+char *zs_fixed_source(zs_fixed_kernel kernel, const char *printed, unsigned form, zs_error *error) {
     zs_text text = {0};
-    if (!all_operations) {
+    if (form & ZS_FORM_PLAIN) {
         zs_text_add(&text, "#define ZS_PLAIN_OPERATIONS_ONLY\n");
+    }
+    if (form & ZS_FORM_FEW_REGISTERS) {
+        zs_text_add(&text, "#define ZS_FEW_REGISTERS\n");
     }
     if (printed) {
         zs_text_format(&text, "#define ZS_FIELD_ONLY\nnamespace printed {\n%s\n}\n", printed);
@@ -36,10 +48,10 @@ static int choose_pack(const zs_program *program, uint32_t stage, const zs_tunin
     const zs_kernel *kernel = &program->kernels.items[program->stages.items[stage].kernel];
     const zs_unit *unit = &program->units.items[kernel->unit];
     uint32_t budget = (unit->guard_count <= 2 ? 3 : 1) * (uint32_t)tuning->pack_cost;
-    int least = program->kernels.count < MANY_KERNELS ? 3 : 1;
+
     // A search of a table is long, and shares nothing between samples.
     int pack = program->has_tables && kernel->cost >= ZS_TABLE_COST ? 1 : 27;
-    while (pack > least && pack * kernel->cost > budget) {
+    while (pack > 3 && pack * kernel->cost > budget) {
         pack /= 3;
     }
     return pack;

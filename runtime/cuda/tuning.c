@@ -14,7 +14,7 @@ enum {
 static const double WORTHWHILE = 0.99;
 
 const zs_tuning zs_default_tuning = {
-    .block_threads = 128, .resident_warps = 28, .pack_cost = 1500, .waves = 8};
+    .block_threads = 128, .resident_warps = 28, .pack_cost = 1500, .waves = 16, .brick_cells = 8};
 
 static const struct {
     size_t member;
@@ -24,6 +24,7 @@ static const struct {
     {offsetof(zs_tuning, resident_warps), {16, 28, 40}},
     {offsetof(zs_tuning, pack_cost), {500, 1500, 4500}},
     {offsetof(zs_tuning, waves), {2, 8, 32}},
+    {offsetof(zs_tuning, brick_cells), {8, 16, 32}},
 };
 
 static zs_cache_key key_of(const zs_gpu *gpu) {

@@ -28,7 +28,8 @@ bool zs_device_tune(zs_device *device, const zs_model *const *models, size_t cou
     free(trials);
     if (done) {
         zs_tuned result = {
-            0, best.block_threads, best.resident_warps, best.pack_cost, best.waves, speedup};
+            0,       best.block_threads, best.resident_warps, best.pack_cost, best.waves,
+            speedup, best.brick_cells};
         zs_deliver(tuned, &result);
     }
     return done;

@@ -107,8 +107,13 @@ ZS_INLINE unsigned zs_cell_pattern(zs_row_signs signs, unsigned x, bool is_seam)
 }
 
 // `cell` is x + 8 * row.
-ZS_INLINE unsigned zs_cell_word(unsigned cell, unsigned pattern) {
-    return zs_edge_code(cell % 8, cell / 8 % 8, cell / 64, 0) | pattern << 11;
+ZS_INLINE unsigned zs_cell_word(unsigned cell, unsigned pattern, unsigned triangle_count) {
+    unsigned place = zs_edge_code(cell % 8, cell / 8 + cell / 64, 0, 0);
+    return place | pattern << 11 | triangle_count << 19;
+}
+
+ZS_INLINE unsigned zs_cell_word_triangles(unsigned word) {
+    return word >> 19;
 }
 
 ZS_INLINE unsigned zs_cell_word_place(unsigned word) {
@@ -144,26 +149,26 @@ ZS_INLINE float zs_crossing(float from, float to) {
     return fabsf(drop) > 1e-25f && fabsf(drop) < 1e25f ? fraction : 0.5f;
 }
 
-// Keeping vertices off the ends of their edge keeps them apart, and every triangle's area above 0.
-ZS_INLINE unsigned zs_vertex_word(unsigned cell, unsigned axis, float from, float to,
-                                  float margin) {
+// The word of the vertex on one of a row's edges. Keeping vertices off the ends of their edge keeps
+// them apart, and every triangle's area above 0.
+//
+// Raises `steepest` to the change of the field along the edge, unless an end is zero: the vertex is
+// then at that end, whatever the other is.
+ZS_INLINE unsigned zs_vertex_word(const float *samples, unsigned row, unsigned bit, float margin,
+                                  float *steepest) {
+    const unsigned steps = 1 | ZS_BRICK_SIDE << 8 | ZS_SAMPLE_ROWS << 16; // A byte for each axis.
+    const float *start = samples + (row + row / 8) * ZS_BRICK_SIDE + bit % 8;
+    float from = start[0];
+    float to = start[steps >> (bit & 24) & 0xff];
+    *steepest = from * to < 0 ? zs_real_max(*steepest, fabsf(from - to)) : *steepest;
     float fraction = zs_real_min(zs_real_max(zs_crossing(from, to), margin), 1 - margin);
-    return cell | axis << 9 | zs_is_inside(from) << 11 |
+    return (8 * row + bit % 8) | (bit & 24) << 6 | zs_is_inside(from) << 11 |
            (unsigned)(fraction * ZS_FRACTION_STEPS) << 12;
 }
 
-// Writes the words of the vertices that a cell owns, among those of its row.
-ZS_INLINE void zs_write_cell_vertices(const float *samples, unsigned cell, unsigned row_edges,
-                                      float margin, unsigned *row_words) {
-    const float *corner =
-        samples + (cell / 64 * ZS_BRICK_SIDE + cell / 8 % 8) * ZS_BRICK_SIDE + cell % 8;
-    for (unsigned axis = 0, step = 1; axis < 3; axis++, step *= ZS_BRICK_SIDE) {
-        unsigned bit = 8 * axis + cell % 8;
-        if (row_edges >> bit & 1) {
-            row_words[zs_count_bits_below(row_edges, bit)] =
-                zs_vertex_word(cell, axis, corner[0], corner[step], margin);
-        }
-    }
+// Whether an edge's ends may lie outside the band, where the tapes are not exact.
+ZS_INLINE bool zs_is_too_steep(const zs_lattice *lattice, float steepest) {
+    return steepest > 0.99f * lattice->band;
 }
 
 ZS_INLINE unsigned zs_vertex_word_axis(unsigned word) {
@@ -193,14 +198,11 @@ ZS_INLINE float zs_brick_coordinate(const zs_lattice *lattice, zs_region brick, 
     return zs_sample_coordinate(lattice, axis, first + index % ZS_BRICK_SIDE);
 }
 
-ZS_INLINE void zs_write_vertex(const float *coordinates, unsigned word, float position[3]) {
-    for (unsigned axis = 0; axis < 3; axis++) {
-        position[axis] = coordinates[axis * ZS_BRICK_SIDE + (word >> 3 * axis & 7)];
-    }
-    unsigned axis = zs_vertex_word_axis(word);
+// One coordinate of a vertex.
+ZS_INLINE float zs_vertex_coordinate(const float *coordinates, unsigned word, unsigned axis) {
     const float *ends = coordinates + axis * ZS_BRICK_SIDE + (word >> 3 * axis & 7);
     float fraction = (float)(int)(word >> 12) * (1 / ZS_FRACTION_STEPS);
-    position[axis] = fmaf(fraction, ends[1] - ends[0], ends[0]);
+    return axis == zs_vertex_word_axis(word) ? fmaf(fraction, ends[1] - ends[0], ends[0]) : ends[0];
 }
 
 // A brick's triangles reach into its neighbours. This is one row as its owner recorded it, with

@@ -16,6 +16,14 @@
 #define ZS_EACH_INTERPRETED ZS_EACH_OPERATION
 #endif
 
+// The start of a variable that is copied about, but set wherever it is used. A C compiler would
+// warn of it, and a GPU would spend a tenth of a step on the zeros.
+#ifdef __CUDACC__
+#define ZS_UNREAD
+#else
+#define ZS_UNREAD = {0}
+#endif
+
 #define ZS_NUMBER float
 #define ZS_FORM(name) zs_real_##name
 #include "shared/interpreter_form.h"

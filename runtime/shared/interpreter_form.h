@@ -54,7 +54,7 @@ ZS_INLINE void ZS_FORM(step)(const zs_code *code, zs_statement statement, unsign
         return;
     }
     const float *k = code->arguments + statement.arguments;
-    ZS_NUMBER point[3] = {0};
+    ZS_NUMBER point[3] ZS_UNREAD;
     if (statement.flags & ZS_READS_POINT) {
         k = ZS_FORM(load_point)(statement, k, registers, stride, point);
     }

@@ -15,6 +15,7 @@ typedef struct zs_lattice {
     float end[3];
     float cell;
     float margin;
+    float band; // The tapes of bricks are exact within this of zero: see prune.h.
     unsigned cells[3];
     // Bricks are counted from `first_layer` in Z. If the layers stop short of the top, one more
     // is sampled, the seam: it owns the vertices in the top face of the last.

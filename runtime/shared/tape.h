@@ -58,65 +58,21 @@ typedef struct __attribute__((aligned(16), may_alias)) zs_quad {
 } zs_quad;
 
 // Left alone, a GPU's compiler would fetch a statement field by field.
-ZS_INLINE zs_quad zs_fetch_packed(const zs_code *code, unsigned index) {
+ZS_INLINE zs_statement zs_fetch_statement(const zs_code *code, unsigned index) {
 #ifdef __CUDA_ARCH__
     uint4 bits = __ldg((const uint4 *)code->statements + index);
-    return {{bits.x, bits.y, bits.z, bits.w}};
+    zs_statement statement;
+    memcpy(&statement, &bits, sizeof statement);
+    return statement;
 #else
-    return ((const zs_quad *)code->statements)[index];
+    return code->statements[index];
 #endif
 }
 
-ZS_INLINE zs_statement zs_unpack_statement(zs_quad packed) {
-    zs_statement statement;
-    memcpy(&statement, &packed, sizeof statement);
-    return statement;
-}
-
-ZS_INLINE zs_statement zs_fetch_statement(const zs_code *code, unsigned index) {
-    return zs_unpack_statement(zs_fetch_packed(code, index));
-}
-
-// Reads a tape in either direction. A word leads to a statement, so a GPU thread that fetched them
-// only when needed would wait for memory twice in each step.
-typedef struct zs_tape_reader {
-    unsigned words[3]; // The present one, and the two after it.
-    zs_quad statements[2];
-    unsigned place; // Of the next word to fetch.
-    int direction;
-} zs_tape_reader;
-
-// Past the end, any word will do.
-ZS_INLINE unsigned zs_reader_fetch(zs_tape_reader *reader, zs_tape tape) {
-    unsigned word = zs_tape_word(tape, reader->place < tape.length ? reader->place : 0);
-    reader->place += reader->direction;
-    return word;
-}
-
-ZS_INLINE zs_tape_reader zs_reader_start(const zs_code *code, zs_tape tape, int direction) {
-    zs_tape_reader reader;
-    reader.place = direction > 0 ? 0 : tape.length - 1;
-    reader.direction = direction;
-    for (int i = 0; i < 3; i++) {
-        reader.words[i] = zs_reader_fetch(&reader, tape);
-    }
-    for (int i = 0; i < 2; i++) {
-        reader.statements[i] = zs_fetch_packed(code, zs_word_statement(reader.words[i]));
-    }
-    return reader;
-}
-
-// Gives the next statement and its word.
-ZS_INLINE zs_statement zs_reader_take(zs_tape_reader *reader, const zs_code *code, zs_tape tape,
-                                      unsigned *word) {
-    zs_statement statement = zs_unpack_statement(reader->statements[0]);
-    *word = reader->words[0];
-    reader->statements[0] = reader->statements[1];
-    reader->statements[1] = zs_fetch_packed(code, zs_word_statement(reader->words[2]));
-    reader->words[0] = reader->words[1];
-    reader->words[1] = reader->words[2];
-    reader->words[2] = zs_reader_fetch(reader, tape);
-    return statement;
+// The word at `place`, or any if that is off either end. A word leads to a statement, so a GPU
+// thread reads it a step early, and waits for memory once a step.
+ZS_INLINE unsigned zs_tape_word_ahead(zs_tape tape, unsigned place) {
+    return zs_tape_word(tape, place < tape.length ? place : 0);
 }
 
 ZS_INLINE bool zs_reads_operand(zs_statement statement, unsigned mode, unsigned operand) {

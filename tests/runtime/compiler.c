@@ -65,11 +65,11 @@ static void all_device_code_compiles(void **state) {
     ZS_ARRAY(zs_compile *) compiles = {0};
     bool missed = false;
     for (int i = 0; i < 2 * ZS_FIXED_KERNEL_COUNT; i++) {
-        bool around_printed = i % 2 && zs_fixed_kernels[i / 2].reads_field;
+        bool around_printed = i % 2 && zs_fixed_kernels[i / 2].runs == ZS_RUNS_FIELD;
         // Between them, these two have every form of every operation.
         bool all_operations = i == 2 * ZS_KERNEL_POINT_SLOPES || i == 2 * ZS_KERNEL_CULL;
-        char *source =
-            zs_fixed_source(i / 2, around_printed ? printed : NULL, all_operations, NULL);
+        unsigned form = all_operations ? 0 : zs_fixed_form(i / 2, program) | ZS_FORM_PLAIN;
+        char *source = zs_fixed_source(i / 2, around_printed ? printed : NULL, form, NULL);
         assert_true(
             zs_array_push(&compiles, zs_compiler_request(compiler, source, ZS_AT_ONCE, &missed)));
     }
@@ -143,7 +143,7 @@ static void released_compiles_leave_the_queue(void **state) {
     zs_compiler *compiler = create_compiler(1);
     bool missed = false;
     zs_compile *slow = zs_compiler_request(
-        compiler, zs_fixed_source(ZS_KERNEL_CULL, NULL, false, NULL), ZS_AT_ONCE, &missed);
+        compiler, zs_fixed_source(ZS_KERNEL_CULL, NULL, ZS_FORM_PLAIN, NULL), ZS_AT_ONCE, &missed);
     zs_compiler_release(compiler,
                         zs_compiler_request(compiler, strdup("__global__ void unwanted() {}"),
                                             ZS_IN_TURN, &missed));

@@ -33,16 +33,17 @@ typedef struct brick {
 
 static void prune_around_point(brick *state, float reach) {
     static zs_interval intervals[MOST];
-    static unsigned marks[MOST];
+    static zs_note notes[MOST];
     for (int axis = 0; axis < 3; axis++) {
         intervals[axis] =
             zs_interval_make(state->point[axis] - reach, state->point[axis] + reach, 0);
     }
-    zs_pruner pruner = {intervals, 1, marks, 1, false};
+    zs_pruner pruner = {intervals, 1, notes, 1, .band = INFINITY};
     zs_tape whole = zs_tape_of_range(0, state->code.length);
     zs_prune_bound(&state->code, whole, &pruner);
-    state->tape = (zs_tape){state->tape_words, zs_prune_count(&state->code, whole, &pruner), 0};
-    zs_prune_write(whole, &pruner, state->tape_words);
+    zs_survivors found = zs_prune_count(&state->code, whole, &pruner);
+    zs_prune_write(whole, &pruner, found, state->tape_words);
+    state->tape = (zs_tape){state->tape_words, found.count, 0};
 }
 
 static void write_tickets(brick *state) {

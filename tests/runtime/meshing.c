@@ -53,6 +53,45 @@ static void culling_and_pruning_change_nothing(void **state) {
     assert_true(triangles > 100000);
 }
 
+// Scenes with enough joins to be pruned to a band. The last three are steeper than they look.
+static void pruning_to_a_band_changes_nothing(void **state) {
+    (void)state;
+    static const char *const shapes[] = {
+        "union(balls { blend = 0.04 })",
+        "union(balls { blend = 0.3 }):offset(-0.1)",
+        "union(balls { fillet = 0.1 }):shell(0.05)",
+        "box(1.5) - union(balls { chamfer = 0.08 })",
+        "union { union(balls {}):scale(0.4), union(balls { blend = 0.02 }), blend = 0.1 }",
+        "difference(balls { box(1.4), blend = 0.06 }):scale(3)",
+        "union(balls { blend = 0.05 }) + slope(1)",
+        "union(balls {}) * slope(40)",
+        "union(balls { blend = 0.05 }) - slope(0.7)",
+    };
+    static const char prelude[] =
+        "local function balls(list)\n"
+        "  for i = 1, 300 do\n"
+        "    local x, y, z = math.sin(i * i), math.sin(3.1 * i * i), math.sin(7.7 * i * i)\n"
+        "    list[#list + 1] = sphere(0.06 + i % 7 / 90):move(0.8 * x, 0.8 * y, 0.8 * z)\n"
+        "  end\n"
+        "  return list\n"
+        "end\n"
+        "local function slope(k)\n"
+        "  return implicit(function(x, y) return k * (x + x + x + x + x + x + x + x + x + y) end)\n"
+        "end\n";
+    zs_field_options whole = {.evaluator = ZS_EVALUATOR_INTERPRETED, .no_pruning = true};
+    zs_grid grid = zs_test_grid(0.9, 72);
+    for (size_t i = 0; i < ZS_COUNT_OF(shapes); i++) {
+        char text[1024];
+        snprintf(text, sizeof text, "%sreturn %s", prelude, shapes[i]);
+        zs_scene *scene = zs_test_scene(text, NULL);
+        zs_mesh expected = zs_test_mesh(backend, scene->shape, &grid, &whole, &with_normals);
+        assert_true(zs_test_valid(&expected) > 0);
+        zs_test_same_mesh(mesh_of_scene(text, &grid), &expected);
+        zs_mesh_free(&expected);
+        zs_scene_destroy(scene);
+    }
+}
+
 static void awkward_fields_give_valid_meshes(void **state) {
     (void)state;
     static const char *const formulas[] = {
@@ -178,6 +217,7 @@ int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ball_has_its_volume_and_radial_normals),
         cmocka_unit_test(culling_and_pruning_change_nothing),
+        cmocka_unit_test(pruning_to_a_band_changes_nothing),
         cmocka_unit_test(awkward_fields_give_valid_meshes),
         cmocka_unit_test(a_cap_lies_on_the_bounds),
         cmocka_unit_test(slabs_make_up_the_whole),

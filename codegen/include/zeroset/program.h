@@ -39,8 +39,10 @@ typedef struct zs_program {
     ZS_ARRAY(float) arguments;         // Every statement's numbers, and then the nodes' tables.
     bool has_tables;
     bool has_heavy_operations; // Any that is not plain: see zs_formula_is_plain.
+    float likely_slope;        // A guess at the field's steepest, or infinity.
     uint32_t register_count;   // With the three of each point.
     uint32_t value_registers;  // Field values alive at once.
+    uint32_t join_count;       // The statements at which pruning can choose.
     ZS_ARRAY(zs_segment) segments;
     uint32_t wide_fold_members; // How many segments have a fold.
     ZS_ARRAY(zs_tint) tints;    // One for each statement, if the shape has a colour.

@@ -29,6 +29,17 @@ typedef struct __attribute__((aligned(16))) zs_statement {
     unsigned arguments; // Where its numbers start.
 } zs_statement;
 
+// How a join chooses between its operands: see zs_choice and zs_reach.
+typedef struct zs_join_rule {
+    unsigned keeps_higher;
+    float gap;   // The loser must lose by this much,
+    float level; // and be this far from zero.
+} zs_join_rule;
+
+// Allows for the rounding of an operation that carries a band to its operand: see zs_carry.
+#define ZS_CARRY_MARGIN 1.00001f
+#define ZS_LEAST_BAND 1e-30f
+
 // The statements are cut into segments. Each begins with a branch, which may be empty: a sub-tree
 // that reads only the input point and yields one value, so that any thread can evaluate it alone.
 typedef struct __attribute__((aligned(16))) zs_segment {
@@ -38,7 +49,14 @@ typedef struct __attribute__((aligned(16))) zs_segment {
     // Not 0 when all that follows the branch is its join to a wide fold. Such segments share the
     // number with their neighbours in the fold, and later folds have higher numbers.
     unsigned fold : 31;
-    unsigned is_sharp : 1; // Whether the fold gives the same value in any order.
+    unsigned keeps_higher : 1;
+    // The rest of that join's rule.
+    float gap;
+    float level;
+    // For the field to be exact within a band around zero, the join must be so within that band
+    // times `gain`, plus `slack`. With a gap, that holds only if the fold's later members are dead.
+    float gain;
+    float slack;
 } zs_segment;
 
 // A stretch of statements that one kernel evaluates. Values pass between units in buffers.

@@ -42,6 +42,15 @@ typedef enum zs_reach {
     ZS_REACH_LEVEL, // When it is at least the first argument from zero, on the losing side.
 } zs_reach;
 
+// How the distance of a result from zero follows that of its only operand, which it rises with on
+// each side. Pruning looks through such an operation for values that are too far to matter.
+typedef enum zs_carry {
+    ZS_CARRY_NONE,
+    ZS_CARRY_SAME,
+    ZS_CARRY_SHIFTED, // They differ by at most the first argument.
+    ZS_CARRY_SCALED,  // It is the operand's times the first argument.
+} zs_carry;
+
 typedef struct zs_operation {
     const char *name;
     zs_kind kind;
@@ -55,6 +64,7 @@ typedef struct zs_operation {
     bool loose_support; // The solid need not touch every side of it.
     zs_choice choice;
     zs_reach reach;
+    zs_carry carry;
     bool scalar; // A step of a formula: it may yield NaN, and is printed inline.
 } zs_operation;
 

@@ -2,30 +2,29 @@
 #include "cuda/device/descent.cuh"
 #include "cuda/device/evaluator.cuh"
 
-// A short tape's marks stay beside the registers. False if there is no room for a long one's.
-ZS_INLINE bool find_room_for_marks(const zs_pipeline &pipeline, unsigned length, unsigned *local,
+// The notes of long tapes go to the pool, where a warp interleaves them as it would its registers.
+// The whole warp must call this. False if there is no room.
+ZS_INLINE bool find_room_for_notes(const zs_pipeline &pipeline, unsigned length,
                                    zs_pruner &pruner) {
-    unsigned words = zs_mark_words(length);
-    bool is_long = words > ZS_LOCAL_MARK_WORDS;
-    unsigned start = 0;
-    if (__any_sync(ZS_ALL_LANES, is_long)) {
-        start = zs_warp_take_from(pipeline, ZS_POOL_TAPES, is_long ? words : 0);
+    unsigned longest = zs_warp_most(length);
+    if (longest <= ZS_LOCAL_NOTES) {
+        return true;
     }
-    pruner.marks = is_long ? pipeline.tapes + start : local;
-    pruner.mark_stride = is_long ? 1 : ZS_THREADS;
-    return start != ZS_NONE;
+    unsigned start = zs_warp_take_from(pipeline, ZS_POOL_TAPES, (longest + 1) / 2);
+    pruner.notes = (zs_note *)(pipeline.tapes + __shfl_sync(ZS_ALL_LANES, start, 0)) + zs_lane();
+    return __all_sync(ZS_ALL_LANES, start != ZS_NONE);
 }
 
 // Gives the lanes that `shorten` a tape of their own. False if there is no room for it.
 ZS_INLINE bool shorten_tapes(const zs_pipeline &pipeline, bool shorten, const zs_pruner &pruner,
                              zs_region &region) {
     zs_tape tape = zs_region_tape(region);
-    unsigned length = shorten ? zs_prune_count(&pipeline.code, tape, &pruner) : 0;
-    unsigned start = zs_warp_take_from(pipeline, ZS_POOL_TAPES, length);
+    zs_survivors found = shorten ? zs_prune_count(&pipeline.code, tape, &pruner) : zs_survivors{};
+    unsigned start = zs_warp_take_from(pipeline, ZS_POOL_TAPES, found.count);
     if (shorten && start != ZS_NONE) {
-        zs_prune_write(tape, &pruner, pipeline.tapes + start);
+        zs_prune_write(tape, &pruner, found, pipeline.tapes + start);
         region.words = pipeline.tapes + start;
-        region.length = length;
+        region.length = found.count;
     }
     return start != ZS_NONE;
 }
@@ -47,7 +46,8 @@ zs_cull(ZS_GIVEN zs_pipeline pipeline, ZS_GIVEN zs_descent descent, char *spill)
     const zs_lattice &lattice = pipeline.lattice;
     unsigned register_count = pipeline.code.register_count;
     auto *intervals = (zs_interval *)zs_block_memory(spill, zs_pruner_bytes(register_count));
-    unsigned *local_marks = (unsigned *)(intervals + register_count * ZS_THREADS) + threadIdx.x;
+    auto *local_notes = (zs_note *)(intervals + register_count * ZS_THREADS) +
+                        zs_warp_in_block() * ZS_WARP * ZS_LOCAL_NOTES + zs_lane();
 
     zs_u64 count = zs_candidate_count(pipeline, descent);
     zs_u64 step = (zs_u64)zs_warps_in_grid() * ZS_WARP;
@@ -56,15 +56,17 @@ zs_cull(ZS_GIVEN zs_pipeline pipeline, ZS_GIVEN zs_descent descent, char *spill)
         if (first + zs_lane() < count) {
             region = zs_candidate(lattice, descent, first + zs_lane(), pipeline.code.length);
         }
-        zs_pruner pruner = {intervals + threadIdx.x, ZS_THREADS};
-        bool keep = find_room_for_marks(pipeline, region.length, local_marks, pruner) &&
-                    region.length > 0 && zs_region_exists(&lattice, region);
-        if (keep) {
+        zs_pruner pruner = {intervals + threadIdx.x, ZS_THREADS, local_notes, ZS_WARP,
+                            lattice.band};
+        bool keep = find_room_for_notes(pipeline, region.length, pruner) && region.length > 0 &&
+                    zs_region_exists(&lattice, region);
+        if (keep && (descent.culls || descent.prunes)) {
             zs_load_region(&lattice, region, descent.side, pruner.registers, ZS_THREADS);
             zs_interval range = zs_field_range(pipeline.code, zs_region_tape(region), pruner);
             keep = !descent.culls || zs_region_may_cross(&lattice, region, descent.side, range);
         }
-        keep &= shorten_tapes(pipeline, keep && descent.prunes && pruner.chose, pruner, region);
+        keep &=
+            shorten_tapes(pipeline, keep && descent.prunes && pruner.may_shorten, pruner, region);
         list_regions(pipeline, descent, keep, region);
     }
 }

@@ -6,8 +6,8 @@
 // One warp's shared memory.
 struct zs_brick_memory {
     float samples[ZS_BRICK_SAMPLES];
-    zs_near_row rows[ZS_OWNED_ROWS];
-    unsigned short cells[8 * ZS_OWNED_ROWS]; // Those that the surface passes through.
+    // The cells that the surface passes through, and later the edges that it crosses.
+    unsigned short list[3 * 8 * ZS_OWNED_ROWS];
     unsigned short signs[ZS_SAMPLE_ROWS];
 };
 
@@ -62,59 +62,82 @@ ZS_INLINE void zs_find_signs(zs_brick_memory &memory) {
     __syncwarp();
 }
 
-// Each lane takes two rows. Fills in the rows and the list of cells, and gives their counts.
-ZS_INLINE zs_brick_surface zs_survey_rows(zs_brick_memory &memory, bool is_seam) {
-    unsigned row = 2 * zs_lane();
+// What a lane finds in its two rows.
+struct zs_row_pair {
     unsigned edges[2];
-    unsigned cells = 0;
+    unsigned cells;  // Eight bits for each.
+    unsigned before; // Counted over the lanes before: vertices in the low half, cells in the high.
+};
+
+ZS_INLINE zs_row_pair zs_survey_rows(const zs_brick_memory &memory, bool is_seam) {
+    zs_row_pair pair = {};
     for (unsigned i = 0; i < 2; i++) {
-        zs_row_signs around = zs_signs_around(memory.signs, row + i);
-        edges[i] = zs_row_edges(around, row + i, is_seam);
-        cells |= zs_row_cells(around, row + i, is_seam) << 8 * i;
+        unsigned row = 2 * zs_lane() + i;
+        zs_row_signs around = zs_signs_around(memory.signs, row);
+        pair.edges[i] = zs_row_edges(around, row, is_seam);
+        pair.cells |= zs_row_cells(around, row, is_seam) << 8 * i;
     }
-    zs_brick_surface surface = {};
-    if (!__any_sync(ZS_ALL_LANES, cells)) {
-        return surface;
-    }
-    // Vertices in the low half, and cells in the high.
-    unsigned own = zs_count_bits(edges[0]) + zs_count_bits(edges[1]) + (zs_count_bits(cells) << 16);
+    return pair;
+}
+
+ZS_INLINE zs_brick_surface zs_count_surface(zs_row_pair &pair) {
+    unsigned own = zs_count_bits(pair.edges[0]) + zs_count_bits(pair.edges[1]) +
+                   (zs_count_bits(pair.cells) << 16);
     unsigned up_to_here = zs_warp_scan<zs_sum>(own);
-    unsigned first_vertex = (up_to_here - own) & 0xffff;
-    memory.rows[row] = {edges[0], first_vertex};
-    memory.rows[row + 1] = {edges[1], first_vertex + zs_count_bits(edges[0])};
-    for (unsigned place = (up_to_here - own) >> 16; cells; cells &= cells - 1) {
-        memory.cells[place++] = 8 * row + zs_lowest_bit(cells);
-    }
-    __syncwarp();
+    pair.before = up_to_here - own;
     unsigned totals = zs_from_last_lane(up_to_here);
-    surface.vertex_count = totals & 0xffff;
-    surface.cell_count = totals >> 16;
-    return surface;
+    return {nullptr, (unsigned short)totals, (unsigned short)(totals >> 16)};
+}
+
+// Lists `first` plus the number of each bit that is set. The highest is the quickest to find.
+ZS_INLINE void zs_list_bits(unsigned bits, unsigned first, unsigned short *list) {
+    for (list += zs_count_bits(bits); bits;) {
+        unsigned highest = 31 - __clz(bits);
+        *--list = first + highest;
+        bits ^= 1U << highest;
+    }
 }
 
 // Returns the number of triangles.
-ZS_INLINE unsigned zs_write_record(const zs_pipeline &pipeline, const zs_brick_memory &memory,
-                                   zs_brick_surface surface, bool is_seam, unsigned *record) {
-    auto *rows = (zs_record_rows *)record;
-    for (unsigned turn = 0; turn < ZS_OWNED_ROWS / ZS_WARP; turn++) {
-        unsigned row = turn * ZS_WARP + zs_lane();
-        rows->edges[row] = memory.rows[row].edges;
-        rows->first_vertex[row] = memory.rows[row].first_vertex;
-    }
-    unsigned *vertices = record + ZS_RECORD_ROW_WORDS;
+ZS_INLINE unsigned zs_write_cells(const zs_cell_case *cases, zs_brick_memory &memory,
+                                  zs_row_pair pair, unsigned count, bool is_seam, unsigned *words) {
+    zs_list_bits(pair.cells, 16 * zs_lane(), memory.list + (pair.before >> 16));
+    __syncwarp();
     unsigned triangles = 0;
 #pragma unroll 1
-    for (unsigned i = zs_lane(); i < surface.cell_count; i += ZS_WARP) {
-        unsigned cell = memory.cells[i];
-        zs_near_row row = memory.rows[cell / 8];
+    for (unsigned i = zs_lane(); i < count; i += ZS_WARP) {
+        unsigned cell = memory.list[i];
         unsigned pattern =
             zs_cell_pattern(zs_signs_around(memory.signs, cell / 8), cell % 8, is_seam);
-        vertices[surface.vertex_count + i] = zs_cell_word(cell, pattern);
-        triangles += __ldg(&pipeline.cases[pattern].triangle_count);
-        zs_write_cell_vertices(memory.samples, cell, row.edges, pipeline.lattice.margin,
-                               vertices + row.first_vertex);
+        unsigned own = __ldg(&cases[pattern].triangle_count);
+        words[i] = zs_cell_word(cell, pattern, own);
+        triangles += own;
     }
+    __syncwarp();
     return zs_warp_total(triangles);
+}
+
+ZS_INLINE void zs_write_vertices(const zs_pipeline &pipeline, zs_brick_memory &memory,
+                                 zs_row_pair pair, unsigned count, unsigned *record) {
+    auto *rows = (zs_record_rows *)record;
+    unsigned firsts[2] = {pair.before & 0xffff};
+    firsts[1] = firsts[0] + zs_count_bits(pair.edges[0]);
+    ((uint2 *)rows->edges)[zs_lane()] = {pair.edges[0], pair.edges[1]};
+    ((unsigned *)rows->first_vertex)[zs_lane()] = firsts[0] | firsts[1] << 16;
+    for (unsigned i = 0; i < 2; i++) {
+        zs_list_bits(pair.edges[i], 32 * (2 * zs_lane() + i), memory.list + firsts[i]);
+    }
+    __syncwarp();
+    float steepest = 0;
+#pragma unroll 1
+    for (unsigned i = zs_lane(); i < count; i += ZS_WARP) {
+        unsigned edge = memory.list[i];
+        record[ZS_RECORD_ROW_WORDS + i] = zs_vertex_word(memory.samples, edge / 32, edge % 32,
+                                                         pipeline.lattice.margin, &steepest);
+    }
+    if (zs_is_too_steep(&pipeline.lattice, steepest)) {
+        atomicMax(&pipeline.counters->steepest, zs_float_bits(steepest));
+    }
 }
 
 // The whole warp calls this, once it has put the brick's samples in `memory`.
@@ -126,12 +149,18 @@ ZS_INLINE void zs_record_brick(const zs_pipeline &pipeline, unsigned rank, zs_re
     }
     zs_find_signs(memory);
     bool is_seam = brick.corner[2] == pipeline.lattice.seam_layer;
-    zs_brick_surface surface = zs_survey_rows(memory, is_seam);
-    unsigned *record =
-        surface.cell_count ? space.take(pipeline, zs_record_words(surface)) : nullptr;
-    if (record) {
-        surface.triangle_count = zs_write_record(pipeline, memory, surface, is_seam, record);
+    zs_row_pair pair = zs_survey_rows(memory, is_seam);
+    zs_brick_surface surface = {};
+    if (__any_sync(ZS_ALL_LANES, pair.cells)) {
+        surface = zs_count_surface(pair);
+        unsigned *record = space.take(pipeline, zs_record_words(surface));
         surface.record = record;
+        if (record) {
+            surface.triangle_count =
+                zs_write_cells(pipeline.cases, memory, pair, surface.cell_count, is_seam,
+                               record + ZS_RECORD_ROW_WORDS + surface.vertex_count);
+            zs_write_vertices(pipeline, memory, pair, surface.vertex_count, record);
+        }
     }
     if (zs_lane() == 0) {
         pipeline.surfaces[rank] = surface;

@@ -75,18 +75,20 @@ struct ticket_view {
 };
 
 // A sample's place in the brick along one axis. Written in base 3, a lane's number gives its cube,
-// and a sample's number its place in the cube.
+// and a sample's number its place in the cube. That changes quickest along Z, which formulas take
+// last, so that even a small pack shares most of a turn or a length.
 ZS_INLINE unsigned place_along(unsigned axis, unsigned pack, unsigned i) {
-    unsigned digit = axis == 0 ? 1 : (axis == 1 ? 3 : 9);
+    unsigned lane_digit = axis == 0 ? 1 : (axis == 1 ? 3 : 9);
+    unsigned digit = 9 / lane_digit;
     unsigned in_cube = digit < ZS_PACK ? i / digit % 3 : pack * ZS_PACK / digit % 3;
-    return zs_lane() / digit % 3 * 3 + in_cube;
+    return zs_lane() / lane_digit % 3 * 3 + in_cube;
 }
 
 // Samples that share a coordinate get the very same value, so the compiler sees what they share.
 ZS_INLINE void place_pack(const zs_lattice &lattice, zs_region brick, unsigned pack,
                           scene::zs_point<float> *points) {
     float along[3][3];
-    for (unsigned axis = 0, digit = 1; axis < 3; axis++, digit *= 3) {
+    for (unsigned axis = 0, digit = 9; axis < 3; axis++, digit /= 3) {
         for (unsigned i = 0; i < 3; i++) {
             unsigned place = place_along(axis, pack, i * digit % ZS_PACK);
             along[axis][i] = zs_sample_coordinate(&lattice, axis,
@@ -95,7 +97,7 @@ ZS_INLINE void place_pack(const zs_lattice &lattice, zs_region brick, unsigned p
             asm("" : "+f"(along[axis][i]));
         }
     }
-    ZS_EACH points[i] = {along[0][i % 3], along[1][i / 3 % 3], along[2][i / 9]};
+    ZS_EACH points[i] = {along[0][i / 9], along[1][i / 3 % 3], along[2][i % 3]};
 }
 
 // Leaves `view` at the job's last ticket.
@@ -127,10 +129,10 @@ ZS_INLINE void run_job(const zs_pipeline &pipeline, zs_job job, zs_region brick,
         ticket_view view = {pipeline.tickets + job.ticket, buffers + pack * ZS_PACK * LANES};
         run_tickets(pipeline, points, view, result);
         if (ZS_CLOSES) {
-            ZS_EACH {
-                unsigned row = place_along(2, pack, i) * ZS_BRICK_SIDE + place_along(1, pack, i);
-                samples[row * ZS_BRICK_SIDE + place_along(0, pack, i)] = result[i];
-            }
+            float *corner = samples + place_along(0, pack, 0) +
+                            ZS_BRICK_SIDE * place_along(1, pack, 0) +
+                            ZS_SAMPLE_ROWS * place_along(2, pack, 0);
+            ZS_EACH corner[i / 9 + i / 3 % 3 * ZS_BRICK_SIDE + i % 3 * ZS_SAMPLE_ROWS] = result[i];
         } else if (view.has_output(0)) {
             ZS_EACH view.output(0, i) = result[i];
         }

@@ -1,9 +1,38 @@
 // Thins wide folds in the coarsest regions, where one thread would take too long over the tape.
 //
-// A block takes a region, and each thread bounds one member. A fold's accumulator is never above
-// any member before it, so a member that loses to an earlier one cannot matter.
+// A block takes a few regions that have one parent, and each thread bounds one member in one of
+// them. A fold's accumulator is never above any member before it, so a member that loses to an
+// earlier one cannot matter. Nor can one that lies beyond its join's band.
 #include "cuda/device/descent.cuh"
 #include "shared/prune.h"
+
+constexpr unsigned MOST_SIBLINGS = 8;
+
+// The threads of a block take the regions in turn. So neighbours have the same member, and they
+// read the same memory and take the same branches.
+struct thinning {
+    const zs_pipeline &pipeline;
+    const zs_descent &descent;
+    zs_region region; // With its parent's segments.
+    unsigned *kept;   // A bit for each thread in each round.
+
+    __device__ unsigned sibling() const {
+        return threadIdx.x & (descent.siblings - 1);
+    }
+    // Which of its region's threads this is, and how many those are.
+    __device__ unsigned turn() const {
+        return threadIdx.x >> zs_lowest_bit(descent.siblings);
+    }
+    __device__ unsigned turns() const {
+        return blockDim.x >> zs_lowest_bit(descent.siblings);
+    }
+    __device__ unsigned kept_words() const {
+        return (region.length * descent.siblings + ZS_WARP - 1) / ZS_WARP;
+    }
+    __device__ unsigned segment_number(unsigned place) const {
+        return region.words ? region.words[place] : place;
+    }
+};
 
 // Orders by fold, the latest lowest, and then by the bound. So the least key before a member
 // belongs to its own fold, if that has begun.
@@ -17,137 +46,165 @@ ZS_INLINE float rival_in(unsigned fold, zs_u64 key) {
     return key >> 32 == ~fold ? zs_bits_float(bits >> 31 ? bits ^ 1U << 31 : ~bits) : ZS_INFINITY;
 }
 
-ZS_INLINE unsigned segment_number(zs_region region, unsigned place) {
-    return region.words ? region.words[place] : place;
-}
+// What the block knows of the members so far.
+struct standings {
+    // In a sharp fold a later member can beat an earlier one too. Each slot keeps the least key of
+    // the latest fold that maps to it.
+    zs_u64 best_of_fold[ZS_THREADS];
+    unsigned ends[MOST_SIBLINGS]; // Just after each region's last segment that is near.
+};
 
-ZS_INLINE unsigned words_for(const zs_descent &descent, zs_segment segment) {
-    return descent.writes_tapes ? segment.end - segment.begin : 1;
-}
-
-// Room in the pool of tapes for the whole block, or NULL.
-ZS_INLINE unsigned *block_take(const zs_pipeline &pipeline, zs_u64 words) {
-    __shared__ zs_u64 start;
-    __syncthreads();
-    if (threadIdx.x == 0) {
-        start = atomicAdd(&pipeline.counters->used[ZS_POOL_TAPES], words);
+// Shares what each thread has met. `best` is the least key that this one knows of before its
+// member, and gives its rival. The whole block must call this.
+ZS_INLINE float share_rivals(const thinning &work, zs_segment segment, zs_u64 key, zs_u64 &best,
+                             standings &shared) {
+    unsigned siblings = work.descent.siblings;
+    zs_u64 before = zs_block_scan<zs_least>(zs_least::of(key, best), best, siblings);
+    float rival = rival_in(segment.fold, before);
+    bool is_sharp = segment.gap == 0 && segment.level < 0;
+    zs_u64 *slot = &shared.best_of_fold[(segment.fold * siblings + work.sibling()) % ZS_THREADS];
+    if (is_sharp && key < before) {
+        atomicMin(slot, key);
     }
     __syncthreads();
+    return is_sharp ? fminf(rival, rival_in(segment.fold, *slot)) : rival;
+}
+
+// After the first rounds, few have a member that beats all before it.
+ZS_INLINE bool is_time_to_share(unsigned round) {
+    return round < 4 || round % 8 == 0;
+}
+
+// Returns how many of the region's segments are left once those at the end that are beyond their
+// band are dropped. Each live member of a blend widens the band of those before it, so only a sharp
+// fold can drop others.
+ZS_INLINE unsigned mark_segments(const thinning &work, zs_interval *registers, standings &shared) {
+    zs_u64 best = zs_least::nothing;
+    unsigned end = 0;
+    unsigned rounds = (work.region.length + work.turns() - 1) / work.turns();
+    for (unsigned round = 0, place = work.turn(); round < rounds; round++, place += work.turns()) {
+        bool exists = place < work.region.length;
+        zs_segment segment = work.descent.segments[work.segment_number(exists ? place : 0)];
+        zs_join_rule rule = {segment.keeps_higher, segment.gap, segment.level};
+        zs_interval member = zs_interval_anything(0);
+        zs_u64 key = zs_least::nothing;
+        if (exists && segment.fold) {
+            zs_tape branch = zs_tape_of_range(segment.begin, segment.branch_end);
+            member = zs_rule_turn(
+                rule, zs_interval_run(&work.pipeline.code, branch, registers, blockDim.x));
+            key = rival_key(segment.fold, member.high);
+        }
+        float rival = is_time_to_share(round) ? share_rivals(work, segment, key, best, shared)
+                                              : rival_in(segment.fold, best);
+        best = zs_least::of(key, best);
+        float band = fmaf(work.pipeline.lattice.band, segment.gain, segment.slack);
+        bool is_far = zs_rule_drops(rule, zs_least_of(member), band);
+        bool keep = exists && !zs_rule_drops(rule, zs_least_of(member), rival) &&
+                    !(is_far && rule.gap == 0);
+        end = keep && !is_far ? place + 1 : end;
+        unsigned votes = __ballot_sync(ZS_ALL_LANES, keep);
+        if (exists && zs_lane() == 0) {
+            work.kept[(round * blockDim.x + threadIdx.x) / ZS_WARP] = votes;
+        }
+    }
+    return end;
+}
+
+ZS_INLINE void choose_segments(thinning &work, zs_interval *registers) {
+    __shared__ standings shared;
+    if (threadIdx.x < ZS_THREADS) {
+        shared.best_of_fold[threadIdx.x] = zs_least::nothing;
+    }
+    if (threadIdx.x < MOST_SIBLINGS) {
+        shared.ends[threadIdx.x] = 0;
+    }
+    atomicMax(&shared.ends[work.sibling()], mark_segments(work, registers, shared));
+    __syncthreads();
+    work.region.length = shared.ends[work.sibling()];
+}
+
+// Calls visit(number) for this thread's share of the segments that its region keeps, in order.
+template <class Visit>
+ZS_INLINE void for_each_kept(const thinning &work, Visit visit) {
+    unsigned siblings = work.descent.siblings;
+    unsigned own_bits = 0xffffffff / ((1U << siblings) - 1) << work.sibling();
+    unsigned share = (work.kept_words() + work.turns() - 1) / work.turns();
+    unsigned end = min((work.turn() + 1) * share, work.kept_words());
+    for (unsigned word = work.turn() * share; word < end; word++) {
+        for (unsigned left = work.kept[word] & own_bits; left; left &= left - 1) {
+            unsigned place = (word * ZS_WARP + zs_lowest_bit(left)) >> zs_lowest_bit(siblings);
+            if (place < work.region.length) {
+                visit(work.segment_number(place));
+            }
+        }
+    }
+}
+
+// Room in the pool of tapes for all threads of each region, or NULL.
+ZS_INLINE unsigned *take_words(const zs_pipeline &pipeline, unsigned siblings, zs_u64 words) {
+    __shared__ zs_u64 starts[MOST_SIBLINGS];
+    __syncthreads();
+    if (threadIdx.x < siblings) {
+        starts[threadIdx.x] = atomicAdd(&pipeline.counters->used[ZS_POOL_TAPES], words);
+    }
+    __syncthreads();
+    zs_u64 start = starts[threadIdx.x & (siblings - 1)];
     return start + words <= pipeline.capacity[ZS_POOL_TAPES] ? pipeline.tapes + start : nullptr;
 }
 
-// In a sharp fold a later member can beat an earlier one too. Each slot keeps the least key of
-// the latest fold that maps to it.
-constexpr unsigned FOLD_SLOTS = ZS_THREADS;
-
-// Sets a bit in `kept` for each segment that stays. Returns the words that this thread's need.
-ZS_INLINE unsigned mark_segments(const zs_code &code, const zs_descent &descent, zs_region region,
-                                 zs_interval *registers, unsigned *kept) {
-    unsigned words = 0;
-    zs_u64 best = zs_least::nothing;
-    __shared__ zs_u64 best_of_fold[FOLD_SLOTS];
-    if (threadIdx.x < FOLD_SLOTS) {
-        best_of_fold[threadIdx.x] = zs_least::nothing;
-    }
-    for (unsigned first = 0; first < region.length; first += blockDim.x) {
-        unsigned place = first + threadIdx.x;
-        bool exists = place < region.length;
-        zs_segment segment =
-            exists ? descent.segments[segment_number(region, place)] : zs_segment{};
-        zs_join_rule rule = {};
-        zs_interval member = {};
-        if (segment.fold) {
-            zs_statement join = zs_fetch_statement(&code, segment.branch_end);
-            zs_tape branch = zs_tape_of_range(segment.begin, segment.branch_end);
-            rule = zs_rule_of(join.op, code.arguments + join.arguments);
-            member = zs_rule_turn(rule, zs_interval_run(&code, branch, registers, blockDim.x));
-        }
-        zs_u64 key = segment.fold ? rival_key(segment.fold, member.high) : zs_least::nothing;
-        zs_u64 *slot = &best_of_fold[segment.fold % FOLD_SLOTS];
-        float rival = rival_in(segment.fold, best);
-        // After the first rounds, few have a member that beats all before it.
-        if (__syncthreads_or(key < best)) {
-            rival = rival_in(segment.fold, zs_block_scan<zs_least>(key, best));
-            if (segment.is_sharp && member.high < rival) {
-                atomicMin(slot, key);
-            }
-            __syncthreads();
-        }
-        rival = segment.is_sharp ? fminf(rival, rival_in(segment.fold, *slot)) : rival;
-        bool keep = exists && !(segment.fold && zs_rule_drops(rule, member, rival));
-        unsigned votes = __ballot_sync(ZS_ALL_LANES, keep);
-        if (exists && zs_lane() == 0) {
-            kept[place / ZS_WARP] = votes;
-        }
-        words += keep ? words_for(descent, segment) : 0;
-    }
-    return words;
-}
-
-ZS_INLINE unsigned *write_segment(const zs_descent &descent, unsigned number, unsigned *words) {
-    if (!descent.writes_tapes) {
-        *words = number;
-        return words + 1;
-    }
-    zs_segment segment = descent.segments[number];
-    for (unsigned statement = segment.begin; statement < segment.end; statement++) {
-        *words++ = zs_word_of(statement, ZS_BOTH);
-    }
-    return words;
-}
-
-// Each thread takes the segments of one word of `kept`.
-ZS_INLINE void write_kept(const zs_descent &descent, zs_region region, const unsigned *kept,
-                          unsigned *words) {
-    zs_u64 written = 0;
-    for (unsigned first = 0; first < region.length; first += blockDim.x * ZS_WARP) {
-        unsigned place = first + threadIdx.x * ZS_WARP;
-        unsigned votes = place < region.length ? kept[place / ZS_WARP] : 0;
-        unsigned size = 0;
-        for (unsigned left = votes; left; left &= left - 1) {
-            unsigned number = segment_number(region, place + zs_lowest_bit(left));
-            size += words_for(descent, descent.segments[number]);
-        }
-        unsigned *next = words + zs_block_scan<zs_sum>(size, written);
-        for (unsigned left = votes; left; left &= left - 1) {
-            next =
-                write_segment(descent, segment_number(region, place + zs_lowest_bit(left)), next);
-        }
-    }
-}
-
-ZS_INLINE void thin_region(const zs_pipeline &pipeline, const zs_descent &descent, zs_region region,
-                           zs_interval *registers) {
-    unsigned *kept = block_take(pipeline, (region.length + ZS_WARP - 1) / ZS_WARP);
-    if (!kept) {
-        return;
-    }
-    zs_load_region(&pipeline.lattice, region, descent.side, registers, blockDim.x);
+// Gives the region with what it keeps: the numbers of segments, or a tape. It has no words if there
+// is no room for them.
+ZS_INLINE zs_region write_kept(const thinning &work) {
+    const zs_descent &descent = work.descent;
+    unsigned size = 0;
+    for_each_kept(work, [&](unsigned number) {
+        const zs_segment &segment = descent.segments[number];
+        size += descent.writes_tapes ? segment.end - segment.begin : 1;
+    });
     zs_u64 length = 0;
-    zs_block_scan<zs_sum>(mark_segments(pipeline.code, descent, region, registers, kept), length);
-    unsigned *words = block_take(pipeline, length);
-    if (!words) {
-        return;
+    zs_u64 before = zs_block_scan<zs_sum>(size, length, descent.siblings);
+    unsigned *words = take_words(work.pipeline, descent.siblings, length);
+    if (words) {
+        unsigned *next = words + before;
+        for_each_kept(work, [&](unsigned number) {
+            if (!descent.writes_tapes) {
+                *next++ = number;
+                return;
+            }
+            zs_segment segment = descent.segments[number];
+            for (unsigned statement = segment.begin; statement < segment.end; statement++) {
+                *next++ = zs_word_of(statement, ZS_BOTH);
+            }
+        });
     }
-    write_kept(descent, region, kept, words);
-    if (threadIdx.x == 0) {
-        region.words = words;
-        region.length = (unsigned)length;
-        zs_u64 place = atomicAdd(descent.child_count, 1ULL);
-        if (place < pipeline.capacity[ZS_POOL_BRICKS]) {
-            descent.children[place] = region;
-        }
-    }
+    zs_region region = work.region;
+    region.words = words;
+    region.length = (unsigned)length;
+    return region;
 }
 
-ZS_KERNEL(ZS_MOST_THREADS)
+ZS_KERNEL_OF_WARPS(ZS_MOST_THREADS, 32)
 zs_thin(ZS_GIVEN zs_pipeline pipeline, ZS_GIVEN zs_descent descent, char *spill) {
+    const zs_lattice &lattice = pipeline.lattice;
     auto *registers = zs_thread_registers<zs_interval>(spill, pipeline.code.register_count);
     zs_u64 count = zs_candidate_count(pipeline, descent);
-    for (zs_u64 index = blockIdx.x; index < count; index += gridDim.x) {
-        zs_region region = zs_candidate(pipeline.lattice, descent, index, descent.segment_count);
-        if (zs_region_exists(&pipeline.lattice, region)) {
-            thin_region(pipeline, descent, region, registers);
+    for (zs_u64 first = blockIdx.x * descent.siblings; first < count;
+         first += gridDim.x * descent.siblings) {
+        thinning work = {pipeline, descent};
+        work.region = zs_candidate(lattice, descent, first + work.sibling(), descent.segment_count);
+        bool exists = zs_region_exists(&lattice, work.region);
+        if (!__syncthreads_or(exists) ||
+            !(work.kept = take_words(pipeline, 1, work.kept_words()))) {
+            continue;
+        }
+        zs_load_region(&lattice, work.region, descent.side, registers, blockDim.x);
+        choose_segments(work, registers);
+        zs_region thinned = write_kept(work);
+        if (work.turn() == 0 && exists && thinned.words) {
+            zs_u64 place = atomicAdd(descent.child_count, 1ULL);
+            if (place < pipeline.capacity[ZS_POOL_BRICKS]) {
+                descent.children[place] = thinned;
+            }
         }
     }
 }

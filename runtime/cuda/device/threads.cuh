@@ -44,6 +44,10 @@ ZS_INLINE unsigned zs_warps_in_grid() {
 // interleave theirs, so the stride is the size of the block.
 ZS_INLINE char *zs_block_memory(char *spill, size_t thread_bytes) {
     extern __shared__ __align__(16) char zs_shared_registers[];
+    // A kernel that knows where they are reaches them by shorter and quicker instructions.
+#ifdef ZS_FEW_REGISTERS
+    spill = nullptr;
+#endif
     return spill ? spill + thread_bytes * blockDim.x * blockIdx.x : zs_shared_registers;
 }
 
@@ -70,15 +74,31 @@ struct zs_least {
     }
 };
 
-// Combines the values of this lane and those before it.
+// Combines the values of this lane and those before it. With several `ways`, a power of two, the
+// lanes take that many separate scans in turn.
 template <class Operation, class T>
-ZS_INLINE T zs_warp_scan(T value) {
-    for (unsigned distance = 1; distance < ZS_WARP; distance *= 2) {
+ZS_INLINE T zs_warp_scan(T value, unsigned ways = 1) {
+    for (unsigned distance = ways; distance < ZS_WARP; distance *= 2) {
         T earlier = __shfl_up_sync(ZS_ALL_LANES, value, distance);
         value = zs_lane() >= distance ? Operation::of(earlier, value) : value;
     }
     return value;
 }
+
+#ifdef __CUDA_ARCH__
+// The shuffle itself tells whether there was such a lane, which halves the work.
+template <>
+__device__ __forceinline__ unsigned zs_warp_scan<zs_sum>(unsigned value, unsigned ways) {
+    for (unsigned distance = ways; distance < ZS_WARP; distance *= 2) {
+        asm volatile("{ .reg .pred exists; .reg .u32 earlier;"
+                     "  shfl.sync.up.b32 earlier|exists, %0, %1, 0, 0xffffffff;"
+                     "  @exists add.u32 %0, %0, earlier; }"
+                     : "+r"(value)
+                     : "r"(distance));
+    }
+    return value;
+}
+#endif
 
 template <class T>
 ZS_INLINE T zs_from_last_lane(T value) {
@@ -93,24 +113,33 @@ ZS_INLINE unsigned zs_warp_total(unsigned value) {
 #endif
 }
 
+ZS_INLINE unsigned zs_warp_most(unsigned value) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_max_sync(ZS_ALL_LANES, value);
+#else
+    return ~zs_from_last_lane(zs_warp_scan<zs_least>(~value));
+#endif
+}
+
 // Combines `running` with the values of the threads before this one, and then takes the whole
-// block's values into `running`.
+// block's values into `running`. There may be up to 8 `ways`.
 template <class Operation>
-ZS_INLINE zs_u64 zs_block_scan(zs_u64 value, zs_u64 &running) {
-    __shared__ zs_u64 warp_totals[ZS_MOST_THREADS / ZS_WARP];
-    zs_u64 within_warp = zs_warp_scan<Operation>(value);
+ZS_INLINE zs_u64 zs_block_scan(zs_u64 value, zs_u64 &running, unsigned ways = 1) {
+    __shared__ zs_u64 warp_totals[ZS_MOST_THREADS / ZS_WARP][8];
+    unsigned way = threadIdx.x & (ways - 1);
+    zs_u64 within_warp = zs_warp_scan<Operation>(value, ways);
     __syncthreads(); // The call before may still be reading.
-    if (zs_lane() == ZS_WARP - 1) {
-        warp_totals[threadIdx.x / ZS_WARP] = within_warp;
+    if (zs_lane() >= ZS_WARP - ways) {
+        warp_totals[threadIdx.x / ZS_WARP][way] = within_warp;
     }
     __syncthreads();
     zs_u64 before_warp = running;
     for (unsigned warp = 0; warp < blockDim.x / ZS_WARP; warp++) {
         before_warp = warp == threadIdx.x / ZS_WARP ? running : before_warp;
-        running = Operation::of(running, warp_totals[warp]);
+        running = Operation::of(running, warp_totals[warp][way]);
     }
-    zs_u64 before_lane = __shfl_up_sync(ZS_ALL_LANES, within_warp, 1);
-    return zs_lane() == 0 ? before_warp : Operation::of(before_warp, before_lane);
+    zs_u64 before_lane = __shfl_up_sync(ZS_ALL_LANES, within_warp, ways);
+    return zs_lane() < ways ? before_warp : Operation::of(before_warp, before_lane);
 }
 
 // Gives each lane its own `amount` of a counter, with one atomic. The whole warp must call it.

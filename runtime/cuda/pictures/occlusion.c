@@ -45,11 +45,11 @@ static bool queue_occlusion(cuda_occlusion *self, const zs_depth_picture *given)
     picture.pixels = zs_picture_reserve(cuda, &self->buffers[DEPTHS], count * sizeof(float));
     picture.table = zs_picture_reserve(cuda, &self->buffers[TABLE], zs_table_size(&picture.lens));
     const zs_launch launches[] = {
-        {&cuda->fixed[false][ZS_KERNEL_SUM_ROWS], ZS_THREADS,
+        {&cuda->fixed[0][ZS_KERNEL_SUM_ROWS], ZS_THREADS,
          (uint64_t)picture.lens.height / ZS_WARPS + 1, .parameters = {&picture}},
-        {&cuda->fixed[false][ZS_KERNEL_SUM_COLUMNS], ZS_MOST_THREADS,
+        {&cuda->fixed[0][ZS_KERNEL_SUM_COLUMNS], ZS_MOST_THREADS,
          (uint64_t)picture.lens.width / ZS_WARP + 1, .parameters = {&picture}},
-        {&cuda->fixed[false][ZS_KERNEL_OPENNESS], ZS_THREADS, zs_picture_blocks(count),
+        {&cuda->fixed[0][ZS_KERNEL_OPENNESS], ZS_THREADS, zs_picture_blocks(count),
          .parameters = {&picture}},
     };
     bool ok = picture.pixels && picture.table &&

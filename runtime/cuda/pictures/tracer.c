@@ -86,7 +86,7 @@ static bool find_extent_keys(zs_cuda_tracer *self, const zs_mesh *mesh, unsigned
     size_t position_bytes = mesh->vertex_count * 3 * sizeof(float);
     float *positions = zs_tracer_reserve(self, ZS_TRACER_POSITIONS, position_bytes);
     unsigned *keys = zs_tracer_reserve(self, ZS_TRACER_EXTENT_KEYS, 6 * sizeof *keys);
-    zs_launch launch = {&cuda->fixed[false][kernel], ZS_THREADS,
+    zs_launch launch = {&cuda->fixed[0][kernel], ZS_THREADS,
                         zs_picture_blocks(mesh->vertex_count / 8),
                         .parameters = {&positions, &mesh->vertex_count, &keys}};
     return positions && keys && zs_load_without_field(cuda, &kernel, 1) &&

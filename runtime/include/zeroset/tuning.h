@@ -9,6 +9,9 @@ typedef struct zs_tuning {
     int resident_warps; // That those should leave room for on a multiprocessor.
     int pack_cost;      // The arithmetic steps, over all samples that a thread takes at once.
     int waves;          // How many times over a launch may fill the GPU.
+    // Along the side of a brick that is culled and pruned as a whole. A larger one spares steps of
+    // culling, and is still sampled 8 cells at a time.
+    int brick_cells;
 } zs_tuning;
 
 extern const zs_tuning zs_default_tuning;

@@ -258,11 +258,12 @@ typedef struct zs_tuned {
     uint64_t pack_cost;
     uint64_t waves;
     double speedup; // Over the default sizes.
+    uint64_t brick_cells;
 } zs_tuned;
 
-// Meshes the models on the job's grid with several launch sizes, and keeps the quickest: for this
-// device, and in the cache for later ones on the same model of GPU. No size changes a mesh. The
-// device must be a GPU, and have no solids. `tuned` may be NULL.
+// Meshes the models on the job's grid with several sizes of brick and launch, and keeps the
+// quickest: for this device, and in the cache for later ones on the same model of GPU. No size
+// changes a mesh. The device must be a GPU, and have no solids. `tuned` may be NULL.
 ZS_API bool zs_device_tune(zs_device *device, const zs_model *const *models, size_t count,
                            const zs_job *job, zs_tuned *tuned, zs_error *error);
 

@@ -93,7 +93,7 @@ ZS_INLINE float zs_real_square(float a) {
 ZS_INLINE float zs_root_of_squares(float sum) {
 #ifdef __CUDA_ARCH__
     float inverse;
-    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(fmaxf(sum, 1e-30f)));
+    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(sum + 2e-38f));
     float root = __fmul_rn(sum, inverse);
     return fmaf(fmaf(-root, root, sum), 0.5f * inverse, root);
 #else

@@ -1,0 +1,82 @@
+// Finds how far from zero each join of a wide fold can still matter to the field near zero.
+//
+// The pruner does the same for one region, where most blends are dead and widen nothing. This
+// holds everywhere, and so can be used before any member has been bounded.
+#include <math.h>
+#include <stdlib.h>
+
+#include "schedule/passes.h"
+
+// The field's own band times `gain`, plus `slack`.
+typedef struct band {
+    float gain;
+    float slack;
+} band;
+
+static float first_argument(const zs_program *program, const zs_step *step) {
+    return program->arguments.items[step->arguments];
+}
+
+static band band_of_operands(const zs_program *program, const zs_step *step, band result) {
+    const zs_operation *operation = &zs_operations[step->op];
+    if (operation->choice ? operation->reach == ZS_REACH_NONE : operation->carry == ZS_CARRY_SAME) {
+        return result;
+    }
+    if (!operation->choice && operation->carry == ZS_CARRY_NONE) {
+        return (band){1, INFINITY};
+    }
+    float size = fabsf(first_argument(program, step));
+    band operand = {result.gain, result.slack + 1.001F * size};
+    if (operation->carry == ZS_CARRY_SCALED) {
+        operand = size > 0 ? (band){result.gain / size, result.slack / size} : (band){1, INFINITY};
+    }
+    return (band){fmaxf(operand.gain * ZS_CARRY_MARGIN, ZS_LEAST_BAND),
+                  operand.slack * ZS_CARRY_MARGIN};
+}
+
+// A value that several steps read gets the widest of their bands.
+static void hand_down(const zs_program *program, band *bands) {
+    bands[program->steps.count - 1] = (band){1, 0};
+    for (size_t i = program->steps.count; i-- > 0;) {
+        const zs_step *step = &program->steps.items[i];
+        band wanted = band_of_operands(program, step, bands[i]);
+        for (int j = 0; j < step->operand_count; j++) {
+            if (!zs_value_is_input(step->operands[j])) {
+                band *own = &bands[zs_value_step(step->operands[j])];
+                *own = (band){fmaxf(own->gain, wanted.gain), fmaxf(own->slack, wanted.slack)};
+            }
+        }
+    }
+}
+
+static void describe_join(const zs_program *program, zs_segment *segment) {
+    const zs_step *join = &program->steps.items[segment->branch_end];
+    const zs_operation *operation = &zs_operations[join->op];
+    segment->keeps_higher = operation->choice == ZS_CHOICE_HIGHER;
+    segment->gap = operation->reach == ZS_REACH_GAP ? first_argument(program, join) : 0;
+    segment->level = operation->reach == ZS_REACH_LEVEL ? first_argument(program, join) : -INFINITY;
+}
+
+bool zs_find_bands(zs_program *program) {
+    band *bands = calloc(program->steps.count, sizeof *bands);
+    if (!bands) {
+        return false;
+    }
+    hand_down(program, bands);
+    band of_fold = {0};
+    for (size_t i = program->segments.count; i-- > 0;) {
+        zs_segment *segment = &program->segments.items[i];
+        if (!segment->fold) {
+            continue;
+        }
+        if (i + 1 == program->segments.count || segment[1].fold != segment->fold) {
+            of_fold = bands[segment->branch_end];
+        }
+        describe_join(program, segment);
+        band own = segment->gap > 0 ? of_fold : bands[segment->branch_end];
+        segment->gain = own.gain;
+        segment->slack = own.slack;
+    }
+    free(bands);
+    return true;
+}
