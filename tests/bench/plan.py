@@ -49,5 +49,5 @@ class Plan:
             BESIDE_LIBFIVE: self.plain_scenes(self.coarse),
             "libfive": self.plain_scenes(self.coarse) + self.sweep(1, 2, 8),
             "scikit-image": self.plain_scenes(self.coarse) + self.sweep(1, 2),
-            "manifold3d": [Case(self.swept, self.coarsest), *self.sweep(1)],
+            "manifold3d": [*self.sweep(1), Case(self.swept, self.coarsest)],
         }.get(mesher, self.plain_scenes(self.fine))

@@ -22,8 +22,7 @@ end_header
 def read(path: Path, vertices: int, triangles: int) -> tuple[np.ndarray, np.ndarray]:
     faces_at = path.stat().st_size - triangles * FACE.itemsize
     positions = np.memmap(path, "<f4", "r", faces_at - 12 * vertices, (vertices, 3))
-    # A header of any length leaves them unaligned, and gathering from such an array is slow.
-    return np.array(positions), np.memmap(path, FACE, "r", faces_at)["corners"]
+    return positions, np.memmap(path, FACE, "r", faces_at)["corners"]
 
 
 def write(path: Path, positions: np.ndarray, triangles: np.ndarray) -> None:

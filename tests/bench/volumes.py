@@ -1,27 +1,33 @@
 """The volume of a mesh, and that of the solid which it stands for."""
 
 import ctypes
-import os
 import statistics
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import cache
+from typing import Any
 
 import numpy as np
 from cases import Case
-from host_field import HostField
+from fields import kernel_text
+from host_field import HostField, compile_library
 
-BATCH = 1 << 17  # Triangles.
 TRIALS = 8
 
 
-def mesh_volume(positions: np.ndarray, triangles: np.ndarray) -> float:
-    def batch_volume(first: int) -> float:
-        corners = positions.take(triangles[first : first + BATCH].T, axis=0)
-        a, b, c = corners.astype(np.float64)
-        return float(np.einsum("ij,ij->", a, np.cross(b, c))) / 6
+@cache
+def volume_function() -> Any:
+    function = compile_library(kernel_text("volume.h")).mesh_volume
+    function.restype = ctypes.c_double
+    function.argtypes = [ctypes.c_void_p, ctypes.c_void_p, ctypes.c_long, ctypes.c_long]
+    return function
 
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return abs(sum(pool.map(batch_volume, range(0, len(triangles), BATCH))))
+
+def mesh_volume(positions: np.ndarray, triangles: np.ndarray) -> float:
+    positions = np.require(positions, np.float32, ["C", "ALIGNED"])
+    if triangles.strides[1] != 4:
+        triangles = np.ascontiguousarray(triangles, np.uint32)
+    arrays = positions.ctypes.data, triangles.ctypes.data
+    return abs(volume_function()(*arrays, triangles.strides[0], len(triangles)))
 
 
 def sampled_volume(case: Case) -> tuple[float, float]:
