@@ -7,7 +7,8 @@
 #include "zeroset/vector.h"
 
 enum {
-    LEAST_FOR_THREADS = 8192 // Triangles.
+    LEAST_FOR_THREADS = 8192, // Triangles.
+    TASKS_IN_LEVEL = 8,
 };
 
 static zs_vector mean_normal(const float *first, const float *end) {
@@ -43,11 +44,15 @@ static void fit_disc(const float *box, const float *first, const float *end, flo
     disc[ZS_DISC_HALF_HEIGHT] = (float)((high - low) / 2 + ZS_ROUNDING * sqrt(squared_size));
 }
 
-static bool fit_level(void *table, size_t level, int worker) {
+static bool fit_task(void *table, size_t task, int worker) {
     (void)worker;
+    size_t level = task / TASKS_IN_LEVEL;
+    size_t part =
+        TASKS_IN_LEVEL + task % TASKS_IN_LEVEL; // Level n runs from node 2^n to twice that.
+    size_t end = ((part + 1) << level) / TASKS_IN_LEVEL;
     const float *items = zs_hierarchy_items(table);
     int height = (int)((const float *)table)[ZS_HIERARCHY_DEPTH] - (int)level;
-    for (unsigned node = 1U << level; node < 2U << level; node++) {
+    for (unsigned node = (part << level) / TASKS_IN_LEVEL; node < end; node++) {
         fit_disc(zs_hierarchy_box(table, node),
                  items + ZS_TRIANGLE_SIZE * zs_hierarchy_first(table, node << height),
                  items + ZS_TRIANGLE_SIZE * zs_hierarchy_first(table, (node + 1) << height),
@@ -66,5 +71,6 @@ bool zs_add_discs(zs_table_draft *table, zs_error *error) {
     table->numbers = numbers;
     table->count = count;
     int threads = numbers[ZS_HIERARCHY_COUNT] < LEAST_FOR_THREADS ? 1 : 0;
-    return zs_parallel_for(threads, (size_t)numbers[ZS_HIERARCHY_DEPTH] + 1, fit_level, numbers);
+    size_t levels = (size_t)numbers[ZS_HIERARCHY_DEPTH] + 1;
+    return zs_parallel_for(threads, levels * TASKS_IN_LEVEL, fit_task, numbers);
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "tables/leaf.h"
-#include "zeroset/arithmetic/triangles.h"
+#include "tables/packet.h"
 #include "zeroset/array.h"
 #include "zeroset/parallel.h"
 
@@ -18,9 +18,6 @@ enum {
 
 // The cube's side is at least so many times the solid's, so that offsets stay within it.
 static const double LEAST_ROOM = 3;
-
-// Inside a ball, every triangle is all but equally near. This costs half a percent of the distance.
-static const float SEARCH_EFFORT = 0.99f;
 
 typedef struct cell {
     int place[3];
@@ -50,26 +47,62 @@ static zs_triple position_in(const sampler *state, const cell *own, int x, int y
                        (float)(state->corner[2] + (own->place[2] + z / 4.0) * state->side)};
 }
 
-// Samples with even places are the parent's. Two whose distances add up to more than the way
-// between them are on the same side, which saves most inside tests.
-ZS_INLINE void take_samples(const sampler *state, cell *own) {
-    const float *nearest = zs_hierarchy_items(state->triangles);
-    for (int i = 0; i < ZS_LEAF_SAMPLES; i++) {
-        int x = i % 5;
-        int y = i / 5 % 5;
-        int z = i / 25;
-        int odd_places = x % 2 + y % 2 + z % 2;
-        if (odd_places == 0 && own->node != 0) {
-            continue;
+static zs_triple position_of(const sampler *state, const cell *own, int sample) {
+    return position_in(state, own, sample % 5, sample / 5 % 5, sample / 25);
+}
+
+// Samples with even places are the parent's. Lists the others, with neighbours close together.
+static int list_new_samples(const cell *own, int samples[ZS_LEAF_SAMPLES]) {
+    int count = 0;
+    for (int even = 0; even < 27; even++) {
+        for (int step = own->node == 0 ? 0 : 1; step < 8; step++) {
+            int x = 2 * (even % 3) + step % 2;
+            int y = 2 * (even / 3 % 3) + step / 2 % 2;
+            int z = 2 * (even / 9) + step / 4;
+            if (x < 5 && y < 5 && z < 5) {
+                samples[count++] = x + 5 * y + 25 * z;
+            }
         }
-        zs_triple p = position_in(state, own, x, y, z);
-        float distance = sqrtf(zs_nearest_triangle(state->triangles, p, SEARCH_EFFORT, &nearest));
-        float known = own->samples[i - x % 2 - y % 2 * 5 - z % 2 * 25];
-        double apart = sqrt(odd_places) * state->side / 4 + state->triangles[ZS_HIERARCHY_SLACK];
-        bool inside = odd_places > 0 && distance + fabsf(known) > 1.02 * apart
-                          ? known < 0
-                          : zs_triangles_hold(state->triangles, p);
-        own->samples[i] = inside ? -zs_real_max(distance, ZS_BARELY) : distance;
+    }
+    return count;
+}
+
+// A new sample lies midway between two of the parent's. If its distance and either's add up to more
+// than the way between them, they are on the same side, which saves most inside tests.
+ZS_INLINE bool is_inside(const sampler *state, const cell *own, int sample, float distance) {
+    const int odd[3] = {sample % 5 % 2, sample / 5 % 5 % 2, sample / 25 % 2};
+    int step = odd[0] + 5 * odd[1] + 25 * odd[2];
+    double apart =
+        sqrt(odd[0] + odd[1] + odd[2]) * state->side / 4 + state->triangles[ZS_HIERARCHY_SLACK];
+    for (int way = -1; own->node != 0 && way <= 1; way += 2) {
+        float known = own->samples[sample + way * step];
+        if (distance + fabsf(known) > 1.02 * apart) {
+            return known < 0;
+        }
+    }
+    return zs_triangles_hold(state->triangles, position_of(state, own, sample));
+}
+
+ZS_INLINE void take_samples(const sampler *state, cell *own) {
+    int samples[ZS_LEAF_SAMPLES];
+    int count = list_new_samples(own, samples);
+    for (int first = 0; first < count; first += ZS_PACKET_SIZE) {
+        int size = count - first < ZS_PACKET_SIZE ? count - first : ZS_PACKET_SIZE;
+        zs_packet packet;
+        for (int lane = 0; lane < ZS_PACKET_SIZE; lane++) {
+            zs_triple p = position_of(state, own, samples[first + lane % size]);
+            packet.x[lane] = p.x;
+            packet.y[lane] = p.y;
+            packet.z[lane] = p.z;
+        }
+        zs_packet_search(state->triangles, &packet);
+        for (int lane = 0; lane < size; lane++) {
+            int sample = samples[first + lane];
+            float distance = sqrtf(packet.gaps[lane]);
+            own->samples[sample] = is_inside(state, own, sample, distance)
+                                       ? -zs_real_max(distance, ZS_BARELY)
+                                       : distance;
+        }
     }
 }
 

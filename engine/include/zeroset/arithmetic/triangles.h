@@ -43,21 +43,35 @@ ZS_INLINE bool zs_triangles_hold(const float *table, zs_triple p) {
     return winding != 0;
 }
 
-// Lowers `nearest` to the gap from one side, unless the point is clearly on that side's inner hand.
-// Without the margin, rounding would lengthen a thin triangle far past its tip.
+// Square to a side, in the triangle's plane.
+ZS_INLINE zs_triple zs_side_inward(zs_triple along, zs_triple normal) {
+    return zs_triple_make(fmaf(normal.y, along.z, -(normal.z * along.y)),
+                          fmaf(normal.z, along.x, -(normal.x * along.z)),
+                          fmaf(normal.x, along.y, -(normal.y * along.x)));
+}
+
+// Whether a point, at `offset` from a side's start, is clearly on its inner hand. Without the
+// margin, rounding would lengthen a thin triangle far past its tip.
+ZS_INLINE bool zs_is_within_side(zs_triple along, zs_triple inward, zs_triple offset) {
+    return zs_triple_dot(inward, offset) > 3e-7f * zs_triple_size(along) * zs_triple_size(offset);
+}
+
+// From the side's nearest point to that point.
+ZS_INLINE zs_triple zs_side_step(zs_triple along, zs_triple offset) {
+    float t = zs_clamp(zs_triple_dot(offset, along) / zs_triple_dot(along, along), 0, 1);
+    return zs_triple_make(fmaf(-t, along.x, offset.x), fmaf(-t, along.y, offset.y),
+                          fmaf(-t, along.z, offset.z));
+}
+
+// Lowers `nearest` to the gap from one side, unless the point is within that side.
 ZS_INLINE bool zs_side_gap(zs_triple from, zs_triple to, zs_triple normal, zs_triple p,
                            zs_dual *nearest) {
     zs_triple along = zs_triple_sub(to, from);
     zs_triple offset = zs_triple_sub(p, from);
-    zs_triple inward = {fmaf(normal.y, along.z, -(normal.z * along.y)),
-                        fmaf(normal.z, along.x, -(normal.x * along.z)),
-                        fmaf(normal.x, along.y, -(normal.y * along.x))};
-    if (zs_triple_dot(inward, offset) > 3e-7f * zs_triple_size(along) * zs_triple_size(offset)) {
+    if (zs_is_within_side(along, zs_side_inward(along, normal), offset)) {
         return false;
     }
-    float t = zs_clamp(zs_triple_dot(offset, along) / zs_triple_dot(along, along), 0, 1);
-    zs_triple gap = {fmaf(-t, along.x, offset.x), fmaf(-t, along.y, offset.y),
-                     fmaf(-t, along.z, offset.z)};
+    zs_triple gap = zs_side_step(along, offset);
     *nearest = zs_dual_min(*nearest, zs_dual_make(zs_triple_dot(gap, gap), gap.x, gap.y, gap.z));
     return true;
 }
@@ -86,29 +100,26 @@ ZS_INLINE const float *zs_triangles_discs(const float *table) {
     return zs_hierarchy_items(table) + ZS_TRIANGLE_SIZE * (unsigned)table[ZS_HIERARCHY_COUNT];
 }
 
-// The least squared distance. `found` holds a guess, and is left at the nearest triangle. An
-// `effort` below 1 passes over nodes that could lower the result only to that part of it.
-ZS_INLINE float zs_nearest_triangle(const float *table, zs_triple p, float effort,
-                                    const float **found) {
-    float least = zs_triangle_gap(*found, p, ZS_INFINITY).value;
+ZS_INLINE const float *zs_nearest_triangle(const float *table, zs_triple p) {
+    const float *found = zs_hierarchy_items(table);
+    float least = zs_triangle_gap(found, p, ZS_INFINITY).value;
     zs_near_walk walk = zs_near_walk_start(zs_triangles_discs(table));
-    while (zs_near_walk_next(table, &walk, p, least * effort)) {
+    while (zs_near_walk_next(table, &walk, p, least)) {
         unsigned end = zs_hierarchy_first(table, walk.node + 1);
         for (unsigned i = zs_hierarchy_first(table, walk.node); i < end; i++) {
             const float *triangle = zs_hierarchy_items(table) + ZS_TRIANGLE_SIZE * i;
             float gap = zs_triangle_gap(triangle, p, least).value;
-            *found = gap < least ? triangle : *found;
+            found = gap < least ? triangle : found;
             least = zs_real_min(gap, least);
         }
     }
-    return least;
+    return found;
 }
 
 // On the surface itself the step to the point is only rounding, so the normal stands in for it.
 ZS_OUT_OF_LINE zs_dual zs_triangles_at(const float *table, float x, float y, float z) {
     zs_triple p = zs_triple_finite(x, y, z);
-    const float *found = zs_hierarchy_items(table);
-    zs_nearest_triangle(table, p, 1, &found);
+    const float *found = zs_nearest_triangle(table, p);
     zs_dual field =
         zs_signed_gap(zs_triangle_gap(found, p, ZS_INFINITY), zs_triangles_hold(table, p));
     bool is_on_surface = fabsf(field.value) < table[ZS_HIERARCHY_SLACK];
