@@ -1,8 +1,8 @@
 // The field's value and gradient within a brick. What finds them is chosen when this is compiled:
 //
-//   ZS_GENERATED_VALUES, _SLOPES   the scene's generated units, along the brick's itinerary
-//   ZS_FIELD_ONLY                  source that the user has edited, whole: see evaluator.cuh
-//   otherwise                      the interpreter, along the brick's tape
+//   ZS_GENERATED_FIELD   the scene's generated units, along the brick's itinerary
+//   ZS_FIELD_ONLY        source that the user has edited, whole: see evaluator.cuh
+//   otherwise            the interpreter, along the brick's tape
 #ifndef ZEROSET_TRACE_FIELD_H
 #define ZEROSET_TRACE_FIELD_H
 
@@ -24,7 +24,7 @@ ZS_ONE_COPY void zs_slope_step(const float *arguments, zs_statement statement, u
     zs_dual_step(&code, statement, mode, registers, stride);
 }
 
-#ifdef ZS_GENERATED_VALUES
+#ifdef ZS_GENERATED_FIELD
 ZS_LINKED zs_leg_function *const zs_value_functions[];
 ZS_LINKED zs_leg_function *const zs_slope_functions[];
 
@@ -78,7 +78,7 @@ ZS_INLINE zs_dual zs_tape_slope(const zs_terrain *terrain, zs_tape tape, zs_xyz 
 ZS_INLINE float zs_terrain_value(const zs_terrain *terrain, unsigned brick, zs_xyz place) {
     zs_xyz point = zs_terrain_point(terrain, place);
     float *registers = terrain->work.values;
-#ifdef ZS_GENERATED_VALUES
+#ifdef ZS_GENERATED_FIELD
     zs_take_legs(terrain, brick, point, zs_value_functions, registers);
     float value = registers[terrain->code.result * ZS_WALK_STRIDE];
 #else
@@ -91,7 +91,7 @@ ZS_INLINE float zs_terrain_value(const zs_terrain *terrain, unsigned brick, zs_x
 
 ZS_INLINE zs_xyz zs_terrain_gradient(const zs_terrain *terrain, unsigned brick, zs_xyz place) {
     zs_xyz point = zs_terrain_point(terrain, place);
-#ifdef ZS_GENERATED_SLOPES
+#ifdef ZS_GENERATED_FIELD
     zs_take_legs(terrain, brick, point, zs_slope_functions, terrain->work.duals);
     zs_dual slope = terrain->work.duals[terrain->code.result * ZS_WALK_STRIDE];
 #else

@@ -3,12 +3,18 @@
 #ifndef ZEROSET_TRACE_ITINERARY_H
 #define ZEROSET_TRACE_ITINERARY_H
 
-#include "shared/jobs.h"
 #include "trace/leg.h"
 
+// How the statements are cut, which need not be as they are for the mesher.
+typedef struct zs_unit_tables {
+    const zs_seat *seats;
+    const zs_unit *units;
+    const zs_wire *wires;
+    const unsigned *kernels; // For each unit.
+} zs_unit_tables;
+
 typedef struct zs_itineraries {
-    zs_plan plan;
-    const unsigned *unit_kernels;
+    zs_unit_tables plan;
     zs_leg *legs;
     size_t room;          // Of `legs`.
     unsigned *first_legs; // For each brick.
@@ -20,7 +26,7 @@ ZS_INLINE unsigned zs_leg_size(const zs_unit *unit) {
     return 1 + (unit->guard_count + guards_in_size - 1) / guards_in_size;
 }
 
-ZS_INLINE unsigned zs_itinerary_size(const zs_plan *plan, zs_tape tape) {
+ZS_INLINE unsigned zs_itinerary_size(const zs_unit_tables *plan, zs_tape tape) {
     unsigned size = 0;
     unsigned unit = ZS_NONE;
     for (unsigned place = 0; place < tape.length; place++) {
@@ -34,7 +40,7 @@ ZS_INLINE unsigned zs_itinerary_size(const zs_plan *plan, zs_tape tape) {
 // Every guard starts dead. Returns the leg's size.
 ZS_INLINE unsigned zs_begin_leg(const zs_itineraries *all, unsigned unit_index, zs_leg *leg) {
     const zs_unit *unit = &all->plan.units[unit_index];
-    const zs_leg head = {all->unit_kernels[unit_index], unit->arguments, unit->wires, 0};
+    const zs_leg head = {all->plan.kernels[unit_index], unit->arguments, unit->wires, 0};
     const zs_leg no_guards = {0, 0, 0, 0};
     unsigned size = zs_leg_size(unit);
     for (unsigned i = 0; i < size; i++) {

@@ -6,8 +6,7 @@
 #include <unistd.h>
 
 // What a GPU's linker would resolve is here found at run time.
-#define ZS_GENERATED_VALUES
-#define ZS_GENERATED_SLOPES
+#define ZS_GENERATED_FIELD
 #define zs_value_functions (*value_functions)
 #define zs_slope_functions (*slope_functions)
 
@@ -27,7 +26,7 @@ enum {
     RESOLUTION = 48,
     MOST_BRICKS = 1000,
     MOST_LEGS = 1 << 18,
-    MOST_UNITS = 1000,
+    MOST_UNITS = 2000,
     MOST_REGISTERS = 200,
 };
 
@@ -37,6 +36,7 @@ zs_leg_function *const (*slope_functions)[];
 static zs_backend *backend;
 static int pruned_bricks;
 static int pictures;
+static int recuts;
 
 static void *build_parts(const zs_program *program) {
     zs_text command = {0};
@@ -70,12 +70,11 @@ static void plan_itineraries(const zs_program *program, zs_terrain *terrain) {
     static unsigned kernels[MOST_UNITS];
     assert_true(program->units.count <= MOST_UNITS && terrain->brick_count <= MOST_BRICKS);
     zs_list_unit_kernels(program, kernels);
-    terrain->itineraries = (zs_itineraries){.plan = {.seats = program->seats.items,
-                                                     .units = program->units.items,
-                                                     .wires = program->wires.items},
-                                            .unit_kernels = kernels,
-                                            .legs = legs,
-                                            .first_legs = first_legs};
+    terrain->itineraries = (zs_itineraries){
+        {program->seats.items, program->units.items, program->wires.items, kernels},
+        legs,
+        MOST_LEGS,
+        first_legs};
     for (unsigned brick = 0, used = 0; brick < terrain->brick_count; brick++) {
         zs_tape tape = zs_terrain_tape(terrain, brick);
         first_legs[brick] = used;
@@ -104,7 +103,6 @@ static zs_terrain find_terrain(zs_field *field, const zs_grid *grid) {
     assert_true(zs_cpu_cull(field, &terrain.lattice, NULL, &map, &count, NULL));
     terrain.map = map;
     terrain.brick_count = (unsigned)count;
-    plan_itineraries(program, &terrain);
     for (unsigned brick = 0; brick < count; brick++) {
         blocks[brick] = 0;
         for (unsigned block = 0; block < ZS_BRICK_BLOCKS; block++) {
@@ -155,13 +153,18 @@ static void compare_pictures(zs_field *field, const zs_grid *grid, const zs_terr
 static void compare(const zs_node *shape, uint32_t split) {
     zs_grid grid = zs_test_grid(1, RESOLUTION);
     zs_field *field = zs_field_create(backend, shape, &(zs_field_options){.split = split}, NULL);
-    void *library = build_parts(field->program);
+    zs_program *recut =
+        zs_suits_rays(field->program) ? NULL : zs_recut_for_rays(field->program, NULL);
+    const zs_program *units = recut ? recut : field->program;
+    assert_true(zs_suits_rays(units));
+    recuts += recut != NULL;
+    void *library = build_parts(units);
     zs_terrain terrain = find_terrain(field, &grid);
+    plan_itineraries(units, &terrain);
     compare_values(&terrain);
-    if (slope_functions) {
-        compare_pictures(field, &grid, &terrain);
-    }
+    compare_pictures(field, &grid, &terrain);
     dlclose(library);
+    zs_program_destroy(recut);
     zs_field_destroy(field);
 }
 
@@ -173,7 +176,8 @@ static void generated_code_gives_the_interpreters_pictures(void **state) {
         compare(scene->shape, RAY_SCENES[i].split);
         zs_scene_destroy(scene);
     }
-    assert_int_equal(pictures, ZS_COUNT_OF(RAY_SCENES) - 1);
+    assert_int_equal(pictures, ZS_COUNT_OF(RAY_SCENES));
+    assert_int_equal(recuts, 1);
     assert_true(pruned_bricks > 300);
 }
 

@@ -41,19 +41,20 @@ static const ray_scene RAY_SCENES[] = {
      "local drops = metaballs { {-0.5, 0.5, 0.5, 0.2}, {-0.2, 0.6, 0.6, 0.15}, blend = 0.1 }\n"
      "return star:extrude(0.4) + sweep(regular_polygon(5, 0.1), path) + drops",
      0},
-    // So many kernels that gradients are left to the interpreter.
-    {"local shape = sphere(0.5)\n"
-     "local kinds = { sphere(0.2), box(0.3), cylinder(0.1, 0.5), torus(0.2, 0.05), cone(0.2, 0, "
-     "0.4) }\n"
-     "for i = 0, 39 do\n"
-     "  local pair = union { kinds[i % 5 + 1], kinds[i // 5 % 5 + 1]:move(0.1, 0, 0), blend = 0.1 "
-     "}\n"
-     "  pair = pair:rotate('x', 7 * i + 1):move(0.6 * math.sin(i), 0.6 * math.cos(i), i / 40 - "
-     "0.5)\n"
-     "  shape = i % 3 == 0 and shape - pair or shape + pair:shell(0.05)\n"
+    // So much distinct code that it is cut again for rays.
+    {"local kinds = { sphere(0.08), box(0.15) }\n"
+     "local heaps = {}\n"
+     "for i = 1, 24 do\n"
+     "  local heap = sphere(0.15)\n"
+     "  for j = 1, 12 do\n"
+     "    local piece = kinds[math.random(2)]:rotate('x', 7 * j):move(0.15 * math.sin(j), 0, j / "
+     "40 - 0.15)\n"
+     "    heap = union { heap, piece, blend = 0.02 }\n"
+     "  end\n"
+     "  heaps[i] = heap:move(0.6 * math.sin(i), 0.6 * math.cos(i), i / 24 - 0.5)\n"
      "end\n"
-     "return shape",
-     5},
+     "return union(heaps)",
+     0},
 };
 
 // The unit cube from the view of this name.

@@ -1,8 +1,6 @@
 // Lists the functions of ray_unit.cu by kernel. A host C++ compiler builds it too.
 //
-// The host puts these before this file:
-//   ZS_EACH_KERNEL(ROW)   a ROW(structure) for each kernel
-//   ZS_SLOPES             whether they have functions for gradients
+// The host puts ZS_EACH_KERNEL(ROW) before this file, with a ROW(structure) for each kernel.
 #include "trace/leg.h"
 
 #define ZS_DECLARE(structure) ZS_LINKED zs_leg_function zs_value_##structure, zs_slope_##structure;
@@ -12,6 +10,4 @@
 ZS_EACH_KERNEL(ZS_DECLARE)
 
 ZS_LINKED zs_leg_function *const zs_value_functions[] = {ZS_EACH_KERNEL(ZS_VALUE_ROW)};
-#if ZS_SLOPES
 ZS_LINKED zs_leg_function *const zs_slope_functions[] = {ZS_EACH_KERNEL(ZS_SLOPE_ROW)};
-#endif

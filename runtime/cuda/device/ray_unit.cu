@@ -1,11 +1,10 @@
-// One of a scene's kernels, as functions for rays to call. A host C++ compiler builds it too.
+// One of a scene's kernels, as two functions for rays to call. A host C++ compiler builds it too.
 //
 // The host puts these before this file:
 //   scene::zs_sample_unit   the kernel, for a pack of one sample
 //   ZS_NAMED(prefix)        the prefix, followed by the kernel's structure
 //   ZS_INPUTS               how many it has
 //   ZS_CARRIED_INPUT        the one that it takes from its result, or ZS_NONE
-//   ZS_SLOPES               whether gradients are wanted as well as values
 #include "trace/leg.h"
 
 // What the kernel asks of its leg. Every wire is there: one that pruning has left unwritten is
@@ -75,9 +74,7 @@ ZS_LINKED void ZS_NAMED(zs_value_)(zs_walk walk, float x, float y, float z) {
     take_leg<float>(walk, {x, y, z});
 }
 
-#if ZS_SLOPES
 ZS_LINKED void ZS_NAMED(zs_slope_)(zs_walk walk, float x, float y, float z) {
     take_leg<scene::zs_slope>(
         walk, {scene::zs_dual{x, 1, 0, 0}, scene::zs_dual{y, 0, 1, 0}, scene::zs_dual{z, 0, 0, 1}});
 }
-#endif

@@ -4,7 +4,7 @@
 #include "trace/sample.h"
 
 // A launch bound would override the registers that all linked parts are held to.
-#ifdef ZS_GENERATED_VALUES
+#ifdef ZS_GENERATED_FIELD
 #define ZS_RAY_KERNEL extern "C" __global__ void
 #else
 #define ZS_RAY_KERNEL ZS_KERNEL(ZS_THREADS)

@@ -52,12 +52,12 @@ static zs_compile *take_earlier(zs_ray_kernel *self, uint64_t structure) {
     return compile;
 }
 
-static bool add_part(zs_ray_kernel *self, zs_field *field) {
+static bool add_part(zs_ray_kernel *self, zs_field *field, const zs_program *program) {
     zs_cuda *cuda = zs_cuda_of(field);
     size_t part = self->parts.compiles.count;
-    uint64_t structure = zs_ray_part_structure(field->program, part);
+    uint64_t structure = zs_ray_part_structure(program, part);
     zs_compile *compile = take_earlier(self, structure);
-    char *source = compile ? NULL : zs_ray_part_source(field->program, part, NULL);
+    char *source = compile ? NULL : zs_ray_part_source(program, part, NULL);
     if (source) {
         bool missed = false;
         compile = zs_compiler_request_part(cuda->compiler, source, ZS_RAY_REGISTERS, &missed);
@@ -70,9 +70,10 @@ static bool add_part(zs_ray_kernel *self, zs_field *field) {
     return zs_index_map_add(&self->parts.places, structure, (uint32_t)part);
 }
 
-bool zs_ray_kernel_request(zs_ray_kernel *self, zs_field *field, const zs_progress *progress) {
+bool zs_ray_kernel_request(zs_ray_kernel *self, zs_field *field, const zs_program *program,
+                           const zs_progress *progress) {
     zs_cuda *cuda = zs_cuda_of(field);
-    uint64_t structure = structure_of(field->program);
+    uint64_t structure = structure_of(program);
     if (structure != self->structure) {
         release_module(self, cuda);
         release_parts(&self->earlier, cuda);
@@ -81,13 +82,13 @@ bool zs_ray_kernel_request(zs_ray_kernel *self, zs_field *field, const zs_progre
     if (self->module.compile) {
         return true;
     }
-    size_t count = zs_ray_part_count(field->program);
+    size_t count = zs_ray_part_count(program);
     bool ok = zs_array_reserve(&self->parts.compiles, count);
     while (ok && self->parts.compiles.count < count) {
         if (!zs_progress_report(progress, "compiling", 0, cuda->error)) {
             return false;
         }
-        ok = add_part(self, field);
+        ok = add_part(self, field, program);
     }
     release_parts(&self->earlier, cuda);
     self->module.compile = ok ? zs_compiler_request_link(cuda->compiler, zs_driver_linker(cuda),

@@ -24,8 +24,10 @@ typedef struct zs_ray_kernel {
 // Whether zs_ray_kernel_request would have nothing to do.
 bool zs_ray_kernel_serves(const zs_ray_kernel *self, const zs_program *program);
 
-// Starts compiling what is missing. If `progress` cancels it, the next call carries on.
-bool zs_ray_kernel_request(zs_ray_kernel *self, zs_field *field, const zs_progress *progress);
+// Starts compiling what is missing of the program, on the field's account. If `progress` cancels
+// it, the next call carries on.
+bool zs_ray_kernel_request(zs_ray_kernel *self, zs_field *field, const zs_program *program,
+                           const zs_progress *progress);
 
 void zs_ray_kernel_free(zs_ray_kernel *self, zs_cuda *cuda);
 

@@ -7,52 +7,62 @@
 #include "zeroset/listing.h"
 #include "zeroset/text.h"
 
-// Gradients take three times as long as values to compile, and a ray needs one for many of those.
+// Rays stray through all of a scene at once, so its distinct code must fit a GPU's instruction
+// cache. Past that they wait for instructions, and run several times slower than the interpreter.
 enum {
-    MOST_KERNELS_WITH_SLOPES = 32
+    MOST_DISTINCT_COST = 8000
 };
 
-static bool generates_slopes(const zs_program *program) {
-    return program->kernels.count <= MOST_KERNELS_WITH_SLOPES;
+bool zs_suits_rays(const zs_program *program) {
+    uint64_t cost = 0;
+    for (size_t i = 0; i < program->kernels.count; i++) {
+        cost += program->kernels.items[i].cost;
+    }
+    return cost <= MOST_DISTINCT_COST;
 }
 
-// The frame has an interpreter only for colours, and for gradients that are not generated.
+// Smaller units are more often alike.
+zs_program *zs_recut_for_rays(const zs_program *program, zs_error *error) {
+    for (uint32_t split = 4;; split /= 2) {
+        zs_program *recut = zs_program_create(program->shape, split, error);
+        if (!recut || split == 1 || zs_suits_rays(recut)) {
+            return recut;
+        }
+        zs_program_destroy(recut);
+    }
+}
+
+// The frame has an interpreter only for colours.
 static bool interprets_heavy_operations(const zs_program *program) {
-    return program->has_heavy_operations &&
-           (program->shape->has_color || !generates_slopes(program));
+    return program->has_heavy_operations && program->shape->has_color;
 }
 
 uint64_t zs_ray_part_structure(const zs_program *program, size_t part) {
-    uint64_t hash = zs_structure_mix(ZS_TABLE_PART, generates_slopes(program));
     if (part == ZS_FRAME_PART) {
-        return zs_structure_mix(hash, 2 * program->shape->has_color +
-                                          interprets_heavy_operations(program));
+        return program->shape->has_color + interprets_heavy_operations(program);
     }
     if (part == ZS_TABLE_PART) {
+        uint64_t hash = ZS_TABLE_PART;
         for (size_t i = 0; i < program->kernels.count; i++) {
             hash = zs_structure_mix(hash, program->kernels.items[i].structure);
         }
         return hash;
     }
     const zs_kernel *kernel = &program->kernels.items[part - ZS_FIRST_UNIT_PART];
-    return zs_structure_mix(zs_structure_mix(hash, kernel->carried_input), kernel->structure);
+    return zs_structure_mix(kernel->structure, kernel->carried_input);
 }
 
 static void print_frame(const zs_program *program, zs_text *text) {
-    if (generates_slopes(program)) {
-        zs_text_add(text, "#define ZS_GENERATED_SLOPES\n");
-    }
     if (!program->shape->has_color) {
         zs_text_add(text, "#define ZS_COLORLESS\n");
     }
     if (!interprets_heavy_operations(program)) {
         zs_text_add(text, "#define ZS_PLAIN_OPERATIONS_ONLY\n");
     }
-    zs_text_add(text, "#define ZS_GENERATED_VALUES\n#include \"cuda/device/trace.cu\"\n");
+    zs_text_add(text, "#define ZS_GENERATED_FIELD\n#include \"cuda/device/trace.cu\"\n");
 }
 
 static void print_table(const zs_program *program, zs_text *text) {
-    zs_text_format(text, "#define ZS_SLOPES %d\n", generates_slopes(program));
     zs_text_add(text, "#define ZS_EACH_KERNEL(ROW)");
     for (size_t i = 0; i < program->kernels.count; i++) {
         zs_text_format(text, " ROW(x%016" PRIx64 ")", program->kernels.items[i].structure);
@@ -62,8 +72,7 @@ static void print_table(const zs_program *program, zs_text *text) {
 
 static void print_unit(const zs_program *program, uint32_t index, zs_text *text) {
     const zs_kernel *kernel = &program->kernels.items[index];
-    bool slopes = generates_slopes(program);
-    char *sampler = (slopes ? zs_listing_slope_sampler : zs_listing_sampler)(program, index, NULL);
+    char *sampler = zs_listing_slope_sampler(program, index, NULL);
     if (!sampler) {
         text->failed = true;
         return;
@@ -74,7 +83,6 @@ static void print_unit(const zs_program *program, uint32_t index, zs_text *text)
     zs_text_format(text, "#define ZS_NAMED(prefix) prefix##x%016" PRIx64 "\n", kernel->structure);
     zs_text_format(text, "#define ZS_INPUTS %d\n", program->units.items[kernel->unit].input_count);
     zs_text_format(text, "#define ZS_CARRIED_INPUT %uU\n", kernel->carried_input);
-    zs_text_format(text, "#define ZS_SLOPES %d\n", slopes);
     zs_text_format(text, "namespace {\nnamespace scene {\n%s}\n", sampler);
     zs_text_add(text, "}\n#include \"cuda/device/ray_unit.cu\"\n");
     free(sampler);

@@ -22,6 +22,12 @@ static inline size_t zs_ray_part_count(const zs_program *program) {
     return ZS_FIRST_UNIT_PART + program->kernels.count;
 }
 
+// Whether the program's kernels are, all together, small enough for rays to run quickly.
+bool zs_suits_rays(const zs_program *program);
+
+// The same statements, cut into units that suit rays. The caller destroys the result.
+zs_program *zs_recut_for_rays(const zs_program *program, zs_error *error);
+
 // Equal for parts whose source would be, and much quicker to find.
 uint64_t zs_ray_part_structure(const zs_program *program, size_t part);
 

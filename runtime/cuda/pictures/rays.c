@@ -1,7 +1,4 @@
 // Adds samples to a picture on the GPU, with the scene's generated kernel once that is ready.
-#include <stdlib.h>
-
-#include "cuda/pictures/ray_sources.h"
 #include "cuda/pictures/tracer.h"
 
 enum {
@@ -32,12 +29,13 @@ static bool try_to_load(zs_ray_kernel *generated, zs_field *field) {
 static bool choose_sooner_kernel(tracing *run) {
     zs_pass *pass = &run->pass;
     zs_ray_kernel *generated = &run->self->generated;
+    const zs_program *program = run->self->plan.program;
     const zs_compile *interpreter = run->interpreter->module->compile;
     if (run->job->done == 0 && zs_compile_ended(interpreter) &&
-        !zs_ray_kernel_serves(generated, pass->field->program)) {
+        !zs_ray_kernel_serves(generated, program)) {
         return true;
     }
-    if (!zs_ray_kernel_request(generated, pass->field, pass->progress) ||
+    if (!zs_ray_kernel_request(generated, pass->field, program, pass->progress) ||
         !zs_compiler_wait_for_either(pass->cuda->compiler, generated->module.compile, interpreter,
                                      pass->progress, 0, pass->cuda->error)) {
         return false;
@@ -57,9 +55,14 @@ static bool choose_kernel(tracing *run) {
     if (!zs_request_culling(pass) || !zs_request_kernels(pass, wanted, ZS_COUNT_OF(wanted))) {
         return false;
     }
+    if (evaluator != ZS_EVALUATOR_INTERPRETED &&
+        !zs_ray_plan_follow(&run->self->plan, pass->field)) {
+        return false;
+    }
     if (run->generated) {
         zs_ray_kernel *generated = &run->self->generated;
-        return zs_ray_kernel_request(generated, pass->field, pass->progress) &&
+        return zs_ray_kernel_request(generated, pass->field, run->self->plan.program,
+                                     pass->progress) &&
                zs_kernel_load(pass->field, &generated->kernel, pass->progress, 0);
     }
     run->interpreter = zs_request_fixed(pass->field, ZS_KERNEL_TRACE, false);
@@ -91,24 +94,6 @@ static zs_u64 *start_counter(zs_cuda_tracer *self) {
                : NULL;
 }
 
-static const unsigned *upload_unit_kernels(zs_cuda_tracer *self, const zs_field *field) {
-    const zs_cuda_field *state = field->state;
-    size_t size = field->program->units.count * sizeof(unsigned);
-    unsigned *resident = zs_tracer_reserve(self, ZS_TRACER_UNIT_KERNELS, size);
-    if (!resident || self->units_of == state->number) {
-        return resident;
-    }
-    unsigned *kernels = malloc(size);
-    if (kernels) {
-        zs_list_unit_kernels(field->program, kernels);
-    }
-    bool ok = (kernels || zs_fail_memory(self->cuda->error)) &&
-              zs_cuda_copy(self->cuda, resident, kernels, size) && zs_cuda_finish(self->cuda);
-    free(kernels);
-    self->units_of = ok ? state->number : 0;
-    return ok ? resident : NULL;
-}
-
 // Makes room for `wanted` legs, writes those that fit, and sets `wanted` to how many there are.
 static bool write_legs(tracing *run, zs_u64 *wanted, bool *fitted) {
     zs_cuda_tracer *self = run->self;
@@ -129,14 +114,12 @@ static bool write_legs(tracing *run, zs_u64 *wanted, bool *fitted) {
 
 // Clears `generated` if they would be too large and the interpreter may stand in.
 static bool plan_itineraries(tracing *run) {
-    const zs_field *field = run->pass.field;
     zs_terrain *terrain = &run->job->terrain;
     zs_itineraries *all = &terrain->itineraries;
-    all->plan = ((const zs_cuda_field *)field->state)->plan;
-    all->unit_kernels = upload_unit_kernels(run->self, field);
+    all->plan = run->self->plan.units;
     all->first_legs =
         zs_tracer_reserve(run->self, ZS_TRACER_FIRST_LEGS, terrain->brick_count * sizeof(unsigned));
-    bool ok = all->unit_kernels && all->first_legs;
+    bool ok = all->first_legs != NULL;
     bool fitted = false;
     for (zs_u64 wanted = 2 * (zs_u64)terrain->brick_count; ok && !fitted && wanted <= MOST_LEGS;) {
         ok = write_legs(run, &wanted, &fitted);

@@ -27,6 +27,7 @@ static void destroy_tracer(zs_tracer *tracer) {
     if (entered) {
         zs_cuda_leave(self->cuda, true);
     }
+    zs_ray_plan_free(&self->plan, self->cuda);
     zs_picture_release(self->cuda, self->buffers, ZS_TRACER_BUFFER_COUNT);
     free(self);
 }

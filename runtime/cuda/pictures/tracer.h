@@ -4,12 +4,12 @@
 
 #include "cuda/pictures/common.h"
 #include "cuda/pictures/ray_kernel.h"
+#include "cuda/pictures/ray_plan.h"
 
 enum zs_tracer_buffer {
     ZS_TRACER_BLOCKS,
     ZS_TRACER_DUALS,
     ZS_TRACER_COUNTER,
-    ZS_TRACER_UNIT_KERNELS,
     ZS_TRACER_LEGS,
     ZS_TRACER_FIRST_LEGS,
     ZS_TRACER_EXPOSURES,
@@ -24,8 +24,8 @@ typedef struct zs_cuda_tracer {
     zs_tracer base;
     zs_cuda *cuda;
     zs_buffer buffers[ZS_TRACER_BUFFER_COUNT];
+    zs_ray_plan plan;
     zs_ray_kernel generated;
-    uint64_t units_of; // The field whose units' kernels are in their buffer.
 } zs_cuda_tracer;
 
 static inline void *zs_tracer_reserve(zs_cuda_tracer *self, enum zs_tracer_buffer buffer,
