@@ -86,10 +86,12 @@ target_sources(zs_runtime PRIVATE
   cuda/pictures/rays.c
   cuda/pictures/tracer.c
   cuda/points.c
+  cuda/passes.c
   cuda/pools.c
   cuda/sharpen.c
   cuda/sources.c
   cuda/stages.c
+  cuda/thin.c
   cuda/toolchain.c
   cuda/tuning.c
 )

@@ -174,6 +174,7 @@ typedef struct zs_launch {
     // which is left out of `parameters`.
     size_t thread_bytes;
     int stream;
+    bool one_wave; // No more blocks than can run at once.
     bool together; // All blocks run at once, and so may wait for each other.
     const void *parameters[4];
 } zs_launch;

@@ -84,8 +84,7 @@ enum {
     X(stream_finish, "cuStreamSynchronize", (zs_cu_stream stream))                                 \
     X(event_create, "cuEventCreate", (zs_cu_event * event, unsigned flags))                        \
     X(event_destroy, "cuEventDestroy_v2", (zs_cu_event event))                                     \
-    X(event_record, "cuEventRecord", (zs_cu_event event, zs_cu_stream stream))                     \
-    X(event_finish, "cuEventSynchronize", (zs_cu_event event))
+    X(event_record, "cuEventRecord", (zs_cu_event event, zs_cu_stream stream))
 
 typedef struct zs_driver {
     void *library; // Never closed: the driver's own threads outlive us.

@@ -165,7 +165,7 @@ bool zs_cuda_launch(zs_cuda *cuda, const zs_launch *launch) {
         return false;
     }
     uint64_t blocks = (uint64_t)(resident ? resident : 1) * cuda->gpu.multiprocessors *
-                      (spills || launch->together ? 1 : cuda->tuning.waves);
+                      (spills || launch->one_wave || launch->together ? 1 : cuda->tuning.waves);
     blocks = launch->blocks < blocks ? launch->blocks : blocks;
     blocks += blocks == 0;
     char *spill = spills ? reserve_spill(cuda, block_bytes, &blocks) : NULL;
@@ -175,13 +175,15 @@ bool zs_cuda_launch(zs_cuda *cuda, const zs_launch *launch) {
         parameters[count] = (void *)launch->parameters[count];
     }
     parameters[count] = &spill;
+    if (spills && !spill) {
+        return false;
+    }
     if (launch->together) {
         return ZS_CUDA(cuda, "launch a kernel",
                        launch_together(function, (unsigned)blocks, 1, 1, launch->threads, 1, 1,
                                        shared_bytes, cuda->streams[launch->stream], parameters));
     }
-    return (spill || !spills) &&
-           ZS_CUDA(cuda, "launch a kernel",
+    return ZS_CUDA(cuda, "launch a kernel",
                    launch(function, (unsigned)blocks, 1, 1, launch->threads, 1, 1, shared_bytes,
                           cuda->streams[launch->stream], parameters, NULL));
 }

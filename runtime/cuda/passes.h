@@ -17,22 +17,15 @@ typedef struct zs_pass {
 
 // pools.c
 
-// Finds room for every pool before `end`, at its present capacity, and points the pipeline there.
-bool zs_reserve_pools(zs_pass *pass, enum zs_pool end);
-
 // Queues the launches of `queue`, waits for them, and reads the counters. While a pool before
 // `end` proves too small, grows it and starts again. `milliseconds` is that of the last round.
 bool zs_run_until_it_fits(zs_pass *pass, enum zs_pool end, bool (*queue)(zs_pass *pass),
                           double *milliseconds);
 
-// Grows the pools before `end` to what the counters ask for. Sets `grew` if any was too small.
-bool zs_grow_pools(zs_pass *pass, enum zs_pool end, bool *grew);
-
-// cull.c
+// passes.c
 
 // Starts compiling these fixed kernels, into `kernels`.
 bool zs_request_kernels(zs_pass *pass, const zs_fixed_kernel *wanted, size_t count);
-bool zs_request_culling(zs_pass *pass);
 
 // Waits for every fixed kernel that has been requested.
 bool zs_load_kernels(zs_pass *pass);
@@ -40,6 +33,10 @@ bool zs_load_kernels(zs_pass *pass);
 // Queues a fixed kernel that takes the pipeline, with a thread for each of `threads` items.
 bool zs_queue_kernel(zs_pass *pass, zs_fixed_kernel kernel, unsigned block_size, uint64_t threads,
                      size_t thread_bytes);
+
+// cull.c
+
+bool zs_request_culling(zs_pass *pass);
 
 // Queues all that fills the pipeline's map, and if the pass is compiled its tickets.
 bool zs_queue_culling(zs_pass *pass);

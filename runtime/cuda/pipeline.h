@@ -35,6 +35,7 @@ enum zs_pool {
 typedef struct zs_counters {
     zs_u64 used[ZS_POOL_COUNT];
     zs_u64 regions[ZS_MOST_LEVELS]; // Level n has those that are 2^n bricks wide. Not level 0.
+    zs_u64 taken[ZS_MOST_LEVELS];   // Of the candidates for each level, by the warps that cull.
     unsigned tiles_done;
     unsigned clipped;
     unsigned steepest; // The bits of a float, if any brick was too steep: see zs_mesh_job.

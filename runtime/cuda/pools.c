@@ -93,7 +93,8 @@ static void make_room_for_bricks(zs_pass *pass, zs_u64 bricks) {
     }
 }
 
-bool zs_reserve_pools(zs_pass *pass, enum zs_pool end) {
+// Finds room for every pool before `end`, at its present capacity, and points the pipeline there.
+static bool reserve_pools(zs_pass *pass, enum zs_pool end) {
     zs_cuda *cuda = pass->cuda;
     zs_pipeline *pipeline = &pass->pipeline;
     const zs_cuda_field *field = pass->field->state;
@@ -102,8 +103,10 @@ bool zs_reserve_pools(zs_pass *pass, enum zs_pool end) {
     pipeline->code = field->code;
     pipeline->plan = pass->compiled ? field->plan : (zs_plan){0};
     pipeline->cases = cuda->cases;
-    // Chunks that warps leave unfinished then waste at most a sixteenth.
-    zs_u64 chunk = cuda->capacity[ZS_POOL_RECORDS] / (16 * 64 * (zs_u64)cuda->gpu.multiprocessors);
+    // Chunks that warps leave unfinished then waste about an eighth.
+    zs_u64 warps =
+        (zs_u64)cuda->gpu.multiprocessors * cuda->tuning.resident_warps * cuda->tuning.waves;
+    zs_u64 chunk = cuda->capacity[ZS_POOL_RECORDS] / (4 * warps);
     pipeline->record_chunk = chunk < MOST_RECORD_CHUNK ? (unsigned)chunk : MOST_RECORD_CHUNK;
     return reserve_layout(pass, ZS_BUFFER_CLEARED, lay_out_cleared) &&
            reserve_layout(pass, ZS_BUFFER_SUMS, lay_out_sums) &&
@@ -121,7 +124,8 @@ static zs_u64 bricks_wanted(const zs_cuda *cuda) {
     return cuda->counters->used[ZS_POOL_BRICKS];
 }
 
-bool zs_grow_pools(zs_pass *pass, enum zs_pool end, bool *grew) {
+// Grows the pools before `end` to what the counters ask for. Sets `grew` if any was too small.
+static bool grow_pools(zs_pass *pass, enum zs_pool end, bool *grew) {
     zs_cuda *cuda = pass->cuda;
     const zs_u64 *used = cuda->counters->used;
     zs_u64 bricks = bricks_wanted(cuda);
@@ -147,7 +151,7 @@ bool zs_run_until_it_fits(zs_pass *pass, enum zs_pool end, bool (*queue)(zs_pass
     zs_cuda *cuda = pass->cuda;
     for (bool grew = true; grew;) {
         if (!zs_progress_report(pass->progress, "meshing", 0, cuda->error) ||
-            !zs_reserve_pools(pass, end)) {
+            !reserve_pools(pass, end)) {
             return false;
         }
         double start = zs_milliseconds();
@@ -157,7 +161,7 @@ bool zs_run_until_it_fits(zs_pass *pass, enum zs_pool end, bool (*queue)(zs_pass
             return false;
         }
         *milliseconds = zs_milliseconds() - start;
-        if (!zs_grow_pools(pass, end, &grew)) {
+        if (!grow_pools(pass, end, &grew)) {
             return false;
         }
     }

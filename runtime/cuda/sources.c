@@ -6,9 +6,9 @@
 #include "zeroset/listing.h"
 #include "zeroset/text.h"
 
-// With gradients, a block's then take 40 KB, which every GPU has.
 enum {
-    FEW_REGISTERS = 20
+    FEW_REGISTERS = 20, // With gradients, a block's then take 40 KB, which every GPU has.
+    MANY_KERNELS = 32,  // With this many, the wait for the compiler matters more than their speed.
 };
 
 const zs_fixed_kernel_info zs_fixed_kernels[ZS_FIXED_KERNEL_COUNT] = {
@@ -48,10 +48,10 @@ static int choose_pack(const zs_program *program, uint32_t stage, const zs_tunin
     const zs_kernel *kernel = &program->kernels.items[program->stages.items[stage].kernel];
     const zs_unit *unit = &program->units.items[kernel->unit];
     uint32_t budget = (unit->guard_count <= 2 ? 3 : 1) * (uint32_t)tuning->pack_cost;
-
+    int least = program->kernels.count < MANY_KERNELS ? 3 : 1;
     // A search of a table is long, and shares nothing between samples.
     int pack = program->has_tables && kernel->cost >= ZS_TABLE_COST ? 1 : 27;
-    while (pack > 3 && pack * kernel->cost > budget) {
+    while (pack > least && pack * kernel->cost > budget) {
         pack /= 3;
     }
     return pack;

@@ -2,18 +2,24 @@
 #include "cuda/device/descent.cuh"
 #include "cuda/device/evaluator.cuh"
 
-// The notes of long tapes go to the pool, where a warp interleaves them as it would its registers.
-// The whole warp must call this. False if there is no room.
-ZS_INLINE bool find_room_for_notes(const zs_pipeline &pipeline, unsigned length,
-                                   zs_pruner &pruner) {
-    unsigned longest = zs_warp_most(length);
-    if (longest <= ZS_LOCAL_NOTES) {
-        return true;
+// Where a warp keeps the notes of tapes that are too long for shared memory. It interleaves them as
+// it would its registers, and uses the room again for its later regions.
+struct note_room {
+    zs_note *notes = nullptr; // This lane's.
+    unsigned length = 0;
+
+    // The whole warp must call this. False if the pool is too small.
+    __device__ bool hold(const zs_pipeline &pipeline, unsigned longest) {
+        if (longest > length) {
+            length = max(longest, length + length / 2);
+            unsigned start = zs_warp_take_from(pipeline, ZS_POOL_TAPES, (length + 1) / 2);
+            bool fits = __all_sync(ZS_ALL_LANES, start != ZS_NONE);
+            auto *first = (zs_note *)(pipeline.tapes + __shfl_sync(ZS_ALL_LANES, start, 0));
+            notes = fits ? first + zs_lane() : nullptr;
+        }
+        return notes != nullptr;
     }
-    unsigned start = zs_warp_take_from(pipeline, ZS_POOL_TAPES, (longest + 1) / 2);
-    pruner.notes = (zs_note *)(pipeline.tapes + __shfl_sync(ZS_ALL_LANES, start, 0)) + zs_lane();
-    return __all_sync(ZS_ALL_LANES, start != ZS_NONE);
-}
+};
 
 // Gives the lanes that `shorten` a tape of their own. False if there is no room for it.
 ZS_INLINE bool shorten_tapes(const zs_pipeline &pipeline, bool shorten, const zs_pruner &pruner,
@@ -41,6 +47,29 @@ ZS_INLINE void list_regions(const zs_pipeline &pipeline, const zs_descent &desce
     }
 }
 
+// Gives whether the surface may cross the region, which then has its own tape.
+ZS_INLINE bool examine(const zs_pipeline &pipeline, const zs_descent &descent, bool exists,
+                       zs_pruner pruner, zs_region &region) {
+    const zs_lattice &lattice = pipeline.lattice;
+    bool keep = exists;
+    if (keep && (descent.culls || descent.prunes)) {
+        zs_load_region(&lattice, region, descent.side, pruner.registers, ZS_THREADS);
+        zs_interval range = zs_field_range(pipeline.code, zs_region_tape(region), pruner);
+        keep = !descent.culls || zs_region_may_cross(&lattice, region, descent.side, range);
+    }
+    bool shorten = keep && descent.prunes && pruner.may_shorten;
+    return shorten_tapes(pipeline, shorten, pruner, region) && keep;
+}
+
+// Tapes differ greatly in length, so each warp asks for its next regions.
+ZS_INLINE zs_u64 take_next_regions(const zs_pipeline &pipeline, const zs_descent &descent) {
+    zs_u64 taken = 0;
+    if (zs_lane() == 0) {
+        taken = atomicAdd(&pipeline.counters->taken[zs_lowest_bit(descent.side)], (zs_u64)ZS_WARP);
+    }
+    return (zs_u64)zs_warps_in_grid() * ZS_WARP + __shfl_sync(ZS_ALL_LANES, taken, 0);
+}
+
 ZS_KERNEL_OF_WARPS(ZS_THREADS, 24)
 zs_cull(ZS_GIVEN zs_pipeline pipeline, ZS_GIVEN zs_descent descent, char *spill) {
     const zs_lattice &lattice = pipeline.lattice;
@@ -49,24 +78,23 @@ zs_cull(ZS_GIVEN zs_pipeline pipeline, ZS_GIVEN zs_descent descent, char *spill)
     auto *local_notes = (zs_note *)(intervals + register_count * ZS_THREADS) +
                         zs_warp_in_block() * ZS_WARP * ZS_LOCAL_NOTES + zs_lane();
 
+    note_room room;
     zs_u64 count = zs_candidate_count(pipeline, descent);
-    zs_u64 step = (zs_u64)zs_warps_in_grid() * ZS_WARP;
-    for (zs_u64 first = zs_warp_in_grid() * ZS_WARP; first < count; first += step) {
+    for (zs_u64 first = zs_warp_in_grid() * ZS_WARP; first < count;
+         first = take_next_regions(pipeline, descent)) {
         zs_region region = {};
         if (first + zs_lane() < count) {
             region = zs_candidate(lattice, descent, first + zs_lane(), pipeline.code.length);
         }
+        bool exists = region.length > 0 && zs_region_exists(&lattice, region);
         zs_pruner pruner = {intervals + threadIdx.x, ZS_THREADS, local_notes, ZS_WARP,
                             lattice.band};
-        bool keep = find_room_for_notes(pipeline, region.length, pruner) && region.length > 0 &&
-                    zs_region_exists(&lattice, region);
-        if (keep && (descent.culls || descent.prunes)) {
-            zs_load_region(&lattice, region, descent.side, pruner.registers, ZS_THREADS);
-            zs_interval range = zs_field_range(pipeline.code, zs_region_tape(region), pruner);
-            keep = !descent.culls || zs_region_may_cross(&lattice, region, descent.side, range);
+        unsigned longest = zs_warp_most(region.length);
+        if (longest > ZS_LOCAL_NOTES) {
+            exists &= room.hold(pipeline, longest);
+            pruner.notes = room.notes;
         }
-        keep &=
-            shorten_tapes(pipeline, keep && descent.prunes && pruner.may_shorten, pruner, region);
+        bool keep = examine(pipeline, descent, exists, pruner, region);
         list_regions(pipeline, descent, keep, region);
     }
 }

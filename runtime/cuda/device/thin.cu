@@ -75,9 +75,9 @@ ZS_INLINE bool is_time_to_share(unsigned round) {
     return round < 4 || round % 8 == 0;
 }
 
-// Returns how many of the region's segments are left once those at the end that are beyond their
-// band are dropped. Each live member of a blend widens the band of those before it, so only a sharp
-// fold can drop others.
+// Marks what is kept, and returns the place after this thread's last that is within its band. Each
+// live member of a blend widens the band of those before it. So a blend can drop a far member only
+// if it drops all that follow.
 ZS_INLINE unsigned mark_segments(const thinning &work, zs_interval *registers, standings &shared) {
     zs_u64 best = zs_least::nothing;
     unsigned end = 0;
@@ -193,8 +193,8 @@ zs_thin(ZS_GIVEN zs_pipeline pipeline, ZS_GIVEN zs_descent descent, char *spill)
         thinning work = {pipeline, descent};
         work.region = zs_candidate(lattice, descent, first + work.sibling(), descent.segment_count);
         bool exists = zs_region_exists(&lattice, work.region);
-        if (!__syncthreads_or(exists) ||
-            !(work.kept = take_words(pipeline, 1, work.kept_words()))) {
+        work.kept = __syncthreads_or(exists) ? take_words(pipeline, 1, work.kept_words()) : nullptr;
+        if (!work.kept) {
             continue;
         }
         zs_load_region(&lattice, work.region, descent.side, registers, blockDim.x);
