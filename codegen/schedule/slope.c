@@ -69,10 +69,14 @@ bool zs_guess_slope(zs_program *program) {
         return false;
     }
     guess last = unknown;
+    float allowance = 1;
     for (size_t i = 0; i < program->steps.count; i++) {
         last = guesses[i] = guess_of_step(program, &program->steps.items[i], guesses);
+        // A fillet or a chamfer is steeper than its operands where they face the same way.
+        allowance =
+            zs_operations[program->steps.items[i].op].reach == ZS_REACH_LEVEL ? 2 : allowance;
     }
-    program->likely_slope = last.is_squared ? INFINITY : last.slope;
+    program->likely_slope = last.is_squared ? INFINITY : allowance * last.slope;
     free(guesses);
     return true;
 }

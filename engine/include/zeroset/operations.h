@@ -62,10 +62,10 @@ typedef struct zs_operation {
     // means endless. Other operations have their rules in bounds/.
     const char *support;
     bool loose_support; // The solid need not touch every side of it.
+    bool scalar;        // A step of a formula: it may yield NaN, and is printed inline.
     zs_choice choice;
     zs_reach reach;
     zs_carry carry;
-    bool scalar; // A step of a formula: it may yield NaN, and is printed inline.
 } zs_operation;
 
 extern const zs_operation zs_operations[ZS_OP_COUNT];
