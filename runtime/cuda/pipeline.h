@@ -44,7 +44,7 @@ typedef struct zs_counters {
 // Where a brick's tickets and buffers are.
 typedef struct __attribute__((aligned(16))) zs_brick_work {
     unsigned first_ticket;
-    unsigned end_ticket;
+    unsigned end_ticket;  // Or `first_ticket`, if the closing job is the only one.
     unsigned closing_job; // The first ticket of its job in the last stage.
     unsigned first_buffer;
 } zs_brick_work;

@@ -62,7 +62,7 @@ typedef struct zs_ticket_writer {
     unsigned *writers; // For each register, times `stride`: the ticket that last wrote it.
     unsigned stride;
     unsigned end;
-    unsigned buffer_count;
+    unsigned buffer_count; // With none, there is one job, and it starts at the first ticket.
     // The latest ticket and the one before are remembered, since reading them back is slow.
     unsigned open;
     zs_unit unit;

@@ -146,6 +146,15 @@ static unsigned run_stages(brick *state) {
     return outputs;
 }
 
+static unsigned count_jobs(const brick *state) {
+    unsigned jobs = 0;
+    for (const unsigned *ticket = state->tickets; ticket < state->tickets + state->ticket_words;) {
+        jobs += ticket[ZS_TICKET_PLACE] != ZS_NONE;
+        ticket += zs_ticket_words(&state->program->units.items[ticket[ZS_TICKET_UNIT]]);
+    }
+    return jobs;
+}
+
 static void jobs_give_the_field_and_reuse_buffers(void **unused) {
     (void)unused;
     static brick state;
@@ -166,6 +175,7 @@ static void jobs_give_the_field_and_reuse_buffers(void **unused) {
             write_tickets(&state);
             outputs += run_stages(&state);
             buffers += state.buffer_count;
+            assert_int_equal(count_jobs(&state) == 1, state.buffer_count == 0);
             zs_tape whole = zs_tape_of_range(0, state.code.length);
             float expected = zs_value_at(&state.code, whole, state.point, state.registers, 1);
             assert_true(state.field == expected);

@@ -42,7 +42,7 @@ ZS_INLINE zs_brick_work plan_work(const zs_pipeline &pipeline, zs_tape tape, uns
     zs_ticket_writer writer = {&pipeline.plan, pipeline.tickets + first, writers, ZS_THREADS};
     if (words && first != ZS_NONE) {
         zs_write_tickets(&writer, &pipeline.code, tape);
-        work.end_ticket += words;
+        work.end_ticket += writer.buffer_count ? words : 0;
     }
     if (pipeline.plan.stage_count > 1) {
         for_each_job(pipeline, work, [&](unsigned ticket, unsigned stage) {
