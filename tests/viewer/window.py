@@ -88,9 +88,9 @@ class WindowTest(unittest.TestCase):
         viewer.focus()
         return viewer
 
-    def start_plain(self, *flags):
+    def start_plain(self, *flags, **options):
         """Starts with triangles only, and no marks over the model."""
-        viewer = self.start(*flags)
+        viewer = self.start(*flags, **options)
         viewer.wait_for_mesh()
         viewer.keys("r", "g", "d", "F1")
         viewer.picture_when(lambda image: area(body(image)) < 15000, PICTURE)
@@ -229,7 +229,24 @@ class WindowTest(unittest.TestCase):
         viewer.click(60, 170)
         viewer.wait_for_mesh(kind="b")
 
-    def test_sharp_edges_reach_the_window(self):
+    def test_sharp_edges_are_drawn_in_place(self):
+        def bevel(*flags):
+            """How many pixels of the picture face none of the three ways that the solid does."""
+            viewer = self.start_plain("--ortho", *flags, resolution=16)
+            occluded = viewer.picture(PICTURE).tobytes()
+            viewer.keys("a")
+            image = viewer.picture_when(lambda image: image.tobytes() != occluded, PICTURE)
+            levels = sorted(image.convert("L").histogram(body(image)))
+            self.assertEqual(viewer.quit(), 0)
+            return sum(levels[:-3])
+
+        save(self.scene, "return box(20) - box(20):move(10, -10, 10)")
+        self.assertGreater(bevel(), 4 * bevel("--sharp"))
+        mesh = self.viewer.last("mesh")
+        self.assertTrue(mesh["in_place"] or not NEEDS_GPU)
+        self.assertTrue(mesh["downloaded_bytes"] == 0 or not mesh["in_place"])
+
+    def test_a_simplified_mesh_reaches_the_window(self):
         viewer = self.start_plain("--sharp", "--tolerance", "0.05")
         self.assertLess(viewer.last("mesh")["triangles"], 2000)  # Of 30,000 from the mesher.
 
