@@ -15,11 +15,11 @@ static void visit(void *context, size_t item) {
 #define ZS_FOR_ALL(mender, count, team, pass)                                                      \
     zs_for_each(((zs_host_mender *)(mender))->threads, count, visit, &(pass_run){mender, pass})
 
-#include "draft/link.h"
 #include "draft/mend.h"
 
-void zs_lay_out_mender(zs_mender *mender, size_t vertices, size_t triangles, zs_layout *zeroed,
-                       zs_layout *rest) {
+void zs_lay_out_mender(zs_mender *mender, zs_layout *zeroed, zs_layout *rest) {
+    size_t vertices = mender->draft.vertex_count;
+    size_t triangles = mender->draft.triangle_count;
     mender->heads = zs_layout_add(zeroed, vertices, sizeof *mender->heads);
     mender->claims = zs_layout_add(zeroed, vertices, sizeof *mender->claims);
     mender->links = zs_layout_add(rest, 3 * triangles > vertices ? 3 * triangles : vertices,
@@ -34,16 +34,12 @@ bool zs_check_separated(const zs_mend_counters *counters, zs_error *error) {
            zs_fail(error, "vertices could not be kept apart at this cell size; try another");
 }
 
-static void chain_triangle(const zs_mender *mender, unsigned triangle) {
-    zs_chain_triangle(mender, triangle, zs_draft_triangle(&mender->draft, triangle));
-}
-
 void zs_host_chain(zs_host_mender *host) {
-    ZS_FOR_ALL(&host->mender, host->mender.draft.triangle_count, 1, chain_triangle);
+    ZS_FOR_ALL(&host->mender, host->mender.draft.triangle_count, 1, zs_chain_triangle);
 }
 
 void zs_host_link(zs_host_mender *host) {
-    ZS_FOR_ALL(&host->mender, host->mender.draft.vertex_count, 1, zs_link_vertex);
+    zs_link_draft(&host->mender);
 }
 
 void zs_host_drop_crumbs(zs_host_mender *host) {

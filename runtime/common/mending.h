@@ -12,8 +12,7 @@ typedef struct zs_host_mender {
 } zs_host_mender;
 
 // All but the counters and the draft's own arrays. The two layouts may be one.
-void zs_lay_out_mender(zs_mender *mender, size_t vertices, size_t triangles, zs_layout *zeroed,
-                       zs_layout *rest);
+void zs_lay_out_mender(zs_mender *mender, zs_layout *zeroed, zs_layout *rest);
 
 // Fails if the last of the nudges left vertices that were not apart.
 bool zs_check_separated(const zs_mend_counters *counters, zs_error *error);

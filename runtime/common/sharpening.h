@@ -1,26 +1,44 @@
-// What both back ends do around the passes of sharp/.
+// Takes a mesh through the passes of sharp/, on either back end.
 #ifndef ZEROSET_COMMON_SHARPENING_H
 #define ZEROSET_COMMON_SHARPENING_H
 
 #include "common/backend.h"
-#include "common/mending.h"
-#include "sharp/work.h"
+#include "sharp/passes.h"
 
-// Fills in what the job and its plain mesh say. The back end adds its bricks and memory.
-zs_sharpening zs_begin_sharpening(const zs_mesh_job *job, const zs_mesh *plain);
+enum zs_sharp_block {
+    ZS_SHARP_POSITIONS, // These three are the mesher's own, and keep their contents as they grow.
+    ZS_SHARP_NORMALS,
+    ZS_SHARP_INDICES,
+    ZS_SHARP_BRICKS,
+    ZS_SHARP_PATCHES,
+    ZS_SHARP_ZONE,
+    ZS_SHARP_DRAFT,
+    ZS_SHARP_BLOCKS
+};
 
-// Each points some of the work's arrays into two layouts, which may be one.
-typedef void zs_sharp_layout(zs_sharpening *work, zs_layout *zeroed, zs_layout *rest);
+typedef struct zs_sharpener zs_sharpener;
 
-zs_sharp_layout zs_lay_out_search;  // The counters, and all that goes by the plain mesh's size.
-zs_sharp_layout zs_lay_out_patches; // By the room for patches.
-zs_sharp_layout zs_lay_out_draft;   // By the room for vertices and triangles.
+// A back end may only queue what it is asked to do, until `count`.
+typedef struct zs_sharpener_methods {
+    void *(*reserve)(zs_sharpener *self, enum zs_sharp_block block, size_t size);
+    bool (*clear)(zs_sharpener *self, void *bytes, size_t size);
+    // `expected` is a guess at the number of items, for a back end that cannot know it yet.
+    bool (*run)(zs_sharpener *self, enum zs_sharp_pass pass, uint64_t expected);
+    bool (*rank)(zs_sharpener *self, enum zs_selection_name selection);
+    // Waits for all of that, and gives the counters in host memory; or NULL.
+    const zs_sharp_counters *(*count)(zs_sharpener *self);
+} zs_sharpener_methods;
 
-// Fails if the draft or the result would be too large to index.
-bool zs_check_zone_size(const zs_sharpening *work, zs_zone_size zone, zs_error *error);
+// The back end fills in these, and the work's code, map, surfaces and counts. It may also set the
+// room for patches to what an earlier mesh left there.
+struct zs_sharpener {
+    const zs_sharpener_methods *methods;
+    zs_mesh_job *job;
+    zs_error *error;
+    zs_sharpening work;
+};
 
-// Gives the job and the mesh their new counts, from a copy of the counters in host memory.
-bool zs_end_sharpening(const zs_sharpening *work, const zs_sharp_counters *counters,
-                       zs_mesh_job *job, zs_mesh *mesh, zs_error *error);
+// Sharpens or settles the mesh that the job has just left in its back end.
+bool zs_sharpen(zs_sharpener *self);
 
 #endif

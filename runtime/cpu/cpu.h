@@ -30,9 +30,10 @@ enum zs_cpu_block {
     ZS_CPU_POSITIONS,
     ZS_CPU_NORMALS,
     ZS_CPU_INDICES,
-    ZS_CPU_SEARCH, // These three are for sharpening.
-    ZS_CPU_PATCHES,
-    ZS_CPU_DRAFT,
+    ZS_CPU_SHARP_BRICKS,
+    ZS_CPU_SHARP_PATCHES,
+    ZS_CPU_SHARP_ZONE,
+    ZS_CPU_SHARP_DRAFT,
     ZS_CPU_BLOCK_COUNT
 };
 

@@ -33,7 +33,10 @@ enum zs_cuda_buffer {
     ZS_BUFFER_POSITIONS,
     ZS_BUFFER_NORMALS,
     ZS_BUFFER_INDICES,
-    ZS_BUFFER_SHARP,
+    ZS_BUFFER_SHARP_BRICKS,
+    ZS_BUFFER_SHARP_PATCHES,
+    ZS_BUFFER_SHARP_ZONE,
+    ZS_BUFFER_SHARP_DRAFT,
     ZS_BUFFER_SPILL,
     ZS_BUFFER_POINTS,
     ZS_BUFFER_COUNT
@@ -56,13 +59,6 @@ typedef struct zs_cuda_kernel {
     int shared_room;         // The dynamic shared memory that it may have.
     zs_kernel_info info;
 } zs_cuda_kernel;
-
-// What sharpening has needed so far.
-typedef struct zs_sharp_room {
-    unsigned patches;
-    unsigned vertices;
-    unsigned triangles;
-} zs_sharp_room;
 
 typedef struct zs_cuda {
     zs_backend base;
@@ -90,7 +86,7 @@ typedef struct zs_cuda {
     zs_counters *counters; // Pinned: what the last pass asked for.
     char *staging;         // Pinned, for downloads.
 
-    zs_sharp_room sharp_room;
+    unsigned patch_room;                      // What sharpening has needed so far.
     struct zs_sharp_counters *sharp_counters; // Pinned, once they are needed.
 } zs_cuda;
 

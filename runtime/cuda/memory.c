@@ -63,7 +63,7 @@ void zs_cuda_shed(zs_cuda *cuda) {
         release(cuda, &cuda->buffers[i]);
     }
     memset(cuda->capacity, 0, sizeof cuda->capacity);
-    cuda->sharp_room = (zs_sharp_room){0};
+    cuda->patch_room = 0;
 }
 
 bool zs_cuda_copy(zs_cuda *cuda, void *to, const void *from, size_t size) {

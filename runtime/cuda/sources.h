@@ -23,16 +23,15 @@ extern const zs_embedded_file zs_device_files[];
     X(SHADE, "shade.cu", "zs_shade", FIELD)                                                        \
     X(SHARP_SCREEN, "sharp_screen.cu", "zs_sharp_screen", FIELD)                                   \
     X(SHARP_SETTLE, "sharp_settle.cu", "zs_sharp_settle", FIELD)                                   \
-    X(SHARP_SEARCH, "sharp_zone.cu", "zs_sharp_search", NOTHING)                                   \
-    X(SHARP_MARK, "sharp_zone.cu", "zs_sharp_mark", NOTHING)                                       \
+    X(SHARP_SEARCH, "sharp.cu", "zs_sharp_search", NOTHING)                                        \
+    X(SHARP_FANS, "sharp.cu", "zs_sharp_fans", NOTHING)                                            \
+    X(SHARP_MARK, "sharp.cu", "zs_sharp_mark", NOTHING)                                            \
     X(SHARP_FEATURES, "sharp_features.cu", "zs_sharp_features", FIELD)                             \
-    X(SHARP_RANK, "sharp_zone.cu", "zs_sharp_rank", NOTHING)                                       \
-    X(SHARP_DRAFT, "sharp_zone.cu", "zs_sharp_draft", NOTHING)                                     \
-    X(SHARP_LINK, "sharp_zone.cu", "zs_sharp_link", NOTHING)                                       \
+    X(SHARP_RANK, "sharp.cu", "zs_sharp_rank", NOTHING)                                            \
+    X(SHARP_DRAFT, "sharp.cu", "zs_sharp_draft", NOTHING)                                          \
     X(SHARP_MEND, "sharp_mend.cu", "zs_sharp_mend", NOTHING)                                       \
-    X(SHARP_SUM, "sharp_zone.cu", "zs_sharp_sum", NOTHING)                                         \
-    X(SHARP_RESTORE, "sharp_zone.cu", "zs_sharp_restore", NOTHING)                                 \
-    X(SHARP_CLOSE, "sharp_zone.cu", "zs_sharp_close", NOTHING)                                     \
+    X(SHARP_RESTORE, "sharp.cu", "zs_sharp_restore", NOTHING)                                      \
+    X(SHARP_CLOSE, "sharp.cu", "zs_sharp_close", NOTHING)                                          \
     X(SURVEY, "survey.cu", "zs_survey", FIELD)                                                     \
     X(ITINERARIES, "itineraries.cu", "zs_write_itineraries", NOTHING)                              \
     X(TRACE, "trace.cu", "zs_trace", FIELD)                                                        \

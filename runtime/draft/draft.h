@@ -123,6 +123,10 @@ ZS_INLINE bool zs_draft_ring(const zs_draft *draft, unsigned vertex, zs_ring *ri
            zs_draft_ring_from(draft, draft->vertices[vertex].spoke, ring);
 }
 
+ZS_INLINE bool zs_is_same_position(const float a[3], const float b[3]) {
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+}
+
 ZS_INLINE bool zs_normals_span_crease(zs_xyz a, zs_xyz b) {
     return zs_xyz_dot(a, b) < ZS_CREASE_COSINE;
 }

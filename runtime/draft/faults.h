@@ -9,6 +9,9 @@
 #define ZS_WORST_FAULT 4.0f
 #define ZS_FOLD_FAULT 3.0f
 
+// The margin at the ends of an edge is enough to tilt a triangle this thin, which does no harm.
+#define ZS_SLIVER 0.01f
+
 // A triangle's normal, as long as twice its area in cells.
 ZS_INLINE zs_xyz zs_facing_of(const zs_draft *draft, unsigned a, unsigned b, unsigned c) {
     return zs_xyz_cross(zs_draft_offset(draft, a, b), zs_draft_offset(draft, a, c));
@@ -48,19 +51,18 @@ typedef struct zs_posture {
     bool is_reversed; // At all of them.
 } zs_posture;
 
-ZS_INLINE zs_posture zs_posture_of(const zs_draft *draft, unsigned a, unsigned b, unsigned c) {
-    const unsigned corners[3] = {a, b, c};
-    zs_xyz facing = zs_facing_of(draft, a, b, c);
+// From the offsets of its second and third corners, and their normals, which are zero on a crease.
+ZS_INLINE zs_posture zs_posture_at(zs_xyz second, zs_xyz third, const zs_xyz normals[3]) {
+    const zs_xyz sides[3] = {second, third, zs_xyz_subtract(third, second)};
+    zs_xyz facing = zs_xyz_cross(second, third);
     float longest_squared = 0;
     float least = ZS_INFINITY;
     float most = -ZS_INFINITY;
     for (int i = 0; i < 3; i++) {
-        zs_xyz side = zs_draft_offset(draft, corners[i], corners[(i + 1) % 3]);
-        float agreement = zs_xyz_dot(facing, zs_xyz_load(draft->vertices[corners[i]].normal));
-        longest_squared = zs_real_max(longest_squared, zs_xyz_dot(side, side));
-        if (!zs_draft_is(draft, corners[i], ZS_VERTEX_CREASE)) {
-            least = zs_real_min(least, agreement);
-            most = zs_real_max(most, agreement);
+        longest_squared = zs_real_max(longest_squared, zs_xyz_dot(sides[i], sides[i]));
+        if (zs_xyz_dot(normals[i], normals[i]) > 0) {
+            least = zs_real_min(least, zs_xyz_dot(facing, normals[i]));
+            most = zs_real_max(most, zs_xyz_dot(facing, normals[i]));
         }
     }
     float size = zs_xyz_length(facing);
@@ -73,12 +75,24 @@ ZS_INLINE zs_posture zs_posture_of(const zs_draft *draft, unsigned a, unsigned b
     return posture;
 }
 
+ZS_INLINE zs_posture zs_posture_of(const zs_draft *draft, unsigned a, unsigned b, unsigned c) {
+    const zs_xyz normals[3] = {zs_xyz_load(draft->vertices[a].normal),
+                               zs_xyz_load(draft->vertices[b].normal),
+                               zs_xyz_load(draft->vertices[c].normal)};
+    return zs_posture_at(zs_draft_offset(draft, a, b), zs_draft_offset(draft, a, c), normals);
+}
+
 // Zero for a triangle that faces the way that the surface does.
 ZS_INLINE float zs_fault_in(zs_posture posture) {
     if (posture.height <= ZS_THINNEST) {
         return ZS_WORST_FAULT;
     }
     return zs_real_max(ZS_WELL_FACING - posture.cosine, 0) + (posture.is_reversed ? 1.0f : 0.0f);
+}
+
+ZS_INLINE bool zs_is_worth_mending(zs_posture posture) {
+    return posture.height <= ZS_THINNEST ||
+           posture.cosine < (posture.height < ZS_SLIVER ? 0 : ZS_WELL_FACING);
 }
 
 ZS_INLINE float zs_fault_of(const zs_draft *draft, unsigned a, unsigned b, unsigned c) {

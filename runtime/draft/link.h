@@ -5,8 +5,8 @@
 #include "draft/mender.h"
 
 // Puts each half-edge of a triangle on the chain of its tail.
-ZS_INLINE void zs_chain_triangle(const zs_mender *mender, unsigned triangle,
-                                 const unsigned *tails) {
+ZS_INLINE void zs_chain_triangle(const zs_mender *mender, unsigned triangle) {
+    const unsigned *tails = zs_draft_triangle(&mender->draft, triangle);
     for (unsigned i = 0; i < 3; i++) {
         mender->links[3 * triangle + i] = zs_chain_push(&mender->heads[tails[i]], 3 * triangle + i);
     }

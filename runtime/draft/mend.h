@@ -1,4 +1,4 @@
-// The steps that mend a linked draft, in the order in which they run.
+// The steps that link and mend a draft, in the order in which they run.
 //
 // The includer defines ZS_FOR_ALL(mender, count, threads, pass). It calls pass(mender, item) for
 // each item below `count`, with that many threads to an item, and waits until all are done.
@@ -6,8 +6,14 @@
 #define ZEROSET_DRAFT_MEND_H
 
 #include "draft/crumbs.h"
+#include "draft/link.h"
 #include "draft/nudges.h"
 #include "draft/rounds.h"
+
+// Its triangles have been chained.
+ZS_INLINE void zs_link_draft(zs_mender *mender) {
+    ZS_FOR_ALL(mender, mender->draft.vertex_count, 1, zs_link_vertex);
+}
 
 ZS_INLINE void zs_drop_crumbs(zs_mender *mender) {
     ZS_FOR_ALL(mender, mender->draft.vertex_count, 1, zs_find_crumb);

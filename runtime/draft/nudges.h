@@ -13,10 +13,7 @@ ZS_INLINE bool zs_is_movable(const zs_draft *draft, unsigned vertex) {
 
 // The chain of the vertices whose positions hash as this one's does.
 ZS_INLINE unsigned *zs_chain_at_place(const zs_mender *mender, unsigned vertex) {
-    unsigned hash = 0;
-    for (int axis = 0; axis < 3; axis++) { // Adding zero turns -0 into 0.
-        hash = zs_hash_add(hash, zs_float_bits(mender->draft.vertices[vertex].position[axis] + 0));
-    }
+    unsigned hash = zs_hash_position(mender->draft.vertices[vertex].position);
     return &mender->heads[zs_hash_bucket(hash, mender->draft.vertex_count)];
 }
 
@@ -31,8 +28,7 @@ ZS_INLINE bool zs_is_displaced(const zs_mender *mender, unsigned vertex) {
     const zs_draft *draft = &mender->draft;
     const float *own = draft->vertices[vertex].position;
     for (unsigned link = *zs_chain_at_place(mender, vertex); link; link = mender->links[link - 1]) {
-        const float *other = draft->vertices[link - 1].position;
-        if (own[0] == other[0] && own[1] == other[1] && own[2] == other[2] &&
+        if (zs_is_same_position(own, draft->vertices[link - 1].position) &&
             (link - 1 < vertex || !zs_is_movable(draft, link - 1))) {
             return true;
         }

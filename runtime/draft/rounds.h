@@ -8,10 +8,6 @@
 
 #define ZS_FOLDED_FAULT 0.8f // From this on, a triangle is worth a careless edit.
 
-// The margin at the ends of an edge is enough to tilt a triangle this thin, which does no harm.
-#define ZS_SLIVER 0.01f
-#define ZS_SLIVER_FAULT 0.4f
-
 // Edit e of a triangle concerns its half-edge e % 3. The first three flip it. The others collapse
 // its tail along each of the spokes from there on.
 #define ZS_TRIANGLE_EDITS 32
@@ -36,11 +32,8 @@ ZS_INLINE bool zs_was_disputed(const zs_mender *mender, const unsigned *corners)
 ZS_INLINE bool zs_is_faulty(const zs_draft *draft, unsigned triangle, bool careful) {
     const unsigned *corners = zs_draft_triangle(draft, triangle);
     zs_posture posture = zs_posture_of(draft, corners[0], corners[1], corners[2]);
-    float fault = zs_fault_in(posture);
-    if (careful) {
-        return fault > (posture.height < ZS_SLIVER ? ZS_SLIVER_FAULT : 0);
-    }
-    return fault > ZS_FOLDED_FAULT || zs_folded_sides(draft, triangle);
+    return careful ? zs_is_worth_mending(posture)
+                   : zs_fault_in(posture) > ZS_FOLDED_FAULT || zs_folded_sides(draft, triangle);
 }
 
 // A triangle on a seam waits for the other slab, which may hold the other half of its crease.

@@ -132,9 +132,9 @@ static bool edit(zs_finisher *finisher, zs_error *error) {
     zs_host_mender host = {{*draft, shop->probe.grid->margin, .counters = &counters},
                            shop->threads};
     zs_layout layout = {0};
-    zs_lay_out_mender(&host.mender, draft->vertex_count, draft->triangle_count, &layout, &layout);
+    zs_lay_out_mender(&host.mender, &layout, &layout);
     layout = (zs_layout){.base = calloc(layout.size + 1, 1)};
-    zs_lay_out_mender(&host.mender, draft->vertex_count, draft->triangle_count, &layout, &layout);
+    zs_lay_out_mender(&host.mender, &layout, &layout);
     bool done = ((draft->twins && layout.base) || zs_fail_memory(error)) &&
                 edit_linked(finisher, &host, error);
     free(layout.base);

@@ -16,10 +16,14 @@ static bool report_share(void *user, const char *stage, double fraction) {
                               layers / zs_grid_layers(&slabs->task->grid), NULL);
 }
 
-// What the mesher may use. Editing a mesh takes more again than making it.
+// What the mesher should use. Simplifying a mesh takes more again than making it.
 static size_t mesher_share(const zs_task *task) {
-    bool edits = task->job.sharp || task->job.tolerance > 0;
-    return task->memory / ZS_MEMORY_SHARES / (edits ? 2 : 1) + 1;
+    return task->memory / ZS_MEMORY_SHARES / (task->job.tolerance > 0 ? 2 : 1) + 1;
+}
+
+// Its real use varies, and is held to this.
+static size_t mesher_limit(const zs_task *task) {
+    return 2 * (task->memory / ZS_MEMORY_SHARES + 1);
 }
 
 static bool try_slab(zs_slabs *slabs, size_t memory, zs_mesh_summary *summary, zs_error *error) {
@@ -32,13 +36,14 @@ static bool try_slab(zs_slabs *slabs, size_t memory, zs_mesh_summary *summary, z
 }
 
 // Slabs are chosen by their counts, which are the same on every run and back end, so that the file
-// is too. The mesher's real use varies, and is held to twice its share.
+// is too.
 static bool is_within_share(const zs_task *task, const zs_mesh_summary *summary) {
     const uint64_t triangle_bytes = 32;
     const uint64_t brick_bytes = 256;
-    const uint64_t edited_bytes = 96;
+    const uint64_t patch_bytes = 128;
+    const uint64_t mended_bytes = 96;
     return summary->triangles * triangle_bytes + summary->bricks * brick_bytes +
-               summary->edited * edited_bytes <=
+               summary->patches * patch_bytes + summary->mended * mended_bytes <=
            mesher_share(task);
 }
 
@@ -46,7 +51,7 @@ static bool find_slab(zs_slabs *slabs, zs_mesh_summary *summary, zs_error *error
     int left = zs_grid_layers(&slabs->task->grid) - slabs->next_layer;
     slabs->layers_to_try = slabs->layers_to_try < left ? slabs->layers_to_try : left;
     for (;; slabs->layers_to_try /= 2) {
-        bool made = try_slab(slabs, 2 * mesher_share(slabs->task), summary, error);
+        bool made = try_slab(slabs, mesher_limit(slabs->task), summary, error);
         if (made && (slabs->layers_to_try == 1 || is_within_share(slabs->task, summary))) {
             break;
         }
@@ -67,7 +72,7 @@ static bool find_slab(zs_slabs *slabs, zs_mesh_summary *summary, zs_error *error
 // A slab that only just fitted may not again, as threads divide their scratch space differently.
 static bool repeat_slab(zs_slabs *slabs, zs_mesh_summary *summary, zs_error *error) {
     slabs->layers_to_try = slabs->plan->items[slabs->made];
-    return try_slab(slabs, 2 * mesher_share(slabs->task), summary, error) ||
+    return try_slab(slabs, mesher_limit(slabs->task), summary, error) ||
            (error->status == ZS_OUT_OF_MEMORY && try_slab(slabs, 0, summary, error));
 }
 

@@ -21,6 +21,9 @@
 #define zs_atomic_max atomicMax
 #define zs_atomic_put(place, value) (*(place) = (value))
 
+// Reads a word that nothing in this pass writes, and so need not wait for any store.
+#define zs_fetch_word __ldg
+
 ZS_INLINE unsigned zs_team_member() {
     return threadIdx.x % ZS_TEAM;
 }
@@ -38,13 +41,6 @@ ZS_INLINE unsigned zs_team_take(unsigned *running, unsigned amount) {
     return own;
 }
 
-ZS_INLINE unsigned zs_team_or(unsigned bits) {
-    for (unsigned distance = 1; distance < ZS_TEAM; distance *= 2) {
-        bits |= __shfl_xor_sync(~0U, bits, distance);
-    }
-    return bits;
-}
-
 #else
 
 #define ZS_TEAM 1
@@ -54,6 +50,8 @@ ZS_INLINE unsigned zs_team_or(unsigned bits) {
 #define zs_atomic_or(place, bits) __atomic_fetch_or(place, bits, __ATOMIC_RELAXED)
 #define zs_atomic_swap(place, value) __atomic_exchange_n(place, value, __ATOMIC_RELAXED)
 #define zs_atomic_put(place, value) __atomic_store_n(place, value, __ATOMIC_RELAXED)
+
+#define zs_fetch_word(place) (*(place))
 
 ZS_INLINE zs_u64 zs_atomic_max(zs_u64 *place, zs_u64 value) {
     zs_u64 seen = __atomic_load_n(place, __ATOMIC_RELAXED);
@@ -72,10 +70,6 @@ ZS_INLINE unsigned zs_team_take(unsigned *running, unsigned amount) {
     return *running - amount;
 }
 
-ZS_INLINE unsigned zs_team_or(unsigned bits) {
-    return bits;
-}
-
 #endif
 
 // Puts an item at the front of a chain, and returns the link to the rest. A link is an item plus 1,
@@ -87,6 +81,15 @@ ZS_INLINE unsigned zs_chain_push(unsigned *head, unsigned item) {
 // Mixes a word into a hash, whose high bits are the good ones.
 ZS_INLINE unsigned zs_hash_add(unsigned hash, unsigned word) {
     return (hash ^ hash >> 15 ^ word) * 0x9e3779b1U;
+}
+
+// Adding zero turns -0 into 0.
+ZS_INLINE unsigned zs_hash_position(const float position[3]) {
+    unsigned hash = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        hash = zs_hash_add(hash, zs_float_bits(position[axis] + 0.0f));
+    }
+    return hash;
 }
 
 ZS_INLINE unsigned zs_hash_bucket(unsigned hash, unsigned bucket_count) {

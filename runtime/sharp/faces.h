@@ -5,10 +5,12 @@
 #ifndef ZEROSET_SHARP_FACES_H
 #define ZEROSET_SHARP_FACES_H
 
-#include "sharp/locate.h"
+#include "sharp/directions.h"
 
 // How far a third normal must lean along the crease of two others, for the three to be a corner.
 #define ZS_CORNER_SINE 0.17f
+
+#define ZS_CLEARANCE 2e-3f // Between a crease and a vertex.
 
 typedef struct zs_tangent {
     zs_xyz point;
@@ -19,6 +21,7 @@ typedef struct zs_outline {
     zs_xyz origin;
     unsigned count;
     unsigned spanning; // A bit for each side.
+    unsigned numbers[ZS_MAX_OUTLINE];
     zs_tangent vertices[ZS_MAX_OUTLINE];
 } zs_outline;
 
@@ -33,16 +36,35 @@ ZS_INLINE unsigned zs_side_end(unsigned side, unsigned count) {
     return side + 1 < count ? side + 1 : 0;
 }
 
+// Each of a patch's triangles after the first stands on a side of those before it, which runs from
+// its first corner to its last.
+ZS_INLINE void zs_trace_outline(const zs_sharpening *work, const zs_patch *patch,
+                                unsigned outline[ZS_MAX_OUTLINE]) {
+    const unsigned *corners = work->indices + 3 * (zs_u64)patch->first_triangle;
+    for (unsigned i = 0; i < 3; i++) {
+        outline[i] = corners[i];
+    }
+    for (unsigned count = 3; count < patch->count; count++) {
+        corners += 3;
+        unsigned place = count;
+        for (; outline[place - 1] != corners[0]; place--) {
+            outline[place] = outline[place - 1];
+        }
+        outline[place] = corners[1];
+    }
+}
+
 ZS_INLINE void zs_load_outline(const zs_sharpening *work, const zs_patch *patch,
                                zs_outline *outline) {
-    outline->origin = zs_mesh_position(work, patch->outline[0]);
+    zs_trace_outline(work, patch, outline->numbers);
+    outline->origin = zs_mesh_position(work, outline->numbers[0]);
     outline->count = patch->count;
     outline->spanning = 0;
     zs_tangent *vertices = outline->vertices;
     for (unsigned i = 0; i < patch->count; i++) {
-        zs_xyz offset = zs_xyz_subtract(zs_mesh_position(work, patch->outline[i]), outline->origin);
-        vertices[i].point = zs_xyz_scale(offset, work->mender.draft.per_cell);
-        vertices[i].normal = zs_normal_of(work, patch->outline[i]);
+        vertices[i].point =
+            zs_offset_between(work, outline->origin, zs_mesh_position(work, outline->numbers[i]));
+        vertices[i].normal = zs_normal_of(work, outline->numbers[i]);
     }
     for (unsigned i = 0; i < patch->count; i++) {
         zs_xyz next = vertices[zs_side_end(i, patch->count)].normal;
@@ -108,27 +130,47 @@ ZS_INLINE zs_xyz zs_anchor_of(const zs_outline *outline) {
     return zs_xyz_scale(sum, 1 / total);
 }
 
-ZS_INLINE zs_xyz zs_place_feature(const zs_outline *outline, const zs_faces *faces, zs_xyz anchor) {
-    (void)outline;
+ZS_INLINE zs_xyz zs_place_feature(const zs_faces *faces, zs_xyz anchor) {
     zs_tangent level = {anchor, zs_crease_direction(faces)};
     return zs_meet(faces->planes[0], faces->planes[1],
                    faces->count == 3 ? faces->planes[2] : level);
 }
 
-// A point near the feature, on one of the sampled faces. That face's vertex may be almost on the
-// crease, so the point also steps away from the other face.
-ZS_INLINE zs_xyz zs_point_on_face(const zs_outline *outline, const zs_faces *faces, unsigned face,
-                                  zs_xyz feature) {
+// The unit vector that leads from the feature across one of the sampled faces, away from the other.
+ZS_INLINE zs_xyz zs_into_face(const zs_outline *outline, const zs_faces *faces, unsigned face,
+                              zs_xyz feature) {
     zs_tangent own = outline->vertices[faces->vertices[face]];
     zs_tangent other = outline->vertices[faces->vertices[face == 0]];
-    zs_xyz toward = zs_xyz_subtract(own.point, feature);
-    float concavity = zs_xyz_dot(toward, other.normal) +
+    float concavity = zs_xyz_dot(zs_xyz_subtract(own.point, feature), other.normal) +
                       zs_xyz_dot(zs_xyz_subtract(other.point, feature), own.normal);
-    zs_xyz aside =
-        zs_xyz_unit(zs_xyz_along(other.normal, own.normal, -zs_xyz_dot(other.normal, own.normal)),
-                    zs_xyz_of(0, 0, 0));
-    return zs_xyz_along(zs_xyz_along(feature, toward, 0.15f), aside,
-                        concavity < 0 ? -0.04f : 0.04f);
+    zs_xyz aside = zs_xyz_along(other.normal, own.normal, -zs_xyz_dot(other.normal, own.normal));
+    return zs_xyz_scale(zs_xyz_unit(aside, zs_xyz_of(0, 0, 0)), concavity < 0 ? -1.0f : 1.0f);
+}
+
+// A point near the feature, on one of the sampled faces, whose vertex may be almost on the crease.
+ZS_INLINE zs_xyz zs_point_on_face(const zs_outline *outline, const zs_faces *faces, unsigned face,
+                                  zs_xyz feature) {
+    zs_xyz toward = zs_xyz_subtract(outline->vertices[faces->vertices[face]].point, feature);
+    return zs_xyz_along(zs_xyz_along(feature, toward, 0.15f),
+                        zs_into_face(outline, faces, face, feature), 0.04f);
+}
+
+// A curved crease is drawn as chords, and one could pass on the wrong side of a vertex that is all
+// but on the crease. So the feature steps back from such a vertex.
+ZS_INLINE zs_xyz zs_clear_of_vertices(const zs_outline *outline, const zs_faces *faces,
+                                      zs_xyz feature) {
+    ZS_ROLLED for (unsigned face = 0; face < 2; face++) {
+        zs_xyz inward = zs_into_face(outline, faces, face, feature);
+        float room = ZS_CLEARANCE;
+        for (unsigned i = 0; i < outline->count; i++) {
+            zs_tangent vertex = outline->vertices[i];
+            float distance = zs_xyz_dot(zs_xyz_subtract(vertex.point, feature), inward);
+            bool is_own = !zs_normals_span_crease(vertex.normal, faces->planes[face].normal);
+            room = is_own && distance < room && distance > -ZS_CLEARANCE ? distance : room;
+        }
+        feature = zs_xyz_along(feature, inward, room - ZS_CLEARANCE);
+    }
+    return feature;
 }
 
 #endif

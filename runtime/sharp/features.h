@@ -39,7 +39,7 @@ ZS_INLINE zs_sighting zs_sight(const zs_sharpening *work, zs_xyz origin, zs_xyz 
                                zs_dual *registers) {
     zs_xyz at = zs_xyz_along(origin, place, work->lattice.cell);
     const float point[3] = {at.x, at.y, at.z};
-    unsigned rank = zs_brick_at(work, at);
+    unsigned rank = zs_rank_at_point(work, at);
     zs_tape tape = rank == ZS_NONE ? zs_tape_of_range(0, work->code.length)
                                    : zs_region_tape(work->map.bricks[rank]);
     zs_dual reading = zs_field_slope(work->code, tape, point, registers);
@@ -53,10 +53,9 @@ ZS_INLINE zs_sighting zs_sight(const zs_sharpening *work, zs_xyz origin, zs_xyz 
         seen.distance = reading.value / size * scale;
     }
     zs_cut_off(&work->lattice, point, &seen);
-    float per_cell = work->mender.draft.per_cell;
-    seen.distance *= per_cell;
-    seen.plane.point = zs_xyz_along(zs_xyz_scale(zs_xyz_subtract(at, origin), per_cell),
-                                    seen.plane.normal, -seen.distance);
+    seen.distance *= work->per_cell;
+    seen.plane.point =
+        zs_xyz_along(zs_offset_between(work, origin, at), seen.plane.normal, -seen.distance);
     return seen;
 }
 
@@ -119,7 +118,7 @@ ZS_INLINE bool zs_find_feature(const zs_sharpening *work, const zs_outline *outl
                                zs_xyz *feature, zs_dual *registers) {
     zs_faces faces = zs_choose_faces(outline);
     zs_xyz anchor = zs_anchor_of(outline);
-    zs_xyz guess = zs_place_feature(outline, &faces, anchor);
+    zs_xyz guess = zs_place_feature(&faces, anchor);
     bool is_found = false;
     ZS_ROLLED for (int round = 0; round < ZS_REFINEMENTS; round++) {
         if (!zs_is_within(guess, anchor, 4 * ZS_FARTHEST_FEATURE)) {
@@ -132,27 +131,51 @@ ZS_INLINE bool zs_find_feature(const zs_sharpening *work, const zs_outline *outl
             *feature = guess;
         }
         zs_reconsider_corner(&faces, &review);
-        zs_xyz better = zs_place_feature(outline, &faces, anchor);
+        zs_xyz better = zs_place_feature(&faces, anchor);
         if (zs_is_within(better, guess, ZS_ON_SURFACE / 2)) {
             *feature = on_surface ? better : *feature;
             break;
         }
         guess = better;
     }
+    *feature = faces.count == 2 ? zs_clear_of_vertices(outline, &faces, *feature) : *feature;
     return is_found && zs_is_within(*feature, anchor, ZS_FARTHEST_FEATURE);
+}
+
+ZS_INLINE bool zs_is_on_sample(const zs_sharpening *work, unsigned axis, float coordinate) {
+    return coordinate > work->lattice.origin[axis] &&
+           coordinate == zs_sample_coordinate(&work->lattice, axis,
+                                              zs_nearest_sample(work, axis, coordinate));
+}
+
+// A plain vertex is level with samples along two axes. A feature that would be is moved by one
+// float, so that the two can never meet. Adding zero turns -0 into 0.
+ZS_INLINE void zs_store_feature(const zs_sharpening *work, zs_xyz place, float feature[3]) {
+    const float position[3] = {place.x + 0.0f, place.y + 0.0f, place.z + 0.0f};
+    bool was_level = false;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        bool is_level = zs_is_on_sample(work, axis, position[axis]);
+        feature[axis] = zs_bits_float(zs_float_bits(position[axis]) + (is_level && was_level));
+        was_level |= is_level;
+    }
 }
 
 ZS_INLINE void zs_feature_patch(const zs_sharpening *work, unsigned item, zs_dual *registers) {
     zs_patch *patch = &work->patches[item];
     zs_outline outline;
-    zs_xyz feature = {0, 0, 0};
     zs_load_outline(work, patch, &outline);
-    patch->spanning = 0;
-    if (outline.spanning && zs_find_feature(work, &outline, &feature, registers)) {
-        // Adding zero turns -0 into 0, on which the back ends would differ.
-        zs_xyz position = zs_xyz_along(outline.origin, feature, work->lattice.cell);
-        zs_xyz_store(patch->feature, zs_xyz_add(position, zs_xyz_of(0, 0, 0)));
-        patch->spanning = outline.spanning;
+    for (unsigned i = 0; i < ZS_MAX_OUTLINE; i++) {
+        patch->outline[i] = i < outline.count ? outline.numbers[i] : ZS_NO_INDEX;
+    }
+    for (unsigned i = 0; i < outline.count; i++) {
+        zs_select(&work->selections[ZS_PATCHED], ZS_VERTICES, outline.numbers[i]);
+    }
+    zs_xyz feature = {0, 0, 0};
+    bool is_found = outline.spanning && zs_find_feature(work, &outline, &feature, registers);
+    patch->spanning = is_found ? outline.spanning : 0;
+    if (is_found) {
+        zs_store_feature(work, zs_xyz_along(outline.origin, feature, work->lattice.cell),
+                         patch->feature);
         zs_announce_fan(work, item);
     }
 }

@@ -4,7 +4,9 @@
 #define ZEROSET_SHARP_SETTLE_H
 
 #include "shared/normals.h"
-#include "sharp/work.h"
+#include "sharp/bricks.h"
+#include "sharp/directions.h"
+#include "sharp/passes.h"
 
 #define ZS_SETTLING_STEPS 12
 
@@ -21,7 +23,6 @@ typedef struct zs_crossing_search {
     float most;
 } zs_crossing_search;
 
-// The vertex starts where its record puts it, so that settling it twice changes nothing.
 ZS_INLINE zs_crossing_search zs_begin_search(const zs_lattice *lattice, zs_region brick,
                                              unsigned word, float point[3]) {
     zs_crossing_search search = {0, 0, 0, 0, 0};
@@ -42,7 +43,7 @@ ZS_INLINE zs_crossing_search zs_begin_search(const zs_lattice *lattice, zs_regio
 
 // Moves to the next guess. False if the field need not be read there.
 ZS_INLINE bool zs_advance_search(zs_crossing_search *search, unsigned word, zs_dual reading,
-                                 float cell) {
+                                 float cell, bool is_first) {
     float steepness = zs_xyz_length(zs_xyz_of(reading.dx, reading.dy, reading.dz));
     if (fabsf(reading.value) <= ZS_NEAR_ENOUGH * cell * steepness && steepness < ZS_INFINITY) {
         return false;
@@ -54,7 +55,10 @@ ZS_INLINE bool zs_advance_search(zs_crossing_search *search, unsigned word, zs_d
     float rate = zs_component(reading.dx, reading.dy, reading.dz, zs_vertex_word_axis(word));
     float next = at - reading.value / rate;
     if (!(next >= search->low && next <= search->high)) {
-        next = (search->low + search->high) / 2;
+        // The face that was read is not the one that is crossed, which the far end is likely to
+        // see.
+        next =
+            is_first ? (is_above ? search->high : search->low) : (search->low + search->high) / 2;
     }
     search->at = next < search->least ? search->least : (next > search->most ? search->most : next);
     return fabsf(search->at - at) > ZS_SAFE_STEP * cell;
@@ -75,25 +79,31 @@ ZS_INLINE void zs_settle_vertex(const zs_sharpening *work, zs_region brick, unsi
         zs_set_component(point, zs_vertex_word_axis(word), search.at);
         reading = zs_field_slope(work->code, zs_region_tape(brick), point, registers);
         if (step == ZS_SETTLING_STEPS ||
-            !zs_advance_search(&search, word, reading, work->lattice.cell)) {
+            !zs_advance_search(&search, word, reading, work->lattice.cell, step == 0)) {
             break;
         }
     }
     zs_set_component(point, zs_vertex_word_axis(word), search.at);
     zs_xyz_store(work->positions + 3 * vertex, zs_xyz_load(point));
-    zs_vertex_normal(&work->lattice, word, point, reading, work->normals + 3 * vertex);
+    float normal[3];
+    zs_vertex_normal(&work->lattice, word, point, reading, normal);
+    zs_xyz_store(work->normals + 3 * vertex, zs_xyz_load(normal));
+    work->directions[vertex] = zs_direction_of(normal) | ZS_SETTLED;
 }
 
-// For a team. The brick's vertices are also in the cells of the seven bricks below it.
-ZS_INLINE void zs_settle_brick(const zs_sharpening *work, unsigned item, zs_dual *registers) {
-    unsigned rank = work->lists[ZS_SUSPECT_BRICKS][item];
+// For a team. The brick's vertices are also in the cells of the seven bricks below it, which the
+// last share enlists, having least else to do.
+ZS_INLINE void zs_settle_share(const zs_sharpening *work, unsigned item, zs_dual *registers) {
+    unsigned rank = work->lists[ZS_SUSPECT_BRICKS][item / ZS_SETTLING_SHARES];
+    unsigned share = item % ZS_SETTLING_SHARES;
     zs_brick_surface surface = work->surfaces[rank];
     zs_region brick = work->map.bricks[rank];
-    unsigned first = (unsigned)zs_sum_before(work->counts, rank);
-    for (unsigned i = zs_team_member(); i < 8; i += ZS_TEAM) {
-        zs_enlist_neighbour(work, ZS_SEARCHED_BRICKS, brick, i % 2 + i / 2 % 2 * 3 + i / 4 * 9);
+    unsigned first = zs_half_of(zs_sum_before(work->counts, rank), ZS_VERTICES);
+    for (unsigned i = zs_team_member(); share == ZS_SETTLING_SHARES - 1 && i < 8; i += ZS_TEAM) {
+        zs_enlist(work, ZS_SEARCHED_BRICKS, zs_rank_below(work, brick, i));
     }
-    for (unsigned i = zs_team_member(); i < surface.vertex_count; i += ZS_TEAM) {
+    for (unsigned i = share * ZS_TEAM + zs_team_member(); i < surface.vertex_count;
+         i += ZS_SETTLING_SHARES * ZS_TEAM) {
         zs_settle_vertex(work, brick, surface.record[ZS_RECORD_ROW_WORDS + i], first + i,
                          registers);
     }

@@ -1,61 +1,45 @@
 // What the passes that sharpen a mesh are given. Like all of this folder, it compiles as C and as
-// CUDA. passes.h says what each pass does.
+// CUDA. passes.h lists them.
 #ifndef ZEROSET_SHARP_WORK_H
 #define ZEROSET_SHARP_WORK_H
 
 #include "draft/mender.h"
 #include "shared/cells.h"
+#include "sharp/selection.h"
 
 #define ZS_MAX_OUTLINE (ZS_MAX_CELL_TRIANGLES + 2)
 
 enum zs_brick_list {
     ZS_SUSPECT_BRICKS,  // The field may not be smooth there.
     ZS_SEARCHED_BRICKS, // Their cells have vertices of suspect bricks.
-    ZS_ZONE_BRICKS,     // Their cells have vertices of creased patches.
+    ZS_TROUBLED_BRICKS, // Something in or beside them needs mending.
     ZS_BRICK_LISTS
 };
 
-typedef struct __attribute__((aligned(16))) zs_screened_brick {
-    float normal[3]; // Within a few degrees of all its normals, unless it is suspect.
-    unsigned is_suspect;
-} zs_screened_brick;
+enum zs_selection_name {
+    // The vertices of creased patches, and the first triangle of each patch that has a feature.
+    ZS_PATCHED,
+    ZS_ZONE, // What is taken out to be mended.
+    ZS_GONE, // What mending removed.
+    ZS_SELECTIONS
+};
 
 // One sheet of the surface within one cell, whose normals differ as if it spanned a crease.
 typedef struct zs_patch {
     unsigned first_triangle;
-    unsigned count;                   // Of its vertices. It has two fewer triangles.
-    unsigned outline[ZS_MAX_OUTLINE]; // Counter-clockwise. Side i leaves vertex i.
-    unsigned spanning;                // A bit for each side across the crease. 0 if none was found.
-    unsigned links[ZS_MAX_OUTLINE];   // Of those sides, in their chains.
-    float feature[3];                 // Its new vertex.
+    unsigned count;                     // Of its vertices. It has two fewer triangles.
+    unsigned outline[ZS_MAX_OUTLINE];   // Counter-clockwise. Side i leaves vertex i. ZS_NO_INDEX
+                                        // fills the rest.
+    unsigned spanning;                  // A bit for each side across the crease. 0 with no feature.
+    float feature[3];                   // Its new vertex.
+    unsigned links[ZS_MAX_OUTLINE + 1]; // In the chains of those sides, and last of the feature.
 } zs_patch;
 
-// Each has a bit for every vertex or triangle of the plain mesh.
-enum zs_mask {
-    ZS_ZONE_VERTICES,
-    ZS_ZONE_TRIANGLES,
-    ZS_FAN_STARTS, // The first triangle of each patch that has a feature.
-    ZS_RANKED_MASKS,
-    ZS_FAN_TRIANGLES = ZS_RANKED_MASKS, // All of those patches' triangles.
-    ZS_CORE_VERTICES,                   // Those of creased patches.
-    ZS_MASKS
-};
-
-// Counts of what the draft is made of. Each feature adds a vertex and two triangles to the zone.
-typedef struct zs_zone_size {
-    unsigned vertices;
-    unsigned triangles;
-    unsigned features;
-} zs_zone_size;
-
 typedef struct zs_sharp_counters {
+    zs_u64 selected[ZS_SELECTIONS]; // Once each has been ranked.
     unsigned bricks[ZS_BRICK_LISTS];
     unsigned patches;
-    zs_zone_size zone;
-    unsigned vertices; // Of the result.
-    unsigned triangles;
     unsigned tiles_done;
-    unsigned blocks_done;
     zs_mend_counters mending;
 } zs_sharp_counters;
 
@@ -64,91 +48,54 @@ typedef struct zs_sharpening {
     zs_code code;
     zs_lattice lattice;
     zs_brick_map map;
-    const zs_cell_case *cases;
     const zs_brick_surface *surfaces;
     zs_sums counts; // Of zs_surface_counts.
     unsigned brick_count;
-    unsigned vertex_count;
-    unsigned triangle_count;
-    float *positions; // These three have room for the features too.
+    unsigned plain[2]; // How many of each zs_element.
+    float *positions;  // These three have room for the features too.
     float *normals;
     unsigned *indices;
 
+    float per_cell;
     bool settles_all;
-    // If one of these proves too small, later passes do nothing.
-    unsigned patch_room;
-    unsigned vertex_room; // Of the draft.
-    unsigned triangle_room;
+    unsigned patch_room; // If this proves too small, later passes do nothing.
 
     // These start zeroed.
     zs_sharp_counters *counters;
     unsigned *enlisted; // For each brick, a bit for each list that it is on.
-    unsigned *masks;    // One after another.
-    unsigned *sides; // Chains of the patches' spanning sides, as many as there is room for patches.
+    unsigned *chains; // Of the patches' sides and features, by hash: ZS_CHAINS_FOR_PATCH for each.
+    zs_selection selections[ZS_SELECTIONS];
 
-    unsigned mask_starts[ZS_MASKS + 1]; // In words.
-    zs_sums ranks;                      // Of the bits in each word of the ranked masks.
-    zs_screened_brick *screened;
+    unsigned *directions;            // For each plain vertex.
     unsigned *lists[ZS_BRICK_LISTS]; // In no order, as are the patches.
     zs_patch *patches;
-    zs_mender mender; // Without the draft's counts.
-    unsigned *homes;  // For each triangle of the zone, its place in the mesh.
-    zs_sums changes;  // Of zs_draft_changes.
+    zs_mender mender;
+    unsigned *homes; // For each triangle of the draft, its place in the mesh.
 } zs_sharpening;
 
-ZS_INLINE unsigned zs_draft_vertices(zs_zone_size zone) {
-    return zone.vertices + zone.features;
-}
-
-ZS_INLINE unsigned zs_draft_triangles(zs_zone_size zone) {
-    return zone.triangles + 2 * zone.features;
-}
+#define ZS_CHAINS_FOR_PATCH 2
 
 // None, if there was too little room for them.
 ZS_INLINE unsigned zs_patch_count(const zs_sharpening *work) {
     return work->counters->patches <= work->patch_room ? work->counters->patches : 0;
 }
 
-ZS_INLINE bool zs_draft_fits(const zs_sharpening *work) {
-    zs_zone_size zone = work->counters->zone;
-    return work->counters->patches <= work->patch_room &&
-           zs_draft_vertices(zone) <= work->vertex_room &&
-           zs_draft_triangles(zone) <= work->triangle_room;
+// How many vertices or triangles the mesh has with its features. Each adds one and two.
+ZS_INLINE zs_u64 zs_sharp_count(const zs_sharpening *work, zs_u64 features, unsigned element) {
+    return work->plain[element] + (element == ZS_TRIANGLES ? 2 : 1) * features;
 }
 
-// Its draft is empty if it did not fit.
-ZS_INLINE zs_mender zs_zone_mender(const zs_sharpening *work) {
-    zs_mender mender = work->mender;
-    if (zs_draft_fits(work)) {
-        mender.draft.vertex_count = zs_draft_vertices(work->counters->zone);
-        mender.draft.triangle_count = zs_draft_triangles(work->counters->zone);
-    }
-    return mender;
-}
-
-ZS_INLINE void zs_enlist(const zs_sharpening *work, unsigned list, unsigned rank) {
-    if (!(zs_atomic_or(&work->enlisted[rank], 1U << list) >> list & 1)) {
-        work->lists[list][zs_atomic_add(&work->counters->bricks[list], 1U)] = rank;
-    }
-}
-
-// Enlists a brick's neighbour, if that has cells. `step` counts through -1, 0 and 1 along X, then Y
-// and then Z.
-ZS_INLINE void zs_enlist_neighbour(const zs_sharpening *work, unsigned list, zs_region brick,
-                                   unsigned step) {
-    unsigned x = brick.corner[0] + step % 3 - 1;
-    unsigned y = brick.corner[1] + step / 3 % 3 - 1;
-    unsigned z = brick.corner[2] + step / 9 - 1;
-    if (zs_lattice_holds(&work->lattice, x, y, z)) {
-        unsigned rank = zs_brick_rank(&work->map, zs_brick_number(&work->lattice, x, y, z));
-        if (rank != ZS_NONE && work->surfaces[rank].triangle_count > 0) {
-            zs_enlist(work, list, rank);
-        }
-    }
+ZS_INLINE unsigned zs_feature_count(const zs_sharp_counters *counters) {
+    return zs_half_of(counters->selected[ZS_PATCHED], ZS_TRIANGLES);
 }
 
 ZS_INLINE zs_xyz zs_mesh_position(const zs_sharpening *work, unsigned vertex) {
     return zs_xyz_load(work->positions + 3 * (zs_u64)vertex);
+}
+
+// In cells.
+ZS_INLINE zs_xyz zs_offset_between(const zs_sharpening *work, zs_xyz from, zs_xyz to) {
+    return zs_xyz_scale(zs_xyz_subtract(to, from), work->per_cell);
 }
 
 #endif

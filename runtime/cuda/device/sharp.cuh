@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cuda/device/threads.cuh"
-#include "sharp/work.h"
+#include "sharp/passes.h"
 
 // Calls visit(item) for each item below `count`, with `team` threads to an item.
 template <class Visit>

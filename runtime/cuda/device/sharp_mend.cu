@@ -20,8 +20,9 @@ ZS_INLINE void wait_for_all(unsigned *arrivals) {
 
 #include "draft/mend.h"
 
-ZS_KERNEL(ZS_MOST_THREADS) zs_sharp_mend(ZS_GIVEN zs_sharpening work) {
-    zs_mender mender = zs_zone_mender(&work);
+ZS_KERNEL_OF_WARPS(ZS_MOST_THREADS, 16) zs_sharp_mend(ZS_GIVEN zs_sharpening work) {
+    zs_mender mender = work.mender;
+    zs_link_draft(&mender);
     zs_drop_crumbs(&mender);
     zs_unfold_creases(&mender);
     zs_separate_vertices(&mender);

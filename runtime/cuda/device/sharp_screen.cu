@@ -1,10 +1,23 @@
-// Screens each brick for creases.
+// Screens each brick for creases, with a thread for each of its corners.
 #include "cuda/device/evaluator.cuh"
 #include "cuda/device/sharp.cuh"
 #include "sharp/screen.h"
 
-ZS_KERNEL(ZS_THREADS) zs_sharp_screen(ZS_GIVEN zs_sharpening work, char *spill) {
+ZS_KERNEL_OF_WARPS(ZS_THREADS, 36) zs_sharp_screen(ZS_GIVEN zs_sharpening work, char *spill) {
+    constexpr unsigned bricks_in_warp = ZS_WARP / ZS_CORNERS;
+    __shared__ __align__(16) zs_dual readings[ZS_THREADS];
     auto *registers = zs_thread_registers<zs_dual>(spill, work.code.register_count);
-    zs_spread_items(work.brick_count, 1,
-                    [&](unsigned item) { zs_screen_brick(&work, item, registers); });
+    unsigned corner = threadIdx.x % ZS_CORNERS;
+    unsigned count = zs_pass_items(&work, ZS_PASS_SCREEN);
+    zs_spread_items((count + bricks_in_warp - 1) / bricks_in_warp, ZS_WARP, [&](unsigned group) {
+        unsigned rank = group * bricks_in_warp + zs_lane() / ZS_CORNERS;
+        if (rank < count) {
+            readings[threadIdx.x] = zs_read_corner(&work, rank, corner, registers);
+        }
+        __syncwarp();
+        if (rank < count) {
+            zs_screen_brick(&work, rank, readings + threadIdx.x - corner, corner, ZS_CORNERS);
+        }
+        __syncwarp();
+    });
 }

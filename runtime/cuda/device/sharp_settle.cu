@@ -5,6 +5,6 @@
 
 ZS_KERNEL(ZS_THREADS) zs_sharp_settle(ZS_GIVEN zs_sharpening work, char *spill) {
     auto *registers = zs_thread_registers<zs_dual>(spill, work.code.register_count);
-    zs_spread_items(work.counters->bricks[ZS_SUSPECT_BRICKS], ZS_TEAM,
-                    [&](unsigned item) { zs_settle_brick(&work, item, registers); });
+    zs_spread_items(zs_pass_items(&work, ZS_PASS_SETTLE), ZS_TEAM,
+                    [&](unsigned item) { zs_settle_share(&work, item, registers); });
 }

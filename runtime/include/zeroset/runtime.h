@@ -139,7 +139,8 @@ typedef struct zs_mesh_summary {
     uint64_t vertices;
     uint64_t triangles; // 0 when the grid finds no surface, which is not a failure here.
     uint64_t bricks;    // Those that were sampled.
-    uint64_t edited;    // The triangles near creases, of a sharp mesh.
+    uint64_t patches;   // The cells that sharpening tried for a crease,
+    uint64_t mended;    // and the triangles that it took out to mend.
     uint64_t crumbs;    // Shells smaller than a cell, which sharpening dropped.
     bool clipped;       // The solid reaches past the grid, and was capped.
     double mesh_ms;     // Until positions and indices were complete in the back end's memory.

@@ -1,0 +1,25 @@
+// The passes of sharp/ that do not read the field.
+#include "cuda/device/scan.cuh"
+#include "cuda/device/sharp.cuh"
+#include "sharp/patches.h"
+#include "sharp/zone.h"
+
+#define ZS_SHARP_KERNEL(name, pass, team, function)                                                \
+    ZS_KERNEL(ZS_THREADS) name(ZS_GIVEN zs_sharpening work) {                                      \
+        zs_spread_items(zs_pass_items(&work, pass), team,                                          \
+                        [&](unsigned item) { function(&work, item); });                            \
+    }
+
+ZS_SHARP_KERNEL(zs_sharp_search, ZS_PASS_SEARCH, ZS_TEAM, zs_search_brick)
+ZS_SHARP_KERNEL(zs_sharp_fans, ZS_PASS_FANS, 1, zs_put_fan_part)
+ZS_SHARP_KERNEL(zs_sharp_mark, ZS_PASS_MARK, ZS_TEAM, zs_mark_zone)
+ZS_SHARP_KERNEL(zs_sharp_draft, ZS_PASS_DRAFT, 1, zs_draft_zone)
+ZS_SHARP_KERNEL(zs_sharp_restore, ZS_PASS_RESTORE, 1, zs_restore_zone)
+ZS_SHARP_KERNEL(zs_sharp_close, ZS_PASS_CLOSE, 1, zs_close_holes)
+
+ZS_KERNEL(ZS_SCAN_THREADS)
+zs_sharp_rank(ZS_GIVEN zs_selection selection, zs_sharp_counters *counters, unsigned name) {
+    auto selected = [&](zs_u64 word) { return zs_selected_in_word(&selection, word); };
+    auto tally = [&](zs_u64 both) { atomicAdd(&counters->selected[name], both); };
+    zs_sum_items(selection.word_count, selected, tally, selection.ranks, &counters->tiles_done);
+}
