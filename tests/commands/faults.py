@@ -24,6 +24,9 @@ class Faults(CommandTest):
     def mesh(self, *flags):
         return ["mesh", self.scene(BALL), "-o", "a.stl", "--resolution", "16", *flags]
 
+    def render(self, *flags):
+        return ["render", self.scene(BALL), "-o", "a.png", "--size=8x8", "--backend=cuda", *flags]
+
     def compiled(self, **more):
         """Runs a kernel that does nothing, and tells how many had to be compiled."""
         words = ["bench", self.scene(BALL), "--points", 8, "--repeat", 1, "--backend", "cuda"]
@@ -59,6 +62,22 @@ class Faults(CommandTest):
                 self.assertIn("mock fault (error 999)", said, f"call {call}")
         self.assertGreater(call, 40)
         self.assertEqual(self.files(), ["cache", "scene.lua"])
+
+    def test_rays_outlast_a_linker_that_fails(self):
+        words = self.render("--json")
+        for call in ["cuLinkCreate_v2", "cuLinkAddData_v2", "cuLinkComplete"]:
+            env = self.environment(MOCK_FAIL=call)
+            self.refused("link.*mock fault", *words, "--evaluator=compiled", env=env)
+            done = self.zeroset(*words, env=env)
+            self.assertEqual(json.loads(done.stdout)["evaluator"], "interpreted")
+            self.assertNotIn("leaked", done.said)
+
+    def test_rays_obey_the_evaluator(self):
+        words = self.render("--json")
+        for evaluator in ["compiled", "interpreted"]:
+            done = self.zeroset(*words, "--evaluator", evaluator, env=self.environment())
+            self.assertEqual(json.loads(done.stdout)["evaluator"], evaluator)
+            self.assertNotIn("leaked", done.said)
 
     def test_tuning_needs_a_gpu(self):
         words = ["bench", self.scene(BALL), "--tune", "--resolution=16", "--points=8"]

@@ -17,12 +17,13 @@ void *zs_picture_reserve(zs_cuda *cuda, zs_buffer *buffer, size_t size) {
 }
 
 void zs_picture_release(zs_cuda *cuda, zs_buffer *buffers, size_t count) {
-    if (zs_cuda_enter(cuda, NULL)) {
-        for (size_t i = 0; i < count; i++) {
-            if (buffers[i].address) {
-                cuda->driver.free(buffers[i].address);
-            }
+    bool entered = zs_cuda_enter(cuda, NULL);
+    for (size_t i = 0; i < count; i++) {
+        if (buffers[i].address) {
+            cuda->driver.free(buffers[i].address);
         }
+    }
+    if (entered) {
         zs_cuda_leave(cuda, true);
     }
 }
