@@ -51,9 +51,8 @@ def draw_sweep(axes: Axes, sweep: Sweep, meshers: list[str]) -> None:
 
 
 def draw(rows: list[Row], path: Path) -> None:
-    # A mesher that only the tables want would be a lone point.
-    charted = distinct(having(rows, in_table=False), "mesher")
-    timed = [row for row in rows if row["warm"] and row["mesher"] in charted]
+    # zeroset on fewer threads is for the tables alone.
+    timed = [row for row in rows if row["warm"] and ":" not in row["mesher"]]
     panels = sweeps(timed)
     if not panels:
         raise ValueError("nothing was timed for it")

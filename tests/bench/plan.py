@@ -16,16 +16,16 @@ MESHERS = ON_GPU + ON_CPU
 
 class Plan:
     def __init__(self, resolution: int, tapes: list[Path]) -> None:
-        self.fine, self.coarse, self.coarsest = resolution, resolution // 2, resolution // 4
+        self.fine, self.coarse, self.coarsest = resolution, resolution // 2, resolution // 8
         self.tapes = [tape.resolve() for tape in tapes]
         self.swept = FOLDER / f"{SWEPT_SCENE}.lua"
 
-    def all_scenes(self) -> list[Case]:
+    def all_scenes(self, counts: tuple[int, ...] = SWEPT_COUNTS) -> list[Case]:
         blobs = FOLDER / "blobs.lua"
         return [
             Case(self.swept, self.fine),
             Case(FOLDER / "gyroid.lua", self.fine),
-            *(Case(blobs, self.fine, count, count in TABLED_COUNTS) for count in SWEPT_COUNTS),
+            *(Case(blobs, self.fine, count, count in TABLED_COUNTS) for count in counts),
             Case(FOLDER / "junkyard.lua", self.fine),
             *(Case(tape, self.fine) for tape in self.tapes),
         ]
@@ -37,17 +37,22 @@ class Plan:
         """More points for the chart, at these eighths of the resolution."""
         return [Case(self.swept, self.fine * share // 8, in_table=False) for share in eighths]
 
+    def coarser_cases(self) -> list[Case]:
+        """Those that the slow peers get too."""
+        return [*self.plain_scenes(self.coarse), Case(self.swept, self.coarsest), *self.sweep(2)]
+
     def everything(self) -> list[Case]:
-        coarser = [*self.plain_scenes(self.coarse), Case(self.swept, self.coarsest)]
-        return self.all_scenes() + coarser + self.sweep(1, 16)
+        return self.all_scenes() + self.coarser_cases() + self.sweep(16)
 
     def cases_of(self, mesher: str) -> list[Case]:
         if mesher in ON_GPU:
             return self.all_scenes() + self.sweep(1, 2, 4, 16)
         return {
-            "zeroset-cpu": self.everything(),
+            "zeroset-cpu": self.all_scenes(SWEPT_COUNTS[::2])
+            + self.coarser_cases()
+            + self.sweep(16),
             BESIDE_LIBFIVE: self.plain_scenes(self.coarse),
             "libfive": self.plain_scenes(self.coarse) + self.sweep(1, 2, 8),
             "scikit-image": self.plain_scenes(self.coarse) + self.sweep(1, 2),
-            "manifold3d": [*self.sweep(1), Case(self.swept, self.coarsest)],
+            "manifold3d": [Case(self.swept, self.coarsest)],
         }.get(mesher, self.plain_scenes(self.fine))

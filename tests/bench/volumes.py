@@ -32,7 +32,7 @@ def mesh_volume(positions: np.ndarray, triangles: np.ndarray) -> float:
 
 def sampled_volume(case: Case) -> tuple[float, float]:
     """The volume and its standard error, from stratified samples of the field and no mesh."""
-    strata = replace(case, resolution=min(case.resolution, 384))
+    strata = replace(case, resolution=min(case.resolution, 320))
     field = HostField(strata, "host.h")
     counts = [field.call("count_inside", ctypes.c_long, seed) for seed in range(TRIALS)]
     trials = [count * strata.cell**3 for count in counts]
