@@ -25,7 +25,7 @@ void zs_lay_out_mender(zs_mender *mender, zs_layout *zeroed, zs_layout *rest) {
     mender->links = zs_layout_add(rest, 3 * triangles > vertices ? 3 * triangles : vertices,
                                   sizeof *mender->links);
     mender->listed = zs_layout_add(rest, triangles, sizeof *mender->listed);
-    mender->votes = zs_layout_add(rest, triangles, sizeof *mender->votes);
+    mender->verdicts = zs_layout_add(rest, triangles, sizeof *mender->verdicts);
     mender->nudges = zs_layout_add(rest, vertices, sizeof *mender->nudges);
 }
 

@@ -13,16 +13,19 @@
 #define ZS_IN_PLANE 0.03f     // How far a careful edit may leave a face.
 
 // Zero for a flip that is not allowed.
-ZS_INLINE float zs_gain_of_flip(const zs_draft *draft, unsigned edge, const zs_diamond *diamond,
-                                bool careful) {
-    const unsigned *corners = diamond->corners;
+ZS_INLINE float zs_gain_of_flip(const zs_draft *draft, unsigned edge, bool careful) {
+    if (draft->twins[edge] == ZS_NO_INDEX) {
+        return 0;
+    }
+    zs_diamond diamond = zs_draft_diamond(draft, edge);
+    const unsigned *corners = diamond.corners;
     bool is_crease = zs_draft_is(draft, corners[0], ZS_VERTEX_CREASE) &&
                      zs_draft_is(draft, corners[2], ZS_VERTEX_CREASE);
     if ((careful && is_crease) || zs_draft_is(draft, corners[3], ZS_VERTEX_RIPE) ||
         zs_xyz_length(zs_draft_offset(draft, corners[1], corners[3])) > 2 * ZS_LONGEST_EDIT) {
         return 0;
     }
-    float gain = zs_fault_of_diamond(draft, diamond, 0) - zs_fault_of_diamond(draft, diamond, 1);
+    float gain = zs_fault_of_diamond(draft, &diamond, 0) - zs_fault_of_diamond(draft, &diamond, 1);
     return gain > ZS_LEAST_GAIN && zs_draft_can_flip(draft, edge) ? gain : 0;
 }
 

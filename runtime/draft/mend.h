@@ -29,7 +29,7 @@ ZS_INLINE bool zs_run_editing_round(zs_mender *mender) {
     if (count == 0) {
         return false;
     }
-    ZS_FOR_ALL(mender, count, ZS_TEAM, zs_propose_edits);
+    ZS_FOR_ALL(mender, count, ZS_TEAM, zs_propose_edit);
     if (!mender->counters->proposed[mender->round]) {
         return false;
     }

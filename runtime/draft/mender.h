@@ -34,10 +34,10 @@ typedef struct zs_mender {
     unsigned *heads; // For each vertex, a chain. Each use leaves them empty.
     zs_u64 *claims;  // For each vertex.
     // The rest need only have room.
-    unsigned *links;  // For each half-edge, and at least for each vertex.
-    unsigned *listed; // For each triangle.
-    zs_u64 *votes;    // For each triangle.
-    zs_nudge *nudges; // For each vertex.
+    unsigned *links;    // For each half-edge, and at least for each vertex.
+    unsigned *listed;   // For each triangle.
+    unsigned *verdicts; // For each triangle.
+    zs_nudge *nudges;   // For each vertex.
 } zs_mender;
 
 #endif

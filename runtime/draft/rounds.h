@@ -1,5 +1,5 @@
-// One round of edits, in three passes. The faulty triangles are listed. Each edit that would help
-// one of them claims the vertices that it touches. Those that won every claim are made.
+// One round of edits, in three passes. The faulty triangles are listed. The best edit for
+// each claims the vertices that it touches. Those that won every claim are made.
 #ifndef ZEROSET_DRAFT_ROUNDS_H
 #define ZEROSET_DRAFT_ROUNDS_H
 
@@ -11,6 +11,10 @@
 // Edit e of a triangle concerns its half-edge e % 3. The first three flip it. The others collapse
 // its tail along each of the spokes from there on.
 #define ZS_TRIANGLE_EDITS 32
+
+// A triangle's verdict has these, above the number of its edit.
+#define ZS_PROPOSED 32U
+#define ZS_BEATEN 64U
 
 // The greatest claim wins. From the top it has: the round, the gain, a hash that scatters ties, the
 // triangle and the edit.
@@ -48,21 +52,16 @@ ZS_INLINE void zs_list_faulty(const zs_mender *mender, unsigned triangle) {
     if ((flags & ZS_VERTEX_CREASE) && !(flags & (ZS_VERTEX_ON_SEAM | ZS_VERTEX_RIPE)) &&
         zs_is_faulty(draft, triangle, mender->careful)) {
         mender->listed[zs_atomic_add(&mender->counters->faulty[mender->round], 1U)] = triangle;
-        mender->votes[triangle] = 0;
+        mender->verdicts[triangle] = 0;
     }
-}
-
-// A triangle's votes have a bit for each edit that was proposed, and above those for each beaten.
-ZS_INLINE void zs_vote(const zs_mender *mender, zs_u64 claim, bool beaten) {
-    unsigned bit = claim % ZS_TRIANGLE_EDITS + (beaten ? ZS_TRIANGLE_EDITS : 0);
-    zs_atomic_or(&mender->votes[(unsigned)(claim >> 5)], 1ULL << bit);
 }
 
 // Of any two claims that meet at a vertex, the lesser is beaten, whichever came first.
 ZS_INLINE void zs_claim_vertex(const zs_mender *mender, unsigned vertex, zs_u64 claim) {
     zs_u64 rival = zs_atomic_max(&mender->claims[vertex], claim);
     if (rival >> 58 == claim >> 58) {
-        zs_vote(mender, rival < claim ? rival : claim, true);
+        zs_u64 lesser = rival < claim ? rival : claim;
+        zs_atomic_or(&mender->verdicts[(unsigned)(lesser / ZS_TRIANGLE_EDITS)], ZS_BEATEN);
     }
 }
 
@@ -80,54 +79,62 @@ ZS_INLINE bool zs_ring_of_edit(const zs_draft *draft, unsigned triangle, unsigne
     return zs_draft_ring_from(draft, spoke, ring);
 }
 
-// Gives the gain, and in `touched` the centre and rim of the edit.
-ZS_INLINE float zs_weigh_edit(const zs_mender *mender, unsigned triangle, unsigned edit,
-                              zs_ring *touched) {
+// Zero for an edit that is not allowed, or does not help.
+ZS_INLINE float zs_weigh_edit(const zs_mender *mender, unsigned triangle, unsigned edit) {
     const zs_draft *draft = &mender->draft;
-    if (edit >= 3) {
-        return zs_ring_of_edit(draft, triangle, edit, touched)
-                   ? zs_gain_of_collapse(draft, touched, mender->careful)
-                   : 0;
+    zs_ring ring;
+    if (edit < 3) {
+        return zs_gain_of_flip(draft, 3 * triangle + edit, mender->careful);
     }
-    if (draft->twins[3 * triangle + edit] == ZS_NO_INDEX) {
-        return 0;
-    }
-    zs_diamond diamond = zs_draft_diamond(draft, 3 * triangle + edit);
-    touched->centre = diamond.corners[3];
-    touched->count = 3;
-    for (int i = 0; i < 3; i++) {
-        touched->rim[i] = diamond.corners[i];
-    }
-    return zs_gain_of_flip(draft, 3 * triangle + edit, &diamond, mender->careful);
+    return zs_ring_of_edit(draft, triangle, edit, &ring)
+               ? zs_gain_of_collapse(draft, &ring, mender->careful)
+               : 0;
 }
 
-// For a team.
-ZS_INLINE void zs_propose_edits(const zs_mender *mender, unsigned item) {
-    unsigned triangle = mender->listed[item];
-    for (unsigned edit = zs_team_member(); edit < ZS_TRIANGLE_EDITS; edit += ZS_TEAM) {
-        zs_ring touched;
-        float gain = zs_weigh_edit(mender, triangle, edit, &touched);
-        if (gain > 0) {
-            zs_u64 claim = zs_claim_of(mender->round, gain, triangle, edit);
-            zs_atomic_or(&mender->counters->proposed[mender->round], 1U);
-            zs_vote(mender, claim, false);
-            zs_claim_vertex(mender, touched.centre, claim);
-            for (int i = 0; i < touched.count; i++) {
-                zs_claim_vertex(mender, touched.rim[i], claim);
-            }
+// For a team, whose members share the vertices.
+ZS_INLINE void zs_claim_edit(const zs_mender *mender, unsigned triangle, zs_u64 claim) {
+    const zs_draft *draft = &mender->draft;
+    unsigned edit = claim % ZS_TRIANGLE_EDITS;
+    zs_ring ring;
+    if (edit < 3) {
+        zs_diamond diamond = zs_draft_diamond(draft, 3 * triangle + edit);
+        for (unsigned i = zs_team_member(); i < 4; i += ZS_TEAM) {
+            zs_claim_vertex(mender, diamond.corners[i], claim);
+        }
+    } else if (zs_ring_of_edit(draft, triangle, edit, &ring)) {
+        for (int i = (int)zs_team_member(); i <= ring.count; i += ZS_TEAM) {
+            zs_claim_vertex(mender, i < ring.count ? ring.rim[i] : ring.centre, claim);
         }
     }
 }
 
-// A triangle's edits all touch its own vertices, so at most one of them stands.
-ZS_INLINE void zs_make_edit(const zs_mender *mender, unsigned item) {
+// For a team.
+ZS_INLINE void zs_propose_edit(const zs_mender *mender, unsigned item) {
     unsigned triangle = mender->listed[item];
-    zs_u64 votes = mender->votes[triangle];
-    unsigned standing = (unsigned)(votes & ~(votes >> ZS_TRIANGLE_EDITS));
-    if (!standing) {
+    zs_u64 best = 0;
+    for (unsigned edit = zs_team_member(); edit < ZS_TRIANGLE_EDITS; edit += ZS_TEAM) {
+        float gain = zs_weigh_edit(mender, triangle, edit);
+        zs_u64 claim = gain > 0 ? zs_claim_of(mender->round, gain, triangle, edit) : 0;
+        best = claim > best ? claim : best;
+    }
+    best = zs_team_greatest(best);
+    if (best == 0) {
         return;
     }
-    unsigned edit = zs_lowest_bit(standing);
+    if (zs_team_member() == 0) {
+        zs_atomic_put(&mender->counters->proposed[mender->round], 1U);
+        zs_atomic_or(&mender->verdicts[triangle], ZS_PROPOSED | (unsigned)best % ZS_TRIANGLE_EDITS);
+    }
+    zs_claim_edit(mender, triangle, best);
+}
+
+ZS_INLINE void zs_make_edit(const zs_mender *mender, unsigned item) {
+    unsigned triangle = mender->listed[item];
+    unsigned verdict = mender->verdicts[triangle];
+    if ((verdict & (ZS_PROPOSED | ZS_BEATEN)) != ZS_PROPOSED) {
+        return;
+    }
+    unsigned edit = verdict % ZS_TRIANGLE_EDITS;
     zs_ring ring;
     if (edit < 3) {
         zs_draft_flip(&mender->draft, 3 * triangle + edit);

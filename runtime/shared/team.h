@@ -41,6 +41,14 @@ ZS_INLINE unsigned zs_team_take(unsigned *running, unsigned amount) {
     return own;
 }
 
+ZS_INLINE zs_u64 zs_team_greatest(zs_u64 own) {
+    for (unsigned distance = 1; distance < ZS_TEAM; distance *= 2) {
+        zs_u64 other = __shfl_xor_sync(~0U, own, distance);
+        own = other > own ? other : own;
+    }
+    return own;
+}
+
 #else
 
 #define ZS_TEAM 1
@@ -68,6 +76,10 @@ ZS_INLINE unsigned zs_team_member(void) {
 ZS_INLINE unsigned zs_team_take(unsigned *running, unsigned amount) {
     *running += amount;
     return *running - amount;
+}
+
+ZS_INLINE zs_u64 zs_team_greatest(zs_u64 own) {
+    return own;
 }
 
 #endif
