@@ -46,8 +46,8 @@ void zs_host_drop_crumbs(zs_host_mender *host) {
     zs_drop_crumbs(&host->mender);
 }
 
-void zs_host_unfold_creases(zs_host_mender *host) {
-    zs_unfold_creases(&host->mender);
+void zs_host_unfold(zs_host_mender *host) {
+    zs_unfold(&host->mender);
 }
 
 bool zs_host_separate_vertices(zs_host_mender *host, zs_error *error) {

@@ -47,7 +47,7 @@ static bool mend(const sharpener *state) {
     zs_host_mender host = {state->base.work.mender, state->cpu->base.threads};
     zs_host_link(&host);
     zs_host_drop_crumbs(&host);
-    zs_host_unfold_creases(&host);
+    zs_host_unfold(&host);
     return zs_host_separate_vertices(&host, state->base.error);
 }
 

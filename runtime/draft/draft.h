@@ -82,6 +82,11 @@ ZS_INLINE bool zs_draft_is(const zs_draft *draft, unsigned vertex, unsigned any_
     return draft->vertices[vertex].flags & any_flag;
 }
 
+ZS_INLINE bool zs_is_movable(const zs_draft *draft, unsigned vertex) {
+    return zs_draft_is(draft, vertex, ZS_VERTEX_MOVED) &&
+           !zs_draft_is(draft, vertex, ZS_VERTEX_LOCKED | ZS_VERTEX_REMOVED);
+}
+
 // The flags that any of the vertices has.
 ZS_INLINE unsigned zs_draft_flags(const zs_draft *draft, const unsigned *vertices, int count) {
     unsigned flags = 0;

@@ -7,7 +7,8 @@
 #define ZS_WELL_FACING 0.9f // The cosine from which a triangle has no fault.
 #define ZS_THINNEST 1e-4f   // A triangle's least height, in cells.
 #define ZS_WORST_FAULT 4.0f
-#define ZS_FOLD_FAULT 3.0f
+#define ZS_FOLD_FAULT 6.0f
+#define ZS_FORBIDDEN 2000.0f // More than all the other faults that one edit can remove.
 
 // The margin at the ends of an edge is enough to tilt a triangle this thin, which does no harm.
 #define ZS_SLIVER 0.01f
@@ -95,8 +96,12 @@ ZS_INLINE bool zs_is_worth_mending(zs_posture posture) {
            posture.cosine < (posture.height < ZS_SLIVER ? 0 : ZS_WELL_FACING);
 }
 
+// A flat triangle can be opened later only by nudging one of its vertices.
 ZS_INLINE float zs_fault_of(const zs_draft *draft, unsigned a, unsigned b, unsigned c) {
-    return zs_fault_in(zs_posture_of(draft, a, b, c));
+    zs_posture posture = zs_posture_of(draft, a, b, c);
+    bool stays_flat = posture.height <= ZS_THINNEST && !zs_is_movable(draft, a) &&
+                      !zs_is_movable(draft, b) && !zs_is_movable(draft, c);
+    return stays_flat ? ZS_FORBIDDEN : zs_fault_in(posture);
 }
 
 // With its diagonal from corner `first`, which is 0 as it is and 1 once flipped.

@@ -37,8 +37,8 @@ ZS_INLINE bool zs_run_editing_round(zs_mender *mender) {
     return true;
 }
 
-// A crease's vertex that lies outside its own cell leaves triangles folded over.
-ZS_INLINE void zs_unfold_creases(zs_mender *mender) {
+// A feature that lies outside its own cell leaves triangles folded over. Careful rounds come first.
+ZS_INLINE void zs_unfold(zs_mender *mender) {
     const unsigned half = ZS_EDITING_ROUNDS / 2;
     for (mender->round = 0; mender->round < ZS_EDITING_ROUNDS;) {
         mender->careful = mender->round < half;

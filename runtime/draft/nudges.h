@@ -6,11 +6,6 @@
 
 #include "draft/mender.h"
 
-ZS_INLINE bool zs_is_movable(const zs_draft *draft, unsigned vertex) {
-    return zs_draft_is(draft, vertex, ZS_VERTEX_MOVED) &&
-           !zs_draft_is(draft, vertex, ZS_VERTEX_LOCKED | ZS_VERTEX_REMOVED);
-}
-
 // The chain of the vertices whose positions hash as this one's does.
 ZS_INLINE unsigned *zs_chain_at_place(const zs_mender *mender, unsigned vertex) {
     unsigned hash = zs_hash_position(mender->draft.vertices[vertex].position);

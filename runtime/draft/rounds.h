@@ -16,12 +16,14 @@
 #define ZS_PROPOSED 32U
 #define ZS_BEATEN 64U
 
-// The greatest claim wins. From the top it has: the round, the gain, a hash that scatters ties, the
-// triangle and the edit.
+// The greatest claim wins. From the top it has: the round, the gain's order of magnitude, a hash,
+// the triangle and the edit. Were gains compared exactly, a crease along which they grow would be
+// mended one edit to a round.
 ZS_INLINE zs_u64 zs_claim_of(unsigned round, float gain, unsigned triangle, unsigned edit) {
-    zs_u64 steps = (unsigned)zs_real_min(512 * gain, 32767);
-    zs_u64 scatter = zs_hash_add(round, triangle) >> 26;
-    return (zs_u64)(round + 1) << 58 | steps << 43 | scatter << 37 | (zs_u64)triangle << 5 | edit;
+    zs_u64 magnitude = zs_float_bits(gain) >> 24;
+    zs_u64 scatter = zs_hash_add(zs_hash_add(round, triangle), 0) >> 18;
+    return (zs_u64)(round + 1) << 58 | magnitude << 51 | scatter << 37 | (zs_u64)triangle << 5 |
+           edit;
 }
 
 // Whether the last round claimed any of a triangle's vertices. If not, nothing new can be done.
@@ -33,11 +35,16 @@ ZS_INLINE bool zs_was_disputed(const zs_mender *mender, const unsigned *corners)
     return disputed;
 }
 
+// Away from creases only folds are mended. Settling makes those at the rims of thin sheets.
 ZS_INLINE bool zs_is_faulty(const zs_draft *draft, unsigned triangle, bool careful) {
     const unsigned *corners = zs_draft_triangle(draft, triangle);
-    zs_posture posture = zs_posture_of(draft, corners[0], corners[1], corners[2]);
-    return careful ? zs_is_worth_mending(posture)
-                   : zs_fault_in(posture) > ZS_FOLDED_FAULT || zs_folded_sides(draft, triangle);
+    if (zs_draft_flags(draft, corners, 3) & ZS_VERTEX_CREASE) {
+        zs_posture posture = zs_posture_of(draft, corners[0], corners[1], corners[2]);
+        if (careful ? zs_is_worth_mending(posture) : zs_fault_in(posture) > ZS_FOLDED_FAULT) {
+            return true;
+        }
+    }
+    return !careful && zs_folded_sides(draft, triangle);
 }
 
 // A triangle on a seam waits for the other slab, which may hold the other half of its crease.
@@ -48,8 +55,7 @@ ZS_INLINE void zs_list_faulty(const zs_mender *mender, unsigned triangle) {
     if (corners[0] == ZS_NO_INDEX || !(is_first || zs_was_disputed(mender, corners))) {
         return;
     }
-    unsigned flags = zs_draft_flags(draft, corners, 3);
-    if ((flags & ZS_VERTEX_CREASE) && !(flags & (ZS_VERTEX_ON_SEAM | ZS_VERTEX_RIPE)) &&
+    if (!(zs_draft_flags(draft, corners, 3) & (ZS_VERTEX_ON_SEAM | ZS_VERTEX_RIPE)) &&
         zs_is_faulty(draft, triangle, mender->careful)) {
         mender->listed[zs_atomic_add(&mender->counters->faulty[mender->round], 1U)] = triangle;
         mender->verdicts[triangle] = 0;
@@ -111,11 +117,11 @@ ZS_INLINE void zs_claim_edit(const zs_mender *mender, unsigned triangle, zs_u64 
 // For a team.
 ZS_INLINE void zs_propose_edit(const zs_mender *mender, unsigned item) {
     unsigned triangle = mender->listed[item];
-    zs_u64 best = 0;
+    zs_u64 best = 0; // A gain's bits, and then its edit.
     for (unsigned edit = zs_team_member(); edit < ZS_TRIANGLE_EDITS; edit += ZS_TEAM) {
         float gain = zs_weigh_edit(mender, triangle, edit);
-        zs_u64 claim = gain > 0 ? zs_claim_of(mender->round, gain, triangle, edit) : 0;
-        best = claim > best ? claim : best;
+        zs_u64 offer = gain > 0 ? (zs_u64)zs_float_bits(gain) << 32 | edit : 0;
+        best = offer > best ? offer : best;
     }
     best = zs_team_greatest(best);
     if (best == 0) {
@@ -123,9 +129,10 @@ ZS_INLINE void zs_propose_edit(const zs_mender *mender, unsigned item) {
     }
     if (zs_team_member() == 0) {
         zs_atomic_put(&mender->counters->proposed[mender->round], 1U);
-        zs_atomic_or(&mender->verdicts[triangle], ZS_PROPOSED | (unsigned)best % ZS_TRIANGLE_EDITS);
+        zs_atomic_or(&mender->verdicts[triangle], ZS_PROPOSED | (unsigned)best);
     }
-    zs_claim_edit(mender, triangle, best);
+    float gain = zs_bits_float((unsigned)(best >> 32));
+    zs_claim_edit(mender, triangle, zs_claim_of(mender->round, gain, triangle, (unsigned)best));
 }
 
 ZS_INLINE void zs_make_edit(const zs_mender *mender, unsigned item) {

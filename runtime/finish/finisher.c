@@ -114,8 +114,8 @@ static bool edit_linked(zs_finisher *finisher, zs_host_mender *host, zs_error *e
     finisher->tally.crumbs += host->mender.counters->crumbs;
     if (finisher->options.sharp && !isnan(finisher->seam)) {
         zs_join_creases(&host->mender.draft, finisher->seam);
-        zs_host_unfold_creases(host);
     }
+    zs_host_unfold(host);
     return (finisher->options.tolerance == 0 || thin_out(finisher, error)) &&
            zs_host_separate_vertices(host, error);
 }

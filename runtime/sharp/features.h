@@ -177,6 +177,8 @@ ZS_INLINE void zs_feature_patch(const zs_sharpening *work, unsigned item, zs_dua
         zs_store_feature(work, zs_xyz_along(outline.origin, feature, work->lattice.cell),
                          patch->feature);
         zs_announce_fan(work, item);
+    } else if (zs_rounds_a_sheet(&outline)) {
+        zs_report_trouble(work, outline.numbers[0]);
     }
 }
 

@@ -121,6 +121,36 @@ static void crumbs_leave_no_holes_in_the_arrays(void **state) {
     zs_scene_destroy(scene);
 }
 
+// Mending has much to do here, and straight rows of vertices to make flat triangles of.
+static void clutter_as_fine_as_the_grid_stays_valid(void **state) {
+    (void)state;
+    const char *text = "local parts = {}\n"
+                       "for i = 1, 300 do\n"
+                       "  local part = box(0.3 + i % 5, 0.4 + i % 3, 0.2 + i % 7 / 4):rotate({ i "
+                       "% 2, i % 3, 1 }, 37 * i)\n"
+                       "  parts[i] = part:move(i * 7.3 % 17, i * 3.7 % 13, i * 5.1 % 11)\n"
+                       "end\n"
+                       "return union(parts):move(-8, -6, -5)";
+    zs_scene *scene = zs_test_scene(text, NULL);
+    zs_field *field = zs_field_create(backend, scene->shape, &interpreted, NULL);
+    for (int resolution = 40; resolution < 80; resolution += 13) {
+        zs_grid grid = zs_test_grid(10, resolution);
+        zs_mesh_summary plain = {0};
+        zs_mesh_summary summary = {0};
+        zs_mesh mesh = {0};
+        assert_true(zs_field_mesh(field, &grid, NULL, &plain, NULL) &&
+                    zs_field_mesh(field, &grid, &sharp, &summary, NULL) &&
+                    zs_backend_take_mesh(backend, &mesh, NULL));
+        assert_true(zs_test_valid(&mesh) > 0 && summary.mended > plain.triangles / 2);
+        // Twice the Euler number, of which a crumb has 4.
+        assert_int_equal(2 * summary.vertices - summary.triangles + 4 * summary.crumbs,
+                         2 * plain.vertices - plain.triangles);
+        zs_mesh_free(&mesh);
+    }
+    zs_field_destroy(field);
+    zs_scene_destroy(scene);
+}
+
 // Lends the arrays of a larger mesh, and notes the counts in it.
 static bool lend_arrays(void *user, zs_mesh *mesh, zs_error *error) {
     (void)error;
@@ -184,6 +214,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(back_ends_and_tapes_change_no_byte),
         cmocka_unit_test(screening_misses_no_small_detail),
         cmocka_unit_test(crumbs_leave_no_holes_in_the_arrays),
+        cmocka_unit_test(clutter_as_fine_as_the_grid_stays_valid),
         cmocka_unit_test(a_target_gets_the_same_mesh),
         cmocka_unit_test(any_limit_gives_the_same_mesh_or_a_refusal),
     };

@@ -24,6 +24,6 @@ ZS_KERNEL_OF_WARPS(ZS_MOST_THREADS, 16) zs_sharp_mend(ZS_GIVEN zs_sharpening wor
     zs_mender mender = work.mender;
     zs_link_draft(&mender);
     zs_drop_crumbs(&mender);
-    zs_unfold_creases(&mender);
+    zs_unfold(&mender);
     zs_separate_vertices(&mender);
 }
