@@ -234,10 +234,19 @@ static void *work(void *context) {
     return NULL;
 }
 
-// False if there is no thread at all.
+// Each thread comes to keep some memory of its own, so none is added while one is idle.
+static bool needs_thread(const zs_compiler *compiler) {
+    int busy = 0;
+    for (size_t i = 0; i < compiler->compiles.count && busy < compiler->thread_count; i++) {
+        busy += !zs_compile_ended(compiler->compiles.items[i]);
+    }
+    return busy == compiler->thread_count && busy < compiler->thread_limit;
+}
+
+// Makes way for one more compile. False if there is no thread at all.
 static bool add_thread(zs_compiler *compiler) {
     pthread_attr_t attributes;
-    if (compiler->thread_count < compiler->thread_limit && pthread_attr_init(&attributes) == 0) {
+    if (needs_thread(compiler) && pthread_attr_init(&attributes) == 0) {
         pthread_attr_setstacksize(&attributes, COMPILER_STACK);
         compiler->thread_count += pthread_create(&compiler->threads[compiler->thread_count],
                                                  &attributes, work, compiler) == 0;

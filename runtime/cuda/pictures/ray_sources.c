@@ -10,26 +10,35 @@
 // Rays stray through all of a scene at once, so its distinct code must fit a GPU's instruction
 // cache. Past that they wait for instructions, and run several times slower than the interpreter.
 enum {
-    MOST_DISTINCT_COST = 8000
+    MOST_DISTINCT_COST = 3500,
+    // Units of this many nodes have more in common, and may bring a scene down by a few times.
+    FINER_SPLIT = 32,
+    MOST_FINER_COST = 4 * MOST_DISTINCT_COST,
 };
 
-bool zs_suits_rays(const zs_program *program) {
+static uint64_t distinct_cost(const zs_program *program) {
     uint64_t cost = 0;
     for (size_t i = 0; i < program->kernels.count; i++) {
         cost += program->kernels.items[i].cost;
     }
-    return cost <= MOST_DISTINCT_COST;
+    return cost;
 }
 
-// Smaller units are more often alike.
+bool zs_suits_rays(const zs_program *program) {
+    return distinct_cost(program) <= MOST_DISTINCT_COST;
+}
+
+// Units of one node need only a kernel for each kind. Between the two sizes, a warp's rays would
+// too seldom be in the same one.
 zs_program *zs_recut_for_rays(const zs_program *program, zs_error *error) {
-    for (uint32_t split = 4;; split /= 2) {
-        zs_program *recut = zs_program_create(program->shape, split, error);
-        if (!recut || split == 1 || zs_suits_rays(recut)) {
-            return recut;
+    if (distinct_cost(program) <= MOST_FINER_COST) {
+        zs_program *finer = zs_program_create(program->shape, FINER_SPLIT, error);
+        if (!finer || zs_suits_rays(finer)) {
+            return finer;
         }
-        zs_program_destroy(recut);
+        zs_program_destroy(finer);
     }
+    return zs_program_create(program->shape, 1, error);
 }
 
 // The frame has an interpreter only for colours.

@@ -9,7 +9,7 @@
 
 // For each thread. Every part must keep to the same number.
 enum {
-    ZS_RAY_REGISTERS = 96
+    ZS_RAY_REGISTERS = 64
 };
 
 enum {
