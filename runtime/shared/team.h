@@ -1,7 +1,8 @@
 // What lets one data-parallel pass run on both back ends: atomics, and teams.
 //
 // A team works on one item together. On a GPU it is a warp, and on a CPU a single thread. All of a
-// team must make the same calls to the zs_team functions.
+// team must make the same calls to the zs_team and zs_pair functions. A GPU's team is made of
+// pairs.
 #ifndef ZEROSET_SHARED_TEAM_H
 #define ZEROSET_SHARED_TEAM_H
 
@@ -11,6 +12,7 @@
 #ifdef __CUDACC__
 
 #define ZS_TEAM 32
+#define ZS_PAIR 2
 
 // Goes before a loop that reads the field, so that the kernel has one copy of the interpreter.
 #define ZS_ROLLED _Pragma("unroll 1")
@@ -49,9 +51,23 @@ ZS_INLINE zs_u64 zs_team_greatest(zs_u64 own) {
     return own;
 }
 
+ZS_INLINE bool zs_team_any(bool own) {
+    return __any_sync(~0U, own);
+}
+
+ZS_INLINE unsigned zs_pair_member() {
+    return threadIdx.x % ZS_PAIR;
+}
+
+// The value that one of the pair has.
+ZS_INLINE float zs_pair_fetch(float own, unsigned member) {
+    return __shfl_sync(~0U, own, member, ZS_PAIR);
+}
+
 #else
 
 #define ZS_TEAM 1
+#define ZS_PAIR 1
 #define ZS_ROLLED
 
 #define zs_atomic_add(place, amount) __atomic_fetch_add(place, amount, __ATOMIC_RELAXED)
@@ -79,6 +95,19 @@ ZS_INLINE unsigned zs_team_take(unsigned *running, unsigned amount) {
 }
 
 ZS_INLINE zs_u64 zs_team_greatest(zs_u64 own) {
+    return own;
+}
+
+ZS_INLINE bool zs_team_any(bool own) {
+    return own;
+}
+
+ZS_INLINE unsigned zs_pair_member(void) {
+    return 0;
+}
+
+ZS_INLINE float zs_pair_fetch(float own, unsigned member) {
+    (void)member;
     return own;
 }
 

@@ -8,6 +8,7 @@
 #include "sharp/selection.h"
 
 #define ZS_MAX_OUTLINE (ZS_MAX_CELL_TRIANGLES + 2)
+#define ZS_CHAINS_FOR_PATCH 2
 
 enum zs_brick_list {
     ZS_SUSPECT_BRICKS,  // The field may not be smooth there.
@@ -25,11 +26,11 @@ enum zs_selection_name {
 };
 
 // One sheet of the surface within one cell, whose normals differ as if it spanned a crease.
+// Its side i leaves vertex i of its outline.
 typedef struct zs_patch {
     unsigned first_triangle;
     unsigned count;                     // Of its vertices. It has two fewer triangles.
-    unsigned outline[ZS_MAX_OUTLINE];   // Counter-clockwise. Side i leaves vertex i. ZS_NO_INDEX
-                                        // fills the rest.
+    unsigned outline[ZS_MAX_OUTLINE];   // Counter-clockwise, and then ZS_NO_INDEX.
     unsigned spanning;                  // A bit for each side across the crease. 0 with no feature.
     float feature[3];                   // Its new vertex.
     unsigned links[ZS_MAX_OUTLINE + 1]; // In the chains of those sides, and last of the feature.
@@ -63,7 +64,7 @@ typedef struct zs_sharpening {
     // These start zeroed.
     zs_sharp_counters *counters;
     unsigned *enlisted; // For each brick, a bit for each list that it is on.
-    unsigned *chains; // Of the patches' sides and features, by hash: ZS_CHAINS_FOR_PATCH for each.
+    unsigned *chains;   // Of the patches' sides and features, by hash.
     zs_selection selections[ZS_SELECTIONS];
 
     unsigned *directions;            // For each plain vertex.
@@ -72,8 +73,6 @@ typedef struct zs_sharpening {
     zs_mender mender;
     unsigned *homes; // For each triangle of the draft, its place in the mesh.
 } zs_sharpening;
-
-#define ZS_CHAINS_FOR_PATCH 2
 
 // None, if there was too little room for them.
 ZS_INLINE unsigned zs_patch_count(const zs_sharpening *work) {

@@ -5,7 +5,7 @@
 #include "sharp/zone.h"
 
 #define ZS_SHARP_KERNEL(name, pass, team, function)                                                \
-    ZS_KERNEL(ZS_THREADS) name(ZS_GIVEN zs_sharpening work) {                                      \
+    ZS_KERNEL_OF_WARPS(ZS_THREADS, 40) name(ZS_GIVEN zs_sharpening work) {                         \
         zs_spread_items(zs_pass_items(&work, pass), team,                                          \
                         [&](unsigned item) { function(&work, item); });                            \
     }

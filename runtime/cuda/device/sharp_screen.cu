@@ -3,7 +3,7 @@
 #include "cuda/device/sharp.cuh"
 #include "sharp/screen.h"
 
-ZS_KERNEL_OF_WARPS(ZS_THREADS, 36) zs_sharp_screen(ZS_GIVEN zs_sharpening work, char *spill) {
+ZS_KERNEL_OF_WARPS(ZS_THREADS, 28) zs_sharp_screen(ZS_GIVEN zs_sharpening work, char *spill) {
     constexpr unsigned bricks_in_warp = ZS_WARP / ZS_CORNERS;
     __shared__ __align__(16) zs_dual readings[ZS_THREADS];
     auto *registers = zs_thread_registers<zs_dual>(spill, work.code.register_count);
