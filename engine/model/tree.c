@@ -113,6 +113,14 @@ static void summarize_children(zs_node *node) {
     node->hunger = hungriest > runner_up ? hungriest : runner_up + 1;
 }
 
+static uint32_t count_expanded(const zs_node *node) {
+    uint64_t size = 1;
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        size += node->children[i]->expanded_size;
+    }
+    return size < UINT32_MAX ? (uint32_t)size : UINT32_MAX;
+}
+
 static zs_node *add_node(zs_tree *tree, const zs_node_recipe *recipe, uint64_t variant) {
     size_t argument_count = (size_t)zs_operation_argument_count(recipe->op);
     zs_node *node = zs_tree_allocate(tree, sizeof *node);
@@ -133,6 +141,7 @@ static zs_node *add_node(zs_tree *tree, const zs_node_recipe *recipe, uint64_t v
         .has_color = recipe->op == ZS_OP_COLOR,
     };
     summarize_children(node);
+    node->expanded_size = count_expanded(node);
     return node;
 }
 

@@ -14,6 +14,10 @@ zs_limits zs_limits_with_defaults(zs_limits limits) {
 }
 
 bool zs_limits_admit_shape(const zs_limits *limits, const zs_node *shape, zs_error *error) {
+    // The exact count, which takes a walk, is no more than this.
+    if (shape->expanded_size < UINT32_MAX && shape->expanded_size <= limits->tree_nodes) {
+        return true;
+    }
     zs_tree_size size;
     if (!zs_tree_measure(shape, &size, error)) {
         return false;

@@ -24,10 +24,10 @@ static const zs_script_file *file_named(const zs_script *script, const char *chu
     return NULL;
 }
 
-const zs_script_file *zs_script_caller(lua_State *lua, int *line) {
+static const zs_script_file *find_caller(lua_State *lua, int level, int *line) {
     const zs_script *script = zs_script_of(lua);
     lua_Debug frame;
-    for (int level = 0; level < DEEPEST_CALLER && lua_getstack(lua, level, &frame); level++) {
+    for (; level < DEEPEST_CALLER && lua_getstack(lua, level, &frame); level++) {
         lua_getinfo(lua, "Sl", &frame);
         const zs_script_file *file = file_named(script, frame.source);
         if (file) {
@@ -39,9 +39,14 @@ const zs_script_file *zs_script_caller(lua_State *lua, int *line) {
     return &script->files.items[0];
 }
 
+const zs_script_file *zs_script_caller(lua_State *lua, int *line) {
+    return find_caller(lua, 0, line);
+}
+
+// Level 0 is the binding that asks.
 zs_source zs_script_source(lua_State *lua) {
     zs_source source;
-    source.file = zs_script_caller(lua, &source.line)->name;
+    source.file = find_caller(lua, 1, &source.line)->name;
     return source;
 }
 

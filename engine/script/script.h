@@ -39,7 +39,10 @@ typedef struct zs_script {
     ZS_ARRAY(const char *) inputs; // The paths of the modules and data files that were read.
     ZS_ARRAY(zs_parameter) parameters;
     ZS_ARRAY(const char *) warnings;
-    uint32_t trace; // The function that is being traced, counted from 1, or 0.
+    // Finding it by name, for every shape, would take a tenth of a large scene's time.
+    const void *shape_metatable;
+    int shape_metatable_place; // In the registry.
+    uint32_t trace;            // The function that is being traced, counted from 1, or 0.
     uint32_t trace_count;
 } zs_script;
 

@@ -27,6 +27,9 @@ void zs_shapes_open(lua_State *lua) {
     lua_newtable(lua);
     zs_names_guard(lua, "method");
     luaL_newmetatable(lua, TYPE);
+    lua_pushvalue(lua, -1);
+    zs_script_of(lua)->shape_metatable = lua_topointer(lua, -1);
+    zs_script_of(lua)->shape_metatable_place = luaL_ref(lua, LUA_REGISTRYINDEX);
     luaL_setfuncs(lua, events, 0);
     zs_boolean_operators_open(lua);
     lua_pushvalue(lua, -2);
@@ -37,7 +40,13 @@ void zs_shapes_open(lua_State *lua) {
 }
 
 const zs_shape *zs_shape_test(lua_State *lua, int index) {
-    return luaL_testudata(lua, index, TYPE);
+    const zs_shape *shape = lua_touserdata(lua, index);
+    if (!shape || !lua_getmetatable(lua, index)) {
+        return NULL;
+    }
+    bool is_shape = lua_topointer(lua, -1) == zs_script_of(lua)->shape_metatable;
+    lua_pop(lua, 1);
+    return is_shape ? shape : NULL;
 }
 
 zs_shape zs_shape_check(lua_State *lua, int index, const char *what, int dimensions) {
@@ -57,7 +66,8 @@ zs_shape zs_shape_check(lua_State *lua, int index, const char *what, int dimensi
 int zs_shape_push(lua_State *lua, const zs_node *node, int dimensions) {
     zs_shape *shape = lua_newuserdatauv(lua, sizeof *shape, 0);
     *shape = (zs_shape){node, dimensions};
-    luaL_setmetatable(lua, TYPE);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, zs_script_of(lua)->shape_metatable_place);
+    lua_setmetatable(lua, -2);
     return 1;
 }
 

@@ -35,7 +35,8 @@ typedef struct zs_node {
     const zs_transform *transform; // Of a TRANSFORM.
     const zs_table *table;         // Of an operation whose formula reads data.
     zs_source source;
-    bool has_color; // It is a COLOR node, or has one below it.
+    uint32_t expanded_size; // Nodes, with every use of each counted. Stops at UINT32_MAX.
+    bool has_color;         // It is a COLOR node, or has one below it.
 } zs_node;
 
 // What a node is made from. The tree copies the children and arguments, and keeps the pointers
