@@ -343,14 +343,17 @@ class WindowTest(unittest.TestCase):
         viewer.wait_for_mesh()
         # Compiling and loading take memory once, so every structure goes through them first.
         reload(4, lambda _: self.await_generated_rays())
-        before = reload(100, trace_now_and_then)
-        after = reload(500, trace_now_and_then)
-        host, device = after[0] - before[0], before[1] - after[1]
-        print(f"500 reloads: host {host} bytes, device {device}", file=sys.stderr)
+        marks = [reload(100, trace_now_and_then) for _ in range(6)]
+        host = [after[0] - before[0] for before, after in itertools.pairwise(marks)]
+        device = marks[0][1] - marks[-1][1]
+        print(f"500 reloads: host {host} bytes by the hundred, device {device}", file=sys.stderr)
         self.assertEqual(viewer.quit(), 0)  # A sanitized build checks its heap as it exits.
         self.assertLess(device, 1 << 20)
         if not SANITIZED_PRELOAD:
-            self.assertLess(host, 1 << 20)
+            # With NVIDIA's driver in it, the process may grow by a few megabytes in one step.
+            # A leak grows in every hundred.
+            self.assertLess(max(host), 8 << 20)
+            self.assertLess(sum(host) - max(host), 1 << 19)
 
 
 if __name__ == "__main__":
