@@ -20,12 +20,22 @@ static const struct {
     size_t member;
     int choices[CHOICES];
 } sizes[] = {
-    {offsetof(zs_tuning, block_threads), {64, 128, 256}},
+    // With 256, the bricks of a block's warps would outgrow the 48 KB that a kernel may declare.
+    {offsetof(zs_tuning, block_threads), {64, 128, 192}},
     {offsetof(zs_tuning, resident_warps), {16, 28, 40}},
     {offsetof(zs_tuning, pack_cost), {500, 1500, 4500}},
     {offsetof(zs_tuning, waves), {2, 8, 32}},
     {offsetof(zs_tuning, brick_cells), {8, 16, 32}},
 };
+
+const size_t zs_tuning_variations = ZS_COUNT_OF(sizes) * CHOICES;
+
+zs_tuning zs_vary_tuning(zs_tuning tuning, size_t variation) {
+    size_t size = variation / CHOICES;
+    int *member = (int *)((char *)&tuning + sizes[size].member);
+    *member = sizes[size].choices[variation % CHOICES];
+    return tuning;
+}
 
 static zs_cache_key key_of(const zs_gpu *gpu) {
     static const char purpose[] = "tuning " ZS_VERSION;
@@ -81,13 +91,11 @@ static bool find_best(const search *state, const zs_progress *progress, zs_tunin
     *best = zs_default_tuning;
     bool ok = score(state, *best, &first);
     double least = first;
-    const size_t steps = ZS_COUNT_OF(sizes) * CHOICES;
-    for (size_t step = 0; ok && step < steps; step++) {
-        zs_tuning candidate = *best;
-        memcpy((char *)&candidate + sizes[step / CHOICES].member,
-               &sizes[step / CHOICES].choices[step % CHOICES], sizeof(int));
+    for (size_t step = 0; ok && step < zs_tuning_variations; step++) {
+        zs_tuning candidate = zs_vary_tuning(*best, step);
+        double fraction = (double)step / (double)zs_tuning_variations;
         double time = least;
-        ok = zs_progress_report(progress, "tuning", (double)step / (double)steps, state->error) &&
+        ok = zs_progress_report(progress, "tuning", fraction, state->error) &&
              (memcmp(&candidate, best, sizeof candidate) == 0 || score(state, candidate, &time));
         if (ok && time < WORTHWHILE * least) {
             *best = candidate;

@@ -16,6 +16,10 @@ typedef struct zs_tuning {
 
 extern const zs_tuning zs_default_tuning;
 
+// Each variation sets one size to one of the values that a search tries.
+extern const size_t zs_tuning_variations;
+zs_tuning zs_vary_tuning(zs_tuning tuning, size_t variation);
+
 typedef struct zs_tuning_trial {
     const zs_node *shape;
     zs_grid grid;
