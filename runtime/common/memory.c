@@ -44,13 +44,13 @@ void *zs_block_reserve(zs_block *block, size_t size, zs_budget *budget) {
     return block->bytes;
 }
 
-void *zs_block_extend(zs_block *block, size_t size, zs_budget *budget) {
-    if (!block->bytes || size <= block->size) {
+void *zs_block_extend(zs_block *block, size_t size, size_t kept, zs_budget *budget) {
+    if (kept == 0 || size <= block->size) {
         return zs_block_reserve(block, size, budget);
     }
     zs_block larger = {0};
     if (zs_block_reserve(&larger, size, budget)) {
-        memcpy(larger.bytes, block->bytes, block->size);
+        memcpy(larger.bytes, block->bytes, kept);
         free(zs_block_release(block, budget));
         *block = larger;
     }

@@ -22,8 +22,8 @@ typedef struct zs_block {
 // NULL when memory or the budget runs out.
 void *zs_block_reserve(zs_block *block, size_t size, zs_budget *budget);
 
-// Likewise, but keeps its contents; also when it fails.
-void *zs_block_extend(zs_block *block, size_t size, zs_budget *budget);
+// Likewise, but keeps the first `kept` of the bytes that it has; also when it fails.
+void *zs_block_extend(zs_block *block, size_t size, size_t kept, zs_budget *budget);
 
 // Leaves the block empty, and returns its bytes for the caller to free.
 void *zs_block_release(zs_block *block, zs_budget *budget);

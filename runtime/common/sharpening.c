@@ -55,12 +55,19 @@ static bool reserve(zs_sharpener *self, enum zs_sharp_block block, block_layout 
     zs_layout zeroed = {0};
     zs_layout rest = {0};
     lay_out(&self->work, &zeroed, &rest);
-    char *bytes = self->methods->reserve(self, block, zeroed.size + rest.size);
+    char *bytes = self->methods->reserve(self, block, zeroed.size + rest.size, 0);
     if (!bytes) {
         return false;
     }
     lay_out(&self->work, &(zs_layout){bytes, 0}, &(zs_layout){bytes + zeroed.size, 0});
     return self->methods->clear(self, bytes, zeroed.size);
+}
+
+// Makes room for `count` positions, normals or triangles, and keeps the first `kept`.
+static void *grow_triples(zs_sharpener *self, enum zs_sharp_block block, zs_u64 count,
+                          zs_u64 kept) {
+    const size_t triple = sizeof(uint32_t[3]);
+    return self->methods->reserve(self, block, count * triple, kept * triple);
 }
 
 static bool make_room_in_mesh(zs_sharpener *self) {
@@ -70,9 +77,13 @@ static bool make_room_in_mesh(zs_sharpener *self) {
     if (!zs_check_mesh_size(vertices, triangles, self->error)) {
         return false;
     }
-    work->positions = self->methods->reserve(self, ZS_SHARP_POSITIONS, vertices * sizeof(float[3]));
-    work->normals = self->methods->reserve(self, ZS_SHARP_NORMALS, vertices * sizeof(float[3]));
-    work->indices = self->methods->reserve(self, ZS_SHARP_INDICES, triangles * sizeof(unsigned[3]));
+    // Settling writes normals, whether or not the mesher did.
+    bool has_normals = self->job->options.normals || work->normals;
+    const unsigned *plain = work->plain;
+    work->positions = grow_triples(self, ZS_SHARP_POSITIONS, vertices, plain[ZS_VERTICES]);
+    work->normals =
+        grow_triples(self, ZS_SHARP_NORMALS, vertices, has_normals ? plain[ZS_VERTICES] : 0);
+    work->indices = grow_triples(self, ZS_SHARP_INDICES, triangles, plain[ZS_TRIANGLES]);
     return work->positions && work->normals && work->indices;
 }
 

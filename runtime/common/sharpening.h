@@ -6,7 +6,7 @@
 #include "sharp/passes.h"
 
 enum zs_sharp_block {
-    ZS_SHARP_POSITIONS, // These three are the mesher's own, and keep their contents as they grow.
+    ZS_SHARP_POSITIONS, // These three are the mesher's own.
     ZS_SHARP_NORMALS,
     ZS_SHARP_INDICES,
     ZS_SHARP_BRICKS,
@@ -20,7 +20,8 @@ typedef struct zs_sharpener zs_sharpener;
 
 // A back end may only queue what it is asked to do, until `count`.
 typedef struct zs_sharpener_methods {
-    void *(*reserve)(zs_sharpener *self, enum zs_sharp_block block, size_t size);
+    // A block that grows keeps its first `kept` bytes.
+    void *(*reserve)(zs_sharpener *self, enum zs_sharp_block block, size_t size, size_t kept);
     bool (*clear)(zs_sharpener *self, void *bytes, size_t size);
     // `expected` is a guess at the number of items, for a back end that cannot know it yet.
     bool (*run)(zs_sharpener *self, enum zs_sharp_pass pass, uint64_t expected);

@@ -17,13 +17,12 @@ typedef struct sharpener {
     enum zs_sharp_pass pass; // The one that is running.
 } sharpener;
 
-static void *reserve(zs_sharpener *self, enum zs_sharp_block block, size_t size) {
+static void *reserve(zs_sharpener *self, enum zs_sharp_block block, size_t size, size_t kept) {
     static const enum zs_cpu_block own[ZS_SHARP_BLOCKS] = {
         ZS_CPU_POSITIONS,     ZS_CPU_NORMALS,    ZS_CPU_INDICES,    ZS_CPU_SHARP_BRICKS,
         ZS_CPU_SHARP_PATCHES, ZS_CPU_SHARP_ZONE, ZS_CPU_SHARP_DRAFT};
     zs_cpu *cpu = ((sharpener *)self)->cpu;
-    void *bytes = (block <= ZS_SHARP_INDICES ? zs_block_extend : zs_block_reserve)(
-        &cpu->blocks[own[block]], size, &cpu->budget);
+    void *bytes = zs_block_extend(&cpu->blocks[own[block]], size, kept, &cpu->budget);
     if (!bytes) {
         zs_cpu_fail_memory(cpu, self->error);
     }

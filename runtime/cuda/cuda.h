@@ -129,8 +129,8 @@ bool zs_cuda_finish(zs_cuda *cuda);
 // Makes a buffer hold at least `size` bytes. Growing loses its contents. NULL if it fails.
 void *zs_cuda_reserve(zs_cuda *cuda, enum zs_cuda_buffer buffer, size_t size);
 
-// Likewise, but keeps its contents.
-void *zs_cuda_extend(zs_cuda *cuda, enum zs_cuda_buffer buffer, size_t size);
+// Likewise, but keeps the first `kept` of the bytes that it has.
+void *zs_cuda_extend(zs_cuda *cuda, enum zs_cuda_buffer buffer, size_t size, size_t kept);
 
 // Gives back all working memory.
 void zs_cuda_shed(zs_cuda *cuda);

@@ -46,14 +46,14 @@ void *zs_cuda_reserve(zs_cuda *cuda, enum zs_cuda_buffer buffer, size_t size) {
     return address;
 }
 
-void *zs_cuda_extend(zs_cuda *cuda, enum zs_cuda_buffer buffer, size_t size) {
+void *zs_cuda_extend(zs_cuda *cuda, enum zs_cuda_buffer buffer, size_t size, size_t kept) {
     zs_buffer old = cuda->buffers[buffer];
-    if (!old.address || size <= old.size) {
+    if (kept == 0 || size <= old.size) {
         return zs_cuda_reserve(cuda, buffer, size);
     }
     cuda->buffers[buffer] = (zs_buffer){0};
     void *address = zs_cuda_reserve(cuda, buffer, size);
-    bool ok = address && zs_cuda_copy(cuda, address, old.address, old.size) && zs_cuda_finish(cuda);
+    bool ok = address && zs_cuda_copy(cuda, address, old.address, kept) && zs_cuda_finish(cuda);
     release(cuda, &old);
     return ok ? address : NULL;
 }

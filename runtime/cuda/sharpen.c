@@ -38,12 +38,11 @@ static zs_cuda *cuda_of(zs_sharpener *self) {
     return ((sharpener *)self)->pass->cuda;
 }
 
-static void *reserve(zs_sharpener *self, enum zs_sharp_block block, size_t size) {
+static void *reserve(zs_sharpener *self, enum zs_sharp_block block, size_t size, size_t kept) {
     static const enum zs_cuda_buffer own[ZS_SHARP_BLOCKS] = {
         ZS_BUFFER_POSITIONS,     ZS_BUFFER_NORMALS,    ZS_BUFFER_INDICES,    ZS_BUFFER_SHARP_BRICKS,
         ZS_BUFFER_SHARP_PATCHES, ZS_BUFFER_SHARP_ZONE, ZS_BUFFER_SHARP_DRAFT};
-    return (block <= ZS_SHARP_INDICES ? zs_cuda_extend : zs_cuda_reserve)(cuda_of(self), own[block],
-                                                                          size);
+    return zs_cuda_extend(cuda_of(self), own[block], size, kept);
 }
 
 static bool clear(zs_sharpener *self, void *bytes, size_t size) {
