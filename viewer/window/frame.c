@@ -10,7 +10,9 @@
 // How long the view must rest before it is ray-traced.
 static const double REST_MS = 120;
 
-static const double PATIENCE_MS = 30;
+// A wait that ends just before its model comes costs a whole frame, so it outlasts a quick build.
+static const double QUICK_BUILD_MS = 35;
+static const double PATIENCE_MS = 50;
 
 static void take_mesh(app *self, mesh_news *mesh) {
     model_release(self->shown.source);
@@ -191,7 +193,7 @@ static void tell_what_is_shown(const app *self, const news *fresh, bool new_sect
 // A model that comes quickly is worth a short wait: it then appears in the same frame as the
 // movement of the slider that asked for it.
 static news collect_news(app *self) {
-    bool waits = self->awaits_draft && self->built.work_ms < PATIENCE_MS;
+    bool waits = self->awaits_draft && self->built.work_ms < QUICK_BUILD_MS;
     self->awaits_draft = false;
     return worker_collect(self->helper, waits ? PATIENCE_MS : 0);
 }
