@@ -49,6 +49,8 @@ zs_add_test(export/formats zs_engine PkgConfig::ASSIMP)
 pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
 zs_add_test(export/zip zs_engine PkgConfig::LIBZIP)
 target_include_directories(test_export_zip PRIVATE ../engine)
+zs_add_test(export/sink zs_engine)
+target_include_directories(test_export_sink PRIVATE ../engine)
 
 add_library(zs_test_finished STATIC finish/finished.c)
 target_include_directories(zs_test_finished PRIVATE .)
@@ -65,7 +67,8 @@ target_link_options(test_library_allocation PRIVATE
 add_subdirectory(commands)
 
 # These are also run under ThreadSanitizer.
-set_tests_properties(export/formats finish/random library/interface PROPERTIES LABELS threads)
+set_tests_properties(export/formats export/sink finish/random library/interface
+  PROPERTIES LABELS threads)
 
 zs_add_test(codegen/schedule zs_codegen zs_test_support)
 zs_add_test(codegen/listing zs_codegen zs_test_support ${CMAKE_DL_LIBS})
