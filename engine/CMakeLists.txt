@@ -109,6 +109,7 @@ add_library(zs_engine STATIC
   support/escape.c
   support/file.c
   support/index_map.c
+  support/pages.c
   support/parallel.c
   support/png_file.c
   support/progress.c

@@ -6,6 +6,7 @@
 #include "mesh/holes.h"
 #include "mesh/weld.h"
 #include "zeroset/adjacency.h"
+#include "zeroset/pages.h"
 #include "zeroset/sets.h"
 
 enum {
@@ -274,8 +275,8 @@ bool zs_soup_repair(zs_soup *soup, zs_defects *defects, zs_error *error) {
     mender state = {
         .soup = soup,
         .defects = defects,
-        .sides = calloc(count, sizeof *state.sides),
-        .twins = calloc(count, sizeof *state.twins),
+        .sides = zs_allocate_dense(count, sizeof *state.sides),
+        .twins = zs_allocate_dense(count, sizeof *state.twins),
         .turns = calloc(count / 3, sizeof *state.turns),
         .queue = calloc(count / 3, sizeof *state.queue),
     };

@@ -4,6 +4,7 @@
 
 #include "mesh/position.h"
 #include "tables/hierarchy.h"
+#include "zeroset/pages.h"
 #include "zeroset/sets.h"
 
 enum {
@@ -33,7 +34,7 @@ static void rename_corners(zs_soup *soup, const uint32_t *names, zs_defects *def
 bool zs_weld_equal(zs_soup *soup, zs_defects *defects, zs_error *error) {
     size_t count = zs_soup_vertices(soup);
     size_t slot_count = count + count / 2 + 1;
-    uint32_t *names = calloc(count + slot_count, sizeof *names);
+    uint32_t *names = zs_allocate_dense(count + slot_count, sizeof *names);
     if (!names) {
         return zs_fail_memory(error);
     }

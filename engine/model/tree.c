@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "zeroset/fold_order.h"
+#include "zeroset/pages.h"
 
 enum {
     BLOCK_SIZE = 1 << 16
@@ -44,6 +45,7 @@ static char *add_block(zs_tree *tree, size_t size) {
     if (!fresh) {
         return NULL;
     }
+    zs_prefer_huge_pages(fresh, sizeof *fresh + size);
     fresh->previous = tree->blocks;
     tree->blocks = fresh;
     tree->allowance -= size;

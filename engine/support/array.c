@@ -3,6 +3,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#include "zeroset/pages.h"
+
 enum {
     SMALLEST_CAPACITY = 16
 };
@@ -20,5 +22,5 @@ void *zs_array_grown(void *items, size_t *capacity, size_t wanted, size_t item_s
         return items;
     }
     *capacity = grown;
-    return moved;
+    return zs_prefer_huge_pages(moved, grown * item_size);
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "zeroset/pages.h"
 #include "zeroset/parallel.h"
 
 enum {
@@ -173,8 +174,8 @@ bool zs_hierarchy_build(const zs_items *items, zs_table_draft *table, zs_error *
         state.depth++;
     }
     table->count = ZS_HIERARCHY_HEADER + ((size_t)12 << state.depth) + items->count * items->size;
-    state.table = table->numbers = calloc(table->count, sizeof *table->numbers);
-    state.entries = calloc(items->count + 1, sizeof *state.entries);
+    state.table = table->numbers = zs_allocate_dense(table->count, sizeof *table->numbers);
+    state.entries = zs_allocate_dense(items->count + 1, sizeof *state.entries);
     bool fits = state.table && state.entries;
     if (fits) {
         state.table[ZS_HIERARCHY_COUNT] = (float)items->count;

@@ -7,6 +7,7 @@
 #include "tables/leaf.h"
 #include "tables/packet.h"
 #include "zeroset/array.h"
+#include "zeroset/pages.h"
 #include "zeroset/parallel.h"
 
 enum {
@@ -275,7 +276,7 @@ static bool write_table(const sampler *state, double root_side, zs_table_draft *
     const float header[ZS_OCTREE_HEADER] = {state->corner[0], state->corner[1], state->corner[2],
                                             1 / root_side, (float)node_count};
     table->count = ZS_OCTREE_HEADER + state->nodes.count + state->leaves.count;
-    table->numbers = malloc(table->count * sizeof(float));
+    table->numbers = zs_allocate_dense(table->count, sizeof(float));
     if (table->numbers && state->leaves.items) {
         float *next = mempcpy(table->numbers, header, sizeof header);
         next = mempcpy(next, state->nodes.items, state->nodes.count * sizeof(float));

@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
+
+#include "zeroset/pages.h"
 
 enum {
     VECTOR_ALIGNMENT = 64,
-    HUGE_PAGE = 2 << 20,
     FIRST_PAGE = 32 << 10,
     LARGEST_PAGE = 2 << 20,
 };
@@ -30,16 +30,13 @@ void *zs_block_reserve(zs_block *block, size_t size, zs_budget *budget) {
     free(zs_block_release(block, budget));
     size_t held = atomic_fetch_add(&budget->held, size) + size;
     bool over = budget->limit && held > budget->limit;
-    size_t alignment = size < HUGE_PAGE ? VECTOR_ALIGNMENT : HUGE_PAGE;
+    size_t alignment = size < ZS_HUGE_PAGE ? VECTOR_ALIGNMENT : ZS_HUGE_PAGE;
     if (over || posix_memalign(&block->bytes, alignment, size ? size : 1) != 0) {
         atomic_fetch_sub(&budget->held, size);
         atomic_store(&budget->exceeded, over);
         return block->bytes = NULL;
     }
-    // Touching fresh memory by small pages takes longer than filling it. It is only advice.
-    if (size >= HUGE_PAGE) {
-        madvise(block->bytes, size, MADV_HUGEPAGE);
-    }
+    zs_prefer_huge_pages(block->bytes, size);
     block->size = size;
     return block->bytes;
 }
