@@ -28,6 +28,7 @@ target_sources(zs_runtime PRIVATE
   finish/allowances.c
   finish/creases.c
   finish/finisher.c
+  finish/lookout.c
   finish/normals.c
   finish/places.c
   finish/planes.c

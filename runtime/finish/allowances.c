@@ -10,10 +10,13 @@ enum {
 };
 
 static const double share_of_gap = 0.4;
+static const double acute_cosine = -0.2; // Between the normals of an edge of under 78 degrees.
+static const double least_reach =
+    1.5; // In cells. The grid may bend sides this near toward each other.
 
 // Reads at `depth` along each normal, which is inward when negative.
 static bool look_along_normals(zs_workshop *shop, size_t first, size_t count, double depth,
-                               zs_reading *readings, float *allowances, zs_error *error) {
+                               zs_reading *readings, zs_leeway leeway, zs_error *error) {
     const zs_draft *draft = &shop->draft;
     for (size_t i = 0; i < count; i++) {
         zs_vector_store(readings[i].point, 0,
@@ -28,21 +31,51 @@ static bool look_along_normals(zs_workshop *shop, size_t first, size_t count, do
         bool crossed = (readings[i].distance < 0) != (depth < 0);
         if (crossed && !zs_draft_is(draft, first + i, ZS_VERTEX_CREASE)) {
             double gap = fabs(depth) - fabsf(readings[i].distance);
-            allowances[first + i] =
-                (float)fmin(allowances[first + i], fmax(share_of_gap * gap, least));
+            float *allowance = &leeway.allowances[first + i];
+            *allowance = (float)fmin(*allowance, fmax(share_of_gap * gap, least));
+            leeway.is_crowded[first + i] = true;
         }
     }
     return true;
 }
 
-bool zs_find_allowances(zs_workshop *shop, float *allowances, zs_error *error) {
+static bool is_acute(const zs_draft *draft, const zs_ring *ring) {
+    zs_vector facings[ZS_MAX_RING];
+    bool acute = false;
+    for (int i = 0; i < ring->count; i++) {
+        facings[i] =
+            zs_vector_unit(zs_draft_facing(draft, zs_draft_triangle(draft, ring->spokes[i] / 3)));
+        for (int earlier = 0; earlier < i; earlier++) {
+            acute |= zs_vector_dot(facings[i], facings[earlier]) < acute_cosine;
+        }
+    }
+    return acute;
+}
+
+// A crease has no normal to look along, so its own triangles tell whether its sides are close.
+static void mark_acute_creases(const zs_draft *draft, bool *is_crowded) {
+    for (uint32_t vertex = 0; vertex < draft->vertex_count; vertex++) {
+        zs_ring ring;
+        if (zs_draft_is(draft, vertex, ZS_VERTEX_CREASE) && zs_draft_ring(draft, vertex, &ring) &&
+            is_acute(draft, &ring)) {
+            is_crowded[vertex] = true;
+            for (int i = 0; i < ring.count; i++) {
+                is_crowded[ring.rim[i]] = true;
+            }
+        }
+    }
+}
+
+bool zs_find_leeway(zs_workshop *shop, zs_leeway leeway, zs_error *error) {
     size_t total = shop->draft.vertex_count;
     // Steps of a cell pass over nothing that the grid found. Nothing strays beyond the last.
     double reach = fmin(shop->tolerance / share_of_gap, MOST_DEPTHS * shop->cell);
-    int depths = (int)ceil(reach / shop->cell);
     for (size_t vertex = 0; vertex < total; vertex++) {
-        allowances[vertex] = (float)(share_of_gap * reach);
+        leeway.allowances[vertex] = (float)(share_of_gap * reach);
     }
+    mark_acute_creases(&shop->draft, leeway.is_crowded);
+    reach = fmax(reach, least_reach * shop->cell);
+    int depths = (int)ceil(reach / shop->cell);
     zs_reading *readings = malloc((total < BATCH ? total + 1 : BATCH) * sizeof *readings);
     bool done = readings || zs_fail_memory(error);
     shop->probe.stage = "finding thin walls";
@@ -51,7 +84,7 @@ bool zs_find_allowances(zs_workshop *shop, float *allowances, zs_error *error) {
         shop->probe.fraction = (double)first / (double)total;
         for (int step = -depths; done && step <= depths; step++) {
             done = step == 0 || look_along_normals(shop, first, count, reach * step / depths,
-                                                   readings, allowances, error);
+                                                   readings, leeway, error);
         }
     }
     free(readings);

@@ -97,13 +97,15 @@ static bool join(zs_finisher *finisher, float top, zs_piece *piece) {
 
 static bool thin_out(zs_finisher *finisher, zs_error *error) {
     zs_workshop *shop = &finisher->shop;
-    float *allowances = malloc((shop->draft.vertex_count + 1) * sizeof *allowances);
+    size_t room = shop->draft.vertex_count + 1;
+    zs_leeway leeway = {malloc(room * sizeof(float)), calloc(room, sizeof(bool))};
     zs_mark_corners(&shop->draft);
-    bool done = ((allowances && zs_draft_ripen(&shop->draft)) || zs_fail_memory(error)) &&
-                zs_find_allowances(shop, allowances, error) &&
-                zs_simplify(shop, allowances, error) &&
-                zs_straddle(shop, allowances, &finisher->tally.deviation, error);
-    free(allowances);
+    bool fits = leeway.allowances && leeway.is_crowded && zs_draft_ripen(&shop->draft);
+    bool done = (fits || zs_fail_memory(error)) && zs_find_leeway(shop, leeway, error) &&
+                zs_simplify(shop, leeway, error) &&
+                zs_straddle(shop, leeway, &finisher->tally.deviation, error);
+    free(leeway.allowances);
+    free(leeway.is_crowded);
     return done;
 }
 

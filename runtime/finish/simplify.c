@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/ranges.h"
+#include "finish/lookout.h"
 #include "finish/proposal.h"
 #include "finish/steps.h"
 #include "finish/witnesses.h"
@@ -39,6 +40,9 @@ typedef struct simplifier {
     zs_workshop *shop;
     zs_draft *draft;
     float *allowances;
+    bool *is_crowded;
+    zs_lookout lookout;
+    uint32_t *targets; // Of the chosen vertices, and ZS_NO_INDEX for the others.
     zs_witnesses witnesses;
     zs_proposal *proposals;
     uint8_t *states;
@@ -90,6 +94,7 @@ static void refresh_proposal(void *context, size_t item) {
         work->classes[vertex] = (uint8_t)cost_class(proposal, work->shop->tolerance);
     }
     work->states[vertex] = 0;
+    work->targets[vertex] = ZS_NO_INDEX;
 }
 
 // A chosen vertex that is not stale has gone.
@@ -138,6 +143,7 @@ static void choose(simplifier *work) {
             work->states[ring.rim[spoke]] |= STATE_TOUCHED;
         }
         work->states[vertex] |= STATE_CHOSEN;
+        work->targets[vertex] = work->proposals[vertex].target;
     }
     // Back into the order of memory, since the time goes in waiting for it.
     work->chosen_count = 0;
@@ -176,7 +182,8 @@ static void ask_witnesses(void *context, size_t item) {
     bool is_flat = work->proposals[vertex].departure <= negligible * allowance;
     test->passed =
         (is_flat || zs_witnesses_allow(&work->witnesses, work->draft, ring, test->limit)) &&
-        keeps_mesh_sound(work->draft, ring);
+        keeps_mesh_sound(work->draft, ring) &&
+        (is_flat || !zs_collapse_crosses(&work->lookout, ring));
     test->reading_count = is_flat || !test->passed ? 0 : 2 * ring->count - 5;
 }
 
@@ -220,6 +227,7 @@ static void carry_out(void *context, size_t item) {
     zs_draft_collapse(work->draft, ring);
     uint32_t kept = ring->rim[0];
     work->allowances[kept] = fminf(work->allowances[kept], work->allowances[vertex]);
+    work->is_crowded[kept] |= work->is_crowded[vertex];
     for (int i = 0; i < ring->count; i++) {
         zs_atomic_put(&work->states[ring->rim[i]], STATE_ALTERED);
     }
@@ -256,6 +264,9 @@ static bool run_rounds(simplifier *work, zs_error *error) {
     do {
         refresh_proposals(work);
         choose(work);
+        if (!zs_lookout_refresh(&work->lookout)) {
+            return zs_fail_memory(error);
+        }
         probe->fraction = 1 - sqrt((double)work->listed_count / (double)(total + 1));
         for (size_t first = 0; first < work->chosen_count; first += BATCH) {
             size_t count = work->chosen_count - first < BATCH ? work->chosen_count - first : BATCH;
@@ -268,12 +279,14 @@ static bool run_rounds(simplifier *work, zs_error *error) {
     return true;
 }
 
-bool zs_simplify(zs_workshop *shop, float *allowances, zs_error *error) {
+bool zs_simplify(zs_workshop *shop, zs_leeway leeway, zs_error *error) {
     size_t room = shop->draft.vertex_count + 1;
     simplifier work = {
         .shop = shop,
         .draft = &shop->draft,
-        .allowances = allowances,
+        .allowances = leeway.allowances,
+        .is_crowded = leeway.is_crowded,
+        .targets = malloc(room * sizeof *work.targets),
         .proposals = calloc(room, sizeof *work.proposals),
         .states = malloc(room),
         .classes = malloc(room),
@@ -281,10 +294,13 @@ bool zs_simplify(zs_workshop *shop, float *allowances, zs_error *error) {
         .chosen = malloc(room * sizeof *work.chosen),
         .trials = malloc((room < BATCH ? room : BATCH) * sizeof *work.trials),
     };
+    work.lookout = (zs_lookout){shop, leeway.is_crowded, .targets = work.targets};
     bool fits = zs_witnesses_create(&work.witnesses, work.draft) && work.proposals && work.states &&
-                work.classes && work.listed && work.chosen && work.trials;
+                work.classes && work.listed && work.chosen && work.trials && work.targets;
     bool done = (fits || zs_fail_memory(error)) && run_rounds(&work, error);
     zs_witnesses_free(&work.witnesses);
+    zs_lookout_free(&work.lookout);
+    free(work.targets);
     free(work.proposals);
     free(work.states);
     free(work.classes);

@@ -10,17 +10,23 @@ void zs_join_creases(const zs_draft *draft, float seam);
 // Marks the vertices where creases meet, among those that are not yet ripe.
 void zs_mark_corners(const zs_draft *draft);
 
-// Finds how far the mesh may stray near each vertex: the tolerance, or less where a wall or a gap
-// is so thin that its two sides could otherwise meet.
-bool zs_find_allowances(zs_workshop *shop, float *allowances, zs_error *error);
+// For each vertex.
+typedef struct zs_leeway {
+    // How far the mesh may stray near it: the tolerance, or less where a wall or a gap is so thin
+    // that its two sides could otherwise meet.
+    float *allowances;
+    bool *is_crowded; // Whether another side is near enough to be crossed.
+} zs_leeway;
+
+bool zs_find_leeway(zs_workshop *shop, zs_leeway leeway, zs_error *error);
 
 // Removes vertices within those allowances. A vertex that stays takes on the least of its own and
 // those that it replaces.
-bool zs_simplify(zs_workshop *shop, float *allowances, zs_error *error);
+bool zs_simplify(zs_workshop *shop, zs_leeway leeway, zs_error *error);
 
 // Triangles between points of a curved surface all lie on one side of it. This moves them to
 // straddle it, which keeps the volume. Raises `deviation` to the largest distance that it finds.
-bool zs_straddle(zs_workshop *shop, const float *allowances, double *deviation, zs_error *error);
+bool zs_straddle(zs_workshop *shop, zs_leeway leeway, double *deviation, zs_error *error);
 
 // Copies a mesh, giving each vertex on a crease a normal, and a twin for each further side.
 // Leaves `shaded` alone if there is no crease.

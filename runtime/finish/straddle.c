@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "common/ranges.h"
+#include "finish/lookout.h"
 #include "finish/planes.h"
 #include "finish/steps.h"
 
@@ -25,12 +26,14 @@ typedef struct fit {
     zs_vector facing;
     unsigned folds; // Before a move.
     bool stale;
+    bool crosses; // Another triangle, after a move.
 } fit;
 
 typedef struct straddler {
     zs_workshop *shop;
     zs_draft *draft;
     const float *allowances;
+    zs_lookout lookout;
     ZS_ARRAY(fit) fits;
     uint32_t *fit_of; // For each triangle.
     ZS_ARRAY(uint32_t) movers;
@@ -133,6 +136,19 @@ static void swap_position(straddler *work, uint32_t mover) {
     }
 }
 
+// Returns whether any of the triangle's corners had moved.
+static bool take_back(straddler *work, uint32_t triangle) {
+    const uint32_t *corners = zs_draft_triangle(work->draft, triangle);
+    bool undone = false;
+    for (int corner = 0; corner < 3; corner++) {
+        if (work->mover_of[corners[corner]] != ZS_NO_INDEX) {
+            swap_position(work, work->mover_of[corners[corner]]);
+            undone = true;
+        }
+    }
+    return undone;
+}
+
 // Returns whether any move was taken back.
 static bool undo_harm(straddler *work) {
     bool undone = false;
@@ -145,14 +161,41 @@ static bool undo_harm(straddler *work) {
                              zs_vector_dot(facing, zs_vector_unit(entry->facing)) > 0.9)) {
             continue;
         }
-        for (int corner = 0; corner < 3; corner++) {
-            if (work->mover_of[corners[corner]] != ZS_NO_INDEX) {
-                swap_position(work, work->mover_of[corners[corner]]);
-                undone = true;
-            }
-        }
+        undone |= take_back(work, entry->triangle);
     }
     return undone;
+}
+
+static void look_for_crossing(void *context, size_t item) {
+    const straddler *work = context;
+    fit *entry = &work->fits.items[item];
+    entry->crosses = zs_triangle_crosses(&work->lookout, entry->triangle);
+}
+
+static bool undo_crossings(straddler *work) {
+    zs_for_each(work->shop->threads, work->fits.count, look_for_crossing, work);
+    bool undone = false;
+    for (size_t i = 0; i < work->fits.count; i++) {
+        const fit *entry = &work->fits.items[i];
+        undone |= entry->crosses && take_back(work, entry->triangle);
+    }
+    return undone;
+}
+
+// Taking back one move may make another harmful.
+static bool keep_harmless_moves(straddler *work, zs_error *error) {
+    while (measure_stale(work, error)) {
+        if (undo_harm(work)) {
+            continue;
+        }
+        if (!zs_lookout_refresh(&work->lookout)) {
+            return zs_fail_memory(error);
+        }
+        if (!undo_crossings(work)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool run_round(straddler *work, zs_error *error) {
@@ -171,11 +214,7 @@ static bool run_round(straddler *work, zs_error *error) {
         work->mover_of[work->movers.items[mover]] = ZS_NO_INDEX;
         swap_position(work, mover);
     }
-    bool done = measure_stale(work, error);
-    while (done && undo_harm(work)) {
-        done = measure_stale(work, error);
-    }
-    return done;
+    return keep_harmless_moves(work, error);
 }
 
 static bool list_survivors(straddler *work) {
@@ -198,8 +237,11 @@ static bool list_survivors(straddler *work) {
     return fits && work->elsewhere;
 }
 
-bool zs_straddle(zs_workshop *shop, const float *allowances, double *deviation, zs_error *error) {
-    straddler work = {.shop = shop, .draft = &shop->draft, .allowances = allowances};
+bool zs_straddle(zs_workshop *shop, zs_leeway leeway, double *deviation, zs_error *error) {
+    straddler work = {.shop = shop,
+                      .draft = &shop->draft,
+                      .allowances = leeway.allowances,
+                      .lookout = {shop, .is_crowded = leeway.is_crowded}};
     shop->probe.stage = "fitting";
     shop->probe.fraction = 0;
     bool done = (list_survivors(&work) || zs_fail_memory(error)) && measure_stale(&work, error);
@@ -215,6 +257,7 @@ bool zs_straddle(zs_workshop *shop, const float *allowances, double *deviation, 
             *deviation = fmax(*deviation, entry->largest);
         }
     }
+    zs_lookout_free(&work.lookout);
     free(work.fits.items);
     free(work.fit_of);
     free(work.movers.items);

@@ -115,6 +115,75 @@ static size_t count_folded(const zs_mesh *mesh) {
     return folded / 2;
 }
 
+// Whether a side passes through a triangle, clear of all rounding.
+static bool pierces(const zs_mesh *mesh, uint32_t side, uint32_t first_corner) {
+    const double clear = 1e-5;
+    zs_vector start = corner_at(mesh, side);
+    zs_vector along = zs_vector_subtract(corner_at(mesh, zs_corner_next(side)), start);
+    zs_vector origin = corner_at(mesh, first_corner);
+    zs_vector first = zs_vector_subtract(corner_at(mesh, first_corner + 1), origin);
+    zs_vector second = zs_vector_subtract(corner_at(mesh, first_corner + 2), origin);
+    zs_vector offset = zs_vector_subtract(start, origin);
+    zs_vector facing = zs_vector_cross(first, second);
+    double rate = -zs_vector_dot(along, facing);
+    double t = zs_vector_dot(offset, facing) / rate;
+    double u = zs_vector_dot(offset, zs_vector_cross(along, second)) / rate;
+    double v = zs_vector_dot(offset, zs_vector_cross(first, along)) / rate;
+    return fabs(rate) > clear * zs_vector_length(along) * zs_vector_length(facing) &&
+           fmin(t, 1 - t) > clear && fmin(fmin(u, v), 1 - u - v) > clear;
+}
+
+typedef struct span {
+    zs_box box;
+    uint32_t first_corner;
+} span;
+
+static span span_of(const zs_mesh *mesh, uint32_t first_corner) {
+    span made = {{{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}}, first_corner};
+    for (int i = 0; i < 9; i++) {
+        double at = mesh->positions[3 * mesh->indices[first_corner + i / 3] + i % 3];
+        made.box.low[i % 3] = fmin(made.box.low[i % 3], at);
+        made.box.high[i % 3] = fmax(made.box.high[i % 3], at);
+    }
+    return made;
+}
+
+static int by_low_x(const void *a, const void *b) {
+    double lead = ((const span *)a)->box.low[0] - ((const span *)b)->box.low[0];
+    return (lead > 0) - (lead < 0);
+}
+
+static size_t crossings_between(const zs_mesh *mesh, const span *a, const span *b) {
+    for (int axis = 1; axis < 3; axis++) {
+        if (a->box.low[axis] > b->box.high[axis] || b->box.low[axis] > a->box.high[axis]) {
+            return 0;
+        }
+    }
+    size_t count = 0;
+    for (uint32_t i = 0; i < 3; i++) {
+        count += pierces(mesh, a->first_corner + i, b->first_corner);
+        count += pierces(mesh, b->first_corner + i, a->first_corner);
+    }
+    return count;
+}
+
+static size_t count_crossed(const zs_mesh *mesh) {
+    size_t count = mesh->triangle_count;
+    span *spans = resized(NULL, count * sizeof *spans);
+    for (uint32_t i = 0; i < count; i++) {
+        spans[i] = span_of(mesh, 3 * i);
+    }
+    qsort(spans, count, sizeof *spans, by_low_x);
+    size_t crossed = 0;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = i + 1; j < count && spans[j].box.low[0] <= spans[i].box.high[0]; j++) {
+            crossed += crossings_between(mesh, &spans[i], &spans[j]);
+        }
+    }
+    free(spans);
+    return crossed;
+}
+
 zs_finished zs_test_finish(const zs_node *shape, zs_recipe recipe) {
     zs_finished result = {0};
     zs_grid_request request = {.holds_solid = !recipe.bounds, .resolution = recipe.resolution};
@@ -138,6 +207,7 @@ zs_finished zs_test_finish(const zs_node *shape, zs_recipe recipe) {
         assert_true(zs_mesh_report_valid(&result.report));
         result.farthest = farthest_from(shape, &result.mesh);
         result.folded = count_folded(&result.mesh);
+        result.crossed = recipe.tolerance > 0 ? count_crossed(&result.mesh) : 0;
     }
     return result;
 }

@@ -21,6 +21,7 @@ typedef struct zs_finished {
     double cell;
     double farthest; // From the surface, of ten points on each triangle, by the reference.
     size_t folded;   // Edges whose two triangles lie back to back.
+    size_t crossed;  // Sides that pass through a triangle. Counted only with a tolerance.
 } zs_finished;
 
 // Fails the test unless the mesh is valid or empty. The caller frees it.

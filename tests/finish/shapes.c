@@ -116,6 +116,14 @@ static void a_wall_thinner_than_the_tolerance_is_not_crossed(void **state) {
     assert_in_range(shell.mesh.triangle_count, 100, 4000);
 }
 
+// Such a sheet ends in wedges that are thinner than any cell.
+static void the_rim_of_a_cut_sheet_is_not_crossed(void **state) {
+    (void)state;
+    zs_finished sheet = finish_scene("return gyroid(9, 0.6) * cylinder(10, 14)",
+                                     (zs_recipe){72, .tolerance = 0.55});
+    assert_int_equal(sheet.crossed, 0);
+}
+
 static void crumbs_are_dropped_and_counted(void **state) {
     (void)state;
     const zs_box bounds = {{-8, -8, -8}, {8, 8, 8}};
@@ -164,6 +172,7 @@ int main(void) {
         cmocka_unit_test(simplifying_keeps_the_tolerance_and_the_volume),
         cmocka_unit_test(a_small_bump_is_not_smoothed_away),
         cmocka_unit_test(a_wall_thinner_than_the_tolerance_is_not_crossed),
+        cmocka_unit_test(the_rim_of_a_cut_sheet_is_not_crossed),
         cmocka_unit_test(crumbs_are_dropped_and_counted),
         cmocka_unit_test(normals_split_at_creases),
     };
