@@ -36,6 +36,7 @@ target_sources(zs_runtime PRIVATE
   finish/simplify.c
   finish/straddle.c
   finish/transfer.c
+  finish/untangle.c
   finish/witnesses.c
   finish/workshop.c
   finish/zone.c

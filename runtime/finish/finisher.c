@@ -102,6 +102,7 @@ static bool thin_out(zs_finisher *finisher, zs_error *error) {
     zs_mark_corners(&shop->draft);
     bool fits = leeway.allowances && leeway.is_crowded && zs_draft_ripen(&shop->draft);
     bool done = (fits || zs_fail_memory(error)) && zs_find_leeway(shop, leeway, error) &&
+                (!finisher->options.sharp || zs_untangle(shop, leeway, error)) &&
                 zs_simplify(shop, leeway, error) &&
                 zs_straddle(shop, leeway, &finisher->tally.deviation, error);
     free(leeway.allowances);

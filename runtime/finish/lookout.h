@@ -34,7 +34,7 @@ void zs_lookout_free(zs_lookout *lookout);
 bool zs_triangle_crosses(const zs_lookout *lookout, uint32_t triangle);
 
 // Whether a triangle that the collapse makes would cross another, before or after that one's own
-// collapse. Since the last refresh, only the collapses in `targets` may have been made.
+// collapse. Collapses since the last refresh that are not in `targets` may hide a crossing.
 bool zs_collapse_crosses(const zs_lookout *lookout, const zs_ring *ring);
 
 #endif

@@ -20,6 +20,9 @@ typedef struct zs_leeway {
 
 bool zs_find_leeway(zs_workshop *shop, zs_leeway leeway, zs_error *error);
 
+// Removes the vertices of creases whose triangles pass through others.
+bool zs_untangle(zs_workshop *shop, zs_leeway leeway, zs_error *error);
+
 // Removes vertices within those allowances. A vertex that stays takes on the least of its own and
 // those that it replaces.
 bool zs_simplify(zs_workshop *shop, zs_leeway leeway, zs_error *error);

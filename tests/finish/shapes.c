@@ -124,6 +124,17 @@ static void the_rim_of_a_cut_sheet_is_not_crossed(void **state) {
     assert_int_equal(sheet.crossed, 0);
 }
 
+static void the_creases_of_an_acute_edge_are_untangled(void **state) {
+    (void)state;
+    const char *lens = "return (sphere(21):move(0, 0, 19.4) * sphere(21):move(0, 0, "
+                       "-19.4)):rotate({ 1, 2, 0.5 }, 37)";
+    assert_int_equal(finish_scene(lens, (zs_recipe){100, true, .tolerance = 0.02}).crossed, 0);
+    const zs_box bounds = {{-8, -12, -3}, {7.3, 5, 12}};
+    zs_finished clipped = finish_scene("return sphere(10):shell(1.2) + torus(9, 3):rotate('x', 40)",
+                                       (zs_recipe){72, true, 0.03, .bounds = &bounds});
+    assert_int_equal(clipped.crossed, 0);
+}
+
 static void crumbs_are_dropped_and_counted(void **state) {
     (void)state;
     const zs_box bounds = {{-8, -8, -8}, {8, 8, 8}};
@@ -173,6 +184,7 @@ int main(void) {
         cmocka_unit_test(a_small_bump_is_not_smoothed_away),
         cmocka_unit_test(a_wall_thinner_than_the_tolerance_is_not_crossed),
         cmocka_unit_test(the_rim_of_a_cut_sheet_is_not_crossed),
+        cmocka_unit_test(the_creases_of_an_acute_edge_are_untangled),
         cmocka_unit_test(crumbs_are_dropped_and_counted),
         cmocka_unit_test(normals_split_at_creases),
     };
