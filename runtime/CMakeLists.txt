@@ -33,6 +33,7 @@ target_sources(zs_runtime PRIVATE
   finish/places.c
   finish/planes.c
   finish/proposal.c
+  finish/scraps.c
   finish/simplify.c
   finish/straddle.c
   finish/transfer.c

@@ -97,9 +97,12 @@ static bool join(zs_finisher *finisher, float top, zs_piece *piece) {
 
 static bool thin_out(zs_finisher *finisher, zs_error *error) {
     zs_workshop *shop = &finisher->shop;
+    if (!zs_drop_scraps(&shop->draft, &finisher->tally.crumbs)) {
+        return zs_fail_memory(error);
+    }
+    zs_mark_corners(&shop->draft);
     size_t room = shop->draft.vertex_count + 1;
     zs_leeway leeway = {malloc(room * sizeof(float)), calloc(room, sizeof(bool))};
-    zs_mark_corners(&shop->draft);
     bool fits = leeway.allowances && leeway.is_crowded && zs_draft_ripen(&shop->draft);
     bool done = (fits || zs_fail_memory(error)) && zs_find_leeway(shop, leeway, error) &&
                 (!finisher->options.sharp || zs_untangle(shop, leeway, error)) &&

@@ -7,6 +7,10 @@
 // Joins the creases that end on either side of the welded seam at this height.
 void zs_join_creases(const zs_draft *draft, float seam);
 
+// Removes the small shells that hold less than a cell's volume, and adds their number to `dropped`.
+// False when memory runs out.
+bool zs_drop_scraps(const zs_draft *draft, uint64_t *dropped);
+
 // Marks the vertices where creases meet, among those that are not yet ripe.
 void zs_mark_corners(const zs_draft *draft);
 

@@ -147,6 +147,19 @@ static void crumbs_are_dropped_and_counted(void **state) {
     }
 }
 
+static void a_scrap_longer_than_a_cell_is_dropped(void **state) {
+    (void)state;
+    const zs_box bounds = {{-8, -8, -8}, {8, 8, 8}};
+    const char *scene =
+        "return sphere(3) + capsule({ 5, 5, -1 }, { 5, 5, 1 }, 0.2) + sphere(1.2):move(-5, 5, 3)";
+    for (int i = 0; i < 4; i++) {
+        zs_finished result =
+            finish_scene(scene, (zs_recipe){16, i / 2, 0.1, i % 2, .bounds = &bounds});
+        assert_int_equal(result.tally.crumbs, 1);
+        assert_int_equal(euler_number(&result), 4);
+    }
+}
+
 static void normals_split_at_creases(void **state) {
     (void)state;
     zs_scene *scene = zs_test_scene("return box(2):rotate('z', 90)", NULL);
@@ -186,6 +199,7 @@ int main(void) {
         cmocka_unit_test(the_rim_of_a_cut_sheet_is_not_crossed),
         cmocka_unit_test(the_creases_of_an_acute_edge_are_untangled),
         cmocka_unit_test(crumbs_are_dropped_and_counted),
+        cmocka_unit_test(a_scrap_longer_than_a_cell_is_dropped),
         cmocka_unit_test(normals_split_at_creases),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
