@@ -76,13 +76,21 @@ static bool plan_layers(slicer *work, const zs_slice_options *options, const cha
            zs_fail(error, "a stack of layers cannot go to standard output");
 }
 
+// Bounds that were found hold the solid, and a volume of values has no caps.
+static bool may_be_newly_clipped(const slicer *work) {
+    const zs_task *task = &work->task;
+    return (task->job.bounds || task->solid->scene->has_bounds) && work->format != SLICE_NPY &&
+           !task->clipped;
+}
+
 static bool sample_layer(slicer *work, zs_field *field, size_t layer, zs_error *error) {
     work->probe.field = field;
     work->probe.fraction = (double)layer / (double)work->layer_count;
     bool done = field && zs_plane_sample(&work->plane, &work->probe,
                                          work->first_z + (double)layer * work->layer, error);
     work->found_solid |= done && work->plane.inside > 0;
-    return done;
+    return done && (!may_be_newly_clipped(work) ||
+                    zs_plane_check_sides(&work->plane, &work->probe, &work->task.clipped, error));
 }
 
 // Called once a layer has been sampled, and before it is saved.
@@ -158,7 +166,8 @@ static bool write_picture(slicer *work, size_t layer, const char *path, zs_error
 
 static bool write_stack(slicer *work, const char *path, zs_error *error) {
     zs_stack stack = {path, work->is_folder, format_names[work->format], 0};
-    bool done = true;
+    bool done = !may_be_newly_clipped(work) ||
+                zs_plane_check_ends(&work->plane, &work->probe, &work->task.clipped, error);
     for (size_t layer = 0; done && layer < work->layer_count; layer++) {
         char *file = zs_stack_add(&stack, error);
         done = file && write_picture(work, layer, file, error);
@@ -194,6 +203,7 @@ bool zs_solid_slice(zs_solid *solid, const zs_job *job, const zs_slice_options *
         zs_plane_create(&work.task.grid, &work.plane, error) && write_slices(&work, path, error);
     free(work.plane.values);
     if (done) {
+        zs_task_give_warnings(&work.task);
         const zs_plane *plane = &work.plane;
         zs_slice_outcome result = {.origin = {plane->origin[0], plane->origin[1], work.first_z},
                                    .cell = plane->cell,

@@ -139,7 +139,7 @@ bool zs_task_check_walls(zs_task *task, zs_error *error) {
     return true;
 }
 
-static void give_warnings(const zs_task *task) {
+void zs_task_give_warnings(const zs_task *task) {
     const zs_outcome *outcome = &task->outcome;
     if (task->clipped) {
         zs_listener_warn(&task->listener, "the solid is clipped by the bounds, and capped there");
@@ -161,7 +161,7 @@ bool zs_task_end(zs_task *task, zs_outcome *outcome, zs_error *error) {
         return zs_fail(error, "no surface: the solid is empty, outside the bounds, or thinner "
                               "than a cell");
     }
-    give_warnings(task);
+    zs_task_give_warnings(task);
     zs_deliver(outcome, &task->outcome);
     return true;
 }

@@ -75,6 +75,55 @@ bool zs_plane_sample(zs_plane *plane, const zs_probe *probe, double z, zs_error 
     return done;
 }
 
+// Just outside the bounds, where a solid that only touches them is not.
+static double beyond_bounds(const zs_grid *grid, int axis, bool high) {
+    double step = fmax(0.01, grid->margin) * grid->cell;
+    return high ? grid->bounds.high[axis] + step : grid->bounds.low[axis] - step;
+}
+
+static void place_around(const zs_plane *plane, const zs_grid *grid, float *points) {
+    size_t index = 0;
+    for (int high = 0; high < 2; high++) {
+        for (size_t row = 0; row < plane->rows; row++) {
+            zs_vector point = zs_plane_point(plane, 0, (long)row);
+            point.x = beyond_bounds(grid, 0, high);
+            zs_vector_store(points, index++, point);
+        }
+        for (size_t column = 0; column < plane->columns; column++) {
+            zs_vector point = zs_plane_point(plane, (long)column, 0);
+            point.y = beyond_bounds(grid, 1, high);
+            zs_vector_store(points, index++, point);
+        }
+    }
+}
+
+bool zs_plane_check_sides(const zs_plane *plane, const zs_probe *probe, bool *clipped,
+                          zs_error *error) {
+    size_t count = 2 * (plane->rows + plane->columns);
+    float *points = calloc(count, sizeof(float[4]));
+    if (!points) {
+        return zs_fail_memory(error);
+    }
+    float *values = points + 3 * count;
+    place_around(plane, probe->grid, points);
+    bool done = zs_field_evaluate(probe->field, points, count, values, NULL, error);
+    for (size_t i = 0; done && i < count; i++) {
+        *clipped |= values[i] < 0;
+    }
+    free(points);
+    return done;
+}
+
+bool zs_plane_check_ends(zs_plane *plane, const zs_probe *probe, bool *clipped, zs_error *error) {
+    bool done = true;
+    for (int high = 0; done && high < 2; high++) {
+        double z = beyond_bounds(probe->grid, 2, high) - plane->nudge.z;
+        done = zs_plane_sample(plane, probe, z, error);
+        *clipped |= plane->inside > 0;
+    }
+    return done;
+}
+
 bool zs_plane_write_png(const zs_plane *plane, const char *path, zs_error *error) {
     uint8_t *pixels = malloc(plane->columns * plane->rows);
     if (!pixels) {

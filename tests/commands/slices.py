@@ -75,6 +75,19 @@ class Slices(CommandTest):
         self.zeroset("slice", name, "-o", "cut.SVG", "--layer", 1)
         self.assertEqual(self.files(), ["cut-00000.svg", "cut-00001.svg", "out", "scene.lua"])
 
+    def test_bounds_that_cut_the_solid_give_a_warning(self):
+        words = ["slice", self.scene("return box(4)"), "--cell", 0.5]
+        for bounds, in_picture, in_stack in [
+            ("-2,-2,-2,2,2,2", False, False),
+            ("-1.9,-3,-3,3,3,3", True, True),
+            ("-3,-3,-3,3,1.9,3", True, True),
+            ("-3,-3,-1.9,3,3,3", False, True),
+            ("-3,-3,-3,3,3,1.9", False, True),
+        ]:
+            for output, clipped in [("a.png", in_picture), ("a.svg", in_picture), ("b", in_stack)]:
+                warnings = self.result(*words, "-o", output, f"--bounds={bounds}")["warnings"]
+                self.assertEqual("clipped" in str(warnings), clipped, (bounds, output))
+
     def test_a_shared_face_leaves_no_gap(self):
         """The cut lies in one such face, and a row of pixels in another."""
         name = self.scene("return box(4, 1.5, 0.3):array(2, { 0, 1.5, 0 }):array(2, { 0, 0, 0.3 })")

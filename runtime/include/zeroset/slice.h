@@ -30,6 +30,13 @@ zs_vector zs_plane_point(const zs_plane *plane, long x, long y);
 
 bool zs_plane_sample(zs_plane *plane, const zs_probe *probe, double z, zs_error *error);
 
+// Sets `clipped` if, at the plane's height, the solid goes on past the bounds' sides.
+bool zs_plane_check_sides(const zs_plane *plane, const zs_probe *probe, bool *clipped,
+                          zs_error *error);
+
+// Sets `clipped` if the solid goes on above or below the bounds. Overwrites the plane.
+bool zs_plane_check_ends(zs_plane *plane, const zs_probe *probe, bool *clipped, zs_error *error);
+
 // White where the plane is inside and black elsewhere, as seen from above.
 bool zs_plane_write_png(const zs_plane *plane, const char *path, zs_error *error);
 
