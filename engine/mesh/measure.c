@@ -53,11 +53,14 @@ bool zs_gauge_add(zs_gauge *gauge, const zs_piece *piece, zs_error *error) {
 }
 
 static void count_shells(zs_gauge *gauge, zs_mesh_measures *measures) {
+    double speck_volume = fmin(gauge->speck_volume, fabs(gauge->volume) / 1000);
     // A set is named by its least member, so going down reaches that last.
     for (size_t vertex = gauge->shells.count; vertex-- > 0;) {
         uint32_t shell = zs_set_find(gauge->shells.items, (uint32_t)vertex);
         if (shell != vertex) {
             gauge->volumes.items[shell] += gauge->volumes.items[vertex];
+        } else if (fabs(gauge->volumes.items[shell]) < speck_volume) {
+            measures->specks++;
         } else if (gauge->volumes.items[shell] > 0) {
             measures->solids++;
         } else {
@@ -65,7 +68,7 @@ static void count_shells(zs_gauge *gauge, zs_mesh_measures *measures) {
         }
     }
     // By Euler's formula, with three edges for every two triangles.
-    uint64_t shells = measures->solids + measures->cavities;
+    uint64_t shells = measures->solids + measures->cavities + measures->specks;
     measures->genus = (2 * shells + gauge->triangles / 2 - gauge->shells.count) / 2;
 }
 

@@ -1,3 +1,4 @@
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +10,7 @@
 enum {
     SAMPLE_POINTS = 1 << 22,
     WALL_STARTS = 1 << 16,
+    SPECK_CELLS = 8,
 };
 
 typedef struct gathering {
@@ -62,6 +64,13 @@ static bool measure_mesh(zs_task *task, size_t part, gathering *found, zs_measur
                               .solids = mesh.solids,
                               .cavities = mesh.cavities,
                               .genus = mesh.genus};
+    if (mesh.specks > 0) {
+        zs_listener_warn(
+            &task->listener,
+            "%" PRIu64 " speck%s under %d cells in volume %s not counted; sampling leaves "
+            "such specks along acute edges, and may add to the genus there",
+            mesh.specks, mesh.specks == 1 ? "" : "s", SPECK_CELLS, mesh.specks == 1 ? "is" : "are");
+    }
     memcpy(measures->centroid, mesh.centroid, sizeof mesh.centroid);
     memcpy(measures->inertia, mesh.inertia, sizeof mesh.inertia);
     return done;
@@ -108,6 +117,7 @@ bool zs_solid_measure(zs_solid *solid, const zs_job *job, size_t part, zs_measur
     const double *high = task.grid.bounds.high;
     gathering found = {
         .gauge.origin = {(low[0] + high[0]) / 2, (low[1] + high[1]) / 2, (low[2] + high[2]) / 2},
+        .gauge.speck_volume = SPECK_CELLS * pow(task.grid.cell, 3),
         .bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}},
         .most_starts = zs_task_affordable_points(&task, WALL_STARTS),
         .stride = 1,

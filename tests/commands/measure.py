@@ -30,6 +30,12 @@ class Measure(CommandTest):
             self.assert_near(found["thinnest_wall"]["thickness"], 0.8, 0.005)
             self.assertLess(math.dist(found["thinnest_wall"]["at"], [0, 9.6, 0]), 0.5)
 
+    def test_specks_along_an_acute_edge_are_no_bodies(self):
+        lens = "(sphere(46):move(0, 0, 45.3) * sphere(46):move(0, 0, -45.3)):rotate({1, 2, 0}, 37)"
+        found = self.measure(f"return {lens} + sphere(0.6):move(0, 0, 4)")
+        self.assertEqual([found["solids"], found["cavities"]], [2, 0])
+        self.assertIn("not counted", str(found["warnings"]))
+
     def test_parts_and_their_overlap(self):
         found = self.measure(TWO_PARTS)
         self.assertEqual([part["name"] for part in found["parts"]], ['a <&" b', "pin"])

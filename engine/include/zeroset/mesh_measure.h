@@ -6,9 +6,10 @@
 #include "zeroset/export.h"
 #include "zeroset/vector.h"
 
-// Starts zeroed, but for its origin, which should lie near the mesh so that no digits are lost.
+// Starts zeroed, but for its first two members.
 typedef struct zs_gauge {
-    zs_vector origin;
+    zs_vector origin;    // Near the mesh, so that no digits are lost.
+    double speck_volume; // A shell of less, and of under a thousandth of the whole, is a speck.
     uint64_t triangles;
     double area;
     double volume;
@@ -25,7 +26,8 @@ typedef struct zs_mesh_measures {
     double inertia[3][3]; // The tensor about the centroid, for a density of 1.
     uint64_t solids;
     uint64_t cavities;
-    uint64_t genus; // Summed over all shells.
+    uint64_t specks; // Counted as neither.
+    uint64_t genus;  // Summed over all shells.
 } zs_mesh_measures;
 
 bool zs_gauge_add(zs_gauge *gauge, const zs_piece *piece, zs_error *error);
