@@ -53,6 +53,7 @@ void zs_finisher_destroy(zs_finisher *finisher) {
     if (finisher) {
         zs_places_free(&finisher->seam_numbers);
         zs_draft_free(&finisher->rim);
+        free(finisher->shop.old_witnesses.items);
         free(finisher);
     }
 }

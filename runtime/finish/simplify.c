@@ -8,6 +8,7 @@
 #include "finish/lookout.h"
 #include "finish/proposal.h"
 #include "finish/steps.h"
+#include "finish/transfer.h"
 #include "finish/witnesses.h"
 
 enum {
@@ -279,6 +280,14 @@ static bool run_rounds(simplifier *work, zs_error *error) {
     return true;
 }
 
+static bool hand_on_witnesses(const simplifier *work) {
+    bool *in_rim = zs_draft_find_rim(work->draft);
+    bool fits = in_rim && zs_witnesses_hand_on(&work->witnesses, work->draft, in_rim,
+                                               &work->shop->old_witnesses);
+    free(in_rim);
+    return fits;
+}
+
 bool zs_simplify(zs_workshop *shop, zs_leeway leeway, zs_error *error) {
     size_t room = shop->draft.vertex_count + 1;
     simplifier work = {
@@ -295,9 +304,11 @@ bool zs_simplify(zs_workshop *shop, zs_leeway leeway, zs_error *error) {
         .trials = malloc((room < BATCH ? room : BATCH) * sizeof *work.trials),
     };
     work.lookout = (zs_lookout){shop, leeway.is_crowded, .targets = work.targets};
-    bool fits = zs_witnesses_create(&work.witnesses, work.draft) && work.proposals && work.states &&
-                work.classes && work.listed && work.chosen && work.trials && work.targets;
-    bool done = (fits || zs_fail_memory(error)) && run_rounds(&work, error);
+    bool fits = zs_witnesses_create(&work.witnesses, work.draft, &shop->old_witnesses) &&
+                work.proposals && work.states && work.classes && work.listed && work.chosen &&
+                work.trials && work.targets;
+    bool done = (fits || zs_fail_memory(error)) && run_rounds(&work, error) &&
+                (hand_on_witnesses(&work) || zs_fail_memory(error));
     zs_witnesses_free(&work.witnesses);
     zs_lookout_free(&work.lookout);
     free(work.targets);

@@ -4,6 +4,7 @@
 #include "finish/lookout.h"
 #include "finish/planes.h"
 #include "finish/steps.h"
+#include "finish/transfer.h"
 
 enum {
     ROUNDS = 2,
@@ -36,6 +37,7 @@ typedef struct straddler {
     zs_lookout lookout;
     ZS_ARRAY(fit) fits;
     uint32_t *fit_of; // For each triangle.
+    bool *in_rim;     // For each, whether it may yet change with the next slab.
     ZS_ARRAY(uint32_t) movers;
     float (*elsewhere)[3]; // For each mover, the position that it does not have now.
     uint32_t *mover_of;    // For each vertex that has moved in this round, or ZS_NO_INDEX.
@@ -217,11 +219,26 @@ static bool run_round(straddler *work, zs_error *error) {
     return keep_harmless_moves(work, error);
 }
 
+// A vertex moves only once: as the first of its triangles is written, which locks it.
+static bool is_due(const straddler *work, uint32_t vertex) {
+    zs_ring ring;
+    if (!zs_draft_is(work->draft, vertex, ZS_VERTEX_RIPE) ||
+        !zs_draft_ring(work->draft, vertex, &ring)) {
+        return false;
+    }
+    bool due = false;
+    for (int i = 0; i < ring.count; i++) {
+        due |= !work->in_rim[ring.spokes[i] / 3];
+    }
+    return due;
+}
+
 static bool list_survivors(straddler *work) {
     const zs_draft *draft = work->draft;
     work->fit_of = malloc((draft->triangle_count + 1) * sizeof *work->fit_of);
     work->mover_of = malloc((draft->vertex_count + 1) * sizeof *work->mover_of);
-    bool fits = work->fit_of && work->mover_of;
+    work->in_rim = zs_draft_find_rim(draft);
+    bool fits = work->fit_of && work->mover_of && work->in_rim;
     for (uint32_t triangle = 0; fits && triangle < draft->triangle_count; triangle++) {
         work->fit_of[triangle] = (uint32_t)work->fits.count;
         fits = zs_draft_triangle(draft, triangle)[0] == ZS_NO_INDEX ||
@@ -229,9 +246,7 @@ static bool list_survivors(straddler *work) {
     }
     for (uint32_t vertex = 0; fits && vertex < draft->vertex_count; vertex++) {
         work->mover_of[vertex] = ZS_NO_INDEX;
-        fits = !zs_draft_is(draft, vertex, ZS_VERTEX_RIPE) ||
-               zs_draft_is(draft, vertex, ZS_VERTEX_REMOVED | ZS_VERTEX_LOCKED) ||
-               zs_array_push(&work->movers, vertex);
+        fits = !is_due(work, vertex) || zs_array_push(&work->movers, vertex);
     }
     work->elsewhere = malloc((work->movers.count + 1) * sizeof *work->elsewhere);
     return fits && work->elsewhere;
@@ -251,15 +266,14 @@ bool zs_straddle(zs_workshop *shop, zs_leeway leeway, double *deviation, zs_erro
     }
     for (size_t i = 0; done && i < work.fits.count; i++) {
         const fit *entry = &work.fits.items[i];
-        const uint32_t *corners = zs_draft_triangle(work.draft, entry->triangle);
-        bool is_final = zs_draft_flags(work.draft, corners, 3) & ZS_VERTEX_RIPE;
-        if (is_final && isfinite(entry->largest)) {
+        if (!work.in_rim[entry->triangle] && isfinite(entry->largest)) {
             *deviation = fmax(*deviation, entry->largest);
         }
     }
     zs_lookout_free(&work.lookout);
     free(work.fits.items);
     free(work.fit_of);
+    free(work.in_rim);
     free(work.movers.items);
     free(work.elsewhere);
     free(work.mover_of);

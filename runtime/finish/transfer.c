@@ -118,6 +118,19 @@ static bool is_selected(const zs_draft *draft, const uint8_t *depths, size_t tri
     return corners[0] != ZS_NO_INDEX && (least_depth(depths, corners) < RIM_DEPTH) == in_rim;
 }
 
+bool *zs_draft_find_rim(const zs_draft *draft) {
+    uint8_t *depths = calloc(draft->vertex_count + 1, 1);
+    bool *in_rim = depths ? calloc(draft->triangle_count + 1, sizeof *in_rim) : NULL;
+    if (in_rim) {
+        find_depths(draft, depths);
+        for (size_t triangle = 0; triangle < draft->triangle_count; triangle++) {
+            in_rim[triangle] = is_selected(draft, depths, triangle, true);
+        }
+    }
+    free(depths);
+    return in_rim;
+}
+
 // Reuses `renamed`, and leaves `indices` to the caller.
 static bool select_triangles(const zs_draft *draft, const uint8_t *depths, bool in_rim,
                              selection *chosen) {

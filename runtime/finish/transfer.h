@@ -23,4 +23,8 @@ typedef struct zs_release {
 // mesh.
 bool zs_draft_release(zs_draft *draft, const zs_release *release, zs_piece *piece, zs_draft *rim);
 
+// For each triangle, whether a release would hold it back. Those will end the next draft, in the
+// same order. The caller frees the result, which is NULL when memory runs out.
+bool *zs_draft_find_rim(const zs_draft *draft);
+
 #endif

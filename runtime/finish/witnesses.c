@@ -16,19 +16,72 @@ typedef struct fan {
     blade blades[ZS_MAX_RING];
 } fan;
 
-bool zs_witnesses_create(zs_witnesses *witnesses, const zs_draft *draft) {
+static void add_witness(zs_witnesses *witnesses, uint32_t witness, size_t triangle) {
+    witnesses->next[witness] = witnesses->first[triangle];
+    witnesses->first[triangle] = witness;
+}
+
+bool zs_witnesses_create(zs_witnesses *witnesses, const zs_draft *draft, zs_old_witnesses *old) {
     size_t size = (draft->triangle_count + 1) * sizeof *witnesses->first;
-    witnesses->first = malloc(size);
-    witnesses->next = malloc((draft->vertex_count + 1) * sizeof *witnesses->next);
-    if (witnesses->first) {
-        memset(witnesses->first, 0xff, size);
+    *witnesses = (zs_witnesses){
+        .first = malloc(size),
+        .next = malloc((draft->vertex_count + old->count + 1) * sizeof *witnesses->next),
+        .old = *old,
+    };
+    *old = (zs_old_witnesses){0};
+    if (!witnesses->first || !witnesses->next) {
+        return false;
     }
-    return witnesses->first && witnesses->next;
+    memset(witnesses->first, 0xff, size);
+    for (uint32_t i = 0; i < witnesses->old.count; i++) {
+        add_witness(witnesses, draft->vertex_count + i,
+                    draft->triangle_count - witnesses->old.items[i].from_end);
+    }
+    return true;
+}
+
+static zs_vector position_of(const zs_witnesses *witnesses, const zs_draft *draft,
+                             uint32_t witness) {
+    return witness < draft->vertex_count
+               ? zs_draft_position(draft, witness)
+               : zs_vector_load(witnesses->old.items[witness - draft->vertex_count].position, 0);
+}
+
+static size_t count_in_rim(const zs_witnesses *witnesses, const zs_draft *draft,
+                           const bool *in_rim) {
+    size_t count = 0;
+    for (size_t triangle = 0; triangle < draft->triangle_count; triangle++) {
+        for (uint32_t witness = witnesses->first[triangle];
+             in_rim[triangle] && witness != ZS_NO_INDEX; witness = witnesses->next[witness]) {
+            count++;
+        }
+    }
+    return count;
+}
+
+bool zs_witnesses_hand_on(const zs_witnesses *witnesses, const zs_draft *draft, const bool *in_rim,
+                          zs_old_witnesses *kept) {
+    // The rim's triangles may reach back over many slabs, but must take no more memory than one.
+    size_t stride = 1 + count_in_rim(witnesses, draft, in_rim) / (draft->vertex_count + 1);
+    size_t seen = 0;
+    zs_old_witness next = {0};
+    bool fits = true;
+    for (size_t triangle = draft->triangle_count; fits && triangle-- > 0;) {
+        next.from_end += in_rim[triangle];
+        for (uint32_t witness = witnesses->first[triangle];
+             fits && in_rim[triangle] && witness != ZS_NO_INDEX;
+             witness = witnesses->next[witness]) {
+            zs_vector_store(next.position, 0, position_of(witnesses, draft, witness));
+            fits = seen++ % stride != 0 || zs_array_push(kept, next);
+        }
+    }
+    return fits;
 }
 
 void zs_witnesses_free(zs_witnesses *witnesses) {
     free(witnesses->first);
     free(witnesses->next);
+    free(witnesses->old.items);
 }
 
 // Blade i replaces the triangle of spoke i + 1.
@@ -104,7 +157,7 @@ bool zs_witnesses_allow(const zs_witnesses *witnesses, const zs_draft *draft, co
     for (int i = 0; allowed && i < ring->count; i++) {
         for (uint32_t witness = witnesses->first[ring->spokes[i] / 3];
              allowed && witness != ZS_NO_INDEX; witness = witnesses->next[witness]) {
-            allowed = is_near(&made, zs_draft_position(draft, witness), limit);
+            allowed = is_near(&made, position_of(witnesses, draft, witness), limit);
         }
     }
     return allowed;
@@ -129,11 +182,9 @@ void zs_witnesses_reassign(zs_witnesses *witnesses, const zs_draft *draft, const
     for (int i = 0; i <= ring->count; i++) {
         for (uint32_t witness = lists[i], next; witness != ZS_NO_INDEX; witness = next) {
             double squared;
-            int nearest = nearest_blade(&made, zs_draft_position(draft, witness), &squared);
-            uint32_t *first = &witnesses->first[ring->spokes[nearest + 1] / 3];
+            int nearest = nearest_blade(&made, position_of(witnesses, draft, witness), &squared);
             next = witnesses->next[witness];
-            witnesses->next[witness] = *first;
-            *first = witness;
+            add_witness(witnesses, witness, ring->spokes[nearest + 1] / 3);
         }
     }
 }

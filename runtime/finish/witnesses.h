@@ -7,11 +7,13 @@
 
 // Linked lists, which end in ZS_NO_INDEX.
 typedef struct zs_witnesses {
-    uint32_t *first; // For each triangle.
-    uint32_t *next;  // For each vertex.
+    uint32_t *first;      // For each triangle.
+    uint32_t *next;       // For each vertex.
+    zs_old_witnesses old; // Numbered after the vertices.
 } zs_witnesses;
 
-bool zs_witnesses_create(zs_witnesses *witnesses, const zs_draft *draft);
+// Takes over the old ones.
+bool zs_witnesses_create(zs_witnesses *witnesses, const zs_draft *draft, zs_old_witnesses *old);
 void zs_witnesses_free(zs_witnesses *witnesses);
 
 // Whether collapsing the ring would leave its centre and its witnesses within `limit` of the mesh.
@@ -22,5 +24,9 @@ bool zs_witnesses_allow(const zs_witnesses *witnesses, const zs_draft *draft, co
 // Rings that share no triangle may be handled at the same time.
 void zs_witnesses_reassign(zs_witnesses *witnesses, const zs_draft *draft, const zs_ring *ring,
                            bool with_centre);
+
+// Keeps those of the rim's triangles for the next slab. False when memory runs out.
+bool zs_witnesses_hand_on(const zs_witnesses *witnesses, const zs_draft *draft, const bool *in_rim,
+                          zs_old_witnesses *kept);
 
 #endif

@@ -5,8 +5,17 @@
 #include "draft/faults.h"
 #include "zeroset/probe.h"
 
+// A vertex that was removed from the slab below, and that the rim must stay near.
+typedef struct zs_old_witness {
+    float position[3];
+    uint32_t from_end; // Its triangle, counted back from the end of the draft.
+} zs_old_witness;
+
+typedef ZS_ARRAY(zs_old_witness) zs_old_witnesses;
+
 typedef struct zs_workshop {
     zs_draft draft;
+    zs_old_witnesses old_witnesses;
     zs_probe probe;
     double cell;
     double tolerance;

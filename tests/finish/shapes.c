@@ -100,6 +100,16 @@ static void simplifying_keeps_the_tolerance_and_the_volume(void **state) {
     assert_near(ball.report.volume, 4000 * M_PI / 3, 4);
 }
 
+static void slabs_keep_the_tolerance(void **state) {
+    (void)state;
+    const char *vase = "return regular_polygon(6, 10):extrude(30):twist(3):shell(0.8) - box(40, "
+                       "40, 4):move(0, 0, 15)";
+    zs_finished result = finish_scene(vase, (zs_recipe){128, true, 0.3, .slab_layers = 1});
+    assert_near(result.report.volume, 1453.2, 5);
+    result = finish_scene("return sphere(10)", (zs_recipe){128, true, 0.05, .slab_layers = 1});
+    assert_near(result.farthest, 0, 0.05);
+}
+
 static void a_small_bump_is_not_smoothed_away(void **state) {
     (void)state;
     zs_finished result = finish_scene("return box(20, 20, 2) + sphere(0.6):move(3, 4, 1)",
@@ -194,6 +204,7 @@ int main(void) {
         cmocka_unit_test(shallow_creases_are_kept),
         cmocka_unit_test(solids_that_touch_stay_manifold),
         cmocka_unit_test(simplifying_keeps_the_tolerance_and_the_volume),
+        cmocka_unit_test(slabs_keep_the_tolerance),
         cmocka_unit_test(a_small_bump_is_not_smoothed_away),
         cmocka_unit_test(a_wall_thinner_than_the_tolerance_is_not_crossed),
         cmocka_unit_test(the_rim_of_a_cut_sheet_is_not_crossed),
