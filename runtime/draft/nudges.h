@@ -31,15 +31,24 @@ ZS_INLINE bool zs_is_displaced(const zs_mender *mender, unsigned vertex) {
     return false;
 }
 
-// That is, one whose area could be all rounding.
+// Whether a triangle with these sides from one corner has an area that could be all rounding.
+// Moving its tip cannot open a needle, so the other corners see that angle too, and sooner.
+ZS_INLINE bool zs_is_flat_from(zs_xyz a, zs_xyz b) {
+    zs_xyz facing = zs_xyz_cross(a, b);
+    zs_xyz across = zs_xyz_subtract(a, b);
+    float size = zs_xyz_dot(facing, facing);
+    float longer = zs_real_max(zs_xyz_dot(a, a), zs_xyz_dot(b, b));
+    return size <= 1e-12f * zs_xyz_dot(a, a) * zs_xyz_dot(b, b) ||
+           size <= 1e-11f * longer * zs_xyz_dot(across, across);
+}
+
 ZS_INLINE bool zs_has_flat_triangle(const zs_draft *draft, unsigned vertex) {
     unsigned spoke = draft->vertices[vertex].spoke;
     bool is_flat = false;
     do {
         zs_xyz a = zs_draft_offset(draft, vertex, zs_draft_head(draft, spoke));
         zs_xyz b = zs_draft_offset(draft, vertex, zs_draft_apex(draft, spoke));
-        zs_xyz facing = zs_xyz_cross(a, b);
-        is_flat |= zs_xyz_dot(facing, facing) <= 1e-12f * zs_xyz_dot(a, a) * zs_xyz_dot(b, b);
+        is_flat |= zs_is_flat_from(a, b);
         spoke = zs_draft_next_spoke(draft, spoke);
     } while (spoke != draft->vertices[vertex].spoke);
     return is_flat;

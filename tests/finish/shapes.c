@@ -81,6 +81,14 @@ static void solids_that_touch_stay_manifold(void **state) {
     }
 }
 
+// Two features land on the cone's tip, a float apart.
+static void a_needle_of_a_triangle_is_opened(void **state) {
+    (void)state;
+    const char *scene = "return cone(5, 0, 16):rotate('y', 90):move(0, 2, -1) + (struts(5, 0.32, { "
+                        "cell = 'octet' }) * sphere(6)):rotate('x', 45):move(2, -1, -2)";
+    assert_true(finish_scene(scene, (zs_recipe){61, .sharp = true}).report.volume > 400);
+}
+
 static void simplifying_keeps_the_tolerance_and_the_volume(void **state) {
     (void)state;
     const char *plate = "return box(40, 30, 5):rotate('x', 10) - cylinder(5, 30)";
@@ -203,6 +211,7 @@ int main(void) {
         cmocka_unit_test(curved_creases_and_caps_are_kept),
         cmocka_unit_test(shallow_creases_are_kept),
         cmocka_unit_test(solids_that_touch_stay_manifold),
+        cmocka_unit_test(a_needle_of_a_triangle_is_opened),
         cmocka_unit_test(simplifying_keeps_the_tolerance_and_the_volume),
         cmocka_unit_test(slabs_keep_the_tolerance),
         cmocka_unit_test(a_small_bump_is_not_smoothed_away),
