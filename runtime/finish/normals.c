@@ -5,7 +5,6 @@
 
 #include "finish/steps.h"
 #include "zeroset/adjacency.h"
-#include "zeroset/pages.h"
 
 static zs_vector corner_position(const zs_mesh *mesh, uint32_t corner) {
     return zs_vector_load(mesh->positions, mesh->indices[corner]);
@@ -33,7 +32,7 @@ static bool place_readings(const zs_mesh *mesh, double cell, zs_readings *readin
 }
 
 static void *copy_with_room(const void *items, size_t size, size_t room) {
-    void *copy = zs_prefer_huge_pages(malloc(room + 1), room);
+    void *copy = malloc(room + 1);
     return copy ? memcpy(copy, items, size) : NULL;
 }
 
