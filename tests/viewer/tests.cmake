@@ -27,6 +27,8 @@ if(TARGET zs_window)
   else()
     zs_add_script_test(window)
   endif()
+  # Its search for leaks reads the whole GPU's free memory, which other tests would change.
+  set_tests_properties(viewer/window PROPERTIES RUN_SERIAL ON)
   if(ZEROSET_SANITIZE MATCHES address)
     set_tests_properties(viewer/window PROPERTIES ENVIRONMENT
       ZEROSET_SANITIZED_PRELOAD=$<TARGET_FILE:keep_loaded>)
