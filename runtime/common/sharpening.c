@@ -77,22 +77,24 @@ static bool make_room_in_mesh(zs_sharpener *self) {
     if (!zs_check_mesh_size(vertices, triangles, self->error)) {
         return false;
     }
-    // Settling writes normals, whether or not the mesher did.
-    bool has_normals = self->job->options.normals || work->normals;
     const unsigned *plain = work->plain;
     work->positions = grow_triples(self, ZS_SHARP_POSITIONS, vertices, plain[ZS_VERTICES]);
     work->normals =
-        grow_triples(self, ZS_SHARP_NORMALS, vertices, has_normals ? plain[ZS_VERTICES] : 0);
+        grow_triples(self, ZS_SHARP_NORMALS, vertices, work->has_normals ? plain[ZS_VERTICES] : 0);
     work->indices = grow_triples(self, ZS_SHARP_INDICES, triangles, plain[ZS_TRIANGLES]);
     return work->positions && work->normals && work->indices;
 }
 
 // Usually about an eighth of the bricks are suspect.
-static bool settle(zs_sharpener *self) {
+static bool settle_suspects(zs_sharpener *self) {
     uint64_t bricks = self->work.brick_count;
+    return self->methods->run(self, ZS_PASS_SETTLE, ZS_SETTLING_SHARES * (bricks / 7 + 4096));
+}
+
+static bool settle(zs_sharpener *self) {
     return make_room_in_mesh(self) && reserve(self, ZS_SHARP_BRICKS, lay_out_bricks) &&
-           self->methods->run(self, ZS_PASS_SCREEN, bricks) &&
-           self->methods->run(self, ZS_PASS_SETTLE, ZS_SETTLING_SHARES * (bricks / 7 + 4096));
+           self->methods->run(self, ZS_PASS_SCREEN, self->work.brick_count) &&
+           settle_suspects(self);
 }
 
 static const zs_sharp_counters *try_fans(zs_sharpener *self) {
@@ -105,7 +107,8 @@ static const zs_sharp_counters *try_fans(zs_sharpener *self) {
     return ok ? methods->count(self) : NULL;
 }
 
-// A search that ran out of room has changed nothing, and has counted what it needs.
+// A search that ran out of room has changed nothing, and has counted what it needs. A mesh without
+// normals loses the few that settling read as its arrays grow, so those are read again.
 static const zs_sharp_counters *make_fans(zs_sharpener *self) {
     zs_sharpening *work = &self->work;
     const zs_sharp_counters *counted = try_fans(self);
@@ -114,7 +117,7 @@ static const zs_sharp_counters *make_fans(zs_sharpener *self) {
     }
     work->patch_room = counted->patches;
     bool ok = zs_check_mesh_size(0, ZS_PATCH_PARTS * (uint64_t)work->patch_room, self->error) &&
-              make_room_in_mesh(self) &&
+              make_room_in_mesh(self) && (work->has_normals || settle_suspects(self)) &&
               self->methods->clear(self, &work->counters->patches, sizeof(unsigned));
     return ok ? try_fans(self) : NULL;
 }
@@ -161,6 +164,7 @@ static void begin(zs_sharpening *work, const zs_mesh_job *job, const zs_mesh *me
     work->plain[ZS_TRIANGLES] = (unsigned)mesh->triangle_count;
     work->per_cell = 1 / job->lattice.cell;
     work->settles_all = job->options.settled;
+    work->has_normals = job->options.normals;
     unsigned usual = (unsigned)zs_usual_features(mesh->vertex_count);
     work->patch_room = work->patch_room > usual ? work->patch_room : usual;
 }

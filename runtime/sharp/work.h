@@ -59,6 +59,7 @@ typedef struct zs_sharpening {
 
     float per_cell;
     bool settles_all;
+    bool has_normals;    // If not, only settled vertices have theirs, and nobody wants those later.
     unsigned patch_room; // If this proves too small, later passes do nothing.
 
     // These start zeroed.

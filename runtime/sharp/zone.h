@@ -124,7 +124,9 @@ ZS_INLINE void zs_close_holes(const zs_sharpening *work, unsigned item) {
         zs_u64 from = vertex_end + item;
         zs_u64 to = zs_final_place(work, ZS_VERTICES, vertex_end, vertex_end + item);
         zs_xyz_store(work->positions + 3 * to, zs_xyz_load(work->positions + 3 * from));
-        zs_xyz_store(work->normals + 3 * to, zs_xyz_load(work->normals + 3 * from));
+        if (work->has_normals) {
+            zs_xyz_store(work->normals + 3 * to, zs_xyz_load(work->normals + 3 * from));
+        }
     }
     if (zs_is_selected(gone, ZS_TRIANGLES, item)) {
         return;

@@ -151,6 +151,23 @@ static void clutter_as_fine_as_the_grid_stays_valid(void **state) {
     zs_scene_destroy(scene);
 }
 
+// A new back end has too little room for so many features, and grows its arrays midway.
+static void normals_change_no_vertex(void **state) {
+    (void)state;
+    zs_scene *scene = zs_test_scene(drilled, NULL);
+    zs_grid grid = zs_test_grid(1, 64);
+    zs_mesh expected = zs_test_mesh(backend, scene->shape, &grid, &interpreted, &sharp);
+    assert_true(count_crease_vertices(&expected) > expected.vertex_count / 16);
+    free(expected.normals);
+    expected.normals = NULL;
+    zs_backend *fresh = zs_test_backend(zs_backend_describe(backend).name);
+    zs_mesh_options bare = {.sharp = true};
+    zs_test_same_mesh(zs_test_mesh(fresh, scene->shape, &grid, &interpreted, &bare), &expected);
+    zs_backend_close(fresh);
+    zs_mesh_free(&expected);
+    zs_scene_destroy(scene);
+}
+
 // Lends the arrays of a larger mesh, and notes the counts in it.
 static bool lend_arrays(void *user, zs_mesh *mesh, zs_error *error) {
     (void)error;
@@ -215,6 +232,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(screening_misses_no_small_detail),
         cmocka_unit_test(crumbs_leave_no_holes_in_the_arrays),
         cmocka_unit_test(clutter_as_fine_as_the_grid_stays_valid),
+        cmocka_unit_test(normals_change_no_vertex),
         cmocka_unit_test(a_target_gets_the_same_mesh),
         cmocka_unit_test(any_limit_gives_the_same_mesh_or_a_refusal),
     };
