@@ -111,15 +111,25 @@ class Viewer:
         self.window = self.xdotool("search", "--sync", "--name", " - zeroset$").split()[0]
         self.xdotool("windowmove", self.window, 0, 0, "windowfocus", "--sync", self.window)
 
+    def _next_event(self, seconds):
+        event = self.events.get(timeout=seconds)
+        assert event, f"the viewer exited with {self.process.wait()}"
+        self.history.append(event)
+        return event
+
     def wait(self, name, where=lambda event: True, **fields):
         """Returns the next event of this name that has these fields. Fails on a stray error."""
         deadline = time.monotonic() + PATIENCE
         while True:
-            event = self.events.get(timeout=max(deadline - time.monotonic(), 0))
-            assert event, f"the viewer exited with {self.process.wait()}"
-            self.history.append(event)
+            event = self._next_event(max(deadline - time.monotonic(), 0))
             if event["event"] == name and fields.items() <= event.items() and where(event):
                 return event
+            assert event["event"] != "error", event["message"]
+
+    def catch_up(self):
+        """Passes over the events so far, so that no later wait takes one for an answer."""
+        while not self.events.empty():
+            event = self._next_event(0)
             assert event["event"] != "error", event["message"]
 
     def wait_for_mesh(self, **parameters):

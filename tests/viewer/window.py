@@ -96,6 +96,7 @@ class WindowTest(unittest.TestCase):
         viewer.picture_when(lambda image: area(body(image)) < 15000, PICTURE)
         viewer.keys("Escape")
         viewer.picture_when(lambda image: area(body(image)) > 40000, PICTURE)
+        viewer.catch_up()
         return viewer
 
     def silhouette(self):
