@@ -11,8 +11,9 @@ enum {
 
 static const double share_of_gap = 0.4;
 static const double acute_cosine = -0.2; // Between the normals of an edge of under 78 degrees.
-static const double least_reach =
-    1.5; // In cells. The grid may bend sides this near toward each other.
+
+// In cells. The grid may bend sides this near toward each other.
+static const double least_reach = 1.5;
 
 // Reads at `depth` along each normal, which is inward when negative.
 static bool look_along_normals(zs_workshop *shop, size_t first, size_t count, double depth,
