@@ -22,8 +22,8 @@ void zs_host_chain(zs_host_mender *host);
 void zs_host_link(zs_host_mender *host);
 
 // As in draft/mend.h.
-void zs_host_drop_crumbs(zs_host_mender *host);
 void zs_host_unfold(zs_host_mender *host);
+void zs_host_drop_crumbs(zs_host_mender *host);
 bool zs_host_separate_vertices(zs_host_mender *host, zs_error *error);
 
 #endif

@@ -45,8 +45,8 @@ static bool visit_items(void *context, size_t begin, size_t end, zs_cpu_worker *
 static bool mend(const sharpener *state) {
     zs_host_mender host = {state->base.work.mender, state->cpu->base.threads};
     zs_host_link(&host);
-    zs_host_drop_crumbs(&host);
     zs_host_unfold(&host);
+    zs_host_drop_crumbs(&host);
     return zs_host_separate_vertices(&host, state->base.error);
 }
 

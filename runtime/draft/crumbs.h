@@ -1,8 +1,9 @@
-// Finds and removes closed shells that are smaller than a cell.
+// Finds and removes closed shells of few vertices that hold less than a cell's volume. They may be
+// longer than a cell: along an acute edge, mending leaves them flat, and so folded.
 #ifndef ZEROSET_DRAFT_CRUMBS_H
 #define ZEROSET_DRAFT_CRUMBS_H
 
-#include "draft/edits.h"
+#include "draft/faults.h"
 #include "draft/mender.h"
 
 // Six on the edges around one sample, and one for each of the eight cells there.
@@ -13,15 +14,11 @@ typedef struct zs_crumb {
     int count;
 } zs_crumb;
 
-// Adds the vertex unless it is there. False if it shows the shell to be no crumb.
-ZS_INLINE bool zs_crumb_add(const zs_draft *draft, zs_crumb *crumb, unsigned vertex) {
+// Adds the vertex unless it is there. False if the shell has too many for a crumb.
+ZS_INLINE bool zs_crumb_add(zs_crumb *crumb, unsigned vertex) {
     for (int i = 0; i < crumb->count; i++) {
         if (crumb->vertices[i] == vertex) {
             return true;
-        }
-        zs_xyz apart = zs_draft_offset(draft, crumb->vertices[i], vertex);
-        if (fabsf(apart.x) >= 1 || fabsf(apart.y) >= 1 || fabsf(apart.z) >= 1) {
-            return false;
         }
     }
     if (crumb->count == ZS_MOST_CRUMB_VERTICES) {
@@ -43,7 +40,7 @@ ZS_INLINE bool zs_gather_crumb(const zs_draft *draft, unsigned start, zs_crumb *
         unsigned spoke = first;
         do {
             unsigned neighbour = zs_draft_head(draft, spoke);
-            if (neighbour < start || !zs_crumb_add(draft, crumb, neighbour)) {
+            if (neighbour < start || !zs_crumb_add(crumb, neighbour)) {
                 return false;
             }
             spoke = zs_draft_next_spoke(draft, spoke);
@@ -52,10 +49,27 @@ ZS_INLINE bool zs_gather_crumb(const zs_draft *draft, unsigned start, zs_crumb *
     return true;
 }
 
+// In cells. Each triangle is met at each of its three corners.
+ZS_INLINE float zs_crumb_volume(const zs_draft *draft, const zs_crumb *crumb) {
+    float sum = 0;
+    for (int i = 0; i < crumb->count; i++) {
+        unsigned vertex = crumb->vertices[i];
+        zs_xyz offset = zs_draft_offset(draft, crumb->vertices[0], vertex);
+        unsigned spoke = draft->vertices[vertex].spoke;
+        do {
+            sum += zs_xyz_dot(offset, zs_facing_of(draft, vertex, zs_draft_head(draft, spoke),
+                                                   zs_draft_apex(draft, spoke)));
+            spoke = zs_draft_next_spoke(draft, spoke);
+        } while (spoke != draft->vertices[vertex].spoke);
+    }
+    return fabsf(sum) / (3 * 6);
+}
+
 // Lists the vertex if it is the first of a crumb.
 ZS_INLINE void zs_find_crumb(const zs_mender *mender, unsigned vertex) {
     zs_crumb crumb;
-    if (zs_gather_crumb(&mender->draft, vertex, &crumb)) {
+    if (zs_gather_crumb(&mender->draft, vertex, &crumb) &&
+        zs_crumb_volume(&mender->draft, &crumb) < 1) {
         mender->listed[zs_atomic_add(&mender->counters->crumbs, 1U)] = vertex;
     }
 }

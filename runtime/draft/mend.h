@@ -15,13 +15,6 @@ ZS_INLINE void zs_link_draft(zs_mender *mender) {
     ZS_FOR_ALL(mender, mender->draft.vertex_count, 1, zs_link_vertex);
 }
 
-ZS_INLINE void zs_drop_crumbs(zs_mender *mender) {
-    ZS_FOR_ALL(mender, mender->draft.vertex_count, 1, zs_find_crumb);
-    if (mender->counters->crumbs > 0) {
-        ZS_FOR_ALL(mender, mender->counters->crumbs, 1, zs_drop_crumb);
-    }
-}
-
 // False if no edit would help.
 ZS_INLINE bool zs_run_editing_round(zs_mender *mender) {
     ZS_FOR_ALL(mender, mender->draft.triangle_count, 1, zs_list_faulty);
@@ -44,6 +37,13 @@ ZS_INLINE void zs_unfold(zs_mender *mender) {
         mender->careful = mender->round < half;
         bool helped = zs_run_editing_round(mender);
         mender->round += helped ? 1 : half - mender->round % half;
+    }
+}
+
+ZS_INLINE void zs_drop_crumbs(zs_mender *mender) {
+    ZS_FOR_ALL(mender, mender->draft.vertex_count, 1, zs_find_crumb);
+    if (mender->counters->crumbs > 0) {
+        ZS_FOR_ALL(mender, mender->counters->crumbs, 1, zs_drop_crumb);
     }
 }
 

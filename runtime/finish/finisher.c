@@ -117,12 +117,12 @@ static bool thin_out(zs_finisher *finisher, zs_error *error) {
 static bool edit_linked(zs_finisher *finisher, zs_host_mender *host, zs_error *error) {
     zs_host_chain(host);
     zs_host_link(host);
-    zs_host_drop_crumbs(host);
-    finisher->tally.crumbs += host->mender.counters->crumbs;
     if (finisher->options.sharp && !isnan(finisher->seam)) {
         zs_join_creases(&host->mender.draft, finisher->seam);
     }
     zs_host_unfold(host);
+    zs_host_drop_crumbs(host);
+    finisher->tally.crumbs += host->mender.counters->crumbs;
     return (finisher->options.tolerance == 0 || thin_out(finisher, error)) &&
            zs_host_separate_vertices(host, error);
 }

@@ -1,5 +1,5 @@
 // A scrap is a small closed shell that holds less than a cell's volume. Along an acute edge the
-// grid leaves many that are too long to count as crumbs, the more so once they are sharpened.
+// grid leaves many that have too many vertices to be found as crumbs.
 #include <stdlib.h>
 
 #include "finish/steps.h"

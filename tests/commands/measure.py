@@ -34,6 +34,10 @@ class Measure(CommandTest):
         lens = "(sphere(46):move(0, 0, 45.3) * sphere(46):move(0, 0, -45.3)):rotate({1, 2, 0}, 37)"
         found = self.measure(f"return {lens} + sphere(0.6):move(0, 0, 4)")
         self.assertEqual([found["solids"], found["cavities"]], [2, 0])
+
+    def test_a_speck_too_large_to_drop_is_named(self):
+        found = self.measure("return sphere(10) + sphere(0.35):move(0, 0, 11)")
+        self.assertEqual(found["solids"], 1)
         self.assertIn("not counted", str(found["warnings"]))
 
     def test_parts_and_their_overlap(self):

@@ -165,6 +165,18 @@ static void crumbs_are_dropped_and_counted(void **state) {
     }
 }
 
+// The grid finds the edge in scraps, which sharpening stretches and mending then flattens.
+static void a_knife_edge_leaves_no_folded_scraps(void **state) {
+    (void)state;
+    const char *knife = "return polygon { { 0, 0 }, { 20, 0 }, { 19.3, 5.2 } }:extrude(15)"
+                        ":rotate({ 1, 2, 3 }, 37)";
+    for (int layers = 0; layers <= 4; layers += 4) {
+        zs_finished result = finish_scene(knife, (zs_recipe){100, true, .slab_layers = layers});
+        assert_true(result.tally.crumbs > 0);
+        assert_int_equal(result.folded, 0);
+    }
+}
+
 static void a_scrap_longer_than_a_cell_is_dropped(void **state) {
     (void)state;
     const zs_box bounds = {{-8, -8, -8}, {8, 8, 8}};
@@ -219,6 +231,7 @@ int main(void) {
         cmocka_unit_test(the_rim_of_a_cut_sheet_is_not_crossed),
         cmocka_unit_test(the_creases_of_an_acute_edge_are_untangled),
         cmocka_unit_test(crumbs_are_dropped_and_counted),
+        cmocka_unit_test(a_knife_edge_leaves_no_folded_scraps),
         cmocka_unit_test(a_scrap_longer_than_a_cell_is_dropped),
         cmocka_unit_test(normals_split_at_creases),
     };

@@ -23,7 +23,7 @@ ZS_INLINE void wait_for_all(unsigned *arrivals) {
 ZS_KERNEL_OF_WARPS(ZS_MOST_THREADS, 16) zs_sharp_mend(ZS_GIVEN zs_sharpening work) {
     zs_mender mender = work.mender;
     zs_link_draft(&mender);
-    zs_drop_crumbs(&mender);
     zs_unfold(&mender);
+    zs_drop_crumbs(&mender);
     zs_separate_vertices(&mender);
 }
