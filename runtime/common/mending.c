@@ -22,15 +22,18 @@ void zs_lay_out_mender(zs_mender *mender, zs_layout *zeroed, zs_layout *rest) {
     size_t triangles = mender->draft.triangle_count;
     mender->heads = zs_layout_add(zeroed, vertices, sizeof *mender->heads);
     mender->claims = zs_layout_add(zeroed, vertices, sizeof *mender->claims);
+    mender->last_listed = zs_layout_add(zeroed, vertices, sizeof *mender->last_listed);
+    mender->last_beaten = zs_layout_add(zeroed, vertices, sizeof *mender->last_beaten);
     mender->links = zs_layout_add(rest, 3 * triangles > vertices ? 3 * triangles : vertices,
                                   sizeof *mender->links);
-    mender->listed = zs_layout_add(rest, triangles, sizeof *mender->listed);
-    mender->verdicts = zs_layout_add(rest, triangles, sizeof *mender->verdicts);
+    mender->lists[0] = zs_layout_add(rest, vertices, sizeof(unsigned));
+    mender->lists[1] = zs_layout_add(rest, vertices, sizeof(unsigned));
+    mender->edits = zs_layout_add(rest, vertices, sizeof *mender->edits);
     mender->nudges = zs_layout_add(rest, vertices, sizeof *mender->nudges);
 }
 
 bool zs_check_separated(const zs_mend_counters *counters, zs_error *error) {
-    return counters->nudged[ZS_NUDGING_ROUNDS - 1] == 0 ||
+    return !counters->is_crowded ||
            zs_fail(error, "vertices could not be kept apart at this cell size; try another");
 }
 
@@ -42,15 +45,10 @@ void zs_host_link(zs_host_mender *host) {
     zs_link_draft(&host->mender);
 }
 
-void zs_host_drop_crumbs(zs_host_mender *host) {
-    zs_drop_crumbs(&host->mender);
+void zs_host_mend(zs_host_mender *host) {
+    zs_mend_draft(&host->mender);
 }
 
-void zs_host_unfold(zs_host_mender *host) {
-    zs_unfold(&host->mender);
-}
-
-bool zs_host_separate_vertices(zs_host_mender *host, zs_error *error) {
+void zs_host_separate_vertices(zs_host_mender *host) {
     zs_separate_vertices(&host->mender);
-    return zs_check_separated(host->mender.counters, error);
 }

@@ -21,9 +21,8 @@ bool zs_check_separated(const zs_mend_counters *counters, zs_error *error);
 void zs_host_chain(zs_host_mender *host);
 void zs_host_link(zs_host_mender *host);
 
-// As in draft/mend.h.
-void zs_host_unfold(zs_host_mender *host);
-void zs_host_drop_crumbs(zs_host_mender *host);
-bool zs_host_separate_vertices(zs_host_mender *host, zs_error *error);
+// As in draft/mend.h. Vertices may be separated once more after mending.
+void zs_host_mend(zs_host_mender *host);
+void zs_host_separate_vertices(zs_host_mender *host);
 
 #endif

@@ -42,17 +42,19 @@ static bool visit_items(void *context, size_t begin, size_t end, zs_cpu_worker *
     return true;
 }
 
-static bool mend(const sharpener *state) {
+static void mend(const sharpener *state) {
     zs_host_mender host = {state->base.work.mender, state->cpu->base.threads};
     zs_host_link(&host);
-    zs_host_unfold(&host);
-    zs_host_drop_crumbs(&host);
-    return zs_host_separate_vertices(&host, state->base.error);
+    zs_host_mend(&host);
 }
 
 static bool run(zs_sharpener *self, enum zs_sharp_pass pass, uint64_t expected) {
     (void)expected;
     sharpener *state = (sharpener *)self;
+    if (pass == ZS_PASS_MEND) {
+        mend(state);
+        return true;
+    }
     zs_cpu_loop loop = {state->cpu,
                         &self->work.code,
                         zs_pass_items(&self->work, pass),
@@ -62,7 +64,7 @@ static bool run(zs_sharpener *self, enum zs_sharp_pass pass, uint64_t expected) 
                         self->job->options.progress,
                         "sharpening"};
     state->pass = pass;
-    return pass == ZS_PASS_MEND ? mend(state) : zs_cpu_run(&loop, self->error);
+    return zs_cpu_run(&loop, self->error);
 }
 
 static bool rank(zs_sharpener *self, enum zs_selection_name name) {

@@ -70,14 +70,15 @@ ZS_INLINE void zs_find_crumb(const zs_mender *mender, unsigned vertex) {
     zs_crumb crumb;
     if (zs_gather_crumb(&mender->draft, vertex, &crumb) &&
         zs_crumb_volume(&mender->draft, &crumb) < 1) {
-        mender->listed[zs_atomic_add(&mender->counters->crumbs, 1U)] = vertex;
+        mender->links[zs_atomic_add(&mender->counters->crumbs, 1U) - mender->crumbs_dropped] =
+            vertex;
     }
 }
 
 ZS_INLINE void zs_drop_crumb(const zs_mender *mender, unsigned item) {
     const zs_draft *draft = &mender->draft;
     zs_crumb crumb;
-    zs_gather_crumb(draft, mender->listed[item], &crumb);
+    zs_gather_crumb(draft, mender->links[item], &crumb);
     for (int i = 0; i < crumb.count; i++) {
         zs_vertex *vertex = &draft->vertices[crumb.vertices[i]];
         unsigned spoke = vertex->spoke;

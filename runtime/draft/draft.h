@@ -27,6 +27,10 @@ enum zs_vertex_flag {
     ZS_VERTEX_LOCKED = 1 << 7,
 };
 
+// Triangles at these are not mended. One on a seam waits for the other slab, which may hold the
+// other half of its crease.
+#define ZS_VERTEX_OUT_OF_BOUNDS (ZS_VERTEX_ON_SEAM | ZS_VERTEX_RIPE)
+
 typedef struct zs_vertex {
     float position[3];
     float normal[3]; // Zero on a crease.
@@ -82,9 +86,12 @@ ZS_INLINE bool zs_draft_is(const zs_draft *draft, unsigned vertex, unsigned any_
     return draft->vertices[vertex].flags & any_flag;
 }
 
+ZS_INLINE bool zs_may_be_nudged(unsigned flags) {
+    return flags & ZS_VERTEX_MOVED && !(flags & (ZS_VERTEX_LOCKED | ZS_VERTEX_REMOVED));
+}
+
 ZS_INLINE bool zs_is_movable(const zs_draft *draft, unsigned vertex) {
-    return zs_draft_is(draft, vertex, ZS_VERTEX_MOVED) &&
-           !zs_draft_is(draft, vertex, ZS_VERTEX_LOCKED | ZS_VERTEX_REMOVED);
+    return zs_may_be_nudged(draft->vertices[vertex].flags);
 }
 
 // The flags that any of the vertices has.

@@ -1,4 +1,4 @@
-// Measures what is wrong with the triangles of a linked draft, as they are and after an edit.
+// Measures what is wrong with the triangles of a linked draft.
 #ifndef ZEROSET_DRAFT_FAULTS_H
 #define ZEROSET_DRAFT_FAULTS_H
 
@@ -7,22 +7,50 @@
 #define ZS_WELL_FACING 0.9f // The cosine from which a triangle has no fault.
 #define ZS_THINNEST 1e-4f   // A triangle's least height, in cells.
 #define ZS_WORST_FAULT 4.0f
-#define ZS_FOLD_FAULT 6.0f
-#define ZS_FORBIDDEN 2000.0f // More than all the other faults that one edit can remove.
+#define ZS_REVERSED_FAULT 0.8f // From this on, a triangle is worth a careless edit.
+#define ZS_FORBIDDEN 1e5f      // More than all the other faults that one edit can remove.
 
 // The margin at the ends of an edge is enough to tilt a triangle this thin, which does no harm.
 #define ZS_SLIVER 0.01f
+
+// What an edit may give up. Each is tried only on what those before it have left.
+enum zs_care {
+    ZS_CAREFUL,  // It keeps to the surface and its creases.
+    ZS_CARELESS, // It may take back a piece of a crease, but nothing that was sampled.
+    ZS_FORCEFUL, // It may remove or move any vertex, but only to take out a fold.
+    // Likewise, to shrink the triangles at a fold that no one edit takes out, until one does.
+    ZS_SHRINKING,
+};
+
+// A vertex, as seen from one nearby.
+typedef struct zs_corner {
+    zs_xyz place; // In cells.
+    zs_xyz normal;
+    unsigned flags;
+} zs_corner;
+
+ZS_INLINE zs_corner zs_corner_from(const zs_draft *draft, unsigned origin, unsigned vertex) {
+    zs_corner corner = {zs_draft_offset(draft, origin, vertex),
+                        zs_xyz_load(draft->vertices[vertex].normal), draft->vertices[vertex].flags};
+    return corner;
+}
+
+ZS_INLINE zs_xyz zs_facing_between(zs_corner a, zs_corner b, zs_corner c) {
+    return zs_xyz_cross(zs_xyz_subtract(b.place, a.place), zs_xyz_subtract(c.place, a.place));
+}
 
 // A triangle's normal, as long as twice its area in cells.
 ZS_INLINE zs_xyz zs_facing_of(const zs_draft *draft, unsigned a, unsigned b, unsigned c) {
     return zs_xyz_cross(zs_draft_offset(draft, a, b), zs_draft_offset(draft, a, c));
 }
 
-// Of the triangle on the other side of an edge, or zero if that is not in the draft.
+// Of the triangle on the other side of an edge. One that is not in the draft is taken to face as
+// the surface does at the edge's ends.
 ZS_INLINE zs_xyz zs_facing_across(const zs_draft *draft, unsigned edge) {
     unsigned twin = draft->twins[edge];
     if (twin == ZS_NO_INDEX) {
-        return zs_xyz_of(0, 0, 0);
+        return zs_xyz_add(zs_xyz_load(draft->vertices[draft->tails[edge]].normal),
+                          zs_xyz_load(draft->vertices[zs_draft_head(draft, edge)].normal));
     }
     const unsigned *corners = zs_draft_triangle(draft, twin / 3);
     return zs_facing_of(draft, corners[0], corners[1], corners[2]);
@@ -76,11 +104,15 @@ ZS_INLINE zs_posture zs_posture_at(zs_xyz second, zs_xyz third, const zs_xyz nor
     return posture;
 }
 
+ZS_INLINE zs_posture zs_posture_between(zs_corner a, zs_corner b, zs_corner c) {
+    const zs_xyz normals[3] = {a.normal, b.normal, c.normal};
+    return zs_posture_at(zs_xyz_subtract(b.place, a.place), zs_xyz_subtract(c.place, a.place),
+                         normals);
+}
+
 ZS_INLINE zs_posture zs_posture_of(const zs_draft *draft, unsigned a, unsigned b, unsigned c) {
-    const zs_xyz normals[3] = {zs_xyz_load(draft->vertices[a].normal),
-                               zs_xyz_load(draft->vertices[b].normal),
-                               zs_xyz_load(draft->vertices[c].normal)};
-    return zs_posture_at(zs_draft_offset(draft, a, b), zs_draft_offset(draft, a, c), normals);
+    return zs_posture_between(zs_corner_from(draft, a, a), zs_corner_from(draft, a, b),
+                              zs_corner_from(draft, a, c));
 }
 
 // Zero for a triangle that faces the way that the surface does.
@@ -96,62 +128,27 @@ ZS_INLINE bool zs_is_worth_mending(zs_posture posture) {
            posture.cosine < (posture.height < ZS_SLIVER ? 0 : ZS_WELL_FACING);
 }
 
-// A flat triangle can be opened later only by nudging one of its vertices.
-ZS_INLINE float zs_fault_of(const zs_draft *draft, unsigned a, unsigned b, unsigned c) {
-    zs_posture posture = zs_posture_of(draft, a, b, c);
-    bool stays_flat = posture.height <= ZS_THINNEST && !zs_is_movable(draft, a) &&
-                      !zs_is_movable(draft, b) && !zs_is_movable(draft, c);
+// Away from creases only folds are mended. Settling makes those at the rims of thin sheets.
+// `flags` are those of all its corners.
+ZS_INLINE bool zs_is_ill_posed(zs_posture posture, unsigned flags, enum zs_care care) {
+    if (!(flags & ZS_VERTEX_CREASE) || care >= ZS_FORCEFUL) {
+        return false;
+    }
+    return care == ZS_CAREFUL ? zs_is_worth_mending(posture)
+                              : zs_fault_in(posture) > ZS_REVERSED_FAULT;
+}
+
+// Of a triangle that an edit would make. A flat one can be opened later only by nudging a corner.
+ZS_INLINE float zs_fault_between(zs_corner a, zs_corner b, zs_corner c) {
+    zs_posture posture = zs_posture_between(a, b, c);
+    bool stays_flat = posture.height <= ZS_THINNEST && !zs_may_be_nudged(a.flags) &&
+                      !zs_may_be_nudged(b.flags) && !zs_may_be_nudged(c.flags);
     return stays_flat ? ZS_FORBIDDEN : zs_fault_in(posture);
 }
 
-// With its diagonal from corner `first`, which is 0 as it is and 1 once flipped.
-ZS_INLINE float zs_fault_of_diamond(const zs_draft *draft, const zs_diamond *diamond, int first) {
-    zs_xyz facings[2];
-    float fault = 0;
-    int folds = 0;
-    for (int half = 0; half < 2; half++) {
-        int start = first + 2 * half;
-        unsigned a = diamond->corners[start];
-        unsigned b = diamond->corners[(start + 1) % 4];
-        unsigned c = diamond->corners[(start + 2) % 4];
-        facings[half] = zs_facing_of(draft, a, b, c);
-        fault += zs_fault_of(draft, a, b, c);
-        for (int side = start; side < start + 2; side++) {
-            folds += zs_is_fold(facings[half], zs_facing_across(draft, diamond->sides[side % 4]));
-        }
-    }
-    return fault + ZS_FOLD_FAULT * (float)(folds + zs_is_fold(facings[0], facings[1]));
-}
-
-// How the triangle beyond a ring's triangle `i` faces.
-ZS_INLINE zs_xyz zs_facing_beyond(const zs_draft *draft, const zs_ring *ring, int i) {
-    return zs_facing_across(draft, zs_edge_next(ring->spokes[i]));
-}
-
-// Counts the folds along the sides of the ring's triangles.
-ZS_INLINE int zs_folds_in_ring(const zs_draft *draft, const zs_ring *ring) {
-    int folds = 0;
-    zs_xyz previous = zs_facing_of(draft, ring->centre, ring->rim[ring->count - 1], ring->rim[0]);
-    for (int i = 0; i < ring->count; i++) {
-        zs_xyz facing = zs_facing_of(draft, ring->centre, ring->rim[i], ring->rim[i + 1]);
-        folds +=
-            zs_is_fold(facing, previous) + zs_is_fold(facing, zs_facing_beyond(draft, ring, i));
-        previous = facing;
-    }
-    return folds;
-}
-
-ZS_INLINE int zs_folds_after_collapse(const zs_draft *draft, const zs_ring *ring) {
-    int last = ring->count - 1;
-    int folds = 0;
-    zs_xyz previous = zs_facing_beyond(draft, ring, 0);
-    for (int i = 1; i < last; i++) {
-        zs_xyz facing = zs_facing_of(draft, ring->rim[0], ring->rim[i], ring->rim[i + 1]);
-        folds +=
-            zs_is_fold(facing, previous) + zs_is_fold(facing, zs_facing_beyond(draft, ring, i));
-        previous = facing;
-    }
-    return folds + zs_is_fold(previous, zs_facing_beyond(draft, ring, last));
+ZS_INLINE float zs_fault_of(const zs_draft *draft, unsigned a, unsigned b, unsigned c) {
+    return zs_fault_between(zs_corner_from(draft, a, a), zs_corner_from(draft, a, b),
+                            zs_corner_from(draft, a, c));
 }
 
 #endif

@@ -5,19 +5,34 @@
 #ifndef ZEROSET_DRAFT_MENDER_H
 #define ZEROSET_DRAFT_MENDER_H
 
-#include "draft/draft.h"
+#include "draft/faults.h"
 #include "shared/team.h"
 
-#define ZS_EDITING_ROUNDS 62 // Half of them careful.
+#define ZS_ROUNDS_IN_RUN 40
+#define ZS_EDITING_RUNS 6
 #define ZS_NUDGING_ROUNDS 12
 
 typedef struct zs_mend_counters {
     unsigned arrivals; // At the barriers of a GPU.
     unsigned crumbs;
-    unsigned faulty[ZS_EDITING_ROUNDS];
-    unsigned proposed[ZS_EDITING_ROUNDS];
-    unsigned nudged[ZS_NUDGING_ROUNDS]; // If the last is not 0, the draft is not fit to use.
+    unsigned listed[ZS_EDITING_RUNS * ZS_ROUNDS_IN_RUN + 1]; // For each round.
+    unsigned nudged[ZS_EDITING_RUNS][ZS_NUDGING_ROUNDS];
+    unsigned is_crowded; // If the last nudges left vertices together, which is unfit to use.
 } zs_mend_counters;
+
+enum zs_edit_kind {
+    ZS_NO_EDIT,
+    ZS_FLIP,
+    ZS_COLLAPSE,
+    ZS_MOVE,
+};
+
+// At the tail of a spoke.
+typedef struct zs_edit {
+    unsigned kind;
+    unsigned spoke;
+    float position[3]; // Where a move ends.
+} zs_edit;
 
 typedef struct zs_nudge {
     unsigned vertex;
@@ -26,18 +41,24 @@ typedef struct zs_nudge {
 
 typedef struct zs_mender {
     zs_draft draft;
-    float margin; // The grid's.
+    float margin;               // The grid's.
+    zs_mend_counters *counters; // Zeroed.
+    // How far mending has come, from zero. Each thread of a GPU has its own copy.
+    enum zs_care care;
     unsigned round;
-    bool careful;
-    // These three start zeroed.
-    zs_mend_counters *counters;
-    unsigned *heads; // For each vertex, a chain. Each use leaves them empty.
-    zs_u64 *claims;  // For each vertex.
-    // The rest need only have room.
-    unsigned *links;    // For each half-edge, and at least for each vertex.
-    unsigned *listed;   // For each triangle.
-    unsigned *verdicts; // For each triangle.
-    zs_nudge *nudges;   // For each vertex.
+    unsigned crumbs_dropped;
+    unsigned separations;
+    unsigned attempt; // Within a separation.
+    // These have one for each vertex, and start zeroed.
+    unsigned *heads; // Of chains. Each use leaves them empty.
+    zs_u64 *claims;
+    unsigned *last_listed; // Each is a round plus 1.
+    unsigned *last_beaten;
+    // These have room for as many.
+    unsigned *lists[2]; // Of this round and the next, in turn.
+    zs_edit *edits;     // For those that are listed.
+    zs_nudge *nudges;
+    unsigned *links; // For each half-edge, and at least for each vertex.
 } zs_mender;
 
 #endif

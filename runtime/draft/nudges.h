@@ -6,6 +6,10 @@
 
 #include "draft/mender.h"
 
+ZS_INLINE unsigned *zs_nudge_count(const zs_mender *mender) {
+    return &mender->counters->nudged[mender->separations][mender->attempt];
+}
+
 // The chain of the vertices whose positions hash as this one's does.
 ZS_INLINE unsigned *zs_chain_at_place(const zs_mender *mender, unsigned vertex) {
     unsigned hash = zs_hash_position(mender->draft.vertices[vertex].position);
@@ -54,7 +58,7 @@ ZS_INLINE bool zs_has_flat_triangle(const zs_draft *draft, unsigned vertex) {
     return is_flat;
 }
 
-// Plans a move a little into one of the vertex's triangles: another, and farther, in each round.
+// Plans a move a little into one of the vertex's triangles: another, and farther, at each attempt.
 ZS_INLINE void zs_plan_nudge(const zs_mender *mender, unsigned vertex) {
     const zs_draft *draft = &mender->draft;
     if (!zs_is_movable(draft, vertex) ||
@@ -62,13 +66,13 @@ ZS_INLINE void zs_plan_nudge(const zs_mender *mender, unsigned vertex) {
         return;
     }
     unsigned spoke = draft->vertices[vertex].spoke;
-    for (unsigned i = 0; i < mender->round; i++) {
+    for (unsigned i = 0; i < mender->attempt; i++) {
         spoke = zs_draft_next_spoke(draft, spoke);
     }
     zs_xyz inward = zs_xyz_add(zs_draft_offset(draft, vertex, zs_draft_head(draft, spoke)),
                                zs_draft_offset(draft, vertex, zs_draft_apex(draft, spoke)));
-    float distance = 0.25f * mender->margin * (float)(1 + mender->round) / draft->per_cell;
-    zs_nudge *nudge = &mender->nudges[zs_atomic_add(&mender->counters->nudged[mender->round], 1U)];
+    float distance = 0.25f * mender->margin * (float)(1 + mender->attempt) / draft->per_cell;
+    zs_nudge *nudge = &mender->nudges[zs_atomic_add(zs_nudge_count(mender), 1U)];
     nudge->vertex = vertex;
     zs_xyz_store(nudge->position, zs_xyz_along(zs_xyz_load(draft->vertices[vertex].position),
                                                zs_xyz_unit(inward, zs_xyz_of(0, 0, 1)), distance));
@@ -77,7 +81,7 @@ ZS_INLINE void zs_plan_nudge(const zs_mender *mender, unsigned vertex) {
 // Makes the planned nudge with this number, if there is one, and empties the chain with it.
 ZS_INLINE void zs_make_nudge(const zs_mender *mender, unsigned item) {
     mender->heads[item] = 0;
-    if (item < mender->counters->nudged[mender->round]) {
+    if (item < *zs_nudge_count(mender)) {
         const zs_nudge *nudge = &mender->nudges[item];
         zs_xyz_store(mender->draft.vertices[nudge->vertex].position, zs_xyz_load(nudge->position));
     }

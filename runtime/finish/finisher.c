@@ -120,11 +120,15 @@ static bool edit_linked(zs_finisher *finisher, zs_host_mender *host, zs_error *e
     if (finisher->options.sharp && !isnan(finisher->seam)) {
         zs_join_creases(&host->mender.draft, finisher->seam);
     }
-    zs_host_unfold(host);
-    zs_host_drop_crumbs(host);
+    zs_host_mend(host);
     finisher->tally.crumbs += host->mender.counters->crumbs;
-    return (finisher->options.tolerance == 0 || thin_out(finisher, error)) &&
-           zs_host_separate_vertices(host, error);
+    if (finisher->options.tolerance > 0) {
+        if (!thin_out(finisher, error)) {
+            return false;
+        }
+        zs_host_separate_vertices(host);
+    }
+    return zs_check_separated(host->mender.counters, error);
 }
 
 static bool edit(zs_finisher *finisher, zs_error *error) {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/ranges.h"
+#include "finish/folds.h"
 #include "finish/lookout.h"
 #include "finish/proposal.h"
 #include "finish/steps.h"

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/ranges.h"
+#include "finish/folds.h"
 #include "finish/lookout.h"
 #include "finish/steps.h"
 

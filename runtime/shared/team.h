@@ -2,16 +2,19 @@
 //
 // A team works on one item together. On a GPU it is a warp, and on a CPU a single thread. All of a
 // team must make the same calls to the zs_team and zs_pair functions. A GPU's team is made of
-// pairs.
+// pairs, and also of crews, which go their own ways: only a crew must agree on zs_crew calls.
 #ifndef ZEROSET_SHARED_TEAM_H
 #define ZEROSET_SHARED_TEAM_H
 
 #include "shared/bits.h"
 
+#define ZS_CREW_BLOCK_THREADS 256 // In a block of a kernel that has crews.
+
 // The atomics return what was there before, and order nothing else.
 #ifdef __CUDACC__
 
 #define ZS_TEAM 32
+#define ZS_CREW 8
 #define ZS_PAIR 2
 
 // Goes before a loop that reads the field, so that the kernel has one copy of the interpreter.
@@ -43,16 +46,34 @@ ZS_INLINE unsigned zs_team_take(unsigned *running, unsigned amount) {
     return own;
 }
 
-ZS_INLINE zs_u64 zs_team_greatest(zs_u64 own) {
-    for (unsigned distance = 1; distance < ZS_TEAM; distance *= 2) {
-        zs_u64 other = __shfl_xor_sync(~0U, own, distance);
+ZS_INLINE bool zs_team_any(bool own) {
+    return __any_sync(~0U, own);
+}
+
+// Declares a pointer to a variable that a crew has in common.
+#define ZS_CREW_VARIABLE(type, name)                                                               \
+    __shared__ type name##_of_each[ZS_CREW_BLOCK_THREADS / ZS_CREW];                               \
+    type *name = &name##_of_each[threadIdx.x / ZS_CREW]
+
+ZS_INLINE int zs_crew_member() {
+    return threadIdx.x % ZS_CREW;
+}
+
+ZS_INLINE unsigned zs_crew_lanes() {
+    return ((1U << ZS_CREW) - 1) << (zs_team_member() - zs_crew_member());
+}
+
+// Afterwards each member sees what the others wrote.
+ZS_INLINE void zs_crew_wait() {
+    __syncwarp(zs_crew_lanes());
+}
+
+ZS_INLINE zs_u64 zs_crew_greatest(zs_u64 own) {
+    for (unsigned distance = 1; distance < ZS_CREW; distance *= 2) {
+        zs_u64 other = __shfl_xor_sync(zs_crew_lanes(), own, distance);
         own = other > own ? other : own;
     }
     return own;
-}
-
-ZS_INLINE bool zs_team_any(bool own) {
-    return __any_sync(~0U, own);
 }
 
 ZS_INLINE unsigned zs_pair_member() {
@@ -67,6 +88,7 @@ ZS_INLINE float zs_pair_fetch(float own, unsigned member) {
 #else
 
 #define ZS_TEAM 1
+#define ZS_CREW 1
 #define ZS_PAIR 1
 #define ZS_ROLLED
 
@@ -94,11 +116,19 @@ ZS_INLINE unsigned zs_team_take(unsigned *running, unsigned amount) {
     return *running - amount;
 }
 
-ZS_INLINE zs_u64 zs_team_greatest(zs_u64 own) {
+ZS_INLINE bool zs_team_any(bool own) {
     return own;
 }
 
-ZS_INLINE bool zs_team_any(bool own) {
+#define ZS_CREW_VARIABLE(type, name) type name[1]
+
+ZS_INLINE int zs_crew_member(void) {
+    return 0;
+}
+
+ZS_INLINE void zs_crew_wait(void) {}
+
+ZS_INLINE zs_u64 zs_crew_greatest(zs_u64 own) {
     return own;
 }
 

@@ -72,16 +72,6 @@ ZS_INLINE void zs_load_outline(const zs_sharpening *work, const zs_patch *patch,
     }
 }
 
-// Whether the patch turns back on itself, as at the rim of a thin sheet, where it may fold.
-ZS_INLINE bool zs_rounds_a_sheet(const zs_outline *outline) {
-    bool turns_back = false;
-    for (unsigned i = 0; i < outline->count; i++) {
-        zs_xyz next = outline->vertices[zs_side_end(i, outline->count)].normal;
-        turns_back |= zs_xyz_dot(outline->vertices[i].normal, next) < -0.5f;
-    }
-    return turns_back;
-}
-
 // Zero if the first two faces are parallel.
 ZS_INLINE zs_xyz zs_crease_direction(const zs_faces *faces) {
     return zs_xyz_unit(zs_xyz_cross(faces->planes[0].normal, faces->planes[1].normal),

@@ -8,6 +8,7 @@
 
 #define ZS_REFINEMENTS 4
 #define ZS_SAME_FACE 0.985f // The cosine between two readings of one face.
+#define ZS_ON_EDGE 0.105f   // The sine of half a fold's angle.
 
 // In cells.
 #define ZS_FARTHEST_FEATURE 4.0f // From its patch. A sharper tip is left blunt.
@@ -156,6 +157,26 @@ ZS_INLINE void zs_store_feature(const zs_sharpening *work, zs_xyz place, float f
     }
 }
 
+// For a patch that keeps its triangles. Of two that fold, one stands on edge at each vertex that
+// they share, or leans farther.
+ZS_INLINE bool zs_may_be_folded(const zs_sharpening *work, const zs_patch *patch) {
+    bool leans = false;
+    for (unsigned i = 0; i < patch->count - 2; i++) {
+        const unsigned *corners = work->indices + 3 * (zs_u64)(patch->first_triangle + i);
+        zs_xyz origin = zs_mesh_position(work, corners[0]);
+        zs_xyz facing =
+            zs_xyz_cross(zs_offset_between(work, origin, zs_mesh_position(work, corners[1])),
+                         zs_offset_between(work, origin, zs_mesh_position(work, corners[2])));
+        int leaning = 0;
+        for (unsigned j = 0; j < 3; j++) {
+            leaning += zs_xyz_dot(facing, zs_normal_of(work, corners[j])) <
+                       ZS_ON_EDGE * zs_xyz_length(facing);
+        }
+        leans |= leaning > 0;
+    }
+    return leans;
+}
+
 // For a team, with an item for each pair. Those past the last patch only keep the others company.
 ZS_INLINE void zs_feature_patch(const zs_sharpening *work, unsigned item, zs_dual *registers) {
     unsigned last = zs_patch_count(work) - 1;
@@ -178,7 +199,7 @@ ZS_INLINE void zs_feature_patch(const zs_sharpening *work, unsigned item, zs_dua
         zs_store_feature(work, zs_xyz_along(outline->origin, hunt.feature, work->lattice.cell),
                          patch->feature);
         zs_announce_fan(work, item);
-    } else if (zs_rounds_a_sheet(outline)) {
+    } else if (zs_may_be_folded(work, patch)) {
         zs_report_trouble(work, outline->numbers[0]);
     }
 }

@@ -20,10 +20,8 @@ ZS_INLINE void wait_for_all(unsigned *arrivals) {
 
 #include "draft/mend.h"
 
-ZS_KERNEL_OF_WARPS(ZS_MOST_THREADS, 16) zs_sharp_mend(ZS_GIVEN zs_sharpening work) {
+ZS_KERNEL_OF_WARPS(ZS_CREW_BLOCK_THREADS, 24) zs_sharp_mend(ZS_GIVEN zs_sharpening work) {
     zs_mender mender = work.mender;
     zs_link_draft(&mender);
-    zs_unfold(&mender);
-    zs_drop_crumbs(&mender);
-    zs_separate_vertices(&mender);
+    zs_mend_draft(&mender);
 }

@@ -1,0 +1,111 @@
+// Chooses the best edit at a vertex.
+#ifndef ZEROSET_DRAFT_CHOICE_H
+#define ZEROSET_DRAFT_CHOICE_H
+
+#include "draft/gains.h"
+#include "draft/mender.h"
+
+#define ZS_LEAST_GAIN 0.02f
+#define ZS_MOVES 6 // That are tried for each sector.
+
+typedef struct zs_choice {
+    zs_edit edit;
+    float gain;
+    int sector;
+} zs_choice;
+
+// A forceful edit must take out a fold.
+ZS_INLINE zs_choice zs_no_choice(enum zs_care care) {
+    zs_choice none = {{ZS_NO_EDIT, 0, {0, 0, 0}}, ZS_LEAST_GAIN, 0};
+    none.gain = care == ZS_FORCEFUL ? zs_fold_weight(care) / 2 : none.gain;
+    return none;
+}
+
+ZS_INLINE void zs_choose(zs_choice *best, const zs_star *star, int sector, unsigned kind,
+                         float gain) {
+    best->edit.kind = kind;
+    best->edit.spoke = star->sectors[sector].spoke;
+    best->gain = gain;
+    best->sector = sector;
+}
+
+ZS_INLINE bool zs_can_collapse_along(const zs_draft *draft, unsigned spoke) {
+    zs_ring ring;
+    return zs_draft_ring_from(draft, spoke, &ring) && zs_draft_can_collapse(draft, &ring);
+}
+
+// Half of the moves slide into the sector, and the others lift off it.
+ZS_INLINE zs_xyz zs_shift_of_move(const zs_star *star, int sector, int move) {
+    float reach = move / 2 == 0 ? 0.05f : (move / 2 == 1 ? 0.25f : 0.7f);
+    const zs_sector *own = &star->sectors[sector];
+    if (move % 2 == 0) {
+        zs_xyz ends = zs_xyz_add(own->tip.place, zs_sector_at(star, sector + 1)->tip.place);
+        return zs_xyz_scale(ends, reach / 2);
+    }
+    return zs_xyz_scale(zs_xyz_unit(own->facing, own->facing), reach / 2);
+}
+
+// Each is weighed at the position that floats will give it.
+ZS_INLINE void zs_consider_moves(const zs_draft *draft, const zs_star *star, int sector,
+                                 enum zs_care care, zs_choice *best) {
+    unsigned centre = draft->tails[star->sectors[sector].spoke];
+    zs_xyz start = zs_xyz_load(draft->vertices[centre].position);
+    float fault = zs_fault_of_star(star, care);
+    ZS_ROLLED for (int move = 0; move < ZS_MOVES; move++) {
+        zs_xyz end = zs_xyz_along(start, zs_shift_of_move(star, sector, move), 1 / draft->per_cell);
+        zs_xyz place = zs_xyz_scale(zs_xyz_subtract(end, start), draft->per_cell);
+        float gain = fault - zs_cost_of_move(star, place, care);
+        if (gain > best->gain) {
+            zs_choose(best, star, sector, ZS_MOVE, gain);
+            zs_xyz_store(best->edit.position, end);
+        }
+    }
+}
+
+// Whether every sector may change, as they do in any edit but a flip.
+ZS_INLINE bool zs_is_free(const zs_star *star) {
+    bool is_free = !(star->centre.flags & ZS_VERTEX_RIPE);
+    for (int i = 0; i < star->count; i++) {
+        is_free &= !star->sectors[i].is_fixed && !(star->sectors[i].tip.flags & ZS_VERTEX_RIPE);
+    }
+    return is_free;
+}
+
+// The best edit among the sectors of one member of a crew.
+ZS_INLINE zs_choice zs_own_choice(const zs_draft *draft, const zs_star *star, enum zs_care care) {
+    zs_choice best = zs_no_choice(care);
+    float fault = zs_fault_of_star(star, care);
+    bool may_only_flip = !zs_is_free(star);
+    ZS_ROLLED for (int i = zs_crew_member(); i < star->count; i += ZS_CREW) {
+        float gain = zs_gain_of_flip(star, i, care);
+        if (gain > best.gain && zs_draft_can_flip(draft, star->sectors[i].spoke)) {
+            zs_choose(&best, star, i, ZS_FLIP, gain);
+        }
+        gain = may_only_flip ? 0 : fault - zs_cost_of_collapse(star, i, care);
+        if (gain > best.gain && zs_can_collapse_along(draft, star->sectors[i].spoke)) {
+            zs_choose(&best, star, i, ZS_COLLAPSE, gain);
+        }
+        if (care >= ZS_FORCEFUL && !may_only_flip) {
+            zs_consider_moves(draft, star, i, care, &best);
+        }
+    }
+    return best;
+}
+
+// Greater for a better choice, and then for an earlier sector, so that a crew of any size agrees.
+// Zero for no edit.
+ZS_INLINE zs_u64 zs_rank_of_choice(zs_choice choice) {
+    zs_u64 rank = (zs_u64)zs_float_bits(choice.gain) << 32 | choice.edit.kind;
+    rank |= (unsigned)(ZS_MAX_STAR - choice.sector) << 8;
+    return choice.edit.kind == ZS_NO_EDIT ? 0 : rank;
+}
+
+ZS_INLINE int zs_sector_of_rank(zs_u64 rank) {
+    return ZS_MAX_STAR - (int)(rank >> 8 & 0xff);
+}
+
+ZS_INLINE unsigned zs_kind_of_rank(zs_u64 rank) {
+    return rank & 0xff;
+}
+
+#endif
