@@ -26,8 +26,8 @@ void zs_lay_out_mender(zs_mender *mender, zs_layout *zeroed, zs_layout *rest) {
     mender->last_beaten = zs_layout_add(zeroed, vertices, sizeof *mender->last_beaten);
     mender->links = zs_layout_add(rest, 3 * triangles > vertices ? 3 * triangles : vertices,
                                   sizeof *mender->links);
-    mender->lists[0] = zs_layout_add(rest, vertices, sizeof(unsigned));
-    mender->lists[1] = zs_layout_add(rest, vertices, sizeof(unsigned));
+    mender->even_list = zs_layout_add(rest, vertices, sizeof(unsigned));
+    mender->odd_list = zs_layout_add(rest, vertices, sizeof(unsigned));
     mender->edits = zs_layout_add(rest, vertices, sizeof *mender->edits);
     mender->nudges = zs_layout_add(rest, vertices, sizeof *mender->nudges);
 }

@@ -25,6 +25,7 @@ enum zs_cuda_buffer {
     ZS_BUFFER_CLEARED, // All that starts from zero: the counters, the stages' sizes and the mask.
     ZS_BUFFER_SUMS,
     ZS_BUFFER_BRICKS, // Every array with an item for each brick.
+    ZS_BUFFER_COVER,
     ZS_BUFFER_TAPES,
     ZS_BUFFER_TICKETS,
     ZS_BUFFER_VALUES,
@@ -161,6 +162,9 @@ void zs_unload_spare_modules(zs_cuda *cuda, size_t kept);
 
 // Requests a fixed kernel in the form that this field needs, or around its printed source.
 zs_cuda_kernel *zs_request_fixed(zs_field *field, zs_fixed_kernel kernel, bool printed);
+
+// Likewise around printed source, in the background.
+zs_cuda_kernel *zs_request_printed_later(zs_field *field, zs_fixed_kernel kernel);
 
 typedef struct zs_launch {
     const zs_cuda_kernel *kernel;

@@ -122,7 +122,8 @@ static zs_urgency urgency_of(zs_fixed_kernel kernel) {
     return traces ? ZS_IN_BACKGROUND : ZS_AT_ONCE;
 }
 
-zs_cuda_kernel *zs_request_fixed(zs_field *field, zs_fixed_kernel kernel, bool printed) {
+static zs_cuda_kernel *request_fixed(zs_field *field, zs_fixed_kernel kernel, bool printed,
+                                     zs_urgency urgency) {
     zs_cuda *cuda = zs_cuda_of(field);
     zs_cuda_field *state = field->state;
     printed = (printed || state->edited) && zs_fixed_kernels[kernel].runs == ZS_RUNS_FIELD;
@@ -138,10 +139,16 @@ zs_cuda_kernel *zs_request_fixed(zs_field *field, zs_fixed_kernel kernel, bool p
         }
     }
     char *source = zs_fixed_source(kernel, printed ? state->printed : NULL, form, cuda->error);
-    return zs_kernel_request(field, own, source, zs_fixed_kernels[kernel].function,
-                             urgency_of(kernel))
-               ? own
-               : NULL;
+    const char *name = zs_fixed_kernels[kernel].function;
+    return zs_kernel_request(field, own, source, name, urgency) ? own : NULL;
+}
+
+zs_cuda_kernel *zs_request_fixed(zs_field *field, zs_fixed_kernel kernel, bool printed) {
+    return request_fixed(field, kernel, printed, urgency_of(kernel));
+}
+
+zs_cuda_kernel *zs_request_printed_later(zs_field *field, zs_fixed_kernel kernel) {
+    return request_fixed(field, kernel, true, ZS_IN_BACKGROUND);
 }
 
 // Fewer blocks need less, and still get the work done.

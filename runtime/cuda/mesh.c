@@ -104,7 +104,8 @@ static bool make_mesh(zs_pass *pass, zs_mesh_job *job) {
     cuda->base.mesh = mesh;
     pass->pipeline.normals = mesh.normals;
     return mesh.triangle_count == 0 ||
-           ((!job->options.normals ||
+           (zs_prefer_printed(pass, mesh.vertex_count) &&
+            (!job->options.normals ||
              run_timed(pass, ZS_KERNEL_SHADE, sizeof(zs_dual), &job->summary.normals_ms)) &&
             (!zs_is_refined(&job->options) || zs_cuda_sharpen(pass, job)));
 }

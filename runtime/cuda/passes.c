@@ -1,6 +1,11 @@
 // The fixed kernels of a pass: asking for them, loading them and queueing them.
 #include "cuda/passes.h"
 
+enum {
+    FEW_JOINS = 4, // With more, the bricks' tapes are so short that the interpreter is as quick.
+    WORTH_PRINTING = 1 << 25, // Statements that the interpreter would run, over all vertices.
+};
+
 bool zs_request_kernels(zs_pass *pass, const zs_fixed_kernel *wanted, size_t count) {
     for (size_t i = 0; i < count; i++) {
         pass->kernels[wanted[i]] = zs_request_fixed(pass->field, wanted[i], false);
@@ -20,6 +25,35 @@ bool zs_load_kernels(zs_pass *pass) {
         }
     }
     return true;
+}
+
+static bool is_worth_printing(const zs_pass *pass, uint64_t vertices) {
+    const zs_program *program = pass->field->program;
+    uint64_t usual_tape = program->statements.count / (program->join_count + 1);
+    return pass->compiled && program->units.count == 1 && program->join_count <= FEW_JOINS &&
+           vertices * usual_tape >= WORTH_PRINTING;
+}
+
+bool zs_prefer_printed(zs_pass *pass, uint64_t vertices) {
+    static const zs_fixed_kernel readers[] = {ZS_KERNEL_SHADE, ZS_KERNEL_SHARP_SCREEN,
+                                              ZS_KERNEL_SHARP_SETTLE, ZS_KERNEL_SHARP_FEATURES};
+    if (!is_worth_printing(pass, vertices)) {
+        return true;
+    }
+    bool waits = pass->field->options.evaluator == ZS_EVALUATOR_COMPILED;
+    for (size_t i = 0; i < ZS_COUNT_OF(readers); i++) {
+        if (!pass->kernels[readers[i]]) {
+            continue;
+        }
+        zs_cuda_kernel *printed = zs_request_printed_later(pass->field, readers[i]);
+        if (!printed) {
+            return false;
+        }
+        if (waits || zs_compile_ended(printed->module->compile)) {
+            pass->kernels[readers[i]] = printed;
+        }
+    }
+    return zs_load_kernels(pass);
 }
 
 bool zs_queue_kernel(zs_pass *pass, zs_fixed_kernel kernel, unsigned block_size, uint64_t threads,

@@ -30,6 +30,10 @@ bool zs_request_kernels(zs_pass *pass, const zs_fixed_kernel *wanted, size_t cou
 // Waits for every fixed kernel that has been requested.
 bool zs_load_kernels(zs_pass *pass);
 
+// Swaps the kernels that read the field at each vertex for ones around its printed source, if those
+// would be much quicker for so many, and are ready or must be waited for.
+bool zs_prefer_printed(zs_pass *pass, uint64_t vertices);
+
 // Queues a fixed kernel that takes the pipeline, with a thread for each of `threads` items.
 bool zs_queue_kernel(zs_pass *pass, zs_fixed_kernel kernel, unsigned block_size, uint64_t threads,
                      size_t thread_bytes);

@@ -111,11 +111,6 @@ ZS_INLINE unsigned zs_pruner_bytes(unsigned register_count) {
     return register_count * 3 * (unsigned)sizeof(float) + ZS_LOCAL_NOTES * (unsigned)sizeof(short);
 }
 
-// How many regions that are `side` bricks wide the grid has along an axis.
-ZS_INLINE unsigned zs_regions_along(const zs_lattice *lattice, unsigned axis, unsigned side) {
-    return (lattice->bricks[axis] + side - 1) / side;
-}
-
 ZS_INLINE zs_u64 zs_regions_in(const zs_lattice *lattice, unsigned side) {
     return (zs_u64)zs_regions_along(lattice, 0, side) * zs_regions_along(lattice, 1, side) *
            zs_regions_along(lattice, 2, side);

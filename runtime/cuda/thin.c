@@ -51,8 +51,19 @@ static bool queue_thinning_step(zs_pass *pass, zs_descent *descent) {
     return zs_cuda_launch(pass->cuda, &launch);
 }
 
+static bool reserve_cover(zs_pass *pass, unsigned side) {
+    zs_brick_map *map = &pass->pipeline.map;
+    size_t size = zs_regions_in(&pass->pipeline.lattice, side) * sizeof *map->cover;
+    map->cover = zs_cuda_reserve(pass->cuda, ZS_BUFFER_COVER, size);
+    map->cover_side = side;
+    return map->cover != NULL;
+}
+
 unsigned zs_queue_thinning(zs_pass *pass, zs_descent *descent) {
     unsigned last = last_thinned_side(pass);
+    if (!reserve_cover(pass, last)) {
+        return 0;
+    }
     uint64_t affordable = MOST_FIRST_STATEMENTS / pass->pipeline.code.length;
     unsigned first = zs_side_for(&pass->pipeline.lattice, FEWEST_REGIONS + affordable);
     for (unsigned side = first > last ? first : last; side >= last; side /= 2) {

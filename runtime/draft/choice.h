@@ -5,7 +5,6 @@
 #include "draft/gains.h"
 #include "draft/mender.h"
 
-#define ZS_LEAST_GAIN 0.02f
 #define ZS_MOVES 6 // That are tried for each sector.
 
 typedef struct zs_choice {
@@ -14,10 +13,17 @@ typedef struct zs_choice {
     int sector;
 } zs_choice;
 
-// A forceful edit must take out a fold.
+// A careless edit for less would wear a knife edge away, to save a little area in each round.
+// A forceful one must take out a fold.
+ZS_INLINE float zs_least_gain(enum zs_care care) {
+    if (care == ZS_FORCEFUL) {
+        return zs_fold_weight(care) / 2;
+    }
+    return care == ZS_CARELESS ? 0.6f : 0.02f;
+}
+
 ZS_INLINE zs_choice zs_no_choice(enum zs_care care) {
-    zs_choice none = {{ZS_NO_EDIT, 0, {0, 0, 0}}, ZS_LEAST_GAIN, 0};
-    none.gain = care == ZS_FORCEFUL ? zs_fold_weight(care) / 2 : none.gain;
+    zs_choice none = {{ZS_NO_EDIT, 0, {0, 0, 0}}, zs_least_gain(care), 0};
     return none;
 }
 

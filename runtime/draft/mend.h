@@ -20,7 +20,7 @@ ZS_INLINE bool zs_run_round(zs_mender *mender) {
     unsigned count = mender->counters->listed[mender->round];
     if (count > 0) {
         ZS_FOR_ALL(mender, count, ZS_CREW, zs_propose_edit);
-        ZS_FOR_ALL(mender, count, 1, zs_make_edit);
+        ZS_FOR_ALL(mender, count, ZS_CREW, zs_make_edit);
     }
     // Even after an empty round: other threads may have yet to read its count.
     mender->round++;

@@ -55,8 +55,9 @@ typedef struct zs_mender {
     unsigned *last_listed; // Each is a round plus 1.
     unsigned *last_beaten;
     // These have room for as many.
-    unsigned *lists[2]; // Of this round and the next, in turn.
-    zs_edit *edits;     // For those that are listed.
+    unsigned *even_list; // Of the vertices that a round visits.
+    unsigned *odd_list;
+    zs_edit *edits; // For those that are listed.
     zs_nudge *nudges;
     unsigned *links; // For each half-edge, and at least for each vertex.
 } zs_mender;

@@ -6,10 +6,15 @@
 
 #include "draft/choice.h"
 
+ZS_INLINE unsigned *zs_list_of_round(const zs_mender *mender, unsigned round) {
+    return round % 2 ? mender->odd_list : mender->even_list;
+}
+
 // Does nothing for a vertex that is on that round's list.
 ZS_INLINE void zs_list_vertex(const zs_mender *mender, unsigned round, unsigned vertex) {
     if (zs_atomic_swap(&mender->last_listed[vertex], round + 1) != round + 1) {
-        mender->lists[round % 2][zs_atomic_add(&mender->counters->listed[round], 1U)] = vertex;
+        zs_list_of_round(mender, round)[zs_atomic_add(&mender->counters->listed[round], 1U)] =
+            vertex;
     }
 }
 
@@ -54,11 +59,16 @@ ZS_INLINE void zs_claim_vertex(const zs_mender *mender, unsigned vertex, zs_u64 
     }
 }
 
-// For a crew. A flip touches three of the tips, and any other edit all of them.
+// Counted from the tip before the edit's own.
+ZS_INLINE int zs_tips_touched(unsigned kind, int all) {
+    return kind == ZS_FLIP ? 3 : all;
+}
+
+// For a crew.
 ZS_INLINE void zs_claim_edit(const zs_mender *mender, const zs_star *star, unsigned vertex,
                              zs_u64 rank) {
     zs_u64 claim = zs_claim_of(mender->round, rank, vertex);
-    int tips = zs_kind_of_rank(rank) == ZS_FLIP ? 3 : star->count;
+    int tips = zs_tips_touched(zs_kind_of_rank(rank), star->count);
     for (int i = zs_crew_member(); i <= tips; i += ZS_CREW) {
         unsigned spoke = zs_sector_at(star, zs_sector_of_rank(rank) + i - 1)->spoke;
         zs_claim_vertex(mender, i < tips ? zs_draft_head(&mender->draft, spoke) : vertex, claim);
@@ -68,7 +78,7 @@ ZS_INLINE void zs_claim_edit(const zs_mender *mender, const zs_star *star, unsig
 // For a crew.
 ZS_INLINE void zs_propose_edit(const zs_mender *mender, unsigned item) {
     ZS_CREW_VARIABLE(zs_star, star);
-    unsigned vertex = mender->lists[mender->round % 2][item];
+    unsigned vertex = zs_list_of_round(mender, mender->round)[item];
     zs_choice own = zs_no_choice(mender->care);
     if (zs_fetch_star(&mender->draft, vertex, star) && zs_judge_star(star, mender->care)) {
         own = zs_own_choice(&mender->draft, star, mender->care);
@@ -82,41 +92,36 @@ ZS_INLINE void zs_propose_edit(const zs_mender *mender, unsigned item) {
     }
 }
 
-ZS_INLINE void zs_make_flip(const zs_mender *mender, unsigned edge) {
-    zs_diamond diamond = zs_draft_diamond(&mender->draft, edge);
-    zs_draft_flip(&mender->draft, edge);
-    for (int i = 0; i < 4; i++) {
-        zs_list_vertex(mender, mender->round + 1, diamond.corners[i]);
+// For one of a crew. The ring begins with the edit's spoke.
+ZS_INLINE void zs_apply_edit(const zs_draft *draft, const zs_edit *edit, const zs_ring *ring) {
+    if (edit->kind == ZS_FLIP) {
+        zs_draft_flip(draft, edit->spoke);
+    } else if (edit->kind == ZS_COLLAPSE) {
+        zs_draft_collapse(draft, ring);
+    } else {
+        zs_xyz_store(draft->vertices[ring->centre].position, zs_xyz_load(edit->position));
+        draft->vertices[ring->centre].flags |= ZS_VERTEX_MOVED;
     }
 }
 
-ZS_INLINE void zs_make_move(const zs_mender *mender, unsigned vertex, const float position[3]) {
-    zs_vertex *moved = &mender->draft.vertices[vertex];
-    zs_xyz_store(moved->position, zs_xyz_load(position));
-    moved->flags |= ZS_VERTEX_MOVED;
-    zs_list_vertex(mender, mender->round + 1, vertex);
-}
-
+// For a crew.
 ZS_INLINE void zs_make_edit(const zs_mender *mender, unsigned item) {
-    unsigned vertex = mender->lists[mender->round % 2][item];
+    unsigned vertex = zs_list_of_round(mender, mender->round)[item];
     const zs_edit *edit = &mender->edits[item];
-    zs_ring ring;
     if (edit->kind == ZS_NO_EDIT) {
         return;
     }
-    if (mender->last_beaten[vertex] == mender->round + 1) {
-        zs_list_vertex(mender, mender->round + 1, vertex);
-    } else if (edit->kind == ZS_FLIP) {
-        zs_make_flip(mender, edit->spoke);
-    } else if (zs_draft_ring_from(&mender->draft, edit->spoke, &ring)) {
-        if (edit->kind == ZS_COLLAPSE) {
-            zs_draft_collapse(&mender->draft, &ring);
-        } else {
-            zs_make_move(mender, vertex, edit->position);
-        }
-        for (int i = 0; i < ring.count; i++) {
-            zs_list_vertex(mender, mender->round + 1, ring.rim[i]);
-        }
+    zs_ring ring;
+    bool has_won = mender->last_beaten[vertex] != mender->round + 1 &&
+                   zs_draft_ring_from(&mender->draft, edit->spoke, &ring);
+    zs_crew_wait();
+    int tips = has_won ? zs_tips_touched(edit->kind, ring.count) : 0;
+    for (int i = zs_crew_member(); i <= tips; i += ZS_CREW) {
+        unsigned touched = i < tips ? ring.rim[i > 0 ? i - 1 : ring.count - 1] : vertex;
+        zs_list_vertex(mender, mender->round + 1, touched);
+    }
+    if (has_won && zs_crew_member() == 0) {
+        zs_apply_edit(&mender->draft, edit, &ring);
     }
 }
 

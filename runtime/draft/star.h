@@ -82,9 +82,14 @@ ZS_INLINE bool zs_fetch_star(const zs_draft *draft, unsigned vertex, zs_star *st
     return count > 0;
 }
 
-// What a triangle that faces this way adds to its fault, by its size.
+// What a triangle that faces this way adds to its fault, by its size. Where the mesh doubles back
+// or runs through itself, it has more area than the surface.
 ZS_INLINE float zs_fault_of_size(zs_xyz facing, enum zs_care care) {
-    return care == ZS_SHRINKING ? 10 * zs_xyz_length(facing) : 0;
+    if (care == ZS_CAREFUL) {
+        return 0;
+    }
+    float weight = care == ZS_CARELESS ? 0.6f : (care == ZS_FORCEFUL ? 2.0f : 10.0f);
+    return weight * zs_xyz_length(facing);
 }
 
 // Notes a sector's fault and folds, and returns whether it is worth an edit.

@@ -85,7 +85,24 @@ typedef struct zs_brick_map {
     unsigned *mask; // A bit for each brick number.
     zs_sums ranks;  // Of the bits in each word of the mask.
     zs_region *bricks;
+    // Coarse regions that fill the lattice, for reading the field where there is no brick. NULL
+    // unless wide folds were thinned.
+    zs_region *cover;
+    unsigned cover_side;
 } zs_brick_map;
+
+// How many regions that are `side` bricks wide the grid has along an axis.
+ZS_INLINE unsigned zs_regions_along(const zs_lattice *lattice, unsigned axis, unsigned side) {
+    return (lattice->bricks[axis] + side - 1) / side;
+}
+
+// The region of the cover that holds a brick of the lattice.
+ZS_INLINE zs_region *zs_cover_at(const zs_lattice *lattice, const zs_brick_map *map, unsigned x,
+                                 unsigned y, unsigned z) {
+    unsigned side = map->cover_side;
+    unsigned row = z / side * zs_regions_along(lattice, 1, side) + y / side;
+    return &map->cover[row * zs_regions_along(lattice, 0, side) + x / side];
+}
 
 ZS_INLINE zs_u64 zs_mask_words(const zs_lattice *lattice) {
     return (zs_brick_number(lattice, 0, 0, lattice->bricks[2]) + 31) / 32;

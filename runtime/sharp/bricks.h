@@ -35,9 +35,18 @@ ZS_INLINE unsigned zs_layer_at(const zs_sharpening *work, unsigned axis, float c
     return nearest - (zs_sample_coordinate(lattice, axis, nearest * ZS_BRICK_CELLS) > coordinate);
 }
 
-ZS_INLINE unsigned zs_rank_at_point(const zs_sharpening *work, zs_xyz point) {
-    return zs_rank_at(work, zs_layer_at(work, 0, point.x), zs_layer_at(work, 1, point.y),
-                      zs_layer_at(work, 2, point.z) - work->lattice.first_layer);
+// The shortest that is known to hold there.
+ZS_INLINE zs_tape zs_tape_at(const zs_sharpening *work, zs_xyz point) {
+    unsigned x = zs_layer_at(work, 0, point.x);
+    unsigned y = zs_layer_at(work, 1, point.y);
+    unsigned z = zs_layer_at(work, 2, point.z) - work->lattice.first_layer;
+    unsigned rank = zs_rank_at(work, x, y, z);
+    if (rank != ZS_NONE) {
+        return zs_region_tape(work->map.bricks[rank]);
+    }
+    return work->map.cover && zs_lattice_holds(&work->lattice, x, y, z)
+               ? zs_region_tape(*zs_cover_at(&work->lattice, &work->map, x, y, z))
+               : zs_tape_of_range(0, work->code.length);
 }
 
 // Does nothing for ZS_NONE, or for a brick that is on the list.

@@ -26,15 +26,11 @@ ZS_INLINE void zs_cut_off(const zs_lattice *lattice, const float point[3], zs_si
     }
 }
 
-// A tape holds only within its brick. Where there is no brick, the whole program runs.
 ZS_INLINE zs_sighting zs_sight(const zs_sharpening *work, zs_xyz origin, zs_xyz place,
                                zs_dual *registers) {
     zs_xyz at = zs_xyz_along(origin, place, work->lattice.cell);
     const float point[3] = {at.x, at.y, at.z};
-    unsigned rank = zs_rank_at_point(work, at);
-    zs_tape tape = rank == ZS_NONE ? zs_tape_of_range(0, work->code.length)
-                                   : zs_region_tape(work->map.bricks[rank]);
-    zs_dual reading = zs_field_slope(work->code, tape, point, registers);
+    zs_dual reading = zs_field_slope(work->code, zs_tape_at(work, at), point, registers);
     zs_xyz gradient = zs_xyz_of(reading.dx, reading.dy, reading.dz);
     float size = fabsf(gradient.x) + fabsf(gradient.y) + fabsf(gradient.z);
     zs_sighting seen = {{{0, 0, 0}, {0, 0, 0}}, reading.value < 0 ? -ZS_FAR : ZS_FAR};

@@ -14,8 +14,24 @@ ZS_INLINE void wait_for_all(unsigned *arrivals) {
     __syncthreads();
 }
 
+// The crews of a warp hold each other up, so a short list is given a warp for each item, and those
+// warps are taken from all blocks in turn.
+template <class Visit>
+ZS_INLINE void spread_thinly(unsigned count, unsigned team, Visit visit) {
+    unsigned warps = zs_warps_in_grid();
+    unsigned warp = threadIdx.x / ZS_WARP * gridDim.x + blockIdx.x;
+    unsigned in_warp = min(count / warps + 1, ZS_WARP / team);
+    for (zs_u64 first = warp * in_warp; first < count; first += warps * in_warp) {
+        unsigned own = zs_lane() / team;
+        if (own < in_warp && first + own < count) {
+            visit((unsigned)first + own);
+        }
+        __syncwarp();
+    }
+}
+
 #define ZS_FOR_ALL(mender, count, team, pass)                                                      \
-    (zs_spread_items(count, team, [&](unsigned item) { pass(mender, item); }),                     \
+    (spread_thinly(count, team, [&](unsigned item) { pass(mender, item); }),                       \
      wait_for_all(&(mender)->counters->arrivals))
 
 #include "draft/mend.h"

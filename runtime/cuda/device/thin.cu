@@ -183,6 +183,19 @@ ZS_INLINE zs_region write_kept(const thinning &work) {
     return region;
 }
 
+// No region is dropped yet, so those of the last step cover the lattice.
+ZS_INLINE void list_region(const zs_pipeline &pipeline, const zs_descent &descent,
+                           zs_region region) {
+    zs_u64 place = atomicAdd(descent.child_count, 1ULL);
+    if (place < pipeline.capacity[ZS_POOL_BRICKS]) {
+        descent.children[place] = region;
+    }
+    if (descent.writes_tapes) {
+        *zs_cover_at(&pipeline.lattice, &pipeline.map, region.corner[0], region.corner[1],
+                     region.corner[2]) = region;
+    }
+}
+
 ZS_KERNEL_OF_WARPS(ZS_MOST_THREADS, 32)
 zs_thin(ZS_GIVEN zs_pipeline pipeline, ZS_GIVEN zs_descent descent, char *spill) {
     const zs_lattice &lattice = pipeline.lattice;
@@ -201,10 +214,7 @@ zs_thin(ZS_GIVEN zs_pipeline pipeline, ZS_GIVEN zs_descent descent, char *spill)
         choose_segments(work, registers);
         zs_region thinned = write_kept(work);
         if (work.turn() == 0 && exists && thinned.words) {
-            zs_u64 place = atomicAdd(descent.child_count, 1ULL);
-            if (place < pipeline.capacity[ZS_POOL_BRICKS]) {
-                descent.children[place] = thinned;
-            }
+            list_region(pipeline, descent, thinned);
         }
     }
 }
