@@ -29,7 +29,9 @@ target_sources(zs_runtime PRIVATE
   finish/creases.c
   finish/finisher.c
   finish/lookout.c
+  finish/loosen.c
   finish/normals.c
+  finish/order.c
   finish/places.c
   finish/planes.c
   finish/proposal.c

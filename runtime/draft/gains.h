@@ -12,7 +12,7 @@
 
 // What a fold counts for, beside the faults of single triangles.
 ZS_INLINE float zs_fold_weight(enum zs_care care) {
-    return care >= ZS_FORCEFUL ? 100.0f : 6.0f;
+    return care >= ZS_FORCEFUL ? 1000.0f : 6.0f;
 }
 
 ZS_INLINE float zs_fault_of_star(const zs_star *star, enum zs_care care) {

@@ -4,7 +4,7 @@
 #ifndef ZEROSET_DRAFT_ROUNDS_H
 #define ZEROSET_DRAFT_ROUNDS_H
 
-#include "draft/choice.h"
+#include "draft/offers.h"
 
 ZS_INLINE unsigned *zs_list_of_round(const zs_mender *mender, unsigned round) {
     return round % 2 ? mender->odd_list : mender->even_list;
@@ -79,28 +79,16 @@ ZS_INLINE void zs_claim_edit(const zs_mender *mender, const zs_star *star, unsig
 ZS_INLINE void zs_propose_edit(const zs_mender *mender, unsigned item) {
     ZS_CREW_VARIABLE(zs_star, star);
     unsigned vertex = zs_list_of_round(mender, mender->round)[item];
-    zs_choice own = zs_no_choice(mender->care);
+    zs_offer own = zs_no_offer(mender->care);
     if (zs_fetch_star(&mender->draft, vertex, star) && zs_judge_star(star, mender->care)) {
-        own = zs_own_choice(&mender->draft, star, mender->care);
+        own = zs_own_offer(&mender->draft, star, mender->care);
     }
-    zs_u64 best = zs_crew_greatest(zs_rank_of_choice(own));
-    if (best == 0 ? zs_crew_member() == 0 : best == zs_rank_of_choice(own)) {
+    zs_u64 best = zs_crew_greatest(zs_rank_of_offer(own));
+    if (best == 0 ? zs_crew_member() == 0 : best == zs_rank_of_offer(own)) {
         mender->edits[item] = own.edit;
     }
     if (best != 0) {
         zs_claim_edit(mender, star, vertex, best);
-    }
-}
-
-// For one of a crew. The ring begins with the edit's spoke.
-ZS_INLINE void zs_apply_edit(const zs_draft *draft, const zs_edit *edit, const zs_ring *ring) {
-    if (edit->kind == ZS_FLIP) {
-        zs_draft_flip(draft, edit->spoke);
-    } else if (edit->kind == ZS_COLLAPSE) {
-        zs_draft_collapse(draft, ring);
-    } else {
-        zs_xyz_store(draft->vertices[ring->centre].position, zs_xyz_load(edit->position));
-        draft->vertices[ring->centre].flags |= ZS_VERTEX_MOVED;
     }
 }
 

@@ -96,17 +96,24 @@ static bool join(zs_finisher *finisher, float top, zs_piece *piece) {
     return fits;
 }
 
-static bool thin_out(zs_finisher *finisher, zs_error *error) {
+// It follows untangling, which shrinks some shells to scraps and changes which creases meet.
+static bool make_ripe(zs_finisher *finisher) {
     zs_workshop *shop = &finisher->shop;
     if (!zs_drop_scraps(&shop->draft, &finisher->tally.crumbs)) {
-        return zs_fail_memory(error);
+        return false;
     }
     zs_mark_corners(&shop->draft);
+    return zs_draft_ripen(&shop->draft);
+}
+
+static bool thin_out(zs_finisher *finisher, zs_error *error) {
+    zs_workshop *shop = &finisher->shop;
     size_t room = shop->draft.vertex_count + 1;
     zs_leeway leeway = {malloc(room * sizeof(float)), calloc(room, sizeof(bool))};
-    bool fits = leeway.allowances && leeway.is_crowded && zs_draft_ripen(&shop->draft);
+    bool fits = leeway.allowances && leeway.is_crowded;
     bool done = (fits || zs_fail_memory(error)) && zs_find_leeway(shop, leeway, error) &&
-                (!finisher->options.sharp || zs_untangle(shop, leeway, error)) &&
+                zs_untangle(shop, leeway, &finisher->tally.crossing, error) &&
+                (make_ripe(finisher) || zs_fail_memory(error)) &&
                 zs_simplify(shop, leeway, error) &&
                 zs_straddle(shop, leeway, &finisher->tally.deviation, error);
     free(leeway.allowances);

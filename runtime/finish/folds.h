@@ -1,4 +1,4 @@
-// Counts the folds around a vertex, as it is and after a collapse, however many triangles it has.
+// Counts the folds that a collapse would leave, at a vertex that may be too large for a star.
 #ifndef ZEROSET_FINISH_FOLDS_H
 #define ZEROSET_FINISH_FOLDS_H
 
@@ -7,19 +7,6 @@
 // How the triangle beyond a ring's triangle `i` faces.
 static inline zs_xyz zs_facing_beyond(const zs_draft *draft, const zs_ring *ring, int i) {
     return zs_facing_across(draft, zs_edge_next(ring->spokes[i]));
-}
-
-// Counts the folds along the sides of the ring's triangles.
-static inline int zs_folds_in_ring(const zs_draft *draft, const zs_ring *ring) {
-    int folds = 0;
-    zs_xyz previous = zs_facing_of(draft, ring->centre, ring->rim[ring->count - 1], ring->rim[0]);
-    for (int i = 0; i < ring->count; i++) {
-        zs_xyz facing = zs_facing_of(draft, ring->centre, ring->rim[i], ring->rim[i + 1]);
-        folds +=
-            zs_is_fold(facing, previous) + zs_is_fold(facing, zs_facing_beyond(draft, ring, i));
-        previous = facing;
-    }
-    return folds;
 }
 
 static inline int zs_folds_after_collapse(const zs_draft *draft, const zs_ring *ring) {

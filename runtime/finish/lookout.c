@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/ranges.h"
+#include "finish/order.h"
 
 enum {
     LEAF_TRIANGLES = 4
@@ -63,9 +64,9 @@ static uint32_t successor(const zs_lookout *lookout, uint32_t vertex) {
 }
 
 static bool is_watched(const zs_lookout *lookout, const uint32_t corners[3]) {
-    bool crowded = false;
-    for (int i = 0; i < 3; i++) {
-        crowded |=
+    bool crowded = !lookout->is_crowded;
+    for (int i = 0; !crowded && i < 3; i++) {
+        crowded =
             lookout->is_crowded[corners[i]] || lookout->is_crowded[successor(lookout, corners[i])];
     }
     return crowded;
@@ -88,6 +89,19 @@ static bool list_watched(zs_lookout *lookout) {
     return fits;
 }
 
+// Triangles drift from their places in the order as the mesh is simplified.
+static bool list_in_order(zs_lookout *lookout) {
+    if (!list_watched(lookout)) {
+        return false;
+    }
+    size_t count = lookout->live.count;
+    if (lookout->watched.count == 0 || (lookout->sorted > 0 && 2 * count > lookout->sorted)) {
+        return true;
+    }
+    lookout->sorted = count;
+    return zs_order_by_place(lookout->shop, lookout->live.items, count) && list_watched(lookout);
+}
+
 static size_t leaf_end(const zs_lookout *lookout, size_t leaf) {
     size_t end = (leaf + 1) * LEAF_TRIANGLES;
     return end < lookout->watched.count ? end : lookout->watched.count;
@@ -108,7 +122,7 @@ static void measure_leaf(void *context, size_t leaf) {
 }
 
 bool zs_lookout_refresh(zs_lookout *lookout) {
-    if (!list_watched(lookout)) {
+    if (!list_in_order(lookout)) {
         return false;
     }
     size_t leaves = 1;
@@ -173,6 +187,10 @@ static bool pierces(const zs_draft *draft, const facet *needle, const facet *clo
     return false;
 }
 
+static bool facets_cross(const zs_draft *draft, const facet *a, const facet *b) {
+    return overlap(&a->extent, &b->extent) && (pierces(draft, a, b) || pierces(draft, b, a));
+}
+
 static bool crosses_facet(const query *asked, const uint32_t corners[3]) {
     const zs_draft *draft = &asked->lookout->shop->draft;
     facet other = facet_of(draft, corners[0], corners[1], corners[2]);
@@ -180,9 +198,7 @@ static bool crosses_facet(const query *asked, const uint32_t corners[3]) {
         return false;
     }
     for (int i = 0; i < asked->count; i++) {
-        const facet *own = &asked->facets[i];
-        if (overlap(&own->extent, &other.extent) &&
-            (pierces(draft, own, &other) || pierces(draft, &other, own))) {
+        if (facets_cross(draft, &asked->facets[i], &other)) {
             return true;
         }
     }
@@ -237,6 +253,19 @@ static void add_facet(query *asked, uint32_t a, uint32_t b, uint32_t c) {
     include(&asked->extent, added->extent.low, added->extent.high);
 }
 
+// Neighbours in a fan share a side, and so cannot.
+static bool fan_crosses_itself(const query *asked) {
+    const zs_draft *draft = &asked->lookout->shop->draft;
+    for (int i = 2; i < asked->count; i++) {
+        for (int earlier = 0; earlier < i - 1; earlier++) {
+            if (facets_cross(draft, &asked->facets[i], &asked->facets[earlier])) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 bool zs_triangle_crosses(const zs_lookout *lookout, uint32_t triangle) {
     const uint32_t *corners = zs_draft_triangle(&lookout->shop->draft, triangle);
     if (!is_watched(lookout, corners)) {
@@ -248,9 +277,9 @@ bool zs_triangle_crosses(const zs_lookout *lookout, uint32_t triangle) {
 }
 
 bool zs_collapse_crosses(const zs_lookout *lookout, const zs_ring *ring) {
-    bool crowded = lookout->is_crowded[ring->centre];
-    for (int i = 0; i < ring->count; i++) {
-        crowded |= lookout->is_crowded[ring->rim[i]];
+    bool crowded = !lookout->is_crowded || lookout->is_crowded[ring->centre];
+    for (int i = 0; !crowded && i < ring->count; i++) {
+        crowded = lookout->is_crowded[ring->rim[i]];
     }
     if (!crowded) {
         return false;
@@ -259,5 +288,5 @@ bool zs_collapse_crosses(const zs_lookout *lookout, const zs_ring *ring) {
     for (int i = 1; i < ring->count - 1; i++) {
         add_facet(&asked, ring->rim[0], ring->rim[i], ring->rim[i + 1]);
     }
-    return crosses_watched(&asked);
+    return fan_crosses_itself(&asked) || crosses_watched(&asked);
 }

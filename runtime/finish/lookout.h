@@ -16,9 +16,10 @@ typedef struct zs_extent {
 // The caller sets the first three, and zeroes the rest.
 typedef struct zs_lookout {
     const zs_workshop *shop;
-    const bool *is_crowded;  // For each vertex.
+    const bool *is_crowded;  // For each vertex, or NULL to watch every triangle.
     const uint32_t *targets; // For each, where it is about to collapse to, or ZS_NO_INDEX. Or NULL.
     ZS_ARRAY(uint32_t) live; // The triangles that are left.
+    size_t sorted;           // How many those were, when they were last put in order of place.
     ZS_ARRAY(uint32_t) watched;
     // A binary tree over `watched`, whose order already keeps neighbours together. Node i has the
     // children 2i and 2i + 1, and the nodes from `first_leaf` on each hold a few triangles.

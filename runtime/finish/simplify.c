@@ -128,6 +128,19 @@ static size_t sort_by_cost(simplifier *work) {
     return count;
 }
 
+// Collapses on either side of one edge are each tested against the other side as it is now. Where
+// the sides are close, they could fold together.
+static bool may_fold_with_another(const simplifier *work, const zs_ring *ring) {
+    bool may = false;
+    for (int i = 0; i < ring->count; i++) {
+        uint32_t from = ring->rim[i];
+        uint32_t to = ring->rim[i + 1];
+        may |= (work->states[from] & work->states[to] & STATE_TOUCHED) &&
+               (work->is_crowded[from] || work->is_crowded[to]);
+    }
+    return may;
+}
+
 // Two collapses are independent if the later's two vertices are not in the earlier's ring. Taking
 // only the cheaper half keeps a dear collapse from going ahead of a cheap one that had to wait.
 static void choose(simplifier *work) {
@@ -138,7 +151,7 @@ static void choose(simplifier *work) {
         zs_ring ring;
         if ((work->states[vertex] & STATE_TOUCHED) ||
             (work->states[work->proposals[vertex].target] & STATE_TOUCHED) ||
-            !zs_draft_ring(work->draft, vertex, &ring)) {
+            !zs_draft_ring(work->draft, vertex, &ring) || may_fold_with_another(work, &ring)) {
             continue;
         }
         for (int spoke = 0; spoke < ring.count; spoke++) {
@@ -184,8 +197,7 @@ static void ask_witnesses(void *context, size_t item) {
     bool is_flat = work->proposals[vertex].departure <= negligible * allowance;
     test->passed =
         (is_flat || zs_witnesses_allow(&work->witnesses, work->draft, ring, test->limit)) &&
-        keeps_mesh_sound(work->draft, ring) &&
-        (is_flat || !zs_collapse_crosses(&work->lookout, ring));
+        keeps_mesh_sound(work->draft, ring) && !zs_collapse_crosses(&work->lookout, ring);
     test->reading_count = is_flat || !test->passed ? 0 : 2 * ring->count - 5;
 }
 

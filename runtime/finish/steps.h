@@ -7,13 +7,6 @@
 // Joins the creases that end on either side of the welded seam at this height.
 void zs_join_creases(const zs_draft *draft, float seam);
 
-// Removes the small shells that hold less than a cell's volume, and adds their number to `dropped`.
-// False when memory runs out.
-bool zs_drop_scraps(const zs_draft *draft, uint64_t *dropped);
-
-// Marks the vertices where creases meet, among those that are not yet ripe.
-void zs_mark_corners(const zs_draft *draft);
-
 // For each vertex.
 typedef struct zs_leeway {
     // How far the mesh may stray near it: the tolerance, or less where a wall or a gap is so thin
@@ -24,8 +17,16 @@ typedef struct zs_leeway {
 
 bool zs_find_leeway(zs_workshop *shop, zs_leeway leeway, zs_error *error);
 
-// Removes the vertices of creases whose triangles pass through others.
-bool zs_untangle(zs_workshop *shop, zs_leeway leeway, zs_error *error);
+// Edits triangles that pass through others, among those that are not yet ripe, and marks them as
+// crowded. Adds the number that still do to `left`.
+bool zs_untangle(zs_workshop *shop, zs_leeway leeway, uint64_t *left, zs_error *error);
+
+// Removes the small shells that hold less than a cell's volume, and adds their number to `dropped`.
+// False when memory runs out.
+bool zs_drop_scraps(const zs_draft *draft, uint64_t *dropped);
+
+// Marks the vertices where creases meet, among those that are not yet ripe.
+void zs_mark_corners(const zs_draft *draft);
 
 // Removes vertices within those allowances. A vertex that stays takes on the least of its own and
 // those that it replaces.

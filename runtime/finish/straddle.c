@@ -27,7 +27,8 @@ typedef struct fit {
     zs_vector facing;
     unsigned folds; // Before a move.
     bool stale;
-    bool crosses; // Another triangle, after a move.
+    bool has_moved; // Since it was last tested for crossing.
+    bool crosses;   // Another triangle, after a move.
 } fit;
 
 typedef struct straddler {
@@ -134,7 +135,8 @@ static void swap_position(straddler *work, uint32_t mover) {
     moving->flags |= ZS_VERTEX_MOVED;
     work->mover_of[vertex] = work->mover_of[vertex] == mover ? ZS_NO_INDEX : mover;
     for (int i = 0; i < ring.count; i++) {
-        work->fits.items[work->fit_of[ring.spokes[i] / 3]].stale = true;
+        fit *entry = &work->fits.items[work->fit_of[ring.spokes[i] / 3]];
+        entry->stale = entry->has_moved = true;
     }
 }
 
@@ -171,7 +173,8 @@ static bool undo_harm(straddler *work) {
 static void look_for_crossing(void *context, size_t item) {
     const straddler *work = context;
     fit *entry = &work->fits.items[item];
-    entry->crosses = zs_triangle_crosses(&work->lookout, entry->triangle);
+    entry->crosses = entry->has_moved && zs_triangle_crosses(&work->lookout, entry->triangle);
+    entry->has_moved = false;
 }
 
 static bool undo_crossings(straddler *work) {
@@ -256,7 +259,7 @@ bool zs_straddle(zs_workshop *shop, zs_leeway leeway, double *deviation, zs_erro
     straddler work = {.shop = shop,
                       .draft = &shop->draft,
                       .allowances = leeway.allowances,
-                      .lookout = {shop, .is_crowded = leeway.is_crowded}};
+                      .lookout = {.shop = shop}};
     shop->probe.stage = "fitting";
     shop->probe.fraction = 0;
     bool done = (list_survivors(&work) || zs_fail_memory(error)) && measure_stale(&work, error);

@@ -72,6 +72,7 @@ zs_mesh_options zs_task_mesh_options(const zs_task *task, bool normals, int firs
 
 void zs_task_add_tally(zs_task *task, zs_finish_tally tally) {
     task->outcome.crumbs += tally.crumbs;
+    task->crossing += tally.crossing;
     task->outcome.deviation = fmax(task->outcome.deviation, tally.deviation);
 }
 
@@ -147,6 +148,12 @@ void zs_task_give_warnings(const zs_task *task) {
     if (outcome->crumbs > 0) {
         zs_listener_warn(&task->listener, "dropped %" PRIu64 " crumb%s smaller than a cell",
                          outcome->crumbs, outcome->crumbs == 1 ? "" : "s");
+    }
+    if (task->crossing > 0) {
+        zs_listener_warn(&task->listener,
+                         "%" PRIu64 " triangles pass through others, where the solid is finer than "
+                         "the grid: use smaller cells",
+                         task->crossing);
     }
     if (outcome->deviation > task->job.tolerance) {
         zs_listener_warn(&task->listener,

@@ -16,6 +16,7 @@ typedef struct zs_task {
     size_t memory;
     bool settles_all; // Every vertex is moved onto the surface, not only those near creases.
     bool clipped;
+    uint64_t crossing; // As in zs_finish_tally.
 } zs_task;
 
 bool zs_job_grid(const zs_scene *scene, const zs_job *job, zs_grid *grid, zs_error *error);

@@ -11,7 +11,10 @@
 #define ZS_ON_EDGE 0.105f   // The sine of half a fold's angle.
 
 // In cells.
-#define ZS_FARTHEST_FEATURE 4.0f // From its patch. A sharper tip is left blunt.
+// From its patch. A sharper tip or edge is left blunt. The grid finds an edge that sharp in scraps,
+// and a fan that reached for it would run through them.
+#define ZS_FARTHEST_CORNER 4.0f
+#define ZS_FARTHEST_CREASE 2.0f
 #define ZS_ON_SURFACE 0.02f
 
 // The search for one patch's feature. Both of a pair have the same, and share its readings.
@@ -103,7 +106,7 @@ ZS_INLINE void zs_reconsider_corner(zs_hunt *hunt) {
 
 ZS_INLINE void zs_guess_feature(zs_hunt *hunt) {
     hunt->guess = zs_place_feature(&hunt->faces, hunt->anchor);
-    hunt->goes_on = zs_is_within(hunt->guess, hunt->anchor, 4 * ZS_FARTHEST_FEATURE);
+    hunt->goes_on = zs_is_within(hunt->guess, hunt->anchor, 4 * ZS_FARTHEST_CORNER);
 }
 
 // Keeps the last guess that was on the surface, or the next if that hardly differs.
@@ -136,7 +139,8 @@ ZS_INLINE bool zs_find_feature(const zs_sharpening *work, zs_hunt *hunt, zs_dual
     if (hunt->is_found && hunt->faces.count == 2) {
         hunt->feature = zs_clear_of_vertices(&hunt->outline, &hunt->faces, hunt->feature);
     }
-    return hunt->is_found && zs_is_within(hunt->feature, hunt->anchor, ZS_FARTHEST_FEATURE);
+    float reach = hunt->faces.count == 2 ? ZS_FARTHEST_CREASE : ZS_FARTHEST_CORNER;
+    return hunt->is_found && zs_is_within(hunt->feature, hunt->anchor, reach);
 }
 
 ZS_INLINE bool zs_is_on_sample(const zs_sharpening *work, unsigned axis, float coordinate) {

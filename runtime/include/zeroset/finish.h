@@ -14,8 +14,9 @@ typedef struct zs_finish_options {
 } zs_finish_options;
 
 typedef struct zs_finish_tally {
-    uint64_t crumbs;  // Shells smaller than a cell, dropped here and not by the mesher.
-    double deviation; // With a tolerance: the farthest from the surface that a triangle was found.
+    uint64_t crumbs;   // Shells smaller than a cell, dropped here and not by the mesher.
+    double deviation;  // With a tolerance: the farthest from the surface that a triangle was found.
+    uint64_t crossing; // Triangles that pass through others, and could not be untangled.
 } zs_finish_tally;
 
 typedef struct zs_finisher zs_finisher;

@@ -1,17 +1,17 @@
 // Chooses the best edit at a vertex.
-#ifndef ZEROSET_DRAFT_CHOICE_H
-#define ZEROSET_DRAFT_CHOICE_H
+#ifndef ZEROSET_DRAFT_OFFERS_H
+#define ZEROSET_DRAFT_OFFERS_H
 
 #include "draft/gains.h"
 #include "draft/mender.h"
 
 #define ZS_MOVES 6 // That are tried for each sector.
 
-typedef struct zs_choice {
+typedef struct zs_offer {
     zs_edit edit;
     float gain;
     int sector;
-} zs_choice;
+} zs_offer;
 
 // A careless edit for less would wear a knife edge away, to save a little area in each round.
 // A forceful one must take out a fold.
@@ -22,12 +22,12 @@ ZS_INLINE float zs_least_gain(enum zs_care care) {
     return care == ZS_CARELESS ? 0.6f : 0.02f;
 }
 
-ZS_INLINE zs_choice zs_no_choice(enum zs_care care) {
-    zs_choice none = {{ZS_NO_EDIT, 0, {0, 0, 0}}, zs_least_gain(care), 0};
+ZS_INLINE zs_offer zs_no_offer(enum zs_care care) {
+    zs_offer none = {{ZS_NO_EDIT, 0, {0, 0, 0}}, zs_least_gain(care), 0};
     return none;
 }
 
-ZS_INLINE void zs_choose(zs_choice *best, const zs_star *star, int sector, unsigned kind,
+ZS_INLINE void zs_choose(zs_offer *best, const zs_star *star, int sector, unsigned kind,
                          float gain) {
     best->edit.kind = kind;
     best->edit.spoke = star->sectors[sector].spoke;
@@ -51,19 +51,30 @@ ZS_INLINE zs_xyz zs_shift_of_move(const zs_star *star, int sector, int move) {
     return zs_xyz_scale(zs_xyz_unit(own->facing, own->facing), reach / 2);
 }
 
-// Each is weighed at the position that floats will give it.
+// As floats will have it.
+typedef struct zs_move {
+    zs_xyz position;
+    zs_xyz place; // From where the vertex is now.
+} zs_move;
+
+ZS_INLINE zs_move zs_move_by(const zs_draft *draft, unsigned vertex, zs_xyz shift) {
+    zs_xyz start = zs_xyz_load(draft->vertices[vertex].position);
+    zs_move move;
+    move.position = zs_xyz_along(start, shift, 1 / draft->per_cell);
+    move.place = zs_xyz_scale(zs_xyz_subtract(move.position, start), draft->per_cell);
+    return move;
+}
+
 ZS_INLINE void zs_consider_moves(const zs_draft *draft, const zs_star *star, int sector,
-                                 enum zs_care care, zs_choice *best) {
+                                 enum zs_care care, zs_offer *best) {
     unsigned centre = draft->tails[star->sectors[sector].spoke];
-    zs_xyz start = zs_xyz_load(draft->vertices[centre].position);
     float fault = zs_fault_of_star(star, care);
-    ZS_ROLLED for (int move = 0; move < ZS_MOVES; move++) {
-        zs_xyz end = zs_xyz_along(start, zs_shift_of_move(star, sector, move), 1 / draft->per_cell);
-        zs_xyz place = zs_xyz_scale(zs_xyz_subtract(end, start), draft->per_cell);
-        float gain = fault - zs_cost_of_move(star, place, care);
+    ZS_ROLLED for (int i = 0; i < ZS_MOVES; i++) {
+        zs_move move = zs_move_by(draft, centre, zs_shift_of_move(star, sector, i));
+        float gain = fault - zs_cost_of_move(star, move.place, care);
         if (gain > best->gain) {
             zs_choose(best, star, sector, ZS_MOVE, gain);
-            zs_xyz_store(best->edit.position, end);
+            zs_xyz_store(best->edit.position, move.position);
         }
     }
 }
@@ -78,8 +89,8 @@ ZS_INLINE bool zs_is_free(const zs_star *star) {
 }
 
 // The best edit among the sectors of one member of a crew.
-ZS_INLINE zs_choice zs_own_choice(const zs_draft *draft, const zs_star *star, enum zs_care care) {
-    zs_choice best = zs_no_choice(care);
+ZS_INLINE zs_offer zs_own_offer(const zs_draft *draft, const zs_star *star, enum zs_care care) {
+    zs_offer best = zs_no_offer(care);
     float fault = zs_fault_of_star(star, care);
     bool may_only_flip = !zs_is_free(star);
     ZS_ROLLED for (int i = zs_crew_member(); i < star->count; i += ZS_CREW) {
@@ -98,12 +109,24 @@ ZS_INLINE zs_choice zs_own_choice(const zs_draft *draft, const zs_star *star, en
     return best;
 }
 
-// Greater for a better choice, and then for an earlier sector, so that a crew of any size agrees.
+// The ring begins with the edit's spoke.
+ZS_INLINE void zs_apply_edit(const zs_draft *draft, const zs_edit *edit, const zs_ring *ring) {
+    if (edit->kind == ZS_FLIP) {
+        zs_draft_flip(draft, edit->spoke);
+    } else if (edit->kind == ZS_COLLAPSE) {
+        zs_draft_collapse(draft, ring);
+    } else {
+        zs_xyz_store(draft->vertices[ring->centre].position, zs_xyz_load(edit->position));
+        draft->vertices[ring->centre].flags |= ZS_VERTEX_MOVED;
+    }
+}
+
+// Greater for a better offer, and then for an earlier sector, so that a crew of any size agrees.
 // Zero for no edit.
-ZS_INLINE zs_u64 zs_rank_of_choice(zs_choice choice) {
-    zs_u64 rank = (zs_u64)zs_float_bits(choice.gain) << 32 | choice.edit.kind;
-    rank |= (unsigned)(ZS_MAX_STAR - choice.sector) << 8;
-    return choice.edit.kind == ZS_NO_EDIT ? 0 : rank;
+ZS_INLINE zs_u64 zs_rank_of_offer(zs_offer offer) {
+    zs_u64 rank = (zs_u64)zs_float_bits(offer.gain) << 32 | offer.edit.kind;
+    rank |= (unsigned)(ZS_MAX_STAR - offer.sector) << 8;
+    return offer.edit.kind == ZS_NO_EDIT ? 0 : rank;
 }
 
 ZS_INLINE int zs_sector_of_rank(zs_u64 rank) {
