@@ -27,6 +27,7 @@ target_sources(zs_runtime PRIVATE
 target_sources(zs_runtime PRIVATE
   finish/allowances.c
   finish/creases.c
+  finish/crossing.c
   finish/finisher.c
   finish/lookout.c
   finish/loosen.c
@@ -35,6 +36,7 @@ target_sources(zs_runtime PRIVATE
   finish/places.c
   finish/planes.c
   finish/proposal.c
+  finish/rim.c
   finish/scraps.c
   finish/simplify.c
   finish/straddle.c

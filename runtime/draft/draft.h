@@ -23,7 +23,8 @@ enum zs_vertex_flag {
     // Open to simplifying, after which its triangles are no longer of the size that mending is made
     // for. Vertices near the seam wait until their creases have been joined across it.
     ZS_VERTEX_RIPE = 1 << 6,
-    // Some of its triangles are not in the draft, so it may neither move nor go. Set by linking.
+    // It may neither move nor go: it is written, or has triangles outside the draft. Set by
+    // linking.
     ZS_VERTEX_LOCKED = 1 << 7,
 };
 

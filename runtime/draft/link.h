@@ -17,7 +17,7 @@ ZS_INLINE void zs_link_vertex(const zs_mender *mender, unsigned vertex) {
     const zs_draft *draft = &mender->draft;
     unsigned first = mender->heads[vertex];
     unsigned lowest = ZS_NO_INDEX;
-    bool is_open = first == 0;
+    bool is_locked = first == 0 || zs_draft_is(draft, vertex, ZS_VERTEX_WRITTEN);
     for (unsigned link = first; link; link = mender->links[link - 1]) {
         unsigned head = zs_draft_head(draft, link - 1);
         unsigned other = first;
@@ -25,12 +25,12 @@ ZS_INLINE void zs_link_vertex(const zs_mender *mender, unsigned vertex) {
             other = mender->links[other - 1];
         }
         draft->twins[link - 1] = other ? zs_edge_previous(other - 1) : ZS_NO_INDEX;
-        is_open |= !other;
+        is_locked |= !other;
         lowest = link - 1 < lowest ? link - 1 : lowest;
     }
     zs_vertex *linked = &draft->vertices[vertex];
     linked->spoke = lowest;
-    linked->flags = (linked->flags & ~ZS_VERTEX_LOCKED) | (is_open ? ZS_VERTEX_LOCKED : 0);
+    linked->flags = (linked->flags & ~ZS_VERTEX_LOCKED) | (is_locked ? ZS_VERTEX_LOCKED : 0);
     mender->heads[vertex] = 0;
 }
 

@@ -2,7 +2,9 @@
 
 #include "common/backend.h"
 #include "common/mending.h"
+#include "finish/crossing.h"
 #include "finish/places.h"
+#include "finish/rim.h"
 #include "finish/steps.h"
 #include "finish/transfer.h"
 #include "finish/zone.h"
@@ -15,7 +17,7 @@ struct zs_finisher {
     uint64_t numbered;
     float seam;             // The height at which the last slab ended.
     zs_places seam_numbers; // Of its vertices there, when slabs are only joined.
-    zs_draft rim;           // Its triangles near there, when they are edited.
+    zs_rim rim;             // Its triangles near there, when they are edited.
 };
 
 static bool needs_draft(const zs_finish_options *options, bool is_whole) {
@@ -52,7 +54,7 @@ zs_finisher *zs_finisher_create(zs_field *field, const zs_grid *grid,
 void zs_finisher_destroy(zs_finisher *finisher) {
     if (finisher) {
         zs_places_free(&finisher->seam_numbers);
-        zs_draft_free(&finisher->rim);
+        zs_draft_free(&finisher->rim.draft);
         free(finisher->shop.old_witnesses.items);
         free(finisher);
     }
@@ -103,7 +105,7 @@ static bool make_ripe(zs_finisher *finisher) {
         return false;
     }
     zs_mark_corners(&shop->draft);
-    return zs_draft_ripen(&shop->draft);
+    return zs_ripen(shop);
 }
 
 static bool thin_out(zs_finisher *finisher, zs_error *error) {
@@ -112,7 +114,7 @@ static bool thin_out(zs_finisher *finisher, zs_error *error) {
     zs_leeway leeway = {malloc(room * sizeof(float)), calloc(room, sizeof(bool))};
     bool fits = leeway.allowances && leeway.is_crowded;
     bool done = (fits || zs_fail_memory(error)) && zs_find_leeway(shop, leeway, error) &&
-                zs_untangle(shop, leeway, &finisher->tally.crossing, error) &&
+                zs_untangle(shop, leeway, error) &&
                 (make_ripe(finisher) || zs_fail_memory(error)) &&
                 zs_simplify(shop, leeway, error) &&
                 zs_straddle(shop, leeway, &finisher->tally.deviation, error);
@@ -129,19 +131,23 @@ static bool edit_linked(zs_finisher *finisher, zs_host_mender *host, zs_error *e
     }
     zs_host_mend(host);
     finisher->tally.crumbs += host->mender.counters->crumbs;
-    if (finisher->options.tolerance > 0) {
-        if (!thin_out(finisher, error)) {
-            return false;
-        }
+    zs_workshop *shop = &finisher->shop;
+    bool fits;
+    if (shop->tolerance == 0) {
+        fits = zs_decide_fates(shop);
+    } else if (thin_out(finisher, error)) {
         zs_host_separate_vertices(host);
+        fits = zs_count_crossing(shop, &finisher->tally.crossing) && zs_choose_footing(shop);
+    } else {
+        return false;
     }
-    return zs_check_separated(host->mender.counters, error);
+    return (fits || zs_fail_memory(error)) && zs_check_separated(host->mender.counters, error);
 }
 
 static bool edit(zs_finisher *finisher, zs_error *error) {
     zs_workshop *shop = &finisher->shop;
     zs_draft *draft = &shop->draft;
-    if (!zs_draft_take_rim(draft, &finisher->rim, finisher->seam, error)) {
+    if (!zs_take_rim(shop, &finisher->rim, finisher->seam, error)) {
         return false;
     }
     draft->per_cell = 1 / shop->probe.grid->cell;
@@ -162,6 +168,7 @@ static bool edit(zs_finisher *finisher, zs_error *error) {
 // Leaves in the slab what need not be edited.
 static bool begin_draft(zs_finisher *finisher, zs_mesh *slab, float top) {
     zs_workshop *shop = &finisher->shop;
+    shop->top = top;
     if (shop->tolerance == 0) {
         zs_zone_request request = {{finisher->seam, top}, (float)shop->cell, finisher->numbered};
         return zs_zone_take(slab, &request, &shop->draft);
@@ -173,8 +180,8 @@ static bool begin_draft(zs_finisher *finisher, zs_mesh *slab, float top) {
 
 static bool release(zs_finisher *finisher, zs_mesh *bulk, zs_piece *piece) {
     zs_release wanted = {finisher->numbered + bulk->vertex_count, finisher->options.normals};
-    zs_draft_free(&finisher->rim);
-    return zs_draft_release(&finisher->shop.draft, &wanted, piece, &finisher->rim) &&
+    zs_draft_free(&finisher->rim.draft);
+    return zs_release_draft(&finisher->shop, &wanted, piece, &finisher->rim) &&
            (bulk->triangle_count == 0 || zs_zone_restore(bulk, piece));
 }
 
@@ -190,6 +197,8 @@ static bool make_piece(zs_finisher *finisher, zs_mesh *slab, float top, zs_piece
                 edit(finisher, error) && (release(finisher, slab, piece) || zs_fail_memory(error));
     zs_mesh_free(slab);
     zs_draft_free(&finisher->shop.draft);
+    free(finisher->shop.fates);
+    finisher->shop.fates = NULL;
     return done;
 }
 

@@ -3,7 +3,7 @@
 #define ZEROSET_FINISH_LOOSEN_H
 
 #include "draft/mender.h"
-#include "finish/lookout.h"
+#include "finish/crossing.h"
 
 // How edits are weighed.
 typedef enum zs_tactic {

@@ -5,11 +5,11 @@
 #include <string.h>
 
 #include "common/ranges.h"
+#include "finish/crossing.h"
 #include "finish/folds.h"
-#include "finish/lookout.h"
 #include "finish/proposal.h"
+#include "finish/rim.h"
 #include "finish/steps.h"
-#include "finish/transfer.h"
 #include "finish/witnesses.h"
 
 enum {
@@ -293,14 +293,6 @@ static bool run_rounds(simplifier *work, zs_error *error) {
     return true;
 }
 
-static bool hand_on_witnesses(const simplifier *work) {
-    bool *in_rim = zs_draft_find_rim(work->draft);
-    bool fits = in_rim && zs_witnesses_hand_on(&work->witnesses, work->draft, in_rim,
-                                               &work->shop->old_witnesses);
-    free(in_rim);
-    return fits;
-}
-
 bool zs_simplify(zs_workshop *shop, zs_leeway leeway, zs_error *error) {
     size_t room = shop->draft.vertex_count + 1;
     simplifier work = {
@@ -321,7 +313,8 @@ bool zs_simplify(zs_workshop *shop, zs_leeway leeway, zs_error *error) {
                 work.proposals && work.states && work.classes && work.listed && work.chosen &&
                 work.trials && work.targets;
     bool done = (fits || zs_fail_memory(error)) && run_rounds(&work, error) &&
-                (hand_on_witnesses(&work) || zs_fail_memory(error));
+                ((zs_decide_fates(shop) && zs_witnesses_hand_on(&work.witnesses, shop)) ||
+                 zs_fail_memory(error));
     zs_witnesses_free(&work.witnesses);
     zs_lookout_free(&work.lookout);
     free(work.targets);

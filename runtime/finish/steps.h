@@ -18,8 +18,8 @@ typedef struct zs_leeway {
 bool zs_find_leeway(zs_workshop *shop, zs_leeway leeway, zs_error *error);
 
 // Edits triangles that pass through others, among those that are not yet ripe, and marks them as
-// crowded. Adds the number that still do to `left`.
-bool zs_untangle(zs_workshop *shop, zs_leeway leeway, uint64_t *left, zs_error *error);
+// crowded.
+bool zs_untangle(zs_workshop *shop, zs_leeway leeway, zs_error *error);
 
 // Removes the small shells that hold less than a cell's volume, and adds their number to `dropped`.
 // False when memory runs out.
@@ -29,7 +29,7 @@ bool zs_drop_scraps(const zs_draft *draft, uint64_t *dropped);
 void zs_mark_corners(const zs_draft *draft);
 
 // Removes vertices within those allowances. A vertex that stays takes on the least of its own and
-// those that it replaces.
+// those that it replaces. Then decides the fates of the triangles that are left.
 bool zs_simplify(zs_workshop *shop, zs_leeway leeway, zs_error *error);
 
 // Triangles between points of a curved surface all lie on one side of it. This moves them to

@@ -1,10 +1,9 @@
 #include <stdlib.h>
 
 #include "common/ranges.h"
-#include "finish/lookout.h"
+#include "finish/crossing.h"
 #include "finish/planes.h"
 #include "finish/steps.h"
-#include "finish/transfer.h"
 
 enum {
     ROUNDS = 2,
@@ -38,7 +37,6 @@ typedef struct straddler {
     zs_lookout lookout;
     ZS_ARRAY(fit) fits;
     uint32_t *fit_of; // For each triangle.
-    bool *in_rim;     // For each, whether it may yet change with the next slab.
     ZS_ARRAY(uint32_t) movers;
     float (*elsewhere)[3]; // For each mover, the position that it does not have now.
     uint32_t *mover_of;    // For each vertex that has moved in this round, or ZS_NO_INDEX.
@@ -231,7 +229,7 @@ static bool is_due(const straddler *work, uint32_t vertex) {
     }
     bool due = false;
     for (int i = 0; i < ring.count; i++) {
-        due |= !work->in_rim[ring.spokes[i] / 3];
+        due |= !zs_is_held(work->shop, ring.spokes[i] / 3);
     }
     return due;
 }
@@ -240,8 +238,7 @@ static bool list_survivors(straddler *work) {
     const zs_draft *draft = work->draft;
     work->fit_of = malloc((draft->triangle_count + 1) * sizeof *work->fit_of);
     work->mover_of = malloc((draft->vertex_count + 1) * sizeof *work->mover_of);
-    work->in_rim = zs_draft_find_rim(draft);
-    bool fits = work->fit_of && work->mover_of && work->in_rim;
+    bool fits = work->fit_of && work->mover_of;
     for (uint32_t triangle = 0; fits && triangle < draft->triangle_count; triangle++) {
         work->fit_of[triangle] = (uint32_t)work->fits.count;
         fits = zs_draft_triangle(draft, triangle)[0] == ZS_NO_INDEX ||
@@ -269,14 +266,13 @@ bool zs_straddle(zs_workshop *shop, zs_leeway leeway, double *deviation, zs_erro
     }
     for (size_t i = 0; done && i < work.fits.count; i++) {
         const fit *entry = &work.fits.items[i];
-        if (!work.in_rim[entry->triangle] && isfinite(entry->largest)) {
+        if (shop->fates[entry->triangle] & ZS_TO_WRITE && isfinite(entry->largest)) {
             *deviation = fmax(*deviation, entry->largest);
         }
     }
     zs_lookout_free(&work.lookout);
     free(work.fits.items);
     free(work.fit_of);
-    free(work.in_rim);
     free(work.movers.items);
     free(work.elsewhere);
     free(work.mover_of);

@@ -5,13 +5,6 @@
 
 #include "finish/places.h"
 
-enum {
-    // Triangles are held back while they have a vertex fewer than this many edges from the seam.
-    RIM_DEPTH = 6,
-    RIPE_DEPTH = 3,
-    FAR_FROM_SEAM = UINT8_MAX,
-};
-
 bool zs_draft_from_slab(zs_draft *draft, const zs_mesh *slab, float seam) {
     if (!zs_draft_reserve(draft, slab->vertex_count, slab->triangle_count)) {
         return false;
@@ -43,7 +36,11 @@ static bool weld_vertices(zs_draft *draft, const zs_draft *rim, const zs_places 
     return true;
 }
 
-bool zs_draft_take_rim(zs_draft *draft, const zs_draft *rim, float seam, zs_error *error) {
+bool zs_take_rim(zs_workshop *shop, const zs_rim *held, float seam, zs_error *error) {
+    zs_draft *draft = &shop->draft;
+    const zs_draft *rim = &held->draft;
+    shop->footing_start = draft->triangle_count;
+    shop->footing_end = draft->triangle_count + held->footing_count;
     if (rim->vertex_count == 0) {
         return true;
     }
@@ -66,45 +63,7 @@ bool zs_draft_take_rim(zs_draft *draft, const zs_draft *rim, float seam, zs_erro
     return done;
 }
 
-static int least_depth(const uint8_t *depths, const uint32_t *corners) {
-    int least = depths[corners[0]] < depths[corners[1]] ? depths[corners[0]] : depths[corners[1]];
-    return depths[corners[2]] < least ? depths[corners[2]] : least;
-}
-
-// Counts the edges from each vertex to the seam, as far as the rim reaches.
-static void find_depths(const zs_draft *draft, uint8_t *depths) {
-    bool has_seam = false;
-    for (uint32_t vertex = 0; vertex < draft->vertex_count; vertex++) {
-        depths[vertex] = zs_draft_is(draft, vertex, ZS_VERTEX_ON_SEAM) ? 0 : FAR_FROM_SEAM;
-        has_seam |= depths[vertex] == 0;
-    }
-    for (int depth = 1; has_seam && depth < RIM_DEPTH; depth++) {
-        for (size_t triangle = 0; triangle < draft->triangle_count; triangle++) {
-            const uint32_t *corners = zs_draft_triangle(draft, triangle);
-            if (corners[0] == ZS_NO_INDEX || least_depth(depths, corners) != depth - 1) {
-                continue;
-            }
-            for (int i = 0; i < 3; i++) {
-                depths[corners[i]] = depths[corners[i]] < depth ? depths[corners[i]] : depth;
-            }
-        }
-    }
-}
-
-bool zs_draft_ripen(zs_draft *draft) {
-    uint8_t *depths = calloc(draft->vertex_count + 1, 1);
-    if (!depths) {
-        return false;
-    }
-    find_depths(draft, depths);
-    for (size_t vertex = 0; vertex < draft->vertex_count; vertex++) {
-        draft->vertices[vertex].flags |= depths[vertex] >= RIPE_DEPTH ? ZS_VERTEX_RIPE : 0;
-    }
-    free(depths);
-    return true;
-}
-
-// The triangles on one side of the rim's edge, with their vertices numbered afresh.
+// Some triangles of a draft, with their vertices numbered afresh.
 typedef struct selection {
     uint32_t *renamed; // For each vertex of the draft, or ZS_NO_INDEX.
     size_t vertex_count;
@@ -112,47 +71,27 @@ typedef struct selection {
     size_t index_count;
 } selection;
 
-static bool is_selected(const zs_draft *draft, const uint8_t *depths, size_t triangle,
-                        bool in_rim) {
-    const uint32_t *corners = zs_draft_triangle(draft, triangle);
-    return corners[0] != ZS_NO_INDEX && (least_depth(depths, corners) < RIM_DEPTH) == in_rim;
-}
-
-bool *zs_draft_find_rim(const zs_draft *draft) {
-    uint8_t *depths = calloc(draft->vertex_count + 1, 1);
-    bool *in_rim = depths ? calloc(draft->triangle_count + 1, sizeof *in_rim) : NULL;
-    if (in_rim) {
-        find_depths(draft, depths);
-        for (size_t triangle = 0; triangle < draft->triangle_count; triangle++) {
-            in_rim[triangle] = is_selected(draft, depths, triangle, true);
-        }
-    }
-    free(depths);
-    return in_rim;
-}
-
-// Reuses `renamed`, and leaves `indices` to the caller.
-static bool select_triangles(const zs_draft *draft, const uint8_t *depths, bool in_rim,
-                             selection *chosen) {
+// Makes room for the triangles with any of these fates. Reuses `renamed`, and leaves `indices` to
+// the caller.
+static bool begin_selection(const zs_workshop *shop, unsigned fates, selection *chosen) {
     size_t triangle_count = 0;
-    for (size_t triangle = 0; triangle < draft->triangle_count; triangle++) {
-        triangle_count += is_selected(draft, depths, triangle, in_rim);
+    for (size_t triangle = 0; triangle < shop->draft.triangle_count; triangle++) {
+        triangle_count += (shop->fates[triangle] & fates) != 0;
     }
     *chosen = (selection){.renamed = chosen->renamed,
                           .indices = malloc((3 * triangle_count + 1) * sizeof *chosen->indices)};
-    memset(chosen->renamed, 0xff, draft->vertex_count * sizeof *chosen->renamed);
-    for (size_t triangle = 0; chosen->indices && chosen->index_count < 3 * triangle_count;
-         triangle++) {
-        if (!is_selected(draft, depths, triangle, in_rim)) {
-            continue;
-        }
-        for (int i = 0; i < 3; i++) {
-            uint32_t *name = &chosen->renamed[zs_draft_triangle(draft, triangle)[i]];
+    memset(chosen->renamed, 0xff, shop->draft.vertex_count * sizeof *chosen->renamed);
+    return chosen->indices != NULL;
+}
+
+static void select_triangles(const zs_workshop *shop, zs_fate fate, selection *chosen) {
+    for (uint32_t triangle = 0; triangle < shop->draft.triangle_count; triangle++) {
+        for (int i = 0; i < 3 && shop->fates[triangle] & fate; i++) {
+            uint32_t *name = &chosen->renamed[zs_draft_triangle(&shop->draft, triangle)[i]];
             *name = *name == ZS_NO_INDEX ? (uint32_t)chosen->vertex_count++ : *name;
             chosen->indices[chosen->index_count++] = *name;
         }
     }
-    return chosen->indices != NULL;
 }
 
 // Numbers the new vertices in the piece's order, and marks them in the draft as written.
@@ -185,8 +124,13 @@ static void copy_vertex(const zs_vertex *vertex, zs_mesh *mesh, size_t index) {
     }
 }
 
-static bool fill_piece(zs_draft *draft, const selection *chosen, const zs_release *release,
+static bool fill_piece(zs_workshop *shop, selection *chosen, const zs_release *release,
                        zs_piece *piece) {
+    zs_draft *draft = &shop->draft;
+    if (!begin_selection(shop, ZS_TO_WRITE, chosen)) {
+        return false;
+    }
+    select_triangles(shop, ZS_TO_WRITE, chosen);
     size_t room = chosen->vertex_count + 1;
     zs_mesh mesh = {.positions = malloc(room * sizeof(float[3])),
                     .normals = release->normals ? malloc(room * sizeof(float[3])) : NULL,
@@ -207,7 +151,15 @@ static bool fill_piece(zs_draft *draft, const selection *chosen, const zs_releas
     return true;
 }
 
-static bool fill_rim(const zs_draft *draft, const selection *chosen, zs_draft *rim) {
+static bool fill_rim(const zs_workshop *shop, selection *chosen, zs_rim *held) {
+    const zs_draft *draft = &shop->draft;
+    zs_draft *rim = &held->draft;
+    if (!begin_selection(shop, ZS_TO_BE_FOOTING | ZS_TO_HOLD, chosen)) {
+        return false;
+    }
+    select_triangles(shop, ZS_TO_BE_FOOTING, chosen);
+    held->footing_count = (uint32_t)(chosen->index_count / 3);
+    select_triangles(shop, ZS_TO_HOLD, chosen);
     rim->tails = chosen->indices;
     rim->triangle_count = (unsigned)(chosen->index_count / 3);
     if (!zs_draft_reserve(rim, chosen->vertex_count, 0)) {
@@ -222,17 +174,10 @@ static bool fill_rim(const zs_draft *draft, const selection *chosen, zs_draft *r
     return true;
 }
 
-bool zs_draft_release(zs_draft *draft, const zs_release *release, zs_piece *piece, zs_draft *rim) {
-    uint8_t *depths = calloc(draft->vertex_count + 1, 1);
-    selection chosen = {.renamed = malloc((draft->vertex_count + 1) * sizeof *chosen.renamed)};
-    bool fits = depths && chosen.renamed;
-    if (fits) {
-        find_depths(draft, depths);
-        fits = select_triangles(draft, depths, false, &chosen) &&
-               fill_piece(draft, &chosen, release, piece) &&
-               select_triangles(draft, depths, true, &chosen) && fill_rim(draft, &chosen, rim);
-    }
-    free(depths);
+bool zs_release_draft(zs_workshop *shop, const zs_release *release, zs_piece *piece, zs_rim *rim) {
+    selection chosen = {.renamed = malloc((shop->draft.vertex_count + 1) * sizeof *chosen.renamed)};
+    bool fits =
+        chosen.renamed && fill_piece(shop, &chosen, release, piece) && fill_rim(shop, &chosen, rim);
     free(chosen.renamed);
     return fits;
 }

@@ -8,23 +8,21 @@
 // Fills an empty draft, and marks the vertices at the height `seam`.
 bool zs_draft_from_slab(zs_draft *draft, const zs_mesh *slab, float seam);
 
-// Adds the triangles that were held back from the slab below, welding the seam at that height.
-bool zs_draft_take_rim(zs_draft *draft, const zs_draft *rim, float seam, zs_error *error);
+// What one slab leaves for the next: the footing, and then the rim, each in the order that it had.
+typedef struct zs_rim {
+    zs_draft draft;
+    uint32_t footing_count;
+} zs_rim;
 
-// Marks the vertices that are far enough from the seam to be simplified.
-bool zs_draft_ripen(zs_draft *draft);
+// Adds it to the end of the shop's draft, welding the seam at that height.
+bool zs_take_rim(zs_workshop *shop, const zs_rim *held, float seam, zs_error *error);
 
 typedef struct zs_release {
     uint64_t first_new;
     bool normals;
 } zs_release;
 
-// Copies the triangles near the seam into `rim`, which is empty, and the rest into the piece's
-// mesh.
-bool zs_draft_release(zs_draft *draft, const zs_release *release, zs_piece *piece, zs_draft *rim);
-
-// For each triangle, whether a release would hold it back. Those will end the next draft, in the
-// same order. The caller frees the result, which is NULL when memory runs out.
-bool *zs_draft_find_rim(const zs_draft *draft);
+// Copies the triangles, by their fates, into the piece's mesh and into `rim`, which is empty.
+bool zs_release_draft(zs_workshop *shop, const zs_release *release, zs_piece *piece, zs_rim *rim);
 
 #endif

@@ -116,12 +116,11 @@ static bool mark_suspects(const untangler *work) {
     return any;
 }
 
-bool zs_untangle(zs_workshop *shop, zs_leeway leeway, uint64_t *left, zs_error *error) {
+bool zs_untangle(zs_workshop *shop, zs_leeway leeway, zs_error *error) {
     untangler work = {&shop->draft, leeway.is_crowded, calloc(shop->draft.vertex_count + 1, 1),
                       .lookout = {.shop = shop}};
     bool done =
         (work.due || zs_fail_memory(error)) && (!mark_suspects(&work) || run_rounds(&work, error));
-    *left += work.crossing;
     zs_lookout_free(&work.lookout);
     free(work.crosses.items);
     free(work.due);

@@ -47,32 +47,33 @@ static zs_vector position_of(const zs_witnesses *witnesses, const zs_draft *draf
                : zs_vector_load(witnesses->old.items[witness - draft->vertex_count].position, 0);
 }
 
-static size_t count_in_rim(const zs_witnesses *witnesses, const zs_draft *draft,
-                           const bool *in_rim) {
+static size_t count_in_rim(const zs_witnesses *witnesses, const zs_workshop *shop) {
+    const zs_draft *draft = &shop->draft;
     size_t count = 0;
     for (size_t triangle = 0; triangle < draft->triangle_count; triangle++) {
         for (uint32_t witness = witnesses->first[triangle];
-             in_rim[triangle] && witness != ZS_NO_INDEX; witness = witnesses->next[witness]) {
+             zs_is_held(shop, triangle) && witness != ZS_NO_INDEX;
+             witness = witnesses->next[witness]) {
             count++;
         }
     }
     return count;
 }
 
-bool zs_witnesses_hand_on(const zs_witnesses *witnesses, const zs_draft *draft, const bool *in_rim,
-                          zs_old_witnesses *kept) {
+bool zs_witnesses_hand_on(const zs_witnesses *witnesses, zs_workshop *shop) {
+    const zs_draft *draft = &shop->draft;
     // The rim's triangles may reach back over many slabs, but must take no more memory than one.
-    size_t stride = 1 + count_in_rim(witnesses, draft, in_rim) / (draft->vertex_count + 1);
+    size_t stride = 1 + count_in_rim(witnesses, shop) / (draft->vertex_count + 1);
     size_t seen = 0;
     zs_old_witness next = {0};
     bool fits = true;
     for (size_t triangle = draft->triangle_count; fits && triangle-- > 0;) {
-        next.from_end += in_rim[triangle];
+        next.from_end += zs_is_held(shop, triangle);
         for (uint32_t witness = witnesses->first[triangle];
-             fits && in_rim[triangle] && witness != ZS_NO_INDEX;
+             fits && zs_is_held(shop, triangle) && witness != ZS_NO_INDEX;
              witness = witnesses->next[witness]) {
             zs_vector_store(next.position, 0, position_of(witnesses, draft, witness));
-            fits = seen++ % stride != 0 || zs_array_push(kept, next);
+            fits = seen++ % stride != 0 || zs_array_push(&shop->old_witnesses, next);
         }
     }
     return fits;

@@ -26,7 +26,6 @@ void zs_witnesses_reassign(zs_witnesses *witnesses, const zs_draft *draft, const
                            bool with_centre);
 
 // Keeps those of the rim's triangles for the next slab. False when memory runs out.
-bool zs_witnesses_hand_on(const zs_witnesses *witnesses, const zs_draft *draft, const bool *in_rim,
-                          zs_old_witnesses *kept);
+bool zs_witnesses_hand_on(const zs_witnesses *witnesses, zs_workshop *shop);
 
 #endif

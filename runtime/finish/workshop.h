@@ -13,8 +13,21 @@ typedef struct zs_old_witness {
 
 typedef ZS_ARRAY(zs_old_witness) zs_old_witnesses;
 
+// What becomes of a triangle. See rim.h.
+typedef enum zs_fate {
+    ZS_WAS_REMOVED = 0,
+    ZS_WAS_WRITTEN = 1 << 0,
+    ZS_TO_WRITE = 1 << 1,
+    ZS_TO_HOLD = 1 << 2,
+    ZS_TO_BE_FOOTING = 1 << 3, // Goes with either of the first two.
+} zs_fate;
+
 typedef struct zs_workshop {
     zs_draft draft;
+    uint32_t footing_start; // The triangles from here to the end below have been written.
+    uint32_t footing_end;
+    uint8_t *fates; // For each triangle, once they are decided.
+    float top;      // The height of the slab's upper seam, or NaN.
     zs_old_witnesses old_witnesses;
     zs_probe probe;
     double cell;
@@ -28,6 +41,10 @@ void zs_draft_free(zs_draft *draft);
 
 // Adds one of a slab's vertices, for which there is room. `seam` is the height of the slab's top.
 zs_vertex *zs_draft_add_vertex(zs_draft *draft, const zs_mesh *slab, size_t vertex, float seam);
+
+static inline bool zs_is_held(const zs_workshop *shop, size_t triangle) {
+    return shop->fates[triangle] & ZS_TO_HOLD;
+}
 
 // Whether the mesher has marked a vertex, by its normal, as being on a crease.
 static inline bool zs_marks_crease(const float normal[3]) {
