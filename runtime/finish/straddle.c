@@ -26,8 +26,8 @@ typedef struct fit {
     zs_vector facing;
     unsigned folds; // Before a move.
     bool stale;
-    bool has_moved; // Since it was last tested for crossing.
-    bool crosses;   // Another triangle, after a move.
+    bool untested; // For crossing.
+    bool crosses;  // Another triangle, after a move.
 } fit;
 
 typedef struct straddler {
@@ -134,7 +134,7 @@ static void swap_position(straddler *work, uint32_t mover) {
     work->mover_of[vertex] = work->mover_of[vertex] == mover ? ZS_NO_INDEX : mover;
     for (int i = 0; i < ring.count; i++) {
         fit *entry = &work->fits.items[work->fit_of[ring.spokes[i] / 3]];
-        entry->stale = entry->has_moved = true;
+        entry->stale = entry->untested = true;
     }
 }
 
@@ -171,18 +171,35 @@ static bool undo_harm(straddler *work) {
 static void look_for_crossing(void *context, size_t item) {
     const straddler *work = context;
     fit *entry = &work->fits.items[item];
-    entry->crosses = entry->has_moved && zs_triangle_crosses(&work->lookout, entry->triangle);
-    entry->has_moved = false;
+    entry->crosses = entry->untested && zs_triangle_crosses(&work->lookout, entry->triangle);
+    entry->untested = false;
 }
 
+static void retest_moved(straddler *work) {
+    for (size_t i = 0; i < work->fits.count; i++) {
+        fit *entry = &work->fits.items[i];
+        const uint32_t *corners = zs_draft_triangle(work->draft, entry->triangle);
+        for (int corner = 0; corner < 3; corner++) {
+            entry->untested |= work->mover_of[corners[corner]] != ZS_NO_INDEX;
+        }
+    }
+}
+
+// Returns whether any triangle crossed.
 static bool undo_crossings(straddler *work) {
     zs_for_each(work->shop->threads, work->fits.count, look_for_crossing, work);
-    bool undone = false;
+    bool any = false;
+    bool is_others_fault = false;
     for (size_t i = 0; i < work->fits.count; i++) {
         const fit *entry = &work->fits.items[i];
-        undone |= entry->crosses && take_back(work, entry->triangle);
+        any |= entry->crosses;
+        is_others_fault |= entry->crosses && !take_back(work, entry->triangle) && !entry->untested;
     }
-    return undone;
+    // It is back where it began, and another has moved into that place.
+    if (is_others_fault) {
+        retest_moved(work);
+    }
+    return any;
 }
 
 // Taking back one move may make another harmful.
