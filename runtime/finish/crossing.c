@@ -58,8 +58,14 @@ static bool pierces(const zs_draft *draft, const facet *needle, const facet *clo
     return false;
 }
 
+static bool share_side(const facet *a, const facet *b) {
+    return has_corner(a, b->corners[0]) + has_corner(a, b->corners[1]) +
+               has_corner(a, b->corners[2]) >
+           1;
+}
+
 static bool facets_cross(const zs_draft *draft, const facet *a, const facet *b) {
-    return zs_extents_overlap(&a->extent, &b->extent) &&
+    return zs_extents_overlap(&a->extent, &b->extent) && !share_side(a, b) &&
            (pierces(draft, a, b) || pierces(draft, b, a));
 }
 

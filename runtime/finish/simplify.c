@@ -17,6 +17,7 @@ enum {
     BATCH = 1 << 15,
     NO_PROPOSAL = COST_CLASSES,
     MOST_NEIGHBOURS = 24,
+    FEW_LEFT = 8, // When one vertex in this many is, every collapse is tested for crossing.
 };
 
 // Shares of the allowance. The rest is left for what lies between the points that are tested.
@@ -278,6 +279,8 @@ static bool run_rounds(simplifier *work, zs_error *error) {
     do {
         refresh_proposals(work);
         choose(work);
+        // Larger triangles could pass through a wall that no allowance foresaw, and are few.
+        work->lookout.is_crowded = work->listed_count > total / FEW_LEFT ? work->is_crowded : NULL;
         if (!zs_lookout_refresh(&work->lookout)) {
             return zs_fail_memory(error);
         }
@@ -308,7 +311,7 @@ bool zs_simplify(zs_workshop *shop, zs_leeway leeway, zs_error *error) {
         .chosen = malloc(room * sizeof *work.chosen),
         .trials = malloc((room < BATCH ? room : BATCH) * sizeof *work.trials),
     };
-    work.lookout = (zs_lookout){shop, leeway.is_crowded, .targets = work.targets};
+    work.lookout = (zs_lookout){shop, .targets = work.targets};
     bool fits = zs_witnesses_create(&work.witnesses, work.draft, &shop->old_witnesses) &&
                 work.proposals && work.states && work.classes && work.listed && work.chosen &&
                 work.trials && work.targets;
