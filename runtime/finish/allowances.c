@@ -10,7 +10,7 @@ enum {
 };
 
 static const double share_of_gap = 0.4;
-static const double acute_cosine = -0.2; // Between the normals of an edge of under 78 degrees.
+static const double bent_cosine = 0.85; // Between a triangle and the normal at a corner.
 
 // In cells. The grid may bend sides this near toward each other.
 static const double least_reach = 1.5;
@@ -40,29 +40,21 @@ static bool look_along_normals(zs_workshop *shop, size_t first, size_t count, do
     return true;
 }
 
-static bool is_acute(const zs_draft *draft, const zs_ring *ring) {
-    zs_vector facings[ZS_MAX_RING];
-    bool acute = false;
-    for (int i = 0; i < ring->count; i++) {
-        facings[i] =
-            zs_vector_unit(zs_draft_facing(draft, zs_draft_triangle(draft, ring->spokes[i] / 3)));
-        for (int earlier = 0; earlier < i; earlier++) {
-            acute |= zs_vector_dot(facings[i], facings[earlier]) < acute_cosine;
+// Where the mesh turns within one triangle, its sides are close with no gap to be seen between
+// them. That includes creases, whose normals are zero.
+static void mark_bends(const zs_draft *draft, bool *is_crowded) {
+    for (uint32_t triangle = 0; triangle < draft->triangle_count; triangle++) {
+        const uint32_t *corners = zs_draft_triangle(draft, triangle);
+        if (corners[0] == ZS_NO_INDEX) {
+            continue;
         }
-    }
-    return acute;
-}
-
-// A crease has no normal to look along, so its own triangles tell whether its sides are close.
-static void mark_acute_creases(const zs_draft *draft, bool *is_crowded) {
-    for (uint32_t vertex = 0; vertex < draft->vertex_count; vertex++) {
-        zs_ring ring;
-        if (zs_draft_is(draft, vertex, ZS_VERTEX_CREASE) && zs_draft_ring(draft, vertex, &ring) &&
-            is_acute(draft, &ring)) {
-            is_crowded[vertex] = true;
-            for (int i = 0; i < ring.count; i++) {
-                is_crowded[ring.rim[i]] = true;
-            }
+        zs_vector facing = zs_vector_unit(zs_draft_facing(draft, corners));
+        bool is_bent = false;
+        for (int i = 0; i < 3; i++) {
+            is_bent |= !(zs_vector_dot(facing, zs_draft_normal(draft, corners[i])) > bent_cosine);
+        }
+        for (int i = 0; i < 3; i++) {
+            is_crowded[corners[i]] |= is_bent;
         }
     }
 }
@@ -76,7 +68,7 @@ bool zs_find_leeway(zs_workshop *shop, zs_leeway leeway, zs_error *error) {
         // One from the slab below has taken the place of others, which may have been.
         leeway.is_crowded[vertex] = zs_draft_is(&shop->draft, vertex, ZS_VERTEX_RIPE);
     }
-    mark_acute_creases(&shop->draft, leeway.is_crowded);
+    mark_bends(&shop->draft, leeway.is_crowded);
     reach = fmax(reach, least_reach * shop->cell);
     int depths = (int)ceil(reach / shop->cell);
     zs_reading *readings = malloc((total < BATCH ? total + 1 : BATCH) * sizeof *readings);
