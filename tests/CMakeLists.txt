@@ -56,6 +56,8 @@ add_library(zs_test_finished STATIC finish/finished.c)
 target_include_directories(zs_test_finished PRIVATE .)
 target_link_libraries(zs_test_finished PUBLIC zs_runtime zs_test_support)
 zs_add_test(finish/shapes zs_test_finished)
+zs_add_test(finish/tangles zs_test_finished)
+target_include_directories(test_finish_tangles PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
 zs_add_test(finish/random zs_test_finished)
 
 zs_add_test(library/interface zs_library)

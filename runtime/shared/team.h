@@ -17,7 +17,7 @@
 #define ZS_CREW 8
 #define ZS_PAIR 2
 
-// Goes before a loop that reads the field, so that the kernel has one copy of the interpreter.
+// Goes before a loop with a large body, such as the interpreter, so that the kernel has one copy.
 #define ZS_ROLLED _Pragma("unroll 1")
 
 #define zs_atomic_add atomicAdd

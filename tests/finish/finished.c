@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "support/check.h"
+#include "support/scenes.h"
 #include "zeroset/adjacency.h"
 #include "zeroset/bounds.h"
 #include "zeroset/reference.h"
@@ -209,5 +210,16 @@ zs_finished zs_test_finish(const zs_node *shape, zs_recipe recipe) {
         result.folded = count_folded(&result.mesh);
         result.crossed = recipe.tolerance > 0 ? count_crossed(&result.mesh) : 0;
     }
+    return result;
+}
+
+zs_finished zs_test_finish_scene(const char *text, zs_recipe recipe) {
+    zs_scene *scene = zs_test_scene(text, NULL);
+    zs_finished result = zs_test_finish(scene->shape, recipe);
+    zs_scene_destroy(scene);
+    free(result.mesh.indices);
+    free(result.mesh.positions);
+    result.mesh.indices = NULL;
+    result.mesh.positions = NULL;
     return result;
 }

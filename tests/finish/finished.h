@@ -27,4 +27,7 @@ typedef struct zs_finished {
 // Fails the test unless the mesh is valid or empty. The caller frees it.
 zs_finished zs_test_finish(const zs_node *shape, zs_recipe recipe);
 
+// Likewise for a scene's text. Only the counts of the mesh are kept, so there is nothing to free.
+zs_finished zs_test_finish_scene(const char *text, zs_recipe recipe);
+
 #endif

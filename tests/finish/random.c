@@ -25,7 +25,8 @@ static void finishing_keeps_the_solid(void **state) {
         assert_int_equal(2 * edited.mesh.vertex_count - edited.mesh.triangle_count +
                              4 * edited.tally.crumbs,
                          2 * plain.mesh.vertex_count - plain.mesh.triangle_count);
-        assert_in_range(edited.folded, 0, plain.folded);
+        assert_int_equal(edited.folded, 0);
+        assert_int_equal(edited.crossed, 0);
         zs_mesh_free(&plain.mesh);
         zs_mesh_free(&edited.mesh);
         zs_tree_destroy(tree);

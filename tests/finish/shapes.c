@@ -1,17 +1,6 @@
 // Sharpening and simplifying, on shapes with known answers, whole and in the thinnest slabs.
-#include <stdlib.h>
-
 #include "finish/finished.h"
 #include "support/scenes.h"
-
-static zs_finished finish_scene(const char *text, zs_recipe recipe) {
-    zs_scene *scene = zs_test_scene(text, NULL);
-    zs_finished result = zs_test_finish(scene->shape, recipe);
-    zs_scene_destroy(scene);
-    free(result.mesh.indices);
-    free(result.mesh.positions);
-    return result;
-}
 
 static long euler_number(const zs_finished *result) {
     return (long)result->mesh.vertex_count - (long)result->mesh.triangle_count / 2;
@@ -33,7 +22,7 @@ static void flat_faces_meet_exactly(void **state) {
     };
     for (size_t i = 0; i < 2 * sizeof cases / sizeof cases[0]; i++) {
         zs_recipe recipe = {32, .sharp = true, .slab_layers = i % 2};
-        zs_finished result = finish_scene(cases[i / 2].scene, recipe);
+        zs_finished result = zs_test_finish_scene(cases[i / 2].scene, recipe);
         assert_near(result.report.volume, cases[i / 2].volume, 0.3);
         assert_near(result.report.area, cases[i / 2].area, 0.3);
         assert_near(result.farthest, 0, 0.05 * result.cell);
@@ -44,26 +33,27 @@ static void flat_faces_meet_exactly(void **state) {
 static void curved_creases_and_caps_are_kept(void **state) {
     (void)state;
     zs_finished pipe =
-        finish_scene("return (cylinder(5, 6) - cylinder(3, 9)):rotate({ 1, 2, 0 }, 33)",
-                     (zs_recipe){64, .sharp = true});
+        zs_test_finish_scene("return (cylinder(5, 6) - cylinder(3, 9)):rotate({ 1, 2, 0 }, 33)",
+                             (zs_recipe){64, .sharp = true});
     assert_near(pipe.report.area, 128 * M_PI, 0.2);
     assert_near(pipe.farthest, 0, 0.05 * pipe.cell);
     assert_int_equal(pipe.folded, 0);
     // Found bounds put samples a hair inside the flat faces, and so vertices a hair from the rims.
-    pipe = finish_scene("return cylinder(8, 5) - cylinder(4, 9)", (zs_recipe){64, .sharp = true});
+    pipe = zs_test_finish_scene("return cylinder(8, 5) - cylinder(4, 9)",
+                                (zs_recipe){64, .sharp = true});
     assert_near(pipe.farthest, 0, 0.05 * pipe.cell);
     const zs_box bounds = {{-1, -2, -3}, {1, 2, 3}};
-    zs_finished cut = finish_scene("return half_space { 1, 1, 1 }",
-                                   (zs_recipe){24, true, 0.001, .bounds = &bounds});
+    zs_finished cut = zs_test_finish_scene("return half_space { 1, 1, 1 }",
+                                           (zs_recipe){24, true, 0.001, .bounds = &bounds});
     assert_near(cut.report.volume, 24, 0.05);
     assert_in_range(cut.mesh.triangle_count, 4, 100);
 }
 
 static void shallow_creases_are_kept(void **state) {
     (void)state;
-    zs_finished prism = finish_scene("return (box(20, 20, 6) - half_space({ -1, 0, 0 }, "
-                                     "-5):polar_array(24)):rotate({ 1, 2, 3 }, 20)",
-                                     (zs_recipe){48, .sharp = true, .tolerance = 0.01});
+    zs_finished prism = zs_test_finish_scene("return (box(20, 20, 6) - half_space({ -1, 0, 0 }, "
+                                             "-5):polar_array(24)):rotate({ 1, 2, 3 }, 20)",
+                                             (zs_recipe){48, .sharp = true, .tolerance = 0.01});
     assert_near(prism.report.volume, 6 * 24 * 25 * tan(M_PI / 24), 0.02);
     assert_in_range(prism.mesh.triangle_count, 92, 110);
 }
@@ -77,7 +67,8 @@ static void solids_that_touch_stay_manifold(void **state) {
     };
     for (int i = 0; i < 12; i++) {
         zs_recipe recipe = {24 + i % 2, true, i % 4 / 2 ? 0.01 : 0, .slab_layers = i % 2};
-        assert_near(finish_scene(scenes[i / 4], recipe).report.volume, i < 8 ? 128 : 1600, 1);
+        assert_near(zs_test_finish_scene(scenes[i / 4], recipe).report.volume, i < 8 ? 128 : 1600,
+                    1);
     }
 }
 
@@ -86,7 +77,7 @@ static void a_needle_of_a_triangle_is_opened(void **state) {
     (void)state;
     const char *scene = "return cone(5, 0, 16):rotate('y', 90):move(0, 2, -1) + (struts(5, 0.32, { "
                         "cell = 'octet' }) * sphere(6)):rotate('x', 45):move(2, -1, -2)";
-    assert_true(finish_scene(scene, (zs_recipe){61, .sharp = true}).report.volume > 400);
+    assert_true(zs_test_finish_scene(scene, (zs_recipe){61, .sharp = true}).report.volume > 400);
 }
 
 static void simplifying_keeps_the_tolerance_and_the_volume(void **state) {
@@ -94,14 +85,15 @@ static void simplifying_keeps_the_tolerance_and_the_volume(void **state) {
     const char *plate = "return box(40, 30, 5):rotate('x', 10) - cylinder(5, 30)";
     for (int layers = 0; layers < 2; layers++) {
         zs_finished result =
-            finish_scene(plate, (zs_recipe){128, true, 0.02, .slab_layers = layers});
+            zs_test_finish_scene(plate, (zs_recipe){128, true, 0.02, .slab_layers = layers});
         assert_in_range(result.mesh.triangle_count, 50, layers ? 3000 : 400);
         assert_near(result.farthest, 0, 0.02);
         assert_near(result.report.volume, 6000 - 125 * M_PI / cos(M_PI / 18), 0.5);
         assert_int_equal(euler_number(&result), 0);
         assert_int_equal(result.folded, 0);
     }
-    zs_finished ball = finish_scene("return sphere(10)", (zs_recipe){96, .tolerance = 0.05});
+    zs_finished ball =
+        zs_test_finish_scene("return sphere(10)", (zs_recipe){96, .tolerance = 0.05});
     assert_in_range(ball.mesh.triangle_count, 500, 3000);
     assert_near(ball.farthest, 0, 0.05);
     assert_near(ball.tally.deviation, ball.farthest, 0.02);
@@ -112,45 +104,27 @@ static void slabs_keep_the_tolerance(void **state) {
     (void)state;
     const char *vase = "return regular_polygon(6, 10):extrude(30):twist(3):shell(0.8) - box(40, "
                        "40, 4):move(0, 0, 15)";
-    zs_finished result = finish_scene(vase, (zs_recipe){128, true, 0.3, .slab_layers = 1});
+    zs_finished result = zs_test_finish_scene(vase, (zs_recipe){128, true, 0.3, .slab_layers = 1});
     assert_near(result.report.volume, 1453.2, 5);
-    result = finish_scene("return sphere(10)", (zs_recipe){128, true, 0.05, .slab_layers = 1});
+    result =
+        zs_test_finish_scene("return sphere(10)", (zs_recipe){128, true, 0.05, .slab_layers = 1});
     assert_near(result.farthest, 0, 0.05);
 }
 
 static void a_small_bump_is_not_smoothed_away(void **state) {
     (void)state;
-    zs_finished result = finish_scene("return box(20, 20, 2) + sphere(0.6):move(3, 4, 1)",
-                                      (zs_recipe){128, .sharp = true, .tolerance = 0.05});
+    zs_finished result = zs_test_finish_scene("return box(20, 20, 2) + sphere(0.6):move(3, 4, 1)",
+                                              (zs_recipe){128, .sharp = true, .tolerance = 0.05});
     assert_near(result.report.volume, 800 + 2 * M_PI / 3 * 0.216, 0.15);
 }
 
 static void a_wall_thinner_than_the_tolerance_is_not_crossed(void **state) {
     (void)state;
     zs_finished shell =
-        finish_scene("return sphere(5):shell(0.3)", (zs_recipe){80, .tolerance = 1});
+        zs_test_finish_scene("return sphere(5):shell(0.3)", (zs_recipe){80, .tolerance = 1});
     assert_near(shell.farthest, 0, 0.14);
     assert_int_equal(euler_number(&shell), 4);
     assert_in_range(shell.mesh.triangle_count, 100, 4000);
-}
-
-// Such a sheet ends in wedges that are thinner than any cell.
-static void the_rim_of_a_cut_sheet_is_not_crossed(void **state) {
-    (void)state;
-    zs_finished sheet = finish_scene("return gyroid(9, 0.6) * cylinder(10, 14)",
-                                     (zs_recipe){72, .tolerance = 0.55});
-    assert_int_equal(sheet.crossed, 0);
-}
-
-static void the_creases_of_an_acute_edge_are_untangled(void **state) {
-    (void)state;
-    const char *lens = "return (sphere(21):move(0, 0, 19.4) * sphere(21):move(0, 0, "
-                       "-19.4)):rotate({ 1, 2, 0.5 }, 37)";
-    assert_int_equal(finish_scene(lens, (zs_recipe){100, true, .tolerance = 0.02}).crossed, 0);
-    const zs_box bounds = {{-8, -12, -3}, {7.3, 5, 12}};
-    zs_finished clipped = finish_scene("return sphere(10):shell(1.2) + torus(9, 3):rotate('x', 40)",
-                                       (zs_recipe){72, true, 0.03, .bounds = &bounds});
-    assert_int_equal(clipped.crossed, 0);
 }
 
 static void crumbs_are_dropped_and_counted(void **state) {
@@ -159,21 +133,9 @@ static void crumbs_are_dropped_and_counted(void **state) {
     const char *scene = "return sphere(3) + sphere(0.3):move(5, 5, 0) + sphere(0.3):move(-5, 5, 3)";
     for (int layers = 0; layers < 2; layers++) {
         zs_finished result =
-            finish_scene(scene, (zs_recipe){16, false, 0.1, layers, .bounds = &bounds});
+            zs_test_finish_scene(scene, (zs_recipe){16, false, 0.1, layers, .bounds = &bounds});
         assert_int_equal(result.tally.crumbs, 2);
         assert_int_equal(euler_number(&result), 2);
-    }
-}
-
-// The grid finds the edge in scraps, which sharpening stretches and mending then flattens.
-static void a_knife_edge_leaves_no_folded_scraps(void **state) {
-    (void)state;
-    const char *knife = "return polygon { { 0, 0 }, { 20, 0 }, { 19.3, 5.2 } }:extrude(15)"
-                        ":rotate({ 1, 2, 3 }, 37)";
-    for (int layers = 0; layers <= 4; layers += 4) {
-        zs_finished result = finish_scene(knife, (zs_recipe){100, true, .slab_layers = layers});
-        assert_true(result.tally.crumbs > 0);
-        assert_int_equal(result.folded, 0);
     }
 }
 
@@ -184,7 +146,7 @@ static void a_scrap_longer_than_a_cell_is_dropped(void **state) {
         "return sphere(3) + capsule({ 5, 5, -1 }, { 5, 5, 1 }, 0.2) + sphere(1.2):move(-5, 5, 3)";
     for (int i = 0; i < 4; i++) {
         zs_finished result =
-            finish_scene(scene, (zs_recipe){16, i / 2, 0.1, i % 2, .bounds = &bounds});
+            zs_test_finish_scene(scene, (zs_recipe){16, i / 2, 0.1, i % 2, .bounds = &bounds});
         assert_int_equal(result.tally.crumbs, 1);
         assert_int_equal(euler_number(&result), 4);
     }
@@ -228,10 +190,7 @@ int main(void) {
         cmocka_unit_test(slabs_keep_the_tolerance),
         cmocka_unit_test(a_small_bump_is_not_smoothed_away),
         cmocka_unit_test(a_wall_thinner_than_the_tolerance_is_not_crossed),
-        cmocka_unit_test(the_rim_of_a_cut_sheet_is_not_crossed),
-        cmocka_unit_test(the_creases_of_an_acute_edge_are_untangled),
         cmocka_unit_test(crumbs_are_dropped_and_counted),
-        cmocka_unit_test(a_knife_edge_leaves_no_folded_scraps),
         cmocka_unit_test(a_scrap_longer_than_a_cell_is_dropped),
         cmocka_unit_test(normals_split_at_creases),
     };

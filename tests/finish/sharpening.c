@@ -70,6 +70,44 @@ static void back_ends_and_tapes_change_no_byte(void **state) {
     zs_backend_close(cpu);
 }
 
+static void assert_same_as_on_cpu(const char *text, int resolution, zs_evaluator evaluator) {
+    zs_backend *cpu = zs_backend_open(&(zs_backend_options){.kind = ZS_BACKEND_CPU}, NULL);
+    zs_scene *scene = zs_test_scene(text, NULL);
+    zs_grid grid = zs_test_grid(1, resolution);
+    zs_field_options options = {.evaluator = evaluator};
+    zs_mesh expected = zs_test_mesh(cpu, scene->shape, &grid, NULL, &sharp);
+    assert_true(zs_test_valid(&expected) > 0 && count_crease_vertices(&expected) > 0);
+    zs_test_same_mesh(zs_test_mesh(backend, scene->shape, &grid, &options, &sharp), &expected);
+    zs_mesh_free(&expected);
+    zs_scene_destroy(scene);
+    zs_backend_close(cpu);
+}
+
+// In a culled brick a GPU reads a wide fold from a thinned tape, and on a large mesh of few joins
+// it reads the field from printed source.
+static void a_gpus_short_cuts_change_no_byte(void **state) {
+    (void)state;
+    if (zs_backend_describe(backend).kind != ZS_BACKEND_CUDA) {
+        skip();
+    }
+    assert_same_as_on_cpu(
+        "local parts = {}\n"
+        "for i = 1, 1500 do\n"
+        "  local part = i % 2 == 0 and box(0.1, 0.05, 0.02) or cone(0.03, 0, 0.2)\n"
+        "  local x, y, z = math.random() - 0.5, math.random() - 0.5, math.random() - 0.5\n"
+        "  parts[i] = part:rotate({ i % 2, i % 3, 1 }, 37 * i):move(2 * x, 2 * y, 2 * z)\n"
+        "end\n"
+        "return union(parts)",
+        256, ZS_EVALUATOR_INTERPRETED);
+    assert_same_as_on_cpu("local sin, cos = math.sin, math.cos\n"
+                          "return sphere(0.95) * implicit(function(x, y, z)\n"
+                          "  x, y, z = 25 * x, 25 * y, 25 * z\n"
+                          "  local wave = sin(x) * cos(y) + sin(y) * cos(z) + sin(z) * cos(x)\n"
+                          "  return math.abs(wave) / 43 - 0.008\n"
+                          "end)",
+                          400, ZS_EVALUATOR_COMPILED);
+}
+
 // Settling every vertex leaves no brick out of the search.
 static void screening_misses_no_small_detail(void **state) {
     (void)state;
@@ -229,6 +267,7 @@ int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_zero_normal_marks_each_vertex_on_an_edge),
         cmocka_unit_test(back_ends_and_tapes_change_no_byte),
+        cmocka_unit_test(a_gpus_short_cuts_change_no_byte),
         cmocka_unit_test(screening_misses_no_small_detail),
         cmocka_unit_test(crumbs_leave_no_holes_in_the_arrays),
         cmocka_unit_test(clutter_as_fine_as_the_grid_stays_valid),
