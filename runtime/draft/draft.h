@@ -30,7 +30,7 @@ enum zs_vertex_flag {
 
 // Triangles at these are not mended. One on a seam waits for the other slab, which may hold the
 // other half of its crease.
-#define ZS_VERTEX_OUT_OF_BOUNDS (ZS_VERTEX_ON_SEAM | ZS_VERTEX_RIPE)
+#define ZS_VERTEX_UNMENDABLE (ZS_VERTEX_ON_SEAM | ZS_VERTEX_RIPE)
 
 typedef struct zs_vertex {
     float position[3];
@@ -112,7 +112,7 @@ ZS_INLINE zs_xyz zs_draft_offset(const zs_draft *draft, unsigned from, unsigned 
 }
 
 // The ring around the tail of a spoke, beginning with that spoke. False for a vertex that is locked
-// or has too many triangles.
+// or has too few or too many triangles.
 ZS_INLINE bool zs_draft_ring_from(const zs_draft *draft, unsigned first_spoke, zs_ring *ring) {
     unsigned spoke = first_spoke;
     int count = 0;
@@ -127,7 +127,7 @@ ZS_INLINE bool zs_draft_ring_from(const zs_draft *draft, unsigned first_spoke, z
     } while (spoke != first_spoke);
     ring->count = count;
     ring->rim[count] = ring->rim[0];
-    return true;
+    return count >= 3;
 }
 
 // Also false for a vertex that is removed.

@@ -146,9 +146,4 @@ ZS_INLINE float zs_fault_between(zs_corner a, zs_corner b, zs_corner c) {
     return stays_flat ? ZS_FORBIDDEN : zs_fault_in(posture);
 }
 
-ZS_INLINE float zs_fault_of(const zs_draft *draft, unsigned a, unsigned b, unsigned c) {
-    return zs_fault_between(zs_corner_from(draft, a, a), zs_corner_from(draft, a, b),
-                            zs_corner_from(draft, a, c));
-}
-
 #endif

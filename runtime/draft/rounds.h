@@ -21,7 +21,7 @@ ZS_INLINE void zs_list_vertex(const zs_mender *mender, unsigned round, unsigned 
 ZS_INLINE bool zs_is_faulty(const zs_draft *draft, unsigned triangle, enum zs_care care) {
     const unsigned *corners = zs_draft_triangle(draft, triangle);
     unsigned flags = zs_draft_flags(draft, corners, 3);
-    if (flags & ZS_VERTEX_OUT_OF_BOUNDS) {
+    if (flags & ZS_VERTEX_UNMENDABLE) {
         return false;
     }
     if (care != ZS_CAREFUL && zs_folded_sides(draft, triangle)) {

@@ -102,7 +102,7 @@ ZS_INLINE bool zs_judge_sector(zs_star *star, int index, enum zs_care care) {
     sector->spoke_folds = zs_is_fold(sector->facing, zs_sector_at(star, index - 1)->facing);
     sector->outer_folds = zs_is_fold(sector->facing, sector->beyond);
     bool is_folded = sector->spoke_folds + sector->outer_folds > 0;
-    return !(flags & ZS_VERTEX_OUT_OF_BOUNDS) &&
+    return !(flags & ZS_VERTEX_UNMENDABLE) &&
            (zs_is_ill_posed(posture, flags, care) || (care != ZS_CAREFUL && is_folded));
 }
 

@@ -65,7 +65,7 @@ bool zs_find_leeway(zs_workshop *shop, zs_leeway leeway, zs_error *error) {
     double reach = fmin(shop->tolerance / share_of_gap, MOST_DEPTHS * shop->cell);
     for (size_t vertex = 0; vertex < total; vertex++) {
         leeway.allowances[vertex] = (float)(share_of_gap * reach);
-        // One from the slab below has taken the place of others, which may have been.
+        // One from the slab below may have taken the place of a crowded one.
         leeway.is_crowded[vertex] = zs_draft_is(&shop->draft, vertex, ZS_VERTEX_RIPE);
     }
     mark_bends(&shop->draft, leeway.is_crowded);

@@ -31,9 +31,9 @@ static void look_for_crossing(void *context, size_t item) {
     for (int i = 0; i < 3; i++) {
         is_due |= work->due[corners[i]] > work->round;
     }
-    work->crosses.items[item] =
-        is_due && !(zs_draft_flags(work->draft, corners, 3) & ZS_VERTEX_OUT_OF_BOUNDS) &&
-        zs_triangle_crosses(&work->lookout, triangle);
+    work->crosses.items[item] = is_due &&
+                                !(zs_draft_flags(work->draft, corners, 3) & ZS_VERTEX_UNMENDABLE) &&
+                                zs_triangle_crosses(&work->lookout, triangle);
 }
 
 static void look_again(const untangler *work, const uint32_t *vertices, int count) {

@@ -24,7 +24,7 @@ typedef enum zs_fate {
 
 typedef struct zs_workshop {
     zs_draft draft;
-    uint32_t footing_start; // The triangles from here to the end below have been written.
+    uint32_t footing_start; // This range of triangles has already been written.
     uint32_t footing_end;
     uint8_t *fates; // For each triangle, once they are decided.
     float top;      // The height of the slab's upper seam, or NaN.

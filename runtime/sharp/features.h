@@ -171,12 +171,10 @@ ZS_INLINE bool zs_may_be_folded(const zs_sharpening *work, const zs_patch *patch
         zs_xyz facing =
             zs_xyz_cross(zs_offset_between(work, origin, zs_mesh_position(work, corners[1])),
                          zs_offset_between(work, origin, zs_mesh_position(work, corners[2])));
-        int leaning = 0;
         for (unsigned j = 0; j < 3; j++) {
-            leaning += zs_xyz_dot(facing, zs_normal_of(work, corners[j])) <
-                       ZS_ON_EDGE * zs_xyz_length(facing);
+            leans |= zs_xyz_dot(facing, zs_normal_of(work, corners[j])) <
+                     ZS_ON_EDGE * zs_xyz_length(facing);
         }
-        leans |= leaning > 0;
     }
     return leans;
 }
