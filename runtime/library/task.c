@@ -119,12 +119,17 @@ bool zs_task_paint(const zs_task *task, const zs_node *shape, zs_mesh *mesh, zs_
                            mesh->colors, error);
 }
 
+// The case table joins the outside across a face's diagonal, so a thinner wall can have holes.
+static double thinnest_whole_wall(const zs_task *task) {
+    return M_SQRT2 * task->grid.cell;
+}
+
 void zs_task_warn_of_wall(const zs_task *task, double thickness, const double place[3]) {
-    if (thickness > 0 && thickness < 0.99 * task->grid.cell) {
+    if (thickness > 0 && thickness < thinnest_whole_wall(task)) {
         zs_listener_warn(
             &task->listener,
-            "a wall at %.4g, %.4g, %.4g is %.3g mm thick, thinner than a cell, and may "
-            "have holes or be missing: try cells of %.2g mm",
+            "a wall at %.4g, %.4g, %.4g is %.3g mm thick, thinner than a cell's diagonal, "
+            "and may have holes or be missing: try cells of %.2g mm",
             place[0], place[1], place[2], thickness, thickness / 2);
     }
 }
@@ -133,7 +138,7 @@ bool zs_task_check_walls(zs_task *task, zs_error *error) {
     zs_probe probe = {task->solid->whole, &task->grid, &task->progress, "checking walls", 0};
     zs_wall wall;
     if (!zs_find_thinnest_wall(&probe, &(zs_readings){0}, zs_task_affordable_points(task, 2048),
-                               task->grid.cell, &wall, error)) {
+                               thinnest_whole_wall(task), &wall, error)) {
         return false;
     }
     zs_task_warn_of_wall(task, wall.thickness, wall.place);
@@ -151,15 +156,16 @@ void zs_task_give_warnings(const zs_task *task) {
     }
     if (task->crossing > 0) {
         zs_listener_warn(&task->listener,
-                         "%" PRIu64 " triangles pass through others, where the solid is finer than "
-                         "the grid: use smaller cells",
+                         "at least %" PRIu64 " triangles pass through others, where the solid is "
+                         "finer than the grid: use smaller cells",
                          task->crossing);
     }
     if (outcome->deviation > task->job.tolerance) {
-        zs_listener_warn(&task->listener,
-                         "the grid itself leaves places %.2g mm from the surface, over the "
-                         "tolerance: use %ssmaller cells",
-                         outcome->deviation, task->job.sharp ? "" : "sharp edges or ");
+        zs_listener_warn(
+            &task->listener,
+            "where the grid is too coarse, the mesh is up to %.2g mm from the surface, "
+            "over the tolerance: use %ssmaller cells",
+            outcome->deviation, task->job.sharp ? "" : "sharp edges or ");
     }
 }
 

@@ -64,6 +64,14 @@ class Mesh(CommandTest):
         self.assertRegex(self.mesh(text, "a.stl")["warnings"][0], r"6\.13 is 0\.03 mm.* 0\.015 mm")
         self.assertEqual(self.mesh("return box(4) + box(4):move(4, 0, 0)", "a.stl")["warnings"], [])
 
+    def test_every_wall_that_gets_holes_is_warned_of(self):
+        name = self.scene("return sphere(8):shell(0.4)")
+        for cell, has_holes in [(0.39, True), (0.3, True), (0.28, False)]:
+            result = self.result("mesh", name, "-o", "a.stl", "--cell", cell)
+            euler_number = result["vertices"] - result["triangles"] // 2
+            self.assertEqual(euler_number != 4, has_holes)
+            self.assertEqual("0.4 mm thick" in str(result["warnings"]), has_holes)
+
     def test_an_acute_edge_is_no_thin_wall(self):
         wedge = "return box(10) * half_space({ -0.35, 0, 0.94 }, -3)"
         self.assertEqual(self.mesh(wedge, "a.stl")["warnings"], [])
