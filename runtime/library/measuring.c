@@ -102,6 +102,19 @@ static bool measure_field(zs_task *task, zs_field *field, const gathering *found
     return done;
 }
 
+static void warn_of_coarse_grid(const zs_task *task, const zs_measures *measures) {
+    const double tolerated_share = 0.01;
+    double difference = fabs(measures->volume - measures->sampled_volume);
+    if (measures->sampled_volume > 0 &&
+        difference > tolerated_share * measures->sampled_volume + 4 * measures->sampled_error) {
+        zs_listener_warn(
+            &task->listener,
+            "the mesh's volume is %.2g%% off the sampled one, and its mass and inertia "
+            "with it: use smaller cells",
+            100 * difference / measures->sampled_volume);
+    }
+}
+
 bool zs_solid_measure(zs_solid *solid, const zs_job *job, size_t part, zs_measures *measures,
                       zs_error *error) {
     if (part != ZS_ALL_PARTS && part >= solid->scene->part_count) {
@@ -129,6 +142,7 @@ bool zs_solid_measure(zs_solid *solid, const zs_job *job, size_t part, zs_measur
     free(found.starts.items);
     if (done) {
         zs_task_warn_of_wall(&task, result.thinnest_wall, result.thinnest_place);
+        warn_of_coarse_grid(&task, &result);
         zs_deliver(measures, &result);
     }
     return done;

@@ -40,6 +40,12 @@ class Measure(CommandTest):
         self.assertEqual(found["solids"], 1)
         self.assertIn("not counted", str(found["warnings"]))
 
+    def test_a_mesh_that_is_off_the_sampled_volume_is_warned_of(self):
+        coarse = self.measure("return sphere(10)", "--resolution", 8)
+        self.assertLess(coarse["volume"], 0.98 * 4000 * math.pi / 3)
+        self.assertIn("off the sampled", str(coarse["warnings"]))
+        self.assertEqual(self.measure("return sphere(10)")["warnings"], [])
+
     def test_parts_and_their_overlap(self):
         found = self.measure(TWO_PARTS)
         self.assertEqual([part["name"] for part in found["parts"]], ['a <&" b', "pin"])
