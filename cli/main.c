@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,12 +27,25 @@ static const command *find_command(const char *name) {
     return NULL;
 }
 
+// Glibc learns to keep freed blocks of up to 32 MiB, which would be most of a small cap.
+static void return_freed_memory(size_t cap) {
+#ifdef M_MMAP_THRESHOLD
+    size_t largest_kept = cap / 256;
+    if (cap > 0 && largest_kept < 4 << 20) {
+        mallopt(M_MMAP_THRESHOLD, largest_kept > 128 << 10 ? (int)largest_kept : 128 << 10);
+    }
+#else
+    (void)cap;
+#endif
+}
+
 static int run_command(const command *chosen, int count, char **words) {
     request asked;
     int status = EXIT_USAGE;
     if (request_parse(chosen, count, words, &asked)) {
         asked.load.listener = &console_listener;
         asked.job.listener = &console_listener;
+        return_freed_memory(asked.job.memory);
         console_start(asked.quiet);
         status = chosen->run(&asked);
     }

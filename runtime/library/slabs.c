@@ -37,14 +37,21 @@ static bool try_slab(zs_slabs *slabs, size_t memory, zs_mesh_summary *summary, z
 
 // Slabs are chosen by their counts, which are the same on every run and back end, so that the file
 // is too.
-static bool is_within_share(const zs_task *task, const zs_mesh_summary *summary) {
+static uint64_t meshing_bytes(const zs_mesh_summary *summary) {
     const uint64_t triangle_bytes = 32;
     const uint64_t brick_bytes = 256;
     const uint64_t patch_bytes = 128;
     const uint64_t mended_bytes = 96;
     return summary->triangles * triangle_bytes + summary->bricks * brick_bytes +
-               summary->patches * patch_bytes + summary->mended * mended_bytes <=
-           mesher_share(task);
+           summary->patches * patch_bytes + summary->mended * mended_bytes;
+}
+
+// The thinnest slab is taken even if it is over its share, and simplifying it may then pass the
+// cap.
+static void note_need(zs_slabs *slabs, const zs_mesh_summary *summary) {
+    const uint64_t simplified_bytes = slabs->task->job.tolerance > 0 ? 128 : 0;
+    uint64_t need = meshing_bytes(summary) + summary->triangles * simplified_bytes;
+    slabs->most_bytes = need > slabs->most_bytes ? need : slabs->most_bytes;
 }
 
 static bool find_slab(zs_slabs *slabs, zs_mesh_summary *summary, zs_error *error) {
@@ -52,7 +59,8 @@ static bool find_slab(zs_slabs *slabs, zs_mesh_summary *summary, zs_error *error
     slabs->layers_to_try = slabs->layers_to_try < left ? slabs->layers_to_try : left;
     for (;; slabs->layers_to_try /= 2) {
         bool made = try_slab(slabs, mesher_limit(slabs->task), summary, error);
-        if (made && (slabs->layers_to_try == 1 || is_within_share(slabs->task, summary))) {
+        if (made &&
+            (slabs->layers_to_try == 1 || meshing_bytes(summary) <= mesher_share(slabs->task))) {
             break;
         }
         if (!made && error->status != ZS_OUT_OF_MEMORY) {
@@ -105,6 +113,7 @@ bool zs_slabs_next(zs_slabs *slabs, zs_piece *piece, zs_error *error) {
         !zs_task_download(slabs->task, &slab, error)) {
         return false;
     }
+    note_need(slabs, &summary);
     move_up(slabs, summary.triangles);
     double start = zs_milliseconds();
     if (!zs_finisher_add(slabs->finisher, &slab, slabs->next_layer, piece, error)) {

@@ -127,6 +127,12 @@ static void add_to_outcome(zs_stream *stream, size_t part, const zs_slabs *slabs
     task->outcome.vertices += slabs->vertices;
     task->outcome.triangles += slabs->triangles;
     task->outcome.pieces += slabs->plan->count;
+    if (slabs->most_bytes > task->memory) {
+        zs_listener_warn(&task->listener,
+                         "simplifying even the thinnest slab took about %.0f MiB, over the memory "
+                         "limit of %.4g MiB",
+                         (double)slabs->most_bytes / (1 << 20), (double)task->memory / (1 << 20));
+    }
     if (slabs->triangles == 0 && stream->part_count > 1) {
         zs_listener_warn(&task->listener, "the part \"%s\" has no surface on this grid",
                          task->solid->scene->parts[part].name);

@@ -103,6 +103,12 @@ class Mesh(CommandTest):
         self.run_tool("cmp", "1.ply", "3.ply")
         self.assert_closed(read_ply((self.folder / "1.ply").read_bytes())[1])
 
+    def test_a_slab_too_large_to_simplify_within_the_cap_is_warned_of(self):
+        name = self.scene("return gyroid(6, 1) * box(30, 30, 2.2)")
+        words = ["mesh", name, "-o", "a.stl", "--resolution=80", "--tolerance=0.05", "--memory"]
+        self.assertRegex(str(self.result(*words, "7M")["warnings"]), r"about \d+ MiB.*limit of 7")
+        self.assertNotIn("memory", str(self.result(*words, "20M")["warnings"]))
+
     def test_a_failure_keeps_the_old_file(self):
         def cap_file_size():
             resource.setrlimit(resource.RLIMIT_FSIZE, (50000, 50000))
