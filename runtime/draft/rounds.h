@@ -100,15 +100,18 @@ ZS_INLINE void zs_make_edit(const zs_mender *mender, unsigned item) {
         return;
     }
     zs_ring ring;
-    bool has_won = mender->last_beaten[vertex] != mender->round + 1 &&
-                   zs_draft_ring_from(&mender->draft, edit->spoke, &ring);
+    if (mender->last_beaten[vertex] == mender->round + 1 ||
+        !zs_draft_ring_from(&mender->draft, edit->spoke, &ring)) {
+        zs_list_vertex(mender, mender->round + 1, vertex);
+        return;
+    }
     zs_crew_wait();
-    int tips = has_won ? zs_tips_touched(edit->kind, ring.count) : 0;
+    int tips = zs_tips_touched(edit->kind, ring.count);
     for (int i = zs_crew_member(); i <= tips; i += ZS_CREW) {
         unsigned touched = i < tips ? ring.rim[i > 0 ? i - 1 : ring.count - 1] : vertex;
         zs_list_vertex(mender, mender->round + 1, touched);
     }
-    if (has_won && zs_crew_member() == 0) {
+    if (zs_crew_member() == 0) {
         zs_apply_edit(&mender->draft, edit, &ring);
     }
 }
