@@ -46,12 +46,14 @@ static uint64_t meshing_bytes(const zs_mesh_summary *summary) {
            summary->patches * patch_bytes + summary->mended * mended_bytes;
 }
 
-// The thinnest slab is taken even if it is over its share, and simplifying it may then pass the
-// cap.
+// The mesher is held to its limit. Simplifying is not, and may pass the cap on the thinnest slab,
+// which is taken even if it is over its share.
 static void note_need(zs_slabs *slabs, const zs_mesh_summary *summary) {
-    const uint64_t simplified_bytes = slabs->task->job.tolerance > 0 ? 128 : 0;
+    const uint64_t simplified_bytes = 128;
     uint64_t need = meshing_bytes(summary) + summary->triangles * simplified_bytes;
-    slabs->most_bytes = need > slabs->most_bytes ? need : slabs->most_bytes;
+    if (slabs->task->job.tolerance > 0 && need > slabs->most_bytes) {
+        slabs->most_bytes = need;
+    }
 }
 
 static bool find_slab(zs_slabs *slabs, zs_mesh_summary *summary, zs_error *error) {

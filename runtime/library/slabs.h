@@ -29,7 +29,7 @@ typedef struct zs_slabs {
     int next_layer;
     int layers_to_try;
     uint64_t most_triangles; // Of any slab that has fitted.
-    uint64_t most_bytes;     // About what the largest took.
+    uint64_t most_bytes;     // About what simplifying the largest took.
     uint64_t crumbs;         // Dropped by the mesher.
     uint64_t vertices;
     uint64_t triangles;

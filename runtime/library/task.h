@@ -49,7 +49,7 @@ void zs_task_warn_of_wall(const zs_task *task, double thickness, const double pl
 // Searches the field for such a wall, which a mesh may have missed altogether.
 bool zs_task_check_walls(zs_task *task, zs_error *error);
 
-// Of clipping, crumbs and deviation.
+// Of clipping, crumbs, crossing and deviation.
 void zs_task_give_warnings(const zs_task *task);
 
 // Fails if no surface was found. Otherwise gives the warnings, and the outcome to the caller.
