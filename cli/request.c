@@ -166,6 +166,8 @@ static bool check_request(const command *chosen, const request *asked) {
         console_usage(chosen->name, "unexpected argument \"%s\"", asked->scenes.items[most]);
     } else if (asked->job.resolution != 0 && asked->job.cell != 0) {
         console_usage(chosen->name, "give --resolution or --cell, not both");
+    } else if (asked->parts.count > 0 && asked->solid.kernel_folder) {
+        console_usage(chosen->name, "--kernel holds every part, so it cannot be used with --part");
     } else {
         return true;
     }
@@ -194,6 +196,8 @@ bool request_parse(const command *chosen, int count, char **words, request *aske
     asked->load.setting_count = asked->settings.count;
     asked->load.folders = asked->folders.items;
     asked->load.folder_count = asked->folders.count;
+    asked->load.parts = asked->parts.items;
+    asked->load.part_count = asked->parts.count;
     asked->job.bounds = asked->bounds.given ? &asked->bounds.box : NULL;
     return check_request(chosen, asked);
 }
@@ -202,4 +206,5 @@ void request_free(request *asked) {
     free(asked->scenes.items);
     free(asked->settings.items);
     free(asked->folders.items);
+    free(asked->parts.items);
 }

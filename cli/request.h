@@ -28,6 +28,7 @@ typedef struct request {
     string_list scenes;
     string_list settings;
     string_list folders;
+    string_list parts;
     optional_box bounds;
     zs_load_options load;
     zs_device_options device;
@@ -72,11 +73,12 @@ typedef enum flag_group {
     GROUP_FINISH = 1 << 11,
     GROUP_MEMORY = 1 << 12,
     GROUP_SCENE = 1 << 13,
-    GROUP_BACKEND = 1 << 14,
-    GROUP_TUNING = 1 << 15,
-    GROUP_LIMITS = 1 << 16,
-    GROUP_JSON = 1 << 17,
-    GROUP_QUIET = 1 << 18,
+    GROUP_PARTS = 1 << 14,
+    GROUP_BACKEND = 1 << 15,
+    GROUP_TUNING = 1 << 16,
+    GROUP_LIMITS = 1 << 17,
+    GROUP_JSON = 1 << 18,
+    GROUP_QUIET = 1 << 19,
 
     GROUPS_TO_LOAD = GROUP_SCENE | GROUP_LIMITS | GROUP_QUIET,
     GROUPS_TO_RUN = GROUPS_TO_LOAD | GROUP_BACKEND | GROUP_TUNING,

@@ -4,7 +4,8 @@
 const command commands[] = {
     {"mesh", "SCENE -o FILE", "Mesh a scene into an OBJ, STL, PLY, 3MF or GLB file",
      "bracket.lua -o bracket.stl --cell 0.2 --set wall=4", SCENES_ONE,
-     GROUP_MESH | GROUP_GRID | GROUP_FINISH | GROUP_MEMORY | GROUPS_TO_RUN | GROUP_JSON,
+     GROUP_MESH | GROUP_GRID | GROUP_FINISH | GROUP_MEMORY | GROUP_PARTS | GROUPS_TO_RUN |
+         GROUP_JSON,
      command_mesh},
     {"kernel", "SCENE", "Print the CUDA that a scene becomes; needs no GPU",
      "bracket.lua --split 64 -o kernels", SCENES_ONE, GROUP_KERNEL | GROUPS_TO_LOAD,
@@ -13,10 +14,11 @@ const command commands[] = {
      "bracket.lua --gradient < points.txt", SCENES_ONE, GROUP_EVAL | GROUPS_TO_RUN, command_eval},
     {"measure", "SCENE", "Find volume, area, centroid, inertia, bodies and the thinnest wall",
      "bracket.lua --density 1.24", SCENES_ONE,
-     GROUP_MEASURE | GROUP_GRID | GROUP_MEMORY | GROUPS_TO_RUN | GROUP_JSON, command_measure},
+     GROUP_MEASURE | GROUP_GRID | GROUP_MEMORY | GROUP_PARTS | GROUPS_TO_RUN | GROUP_JSON,
+     command_measure},
     {"slice", "SCENE -o PATH", "Cut SVG outlines or PNG layers, or sample a NumPy volume",
      "bracket.lua -o layers --cell 0.05 --layer 0.025", SCENES_ONE,
-     GROUP_SLICE | GROUP_GRID | GROUPS_TO_RUN | GROUP_JSON, command_slice},
+     GROUP_SLICE | GROUP_GRID | GROUP_PARTS | GROUPS_TO_RUN | GROUP_JSON, command_slice},
     {"bench", "[SCENE...]", "Time each stage, on the scenes given or on built-in ones",
      "--resolution 1024 --json", SCENES_ANY,
      GROUP_BENCH | GROUP_GRID | GROUP_FINISH | GROUPS_TO_RUN | GROUP_JSON, command_bench},
@@ -25,7 +27,7 @@ const command commands[] = {
      GROUP_VIEW | GROUP_GRID | GROUP_FINISH | GROUPS_TO_RUN | GROUP_JSON, command_view},
     {"render", "SCENE -o FILE.png", "Ray-trace a picture; needs no display",
      "bracket.lua -o bracket.png --size 1600x1200 --view -30,20", SCENES_ONE,
-     GROUP_RENDER | GROUP_GRID | GROUPS_TO_RUN | GROUP_JSON, command_render},
+     GROUP_RENDER | GROUP_GRID | GROUP_PARTS | GROUPS_TO_RUN | GROUP_JSON, command_render},
     {"doctor", "", "Say which driver, GPU and compiler were found, and what to install", "--json",
      SCENES_NONE, GROUP_JSON, command_doctor},
     {0},
@@ -105,6 +107,7 @@ const flag flags[] = {
      "override a param of the scene; may be repeated"},
     {GROUP_SCENE, "--path", "DIR", FLAG_LIST, AT(folders),
      "another folder that the scene may read; may be repeated"},
+    {GROUP_PARTS, "--part", "NAME", FLAG_LIST, AT(parts), "only that part; may be repeated"},
 
     {GROUP_BACKEND, "--backend", "auto|cuda|cpu", FLAG_CHOICE, AT(device.backend),
      "where to run; auto takes CUDA if it starts"},
@@ -148,6 +151,7 @@ const char *group_title(flag_group group) {
     case GROUP_MEMORY:
         return "Sampling";
     case GROUP_SCENE:
+    case GROUP_PARTS:
         return "Scene";
     case GROUP_BACKEND:
         return "Back end";

@@ -58,6 +58,7 @@ add_library(zs_engine STATIC
   model/tree.c
   model/tree_size.c
   scene/limits.c
+  scene/parts.c
   scene/scene.c
   scene/tape.c
   script/arguments.c

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "scene/limits.h"
+#include "scene/parts.h"
 #include "scene/tape.h"
 #include "script/run.h"
 #include "zeroset/array.h"
@@ -42,15 +43,17 @@ static bool fill(zs_scene *scene, char *text, const char *path, bool as_tape,
                  const zs_scene_options *options, zs_error *error) {
     bool built = as_tape ? read_tape(scene, text, path, options, error)
                          : zs_script_run(scene, text, path, options, error);
-    if (!built) {
+    if (!built || (scene->part_count == 0 && !add_only_part(scene, path, error))) {
         return false;
     }
     zs_error cause;
-    if (!zs_limits_admit_shape(&options->limits, scene->shape, &cause)) {
+    if ((options->part_count > 0 &&
+         !zs_parts_keep(scene, options->parts, options->part_count, &cause)) ||
+        !zs_limits_admit_shape(&options->limits, scene->shape, &cause)) {
         zs_error_set(error, cause.status, "%s: %s", path, cause.message);
         return false;
     }
-    return scene->part_count > 0 || add_only_part(scene, path, error);
+    return true;
 }
 
 // Lua reads numbers and orders strings by the locale, so a scene runs under "C".

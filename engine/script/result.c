@@ -14,6 +14,7 @@ static const zs_option KEYS[ZS_MAX_OPTIONS] = {
     {.name = "bounds"},
     {.name = "cell"},
     {.name = "parts"},
+    {.name = "tolerance"},
 };
 
 // Reads the table at the top of the stack.
@@ -86,6 +87,7 @@ static void read_table(lua_State *lua, zs_scene *scene) {
         read_bounds(lua, scene);
     }
     scene->cell = zs_option_number(lua, RESULT, "cell", ZS_POSITIVE, 0);
+    scene->tolerance = zs_option_number(lua, RESULT, "tolerance", ZS_POSITIVE, 0);
 }
 
 void zs_result_read(lua_State *lua) {

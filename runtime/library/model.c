@@ -21,6 +21,8 @@ static zs_model *make_model(const char *text, const char *path, const zs_load_op
         .setting_count = options.setting_count,
         .folders = options.folders,
         .folder_count = options.folder_count,
+        .parts = options.parts,
+        .part_count = options.part_count,
         .limits = {.script_seconds = options.time_limit,
                    .script_memory = options.memory_limit,
                    .tree_nodes = options.node_limit,

@@ -93,6 +93,10 @@ static void a_scene_returns_parts_and_settings(void **state) {
     zs_scene_destroy(scene);
     scene = zs_test_scene("return sphere(1)", NULL);
     assert_string_equal(scene->parts[0].name, "test");
+    assert_true(scene->tolerance == 0);
+    zs_scene_destroy(scene);
+    scene = zs_test_scene("return { sphere(1), tolerance = 0.25 }", NULL);
+    assert_true(scene->tolerance == 0.25);
     zs_scene_destroy(scene);
 }
 
@@ -144,6 +148,9 @@ static void mistakes_are_named_with_their_line(void **state) {
         {"return cube(1)", "did you mean 'box'?"},
         {"return box(1):translate(1, 0, 0)", "did you mean 'move'?"},
         {"return text(\u201cA\u201d)", "retype its quotes"},
+        {"return { box(1), tolerance = 0 }", "tolerance must be"},
+        {"return { box(1), tolerance = 'fine' }", "tolerance must be a number"},
+        {"return { box(1), tolerence = 0.1 }", "did you mean 'tolerance'?"},
         {"return box(1, 2)", "the size in z is missing"},
         {"return box(1).move(1, 0, 0)", "with a colon"},
         {"return box(1):move(1, 0)", "z is missing"},

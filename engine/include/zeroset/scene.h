@@ -20,6 +20,8 @@ typedef struct zs_scene_options {
     bool ignore_unfit_settings; // Skip a setting that no `param` accepts, instead of failing.
     const char *const *folders; // Searched by `require` after the scene's own.
     size_t folder_count;
+    const char *const *parts; // Keeps only the parts of these names, if any are given.
+    size_t part_count;
     zs_limits limits;
     const zs_progress *progress;
     // Optional. `on_read` hears of each file that the scene tries to read, even if it then fails.
@@ -65,6 +67,7 @@ typedef struct zs_scene {
     bool has_bounds;
     zs_box bounds;
     double cell;                    // 0 when the scene names none.
+    double tolerance;               // Likewise.
     const zs_parameter *parameters; // In the order of their `param` calls.
     size_t parameter_count;
     const char *const *warnings;

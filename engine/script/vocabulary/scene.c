@@ -33,6 +33,9 @@ static const zs_call CALLS[] = {
 
 const zs_chapter zs_scene_chapter = {
     .title = "Parameters and modules",
-    .introduction = "See [Scenes](scenes.md) for what a scene returns.",
+    .introduction =
+        "A scene returns a shape, or a table of one shape or of named `parts`, with any "
+        "of `bounds`, `cell` and `tolerance`, as in `return { shape, tolerance = 0.01 "
+        "}`. [Scenes](scenes.md#what-a-scene-returns) says what they mean.",
     ZS_CALLS(CALLS),
 };

@@ -47,6 +47,8 @@ typedef struct zs_load_options {
     uint64_t node_limit; // With every use of a shared sub-tree counted.
     size_t file_limit;   // Bytes of any one file that is read.
     const zs_listener *listener;
+    const char *const *parts; // The model has only the parts of these names. By default, all.
+    size_t part_count;
 } zs_load_options;
 
 // Runs a .lua scene or reads a .vm tape.
