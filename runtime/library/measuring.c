@@ -86,10 +86,11 @@ static bool measure_field(zs_task *task, zs_field *field, const gathering *found
                           zs_measures *measures, zs_error *error) {
     zs_probe probe = {field, &task->grid, &task->progress, "measuring walls", 0};
     zs_wall wall;
+    zs_wall gap;
     zs_sample sample = {0};
-    double reach = 2 * task->grid.cell * (double)task->outcome.resolution;
-    bool done = zs_find_thinnest_wall(&probe, &found->starts, found->most_starts / 4, reach, &wall,
-                                      error) &&
+    zs_wall_search search = {&found->starts, found->most_starts / 4,
+                             .wall_reach = 2 * task->grid.cell * (double)task->outcome.resolution};
+    bool done = zs_find_walls(&probe, &search, &wall, &gap, error) &&
                 sample_field(task, field, &sample, error);
     if (done) {
         zs_estimate volume = zs_sample_volume(&sample, &sample);

@@ -57,9 +57,10 @@ bool zs_solid_mesh(zs_solid *solid, const zs_job *job, zs_mesh *mesh, zs_outcome
                    zs_error *error) {
     zs_task task;
     *mesh = (zs_mesh){0};
-    bool done = zs_task_begin(&task, solid, job, error) && zs_task_check_walls(&task, error) &&
-                mesh_whole(&task, error) && zs_task_download(&task, mesh, error) &&
-                finish_whole(&task, mesh, error) && zs_task_end(&task, outcome, error);
+    bool done = zs_task_begin(&task, solid, job, error) &&
+                zs_task_check_walls(&task, false, error) && mesh_whole(&task, error) &&
+                zs_task_download(&task, mesh, error) && finish_whole(&task, mesh, error) &&
+                zs_task_end(&task, outcome, error);
     if (!done) {
         zs_mesh_free(mesh);
     }
@@ -108,7 +109,7 @@ bool zs_solid_export(zs_solid *solid, const zs_job *job, const char *path, const
                      zs_outcome *outcome, zs_error *error) {
     zs_task task;
     const zs_format *kind = zs_format_find(format, path, error);
-    if (!kind || !zs_task_begin(&task, solid, job, error) || !zs_task_check_walls(&task, error)) {
+    if (!kind || !zs_task_begin(&task, solid, job, error)) {
         return false;
     }
     bool by_parts = kind->keeps_parts && solid->scene->part_count > 1;
@@ -116,6 +117,9 @@ bool zs_solid_export(zs_solid *solid, const zs_job *job, const char *path, const
         zs_listener_warn(&task.listener,
                          "saved kernels hold the union of the parts, so the file has one");
         by_parts = false;
+    }
+    if (!zs_task_check_walls(&task, by_parts, error)) {
+        return false;
     }
     zs_stream_options options = {by_parts, kind->keeps_normals, kind->keeps_colors};
     zs_export_job file = {kind, path, solid->device->threads, .progress = &task.progress};

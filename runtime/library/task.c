@@ -134,14 +134,36 @@ void zs_task_warn_of_wall(const zs_task *task, double thickness, const double pl
     }
 }
 
-bool zs_task_check_walls(zs_task *task, zs_error *error) {
-    zs_probe probe = {task->solid->whole, &task->grid, &task->progress, "checking walls", 0};
-    zs_wall wall;
-    if (!zs_find_thinnest_wall(&probe, &(zs_readings){0}, zs_task_affordable_points(task, 2048),
-                               thinnest_whole_wall(task), &wall, error)) {
-        return false;
+// Samples on either side of a narrower gap can be neighbours, which the mesh then joins.
+static double narrowest_open_gap(const zs_task *task) {
+    return task->grid.cell;
+}
+
+bool zs_task_check_walls(zs_task *task, bool by_parts, zs_error *error) {
+    zs_wall_search search = {.scattered = zs_task_affordable_points(task, 2048)};
+    zs_wall wall = {.thickness = thinnest_whole_wall(task)};
+    zs_wall gap = {.thickness = narrowest_open_gap(task)};
+    for (size_t part = 0; part < (by_parts ? task->solid->scene->part_count : 1); part++) {
+        zs_field *field = by_parts ? zs_solid_part(task->solid, part, error) : task->solid->whole;
+        zs_probe probe = {field, &task->grid, &task->progress, "checking walls", 0};
+        zs_wall own_wall;
+        zs_wall own_gap;
+        search.wall_reach = wall.thickness;
+        search.gap_reach = gap.thickness;
+        if (!field || !zs_find_walls(&probe, &search, &own_wall, &own_gap, error)) {
+            return false;
+        }
+        wall = own_wall.thickness < wall.thickness ? own_wall : wall;
+        gap = own_gap.thickness < gap.thickness ? own_gap : gap;
     }
     zs_task_warn_of_wall(task, wall.thickness, wall.place);
+    if (gap.thickness < narrowest_open_gap(task)) {
+        zs_listener_warn(&task->listener,
+                         "a gap at %.4g, %.4g, %.4g is %.3g mm wide, narrower than a cell, and may "
+                         "be closed: try cells of %.2g mm, or export",
+                         gap.place[0], gap.place[1], gap.place[2], gap.thickness,
+                         gap.thickness / 2);
+    }
     return true;
 }
 

@@ -46,8 +46,9 @@ bool zs_task_paint(const zs_task *task, const zs_node *shape, zs_mesh *mesh, zs_
 // Warns if the grid is too coarse for this wall.
 void zs_task_warn_of_wall(const zs_task *task, double thickness, const double place[3]);
 
-// Searches the field for such a wall, which a mesh may have missed altogether.
-bool zs_task_check_walls(zs_task *task, zs_error *error);
+// Searches the field for such a wall, which a mesh may have missed altogether, and for a gap that
+// it may close. Parts that are meshed one by one keep the gaps between them.
+bool zs_task_check_walls(zs_task *task, bool by_parts, zs_error *error);
 
 // Of clipping, crumbs, crossing and deviation.
 void zs_task_give_warnings(const zs_task *task);

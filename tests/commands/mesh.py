@@ -76,6 +76,33 @@ class Mesh(CommandTest):
         wedge = "return box(10) * half_space({ -0.35, 0, 0.94 }, -3)"
         self.assertEqual(self.mesh(wedge, "a.stl")["warnings"], [])
 
+    def test_a_hidden_face_is_no_wall_and_no_gap(self):
+        stack = "box(20, 20, 10):move(0, 0, 5) + box(20, 20, 10):move(0, 0, 15)"
+        self.assertEqual(self.mesh(f"return {stack} - cylinder(5, 19.6)", "a.stl")["warnings"], [])
+        pocket = "box(20) - box(10, 10, 0.2):move(0, 0, 9.9)"  # Cut flush, which leaves zeros.
+        self.assertEqual(self.mesh(f"return {pocket}", "a.stl")["warnings"], [])
+
+    def test_a_wall_is_measured_through_a_hidden_face(self):
+        layer = "box(20, 20, 0.15)"
+        text = f"return {layer} + {layer}:move(0, 0, 0.15) + box(2):move(0, 0, 5)"
+        self.assertIn("0.3 mm thick", self.mesh(text, "a.stl")["warnings"][0])
+
+    def test_a_gap_that_the_grid_closes_is_warned_of(self):
+        plate, roller = "box(60, 30, 6) - cylinder(10.3, 10)", "cylinder(10, 6)"
+        (warning,) = self.mesh(f"return {plate} + {roller}", "a.stl")["warnings"]
+        self.assertRegex(warning, r"gap at .* is 0\.3 mm wide.* 0\.15 mm")
+        finer = self.mesh(f"return {plate} + {roller}", "a.stl", "--resolution", 220)
+        self.assertEqual(finer["warnings"], [])
+        parts = f"return {{ parts = {{ plate = {plate}, roller = {roller} }} }}"
+        self.assertIn("gap", str(self.mesh(parts, "a.stl")["warnings"]))
+        self.assertEqual(self.mesh(parts, "a.3mf")["warnings"], [])
+
+    def test_a_concave_edge_is_no_gap(self):
+        for angle in [20, 45, 90]:
+            leaf = "box(20, 10, 3):move(10, 0, 0)"
+            text = f"return {leaf} + {leaf}:rotate('y', {angle})"
+            self.assertEqual(self.mesh(text, "a.stl")["warnings"], [])
+
     def test_parts_are_objects_or_else_one_solid(self):
         self.mesh(TWO_PARTS, "a.obj")
         self.assertEqual(read_obj(self.folder / "a.obj")["o"], [['a_<&"_b'], ["pin"]])

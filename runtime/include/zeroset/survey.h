@@ -9,12 +9,21 @@ typedef struct zs_wall {
     double place[3];  // Midway through it.
 } zs_wall;
 
-// Looks for the thinnest wall of less than `reach`: material between two faces that are within 15
-// degrees of parallel and not about to meet, so that an edge is no wall. It begins at the `starts`,
-// which may be none, and at `scattered` more points throughout the grid, and takes each to the
-// surface first.
-bool zs_find_thinnest_wall(const zs_probe *probe, const zs_readings *starts, size_t scattered,
-                           double reach, zs_wall *wall, zs_error *error);
+// Material between two faces that are within 15 degrees of parallel and not about to meet, so that
+// an edge is no wall. A gap is the same with air between. A hidden face, where the field is zero
+// but does not change sign, bounds neither.
+typedef struct zs_wall_search {
+    // It begins at these, which may be NULL, and at `scattered` more points throughout the grid,
+    // and takes each to the surface first.
+    const zs_readings *starts;
+    size_t scattered;
+    double wall_reach; // Only thinner walls are looked for,
+    double gap_reach;  // and narrower gaps. 0 looks for none.
+} zs_wall_search;
+
+// Finds the thinnest of each.
+bool zs_find_walls(const zs_probe *probe, const zs_wall_search *request, zs_wall *wall,
+                   zs_wall *gap, zs_error *error);
 
 enum {
     ZS_SAMPLE_SETS = 8
