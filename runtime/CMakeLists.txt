@@ -15,12 +15,22 @@ target_sources(zs_runtime PRIVATE
 )
 
 target_sources(zs_runtime PRIVATE
+  host/bvh.c
+  host/contour.c
+  host/editing.c
+  host/halfedge.c
+  host/remesh.c
+  host/runner.c
+)
+
+target_sources(zs_runtime PRIVATE
   cpu/cpu.c
   cpu/cull.c
   cpu/mesh.c
   cpu/occlusion.c
   cpu/pictures.c
   cpu/points.c
+  cpu/runner.c
   cpu/sharpen.c
 )
 
@@ -95,6 +105,7 @@ target_sources(zs_runtime PRIVATE
   cuda/points.c
   cuda/passes.c
   cuda/pools.c
+  cuda/runner.c
   cuda/sharpen.c
   cuda/sources.c
   cuda/stages.c
@@ -104,6 +115,6 @@ target_sources(zs_runtime PRIVATE
 )
 
 file(GLOB device_files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
-  cuda/device/* cuda/pipeline.h draft/*.h shared/*.h sharp/*.h trace/*.h)
+  cuda/device/* cuda/pipeline.h draft/*.h kernels/*.h kernels/*/*.h shared/*.h sharp/*.h trace/*.h)
 zs_embed(zs_runtime zs_device_files ${ZS_CODEGEN_DEVICE_HEADERS} ROOT . ${device_files}
   ROOT include zeroset/lens.h zeroset/shot.h zeroset/studio.h)

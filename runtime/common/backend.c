@@ -119,8 +119,7 @@ bool zs_field_evaluate_resident(zs_field *field, const float *points, size_t cou
     return count == 0 || field->backend->methods->evaluate(field, &batch, error);
 }
 
-// A refined mesh is made in the back end's own arrays, since its size is known only at the end.
-static bool copy_to_target(zs_backend *backend, zs_mesh_target target, zs_error *error) {
+bool zs_copy_to_target(zs_backend *backend, zs_mesh_target target, zs_error *error) {
     const zs_mesh *made = &backend->mesh;
     zs_mesh copy = {.vertex_count = made->vertex_count, .triangle_count = made->triangle_count};
     size_t vertex_bytes = made->vertex_count * sizeof(float[3]);
@@ -171,9 +170,11 @@ bool zs_field_mesh(zs_field *field, const zs_grid *grid, const zs_mesh_options *
     zs_backend *backend = field->backend;
     backend->mesh = (zs_mesh){0};
     zs_mesh_target target = job.options.target;
+    // A refined mesh is made in the back end's own arrays, since its size is known only at the end.
     bool copies = target.reserve && zs_is_refined(&job.options);
     job.options.target = copies ? (zs_mesh_target){0} : target;
-    bool ok = mesh_within_band(&job, error) && (!copies || copy_to_target(backend, target, error));
+    bool ok =
+        mesh_within_band(&job, error) && (!copies || zs_copy_to_target(backend, target, error));
     job.summary.vertices = backend->mesh.vertex_count;
     job.summary.triangles = backend->mesh.triangle_count;
     if (!ok || target.reserve) {

@@ -38,6 +38,7 @@ typedef struct zs_backend_methods {
     // Within the back end's memory.
     bool (*copy)(zs_backend *backend, void *to, const void *from, size_t size, zs_error *error);
     bool (*take_mesh)(zs_backend *backend, zs_mesh *mesh, zs_error *error);
+    const struct zs_runner_methods *runner; // See host/runner.h.
 } zs_backend_methods;
 
 // The first member of each back end's own struct.
@@ -82,6 +83,9 @@ static inline size_t zs_usual_features(size_t vertex_count) {
 
 // Fails if a mesh of this size cannot be indexed.
 bool zs_check_mesh_size(uint64_t vertices, uint64_t triangles, zs_error *error);
+
+// Copies the back end's mesh into a caller's arrays.
+bool zs_copy_to_target(zs_backend *backend, zs_mesh_target target, zs_error *error);
 
 bool zs_fail_memory_limit(size_t limit, zs_error *error);
 

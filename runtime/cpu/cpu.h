@@ -6,6 +6,7 @@
 #include "common/cases.h"
 #include "common/memory.h"
 #include "cpu/kernels.h"
+#include "host/blocks.h"
 #include "zeroset/parallel.h"
 
 typedef ZS_ARRAY(zs_region) zs_regions;
@@ -34,7 +35,8 @@ enum zs_cpu_block {
     ZS_CPU_SHARP_PATCHES,
     ZS_CPU_SHARP_ZONE,
     ZS_CPU_SHARP_DRAFT,
-    ZS_CPU_BLOCK_COUNT
+    ZS_CPU_REMESH, // The first of a runner's own.
+    ZS_CPU_BLOCK_COUNT = ZS_CPU_REMESH + ZS_OWN_BLOCKS
 };
 
 typedef struct zs_cpu {
@@ -79,6 +81,8 @@ bool zs_cpu_mesh(zs_mesh_job *job, zs_error *error);
 
 // Sharpens or settles the mesh that was just made from these bricks.
 bool zs_cpu_sharpen(zs_mesh_job *job, const zs_sampled_bricks *bricks, zs_error *error);
+
+extern const struct zs_runner_methods zs_cpu_runner;
 
 bool zs_cpu_evaluate(zs_field *field, const zs_point_batch *batch, zs_error *error);
 

@@ -18,6 +18,11 @@ static float *slopes(const zs_code *code, zs_tape tape, float *registers, unsign
     return zs_dual_batch(code, tape, registers, count);
 }
 
+static zs_dual gradient(const zs_code *code, zs_tape tape, const float point[3],
+                        zs_dual *registers) {
+    return zs_slope_at(code, tape, point, registers, 1);
+}
+
 // Each row is written as one whole vector, and the next row overwrites the excess.
 static void place_samples(const zs_lattice *lattice, zs_region brick, float *registers) {
     enum {
@@ -42,10 +47,15 @@ static void place_samples(const zs_lattice *lattice, zs_region brick, float *reg
     }
 }
 
+static float *evaluate_brick(const zs_code *code, const zs_lattice *lattice, zs_region brick,
+                             float *registers) {
+    place_samples(lattice, brick, registers);
+    return zs_real_batch(code, zs_region_tape(brick), registers, ZS_BATCH);
+}
+
 static float *sample(const zs_code *code, const zs_lattice *lattice, zs_region brick,
                      float *registers, bool *clipped) {
-    place_samples(lattice, brick, registers);
-    float *samples = zs_real_batch(code, zs_region_tape(brick), registers, ZS_BATCH);
+    float *samples = evaluate_brick(code, lattice, brick, registers);
     if (zs_region_on_border(lattice, brick, 1)) {
         for (unsigned i = 0; i < ZS_BRICK_SAMPLES; i++) {
             *clipped |= zs_cap_sample(lattice, brick, i, &samples[i]);
@@ -182,6 +192,8 @@ const zs_cpu_kernels ZS_KERNELS = {
     bound,
     zs_real_batch,
     slopes,
+    gradient,
+    evaluate_brick,
     sample,
     record,
     emit,

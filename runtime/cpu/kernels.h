@@ -29,7 +29,13 @@ typedef struct zs_cpu_kernels {
     // `slopes` fills in the points' own derivatives.
     float *(*values)(const zs_code *code, zs_tape tape, float *registers, unsigned count);
     float *(*slopes)(const zs_code *code, zs_tape tape, float *registers, unsigned count);
-    // Evaluates a brick's samples. Sets `clipped` if it had to cap one.
+    // The field and its gradient at one point.
+    zs_dual (*gradient)(const zs_code *code, zs_tape tape, const float point[3],
+                        zs_dual *registers);
+    // Evaluates a brick's samples.
+    float *(*evaluate_brick)(const zs_code *code, const zs_lattice *lattice, zs_region brick,
+                             float *registers);
+    // Likewise, and caps those on the grid's border. Sets `clipped` if that changed one.
     float *(*sample)(const zs_code *code, const zs_lattice *lattice, zs_region brick,
                      float *registers, bool *clipped);
     // Writes the samples' record, of at most ZS_LARGEST_RECORD words. For `steepest`, see

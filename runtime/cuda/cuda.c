@@ -130,6 +130,7 @@ zs_backend *zs_cuda_open(int threads, zs_error *error) {
         .mesh = zs_cuda_mesh,
         .copy = zs_cuda_copy_within,
         .take_mesh = zs_cuda_take_mesh,
+        .runner = &zs_cuda_runner,
     };
     zs_cuda *cuda = calloc(1, sizeof *cuda);
     if (!cuda) {

@@ -10,6 +10,7 @@
 #include "cuda/driver.h"
 #include "cuda/pipeline.h"
 #include "cuda/sources.h"
+#include "host/blocks.h"
 
 enum {
     ZS_MOST_STREAMS = 32
@@ -40,7 +41,8 @@ enum zs_cuda_buffer {
     ZS_BUFFER_SHARP_DRAFT,
     ZS_BUFFER_SPILL,
     ZS_BUFFER_POINTS,
-    ZS_BUFFER_COUNT
+    ZS_BUFFER_REMESH, // The first of a runner's own.
+    ZS_BUFFER_COUNT = ZS_BUFFER_REMESH + ZS_OWN_BLOCKS
 };
 
 // Code on its way to the device, shared by all who asked for the same source.
@@ -133,6 +135,8 @@ void *zs_cuda_reserve(zs_cuda *cuda, enum zs_cuda_buffer buffer, size_t size);
 // Likewise, but keeps the first `kept` of the bytes that it has.
 void *zs_cuda_extend(zs_cuda *cuda, enum zs_cuda_buffer buffer, size_t size, size_t kept);
 
+void zs_cuda_release(zs_cuda *cuda, enum zs_cuda_buffer buffer);
+
 // Gives back all working memory.
 void zs_cuda_shed(zs_cuda *cuda);
 
@@ -193,7 +197,9 @@ zs_kernel_info zs_cuda_describe_kernel(const zs_field *field, uint32_t kernel);
 // What was saved for this GPU, or the default.
 zs_tuning zs_load_tuning(const zs_gpu *gpu);
 
-// mesh.c and points.c
+// mesh.c, points.c and runner.c
+
+extern const struct zs_runner_methods zs_cuda_runner;
 
 bool zs_cuda_mesh(zs_mesh_job *job, zs_error *error);
 bool zs_cuda_evaluate(zs_field *field, const zs_point_batch *batch, zs_error *error);

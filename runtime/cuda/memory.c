@@ -28,6 +28,10 @@ static void release(zs_cuda *cuda, zs_buffer *buffer) {
     *buffer = (zs_buffer){0};
 }
 
+void zs_cuda_release(zs_cuda *cuda, enum zs_cuda_buffer buffer) {
+    release(cuda, &cuda->buffers[buffer]);
+}
+
 void *zs_cuda_reserve(zs_cuda *cuda, enum zs_cuda_buffer buffer, size_t size) {
     zs_buffer *own = &cuda->buffers[buffer];
     if (own->address && size <= own->size) {

@@ -32,6 +32,11 @@ extern const zs_embedded_file zs_device_files[];
     X(SHARP_MEND, "sharp_mend.cu", "zs_sharp_mend", NOTHING)                                       \
     X(SHARP_RESTORE, "sharp.cu", "zs_sharp_restore", NOTHING)                                      \
     X(SHARP_CLOSE, "sharp.cu", "zs_sharp_close", NOTHING)                                          \
+    X(REMESH_LIGHT, "remesh_light.cu", "zs_remesh_light", NOTHING)                                 \
+    X(REMESH_SCAN, "remesh_light.cu", "zs_remesh_scan", NOTHING)                                   \
+    X(REMESH_GEOMETRY, "remesh_geometry.cu", "zs_remesh_geometry", NOTHING)                        \
+    X(REMESH_FIELD, "remesh_field.cu", "zs_remesh_field", FIELD)                                   \
+    X(CLASSIFY, "classify.cu", "zs_classify", FIELD)                                               \
     X(SURVEY, "survey.cu", "zs_survey", FIELD)                                                     \
     X(ITINERARIES, "itineraries.cu", "zs_write_itineraries", NOTHING)                              \
     X(TRACE, "trace.cu", "zs_trace", FIELD)                                                        \

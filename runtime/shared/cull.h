@@ -24,8 +24,9 @@ ZS_INLINE void zs_load_region(const zs_lattice *lattice, zs_region region, unsig
         unsigned first = zs_first_sample(lattice, region, axis);
         unsigned left = lattice->bricks[axis] - region.corner[axis];
         unsigned last = first + (side < left ? side : left) * ZS_BRICK_CELLS;
-        registers[axis * stride] = zs_interval_make(zs_sample_coordinate(lattice, axis, first),
-                                                    zs_sample_coordinate(lattice, axis, last), 0);
+        registers[axis * stride] =
+            zs_interval_make(zs_sample_coordinate(lattice, axis, first) - lattice->dilation,
+                             zs_sample_coordinate(lattice, axis, last) + lattice->dilation, 0);
     }
 }
 

@@ -15,7 +15,8 @@ typedef struct zs_lattice {
     float end[3];
     float cell;
     float margin;
-    float band; // The tapes of bricks are exact within this of zero: see prune.h.
+    float band;     // The tapes of bricks are exact within this of zero: see prune.h.
+    float dilation; // Culling takes each region to be this much larger on every side.
     unsigned cells[3];
     // Bricks are counted from `first_layer` in Z. If the layers stop short of the top, one more
     // is sampled, the seam: it owns the vertices in the top face of the last.

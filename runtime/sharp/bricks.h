@@ -2,15 +2,13 @@
 #ifndef ZEROSET_SHARP_BRICKS_H
 #define ZEROSET_SHARP_BRICKS_H
 
+#include "kernels/tape/lookup.h"
 #include "sharp/work.h"
 
 #define ZS_TROUBLE_REACH 3 // In cells.
 
-// ZS_NONE if it was culled, or is outside the lattice.
 ZS_INLINE unsigned zs_rank_at(const zs_sharpening *work, unsigned x, unsigned y, unsigned z) {
-    return zs_lattice_holds(&work->lattice, x, y, z)
-               ? zs_brick_rank(&work->map, zs_brick_number(&work->lattice, x, y, z))
-               : ZS_NONE;
+    return zs_brick_at(&work->lattice, &work->map, x, y, z);
 }
 
 // Of the brick one step lower along each axis whose bit is set in `direction`.
@@ -22,31 +20,6 @@ ZS_INLINE unsigned zs_rank_below(const zs_sharpening *work, zs_region brick, uns
 // For a coordinate within the grid.
 ZS_INLINE unsigned zs_nearest_sample(const zs_sharpening *work, unsigned axis, float coordinate) {
     return (unsigned)((coordinate - work->lattice.origin[axis]) * work->per_cell + 0.5f);
-}
-
-// The layer of bricks that holds a coordinate, or ZS_NONE. Comparing floats makes it exact.
-ZS_INLINE unsigned zs_layer_at(const zs_sharpening *work, unsigned axis, float coordinate) {
-    const zs_lattice *lattice = &work->lattice;
-    if (!(coordinate >= lattice->origin[axis] && coordinate < lattice->end[axis])) {
-        return ZS_NONE;
-    }
-    unsigned nearest =
-        (zs_nearest_sample(work, axis, coordinate) + ZS_BRICK_CELLS / 2) / ZS_BRICK_CELLS;
-    return nearest - (zs_sample_coordinate(lattice, axis, nearest * ZS_BRICK_CELLS) > coordinate);
-}
-
-// The shortest that is known to hold there.
-ZS_INLINE zs_tape zs_tape_at(const zs_sharpening *work, zs_xyz point) {
-    unsigned x = zs_layer_at(work, 0, point.x);
-    unsigned y = zs_layer_at(work, 1, point.y);
-    unsigned z = zs_layer_at(work, 2, point.z) - work->lattice.first_layer;
-    unsigned rank = zs_rank_at(work, x, y, z);
-    if (rank != ZS_NONE) {
-        return zs_region_tape(work->map.bricks[rank]);
-    }
-    return work->map.cover && zs_lattice_holds(&work->lattice, x, y, z)
-               ? zs_region_tape(*zs_cover_at(&work->lattice, &work->map, x, y, z))
-               : zs_tape_of_range(0, work->code.length);
 }
 
 // Does nothing for ZS_NONE, or for a brick that is on the list.

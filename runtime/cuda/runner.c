@@ -1,0 +1,102 @@
+// Queues the passes of remeshing on the GPU.
+#include "host/runner.h"
+
+#include "cuda/passes.h"
+
+// Other calls may have used the back end in between, and left it another place for errors.
+static zs_cuda *cuda_of(const zs_runner *runner) {
+    zs_cuda *cuda = zs_cuda_of(runner->field);
+    cuda->error = runner->error;
+    return cuda;
+}
+
+// All the kernels compile side by side, but only those that are used are waited for.
+static bool open_runner(zs_runner *runner) {
+    static const zs_fixed_kernel wanted[] = {ZS_KERNEL_REMESH_FIELD, ZS_KERNEL_REMESH_GEOMETRY,
+                                             ZS_KERNEL_REMESH_LIGHT};
+    zs_cuda *cuda = zs_cuda_of(runner->field);
+    zs_pass pass = {cuda, runner->field, .progress = runner->progress};
+    runner->work.surface.code = ((const zs_cuda_field *)runner->field->state)->code;
+    return zs_cuda_enter(cuda, runner->error) &&
+           (zs_request_kernels(&pass, wanted, ZS_COUNT_OF(wanted)) || zs_cuda_leave(cuda, false));
+}
+
+static bool close_runner(zs_runner *runner) {
+    zs_cuda *cuda = cuda_of(runner);
+    return zs_cuda_leave(cuda, !runner->failed && zs_cuda_finish(cuda));
+}
+
+static enum zs_cuda_buffer buffer_of(zs_remesh_block block) {
+    return block < ZS_OWN_BLOCKS ? ZS_BUFFER_REMESH + block
+                                 : ZS_BUFFER_POSITIONS + block - ZS_BLOCK_POSITIONS;
+}
+
+static void *reserve(zs_runner *runner, zs_remesh_block block, size_t size, size_t kept) {
+    return zs_cuda_extend(cuda_of(runner), buffer_of(block), size, kept);
+}
+
+static void release(zs_runner *runner, zs_remesh_block block) {
+    zs_cuda_release(cuda_of(runner), buffer_of(block));
+}
+
+static bool fill(zs_runner *runner, void *bytes, unsigned char value, size_t size) {
+    zs_cuda *cuda = cuda_of(runner);
+    return ZS_CUDA(cuda, "fill memory", fill(bytes, value, size, cuda->streams[0]));
+}
+
+static bool copy(zs_runner *runner, void *to, const void *from, size_t size) {
+    zs_cuda *cuda = cuda_of(runner);
+    return zs_cuda_copy(cuda, to, from, size) && zs_cuda_finish(cuda);
+}
+
+static bool launch(zs_runner *runner, zs_fixed_kernel which, zs_launch shape) {
+    zs_cuda *cuda = cuda_of(runner);
+    zs_cuda_kernel *kernel = zs_request_fixed(runner->field, which, false);
+    shape.kernel = kernel;
+    if (zs_fixed_kernels[which].runs == ZS_RUNS_FIELD) {
+        shape.thread_bytes = runner->work.surface.code.register_count * sizeof(zs_dual);
+    }
+    return kernel && zs_kernel_load(runner->field, kernel, runner->progress, runner->fraction) &&
+           zs_cuda_launch(cuda, &shape);
+}
+
+static bool run(zs_runner *runner, zs_remesh_pass pass, unsigned count) {
+    zs_fixed_kernel kernel = pass >= ZS_FIRST_FIELD_PASS      ? ZS_KERNEL_REMESH_FIELD
+                             : pass >= ZS_FIRST_GEOMETRY_PASS ? ZS_KERNEL_REMESH_GEOMETRY
+                                                              : ZS_KERNEL_REMESH_LIGHT;
+    unsigned number = pass;
+    return launch(runner, kernel,
+                  (zs_launch){.threads = ZS_THREADS,
+                              .blocks = ((uint64_t)count + ZS_THREADS - 1) / ZS_THREADS,
+                              .parameters = {&runner->work, &number, &count}});
+}
+
+static bool scan(zs_runner *runner, unsigned count) {
+    return launch(
+        runner, ZS_KERNEL_REMESH_SCAN,
+        (zs_launch){.threads = ZS_SCAN_THREADS,
+                    .blocks = count / ZS_SCAN_TILE + 1,
+                    .parameters = {&runner->work.filter, &runner->work.counters, &count}});
+}
+
+static bool cull(zs_runner *runner, size_t *brick_count) {
+    zs_cuda *cuda = cuda_of(runner);
+    zs_pass pass = {cuda, runner->field, runner->progress,
+                    .pipeline.lattice = runner->work.surface.grid};
+    double milliseconds = 0;
+    bool ok = zs_request_culling(&pass) && zs_load_kernels(&pass) &&
+              zs_run_until_it_fits(&pass, ZS_POOL_TICKETS, zs_queue_culling, &milliseconds);
+    runner->work.surface.map = pass.pipeline.map;
+    *brick_count = cuda->counters->used[ZS_POOL_BRICKS];
+    return ok;
+}
+
+static bool classify(zs_runner *runner, unsigned brick_count) {
+    return launch(runner, ZS_KERNEL_CLASSIFY,
+                  (zs_launch){.threads = ZS_THREADS,
+                              .blocks = brick_count / ZS_WARPS + 1,
+                              .parameters = {&runner->work, &brick_count}});
+}
+
+const zs_runner_methods zs_cuda_runner = {open_runner, close_runner, reserve, release, fill,
+                                          copy,        run,          scan,    cull,    classify};

@@ -1,0 +1,289 @@
+// Drives kernels/decimate/: the rounds of edits, and the order of their goals.
+#include "kernels/decimate/round.h"
+
+#include "host/steps.h"
+#include "kernels/decimate/verify.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#define TRACE(...)                                                                                 \
+    do {                                                                                           \
+        if (getenv("ZS_TRACE")) {                                                                  \
+            fprintf(stderr, "%9.1f ", fmod(zs_milliseconds(), 1e6));                               \
+            fprintf(stderr, __VA_ARGS__);                                                          \
+        }                                                                                          \
+    } while (0)
+
+enum {
+    BALLOTS = 3, // In a round. More would add few edits.
+    // Stamps have 16 bits, and all the goals together stay well within that.
+    MOST_ROUNDS = 400,
+    MOST_REPAIR_ROUNDS = 40,
+    MOST_CANDIDATES = 1 << 22, // Of repairs, in a round.
+    EVENING_CYCLES = 5,
+    CONFORMING_CYCLES = 6,
+};
+
+// Makes room for the mesh to grow by so many vertices, and two triangles for each.
+static void reserve_growth(zs_runner *runner, size_t added) {
+    zs_remeshing *work = &runner->work;
+    zs_editing *editing = &work->editing;
+    size_t vertices = work->mesh.vertex_count;
+    size_t triangles = work->mesh.triangle_count;
+    size_t room = triangles + 2 * added;
+    work->mesh.vertices =
+        zs_reserve(runner, ZS_BLOCK_VERTICES, vertices + added, sizeof(zs_vertex), vertices);
+    editing->quadrics =
+        zs_reserve(runner, ZS_BLOCK_QUADRICS, vertices + added, sizeof(zs_quadric), vertices);
+    if (editing->goal == ZS_GOAL_SHORTEN) {
+        editing->edits =
+            zs_reserve(runner, ZS_BLOCK_EDITS, vertices + added, sizeof(zs_edit), vertices);
+    }
+    work->mesh.triangles =
+        zs_reserve(runner, ZS_BLOCK_TRIANGLES, room, sizeof(zs_triangle), triangles);
+    editing->errors = zs_reserve(runner, ZS_BLOCK_ERRORS, room, sizeof(float), triangles);
+    editing->distances = zs_reserve(runner, ZS_BLOCK_DISTANCES, room, sizeof(float), triangles);
+    editing->owners = zs_reserve(runner, ZS_BLOCK_OWNERS, room, sizeof(unsigned), triangles);
+    editing->missed = zs_reserve(runner, ZS_BLOCK_MISSED, room, sizeof(zs_u64), triangles);
+    work->bvh.leaves = zs_reserve(runner, ZS_BLOCK_LEAVES, room, sizeof(unsigned), triangles);
+    work->bvh.sharers = zs_reserve(runner, ZS_BLOCK_SHARERS, room, sizeof(unsigned), triangles);
+    work->bvh.positions = (const float *)work->mesh.vertices;
+    work->bvh.corners = (const unsigned *)work->mesh.triangles;
+    zs_runner_check(runner, runner->failed || zs_check_mesh_size(0, 4 * room, runner->error));
+}
+
+// Lists an independent set of the candidates.
+static size_t choose(zs_runner *runner, size_t candidates) {
+    zs_remeshing *work = &runner->work;
+    zs_reserve_flags(runner, candidates);
+    for (int ballot = 0; ballot < BALLOTS; ballot++) {
+        work->editing.ballot++;
+        zs_run(runner, ZS_REMESH_CLAIM_CORE, candidates);
+        zs_run(runner, ZS_REMESH_CHOOSE_EDIT, candidates);
+    }
+    work->filter.source = work->editing.candidates;
+    size_t chosen = zs_list(runner, candidates, ZS_BLOCK_LISTED);
+    work->editing.listed = work->filter.list;
+    return chosen;
+}
+
+// Applies those of the listed edits that have passed their measuring, and cross nothing.
+static void apply(zs_runner *runner, size_t chosen) {
+    zs_remeshing *work = &runner->work;
+    unsigned goal = work->editing.goal;
+    size_t added = 0;
+    zs_run(runner, ZS_REMESH_STAKE_CAVITY, chosen);
+    zs_run(runner, ZS_REMESH_TEST_FAN, chosen * ZS_FAN_LANES);
+    if (goal == ZS_GOAL_SHORTEN || goal >= ZS_GOAL_REFINE) {
+        zs_run(runner, ZS_REMESH_FLAG_SPLIT, chosen);
+        added = zs_count_flags(runner, chosen);
+        reserve_growth(runner, added);
+    }
+    zs_run(runner, ZS_REMESH_APPLY_EDIT, chosen);
+    work->mesh.vertex_count += added;
+    work->mesh.triangle_count += 2 * added;
+    zs_run(runner, ZS_REMESH_FINISH_EDIT, chosen * ZS_FAN_LANES);
+    // By now about half of the boxes have grown, or their triangles have gone.
+    work->bvh.edits += chosen;
+    if (work->bvh.edits > work->bvh.starts[1] / 4) {
+        zs_build_bvh(runner);
+    }
+}
+
+static size_t list_vertices(zs_runner *runner) {
+    zs_remeshing *work = &runner->work;
+    zs_reserve_flags(runner, work->mesh.vertex_count);
+    zs_run(runner, ZS_REMESH_FLAG_VERTEX, work->mesh.vertex_count);
+    size_t count = zs_list(runner, work->mesh.vertex_count, ZS_BLOCK_CANDIDATES);
+    work->editing.candidates = work->filter.list;
+    return count;
+}
+
+static void begin_goal(zs_runner *runner, enum zs_goal goal) {
+    zs_editing *editing = &runner->work.editing;
+    editing->goal = goal;
+    editing->since = editing->round + 1;
+}
+
+// Runs rounds in which each vertex may propose an edit, until under 1 in `sparsest` is chosen.
+static void edit_at_vertices(zs_runner *runner, enum zs_goal goal, size_t sparsest) {
+    zs_remeshing *work = &runner->work;
+    zs_editing *editing = &work->editing;
+    begin_goal(runner, goal);
+    editing->edits =
+        zs_reserve(runner, ZS_BLOCK_EDITS, work->mesh.vertex_count, sizeof(zs_edit), 0);
+    zs_fill(runner, editing->edits, 0, work->mesh.vertex_count * sizeof(zs_edit));
+    size_t vertices = list_vertices(runner);
+    size_t since_listing = 0;
+    size_t total = 0;
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        editing->round++;
+        zs_run(runner, ZS_REMESH_PROPOSE_EDIT, vertices);
+        size_t chosen = choose(runner, vertices);
+        total += chosen;
+        if (goal == ZS_GOAL_COARSEN) {
+            zs_run(runner, ZS_REMESH_APPLY_EDIT, chosen);
+        } else if (chosen > 0) {
+            zs_run(runner, ZS_REMESH_FIT_CHOSEN,
+                   goal == ZS_GOAL_SHORTEN || goal == ZS_GOAL_SMOOTH ? chosen : 0);
+            zs_run(runner, ZS_REMESH_MEASURE_FAN, chosen * ZS_FAN_LANES);
+            apply(runner, chosen);
+        }
+        if (chosen <= vertices / sparsest) {
+            break;
+        }
+        since_listing += chosen;
+        if (goal == ZS_GOAL_SHORTEN || (goal <= ZS_GOAL_DECIMATE && since_listing > vertices / 4)) {
+            vertices = list_vertices(runner);
+            since_listing = 0;
+        }
+    }
+    TRACE("goal %d: %u rounds, %zu chosen, %zu vertices\n", goal,
+          editing->round + 1 - editing->since, total,
+          getenv("ZS_TRACE") ? list_vertices(runner) : 0);
+}
+
+// Runs rounds of edits for the faulty triangles. False if there were none.
+static bool repair(zs_runner *runner, enum zs_goal goal, size_t most_triangles) {
+    zs_remeshing *work = &runner->work;
+    zs_editing *editing = &work->editing;
+    size_t each = zs_candidates_for(goal);
+    begin_goal(runner, goal);
+    int round = 0;
+    size_t first = 0, last = 0, total = 0;
+    for (; round < (goal == ZS_GOAL_REFINE ? MOST_ROUNDS : MOST_REPAIR_ROUNDS) &&
+           work->mesh.triangle_count < most_triangles;
+         round++) {
+        editing->round++;
+        zs_reserve_flags(runner, work->mesh.triangle_count);
+        zs_run(runner, ZS_REMESH_FLAG_FAULTY, work->mesh.triangle_count);
+        size_t proposed = each * zs_list(runner, work->mesh.triangle_count, ZS_BLOCK_ITEMS);
+        last = proposed / each;
+        first = round ? first : last;
+        total += last;
+        if (proposed == 0) {
+            break;
+        }
+        proposed = proposed < MOST_CANDIDATES ? proposed : MOST_CANDIDATES / each * each;
+        editing->items = work->filter.list;
+        editing->edits = zs_reserve(runner, ZS_BLOCK_EDITS, proposed, sizeof(zs_edit), 0);
+        zs_reserve_flags(runner, proposed);
+        zs_run(runner, ZS_REMESH_PROPOSE_REPAIR, proposed);
+        size_t candidates = zs_list(runner, proposed, ZS_BLOCK_CANDIDATES);
+        editing->candidates = editing->listed = work->filter.list;
+        zs_run(runner, ZS_REMESH_MEASURE_FAN, candidates * ZS_FAN_LANES);
+        zs_run(runner, ZS_REMESH_RANK_REPAIR, candidates);
+        apply(runner, choose(runner, candidates));
+    }
+    TRACE("goal %d: %d rounds, faulty %zu first, %zu last, %zu in all\n", goal, round, first, last,
+          total);
+    return round > 0;
+}
+
+// Measures the triangles that have changed since a round.
+static void measure(zs_runner *runner, unsigned since) {
+    runner->work.editing.since = since;
+    ZS_CLEAR_COUNTER(runner, farthest);
+    zs_run(runner, ZS_REMESH_VERIFY_TRIANGLE, runner->work.mesh.triangle_count);
+    TRACE("measured: %g\n",
+          getenv("ZS_TRACE")
+              ? zs_bits_float(zs_read_counters(runner).farthest >> 32) / runner->work.tolerance
+              : 0);
+}
+
+static void read_tangents(zs_runner *runner, enum zs_goal goal) {
+    zs_remeshing *work = &runner->work;
+    size_t vertices = work->mesh.vertex_count;
+    work->editing.goal = goal;
+    work->editing.tangents =
+        zs_reserve(runner, ZS_BLOCK_TANGENTS, vertices, sizeof(zs_tangent_sample), 0);
+    zs_run(runner, ZS_REMESH_READ_TANGENT, vertices);
+    zs_run(runner, ZS_REMESH_FIND_FLAT_VERTEX, vertices);
+}
+
+void zs_coarsen(zs_runner *runner) {
+    TRACE("loaded %u vertices\n", runner->work.mesh.vertex_count);
+    read_tangents(runner, ZS_GOAL_COARSEN);
+    TRACE("tangents\n");
+    edit_at_vertices(runner, ZS_GOAL_COARSEN, 64);
+}
+
+void zs_begin_editing(zs_runner *runner, const zs_quadric *quadrics) {
+    zs_remeshing *work = &runner->work;
+    zs_editing *editing = &work->editing;
+    size_t vertices = work->mesh.vertex_count;
+    size_t triangles = work->mesh.triangle_count;
+    editing->quadrics = zs_reserve(runner, ZS_BLOCK_QUADRICS, vertices, sizeof(zs_quadric), 0);
+    editing->errors = zs_reserve(runner, ZS_BLOCK_ERRORS, triangles, sizeof(float), 0);
+    editing->distances = zs_reserve(runner, ZS_BLOCK_DISTANCES, triangles, sizeof(float), 0);
+    editing->owners = zs_reserve(runner, ZS_BLOCK_OWNERS, triangles, sizeof(unsigned), 0);
+    editing->missed = zs_reserve(runner, ZS_BLOCK_MISSED, triangles, sizeof(zs_u64), 0);
+    zs_fill(runner, editing->owners, 0xff, triangles * sizeof(unsigned));
+    if (quadrics) {
+        zs_copy(runner, editing->quadrics, quadrics, vertices * sizeof *quadrics);
+    } else {
+        read_tangents(runner, ZS_GOAL_DECIMATE);
+        zs_run(runner, ZS_REMESH_BEGIN_QUADRIC, vertices);
+    }
+    zs_build_bvh(runner);
+}
+
+void zs_decimate(zs_runner *runner) {
+    TRACE("begun\n");
+    measure(runner, 0);
+    repair(runner, ZS_GOAL_REFINE, 64 * (size_t)runner->work.mesh.triangle_count);
+    edit_at_vertices(runner, ZS_GOAL_DECIMATE, 200);
+}
+
+static void make_even(zs_runner *runner) {
+    for (int cycle = 0; cycle < EVENING_CYCLES; cycle++) {
+        edit_at_vertices(runner, ZS_GOAL_SHORTEN, SIZE_MAX);
+        edit_at_vertices(runner, ZS_GOAL_FLIP, 1000);
+        edit_at_vertices(runner, ZS_GOAL_DECIMATE, 1000);
+        edit_at_vertices(runner, ZS_GOAL_FLIP, 1000);
+        edit_at_vertices(runner, ZS_GOAL_SMOOTH, SIZE_MAX);
+    }
+    edit_at_vertices(runner, ZS_GOAL_SHORTEN, SIZE_MAX);
+    edit_at_vertices(runner, ZS_GOAL_FLIP, 1000);
+}
+
+static void verify_samples(zs_runner *runner) {
+    zs_remeshing *work = &runner->work;
+    ZS_CLEAR_COUNTER(runner, missed);
+    zs_fill(runner, work->editing.missed, 0, work->mesh.triangle_count * sizeof(zs_u64));
+    zs_run(runner, ZS_REMESH_VERIFY_SAMPLES,
+           ((size_t)work->sample_count + ZS_SAMPLE_RUN - 1) / ZS_SAMPLE_RUN);
+    TRACE("samples: %g\n",
+          getenv("ZS_TRACE")
+              ? zs_bits_float(zs_read_counters(runner).missed >> 32) / runner->work.tolerance
+              : 0);
+}
+
+void zs_conform(zs_runner *runner) {
+    zs_remeshing *work = &runner->work;
+    zs_editing *editing = &work->editing;
+    measure(runner, 0);
+    // Where the field has detail without end, repairs would add triangles without end.
+    size_t most_triangles = 4 * (size_t)work->mesh.triangle_count + 10000;
+    repair(runner, ZS_GOAL_REPAIR, most_triangles);
+    edit_at_vertices(runner, ZS_GOAL_DECIMATE, 1000);
+    if (work->edge > 0) {
+        make_even(runner);
+        most_triangles += work->mesh.triangle_count;
+    }
+    editing->is_dense = true;
+    unsigned measured = 0;
+    for (int cycle = 0;; cycle++) {
+        measure(runner, measured);
+        measured = editing->round + 1;
+        if (repair(runner, ZS_GOAL_REPAIR, most_triangles)) {
+            measure(runner, measured);
+            measured = editing->round + 1;
+        }
+        verify_samples(runner);
+        if (cycle == CONFORMING_CYCLES || !repair(runner, ZS_GOAL_COVER, most_triangles)) {
+            break;
+        }
+    }
+    zs_run(runner, ZS_REMESH_LOCATE_DEVIATION, 1);
+}

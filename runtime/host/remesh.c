@@ -1,0 +1,278 @@
+// Remeshes a grid slab by slab, joins the slabs, and checks the whole.
+#include "zeroset/remesh.h"
+
+#include "host/steps.h"
+
+enum {
+    // What a brick's share of the mesh takes to simplify, at its largest.
+    MARCHED_BRICK_BYTES = 16 << 10,
+    CONTOURED_BRICK_BYTES = 6 << 10,
+    MAP_BRICKS_IN_BYTE = 2, // The map has bits and sums for culled bricks too.
+    ROUGH_RESOLUTION = 256,
+};
+
+// More would hardly be quicker, and a smaller GPU could not take it.
+static const size_t MOST_SLAB_BYTES = (size_t)12 << 30;
+
+typedef struct remesher {
+    zs_runner runner;
+    const zs_remesh_options *options;
+    zs_grid grid; // The one that is sampled.
+    size_t slab_bytes;
+    bool coarsens;
+    zs_indexed_mesh joined;
+    zs_remesh_summary summary;
+} remesher;
+
+// The whole grid's box, with at most so many cells along a side.
+static zs_lattice coarser_grid(const zs_grid *grid, int resolution) {
+    int longest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        longest = grid->cells[axis] > longest ? grid->cells[axis] : longest;
+    }
+    int factor = (longest + resolution - 1) / resolution;
+    zs_grid coarse = *grid;
+    coarse.cell *= (float)factor;
+    for (int axis = 0; axis < 3; axis++) {
+        coarse.cells[axis] = (grid->cells[axis] + factor - 1) / factor;
+        coarse.end[axis] = fmaf((float)coarse.cells[axis], coarse.cell, coarse.origin[axis]);
+    }
+    return zs_lattice_of(&coarse, 0, 0);
+}
+
+static double slab_bytes(const remesher *state, double bricks, int layers) {
+    zs_lattice whole = zs_lattice_of(&state->grid, 0, 0);
+    return bricks * (state->options->adaptive ? CONTOURED_BRICK_BYTES : MARCHED_BRICK_BYTES) +
+           (double)zs_brick_number(&whole, 0, 0, layers) / MAP_BRICKS_IN_BYTE;
+}
+
+// Culling too thick a slab could itself take too much, so a rough grid gives a first guess.
+static int guess_slab_layers(remesher *state) {
+    int layers = zs_grid_layers(&state->grid);
+    zs_lattice whole = zs_lattice_of(&state->grid, 0, 0);
+    if (slab_bytes(state, (double)zs_brick_number(&whole, 0, 0, layers), layers) <=
+        (double)state->slab_bytes) {
+        return layers;
+    }
+    zs_lattice rough = coarser_grid(&state->grid, ROUGH_RESOLUTION);
+    double factor = (double)rough.cell / whole.cell;
+    double bytes =
+        slab_bytes(state, (double)zs_cull(&state->runner, rough) * factor * factor, layers);
+    return (int)fmax(1, fmin(layers, 2 * layers * (double)state->slab_bytes / bytes));
+}
+
+static void march(remesher *state, int first, int layers) {
+    zs_runner *runner = &state->runner;
+    zs_mesh_options options = {
+        .first_layer = first, .layer_count = layers, .progress = runner->progress};
+    zs_mesh_summary summary = {0};
+    runner->failed = runner->failed ||
+                     !zs_field_mesh(runner->field, &state->grid, &options, &summary, runner->error);
+    zs_mesh mesh = runner->field->backend->mesh;
+    runner->work.indexed = (zs_indexed_mesh){(zs_xyz *)mesh.positions, mesh.indices,
+                                             .vertex_count = (unsigned)mesh.vertex_count,
+                                             .triangle_count = (unsigned)mesh.triangle_count};
+    state->summary.clipped |= summary.clipped;
+    state->summary.mesh_ms += summary.mesh_ms;
+}
+
+// Makes the first mesh of as many layers from `first` as fit, up to `layers`, and returns how many.
+static int mesh_slab(remesher *state, int first, int layers) {
+    zs_runner *runner = &state->runner;
+    size_t bricks = zs_cull(runner, zs_lattice_of(&state->grid, first, layers));
+    while (layers > 1 && slab_bytes(state, (double)bricks, layers) > (double)state->slab_bytes) {
+        layers = (layers + 1) / 2;
+        bricks = zs_cull(runner, zs_lattice_of(&state->grid, first, layers));
+    }
+    if (state->options->adaptive) {
+        double start = zs_milliseconds();
+        zs_contour(runner, bricks);
+        state->summary.clipped |= zs_read_counters(runner).clipped != 0;
+        state->summary.mesh_ms += zs_milliseconds() - start;
+    } else {
+        march(state, first, layers);
+        zs_cull(runner, runner->work.surface.grid); // Marching cubes has had the map.
+    }
+    return layers;
+}
+
+// What is left after coarsening shows all that the grid has found, and is much less to check.
+static void keep_samples(zs_runner *runner) {
+    zs_remeshing *work = &runner->work;
+    size_t count = (size_t)work->sample_count + work->mesh.vertex_count;
+    work->samples = zs_reserve(runner, ZS_BLOCK_SAMPLES, count, sizeof(zs_xyz), work->sample_count);
+    zs_run(runner, ZS_REMESH_KEEP_SAMPLE, work->mesh.vertex_count);
+    work->sample_count = (unsigned)count;
+}
+
+static void simplify_slab(remesher *state) {
+    zs_runner *runner = &state->runner;
+    zs_load_mesh(runner);
+    if (state->coarsens) {
+        zs_coarsen(runner);
+        zs_pack_mesh(runner, &(zs_indexed_mesh){0}, ZS_BLOCK_POSITIONS, ZS_BLOCK_INDICES,
+                     ZS_REMESH_BLOCKS);
+        zs_load_mesh(runner);
+    }
+    zs_begin_editing(runner, NULL);
+    // An adaptive contour answers for the small components that it drops.
+    if (runner->work.is_adaptive) {
+        keep_samples(runner);
+    }
+    zs_drop_small_components(runner);
+    if (!runner->work.is_adaptive) {
+        keep_samples(runner);
+    }
+    zs_decimate(runner);
+}
+
+// `height` is that of the slab's bottom.
+static void join_slab(remesher *state, float height) {
+    zs_runner *runner = &state->runner;
+    zs_remeshing *work = &runner->work;
+    if (state->joined.vertex_count > 0) {
+        work->indexed = state->joined;
+        work->seam = zs_reserve_table(runner, ZS_BLOCK_TABLE, zs_read_counters(runner).open_edges);
+        work->seam_height = height;
+        zs_run(runner, ZS_REMESH_NOTE_SEAM_VERTEX, state->joined.vertex_count);
+    }
+    zs_pack_mesh(runner, &state->joined, ZS_BLOCK_JOINED_POSITIONS, ZS_BLOCK_JOINED_INDICES,
+                 ZS_BLOCK_JOINED_QUADRICS);
+    work->seam = (zs_hash_table){0};
+}
+
+static void remesh_slabs(remesher *state) {
+    zs_runner *runner = &state->runner;
+    zs_remeshing *work = &runner->work;
+    zs_lattice whole = zs_lattice_of(&state->grid, 0, 0);
+    int all = zs_grid_layers(&state->grid);
+    int guess = guess_slab_layers(state);
+    state->joined = (zs_indexed_mesh){0};
+    state->summary.slabs = 0;
+    work->sample_count = 0;
+    ZS_CLEAR_COUNTER(runner, small_components);
+    for (int first = 0, layers = guess; first < all && !runner->failed; state->summary.slabs++) {
+        zs_runner_report(runner, "meshing", (double)first / all);
+        layers = mesh_slab(state, first, layers < all - first ? layers : all - first);
+        float bottom = zs_sample_coordinate(&whole, 2, first * ZS_BRICK_CELLS);
+        first += layers;
+        layers = 2 * layers < guess ? 2 * layers : guess;
+        work->floor = bottom > whole.origin[2] ? bottom : -INFINITY;
+        work->ceiling =
+            first < all ? zs_sample_coordinate(&whole, 2, first * ZS_BRICK_CELLS) : INFINITY;
+        zs_runner_report(runner, "simplifying", runner->fraction);
+        if (work->indexed.triangle_count > 0) {
+            simplify_slab(state);
+            join_slab(state, bottom);
+        }
+    }
+    work->floor = -INFINITY;
+    work->ceiling = INFINITY;
+}
+
+// False if the result has crossings.
+static bool finish_whole(remesher *state) {
+    zs_runner *runner = &state->runner;
+    zs_remeshing *work = &runner->work;
+    zs_runner_report(runner, "checking", 0);
+    if (state->summary.slabs > 1) {
+        for (zs_remesh_block block = ZS_BLOCK_BRICKS; block < ZS_OWN_BLOCKS; block++) {
+            zs_release(runner, block);
+        }
+        zs_cull(runner, coarser_grid(&state->grid, ROUGH_RESOLUTION));
+    }
+    work->indexed = state->joined;
+    zs_load_mesh(runner);
+    if (zs_read_counters(runner).open_edges > 0) {
+        return zs_runner_check(runner, zs_fail(runner->error, "the slabs of the mesh do not meet"));
+    }
+    zs_begin_editing(runner, state->joined.quadrics);
+    zs_conform(runner);
+    zs_build_bvh(runner);
+    ZS_CLEAR_COUNTER(runner, crossings);
+    zs_run(runner, ZS_REMESH_COUNT_CROSSING, work->bvh.starts[1]);
+    zs_remesh_counters counters = zs_read_counters(runner);
+    zs_u64 farther = counters.missed > counters.farthest ? counters.missed : counters.farthest;
+    state->summary.deviation = zs_bits_float((unsigned)(farther >> 32));
+    state->summary.farthest[0] = counters.place.x;
+    state->summary.farthest[1] = counters.place.y;
+    state->summary.farthest[2] = counters.place.z;
+    return counters.crossings == 0;
+}
+
+static zs_mesh pack_result(remesher *state) {
+    zs_runner *runner = &state->runner;
+    zs_indexed_mesh *packed = &runner->work.indexed;
+    zs_pack_mesh(runner, &(zs_indexed_mesh){0}, ZS_BLOCK_POSITIONS, ZS_BLOCK_INDICES,
+                 ZS_REMESH_BLOCKS);
+    if (state->options->normals) {
+        packed->normals =
+            zs_reserve(runner, ZS_BLOCK_NORMALS, packed->vertex_count, sizeof(zs_xyz), 0);
+        zs_run(runner, ZS_REMESH_PACK_NORMAL, runner->work.mesh.vertex_count);
+    }
+    return (zs_mesh){.positions = (float *)packed->positions,
+                     .normals = (float *)packed->normals,
+                     .indices = packed->indices,
+                     .vertex_count = packed->vertex_count,
+                     .triangle_count = packed->triangle_count};
+}
+
+// Coarsening is the one step that does not test for crossings, so a second attempt goes without.
+static zs_mesh remesh(remesher *state) {
+    zs_runner *runner = &state->runner;
+    for (int attempt = 0; attempt < 2 && !runner->failed; attempt++) {
+        state->coarsens = attempt == 0;
+        remesh_slabs(state);
+        if (state->joined.triangle_count == 0) {
+            return (zs_mesh){0};
+        }
+        if (finish_whole(state)) {
+            return pack_result(state);
+        }
+    }
+    runner->failed =
+        runner->failed ||
+        !zs_fail(
+            runner->error,
+            "the surface has detail too fine for float32 coordinates, and its mesh would cross "
+            "itself: move the model nearer to the origin, or use a larger tolerance");
+    return (zs_mesh){0};
+}
+
+bool zs_field_remesh(zs_field *field, const zs_grid *grid, const zs_remesh_options *options,
+                     zs_remesh_summary *summary, zs_error *error) {
+    if (!(options->tolerance > 0 && isfinite(options->tolerance) && options->edge >= 0 &&
+          isfinite(options->edge))) {
+        return zs_fail(error, "the tolerance and the edge length must be positive numbers");
+    }
+    size_t limit = options->memory_limit;
+    remesher state = {.options = options,
+                      .grid = options->adaptive ? zs_grid_for_contour(grid) : *grid,
+                      .slab_bytes =
+                          limit && limit / 2 < MOST_SLAB_BYTES ? limit / 2 : MOST_SLAB_BYTES};
+    zs_runner *runner = &state.runner;
+    zs_remeshing *work = &runner->work;
+    zs_backend *backend = field->backend;
+    backend->mesh = (zs_mesh){0};
+    zs_runner_open(runner, field, grid, options->progress, error);
+    double start = zs_milliseconds();
+    // Edits that aim below float32's own spacing would never end.
+    work->tolerance =
+        (float)fmin(fmax(options->tolerance, 4.0 * work->surface.rounding), 1e4 * grid->cell);
+    work->edge = (float)options->edge;
+    work->is_adaptive = options->adaptive;
+    zs_mesh mesh = remesh(&state);
+    state.summary.small_components = zs_read_counters(runner).small_components;
+    state.summary.vertices = mesh.vertex_count;
+    state.summary.triangles = mesh.triangle_count;
+    state.summary.working_bytes = runner->most_bytes;
+    bool ok = zs_runner_close(runner);
+    backend->mesh = mesh;
+    ok = ok && (!options->target.reserve || zs_copy_to_target(backend, options->target, error));
+    backend->mesh = ok && !options->target.reserve ? mesh : (zs_mesh){0};
+    state.summary.finish_ms = zs_milliseconds() - start - state.summary.mesh_ms;
+    if (ok && summary) {
+        *summary = state.summary;
+    }
+    return ok;
+}

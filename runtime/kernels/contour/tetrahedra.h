@@ -1,0 +1,378 @@
+// Marching tetrahedra over the leaves of bisection.h. Every vertex lies strictly inside an edge of
+// a tetrahedron, so the contour is closed and manifold, and does not cross itself.
+//
+// A sheet that is thinner than an edge can pass between its ends, as it must near any knife edge,
+// and would come out full of holes. Such an edge is split inside the sheet first.
+#ifndef ZEROSET_KERNELS_CONTOUR_TETRAHEDRA_H
+#define ZEROSET_KERNELS_CONTOUR_TETRAHEDRA_H
+
+#include "kernels/contour/bisection.h"
+
+// Points are named in half cells. A sample has even coordinates, and the point that splits an edge
+// has the name of the edge's middle. That is no vertex otherwise, or it would be no leaf's edge.
+ZS_INLINE zs_u64 zs_point_key(const zs_remeshing *work, zs_grid_point name) {
+    const unsigned *cells = work->surface.grid.cells;
+    int z = name.at[2] - 2 * ZS_BRICK_CELLS * (int)work->surface.grid.first_layer;
+    return ((zs_u64)z * (2 * cells[1] + 1) + name.at[1]) * (2 * cells[0] + 1) + name.at[0];
+}
+
+#define ZS_EDGE_SPAN 33 // The differences that two names in a brick can have along an axis.
+
+// Of the edge from an inside point to an outside one. The low bits tell which of them split edges.
+ZS_INLINE zs_u64 zs_edge_key(const zs_remeshing *work, zs_grid_point inner, zs_grid_point outer,
+                             unsigned splits) {
+    zs_u64 key = zs_point_key(work, inner);
+    for (unsigned axis = 0; axis < 3; axis++) {
+        key = key * ZS_EDGE_SPAN + (unsigned)(outer.at[axis] - inner.at[axis] + ZS_EDGE_SPAN / 2);
+    }
+    return key << 2 | splits;
+}
+
+ZS_INLINE void zs_edge_of_key(const zs_remeshing *work, zs_u64 key, zs_grid_point ends[2]) {
+    const zs_lattice *grid = &work->surface.grid;
+    zs_grid_point offset;
+    key >>= 2;
+    for (int axis = 2; axis >= 0; axis--, key /= ZS_EDGE_SPAN) {
+        offset.at[axis] = (int)(key % ZS_EDGE_SPAN) - ZS_EDGE_SPAN / 2;
+    }
+    for (unsigned axis = 0; axis < 2; key /= 2 * grid->cells[axis++] + 1) {
+        ends[0].at[axis] = (int)(key % (2 * grid->cells[axis] + 1));
+    }
+    ends[0].at[2] = (int)key + 2 * ZS_BRICK_CELLS * (int)grid->first_layer;
+    ends[1] = zs_grid_sum(ends[0], offset, 1);
+}
+
+// The ends of the edge whose middle has this name. Spines are the same in half cells as in cells.
+ZS_INLINE void zs_edge_ends(const zs_remeshing *work, zs_grid_point name, zs_xyz ends[2]) {
+    zs_grid_point half = zs_half_spine(name);
+    for (int i = 0; i < 2; i++) {
+        zs_grid_point end = zs_grid_sum(name, half, 1 - 2 * i);
+        for (unsigned axis = 0; axis < 3; axis++) {
+            end.at[axis] /= 2;
+        }
+        ends[i] = zs_grid_position(work, end);
+    }
+}
+
+// Searches an edge, whose ends are on the side that `sign` gives, for a point on the other side.
+// The distance along it has a valley there, whose floor is where the tangents of its slopes meet.
+// Returns the part of the edge at which it lies, or 0.
+ZS_INLINE float zs_find_sheet(const zs_remeshing *work, const zs_xyz ends[2], float sign,
+                              zs_reader reader) {
+    const float end_room = 1.0f / 64; // Keeps the halves of the tetrahedra from being flat.
+    zs_xyz along = zs_xyz_subtract(ends[1], ends[0]);
+    float parts[2] = {0, 1};
+    float heights[2] = {0, 0};
+    float slopes[2] = {0, 0};
+    ZS_ROLLED for (int step = 0; step < 6; step++) {
+        float part = (float)step;
+        if (step >= 2) {
+            part = (heights[1] - heights[0] + slopes[0] * parts[0] - slopes[1] * parts[1]) /
+                   (slopes[0] - slopes[1]);
+            if (!(part > parts[0] && part < parts[1] &&
+                  heights[0] + slopes[0] * (part - parts[0]) < -work->contouring.margin)) {
+                return 0;
+            }
+            part = zs_clamped(part, end_room, 1 - end_room);
+        }
+        zs_tangent_sample sample = zs_sample_tangent(reader, zs_xyz_along(ends[0], along, part));
+        float slope = sign * zs_xyz_dot(sample.normal, along);
+        int side = slope < 0 ? 0 : 1;
+        if (step >= 2 && sign * sample.distance < -work->contouring.margin) {
+            return part;
+        }
+        if (step < 2 && side != step) {
+            return 0;
+        }
+        parts[side] = part;
+        heights[side] = sign * sample.distance;
+        slopes[side] = slope;
+    }
+    return 0;
+}
+
+// Whether an edge's box touches a cube of 2 cells in which the field has a kink.
+ZS_INLINE bool zs_passes_kink(const zs_brick_samples *brick, zs_grid_point a, zs_grid_point b) {
+    zs_u64 cubes = 1;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        int low = (a.at[axis] < b.at[axis] ? a.at[axis] : b.at[axis]) / 2;
+        int high = (a.at[axis] < b.at[axis] ? b.at[axis] : a.at[axis]) / 2;
+        zs_u64 row = cubes;
+        cubes = 0;
+        for (int i = low < 3 ? low : 3; i <= high && i < 4; i++) {
+            cubes |= row << (i << 2 * axis);
+        }
+    }
+    return (cubes & ((zs_u64)brick->kinks[1] << 32 | brick->kinks[0])) != 0;
+}
+
+ZS_INLINE void zs_split_if_pierced(const zs_remeshing *work, zs_grid_point name, bool is_inside,
+                                   zs_reader reader) {
+    zs_xyz ends[2];
+    zs_edge_ends(work, name, ends);
+    float part = zs_find_sheet(work, ends, is_inside ? -1.0f : 1.0f, reader);
+    if (part == 0) {
+        return;
+    }
+    if (zs_table_insert(&work->contouring.split_edges, zs_point_key(work, name),
+                        zs_float_bits(part)) == ZS_NONE) {
+        zs_atomic_put(&work->counters->table_is_full, 1U);
+    }
+    for (unsigned which = 0; which < 8; which++) {
+        unsigned rank = zs_sharing_brick(work, name, 2, which);
+        if (rank != ZS_NONE) {
+            zs_atomic_put(&work->contouring.bricks[rank].has_split_edges, 1U);
+        }
+    }
+}
+
+// The ends of a tetrahedron's six edges.
+ZS_INLINE unsigned zs_edge_corner(unsigned edge, unsigned end) {
+    return (end ? 0x332321 : 0x211000) >> 4 * edge & 3;
+}
+
+ZS_INLINE zs_grid_point zs_middle_name(zs_grid_point origin, zs_grid_point a, zs_grid_point b) {
+    return zs_grid_sum(zs_grid_sum(a, b, 1), origin, 2);
+}
+
+// Finds the edges under one root tetrahedron that must be split.
+ZS_CALLED void zs_find_pierced_edges(const zs_remeshing *work, unsigned item, zs_reader reader) {
+    zs_leaf_walk walk;
+    zs_begin_leaves(work, item, &walk);
+    const zs_brick_samples *brick = walk.brick;
+    if (!(brick->kinks[0] | brick->kinks[1])) {
+        return;
+    }
+    zs_grid_point origin = zs_brick_origin(work, item / ZS_ROOT_TETRAHEDRA);
+    unsigned recent[32] = {0}; // Neighbouring leaves share most of their edges.
+    zs_tetrahedron leaf;
+    while (zs_next_leaf(&walk, &leaf)) {
+        ZS_ROLLED for (unsigned edge = 0; edge < 6; edge++) {
+            unsigned from = leaf.corners[zs_edge_corner(edge, 0)];
+            unsigned to = leaf.corners[zs_edge_corner(edge, 1)];
+            unsigned pair = from < to ? from << 10 | to : to << 10 | from;
+            unsigned *seen = &recent[zs_scramble(pair) % 32];
+            bool is_inside = zs_bit_at(brick->inside, from);
+            if (is_inside != zs_bit_at(brick->inside, to) || *seen == pair) {
+                continue;
+            }
+            *seen = pair;
+            zs_grid_point a = zs_sample_place(from);
+            zs_grid_point b = zs_sample_place(to);
+            bool in_seam = a.at[2] == b.at[2] && zs_is_seam(work, origin.at[2] + a.at[2]);
+            if (!in_seam && zs_passes_kink(brick, a, b)) {
+                zs_split_if_pierced(work, zs_middle_name(origin, a, b), is_inside, reader);
+            }
+        }
+    }
+}
+
+// A leaf's points: its 4 corners, and then those that split its edges.
+typedef struct zs_leaf_points {
+    zs_grid_point names[10];
+    unsigned inside; // A bit for each.
+    unsigned split_count;
+    unsigned split_edges[6]; // In the order of their keys, which all leaves around an edge share.
+} zs_leaf_points;
+
+ZS_INLINE void zs_add_split_points(const zs_remeshing *work, zs_leaf_points *points) {
+    for (unsigned edge = 0; edge < 6; edge++) {
+        unsigned from = zs_edge_corner(edge, 0);
+        unsigned to = zs_edge_corner(edge, 1);
+        zs_grid_point name = zs_grid_sum(points->names[from], points->names[to], 1);
+        for (unsigned axis = 0; axis < 3; axis++) {
+            name.at[axis] /= 2;
+        }
+        zs_u64 key = zs_point_key(work, name);
+        if ((points->inside >> from ^ points->inside >> to) & 1 ||
+            zs_table_find(&work->contouring.split_edges, key) == ZS_NONE) {
+            continue;
+        }
+        points->names[4 + edge] = name;
+        points->inside |= (~points->inside >> from & 1) << (4 + edge);
+        unsigned place = points->split_count++;
+        for (; place > 0 &&
+               zs_point_key(work, points->names[4 + points->split_edges[place - 1]]) > key;
+             place--) {
+            points->split_edges[place] = points->split_edges[place - 1];
+        }
+        points->split_edges[place] = edge;
+    }
+}
+
+// Part of a leaf: four of its points, 4 bits each, that make a right-handed frame.
+ZS_INLINE unsigned zs_part_point(unsigned part, unsigned corner) {
+    return part >> 4 * corner & 15;
+}
+
+// Writes a part's triangles from number `first` on, unless that is ZS_NONE, and returns how many.
+// Their indices are left as slots of the table of vertices.
+ZS_INLINE unsigned zs_march_part(const zs_remeshing *work, const zs_leaf_points *points,
+                                 unsigned part, unsigned first) {
+    unsigned sorted[4] = {0, 0, 0, 0}; // The inside points come first.
+    unsigned inside = 0;
+    unsigned outside = 0;
+    unsigned swaps = 0;
+    for (unsigned corner = 0; corner < 4; corner++) {
+        unsigned point = zs_part_point(part, corner);
+        if (points->inside >> point & 1) {
+            sorted[inside++] = point;
+            swaps += outside;
+        } else {
+            swaps += outside;
+            sorted[3 - outside++] = point;
+        }
+    }
+    unsigned count = inside == 2 ? 2 : inside % 2;
+    // Two digits for each corner of the polygon: the places in `sorted` of its edge's ends.
+    unsigned polygon = inside == 1 ? 0x030201 : inside == 2 ? 0x12130302 : 0x231303;
+    for (unsigned i = 0; first != ZS_NONE && i < 3 * count; i++) {
+        unsigned corner = i % 3 == 0 ? 0 : i / 3 + (swaps % 2 ? 3 - i % 3 : i % 3);
+        unsigned inner = sorted[polygon >> (8 * corner + 4) & 3];
+        unsigned outer = sorted[polygon >> 8 * corner & 3];
+        zs_u64 key = zs_edge_key(work, points->names[inner], points->names[outer],
+                                 (inner >= 4) | (outer >= 4) << 1);
+        unsigned slot = zs_table_insert(&work->contouring.vertices, key, 3 * first + i);
+        work->indexed.indices[3 * first + i] = slot;
+        if (slot == ZS_NONE) {
+            zs_atomic_put(&work->counters->table_is_full, 1U);
+        }
+    }
+    return count;
+}
+
+// Likewise for a whole leaf. Each bit of `halves` picks a side of one of its split edges.
+ZS_INLINE unsigned zs_march_leaf(const zs_remeshing *work, const zs_leaf_points *points,
+                                 bool is_mirrored, unsigned first) {
+    unsigned count = 0;
+    for (unsigned halves = 0; halves < 1U << points->split_count; halves++) {
+        unsigned part = is_mirrored ? 0x3201 : 0x3210;
+        bool exists = true;
+        for (unsigned i = 0; i < points->split_count && exists; i++) {
+            unsigned edge = points->split_edges[i];
+            unsigned half = halves >> i & 1;
+            unsigned dropped = zs_edge_corner(edge, half);
+            unsigned kept = zs_edge_corner(edge, !half);
+            // A corner stays in its own place until it is dropped.
+            unsigned place = is_mirrored && dropped < 2 ? !dropped : dropped;
+            unsigned kept_place = is_mirrored && kept < 2 ? !kept : kept;
+            if (zs_part_point(part, place) == dropped && zs_part_point(part, kept_place) == kept) {
+                part ^= (dropped ^ (4 + edge)) << 4 * place;
+            } else {
+                exists = !half;
+            }
+        }
+        count += exists
+                     ? zs_march_part(work, points, part, first == ZS_NONE ? first : first + count)
+                     : 0;
+    }
+    return count;
+}
+
+ZS_CALLED unsigned zs_march_root(const zs_remeshing *work, unsigned item, unsigned first) {
+    zs_leaf_walk walk;
+    zs_begin_leaves(work, item, &walk);
+    zs_grid_point origin = zs_brick_origin(work, item / ZS_ROOT_TETRAHEDRA);
+    unsigned count = 0;
+    zs_tetrahedron leaf;
+    while (zs_next_leaf(&walk, &leaf)) {
+        zs_leaf_points points;
+        points.inside = points.split_count = 0;
+        for (unsigned i = 0; i < 4; i++) {
+            points.inside |= (unsigned)zs_bit_at(walk.brick->inside, leaf.corners[i]) << i;
+        }
+        if (points.inside % 15 == 0 && !walk.brick->has_split_edges) {
+            continue;
+        }
+        for (unsigned i = 0; i < 4; i++) {
+            zs_grid_point local = zs_sample_place(leaf.corners[i]);
+            points.names[i] = zs_middle_name(origin, local, local);
+        }
+        if (walk.brick->has_split_edges) {
+            zs_add_split_points(work, &points);
+        }
+        count += zs_march_leaf(work, &points, leaf.is_mirrored,
+                               first == ZS_NONE ? first : first + count);
+    }
+    return count;
+}
+
+ZS_INLINE void zs_count_contour(const zs_remeshing *work, unsigned item) {
+    work->filter.flags[item] = zs_march_root(work, item, ZS_NONE);
+}
+
+ZS_INLINE void zs_emit_contour(const zs_remeshing *work, unsigned item) {
+    if (work->filter.flags[item]) {
+        zs_march_root(work, item, zs_flagged_before(work, item));
+    }
+}
+
+// Vertices are numbered in the order of the first corners that lie on them.
+ZS_INLINE void zs_flag_first_corner(const zs_remeshing *work, unsigned corner) {
+    work->filter.flags[corner] =
+        work->contouring.vertices.values[work->indexed.indices[corner]] == corner;
+}
+
+ZS_INLINE void zs_number_corner(const zs_remeshing *work, unsigned corner) {
+    unsigned slot = work->indexed.indices[corner];
+    unsigned vertex = zs_flagged_before(work, work->contouring.vertices.values[slot]);
+    work->indexed.indices[corner] = vertex;
+    if (work->filter.flags[corner]) {
+        work->numbers[vertex] = slot;
+    }
+}
+
+// Newton's method inside a bracket. Each step aims a little past the root, so that only a change
+// of sign ends the search, and the zero of a hidden face does not.
+ZS_INLINE zs_xyz zs_find_root(const zs_remeshing *work, zs_xyz inner, zs_xyz outer,
+                              zs_reader reader) {
+    zs_xyz along = zs_xyz_subtract(outer, inner);
+    float margin = zs_lesser(work->contouring.margin / zs_xyz_length(along), 0.25f);
+    float low = 0;
+    float high = 1;
+    float part = 0.5f;
+    float root = 0.5f;
+    ZS_ROLLED for (int step = 0; step < 32 && high - low > margin; step++) {
+        zs_tangent_sample sample = zs_sample_tangent(reader, zs_xyz_along(inner, along, part));
+        float slope = zs_xyz_dot(sample.normal, along);
+        low = sample.distance < 0 ? part : low;
+        high = sample.distance < 0 ? high : part;
+        root = part - sample.distance / slope;
+        part = root + (sample.distance < 0 ? 0.25f : -0.25f) * margin;
+        if (!(slope > 0 && root >= low && root <= high)) {
+            root = part = 0.5f * (low + high);
+        } else if (!(part > low && part < high) || step % 8 == 7) {
+            part = 0.5f * (low + high);
+        }
+    }
+    return zs_xyz_along(inner, along, zs_clamped(root, margin, 1 - margin));
+}
+
+ZS_CALLED void zs_place_contour_vertex(const zs_remeshing *work, unsigned vertex,
+                                       zs_reader reader) {
+    zs_u64 key = work->contouring.vertices.keys[work->numbers[vertex]];
+    zs_grid_point names[2];
+    zs_xyz points[2];
+    zs_edge_of_key(work, key, names);
+    for (unsigned i = 0; i < 2; i++) {
+        if (key >> i & 1) {
+            zs_xyz ends[2];
+            zs_edge_ends(work, names[i], ends);
+            unsigned part =
+                zs_table_find(&work->contouring.split_edges, zs_point_key(work, names[i]));
+            points[i] = zs_xyz_between(ends[0], ends[1], zs_bits_float(part));
+        } else {
+            zs_grid_point sample = {{names[i].at[0] / 2, names[i].at[1] / 2, names[i].at[2] / 2}};
+            points[i] = zs_grid_position(work, sample);
+        }
+    }
+    zs_xyz root = zs_find_root(work, points[0], points[1], reader);
+    work->indexed.positions[vertex] = root;
+    if (zs_cap_at(&work->surface, root).distance > -work->contouring.margin / 4 &&
+        zs_are_parallel(zs_cap_at(&work->surface, root).normal,
+                        zs_sample_tangent(reader, root).normal)) {
+        zs_atomic_put(&work->counters->clipped, 1U);
+    }
+}
+
+#endif

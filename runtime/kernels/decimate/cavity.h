@@ -1,0 +1,190 @@
+// Every edit takes out some triangles, its cavity, and fills the hole with a fan from one vertex,
+// its apex, to the half-edges around the hole. So one piece of code measures them all, one tests
+// them for crossings, and one applies them.
+//
+//     collapse    the triangles around both ends of an edge, with a new apex
+//     move        the triangles around one vertex, with a new apex
+//     split       the two triangles of an edge, or one triangle, with an added apex
+//     flip        the two triangles of an edge, with one of the other corners as the apex
+#ifndef ZEROSET_KERNELS_DECIMATE_CAVITY_H
+#define ZEROSET_KERNELS_DECIMATE_CAVITY_H
+
+#include "kernels/bvh/bvh.h"
+
+#define ZS_LARGEST_FAN 32
+
+typedef struct zs_cavity {
+    unsigned size;
+    unsigned boundary[ZS_LARGEST_FAN]; // In order. A flip has only the two away from its apex.
+} zs_cavity;
+
+// Adds the far sides of the triangles around a vertex, from one outgoing half-edge up to another.
+ZS_INLINE bool zs_add_far_sides(const zs_halfedge_mesh *mesh, unsigned from, unsigned until,
+                                zs_cavity *cavity) {
+    for (unsigned edge = from; edge != until; edge = zs_rotate(mesh, edge)) {
+        if (cavity->size == ZS_LARGEST_FAN) {
+            return false;
+        }
+        cavity->boundary[cavity->size++] = zs_next(edge);
+    }
+    return true;
+}
+
+// False if the fan would be too large.
+ZS_CALLED bool zs_find_cavity(const zs_halfedge_mesh *mesh, unsigned kind, unsigned edge,
+                              zs_cavity *cavity) {
+    unsigned twin = zs_twin(mesh, edge);
+    unsigned *boundary = cavity->boundary;
+    cavity->size = 0;
+    if (kind == ZS_EDIT_COLLAPSE) {
+        return zs_add_far_sides(mesh, zs_rotate(mesh, edge), zs_next(twin), cavity) &&
+               zs_add_far_sides(mesh, zs_rotate(mesh, twin), zs_next(edge), cavity);
+    }
+    if (kind == ZS_EDIT_MOVE) {
+        boundary[cavity->size++] = zs_next(edge);
+        return zs_add_far_sides(mesh, zs_rotate(mesh, edge), edge, cavity);
+    }
+    if (kind != ZS_EDIT_FLIP) {
+        boundary[cavity->size++] = zs_next(edge);
+        boundary[cavity->size++] = zs_previous(edge);
+    }
+    if (kind == ZS_EDIT_SPLIT_FACE) {
+        boundary[cavity->size++] = edge;
+    } else {
+        boundary[cavity->size++] = zs_next(twin);
+        boundary[cavity->size++] = zs_previous(twin);
+    }
+    return true;
+}
+
+// An edit's core is the vertices whose triangles it may write to: the first so many corners of its
+// half-edge's triangle. A flip has its apex too, so that two flips cannot make the same edge.
+ZS_INLINE unsigned zs_core_size(unsigned kind) {
+    return kind == ZS_EDIT_MOVE ? 1 : kind == ZS_EDIT_FLIP ? 3 : 2;
+}
+
+// A half-edge out of one of them.
+ZS_INLINE unsigned zs_core_edge(unsigned edge, unsigned member) {
+    return member == 0 ? edge : member == 1 ? zs_next(edge) : zs_previous(edge);
+}
+
+ZS_INLINE bool zs_core_has_flag(const zs_halfedge_mesh *mesh, unsigned kind, unsigned edge,
+                                unsigned flags) {
+    bool has = false;
+    for (unsigned member = 0; member < zs_core_size(kind); member++) {
+        has |= zs_has_flag(mesh, zs_origin(mesh, zs_core_edge(edge, member)), flags);
+    }
+    return has;
+}
+
+// Whether the mesh stays manifold. For a collapse this is the link condition: no vertex comes
+// twice around the hole.
+ZS_INLINE bool zs_keeps_topology(const zs_halfedge_mesh *mesh, unsigned kind, unsigned edge,
+                                 const zs_cavity *cavity) {
+    if (kind == ZS_EDIT_FLIP) {
+        unsigned across = zs_opposite(mesh, zs_twin(mesh, edge));
+        ZS_EACH_OUTGOING(spoke, mesh, zs_previous(edge)) {
+            if (zs_destination(mesh, spoke) == across) {
+                return false;
+            }
+        }
+        return across != zs_opposite(mesh, edge);
+    }
+    zs_u64 seen = 0; // A filter that spares most of the comparisons.
+    for (unsigned i = 0; kind == ZS_EDIT_COLLAPSE && i < cavity->size; i++) {
+        unsigned vertex = zs_origin(mesh, cavity->boundary[i]);
+        zs_u64 bit = (zs_u64)1 << (vertex * 0x9e3779b1U >> 26);
+        for (unsigned earlier = 0; seen & bit && earlier < i; earlier++) {
+            if (zs_origin(mesh, cavity->boundary[earlier]) == vertex) {
+                return false;
+            }
+        }
+        seen |= bit;
+    }
+    return cavity->size >= 3;
+}
+
+// The triangles that go but have no half-edge on the boundary, or whose slots the fan has twice,
+// are those of the edit's own edge. This gives each triangle of a cavity once, for `place` from 0
+// to its size + 1, and otherwise ZS_NONE.
+ZS_INLINE unsigned zs_cavity_triangle(const zs_halfedge_mesh *mesh, const zs_edit *edit,
+                                      const zs_cavity *cavity, unsigned place) {
+    bool has_two = edit->kind != ZS_EDIT_MOVE && edit->kind != ZS_EDIT_SPLIT_FACE;
+    if (place == cavity->size) {
+        return edit->kind == ZS_EDIT_MOVE ? ZS_NONE : edit->edge / 4;
+    }
+    if (place > cavity->size) {
+        return has_two ? zs_twin(mesh, edit->edge) / 4 : ZS_NONE;
+    }
+    return edit->kind <= ZS_EDIT_MOVE ? cavity->boundary[place] / 4 : ZS_NONE;
+}
+
+// The fan's triangle on one half-edge of the boundary. `added` stands in for an added apex's
+// number.
+ZS_INLINE zs_facet zs_fan_facet(const zs_halfedge_mesh *mesh, const zs_edit *edit, unsigned side,
+                                unsigned added) {
+    unsigned from = zs_origin(mesh, side);
+    unsigned to = zs_destination(mesh, side);
+    unsigned apex = edit->kind == ZS_EDIT_FLIP   ? zs_opposite(mesh, edit->edge)
+                    : edit->kind <= ZS_EDIT_MOVE ? zs_origin(mesh, edit->edge)
+                                                 : added;
+    zs_facet facet = {{zs_position(mesh, from), zs_position(mesh, to), edit->apex},
+                      {from, to, apex}};
+    return facet;
+}
+
+// The far corner of the triangle across a half-edge. At a seam it is a point on the edge itself.
+ZS_INLINE zs_xyz zs_corner_across(const zs_halfedge_mesh *mesh, unsigned edge) {
+    unsigned twin = zs_twin(mesh, edge);
+    return zs_position(mesh, twin == ZS_NONE ? zs_origin(mesh, edge) : zs_opposite(mesh, twin));
+}
+
+// The same for each side of a triangle of the fan.
+ZS_INLINE void zs_fan_neighbours(const zs_halfedge_mesh *mesh, const zs_edit *edit,
+                                 const zs_cavity *cavity, unsigned place, zs_xyz across[3]) {
+    bool is_flip = edit->kind == ZS_EDIT_FLIP;
+    unsigned after = cavity->boundary[place + 1 < cavity->size ? place + 1 : 0];
+    unsigned before = cavity->boundary[place > 0 ? place - 1 : cavity->size - 1];
+    across[0] = zs_corner_across(mesh, cavity->boundary[place]);
+    across[1] = is_flip && place == 1 ? zs_corner_across(mesh, zs_next(edit->edge))
+                                      : zs_position(mesh, zs_destination(mesh, after));
+    across[2] = is_flip && place == 0 ? zs_corner_across(mesh, zs_previous(edit->edge))
+                                      : zs_position(mesh, zs_origin(mesh, before));
+}
+
+ZS_INLINE zs_edit zs_candidate(const zs_remeshing *work, unsigned kind, unsigned edge, zs_xyz apex,
+                               unsigned priority) {
+    zs_edit edit = {apex,
+                    edge,
+                    0,
+                    ZS_NONE,
+                    (unsigned short)work->editing.round,
+                    (unsigned short)priority,
+                    (unsigned char)kind,
+                    ZS_EDIT_CANDIDATE,
+                    0,
+                    0};
+    return edit;
+}
+
+ZS_INLINE zs_edit zs_no_edit(const zs_remeshing *work) {
+    zs_edit edit = zs_candidate(work, ZS_EDIT_MOVE, ZS_NONE, zs_xyz_zero(), 0);
+    edit.state = ZS_EDIT_ABSENT;
+    return edit;
+}
+
+#define ZS_TOP_PRIORITY 1023U
+
+// Costs within a factor of two are equal. A hash then decides, so that many edits win at once.
+ZS_INLINE unsigned zs_priority_of_cost(float cost) {
+    return ZS_TOP_PRIORITY - (zs_float_bits(cost) >> 23 & 255);
+}
+
+// Whether an edit of a half-edge has been refused since the triangles at its ends last changed.
+ZS_INLINE bool zs_was_refused(const zs_halfedge_mesh *mesh, unsigned edge, unsigned since) {
+    unsigned refused = mesh->triangles[edge / 4].refused[edge % 4];
+    return refused >= since && refused > mesh->vertices[zs_origin(mesh, edge)].changed &&
+           refused > mesh->vertices[zs_destination(mesh, edge)].changed;
+}
+
+#endif

@@ -1,0 +1,393 @@
+// The steps that every round of edits shares: proposing, measuring the fans against the field,
+// testing them for crossings, and applying those that pass.
+//
+// Nothing is applied before it has been tested, so the mesh is valid between any two rounds.
+#ifndef ZEROSET_KERNELS_DECIMATE_ROUND_H
+#define ZEROSET_KERNELS_DECIMATE_ROUND_H
+
+#include "kernels/bvh/crossing.h"
+#include "kernels/decimate/coarsen.h"
+#include "kernels/decimate/isotropic.h"
+#include "kernels/decimate/repair.h"
+
+// The items that share the triangles of one fan, so that a GPU is not left waiting for one thread.
+#define ZS_FAN_LANES 8
+
+// A vertex keeps its candidate until the triangles at either end of the edge change.
+ZS_INLINE bool zs_is_current(const zs_remeshing *work, unsigned vertex) {
+    const zs_halfedge_mesh *mesh = &work->mesh;
+    const zs_edit *edit = &work->editing.edits[vertex];
+    if (edit->round < work->editing.since || edit->state >= ZS_EDIT_CHOSEN ||
+        mesh->vertices[vertex].changed >= edit->round) {
+        return false;
+    }
+    for (unsigned member = 0; edit->state == ZS_EDIT_CANDIDATE && member < zs_core_size(edit->kind);
+         member++) {
+        if (mesh->vertices[zs_origin(mesh, zs_core_edge(edit->edge, member))].changed >=
+            edit->round) {
+            return false;
+        }
+    }
+    return true;
+}
+
+ZS_INLINE void zs_propose_edit(const zs_remeshing *work, unsigned item) {
+    const zs_halfedge_mesh *mesh = &work->mesh;
+    unsigned vertex = work->editing.candidates[item];
+    zs_edit *edit = &work->editing.edits[vertex];
+    unsigned goal = work->editing.goal;
+    if (!zs_vertex_exists(mesh, vertex) || zs_has_flag(mesh, vertex, ZS_VERTEX_LOCKED)) {
+        *edit = zs_no_edit(work);
+    } else if (!zs_is_current(work, vertex)) {
+        *edit = goal == ZS_GOAL_COARSEN    ? zs_propose_coarsening(work, vertex)
+                : goal == ZS_GOAL_DECIMATE ? zs_propose_collapse(work, vertex)
+                : goal == ZS_GOAL_SHORTEN  ? zs_propose_shortening(work, vertex)
+                : goal == ZS_GOAL_FLIP     ? zs_propose_flip(work, vertex)
+                                           : zs_propose_smoothing(work, vertex);
+    }
+}
+
+// What a fan may have: the most penalty in all, and the greatest relative error.
+typedef struct zs_allowance {
+    zs_u64 penalty;
+    float relative;
+} zs_allowance;
+
+// No edit makes things worse, and a repair must gain enough to be sure of an end.
+ZS_CALLED zs_allowance zs_allowance_of(const zs_remeshing *work, unsigned number,
+                                       const zs_cavity *cavity) {
+    const zs_editing *editing = &work->editing;
+    const zs_edit *edit = &editing->edits[number];
+    zs_allowance old = {0, 1};
+    for (unsigned place = 0; place < cavity->size + 2; place++) {
+        unsigned triangle = zs_cavity_triangle(&work->mesh, edit, cavity, place);
+        if (triangle != ZS_NONE && editing->errors[triangle] > 1) {
+            old.penalty += zs_penalty_of(work, zs_shape_at(&work->mesh, 4 * triangle),
+                                         editing->errors[triangle]);
+            old.relative = zs_greater(editing->errors[triangle], old.relative);
+        }
+    }
+    if (editing->goal == ZS_GOAL_COVER) {
+        // The sample is reached at some cost to the fan, which repairs then see to.
+        float missed = zs_missed_distance(work, editing->items[number / ZS_COVER_CANDIDATES]);
+        old.penalty = ~(zs_u64)0 >> 1;
+        old.relative = zs_greater(old.relative, zs_greater(missed / work->tolerance, 2.5f));
+    } else if (old.penalty > 0) {
+        old.penalty -= editing->goal >= ZS_GOAL_REFINE ? old.penalty / 32 + 1 : 0;
+        old.relative *= 1.5f;
+    }
+    return old;
+}
+
+ZS_CALLED void zs_measure_fan(const zs_remeshing *work, unsigned item, zs_reader reader) {
+    const zs_halfedge_mesh *mesh = &work->mesh;
+    unsigned number = work->editing.listed[item / ZS_FAN_LANES];
+    zs_edit *edit = &work->editing.edits[number];
+    if (edit->state == ZS_EDIT_REFUSED || zs_atomic_get(&edit->lowest) == 0) {
+        return;
+    }
+    zs_cavity cavity;
+    zs_find_cavity(mesh, edit->kind, edit->edge, &cavity);
+    zs_allowance allowed = zs_allowance_of(work, number, &cavity);
+    ZS_ROLLED for (unsigned place = item % ZS_FAN_LANES; place < cavity.size;
+                   place += ZS_FAN_LANES) {
+        zs_facet facet = zs_fan_facet(mesh, edit, cavity.boundary[place], ZS_NONE);
+        zs_xyz across[3];
+        zs_fan_neighbours(mesh, edit, &cavity, place, across);
+        float relative =
+            zs_measure_triangle(work, reader, facet.corners, across, allowed.relative).relative;
+        zs_u64 penalty = zs_penalty_of(
+            work, zs_shape_of(facet.corners[0], facet.corners[1], facet.corners[2]), relative);
+        bool fails =
+            !(relative <= allowed.relative) ||
+            (penalty > 0 && zs_atomic_add(&edit->penalty, penalty) + penalty > allowed.penalty);
+        zs_atomic_min(&edit->lowest, fails ? 0 : ~zs_float_bits(relative));
+        if (fails) {
+            return;
+        }
+    }
+}
+
+// Gives a measured repair its priority: what it gains. An added vertex must gain more to win.
+ZS_INLINE void zs_rank_repair(const zs_remeshing *work, unsigned item) {
+    unsigned number = work->editing.listed[item];
+    zs_edit *edit = &work->editing.edits[number];
+    if (edit->lowest == 0) {
+        edit->state = ZS_EDIT_ABSENT;
+        return;
+    }
+    zs_cavity cavity;
+    zs_find_cavity(&work->mesh, edit->kind, edit->edge, &cavity);
+    float gain = work->editing.goal == ZS_GOAL_COVER
+                     ? 1e18f / (float)(edit->penalty + 1)
+                     : (float)(zs_allowance_of(work, number, &cavity).penalty - edit->penalty + 1);
+    gain *= edit->kind >= ZS_EDIT_SPLIT ? 0.5f : 1;
+    edit->priority = (unsigned short)((zs_float_bits(2 * gain) >> 20) - (127 << 3));
+}
+
+// Marks a chosen edit's cavity as its own, and makes room for the fan in the BVH.
+ZS_INLINE void zs_stake_cavity(const zs_remeshing *work, unsigned item) {
+    const zs_halfedge_mesh *mesh = &work->mesh;
+    unsigned number = work->editing.listed[item];
+    zs_edit *edit = &work->editing.edits[number];
+    if (edit->lowest == 0 || edit->state == ZS_EDIT_REFUSED) {
+        edit->state = ZS_EDIT_REFUSED;
+        return;
+    }
+    zs_cavity cavity;
+    zs_find_cavity(mesh, edit->kind, edit->edge, &cavity);
+    zs_bvh_box box = zs_box_around(edit->apex, 0);
+    if (edit->kind == ZS_EDIT_FLIP) {
+        box = zs_box_union(box, zs_box_around(zs_corner_across(mesh, edit->edge), 0));
+    }
+    for (unsigned place = 0; place < cavity.size + 2; place++) {
+        unsigned triangle = zs_cavity_triangle(mesh, edit, &cavity, place);
+        if (triangle != ZS_NONE) {
+            work->editing.owners[triangle] = number;
+            zs_bvh_grow(&work->bvh, triangle, box);
+        }
+    }
+}
+
+// Whether a half-edge of a triangle in an edit's cavity is on its boundary.
+ZS_INLINE bool zs_is_on_boundary(const zs_halfedge_mesh *mesh, const zs_edit *edit, unsigned edge) {
+    unsigned in_core = 0;
+    for (unsigned member = 0; member < (edit->kind == ZS_EDIT_MOVE ? 1U : 2U); member++) {
+        unsigned vertex = zs_origin(mesh, zs_core_edge(edit->edge, member));
+        in_core += zs_origin(mesh, edge) == vertex || zs_destination(mesh, edge) == vertex;
+    }
+    if (edit->kind <= ZS_EDIT_MOVE) {
+        return in_core == 0;
+    }
+    return edit->kind == ZS_EDIT_SPLIT_FACE ||
+           (in_core < 2 && (edit->kind == ZS_EDIT_SPLIT || edge / 4 != edit->edge / 4));
+}
+
+// Another edit may yet be refused, so its triangles count both as they are and as they would be.
+ZS_INLINE bool zs_crosses_triangle(const zs_remeshing *work, unsigned number, unsigned side,
+                                   const zs_facet *facet, unsigned triangle) {
+    const zs_halfedge_mesh *mesh = &work->mesh;
+    float clearance = work->surface.rounding;
+    unsigned owner = work->editing.owners[triangle];
+    zs_facet other = zs_facet_of(&work->bvh, triangle);
+    if (owner != number && zs_facets_cross(facet, &other, clearance)) {
+        return true;
+    }
+    for (unsigned edge = 4 * triangle; owner != ZS_NONE && edge < 4 * triangle + 3; edge++) {
+        const zs_edit *edit = &work->editing.edits[owner];
+        if (edge != side && zs_is_on_boundary(mesh, edit, edge)) {
+            other = zs_fan_facet(mesh, edit, edge, ~owner);
+            if (zs_facets_cross(facet, &other, clearance)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+ZS_CALLED void zs_test_fan(const zs_remeshing *work, unsigned item) {
+    unsigned number = work->editing.listed[item / ZS_FAN_LANES];
+    zs_edit *edit = &work->editing.edits[number];
+    if (edit->state == ZS_EDIT_REFUSED) {
+        return;
+    }
+    zs_cavity cavity;
+    zs_find_cavity(&work->mesh, edit->kind, edit->edge, &cavity);
+    for (unsigned place = item % ZS_FAN_LANES; place < cavity.size; place += ZS_FAN_LANES) {
+        zs_facet facet = zs_fan_facet(&work->mesh, edit, cavity.boundary[place], ~number);
+        zs_bvh_search search =
+            zs_search_box(&work->bvh, zs_facet_box(&facet, work->surface.rounding));
+        for (unsigned triangle; (triangle = zs_next_triangle(&work->bvh, &search)) != ZS_NONE;) {
+            if (zs_crosses_triangle(work, number, cavity.boundary[place], &facet, triangle)) {
+                zs_atomic_put(&edit->crosses, (unsigned char)1);
+                return;
+            }
+        }
+    }
+}
+
+// Flags the edits that add a vertex, and with it two triangles, so that a scan can number them.
+ZS_INLINE void zs_flag_split(const zs_remeshing *work, unsigned item) {
+    const zs_edit *edit = &work->editing.edits[work->editing.listed[item]];
+    work->filter.flags[item] =
+        edit->state == ZS_EDIT_CHOSEN && !edit->crosses && edit->kind >= ZS_EDIT_SPLIT;
+}
+
+ZS_INLINE void zs_join(const zs_halfedge_mesh *mesh, unsigned edge, unsigned twin) {
+    mesh->triangles[edge / 4].twins[edge % 4] = twin;
+    if (twin != ZS_NONE) {
+        mesh->triangles[twin / 4].twins[twin % 4] = edge;
+    }
+}
+
+// Makes the triangle of a half-edge join it to an apex.
+ZS_INLINE void zs_set_corners(const zs_halfedge_mesh *mesh, unsigned edge, unsigned from,
+                              unsigned to, unsigned apex) {
+    unsigned *origins = mesh->triangles[edge / 4].origins;
+    origins[edge % 4] = from;
+    origins[zs_next(edge) % 4] = to;
+    origins[zs_previous(edge) % 4] = apex;
+}
+
+// Two edits can share a vertex of their boundaries. Only the one whose cavity holds the vertex's
+// half-edge gives it another, and the triangles of any other edit are not looked at.
+ZS_INLINE void zs_touch_vertex(const zs_remeshing *work, const zs_edit *edit, unsigned twin,
+                               unsigned vertex, unsigned outgoing) {
+    zs_vertex *own = &work->mesh.vertices[vertex];
+    unsigned triangle = zs_atomic_get(&own->outgoing) / 4;
+    bool in_cavity =
+        edit->kind != ZS_EDIT_MOVE &&
+        (triangle == edit->edge / 4 || (edit->kind != ZS_EDIT_SPLIT_FACE && triangle == twin / 4));
+    if (in_cavity) {
+        zs_atomic_put(&own->outgoing, outgoing);
+    }
+    zs_atomic_put(&own->changed, (unsigned short)work->editing.round);
+}
+
+ZS_INLINE unsigned zs_apply_flip(const zs_remeshing *work, const zs_edit *edit, zs_cavity *cavity) {
+    const zs_halfedge_mesh *mesh = &work->mesh;
+    unsigned edge = edit->edge;
+    unsigned twin = zs_twin(mesh, edge);
+    const unsigned quad[4] = {zs_origin(mesh, edge), zs_opposite(mesh, twin),
+                              zs_destination(mesh, edge), zs_opposite(mesh, edge)};
+    unsigned beyond_first = zs_twin(mesh, zs_next(twin));
+    unsigned beyond_second = zs_twin(mesh, zs_next(edge));
+    zs_set_corners(mesh, edge, quad[0], quad[1], quad[3]);
+    zs_set_corners(mesh, twin, quad[2], quad[3], quad[1]);
+    zs_join(mesh, edge, beyond_first);
+    zs_join(mesh, twin, beyond_second);
+    zs_join(mesh, zs_next(edge), zs_next(twin));
+    const unsigned sides[4] = {edge, zs_previous(twin), twin, zs_previous(edge)};
+    for (unsigned i = 0; i < 4; i++) {
+        zs_touch_vertex(work, edit, twin, quad[i], sides[i]);
+    }
+    cavity->boundary[0] = edge;
+    cavity->boundary[1] = twin;
+    return quad[3];
+}
+
+// A half-edge of the boundary keeps its number, since another edit may be at work across it. Only a
+// split has two of them in one triangle, and what lies across those is around its own core.
+ZS_INLINE void zs_spread_boundary(const zs_remeshing *work, zs_cavity *cavity, unsigned added) {
+    const zs_halfedge_mesh *mesh = &work->mesh;
+    unsigned kept = cavity->boundary[0] / 4;
+    for (unsigned place = 1; place < cavity->size; place++) {
+        unsigned side = cavity->boundary[place];
+        if (side / 4 != kept) {
+            kept = side / 4;
+            continue;
+        }
+        zs_triangle moved = {
+            {zs_origin(mesh, side), zs_destination(mesh, side), 0}, {0, 0, 0}, {0, 0, 0}, 0};
+        mesh->triangles[added] = moved;
+        zs_join(mesh, 4 * added, zs_twin(mesh, side));
+        zs_bvh_share_leaf(&work->bvh, kept, added);
+        work->editing.owners[added] = ZS_NONE;
+        work->editing.missed[added] = 0;
+        cavity->boundary[place] = 4 * added++;
+    }
+}
+
+// `item` is the edit's place in the scan of splits. Returns the apex.
+ZS_INLINE unsigned zs_apply_fan(const zs_remeshing *work, const zs_edit *edit, zs_cavity *cavity,
+                                unsigned item) {
+    const zs_halfedge_mesh *mesh = &work->mesh;
+    unsigned twin = zs_twin(mesh, edit->edge);
+    unsigned apex = zs_origin(mesh, edit->edge);
+    if (edit->kind >= ZS_EDIT_SPLIT) {
+        unsigned before = zs_flagged_before(work, item);
+        zs_vertex added = {edit->apex, 0, 0, 0, 0, 0};
+        apex = mesh->vertex_count + before;
+        mesh->vertices[apex] = added;
+        if (work->editing.goal == ZS_GOAL_SHORTEN) {
+            work->editing.edits[apex] = zs_no_edit(work);
+        }
+        zs_spread_boundary(work, cavity, mesh->triangle_count + 2 * before);
+    } else if (edit->kind == ZS_EDIT_COLLAPSE) {
+        zs_vertex *removed = &mesh->vertices[zs_destination(mesh, edit->edge)];
+        if (work->editing.goal != ZS_GOAL_COARSEN) {
+            work->editing.quadrics[apex] = zs_edge_quadric(work, edit->edge);
+            mesh->vertices[apex].flags |= removed->flags & ZS_VERTEX_PINNED;
+        }
+        removed->outgoing = ZS_NONE;
+        mesh->triangles[edit->edge / 4].origins[0] = mesh->triangles[twin / 4].origins[0] = ZS_NONE;
+    }
+    for (unsigned place = 0; place < cavity->size; place++) {
+        unsigned side = cavity->boundary[place];
+        mesh->triangles[side / 4].origins[zs_previous(side) % 4] = apex;
+        zs_join(mesh, zs_next(side),
+                zs_previous(cavity->boundary[place + 1 < cavity->size ? place + 1 : 0]));
+        zs_touch_vertex(work, edit, twin, zs_origin(mesh, side), side);
+    }
+    zs_vertex *own = &mesh->vertices[apex];
+    own->position = edit->apex;
+    own->outgoing = zs_previous(cavity->boundary[0]);
+    own->changed = (unsigned short)work->editing.round;
+    own->flags |= edit->pins ? ZS_VERTEX_PINNED : 0;
+    return apex;
+}
+
+// Afterwards an applied edit's `edge` is the number of its apex.
+ZS_CALLED void zs_apply_edit(const zs_remeshing *work, unsigned item) {
+    const zs_halfedge_mesh *mesh = &work->mesh;
+    const zs_editing *editing = &work->editing;
+    zs_edit *edit = &editing->edits[editing->listed[item]];
+    bool is_checked = editing->goal != ZS_GOAL_COARSEN;
+    zs_cavity cavity;
+    zs_find_cavity(mesh, edit->kind, edit->edge, &cavity);
+    for (unsigned place = 0; is_checked && edit->state == ZS_EDIT_CHOSEN && place < cavity.size + 2;
+         place++) {
+        unsigned triangle = zs_cavity_triangle(mesh, edit, &cavity, place);
+        if (triangle != ZS_NONE) {
+            editing->owners[triangle] = ZS_NONE;
+            editing->missed[triangle] = 0;
+        }
+    }
+    if (edit->state == ZS_EDIT_REFUSED || edit->crosses) {
+        edit->state = ZS_EDIT_REFUSED;
+        mesh->triangles[edit->edge / 4].refused[edit->edge % 4] = (unsigned short)editing->round;
+        return;
+    }
+    edit->edge = edit->kind == ZS_EDIT_FLIP ? zs_apply_flip(work, edit, &cavity)
+                                            : zs_apply_fan(work, edit, &cavity, item);
+    float greatest = zs_bits_float(~edit->lowest);
+    for (unsigned place = 0; is_checked && place < cavity.size; place++) {
+        editing->errors[cavity.boundary[place] / 4] = greatest <= 1 ? greatest : ZS_UNMEASURED;
+    }
+}
+
+ZS_INLINE zs_triangle_error zs_measure_in_place(const zs_remeshing *work, zs_reader reader,
+                                                unsigned triangle) {
+    zs_xyz corners[3];
+    zs_xyz across[3];
+    zs_load_corners(&work->mesh, 4 * triangle, corners);
+    for (unsigned side = 0; side < 3; side++) {
+        across[side] = zs_corner_across(&work->mesh, 4 * triangle + side);
+    }
+    return zs_measure_triangle(work, reader, corners, across, ZS_INFINITY);
+}
+
+// Measures the triangles of a fan that had a bad one, and gives a fitted apex its quadric.
+ZS_CALLED void zs_finish_edit(const zs_remeshing *work, unsigned item, zs_reader reader) {
+    const zs_halfedge_mesh *mesh = &work->mesh;
+    const zs_edit *edit = &work->editing.edits[work->editing.listed[item / ZS_FAN_LANES]];
+    if (edit->state == ZS_EDIT_REFUSED) {
+        return;
+    }
+    unsigned lane = item % ZS_FAN_LANES;
+    if (lane == ZS_FAN_LANES - 1 && edit->kind != ZS_EDIT_FLIP &&
+        work->editing.goal != ZS_GOAL_DECIMATE) {
+        work->editing.quadrics[edit->edge] = zs_fan_quadric(work, reader, edit->edge);
+    }
+    if (zs_bits_float(~edit->lowest) <= 1) {
+        return;
+    }
+    unsigned place = 0;
+    ZS_EACH_OUTGOING(edge, mesh, mesh->vertices[edit->edge].outgoing) {
+        if (place++ % ZS_FAN_LANES == lane && work->editing.errors[edge / 4] == ZS_UNMEASURED) {
+            work->editing.errors[edge / 4] = zs_measure_in_place(work, reader, edge / 4).relative;
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,111 @@
+// A half-edge mesh that is edited in place.
+//
+// Half-edge 4t + c leaves corner c of triangle t for the next corner. Vertices and triangles keep
+// their numbers when others are removed.
+#ifndef ZEROSET_KERNELS_HALFEDGE_MESH_H
+#define ZEROSET_KERNELS_HALFEDGE_MESH_H
+
+#include "kernels/scalar.h"
+#include "shared/tape.h"
+
+enum zs_vertex_flag {
+    ZS_VERTEX_LOCKED = 1, // Its one-ring is open, at the seam of a slab, and cannot be walked.
+    ZS_VERTEX_SMOOTH = 2, // Its tangent plane is known, and no other sheet is near.
+    ZS_VERTEX_FLAT = 4,   // It lies in a flat face.
+    ZS_VERTEX_PINNED = 8, // It was put on a place that the mesh had missed, and must stay there.
+};
+
+typedef struct __attribute__((aligned(32))) zs_vertex {
+    zs_xyz position;
+    unsigned outgoing;      // A half-edge, or ZS_NONE once the vertex is removed.
+    zs_u64 claim;           // The greatest key among the edits that want it.
+    unsigned short changed; // The last round in which its triangles were edited.
+    unsigned short taken;   // The last round in which it was in a chosen edit's one-rings.
+    unsigned flags;
+} zs_vertex;
+
+typedef struct __attribute__((aligned(32))) zs_triangle {
+    unsigned origins[3];       // The first is ZS_NONE once the triangle is removed.
+    unsigned twins[3];         // ZS_NONE along an open seam.
+    unsigned short refused[3]; // The last round in which an edit of each half-edge was refused.
+    unsigned short tried;      // The last round in which it could not be repaired.
+} zs_triangle;
+
+typedef struct zs_halfedge_mesh {
+    zs_vertex *vertices;
+    zs_triangle *triangles;
+    unsigned vertex_count; // Removed ones included.
+    unsigned triangle_count;
+} zs_halfedge_mesh;
+
+ZS_INLINE unsigned zs_next(unsigned edge) {
+    return edge % 4 == 2 ? edge - 2 : edge + 1;
+}
+
+ZS_INLINE unsigned zs_previous(unsigned edge) {
+    return edge % 4 == 0 ? edge + 2 : edge - 1;
+}
+
+ZS_INLINE unsigned zs_origin(const zs_halfedge_mesh *mesh, unsigned edge) {
+    return mesh->triangles[edge / 4].origins[edge % 4];
+}
+
+ZS_INLINE unsigned zs_destination(const zs_halfedge_mesh *mesh, unsigned edge) {
+    return zs_origin(mesh, zs_next(edge));
+}
+
+// The corner of the half-edge's triangle that is not on it.
+ZS_INLINE unsigned zs_opposite(const zs_halfedge_mesh *mesh, unsigned edge) {
+    return zs_origin(mesh, zs_previous(edge));
+}
+
+ZS_INLINE unsigned zs_twin(const zs_halfedge_mesh *mesh, unsigned edge) {
+    return mesh->triangles[edge / 4].twins[edge % 4];
+}
+
+// The next half-edge out of the same vertex, anticlockwise.
+ZS_INLINE unsigned zs_rotate(const zs_halfedge_mesh *mesh, unsigned edge) {
+    return zs_twin(mesh, zs_previous(edge));
+}
+
+// Loops over the outgoing half-edges of a vertex that is not locked, starting from one of them.
+#define ZS_EACH_OUTGOING(edge, mesh, start)                                                        \
+    for (unsigned edge = (start), edge##_first = edge, edge##_begun = 0;                           \
+         !edge##_begun || (edge) != edge##_first;                                                  \
+         (edge) = zs_rotate(mesh, edge), edge##_begun = 1)
+
+ZS_INLINE zs_xyz zs_position(const zs_halfedge_mesh *mesh, unsigned vertex) {
+    return mesh->vertices[vertex].position;
+}
+
+ZS_INLINE bool zs_has_flag(const zs_halfedge_mesh *mesh, unsigned vertex, unsigned flags) {
+    return mesh->vertices[vertex].flags & flags;
+}
+
+ZS_INLINE bool zs_vertex_exists(const zs_halfedge_mesh *mesh, unsigned vertex) {
+    return mesh->vertices[vertex].outgoing != ZS_NONE;
+}
+
+ZS_INLINE bool zs_triangle_exists(const zs_halfedge_mesh *mesh, unsigned triangle) {
+    return mesh->triangles[triangle].origins[0] != ZS_NONE;
+}
+
+// A triangle's corners, starting from the origin of one of its half-edges.
+ZS_INLINE void zs_load_corners(const zs_halfedge_mesh *mesh, unsigned edge, zs_xyz corners[3]) {
+    corners[0] = zs_position(mesh, zs_origin(mesh, edge));
+    corners[1] = zs_position(mesh, zs_destination(mesh, edge));
+    corners[2] = zs_position(mesh, zs_opposite(mesh, edge));
+}
+
+ZS_INLINE zs_triangle_shape zs_shape_at(const zs_halfedge_mesh *mesh, unsigned edge) {
+    zs_xyz corners[3];
+    zs_load_corners(mesh, edge, corners);
+    return zs_shape_of(corners[0], corners[1], corners[2]);
+}
+
+ZS_INLINE float zs_edge_length(const zs_halfedge_mesh *mesh, unsigned edge) {
+    return zs_xyz_distance(zs_position(mesh, zs_origin(mesh, edge)),
+                           zs_position(mesh, zs_destination(mesh, edge)));
+}
+
+#endif

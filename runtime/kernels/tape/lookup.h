@@ -1,0 +1,44 @@
+// Finds the brick, and the shortest tape, that hold at a place.
+#ifndef ZEROSET_KERNELS_TAPE_LOOKUP_H
+#define ZEROSET_KERNELS_TAPE_LOOKUP_H
+
+#include "shared/lattice.h"
+
+// The brick's rank, or ZS_NONE if it was culled or is outside the grid.
+ZS_INLINE unsigned zs_brick_at(const zs_lattice *grid, const zs_brick_map *map, unsigned x,
+                               unsigned y, unsigned z) {
+    return zs_lattice_holds(grid, x, y, z) ? zs_brick_rank(map, zs_brick_number(grid, x, y, z))
+                                           : ZS_NONE;
+}
+
+// The layer of bricks that holds a coordinate, or ZS_NONE. Comparing floats makes it exact.
+ZS_INLINE unsigned zs_layer_at(const zs_lattice *grid, float per_cell, unsigned axis,
+                               float coordinate) {
+    if (!(coordinate >= grid->origin[axis] && coordinate < grid->end[axis])) {
+        return ZS_NONE;
+    }
+    unsigned sample = (unsigned)((coordinate - grid->origin[axis]) * per_cell + 0.5f);
+    unsigned nearest = (sample + ZS_BRICK_CELLS / 2) / ZS_BRICK_CELLS;
+    unsigned into = sample + 1 - nearest * ZS_BRICK_CELLS;
+    if (into > 2) { // Clear of the boundary, on one side or the other.
+        return sample / ZS_BRICK_CELLS;
+    }
+    return nearest - (zs_sample_coordinate(grid, axis, nearest * ZS_BRICK_CELLS) > coordinate);
+}
+
+// `per_cell` is 1 over the grid's cell.
+ZS_INLINE zs_tape zs_tape_at(const zs_code *code, const zs_lattice *grid, const zs_brick_map *map,
+                             float per_cell, const float point[3]) {
+    unsigned x = zs_layer_at(grid, per_cell, 0, point[0]);
+    unsigned y = zs_layer_at(grid, per_cell, 1, point[1]);
+    unsigned z = zs_layer_at(grid, per_cell, 2, point[2]) - grid->first_layer;
+    unsigned rank = zs_brick_at(grid, map, x, y, z);
+    if (rank != ZS_NONE) {
+        return zs_region_tape(map->bricks[rank]);
+    }
+    return map->cover && zs_lattice_holds(grid, x, y, z)
+               ? zs_region_tape(*zs_cover_at(grid, map, x, y, z))
+               : zs_tape_of_range(0, code->length);
+}
+
+#endif
