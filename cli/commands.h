@@ -4,6 +4,7 @@
 
 #include "request.h"
 
+int command_export(const request *asked);
 int command_mesh(const request *asked);
 int command_kernel(const request *asked);
 int command_eval(const request *asked);

@@ -69,6 +69,7 @@ typedef enum flag_group {
     GROUP_SLICE = 1 << 5,
     GROUP_RENDER = 1 << 6,
     GROUP_VIEW = 1 << 7,
+    GROUP_EXPORT = 1 << 8,
     GROUP_GRID = 1 << 10,
     GROUP_FINISH = 1 << 11,
     GROUP_MEMORY = 1 << 12,

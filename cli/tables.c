@@ -2,7 +2,11 @@
 #include "commands.h"
 
 const command commands[] = {
-    {"mesh", "SCENE -o FILE", "Mesh a scene into an OBJ, STL, PLY, 3MF or GLB file",
+    {"export", "SCENE -o FILE", "Write the small, sharp mesh that keeps a tolerance",
+     "bracket.lua -o bracket.3mf --tolerance 0.01", SCENES_ONE,
+     GROUP_MESH | GROUP_EXPORT | GROUP_MEMORY | GROUP_PARTS | GROUPS_TO_RUN | GROUP_JSON,
+     command_export},
+    {"mesh", "SCENE -o FILE", "Mesh a scene on a grid, into an OBJ, STL, PLY, 3MF or GLB file",
      "bracket.lua -o bracket.stl --cell 0.2 --set wall=4", SCENES_ONE,
      GROUP_MESH | GROUP_GRID | GROUP_FINISH | GROUP_MEMORY | GROUP_PARTS | GROUPS_TO_RUN |
          GROUP_JSON,
@@ -41,6 +45,20 @@ const flag flags[] = {
      "the file to write, or - for standard output"},
     {GROUP_MESH, "--format", "obj|stl|ply|3mf|glb", FLAG_CHOICE, AT(format),
      "the format, if not the file's extension"},
+
+    {GROUP_EXPORT, "--tolerance", "MM", FLAG_POSITIVE, AT(job.tolerance),
+     "the error allowed (default: the scene's, or size/5000)"},
+    {GROUP_EXPORT, "--edge", "MM", FLAG_POSITIVE, AT(job.edge),
+     "even triangles of about this side, not the fewest"},
+    {GROUP_EXPORT, "--strict", NULL, FLAG_SWITCH, AT(job.strict),
+     "fail, and write nothing, if the tolerance is not met"},
+    {GROUP_EXPORT, "--resolution", "N", FLAG_COUNT, AT(job.resolution),
+     "use at most N cells along a part's longest side"},
+    {GROUP_EXPORT, "--cell", "MM", FLAG_POSITIVE, AT(job.cell), "use no smaller cells, instead"},
+    {GROUP_EXPORT, "--bounds", "X0,Y0,Z0,X1,Y1,Z1", FLAG_BOX, AT(bounds),
+     "the box to sample (default: found from the scene)"},
+    {GROUP_EXPORT, "--grid-limit", "N", FLAG_COUNT, AT(job.grid_limit),
+     "the most cells along a side (default: no limit)"},
 
     {GROUP_KERNEL, "-o", "DIR", FLAG_STRING, AT(output),
      "save sources and arguments there, for --kernel"},
@@ -99,7 +117,7 @@ const flag flags[] = {
 
     {GROUP_FINISH, "--sharp", NULL, FLAG_SWITCH, AT(job.sharp), "keep edges and corners"},
     {GROUP_FINISH, "--tolerance", "MM", FLAG_POSITIVE, AT(job.tolerance),
-     "simplify within this distance of the true surface"},
+     "remesh within this distance of the true surface"},
     {GROUP_MEMORY, "--memory", "SIZE", FLAG_BYTES, AT(job.memory),
      "the cap on working memory, as in 512M or 8G"},
 

@@ -35,25 +35,13 @@ target_sources(zs_runtime PRIVATE
 )
 
 target_sources(zs_runtime PRIVATE
-  finish/allowances.c
   finish/creases.c
-  finish/crossing.c
+  finish/crossings.c
   finish/finisher.c
-  finish/lookout.c
-  finish/loosen.c
+  finish/host_draft.c
   finish/normals.c
-  finish/order.c
   finish/places.c
-  finish/planes.c
-  finish/proposal.c
-  finish/rim.c
-  finish/scraps.c
-  finish/simplify.c
-  finish/straddle.c
-  finish/transfer.c
-  finish/untangle.c
-  finish/witnesses.c
-  finish/workshop.c
+  finish/seam_band.c
   finish/zone.c
   slice/outline.c
   slice/plane.c

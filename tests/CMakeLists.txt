@@ -57,11 +57,11 @@ target_include_directories(zs_test_finished PRIVATE .)
 target_link_libraries(zs_test_finished PUBLIC zs_runtime zs_test_support)
 zs_add_test(finish/shapes zs_test_finished)
 zs_add_test(finish/tangles zs_test_finished)
-target_include_directories(test_finish_tangles PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
 zs_add_test(finish/random zs_test_finished)
 
 zs_add_test(library/interface zs_library)
 set_tests_properties(library/interface PROPERTIES ENVIRONMENT LOCPATH=${locales})
+zs_add_test(library/adaptive zs_library)
 zs_add_test(library/allocation zs_library)
 target_link_options(test_library_allocation PRIVATE
   LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=posix_memalign)

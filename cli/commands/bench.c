@@ -15,7 +15,7 @@ extern const zs_embedded_file zs_bench_scenes[];
 enum {
     DEFAULT_REPEAT = 9,
     TUNING_RESOLUTION = 1024,
-    STAGES = 4,
+    STAGES = 3,
 };
 
 typedef struct bench {
@@ -51,35 +51,24 @@ static double warm_median(const bench *run, int stage) {
     return (warm[run->repeat / 2] + warm[(run->repeat - 1) / 2]) / 2;
 }
 
-static bool mesh_once(const bench *run, const zs_job *job, zs_outcome *outcome, zs_error *error) {
-    if (job->tolerance == 0) {
-        return zs_solid_mesh_resident(run->ready.solid, job, NULL, outcome, error);
-    }
-    zs_mesh mesh;
-    bool done = zs_solid_mesh(run->ready.solid, job, &mesh, outcome, error);
-    zs_mesh_free(&mesh);
-    return done;
-}
-
 static bool time_meshing(const bench *run, cJSON *row, zs_error *error) {
     zs_job job = run->asked->job;
     job.normals = job.tolerance == 0;
     zs_outcome outcome = {.size = sizeof outcome};
     for (size_t i = 0; i <= run->repeat; i++) {
-        if (!mesh_once(run, &job, &outcome, error)) {
+        if (!zs_solid_mesh_resident(run->ready.solid, &job, NULL, &outcome, error)) {
             return false;
         }
         run->times[0][i] = outcome.mesh_ms;
         run->times[1][i] = outcome.normals_ms;
-        run->times[2][i] = outcome.download_ms;
-        run->times[3][i] = outcome.finish_ms;
+        run->times[2][i] = outcome.finish_ms;
     }
     double bytes = 12 * (double)(outcome.vertices + outcome.triangles);
     session_describe_outcome(&outcome, row);
     json_add_time(row, "mesh_ms", warm_median(run, 0));
     json_add_time(row, "floor_ms", 1000 * bytes / run->copy_rate);
     json_add_time(row, "normals_ms", warm_median(run, 1));
-    json_add_time(row, "finish_ms", warm_median(run, 2) + warm_median(run, 3));
+    json_add_time(row, "finish_ms", warm_median(run, 2));
     return true;
 }
 

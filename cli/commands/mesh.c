@@ -1,3 +1,4 @@
+// The commands that write a mesh: export and mesh.
 #include <inttypes.h>
 #include <string.h>
 
@@ -13,8 +14,11 @@ static void print_outcome(const request *asked, const session *ready, const zs_o
     session_describe_outcome(outcome, result);
     json_add_count(result, "pieces", outcome->pieces);
     json_add_count(result, "crumbs", outcome->crumbs);
-    if (asked->job.tolerance > 0) {
+    if (asked->job.adaptive || asked->job.tolerance > 0) {
+        cJSON_AddNumberToObject(result, "tolerance", outcome->tolerance);
         cJSON_AddNumberToObject(result, "deviation", outcome->deviation);
+        json_add_numbers(result, "farthest", outcome->farthest, 3);
+        cJSON_AddBoolToObject(result, "met", outcome->met);
     }
     cJSON_AddItemToObject(result, "warnings", console_warnings());
     cJSON *times = cJSON_AddObjectToObject(result, "ms");
@@ -36,28 +40,44 @@ static bool write_mesh(const request *asked, const session *ready, zs_error *err
                          error)) {
         return false;
     }
-    console_note("wrote %" PRIu64 " triangles to %s, with cells of %.4g mm", outcome.triangles,
-                 asked->output, outcome.cell);
+    if (asked->job.adaptive) {
+        console_note("wrote %" PRIu64 " triangles to %s, %s a tolerance of %.4g mm",
+                     outcome.triangles, asked->output, outcome.met ? "within" : "missing",
+                     outcome.tolerance);
+    } else {
+        console_note("wrote %" PRIu64 " triangles to %s, with cells of %.4g mm", outcome.triangles,
+                     asked->output, outcome.cell);
+    }
     if (asked->json) {
         print_outcome(asked, ready, &outcome);
     }
     return true;
 }
 
-int command_mesh(const request *asked) {
+static int run(const char *name, const request *asked) {
     if (!asked->output) {
-        return console_usage("mesh", "mesh needs -o FILE");
+        return console_usage(name, "%s needs -o FILE", name);
     }
     bool to_pipe = strcmp(asked->output, "-") == 0;
     if (to_pipe && !asked->format) {
-        return console_usage("mesh", "-o - needs --format");
+        return console_usage(name, "-o - needs --format");
     }
     if (to_pipe && asked->json) {
-        return console_usage("mesh", "-o - and --json cannot share standard output");
+        return console_usage(name, "-o - and --json cannot share standard output");
     }
     zs_error error;
     if (!zs_export_accepts(asked->output, asked->format, &error)) {
-        return console_usage("mesh", "%s", error.message);
+        return console_usage(name, "%s", error.message);
     }
     return session_run(asked, write_mesh);
+}
+
+int command_export(const request *asked) {
+    request adaptive = *asked;
+    adaptive.job.adaptive = true;
+    return run("export", &adaptive);
+}
+
+int command_mesh(const request *asked) {
+    return run("mesh", asked);
 }

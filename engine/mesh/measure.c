@@ -4,8 +4,8 @@
 
 #include "zeroset/sets.h"
 
-// Integrates over the tetrahedron between the origin and a triangle. Returns its signed volume.
-static double add_cone(zs_gauge *gauge, const zs_vector corners[3]) {
+// Integrates over the tetrahedron between the origin and a triangle.
+static void add_cone(zs_gauge *gauge, const zs_vector corners[3]) {
     zs_vector normal = zs_triangle_normal(corners[0], corners[1], corners[2]);
     double volume = zs_vector_dot(corners[0], normal) / 6;
     zs_vector sum = zs_vector_add(corners[0], zs_vector_add(corners[1], corners[2]));
@@ -25,51 +25,22 @@ static double add_cone(zs_gauge *gauge, const zs_vector corners[3]) {
     }
     gauge->area += zs_vector_length(normal) / 2;
     gauge->volume += volume;
-    return volume;
 }
 
-bool zs_gauge_add(zs_gauge *gauge, const zs_piece *piece, zs_error *error) {
-    for (size_t i = 0; i < piece->new_count; i++) {
-        if (!zs_array_push(&gauge->volumes, 0) ||
-            !zs_array_push(&gauge->shells, (uint32_t)(piece->first_new + i))) {
-            return zs_fail_memory(error);
-        }
+static void load_corners(const zs_mesh *mesh, size_t triangle, zs_vector origin,
+                         zs_vector corners[3]) {
+    for (size_t i = 0; i < 3; i++) {
+        corners[i] = zs_vector_subtract(
+            zs_vector_load(mesh->positions, mesh->indices[3 * triangle + i]), origin);
     }
-    for (size_t triangle = 0; triangle < piece->mesh.triangle_count; triangle++) {
+}
+
+void zs_gauge_add(zs_gauge *gauge, const zs_mesh *piece) {
+    for (size_t triangle = 0; triangle < piece->triangle_count; triangle++) {
         zs_vector corners[3];
-        uint32_t numbers[3];
-        for (int i = 0; i < 3; i++) {
-            uint32_t vertex = piece->mesh.indices[3 * triangle + i];
-            corners[i] =
-                zs_vector_subtract(zs_vector_load(piece->mesh.positions, vertex), gauge->origin);
-            numbers[i] = piece->numbers ? piece->numbers[vertex] : vertex;
-        }
-        gauge->volumes.items[numbers[0]] += add_cone(gauge, corners);
-        zs_set_join(gauge->shells.items, numbers[0], numbers[1]);
-        zs_set_join(gauge->shells.items, numbers[0], numbers[2]);
+        load_corners(piece, triangle, gauge->origin, corners);
+        add_cone(gauge, corners);
     }
-    gauge->triangles += piece->mesh.triangle_count;
-    return true;
-}
-
-static void count_shells(zs_gauge *gauge, zs_mesh_measures *measures) {
-    double speck_volume = fmin(gauge->speck_volume, fabs(gauge->volume) / 1000);
-    // A set is named by its least member, so going down reaches that last.
-    for (size_t vertex = gauge->shells.count; vertex-- > 0;) {
-        uint32_t shell = zs_set_find(gauge->shells.items, (uint32_t)vertex);
-        if (shell != vertex) {
-            gauge->volumes.items[shell] += gauge->volumes.items[vertex];
-        } else if (fabs(gauge->volumes.items[shell]) < speck_volume) {
-            measures->specks++;
-        } else if (gauge->volumes.items[shell] > 0) {
-            measures->solids++;
-        } else {
-            measures->cavities++;
-        }
-    }
-    // By Euler's formula, with three edges for every two triangles.
-    uint64_t shells = measures->solids + measures->cavities + measures->specks;
-    measures->genus = (2 * shells + gauge->triangles / 2 - gauge->shells.count) / 2;
 }
 
 static void find_inertia(const zs_gauge *gauge, zs_mesh_measures *measures) {
@@ -89,14 +60,50 @@ static void find_inertia(const zs_gauge *gauge, zs_mesh_measures *measures) {
     }
 }
 
-zs_mesh_measures zs_gauge_finish(zs_gauge *gauge) {
+zs_mesh_measures zs_gauge_read(const zs_gauge *gauge) {
     zs_mesh_measures measures = {.volume = gauge->volume, .area = gauge->area};
     if (gauge->volume != 0) {
-        count_shells(gauge, &measures);
         find_inertia(gauge, &measures);
     }
-    free(gauge->shells.items);
-    free(gauge->volumes.items);
-    *gauge = (zs_gauge){0};
     return measures;
+}
+
+// `shells` and `volumes` have an item for each vertex, and the volumes start at zero.
+static zs_topology count_shells(const zs_mesh *mesh, uint32_t *shells, double *volumes) {
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        shells[vertex] = vertex;
+    }
+    for (size_t corner = 0; corner < 3 * mesh->triangle_count; corner += 3) {
+        zs_set_join(shells, mesh->indices[corner], mesh->indices[corner + 1]);
+        zs_set_join(shells, mesh->indices[corner], mesh->indices[corner + 2]);
+    }
+    for (size_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
+        // A shell is measured from a vertex of its own, so that a tiny one keeps its sign.
+        uint32_t shell = zs_set_find(shells, mesh->indices[3 * triangle]);
+        zs_vector corners[3];
+        load_corners(mesh, triangle, zs_vector_load(mesh->positions, shell), corners);
+        volumes[shell] += zs_vector_dot(corners[0], zs_vector_cross(corners[1], corners[2]));
+    }
+    zs_topology found = {0};
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        if (shells[vertex] == vertex) {
+            ++*(volumes[vertex] > 0 ? &found.solids : &found.cavities);
+        }
+    }
+    // By Euler's formula, with three edges for every two triangles.
+    found.genus =
+        (2 * (found.solids + found.cavities) + mesh->triangle_count / 2 - mesh->vertex_count) / 2;
+    return found;
+}
+
+bool zs_mesh_topology(const zs_mesh *mesh, zs_topology *topology, zs_error *error) {
+    uint32_t *shells = calloc(mesh->vertex_count + 1, sizeof *shells);
+    double *volumes = calloc(mesh->vertex_count + 1, sizeof *volumes);
+    bool fits = shells && volumes;
+    if (fits) {
+        *topology = count_shells(mesh, shells, volumes);
+    }
+    free(shells);
+    free(volumes);
+    return fits || zs_fail_memory(error);
 }

@@ -3,8 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "finish/steps.h"
+#include "finish/host_draft.h"
 #include "zeroset/adjacency.h"
+#include "zeroset/finish.h"
 
 static zs_vector corner_position(const zs_mesh *mesh, uint32_t corner) {
     return zs_vector_load(mesh->positions, mesh->indices[corner]);
@@ -97,12 +98,13 @@ static bool split(const zs_mesh *mesh, const zs_readings *readings, zs_mesh *sha
     return true;
 }
 
-bool zs_split_normals(const zs_probe *probe, const zs_mesh *mesh, zs_mesh *shaded,
-                      zs_error *error) {
+bool zs_piece_split_normals(const zs_probe *probe, zs_piece *piece, zs_error *error) {
+    const zs_mesh *mesh = &piece->mesh;
     zs_readings readings = {0};
-    bool done = (place_readings(mesh, probe->grid->cell, &readings) || zs_fail_memory(error)) &&
-                zs_probe_read(probe, readings.items, readings.count, error) &&
-                (readings.count == 0 || split(mesh, &readings, shaded) || zs_fail_memory(error));
+    bool done =
+        (place_readings(mesh, probe->grid->cell, &readings) || zs_fail_memory(error)) &&
+        zs_probe_read(probe, readings.items, readings.count, error) &&
+        (readings.count == 0 || split(mesh, &readings, &piece->shaded) || zs_fail_memory(error));
     free(readings.items);
     return done;
 }

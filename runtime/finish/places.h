@@ -2,7 +2,7 @@
 #ifndef ZEROSET_FINISH_PLACES_H
 #define ZEROSET_FINISH_PLACES_H
 
-#include "finish/workshop.h"
+#include "finish/host_draft.h"
 
 typedef struct zs_place {
     float position[3];

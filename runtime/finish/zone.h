@@ -3,7 +3,7 @@
 #ifndef ZEROSET_FINISH_ZONE_H
 #define ZEROSET_FINISH_ZONE_H
 
-#include "finish/workshop.h"
+#include "finish/host_draft.h"
 #include "zeroset/export.h"
 
 typedef struct zs_zone_request {

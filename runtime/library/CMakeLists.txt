@@ -9,6 +9,8 @@ add_library(zs_library STATIC
   measuring.c
   meshing.c
   model.c
+  remeshing.c
+  sizing.c
   slabs.c
   slicing.c
   solid.c

@@ -25,7 +25,10 @@ struct zs_solid {
     bool has_edited_kernels;
 };
 
-// The field of one of the scene's parts, which the solid owns.
+// The field of one of the scene's parts, or of ZS_ALL_PARTS, which the solid owns.
 zs_field *zs_solid_part(zs_solid *solid, size_t part, zs_error *error);
+
+// The shape of the same.
+const zs_node *zs_solid_shape(const zs_solid *solid, size_t part);
 
 #endif

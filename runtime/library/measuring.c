@@ -1,16 +1,17 @@
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "boundary.h"
+#include "remeshing.h"
+#include "sizing.h"
 #include "stream.h"
+#include "zeroset/box.h"
 #include "zeroset/mesh_measure.h"
 #include "zeroset/survey.h"
 
 enum {
     SAMPLE_POINTS = 1 << 22,
     WALL_STARTS = 1 << 16,
-    SPECK_CELLS = 8,
 };
 
 typedef struct gathering {
@@ -47,7 +48,8 @@ static bool gather_piece(void *context, const zs_piece *piece, zs_error *error) 
             return zs_fail_memory(error);
         }
     }
-    return zs_gauge_add(&found->gauge, piece, error);
+    zs_gauge_add(&found->gauge, &piece->mesh);
+    return true;
 }
 
 static bool measure_mesh(zs_task *task, size_t part, gathering *found, zs_measures *measures,
@@ -56,23 +58,45 @@ static bool measure_mesh(zs_task *task, size_t part, gathering *found, zs_measur
     zs_stream *stream = zs_stream_open(task, &(zs_stream_options){.by_parts = by_parts}, error);
     bool done = stream && zs_stream_read(stream, by_parts ? part : 0, gather_piece, found, error);
     zs_stream_close(stream);
-    zs_mesh_measures mesh = zs_gauge_finish(&found->gauge);
+    zs_mesh_measures mesh = zs_gauge_read(&found->gauge);
     *measures = (zs_measures){.cell = task->grid.cell,
                               .bounds = found->seen > 0 ? found->bounds : (zs_box){{0}, {0}},
                               .volume = mesh.volume,
-                              .area = mesh.area,
-                              .solids = mesh.solids,
-                              .cavities = mesh.cavities,
-                              .genus = mesh.genus};
-    if (mesh.specks > 0) {
-        zs_listener_warn(
-            &task->listener,
-            "%" PRIu64 " speck%s under %d cells in volume %s not counted; sampling leaves "
-            "such specks along acute edges, and may add to the genus there",
-            mesh.specks, mesh.specks == 1 ? "" : "s", SPECK_CELLS, mesh.specks == 1 ? "is" : "are");
-    }
+                              .area = mesh.area};
+    task->outcome.crumbs = 0; // They hold no volume to speak of, and bodies are counted elsewhere.
     memcpy(measures->centroid, mesh.centroid, sizeof mesh.centroid);
     memcpy(measures->inertia, mesh.inertia, sizeof mesh.inertia);
+    return done;
+}
+
+// The task's grid would fuse what is close, and break an acute edge into specks and handles. So
+// these are counted on an adaptive mesh, which is at least as fine.
+static bool count_bodies(zs_task *task, size_t part, zs_measures *measures, zs_error *error) {
+    const zs_job given = task->job;
+    double tolerance = given.tolerance > 0 ? given.tolerance : task->solid->scene->tolerance;
+    if (tolerance == 0) {
+        tolerance = zs_box_longest_side(&task->grid.bounds) / ZS_TOLERANCES_IN_SIDE;
+    }
+    task->job = (zs_job){.bounds = given.bounds,
+                         .grid_limit = given.grid_limit,
+                         .tolerance = fmin(tolerance, task->grid.cell / ZS_CELL_IN_TOLERANCES),
+                         .adaptive = true};
+    zs_mesh mesh = {0};
+    zs_topology topology = {0};
+    bool done = zs_task_remesh(task, part, false, error) &&
+                (task->outcome.triangles == 0 || (zs_task_download(task, &mesh, error) &&
+                                                  zs_mesh_topology(&mesh, &topology, error)));
+    zs_mesh_free(&mesh);
+    zs_task_warn_of_memory(task);
+    // A blunted edge misses by little, and a feature that is lost or fused by half its width.
+    const double harmless_excess = 3;
+    if (done && task->worst_excess > harmless_excess) {
+        zs_listener_warn(&task->listener, "solids, cavities and genus may be miscounted, as %s",
+                         task->miss);
+    }
+    measures->solids = topology.solids;
+    measures->cavities = topology.cavities;
+    measures->genus = topology.genus;
     return done;
 }
 
@@ -122,16 +146,17 @@ bool zs_solid_measure(zs_solid *solid, const zs_job *job, size_t part, zs_measur
         return zs_fail(error, "the scene has no part %zu", part);
     }
     zs_task task;
-    zs_field *field = part == ZS_ALL_PARTS ? solid->whole : zs_solid_part(solid, part, error);
+    zs_field *field = zs_solid_part(solid, part, error);
     if (!field || !zs_task_begin(&task, solid, job, error)) {
         return false;
     }
+    zs_task counting = task;
     task.job.sharp = task.settles_all = true;
+    task.job.tolerance = 0;
     const double *low = task.grid.bounds.low;
     const double *high = task.grid.bounds.high;
     gathering found = {
         .gauge.origin = {(low[0] + high[0]) / 2, (low[1] + high[1]) / 2, (low[2] + high[2]) / 2},
-        .gauge.speck_volume = SPECK_CELLS * pow(task.grid.cell, 3),
         .bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}},
         .most_starts = zs_task_affordable_points(&task, WALL_STARTS),
         .stride = 1,
@@ -139,6 +164,7 @@ bool zs_solid_measure(zs_solid *solid, const zs_job *job, size_t part, zs_measur
     zs_measures result;
     bool done = measure_mesh(&task, part, &found, &result, error) &&
                 ((part != ZS_ALL_PARTS && found.seen == 0) || zs_task_end(&task, NULL, error)) &&
+                (found.seen == 0 || count_bodies(&counting, part, &result, error)) &&
                 measure_field(&task, field, &found, &result, error);
     free(found.starts.items);
     if (done) {

@@ -2,9 +2,13 @@
 #include <stdlib.h>
 
 #include "boundary.h"
+#include "remeshing.h"
 #include "stream.h"
 
 static bool mesh_whole(zs_task *task, zs_error *error) {
+    if (zs_task_remeshes(task)) {
+        return zs_task_remesh(task, ZS_ALL_PARTS, task->job.normals, error);
+    }
     zs_mesh_options options = zs_task_mesh_options(task, task->job.normals, 0, 0);
     options.memory_limit = task->job.memory;
     options.progress = &task->progress;
@@ -22,12 +26,11 @@ static bool mesh_whole(zs_task *task, zs_error *error) {
 bool zs_solid_mesh_resident(zs_solid *solid, const zs_job *job, zs_mesh *view, zs_outcome *outcome,
                             zs_error *error) {
     zs_task task;
-    if (!zs_task_begin(&task, solid, job, error)) {
+    if (!zs_task_begin_meshing(&task, solid, job, error)) {
         return false;
     }
-    if (task.job.tolerance > 0 || task.job.colors) {
-        return zs_fail(error,
-                       "a simplified or coloured mesh is made in host memory: use zs_solid_mesh");
+    if (task.job.colors) {
+        return zs_fail(error, "a coloured mesh is made in host memory: use zs_solid_mesh");
     }
     bool done = mesh_whole(&task, error) && zs_task_end(&task, outcome, error);
     if (done && view) {
@@ -36,31 +39,40 @@ bool zs_solid_mesh_resident(zs_solid *solid, const zs_job *job, zs_mesh *view, z
     return done;
 }
 
-static bool finish_whole(zs_task *task, zs_mesh *mesh, zs_error *error) {
-    zs_finish_options options = zs_task_finish_options(task, task->job.normals);
-    zs_finish_tally tally;
+// An adaptive grid sees all that its tolerance promises.
+static bool check_grid(zs_task *task, bool by_parts, zs_error *error) {
+    return task->job.adaptive || zs_task_check_walls(task, by_parts, error);
+}
+
+static bool take_whole(zs_task *task, zs_mesh *mesh, zs_error *error) {
+    if (task->outcome.triangles == 0) {
+        return true;
+    }
+    if (task->job.sharp && !zs_task_remeshes(task) &&
+        !zs_task_find_crossings(task, task->solid->whole, &task->progress, error)) {
+        return false;
+    }
+    zs_piece piece;
+    bool done = zs_task_take_piece(task, ZS_ALL_PARTS, &piece, error);
+    *mesh = piece.shaded;
+    if (piece.mesh.positions != mesh->positions) {
+        zs_mesh_free(&piece.mesh);
+    }
     double start = zs_milliseconds();
-    if (!zs_mesh_finish(task->solid->whole, &task->grid, &options, mesh, &tally, error)) {
-        return false;
-    }
-    if (task->job.colors && !zs_task_paint(task, task->solid->scene->shape, mesh, error)) {
-        return false;
-    }
-    zs_task_add_tally(task, tally);
-    task->outcome.finish_ms = zs_milliseconds() - start;
+    done =
+        done && (!task->job.colors || zs_task_paint(task, task->solid->scene->shape, mesh, error));
+    task->outcome.finish_ms += zs_milliseconds() - start;
     task->outcome.vertices = mesh->vertex_count;
-    task->outcome.triangles = mesh->triangle_count;
-    return true;
+    return done;
 }
 
 bool zs_solid_mesh(zs_solid *solid, const zs_job *job, zs_mesh *mesh, zs_outcome *outcome,
                    zs_error *error) {
     zs_task task;
     *mesh = (zs_mesh){0};
-    bool done = zs_task_begin(&task, solid, job, error) &&
-                zs_task_check_walls(&task, false, error) && mesh_whole(&task, error) &&
-                zs_task_download(&task, mesh, error) && finish_whole(&task, mesh, error) &&
-                zs_task_end(&task, outcome, error);
+    bool done = zs_task_begin_meshing(&task, solid, job, error) &&
+                check_grid(&task, false, error) && mesh_whole(&task, error) &&
+                take_whole(&task, mesh, error) && zs_task_end(&task, outcome, error);
     if (!done) {
         zs_mesh_free(mesh);
     }
@@ -69,23 +81,6 @@ bool zs_solid_mesh(zs_solid *solid, const zs_job *job, zs_mesh *mesh, zs_outcome
 
 bool zs_export_accepts(const char *path, const char *format, zs_error *error) {
     return zs_format_find(format, path, error) != NULL;
-}
-
-// Triangles grow as the square of the resolution. Counting those of a fine grid takes long, so a
-// coarse one is asked first. It stays 0 when there is no telling.
-static bool expect_triangles(const zs_task *task, uint64_t *expected, zs_error *error) {
-    const int coarse = 192;
-    double ratio = (double)task->outcome.resolution / coarse;
-    zs_grid_request request = {task->grid.bounds, .resolution = coarse};
-    zs_mesh_options options = {.memory_limit = task->memory / 4 + 1, .progress = &task->progress};
-    zs_grid grid;
-    zs_mesh_summary summary;
-    zs_error cause = {0};
-    if (ratio >= 8 && task->job.tolerance == 0 && zs_grid_plan(&request, &grid, &cause) &&
-        zs_field_mesh(task->solid->whole, &grid, &options, &summary, &cause)) {
-        *expected = (uint64_t)((double)summary.triangles * ratio * ratio);
-    }
-    return cause.status != ZS_CANCELLED || zs_fail_cancelled(error);
 }
 
 static bool write_stream(zs_task *task, zs_stream *stream, size_t part_count,
@@ -109,7 +104,7 @@ bool zs_solid_export(zs_solid *solid, const zs_job *job, const char *path, const
                      zs_outcome *outcome, zs_error *error) {
     zs_task task;
     const zs_format *kind = zs_format_find(format, path, error);
-    if (!kind || !zs_task_begin(&task, solid, job, error)) {
+    if (!kind || !zs_task_begin_meshing(&task, solid, job, error)) {
         return false;
     }
     bool by_parts = kind->keeps_parts && solid->scene->part_count > 1;
@@ -118,14 +113,17 @@ bool zs_solid_export(zs_solid *solid, const zs_job *job, const char *path, const
                          "saved kernels hold the union of the parts, so the file has one");
         by_parts = false;
     }
-    if (!zs_task_check_walls(&task, by_parts, error)) {
+    if (!check_grid(&task, by_parts, error)) {
         return false;
     }
-    zs_stream_options options = {by_parts, kind->keeps_normals, kind->keeps_colors};
+    zs_stream_options options = {by_parts, kind->keeps_normals, kind->keeps_colors,
+                                 .finds_crossings = task.job.sharp};
     zs_export_job file = {kind, path, solid->device->threads, .progress = &task.progress};
     zs_stream *stream = zs_stream_open(&task, &options, error);
     bool done =
-        stream && expect_triangles(&task, &file.expected_triangles, error) &&
+        stream &&
+        (zs_task_remeshes(&task) || zs_task_expect_triangles(&task, solid->whole, &task.grid,
+                                                             &file.expected_triangles, error)) &&
         write_stream(&task, stream, by_parts ? solid->scene->part_count : 1, &file, error) &&
         zs_task_end(&task, outcome, error);
     zs_stream_close(stream);

@@ -1,11 +1,20 @@
 #include "slabs.h"
 
+#include <stdlib.h>
+
 bool zs_slabs_begin(zs_slabs *slabs, zs_error *error) {
     zs_finish_options options = zs_task_finish_options(slabs->task, slabs->normals);
     options.progress = &slabs->ahead->progress;
     slabs->layers_to_try = zs_grid_layers(&slabs->task->grid);
     slabs->finisher = zs_finisher_create(slabs->field, &slabs->task->grid, &options, error);
+    slabs->crossings.probe =
+        (zs_probe){slabs->field, &slabs->task->grid, .progress = options.progress};
     return slabs->finisher != NULL;
+}
+
+void zs_slabs_free(zs_slabs *slabs) {
+    zs_finisher_destroy(slabs->finisher);
+    free(slabs->crossings.top.items);
 }
 
 // Shows a slab's progress as a share of the whole.
@@ -16,9 +25,9 @@ static bool report_share(void *user, const char *stage, double fraction) {
                               layers / zs_grid_layers(&slabs->task->grid), NULL);
 }
 
-// What the mesher should use. Simplifying a mesh takes more again than making it.
+// What the mesher should use.
 static size_t mesher_share(const zs_task *task) {
-    return task->memory / ZS_MEMORY_SHARES / (task->job.tolerance > 0 ? 2 : 1) + 1;
+    return task->memory / ZS_MEMORY_SHARES + 1;
 }
 
 // Its real use varies, and is held to this.
@@ -44,16 +53,6 @@ static uint64_t meshing_bytes(const zs_mesh_summary *summary) {
     const uint64_t mended_bytes = 96;
     return summary->triangles * triangle_bytes + summary->bricks * brick_bytes +
            summary->patches * patch_bytes + summary->mended * mended_bytes;
-}
-
-// The mesher is held to its limit. Simplifying is not, and may pass the cap on the thinnest slab,
-// which is taken even if it is over its share.
-static void note_need(zs_slabs *slabs, const zs_mesh_summary *summary) {
-    const uint64_t simplified_bytes = 128;
-    uint64_t need = meshing_bytes(summary) + summary->triangles * simplified_bytes;
-    if (slabs->task->job.tolerance > 0 && need > slabs->most_bytes) {
-        slabs->most_bytes = need;
-    }
 }
 
 static bool find_slab(zs_slabs *slabs, zs_mesh_summary *summary, zs_error *error) {
@@ -96,15 +95,25 @@ static void move_up(zs_slabs *slabs, uint64_t triangles) {
     }
 }
 
-static bool paint_piece(const zs_slabs *slabs, zs_piece *piece, zs_error *error) {
-    bool is_split = piece->shaded.positions != piece->mesh.positions;
-    if (!zs_task_paint(slabs->task, slabs->colored, &piece->mesh, error)) {
-        return false;
+// A slab that is the whole mesh is final as it lies in the back end.
+static bool search_in_place(zs_slabs *slabs, const zs_mesh_summary *summary, zs_error *error) {
+    if (!slabs->finds_crossings || slabs->layers_to_try < zs_grid_layers(&slabs->task->grid)) {
+        return true;
     }
-    if (!is_split) {
-        piece->shaded = piece->mesh;
+    slabs->finds_crossings = false;
+    return summary->triangles == 0 ||
+           zs_task_find_crossings(slabs->task, slabs->field, &slabs->ahead->progress, error);
+}
+
+static bool search_piece(zs_slabs *slabs, const zs_piece *piece, zs_error *error) {
+    if (!slabs->finds_crossings) {
+        return true;
     }
-    return !is_split || zs_task_paint(slabs->task, slabs->colored, &piece->shaded, error);
+    zs_error cause;
+    bool done = zs_crossing_search_add(&slabs->crossings, &piece->mesh, slabs->next_layer, &cause);
+    slabs->finds_crossings = done && piece->fraction < 1;
+    return slabs->finds_crossings || zs_task_note_crossings(slabs->task, &slabs->crossings.found,
+                                                            done ? NULL : &cause, error);
 }
 
 bool zs_slabs_next(zs_slabs *slabs, zs_piece *piece, zs_error *error) {
@@ -112,16 +121,16 @@ bool zs_slabs_next(zs_slabs *slabs, zs_piece *piece, zs_error *error) {
     zs_mesh_summary summary;
     zs_mesh slab;
     if (!(planned ? repeat_slab : find_slab)(slabs, &summary, error) ||
-        !zs_task_download(slabs->task, &slab, error)) {
+        !search_in_place(slabs, &summary, error) || !zs_task_download(slabs->task, &slab, error)) {
         return false;
     }
-    note_need(slabs, &summary);
     move_up(slabs, summary.triangles);
     double start = zs_milliseconds();
     if (!zs_finisher_add(slabs->finisher, &slab, slabs->next_layer, piece, error)) {
         return false;
     }
-    if (slabs->colored && !paint_piece(slabs, piece, error)) {
+    if (!search_piece(slabs, piece, error) ||
+        (slabs->colored && !zs_task_paint_piece(slabs->task, slabs->colored, piece, error))) {
         zs_piece_free(piece);
         return false;
     }

@@ -20,22 +20,24 @@ typedef struct zs_slabs {
     zs_field *field;
     bool normals;
     const zs_node *colored; // The shape to take colours from, or NULL.
+    bool finds_crossings;   // And notes them in the task.
     zs_slab_plan *plan;
     zs_ahead *ahead;
 
-    // The rest starts zeroed. The owner destroys the finisher.
+    // The rest starts zeroed.
     zs_finisher *finisher;
+    zs_crossing_search crossings;
     size_t made;
     int next_layer;
     int layers_to_try;
     uint64_t most_triangles; // Of any slab that has fitted.
-    uint64_t most_bytes;     // About what simplifying the largest took.
     uint64_t crumbs;         // Dropped by the mesher.
     uint64_t vertices;
     uint64_t triangles;
 } zs_slabs;
 
 bool zs_slabs_begin(zs_slabs *slabs, zs_error *error);
+void zs_slabs_free(zs_slabs *slabs);
 
 // The last piece has a fraction of 1. The caller frees each with zs_piece_free.
 bool zs_slabs_next(zs_slabs *slabs, zs_piece *piece, zs_error *error);

@@ -72,7 +72,7 @@ void zs_solid_destroy(zs_solid *solid) {
 }
 
 zs_field *zs_solid_part(zs_solid *solid, size_t part, zs_error *error) {
-    if (solid->scene->part_count == 1) {
+    if (part == ZS_ALL_PARTS || solid->scene->part_count == 1) {
         return solid->whole;
     }
     if (!solid->parts[part]) {
@@ -80,6 +80,10 @@ zs_field *zs_solid_part(zs_solid *solid, size_t part, zs_error *error) {
             solid->device->backend, solid->scene->parts[part].shape, &solid->options, error);
     }
     return solid->parts[part];
+}
+
+const zs_node *zs_solid_shape(const zs_solid *solid, size_t part) {
+    return part == ZS_ALL_PARTS ? solid->scene->shape : solid->scene->parts[part].shape;
 }
 
 static void add_costs(zs_solid_info *info, const zs_field *field) {

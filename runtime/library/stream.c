@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "ahead.h"
-#include "boundary.h"
+#include "remeshing.h"
 #include "slabs.h"
 
 typedef struct part_record {
@@ -122,27 +122,46 @@ static bool read_afresh(zs_stream *stream, part_record *record, zs_slabs *slabs,
 
 static void add_to_outcome(zs_stream *stream, size_t part, const zs_slabs *slabs) {
     zs_task *task = stream->task;
-    zs_task_add_tally(task, zs_finisher_tally(slabs->finisher));
-    task->outcome.crumbs += slabs->crumbs;
+    task->outcome.crumbs += slabs->crumbs + zs_finisher_small_components(slabs->finisher);
     task->outcome.vertices += slabs->vertices;
     task->outcome.triangles += slabs->triangles;
     task->outcome.pieces += slabs->plan->count;
-    if (slabs->most_bytes > task->memory) {
-        zs_listener_warn(&task->listener,
-                         "simplifying even the thinnest slab took about %.0f MiB, over the memory "
-                         "limit of %.4g MiB",
-                         (double)slabs->most_bytes / (1 << 20), (double)task->memory / (1 << 20));
-    }
     if (slabs->triangles == 0 && stream->part_count > 1) {
-        zs_listener_warn(&task->listener, "the part \"%s\" has no surface on this grid",
-                         task->solid->scene->parts[part].name);
+        zs_task_warn_of_empty_part(task, part);
     }
+}
+
+// Its piece is small and dear to make, so it is kept whatever the room.
+static bool keep_remeshed(zs_stream *stream, size_t part, part_record *record, zs_error *error) {
+    zs_task *task = stream->task;
+    uint64_t earlier_triangles = task->outcome.triangles;
+    double start = zs_milliseconds();
+    zs_piece piece = {0};
+    bool done = zs_task_remesh(task, part, stream->options.normals, error) &&
+                (task->outcome.triangles == earlier_triangles ||
+                 zs_task_take_piece(task, part, &piece, error));
+    double taken = zs_milliseconds();
+    if (done && stream->options.colors && piece.mesh.triangle_count > 0) {
+        done = zs_task_paint_piece(task, zs_solid_shape(task->solid, part), &piece, error);
+    }
+    task->outcome.finish_ms += zs_milliseconds() - taken;
+    stream->waited_ms += zs_milliseconds() - start;
+    record->counted = done && (zs_array_push(&record->kept, piece) || zs_fail_memory(error));
+    if (!record->counted) {
+        zs_piece_free(&piece);
+    }
+    return record->counted;
 }
 
 bool zs_stream_read(void *self, size_t part, zs_piece_visitor *visit, void *context,
                     zs_error *error) {
     zs_stream *stream = self;
     part_record *record = &stream->parts[part];
+    part = stream->options.by_parts ? part : ZS_ALL_PARTS;
+    if (!record->counted && zs_task_remeshes(stream->task) &&
+        !keep_remeshed(stream, part, record, error)) {
+        return false;
+    }
     if (record->counted && !record->overflowed) {
         bool used = true;
         for (size_t i = 0; used && i < record->kept.count; i++) {
@@ -153,15 +172,14 @@ bool zs_stream_read(void *self, size_t part, zs_piece_visitor *visit, void *cont
         return used;
     }
     zs_solid *solid = stream->task->solid;
-    const zs_node *shape =
-        stream->options.by_parts ? solid->scene->parts[part].shape : solid->scene->shape;
     zs_ahead ahead;
     zs_ahead_init(&ahead, &stream->task->progress);
     zs_slabs slabs = {
         .task = stream->task,
-        .field = stream->options.by_parts ? zs_solid_part(solid, part, error) : solid->whole,
+        .field = zs_solid_part(solid, part, error),
         .normals = stream->options.normals,
-        .colored = stream->options.colors ? shape : NULL,
+        .colored = stream->options.colors ? zs_solid_shape(solid, part) : NULL,
+        .finds_crossings = stream->options.finds_crossings && !record->counted,
         .plan = &record->plan,
         .ahead = &ahead,
     };
@@ -171,6 +189,6 @@ bool zs_stream_read(void *self, size_t part, zs_piece_visitor *visit, void *cont
         add_to_outcome(stream, part, &slabs);
         record->counted = true;
     }
-    zs_finisher_destroy(slabs.finisher);
+    zs_slabs_free(&slabs);
     return done;
 }

@@ -1,5 +1,5 @@
 // Meshes a solid in slabs that fit in memory, and hands them over as pieces without seams. While
-// one piece is being used, the next is made on another thread.
+// one piece is being used, the next is made on another thread. A remeshed part is one piece.
 #ifndef ZEROSET_LIBRARY_STREAM_H
 #define ZEROSET_LIBRARY_STREAM_H
 
@@ -12,6 +12,7 @@ typedef struct zs_stream_options {
     bool by_parts; // Otherwise its one part is the union of the scene's.
     bool normals;
     bool colors;
+    bool finds_crossings; // In a sharp mesh.
 } zs_stream_options;
 
 // The first reading of each part adds its counts to the task's outcome.

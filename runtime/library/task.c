@@ -7,12 +7,18 @@
 #include "boundary.h"
 #include "host_memory.h"
 #include "zeroset/bounds.h"
+#include "zeroset/box.h"
 #include "zeroset/color.h"
 #include "zeroset/survey.h"
 #include "zeroset/tree_size.h"
 
 static int at_most_int(uint32_t number) {
     return number < INT32_MAX ? (int)number : INT32_MAX;
+}
+
+static bool check_length(const char *name, double length, zs_error *error) {
+    return (length >= 0 && isfinite(length)) ||
+           zs_fail(error, "the %s must be a positive number", name);
 }
 
 bool zs_job_grid(const zs_scene *scene, const zs_job *job, zs_grid *grid, zs_error *error) {
@@ -23,39 +29,57 @@ bool zs_job_grid(const zs_scene *scene, const zs_job *job, zs_grid *grid, zs_err
         .cell = job->cell != 0 || job->resolution != 0 ? job->cell : scene->cell,
         .limit = at_most_int(job->grid_limit),
     };
-    if (!(request.cell >= 0 && isfinite(request.cell))) {
-        return zs_fail(error, "the cell size must be a positive number");
-    }
-    return (!request.holds_solid || zs_shape_bounds(scene->shape, &request.bounds, error)) &&
+    return check_length("cell size", request.cell, error) &&
+           (!request.holds_solid || zs_shape_bounds(scene->shape, &request.bounds, error)) &&
            zs_grid_plan(&request, grid, error);
 }
 
-bool zs_task_begin(zs_task *task, zs_solid *solid, const zs_job *job, zs_error *error) {
+static bool read_job(zs_task *task, zs_solid *solid, const zs_job *job, zs_error *error) {
     *task = (zs_task){.solid = solid};
     if (!zs_receive(&task->job, job, error) ||
         !zs_receive(&task->listener, task->job.listener, error) ||
-        !zs_job_grid(solid->scene, &task->job, &task->grid, error)) {
+        !check_length("cell size", task->job.cell, error) ||
+        !check_length("tolerance", task->job.tolerance, error) ||
+        !check_length("edge length", task->job.edge, error)) {
         return false;
-    }
-    if (!(task->job.tolerance >= 0 && isfinite(task->job.tolerance))) {
-        return zs_fail(error, "the tolerance must be a positive number");
     }
     task->memory = task->job.memory ? task->job.memory : zs_memory_available() / 4 * 3;
     task->progress = zs_listener_progress(&task->listener);
-    const zs_box *bounds = &task->grid.bounds;
-    double longest = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        longest = fmax(longest, bounds->high[axis] - bounds->low[axis]);
+    return true;
+}
+
+static bool plan_grid(zs_task *task, zs_error *error) {
+    if (!zs_job_grid(task->solid->scene, &task->job, &task->grid, error)) {
+        return false;
     }
-    task->outcome = (zs_outcome){.bounds = *bounds,
+    double longest = zs_box_longest_side(&task->grid.bounds);
+    task->outcome = (zs_outcome){.bounds = task->grid.bounds,
                                  .cell = task->grid.cell,
                                  .resolution = (uint64_t)lround(longest / task->grid.cell)};
     return true;
 }
 
+bool zs_task_begin(zs_task *task, zs_solid *solid, const zs_job *job, zs_error *error) {
+    if (!read_job(task, solid, job, error)) {
+        return false;
+    }
+    task->job.adaptive = false;
+    return plan_grid(task, error);
+}
+
+bool zs_task_begin_meshing(zs_task *task, zs_solid *solid, const zs_job *job, zs_error *error) {
+    if (!read_job(task, solid, job, error)) {
+        return false;
+    }
+    const zs_job *own = &task->job;
+    if ((own->strict || own->edge > 0) && !own->adaptive && own->tolerance == 0) {
+        return zs_fail(error, "`strict` and `edge` need `adaptive` or a tolerance");
+    }
+    return own->adaptive || plan_grid(task, error);
+}
+
 zs_finish_options zs_task_finish_options(const zs_task *task, bool normals) {
     return (zs_finish_options){.sharp = task->job.sharp,
-                               .tolerance = task->job.tolerance,
                                .normals = normals,
                                .threads = task->solid->device->threads,
                                .progress = &task->progress};
@@ -70,10 +94,22 @@ zs_mesh_options zs_task_mesh_options(const zs_task *task, bool normals, int firs
     return options;
 }
 
-void zs_task_add_tally(zs_task *task, zs_finish_tally tally) {
-    task->outcome.crumbs += tally.crumbs;
-    task->crossing += tally.crossing;
-    task->outcome.deviation = fmax(task->outcome.deviation, tally.deviation);
+// Triangles grow as the square of the resolution. Counting those of a fine grid takes long, so a
+// coarse one is asked.
+bool zs_task_expect_triangles(const zs_task *task, zs_field *field, const zs_grid *grid,
+                              uint64_t *expected, zs_error *error) {
+    const int coarse = 192;
+    double ratio = round(zs_box_longest_side(&grid->bounds) / grid->cell) / coarse;
+    zs_grid_request request = {grid->bounds, .resolution = coarse};
+    zs_mesh_options options = {.memory_limit = task->memory / 4 + 1, .progress = &task->progress};
+    zs_grid coarse_grid;
+    zs_mesh_summary summary;
+    zs_error cause = {0};
+    if (ratio >= 8 && zs_grid_plan(&request, &coarse_grid, &cause) &&
+        zs_field_mesh(field, &coarse_grid, &options, &summary, &cause)) {
+        *expected = (uint64_t)((double)summary.triangles * ratio * ratio);
+    }
+    return cause.status != ZS_CANCELLED || zs_fail_cancelled(error);
 }
 
 size_t zs_task_affordable_points(const zs_task *task, size_t most) {
@@ -109,6 +145,22 @@ bool zs_task_download(zs_task *task, zs_mesh *mesh, zs_error *error) {
     return taken;
 }
 
+bool zs_task_take_piece(zs_task *task, size_t part, zs_piece *piece, zs_error *error) {
+    zs_mesh mesh = {0};
+    bool taken = zs_task_download(task, &mesh, error);
+    *piece = zs_piece_whole(&mesh);
+    bool has_creases = task->job.sharp || task->outcome.tolerance > 0;
+    if (!taken || !mesh.normals || !has_creases) {
+        return taken;
+    }
+    double start = zs_milliseconds();
+    zs_probe probe = {zs_solid_part(task->solid, part, error), &task->grid, &task->progress,
+                      "splitting normals", 0};
+    bool done = probe.field && zs_piece_split_normals(&probe, piece, error);
+    task->outcome.finish_ms += zs_milliseconds() - start;
+    return done;
+}
+
 bool zs_task_paint(const zs_task *task, const zs_node *shape, zs_mesh *mesh, zs_error *error) {
     if (!shape->has_color) {
         return true;
@@ -117,6 +169,46 @@ bool zs_task_paint(const zs_task *task, const zs_node *shape, zs_mesh *mesh, zs_
     return (mesh->colors || zs_fail_memory(error)) &&
            zs_shape_colors(shape, mesh->positions, mesh->vertex_count, task->solid->device->threads,
                            mesh->colors, error);
+}
+
+bool zs_task_paint_piece(const zs_task *task, const zs_node *shape, zs_piece *piece,
+                         zs_error *error) {
+    bool is_split = piece->shaded.positions != piece->mesh.positions;
+    if (!zs_task_paint(task, shape, &piece->mesh, error)) {
+        return false;
+    }
+    if (!is_split) {
+        piece->shaded = piece->mesh;
+    }
+    return !is_split || zs_task_paint(task, shape, &piece->shaded, error);
+}
+
+bool zs_task_note_crossings(zs_task *task, const zs_crossings *found, const zs_error *cause,
+                            zs_error *error) {
+    if (cause && cause->status != ZS_OUT_OF_MEMORY) {
+        zs_error_set(error, cause->status, "%s", cause->message);
+        return false;
+    }
+    task->crossings_unknown |= cause != NULL;
+    if (!cause) {
+        zs_crossings_add(&task->crossings, found);
+    }
+    return true;
+}
+
+bool zs_task_find_crossings(zs_task *task, zs_field *field, const zs_progress *progress,
+                            zs_error *error) {
+    zs_crossings found;
+    zs_error cause;
+    double start = zs_milliseconds();
+    bool done = zs_field_find_crossings(field, &task->grid, NULL, progress, &found, &cause);
+    task->outcome.finish_ms += zs_milliseconds() - start;
+    return zs_task_note_crossings(task, &found, done ? NULL : &cause, error);
+}
+
+void zs_task_warn_of_empty_part(const zs_task *task, size_t part) {
+    zs_listener_warn(&task->listener, "the part \"%s\" has no surface on this grid",
+                     task->solid->scene->parts[part].name);
 }
 
 // The case table joins the outside across a face's diagonal, so a thinner wall can have holes.
@@ -144,7 +236,7 @@ bool zs_task_check_walls(zs_task *task, bool by_parts, zs_error *error) {
     zs_wall wall = {.thickness = thinnest_whole_wall(task)};
     zs_wall gap = {.thickness = narrowest_open_gap(task)};
     for (size_t part = 0; part < (by_parts ? task->solid->scene->part_count : 1); part++) {
-        zs_field *field = by_parts ? zs_solid_part(task->solid, part, error) : task->solid->whole;
+        zs_field *field = zs_solid_part(task->solid, by_parts ? part : ZS_ALL_PARTS, error);
         zs_probe probe = {field, &task->grid, &task->progress, "checking walls", 0};
         zs_wall own_wall;
         zs_wall own_gap;
@@ -167,27 +259,39 @@ bool zs_task_check_walls(zs_task *task, bool by_parts, zs_error *error) {
     return true;
 }
 
+void zs_task_warn_of_memory(const zs_task *task) {
+    const zs_outcome *outcome = &task->outcome;
+    if (outcome->tolerance > 0 && outcome->working_bytes > task->memory) {
+        zs_listener_warn(
+            &task->listener, "remeshing took about %.0f MiB, over the memory limit of %.4g MiB",
+            ceil((double)outcome->working_bytes / (1 << 20)), (double)task->memory / (1 << 20));
+    }
+}
+
 void zs_task_give_warnings(const zs_task *task) {
     const zs_outcome *outcome = &task->outcome;
     if (task->clipped) {
         zs_listener_warn(&task->listener, "the solid is clipped by the bounds, and capped there");
     }
-    if (outcome->crumbs > 0) {
+    // An adaptive mesh has been measured without them, so a real one shows in its deviation.
+    if (outcome->crumbs > 0 && !task->job.adaptive) {
         zs_listener_warn(&task->listener, "dropped %" PRIu64 " crumb%s smaller than a cell",
                          outcome->crumbs, outcome->crumbs == 1 ? "" : "s");
     }
-    if (task->crossing > 0) {
+    const zs_crossings *crossings = &task->crossings;
+    if (crossings->triangles > 0) {
         zs_listener_warn(&task->listener,
-                         "at least %" PRIu64 " triangles pass through others, where the solid is "
-                         "finer than the grid: use smaller cells",
-                         task->crossing);
+                         "%" PRIu64 " triangles cross others, as at %.4g, %.4g, %.4g, where the "
+                         "solid is finer than the grid: give a tolerance, or export",
+                         crossings->triangles, crossings->place[0], crossings->place[1],
+                         crossings->place[2]);
+    } else if (task->crossings_unknown) {
+        zs_listener_warn(&task->listener,
+                         "there was no memory to search the mesh for triangles that cross");
     }
-    if (outcome->deviation > task->job.tolerance) {
-        zs_listener_warn(
-            &task->listener,
-            "where the grid is too coarse, the mesh is up to %.2g mm from the surface, "
-            "over the tolerance: use %ssmaller cells",
-            outcome->deviation, task->job.sharp ? "" : "sharp edges or ");
+    zs_task_warn_of_memory(task);
+    if (task->worst_excess > 0) {
+        zs_listener_warn(&task->listener, "%s", task->miss);
     }
 }
 

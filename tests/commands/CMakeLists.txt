@@ -4,7 +4,7 @@ add_library(mock_cuda MODULE mock/answers.c mock/defaults.c)
 target_include_directories(mock_cuda PRIVATE
   ${PROJECT_SOURCE_DIR}/runtime ${PROJECT_SOURCE_DIR}/engine/include)
 
-set(suites evaluate faults kernel measure mesh parts readers slices usage)
+set(suites evaluate export faults kernel measure mesh parts readers slices usage)
 if(NOT ZEROSET_SANITIZE) # A sanitized library cannot be loaded by an ordinary program.
   list(APPEND suites install)
 endif()

@@ -6,7 +6,13 @@ from harness import TWO_PARTS, CommandTest
 
 
 class Measure(CommandTest):
-    def measure(self, text, *flags):
+    def measure(self, text, *flags, tolerance=1):
+        """A coarse tolerance counts bodies on cells of the grid's own size, which is quick."""
+        if tolerance:
+            text = f"""local result = (function() {text} end)()
+                result = type(result) == "table" and result or {{ result }}
+                result.tolerance = {tolerance}
+                return result"""
         return self.result("measure", self.scene(text), "--resolution", 64, *flags)
 
     def test_mass_properties_of_a_box(self):
@@ -32,13 +38,17 @@ class Measure(CommandTest):
 
     def test_specks_along_an_acute_edge_are_no_bodies(self):
         lens = "(sphere(46):move(0, 0, 45.3) * sphere(46):move(0, 0, -45.3)):rotate({1, 2, 0}, 37)"
-        found = self.measure(f"return {lens} + sphere(0.6):move(0, 0, 4)")
-        self.assertEqual([found["solids"], found["cavities"]], [2, 0])
+        found = self.measure(f"return {lens} + sphere(0.6):move(0, 0, 4)", tolerance=0.02)
+        self.assertEqual([found["solids"], found["cavities"], found["genus"]], [2, 0, 0])
 
-    def test_a_speck_too_large_to_drop_is_named(self):
-        found = self.measure("return sphere(10) + sphere(0.35):move(0, 0, 11)")
-        self.assertEqual(found["solids"], 1)
-        self.assertIn("not counted", str(found["warnings"]))
+    def test_a_speck_smaller_than_a_cell_is_a_body(self):
+        found = self.measure("return box(20, 2, 2) + sphere(0.1):move(0, 0, 1.5)", tolerance=0.015)
+        self.assertEqual(found["solids"], 2)
+
+    def test_a_gap_that_the_grid_closes_still_separates(self):
+        text = "return box(120, 8, 2) - cylinder(2.3, 10) + cylinder(2, 2)"
+        found = self.measure(text, tolerance=None)
+        self.assertEqual([found[key] for key in ["solids", "cavities", "genus"]], [2, 0, 1])
 
     def test_a_mesh_that_is_off_the_sampled_volume_is_warned_of(self):
         coarse = self.measure("return sphere(10)", "--resolution", 8)

@@ -130,11 +130,26 @@ class Mesh(CommandTest):
         self.run_tool("cmp", "1.ply", "3.ply")
         self.assert_closed(read_ply((self.folder / "1.ply").read_bytes())[1])
 
-    def test_a_slab_too_large_to_simplify_within_the_cap_is_warned_of(self):
-        name = self.scene("return gyroid(6, 1) * box(30, 30, 2.2)")
-        words = ["mesh", name, "-o", "a.stl", "--resolution=80", "--tolerance=0.05", "--memory"]
-        self.assertRegex(str(self.result(*words, "7M")["warnings"]), r"about \d+ MiB.*limit of 7")
-        self.assertNotIn("memory", str(self.result(*words, "20M")["warnings"]))
+    def test_remeshing_past_the_cap_is_warned_of(self):
+        name = self.scene("return gyroid(6, 1) * box(20, 20, 2.2)")
+        words = ["mesh", name, "-o", "a.stl", "--resolution=60", "--tolerance=0.05", "--memory"]
+        self.assertRegex(str(self.result(*words, "2M")["warnings"]), r"about \d+ MiB.*limit of 2")
+        self.assertNotIn("memory", str(self.result(*words, "200M")["warnings"]))
+
+    def test_a_tolerance_remeshes_on_the_given_grid(self):
+        result = self.mesh("return box(10):rotate('z', 30)", "a.stl", "--tolerance", 0.01)
+        self.assertEqual((result["triangles"], result["resolution"], result["met"]), (12, 48, True))
+        self.mesh("return box(10):rotate('z', 30)", "b.stl", "--tolerance", 0.01, "--sharp")
+        self.run_tool("cmp", "a.stl", "b.stl")
+
+    def test_crossings_of_a_sharp_mesh_are_warned_of(self):
+        lens = "(sphere(21):move(0, 0, 19.4) * sphere(21):move(0, 0, -19.4)):rotate({1, 2, 1}, 37)"
+        for cap, least_pieces in [("1G", 1), ("6M", 2)]:
+            flags = ["--sharp", "--resolution=100", "--memory", cap]
+            result = self.mesh(f"return {lens}", "a.stl", *flags)
+            self.assertGreaterEqual(result["pieces"], least_pieces)
+            self.assertRegex(str(result["warnings"]), r"\d+ triangles cross others, as at \S+, ")
+            self.assertEqual(self.mesh("return cylinder(5, 9)", "a.stl", *flags)["warnings"], [])
 
     def test_a_failure_keeps_the_old_file(self):
         def cap_file_size():

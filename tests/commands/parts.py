@@ -4,7 +4,7 @@ import math
 
 from harness import BALL, CommandTest, read_obj, read_stl, volume_of
 
-THREE = """return { parts = {
+THREE = """return { tolerance = 0.1, parts = {
     base = box(10), lid = box(10, 10, 2):move(0, 0, 7), pin = cylinder(2, 10):move(20, 0, 0) } }"""
 
 

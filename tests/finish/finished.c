@@ -39,9 +39,9 @@ static void gather(zs_mesh *whole, const zs_piece *piece) {
 
 static void mesh_in_slabs(zs_field *field, const zs_grid *grid, zs_backend *backend,
                           zs_recipe recipe, zs_finished *result) {
-    zs_finish_options options = {recipe.sharp, recipe.tolerance, .threads = recipe.threads};
+    zs_finish_options options = {recipe.sharp, .threads = recipe.threads};
     zs_finisher *finisher = zs_finisher_create(field, grid, &options, NULL);
-    uint64_t crumbs = 0;
+    zs_crossing_search search = {.probe = {field, .grid = grid}};
     int layers = zs_grid_layers(grid);
     for (int first = 0, end; first < layers; first = end) {
         end = recipe.slab_layers && first + recipe.slab_layers < layers ? first + recipe.slab_layers
@@ -54,16 +54,32 @@ static void mesh_in_slabs(zs_field *field, const zs_grid *grid, zs_backend *back
         zs_error error;
         if (!zs_field_mesh(field, grid, &slab_options, &summary, &error) ||
             !zs_backend_take_mesh(backend, &slab, &error) ||
-            !zs_finisher_add(finisher, &slab, end, &piece, &error)) {
+            !zs_finisher_add(finisher, &slab, end, &piece, &error) ||
+            (recipe.sharp && !zs_crossing_search_add(&search, &piece.mesh, end, &error))) {
             fail_msg("%s", error.message);
         }
-        crumbs += summary.crumbs;
+        result->small_components += summary.crumbs;
         gather(&result->mesh, &piece);
         zs_piece_free(&piece);
     }
-    result->tally = zs_finisher_tally(finisher);
-    result->tally.crumbs += crumbs;
+    result->small_components += zs_finisher_small_components(finisher);
+    result->crossings = search.found;
+    free(search.top.items);
     zs_finisher_destroy(finisher);
+}
+
+static void remesh(zs_field *field, const zs_grid *grid, zs_backend *backend, zs_recipe recipe,
+                   zs_finished *result) {
+    zs_remesh_options options = {recipe.tolerance,
+                                 .memory_limit = recipe.slab_layers ? 2 << 20 : 0};
+    zs_remesh_summary summary = {0};
+    zs_error error;
+    if (!zs_field_remesh(field, grid, &options, &summary, &error) ||
+        (summary.triangles > 0 && !zs_backend_take_mesh(backend, &result->mesh, &error))) {
+        fail_msg("%s", error.message);
+    }
+    result->small_components = summary.small_components;
+    result->deviation = summary.deviation;
 }
 
 static zs_vector corner_at(const zs_mesh *mesh, uint32_t corner) {
@@ -200,7 +216,7 @@ zs_finished zs_test_finish(const zs_node *shape, zs_recipe recipe) {
     zs_field *field = zs_field_create(
         backend, shape, &(zs_field_options){.evaluator = ZS_EVALUATOR_INTERPRETED}, NULL);
     assert_non_null(field);
-    mesh_in_slabs(field, &grid, backend, recipe, &result);
+    (recipe.tolerance > 0 ? remesh : mesh_in_slabs)(field, &grid, backend, recipe, &result);
     zs_field_destroy(field);
     zs_backend_close(backend);
     if (result.mesh.triangle_count > 0) {
@@ -208,7 +224,7 @@ zs_finished zs_test_finish(const zs_node *shape, zs_recipe recipe) {
         assert_true(zs_mesh_report_valid(&result.report));
         result.farthest = farthest_from(shape, &result.mesh);
         result.folded = count_folded(&result.mesh);
-        result.crossed = recipe.tolerance > 0 ? count_crossed(&result.mesh) : 0;
+        result.crossed = recipe.sharp || recipe.tolerance > 0 ? count_crossed(&result.mesh) : 0;
     }
     return result;
 }

@@ -1,4 +1,5 @@
-// Meshes a shape in slabs, finishes it, and gathers the pieces into one mesh again.
+// Meshes a shape in slabs, finishes it, and gathers the pieces into one mesh again. With a
+// tolerance it remeshes on the same grid instead.
 #ifndef ZEROSET_TESTS_FINISHED_H
 #define ZEROSET_TESTS_FINISHED_H
 
@@ -9,7 +10,7 @@ typedef struct zs_recipe {
     int resolution;
     bool sharp;
     double tolerance;
-    int slab_layers; // 0 for one slab.
+    int slab_layers; // 0 for one slab. Remeshing takes any other as a tight memory limit.
     int threads;
     const zs_box *bounds; // NULL to find them.
 } zs_recipe;
@@ -17,11 +18,13 @@ typedef struct zs_recipe {
 typedef struct zs_finished {
     zs_mesh mesh;
     zs_mesh_report report;
-    zs_finish_tally tally;
+    uint64_t small_components;
+    double deviation;       // As remeshing reports it.
+    zs_crossings crossings; // As the search of the pieces reports them.
     double cell;
     double farthest; // From the surface, of ten points on each triangle, by the reference.
     size_t folded;   // Edges whose two triangles lie back to back.
-    size_t crossed;  // Sides that pass through a triangle. Counted only with a tolerance.
+    size_t crossed;  // Sides that pass through a triangle.
 } zs_finished;
 
 // Fails the test unless the mesh is valid or empty. The caller frees it.

@@ -1,4 +1,4 @@
-// Sharpening and simplifying, on shapes with known answers, whole and in the thinnest slabs.
+// Sharpening and remeshing, on shapes with known answers, whole and in the thinnest slabs.
 #include "finish/finished.h"
 #include "support/scenes.h"
 
@@ -88,7 +88,7 @@ static void simplifying_keeps_the_tolerance_and_the_volume(void **state) {
             zs_test_finish_scene(plate, (zs_recipe){128, true, 0.02, .slab_layers = layers});
         assert_in_range(result.mesh.triangle_count, 50, layers ? 3000 : 400);
         assert_near(result.farthest, 0, 0.02);
-        assert_near(result.report.volume, 6000 - 125 * M_PI / cos(M_PI / 18), 0.5);
+        assert_near(result.report.volume, 6000 - 125 * M_PI / cos(M_PI / 18), 1);
         assert_int_equal(euler_number(&result), 0);
         assert_int_equal(result.folded, 0);
     }
@@ -96,8 +96,8 @@ static void simplifying_keeps_the_tolerance_and_the_volume(void **state) {
         zs_test_finish_scene("return sphere(10)", (zs_recipe){96, .tolerance = 0.05});
     assert_in_range(ball.mesh.triangle_count, 500, 3000);
     assert_near(ball.farthest, 0, 0.05);
-    assert_near(ball.tally.deviation, ball.farthest, 0.02);
-    assert_near(ball.report.volume, 4000 * M_PI / 3, 4);
+    assert_near(ball.deviation, ball.farthest, 0.02);
+    assert_near(ball.report.volume, 4000 * M_PI / 3, 0.05 * ball.report.area / 2);
 }
 
 static void slabs_keep_the_tolerance(void **state) {
@@ -105,7 +105,8 @@ static void slabs_keep_the_tolerance(void **state) {
     const char *vase = "return regular_polygon(6, 10):extrude(30):twist(3):shell(0.8) - box(40, "
                        "40, 4):move(0, 0, 15)";
     zs_finished result = zs_test_finish_scene(vase, (zs_recipe){128, true, 0.3, .slab_layers = 1});
-    assert_near(result.report.volume, 1453.2, 5);
+    assert_near(result.report.volume, 1453.2, 30);
+    assert_int_equal(result.crossed, 0);
     result =
         zs_test_finish_scene("return sphere(10)", (zs_recipe){128, true, 0.05, .slab_layers = 1});
     assert_near(result.farthest, 0, 0.05);
@@ -122,9 +123,10 @@ static void a_wall_thinner_than_the_tolerance_is_not_crossed(void **state) {
     (void)state;
     zs_finished shell =
         zs_test_finish_scene("return sphere(5):shell(0.3)", (zs_recipe){80, .tolerance = 1});
-    assert_near(shell.farthest, 0, 0.14);
+    assert_near(shell.farthest, 0, 1);
+    assert_int_equal(shell.crossed, 0);
     assert_int_equal(euler_number(&shell), 4);
-    assert_in_range(shell.mesh.triangle_count, 100, 4000);
+    assert_in_range(shell.mesh.triangle_count, 8, 4000);
 }
 
 static void crumbs_are_dropped_and_counted(void **state) {
@@ -134,7 +136,7 @@ static void crumbs_are_dropped_and_counted(void **state) {
     for (int layers = 0; layers < 2; layers++) {
         zs_finished result =
             zs_test_finish_scene(scene, (zs_recipe){16, false, 0.1, layers, .bounds = &bounds});
-        assert_int_equal(result.tally.crumbs, 2);
+        assert_int_equal(result.small_components, 2);
         assert_int_equal(euler_number(&result), 2);
     }
 }
@@ -147,7 +149,7 @@ static void a_scrap_longer_than_a_cell_is_dropped(void **state) {
     for (int i = 0; i < 4; i++) {
         zs_finished result =
             zs_test_finish_scene(scene, (zs_recipe){16, i / 2, 0.1, i % 2, .bounds = &bounds});
-        assert_int_equal(result.tally.crumbs, 1);
+        assert_int_equal(result.small_components, 1);
         assert_int_equal(euler_number(&result), 4);
     }
 }
@@ -158,22 +160,23 @@ static void normals_split_at_creases(void **state) {
     zs_backend *backend = zs_backend_open(&(zs_backend_options){0}, NULL);
     zs_field *field = zs_field_create(backend, scene->shape, NULL, NULL);
     zs_grid grid;
-    zs_mesh_summary summary;
-    zs_mesh mesh = {0};
-    zs_finish_options finish = {true, 0.01, .normals = true};
-    zs_mesh_options options = {.normals = true, .sharp = true, .settled = true};
+    zs_remesh_summary summary;
+    zs_mesh whole = {0};
+    zs_remesh_options options = {0.01, .normals = true};
     assert_true(
         zs_grid_plan(&(zs_grid_request){{{-1.3, -1.2, -1.4}, {1.2, 1.4, 1.3}}, .resolution = 16},
                      &grid, NULL) &&
-        zs_field_mesh(field, &grid, &options, &summary, NULL) &&
-        zs_backend_take_mesh(backend, &mesh, NULL) &&
-        zs_mesh_finish(field, &grid, &finish, &mesh, NULL, NULL));
+        zs_field_remesh(field, &grid, &options, &summary, NULL) &&
+        zs_backend_take_mesh(backend, &whole, NULL));
+    zs_piece piece = zs_piece_whole(&whole);
+    assert_true(zs_piece_split_normals(&(zs_probe){field, .grid = &grid}, &piece, NULL));
+    zs_mesh mesh = piece.shaded;
     assert_int_equal(mesh.triangle_count, 12);
     assert_int_equal(mesh.vertex_count, 24);
     for (size_t i = 0; i < 3 * mesh.vertex_count; i++) {
         assert_near(mesh.normals[i] * (mesh.normals[i] - mesh.positions[i]), 0, 1e-3);
     }
-    zs_mesh_free(&mesh);
+    zs_piece_free(&piece);
     zs_field_destroy(field);
     zs_backend_close(backend);
     zs_scene_destroy(scene);

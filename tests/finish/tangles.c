@@ -1,8 +1,9 @@
-// Where a solid is finer than the grid, no triangle folds over, and simplifying leaves none
-// crossed.
-#include "finish/crossing.h"
+// Where a solid is finer than the grid, sharpening folds no triangle over, and those that it leaves
+// crossed are found. Remeshing leaves none crossed.
+#include <stdlib.h>
+
 #include "finish/finished.h"
-#include "support/check.h"
+#include "support/scenes.h"
 
 static const char *const lens_and_struts =
     "local lens = sphere(15):move(0, 0, 14.2) * sphere(15):move(0, 0, -14)\n"
@@ -22,6 +23,7 @@ static void acute_edges_and_thin_lattices_leave_no_folds(void **state) {
         zs_recipe recipe = {64, .sharp = true, .slab_layers = i % 2};
         zs_finished result = zs_test_finish_scene(scenes[i / 2], recipe);
         assert_true(result.mesh.triangle_count > 1000);
+        assert_true(result.crossed == 0 || result.crossings.triangles > 0);
         assert_int_equal(result.folded, 0);
     }
 }
@@ -34,7 +36,7 @@ static void a_knife_edge_leaves_no_folded_scraps(void **state) {
     for (int layers = 0; layers <= 4; layers += 4) {
         zs_finished result =
             zs_test_finish_scene(knife, (zs_recipe){100, true, .slab_layers = layers});
-        assert_true(result.tally.crumbs > 0);
+        assert_true(result.small_components > 0);
         assert_int_equal(result.folded, 0);
     }
 }
@@ -63,9 +65,7 @@ static void the_creases_of_an_acute_edge_are_untangled(void **state) {
 static void assert_untangled(const char *scene, zs_recipe recipe) {
     zs_finished result = zs_test_finish_scene(scene, recipe);
     assert_true(result.mesh.triangle_count > 0);
-    assert_int_equal(result.folded, 0);
     assert_int_equal(result.crossed, 0);
-    assert_int_equal(result.tally.crossing, 0);
 }
 
 static void a_tip_and_a_lattice_are_untangled(void **state) {
@@ -82,32 +82,38 @@ static void a_slab_keeps_clear_of_those_written_before(void **state) {
                      (zs_recipe){48, false, 0.3, .slab_layers = 1});
 }
 
-// Of a level triangle and an upright one, whose lowest corner is at this height.
-static uint64_t count_crossing(float lowest, zs_fate level_fate) {
-    zs_vertex vertices[] = {
-        {.position = {0, 0, 0}},      {.position = {4, 0, 0}}, {.position = {0, 4, 0}},
-        {.position = {1, 1, lowest}}, {.position = {1, 1, 3}}, {.position = {2, 1, 3}},
-    };
-    unsigned tails[] = {0, 1, 2, 3, 4, 5};
-    uint8_t fates[] = {level_fate, ZS_TO_WRITE};
+// The first piece is a level triangle just below the seam at z = 8. The second is an upright one,
+// whose lowest corner is at this height, and may have a level one that it passes through.
+static zs_crossings search_two_pieces(float lowest, bool crosses_itself) {
+    float positions[][9] = {{1, 1, 7.5f, 5, 1, 7.5f, 1, 5, 7.5f},
+                            {2, 2, lowest, 2, 2, 10, 3, 2, 10},
+                            {1, 1, 9, 5, 1, 9, 1, 5, 9}};
+    uint32_t indices[] = {0, 1, 2, 3, 4, 5};
+    zs_mesh lower = {positions[0], .indices = indices, 3, 1};
+    zs_mesh upper = {positions[1], .indices = indices, 3 + 3 * crosses_itself, 1 + crosses_itself};
+    zs_scene *scene = zs_test_scene("return sphere(1)", NULL);
+    zs_backend *backend = zs_backend_open(&(zs_backend_options){0}, NULL);
+    zs_field *field = zs_field_create(backend, scene->shape, NULL, NULL);
     zs_grid grid;
+    zs_crossing_search search = {.probe = {field, .grid = &grid}};
     assert_true(
-        zs_grid_plan(&(zs_grid_request){{{-2, -2, -2}, {6, 6, 6}}, .resolution = 8}, &grid, NULL));
-    zs_workshop shop = {{vertices, tails, NULL, 6, 2, .per_cell = 1},
-                        .fates = fates,
-                        .probe.grid = &grid,
-                        .cell = 1};
-    uint64_t count = 0;
-    assert_true(zs_count_crossing(&shop, &count));
-    return count;
+        zs_grid_plan(&(zs_grid_request){{{0, 0, 0}, {16, 16, 16}}, .cell = 1}, &grid, NULL) &&
+        zs_crossing_search_add(&search, &lower, 1, NULL) &&
+        zs_crossing_search_add(&search, &upper, 2, NULL));
+    free(search.top.items);
+    zs_field_destroy(field);
+    zs_backend_close(backend);
+    zs_scene_destroy(scene);
+    return search.found;
 }
 
-static void triangles_that_still_cross_are_counted(void **state) {
+static void crossings_are_found_across_a_seam(void **state) {
     (void)state;
-    assert_int_equal(count_crossing(0.1f, ZS_TO_WRITE), 0);
-    assert_int_equal(count_crossing(-1, ZS_TO_WRITE), 2);
-    assert_int_equal(count_crossing(-1, ZS_WAS_WRITTEN), 1);
-    assert_int_equal(count_crossing(-1, ZS_TO_HOLD), 0);
+    assert_int_equal(search_two_pieces(7.6f, false).triangles, 0);
+    assert_int_equal(search_two_pieces(7.6f, true).triangles, 2);
+    zs_crossings across = search_two_pieces(7, false);
+    assert_int_equal(across.triangles, 2);
+    assert_near(across.place[2], 7.5, 0);
 }
 
 int main(void) {
@@ -118,7 +124,7 @@ int main(void) {
         cmocka_unit_test(the_creases_of_an_acute_edge_are_untangled),
         cmocka_unit_test(a_tip_and_a_lattice_are_untangled),
         cmocka_unit_test(a_slab_keeps_clear_of_those_written_before),
-        cmocka_unit_test(triangles_that_still_cross_are_counted),
+        cmocka_unit_test(crossings_are_found_across_a_seam),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,6 +14,10 @@
 static const char scene[] = "return { parts = { a = box(2):color('#ff0000') - sphere(1.2), b = "
                             "sphere(0.5):move(0, 0, 1.4) } }";
 
+// Remeshing runs hundreds of times here, so it gets flat faces and few cells.
+static const char blocks[] =
+    "return { parts = { a = box(2):color('#ff0000'), b = box(1.5):move(0, 0, 1) } }";
+
 static atomic_long countdown; // The allocation that finds this at 1 fails.
 static char folder[] = "/tmp/zeroset-test-XXXXXX";
 
@@ -47,8 +51,8 @@ static bool attempt(const zs_model *model, operation *work, double *result, zs_e
     return done;
 }
 
-static void fail_each_allocation(operation *work, double tolerance) {
-    zs_model *model = zs_model_run(scene, "test.lua", NULL, NULL);
+static void fail_each_allocation(const char *text, operation *work, double tolerance) {
+    zs_model *model = zs_model_run(text, "test.lua", NULL, NULL);
     double expected = 0;
     countdown = 0;
     assert_true(attempt(model, work, &expected, NULL));
@@ -72,7 +76,7 @@ static void fail_each_allocation(operation *work, double tolerance) {
 }
 
 static bool finish_mesh(zs_solid *solid, double *volume, zs_error *error) {
-    zs_job job = {sizeof job, .resolution = 10, .tolerance = 0.05, .sharp = true, .colors = true};
+    zs_job job = {sizeof job, .resolution = 3, .tolerance = 0.2, .colors = true};
     zs_mesh mesh;
     zs_mesh_report report;
     bool done =
@@ -82,12 +86,12 @@ static bool finish_mesh(zs_solid *solid, double *volume, zs_error *error) {
     return done;
 }
 
-static bool export_as(const char *format, bool sharp, zs_solid *solid, double *triangles,
+static bool export_as(const char *format, zs_job job, zs_solid *solid, double *triangles,
                       zs_error *error) {
     char path[64];
     snprintf(path, sizeof path, "%s/mesh", folder);
     zs_outcome outcome = {.size = sizeof outcome};
-    zs_job job = {sizeof job, .resolution = 10, .sharp = sharp};
+    job.size = sizeof job;
     bool done = zs_solid_export(solid, &job, path, format, &outcome, error);
     assert_int_equal(unlink(path) == 0, done);
     *triangles = (double)outcome.triangles;
@@ -95,11 +99,16 @@ static bool export_as(const char *format, bool sharp, zs_solid *solid, double *t
 }
 
 static bool export_3mf(zs_solid *solid, double *triangles, zs_error *error) {
-    return export_as("3mf", false, solid, triangles, error);
+    return export_as("3mf", (zs_job){.resolution = 10}, solid, triangles, error);
 }
 
 static bool export_glb(zs_solid *solid, double *triangles, zs_error *error) {
-    return export_as("glb", true, solid, triangles, error);
+    return export_as("glb", (zs_job){.resolution = 10, .sharp = true}, solid, triangles, error);
+}
+
+static bool export_adaptive(zs_solid *solid, double *triangles, zs_error *error) {
+    return export_as("obj", (zs_job){.resolution = 3, .tolerance = 0.2, .adaptive = true}, solid,
+                     triangles, error);
 }
 
 static bool slice(zs_solid *solid, double *length, zs_error *error) {
@@ -120,18 +129,20 @@ static bool slice(zs_solid *solid, double *length, zs_error *error) {
 
 static void meshing(void **state) {
     (void)state;
-    fail_each_allocation(finish_mesh, 0);
+    fail_each_allocation(blocks, finish_mesh, 0);
 }
 
 static void exporting(void **state) {
     (void)state;
-    fail_each_allocation(export_3mf, 0);
-    fail_each_allocation(export_glb, 0.05); // The mesher falls back on slabs, whose edits differ.
+    fail_each_allocation(scene, export_3mf, 0);
+    fail_each_allocation(scene, export_glb,
+                         0.05); // The mesher falls back on slabs, whose edits differ.
+    fail_each_allocation(blocks, export_adaptive, 0);
 }
 
 static void slicing(void **state) {
     (void)state;
-    fail_each_allocation(slice, 0);
+    fail_each_allocation(scene, slice, 0);
 }
 
 static void loading_and_listing(void **state) {
@@ -141,7 +152,8 @@ static void loading_and_listing(void **state) {
     for (long failing = 0; countdown <= 0; failing++) {
         zs_error error = {0};
         countdown = failing;
-        zs_model *model = zs_model_run(scene, "test.lua", NULL, &error);
+        zs_load_options options = {sizeof options, .parts = (const char *[]){"b", "a"}, 2};
+        zs_model *model = zs_model_run(scene, "test.lua", &options, &error);
         char *source = model ? zs_model_listing(model, ZS_FORM_CUDA, 3, &error) : NULL;
         zs_model_destroy(model);
         if (!expected) {

@@ -96,8 +96,8 @@ static void work_can_be_cancelled_at_any_point(void **state) {
     zs_test_solid cube = zs_test_solid_open("return box(2) - sphere(1.2)");
     countdown calls = {.caller = pthread_self()};
     zs_listener listener = {sizeof listener, count_down, .user = &calls};
-    zs_job job = {sizeof job,    .resolution = 48,  .tolerance = 0.01,
-                  .sharp = true, .memory = 6 << 20, .listener = &listener};
+    zs_job job = {sizeof job, .resolution = 48, .sharp = true, .memory = 3 << 20,
+                  .listener = &listener};
     zs_error error;
     zs_outcome outcome = {.size = sizeof outcome};
     int allowed = 0;

@@ -160,7 +160,8 @@ class WindowTest(unittest.TestCase):
         self.viewer.xdotool("sleep", 0.2, "key", "Return")
         self.viewer.wait("export", path="bored.stl")
         expected = 20 * (1200 - math.pi * 12**2)
-        self.assertAlmostEqual(stl_volume(self.folder / "bored.stl") / expected, 1, delta=0.01)
+        self.assertAlmostEqual(stl_volume(self.folder / "bored.stl") / expected, 1, delta=0.001)
+        self.assertLess((self.folder / "bored.stl").stat().st_size, 50 * 2000)  # Few triangles.
 
         self.viewer.keys("F12")
         picture = open_png(self.folder / self.viewer.wait("screenshot")["path"])
@@ -230,18 +231,20 @@ class WindowTest(unittest.TestCase):
         viewer.click(60, 170)
         viewer.wait_for_mesh(kind="b")
 
+    def count_shades(self, *flags):
+        """How many pixels of a notched cube have each level of grey. Its faces look three ways."""
+        save(self.scene, "return box(20) - box(20):move(10, -10, 10)")
+        viewer = self.start_plain("--ortho", *flags, resolution=16)
+        occluded = viewer.picture(PICTURE).tobytes()
+        viewer.keys("a")
+        image = viewer.picture_when(lambda image: image.tobytes() != occluded, PICTURE)
+        self.assertEqual(viewer.quit(), 0)
+        return image.convert("L").histogram(body(image))
+
     def test_sharp_edges_are_drawn_in_place(self):
         def bevel(*flags):
-            """How many pixels of the picture face none of the three ways that the solid does."""
-            viewer = self.start_plain("--ortho", *flags, resolution=16)
-            occluded = viewer.picture(PICTURE).tobytes()
-            viewer.keys("a")
-            image = viewer.picture_when(lambda image: image.tobytes() != occluded, PICTURE)
-            levels = sorted(image.convert("L").histogram(body(image)))
-            self.assertEqual(viewer.quit(), 0)
-            return sum(levels[:-3])
+            return sum(sorted(self.count_shades(*flags))[:-3])
 
-        save(self.scene, "return box(20) - box(20):move(10, -10, 10)")
         self.assertGreater(bevel(), 4 * bevel("--sharp"))
         mesh = self.viewer.last("mesh")
         self.assertTrue(mesh["in_place"] or not NEEDS_GPU)
@@ -250,6 +253,14 @@ class WindowTest(unittest.TestCase):
     def test_a_simplified_mesh_reaches_the_window(self):
         viewer = self.start_plain("--sharp", "--tolerance", "0.05")
         self.assertLess(viewer.last("mesh")["triangles"], 2000)  # Of 30,000 from the mesher.
+        self.assertTrue(viewer.last("mesh")["in_place"] or not NEEDS_GPU)
+
+    def test_faces_between_creases_are_shaded_by_their_own_planes(self):
+        def shades(*flags):
+            return sorted(sorted(range(256), key=self.count_shades(*flags).__getitem__)[-3:])
+
+        for few, many in zip(shades("--tolerance", "0.05"), shades("--sharp"), strict=True):
+            self.assertAlmostEqual(few, many, delta=1)
 
     def test_a_click_names_the_node_which_can_be_isolated(self):
         viewer = self.start_plain("--set", "bore=12")

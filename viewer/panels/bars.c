@@ -77,7 +77,6 @@ void status_draw(app *self) {
     ui_same_line_right(ui_text_width(text));
     ui_text(UI_DIM, "%s", text);
     if (uploads) {
-        ui_tooltip(device->upload_reason[0] ? device->upload_reason
-                                            : "simplified meshes are finished on the CPU");
+        ui_tooltip(device->upload_reason);
     }
 }

@@ -153,7 +153,7 @@ static void draw_timings(app *self) {
         {"Generate code", built->field_ms},
         {"Mesh", built->summary.mesh_ms},
         {"Normals", built->summary.normals_ms},
-        {"Simplify", built->finish_ms},
+        {"Remesh", built->finish_ms},
         {"Colour", built->color_ms},
         {"Upload", built->upload_ms},
         {"Draw triangles", self->painter.times.triangles_ms},

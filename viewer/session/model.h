@@ -30,7 +30,7 @@ typedef struct model {
     zs_scene seen; // The scene, or a copy with only the isolated node, which owns nothing.
     zs_part isolated;
     zs_model handle; // `seen`, for the library.
-    zs_job job;      // How to mesh it for a file.
+    zs_job job;      // How to mesh it for the window.
     zs_grid_request request;
     zs_grid grid;
     double scene_ms;

@@ -9,7 +9,7 @@ uniform vec4 section; // What lies on the side that the normal points to is cut 
 out surface {
     vec3 normal;
     vec3 albedo;
-    float depth;
+    vec3 seen; // Rightward, upward and forward of the eye.
     noperspective vec3 corner_weights;
 } result;
 
@@ -24,6 +24,6 @@ void main() {
     result.normal = (normal * axes) * vec3(1.0, 1.0, -1.0);
     vec3 linear = vec3(zs_srgb_decode(color.r), zs_srgb_decode(color.g), zs_srgb_decode(color.b));
     result.albedo = has_colors ? linear : vec3(ZS_BODY_COLOR);
-    result.depth = seen.z;
+    result.seen = seen;
     result.corner_weights = vec3(1.0);
 }

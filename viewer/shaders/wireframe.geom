@@ -5,14 +5,14 @@ layout(triangle_strip, max_vertices = 3) out;
 in surface {
     vec3 normal;
     vec3 albedo;
-    float depth;
+    vec3 seen;
     noperspective vec3 corner_weights;
 } corners[];
 
 out surface {
     vec3 normal;
     vec3 albedo;
-    float depth;
+    vec3 seen;
     noperspective vec3 corner_weights;
 } result;
 
@@ -22,7 +22,7 @@ void main() {
         gl_ClipDistance[0] = gl_in[i].gl_ClipDistance[0];
         result.normal = corners[i].normal;
         result.albedo = corners[i].albedo;
-        result.depth = corners[i].depth;
+        result.seen = corners[i].seen;
         result.corner_weights = mat3(1.0)[i];
         EmitVertex();
     }

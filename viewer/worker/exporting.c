@@ -1,4 +1,4 @@
-// Writes the model that is shown to a file.
+// Writes the model that is shown to a file, as `zeroset export` does.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,8 +15,12 @@ static bool write_mesh(worker *self, const char *path, zs_error *error) {
                             .progress = self->progress.report,
                             .warning = keep_warning,
                             .user = self};
-    zs_job meshing = self->shown->job;
-    meshing.listener = &listener;
+    // The window's grid is for looking, and does not limit the file.
+    zs_job meshing = {.size = sizeof meshing,
+                      .bounds = self->shown->job.bounds,
+                      .tolerance = self->shown->job.tolerance,
+                      .listener = &listener,
+                      .adaptive = true};
     self->export_warning[0] = '\0';
     return zs_solid_export(self->solid, &meshing, path, NULL, NULL, error);
 }

@@ -3,7 +3,7 @@
 
 #include "worker/state.h"
 #include "zeroset/color.h"
-#include "zeroset/finish.h"
+#include "zeroset/remesh.h"
 
 enum {
     ALIGNMENT = 256
@@ -51,13 +51,32 @@ static bool map_destination(void *user, zs_mesh *mesh, zs_error *error) {
     return true;
 }
 
-static bool mesh_in_place(worker *self, zs_field *field, bool sharp, destination *target,
-                          mesh_news *result, zs_error *error) {
-    zs_mesh_options options = {.normals = true,
-                               .sharp = sharp,
-                               .target = {map_destination, target},
-                               .progress = &self->progress};
-    bool made = zs_field_mesh(field, &result->grid, &options, &result->summary, error);
+// Leaves the mesh in the target, or if that is zeroed, in the back end.
+static bool make_mesh(worker *self, zs_field *field, zs_mesh_target target, mesh_news *result,
+                      zs_error *error) {
+    const zs_job *wanted = &result->source->job;
+    if (result->draft || wanted->tolerance == 0) {
+        zs_mesh_options options = {.normals = true,
+                                   .sharp = !result->draft && wanted->sharp,
+                                   .target = target,
+                                   .progress = &self->progress};
+        return zs_field_mesh(field, &result->grid, &options, &result->summary, error);
+    }
+    zs_remesh_options options = {wanted->tolerance, .normals = true, .target = target,
+                                 .progress = &self->progress};
+    zs_remesh_summary summary;
+    if (!zs_field_remesh(field, &result->grid, &options, &summary, error)) {
+        return false;
+    }
+    result->summary = (zs_mesh_summary){summary.vertices, summary.triangles,
+                                        .clipped = summary.clipped, .mesh_ms = summary.mesh_ms};
+    result->finish_ms = summary.finish_ms;
+    return true;
+}
+
+static bool mesh_in_place(worker *self, zs_field *field, destination *target, mesh_news *result,
+                          zs_error *error) {
+    bool made = make_mesh(self, field, (zs_mesh_target){map_destination, target}, result, error);
     if (!target->mapped.positions) {
         return made;
     }
@@ -97,27 +116,19 @@ static bool paint_on_host(const worker *self, zs_mesh *mesh, mesh_news *result, 
     return painted;
 }
 
-static bool mesh_through_host(worker *self, zs_field *field, const zs_finish_options *finish,
-                              destination *target, mesh_news *result, zs_error *error) {
-    zs_mesh_options options = {.progress = &self->progress};
-    zs_finish_instruct(finish, &result->grid, &options);
-    if (!zs_field_mesh(field, &result->grid, &options, &result->summary, error)) {
+static bool mesh_through_host(worker *self, zs_field *field, destination *target, mesh_news *result,
+                              zs_error *error) {
+    if (!make_mesh(self, field, (zs_mesh_target){0}, result, error)) {
         return false;
     }
     zs_mesh mesh = {0};
     double start = zs_milliseconds();
-    bool made = zs_backend_take_mesh(self->backend, &mesh, error);
-    if (made && finish->tolerance > 0 && mesh.triangle_count > 0) {
-        double taken = zs_milliseconds();
-        made = zs_mesh_finish(field, &result->grid, finish, &mesh, NULL, error);
-        result->finish_ms = zs_milliseconds() - taken;
-    }
-    result->summary.triangles = mesh.triangle_count;
+    bool made = result->summary.triangles == 0 || zs_backend_take_mesh(self->backend, &mesh, error);
     if (made && mesh.triangle_count > 0) {
         made = (!target->colored || paint_on_host(self, &mesh, result, error)) &&
                upload(&mesh, target, error);
     }
-    result->upload_ms = zs_milliseconds() - start - result->finish_ms - result->color_ms;
+    result->upload_ms = zs_milliseconds() - start - result->color_ms;
     zs_mesh_free(&mesh);
     return made;
 }
@@ -126,14 +137,9 @@ bool mesh_into_buffer(worker *self, zs_field *field, mesh_news *result, zs_error
     const model *source = result->source;
     destination target = {.buffer = &self->meshes.buffers[self->meshes.spare],
                           .colored = source->seen.shape->has_color};
-    zs_finish_options finish = {.sharp = !result->draft && source->job.sharp,
-                                .tolerance = result->draft ? 0 : source->job.tolerance,
-                                .normals = true,
-                                .threads = self->device->threads,
-                                .progress = &self->progress};
-    result->in_place = self->in_place && finish.tolerance == 0;
-    bool made = result->in_place ? mesh_in_place(self, field, finish.sharp, &target, result, error)
-                                 : mesh_through_host(self, field, &finish, &target, result, error);
+    result->in_place = self->in_place;
+    bool made =
+        (self->in_place ? mesh_in_place : mesh_through_host)(self, field, &target, result, error);
     glFinish(); // Another context is to draw it.
     result->mesh = target.layout;
     result->mesh.buffer = target.buffer->name;

@@ -8,7 +8,7 @@
 #include "session/model.h"
 
 enum {
-    WARNING_SIZE = 256
+    WARNING_SIZE = 384
 };
 
 typedef struct worker worker;
@@ -28,7 +28,7 @@ typedef struct mesh_news {
     double asked_at;
     double work_ms; // All that the worker spent on it.
     double field_ms;
-    double finish_ms; // Simplifying.
+    double finish_ms; // Remeshing.
     double color_ms;
     double upload_ms;
     bool in_place; // It never left the device.

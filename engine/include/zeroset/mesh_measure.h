@@ -1,22 +1,18 @@
-// The mass properties and topology of a closed mesh, gathered piece by piece.
+// The mass properties of a closed mesh, gathered piece by piece, and the topology of a whole one.
 #ifndef ZEROSET_MESH_MEASURE_H
 #define ZEROSET_MESH_MEASURE_H
 
-#include "zeroset/array.h"
-#include "zeroset/export.h"
+#include "zeroset/error.h"
+#include "zeroset/mesh.h"
 #include "zeroset/vector.h"
 
-// Starts zeroed, but for its first two members.
+// Starts zeroed, but for its origin.
 typedef struct zs_gauge {
-    zs_vector origin;    // Near the mesh, so that no digits are lost.
-    double speck_volume; // A shell of less, and of under a thousandth of the whole, is a speck.
-    uint64_t triangles;
+    zs_vector origin; // Near the mesh, so that no digits are lost.
     double area;
     double volume;
     double first_moments[3];
     double second_moments[3][3];
-    ZS_ARRAY(uint32_t) shells; // Disjoint sets of vertices.
-    ZS_ARRAY(double) volumes;  // For each vertex, that of the triangles which begin at it.
 } zs_gauge;
 
 typedef struct zs_mesh_measures {
@@ -24,15 +20,18 @@ typedef struct zs_mesh_measures {
     double area;
     double centroid[3];
     double inertia[3][3]; // The tensor about the centroid, for a density of 1.
-    uint64_t solids;
-    uint64_t cavities;
-    uint64_t specks; // Counted as neither.
-    uint64_t genus;  // Summed over all shells.
 } zs_mesh_measures;
 
-bool zs_gauge_add(zs_gauge *gauge, const zs_piece *piece, zs_error *error);
+void zs_gauge_add(zs_gauge *gauge, const zs_mesh *piece);
+zs_mesh_measures zs_gauge_read(const zs_gauge *gauge);
 
-// Frees what the gauge holds.
-zs_mesh_measures zs_gauge_finish(zs_gauge *gauge);
+typedef struct zs_topology {
+    uint64_t solids;
+    uint64_t cavities;
+    uint64_t genus; // Summed over all shells.
+} zs_topology;
+
+// The mesh must be closed and manifold, and use all its vertices.
+bool zs_mesh_topology(const zs_mesh *mesh, zs_topology *topology, zs_error *error);
 
 #endif

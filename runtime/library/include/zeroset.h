@@ -204,14 +204,23 @@ typedef struct zs_job {
     double cell;          // Used instead of the resolution.
     uint32_t resolution;  // Cells along the longest side. By default the scene's cell, or else 256.
     uint32_t grid_limit;  // The most cells along a side.
-    double tolerance;     // Simplify within this distance of the true surface.
+    double tolerance;     // Remesh within this distance of the true surface, with sharp edges.
     bool sharp;           // Keep edges and corners.
     bool normals;         // For a mesh in memory. A file has them if its format does.
     bool colors;          // Likewise, and only if the scene has any.
     size_t memory;        // A cap on working memory. A file is written in pieces to keep within it.
     const zs_listener *listener;
+    // Mesh as `zeroset export` does: the tolerance chooses each part's grid, and `cell`,
+    // `resolution` and `grid_limit` only say how fine that may be. The tolerance is by default the
+    // scene's, or else 1/5000 of the part's longest side.
+    bool adaptive;
+    // These two need `adaptive` or a tolerance.
+    bool strict; // A tolerance that is not met is a failure, and not a warning.
+    double edge; // Make even triangles of about this side, instead of the fewest.
 } zs_job;
 
+// Where parts have grids of their own, the bounds hold them all, and the cell, the tolerance and
+// the deviation are the largest.
 typedef struct zs_outcome {
     size_t size;
     zs_box bounds;
@@ -221,25 +230,29 @@ typedef struct zs_outcome {
     uint64_t triangles;
     uint64_t pieces;
     uint64_t crumbs;  // Shells smaller than a cell, which `sharp` and `tolerance` drop.
-    double deviation; // With a tolerance: the largest distance from the surface that was found.
+    double deviation; // With a tolerance: the largest distance found, to the surface or from it.
     uint64_t working_bytes; // The most that the device held.
     double mesh_ms;         // Until positions and indices were complete in the device's memory.
     double normals_ms;
     double download_ms;
-    double finish_ms; // Joining slabs, simplifying, splitting normals and colouring.
+    double finish_ms; // Remeshing, joining slabs, finding crossings, splitting normals, colouring.
     double write_ms;
+    bool met;           // Every part keeps its tolerance. False if there is none.
+    double farthest[3]; // Where the deviation was found.
+    double tolerance;
 } zs_outcome;
 
 // For all three, `outcome` may be NULL, and a grid that finds no surface is a failure.
 
 // Meshes the union of the parts into host memory. The caller frees it with zs_mesh_free. With
-// `sharp` and `normals`, a vertex on a crease is repeated for each side.
+// `normals`, a vertex on a sharp edge is repeated for each side.
 ZS_API bool zs_solid_mesh(zs_solid *solid, const zs_job *job, zs_mesh *mesh, zs_outcome *outcome,
                           zs_error *error);
 
 // The same, but leaves the mesh in the device's memory until the next call on that device. The
-// arrays of `view`, which may be NULL, are the device's own: CUDA pointers on a GPU. The job
-// cannot ask for `tolerance` or `colors`. With `sharp`, a vertex on a crease has a normal of zero.
+// arrays of `view`, which may be NULL, are the device's own: CUDA pointers on a GPU. The job cannot
+// ask for `colors`. A vertex on a sharp edge has a normal of zero. It does not search for thin
+// walls and gaps, nor for the crossings that `sharp` without a tolerance can leave.
 ZS_API bool zs_solid_mesh_resident(zs_solid *solid, const zs_job *job, zs_mesh *view,
                                    zs_outcome *outcome, zs_error *error);
 
@@ -282,6 +295,8 @@ typedef struct zs_measures {
     double area;
     double centroid[3];
     double inertia[3][3]; // The tensor about the centroid, for a density of 1.
+    // Of an adaptive mesh, to the job's or the scene's tolerance, or else 1/5000 of the grid's
+    // longest side. It is never coarser than the grid.
     uint64_t solids;
     uint64_t cavities;
     uint64_t genus;

@@ -1,4 +1,4 @@
-#include "finish/workshop.h"
+#include "finish/host_draft.h"
 
 #include <stdlib.h>
 
