@@ -101,7 +101,7 @@ static bool search_seam(zs_crossing_search *search, const welded *seam, zs_error
         search_range(&search->probe, mesh, 0, end, &all, error) &&
         (all.triangles == 0 || (search_range(&search->probe, mesh, 0, earlier, &below, error) &&
                                 search_range(&search->probe, mesh, earlier, end, &above, error)));
-    if (done) {
+    if (done && all.triangles > below.triangles + above.triangles) {
         all.triangles -= below.triangles + above.triangles;
         zs_crossings_add(&search->found, &all);
     }

@@ -25,9 +25,9 @@ static bool report_share(void *user, const char *stage, double fraction) {
                               layers / zs_grid_layers(&slabs->task->grid), NULL);
 }
 
-// What the mesher should use.
+// What the mesher should use. Searching a sharp piece for crossings takes as much again.
 static size_t mesher_share(const zs_task *task) {
-    return task->memory / ZS_MEMORY_SHARES + 1;
+    return task->memory / ZS_MEMORY_SHARES / (task->job.sharp ? 2 : 1) + 1;
 }
 
 // Its real use varies, and is held to this.

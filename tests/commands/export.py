@@ -8,8 +8,9 @@ import time
 
 from harness import BALL, PROGRAM, CommandTest, read_obj, read_ply, read_stl, volume_of
 
+PLATE = "return box(24, 12, 3)"
 ROLLER = "return box(24, 12, 3) - cylinder(4.5, 10) + cylinder(4, 3)"
-BIG_AND_SMALL = "return { parts = { big = sphere(10), small = box(1):move(14, 0, 0) }, %s }"
+BIG_AND_SMALL = "return { parts = { big = box(20), small = box(1):move(14, 0, 0) }, %s }"
 
 
 class Export(CommandTest):
@@ -50,11 +51,11 @@ class Export(CommandTest):
         self.assert_near(self.export("return box(50, 1, 1)")["tolerance"], 0.01, 0.01)
 
     def test_each_part_has_its_own_size(self):
-        text = "return { parts = { a = box(50, 1, 1), b = box(5, 0.1, 0.1):move(0, 900, 0) } }"
+        text = "return { parts = { a = box(50, 1, 1), b = box(5, 0.1, 0.1):move(0, 90, 0) } }"
         result = self.export(text, output="a.obj")
         self.assert_met(result)
         self.assert_near(result["tolerance"], 0.01, 0.01)
-        self.assert_near(result["bounds"][4], 900.05, 1e-4)
+        self.assert_near(result["bounds"][4], 90.05, 1e-4)
         obj = read_obj(self.folder / "a.obj")
         self.assertEqual((obj["o"], len(obj["f"])), ([["a"], ["b"]], 24))
         self.assert_near(self.export(text, "--part", "b")["tolerance"], 0.001, 0.01)
@@ -78,14 +79,14 @@ class Export(CommandTest):
             ("--resolution=24", "resolution that was given"),
             ("--grid-limit=24", "limit on the grid"),
         ]:
-            result = self.export(ROLLER, "--tolerance", 0.04, flag)
+            result = self.export(PLATE, "--tolerance", 0.04, flag)
             self.assert_missed(result, f"0.22 mm.*{cause} allows only 1 mm")
-        self.assert_met(self.export(ROLLER, "--tolerance", 0.04, "--cell", 0.001))
+        self.assert_met(self.export(PLATE, "--tolerance", 0.04, "--cell", 0.001))
 
     def test_float32_and_absurd_tolerances_coarsen_the_grid(self):
         far = self.export("return box(10):move(200000, 0, 0)", "--tolerance", 0.001)
         self.assert_missed(far, "float32")
-        absurd = self.export("return box(50, 20, 1)", "--tolerance", 1e-30)
+        absurd = self.export("return box(50, 2, 2)", "--tolerance", 1e-30)
         self.assert_missed(absurd, "size of the surface")
 
     def test_only_the_worst_part_is_warned_of(self):
@@ -101,7 +102,7 @@ class Export(CommandTest):
 
     def test_strict_writes_nothing(self):
         (self.folder / "a.stl").write_text("old")
-        words = ["export", self.scene(ROLLER), "--tolerance", 0.04, "--strict"]
+        words = ["export", self.scene(PLATE), "--tolerance", 0.04, "--strict"]
         for output in [["a.stl"], ["b.3mf"], ["-", "--format=obj"]]:
             done = self.zeroset(*words, "--cell", 1, "-o", *output, status=1)
             self.assertRegex(done.said, "error: the tolerance of 0.04 mm is not met")

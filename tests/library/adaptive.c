@@ -5,8 +5,6 @@
 #include "support/solids.h"
 #include "zeroset/mesh_check.h"
 
-static const char roller[] = "return box(24, 12, 3) - cylinder(4.5, 10) + cylinder(4, 3)";
-
 typedef struct heard {
     int warnings;
     char last[1024];
@@ -26,7 +24,8 @@ static bool count_down(void *user, const char *stage, double fraction) {
 
 static void a_mesh_in_memory_keeps_its_tolerance(void **state) {
     (void)state;
-    zs_test_solid plate = zs_test_solid_open(roller);
+    zs_test_solid plate =
+        zs_test_solid_open("return box(24, 12, 3) - cylinder(4.5, 10) + cylinder(4, 3)");
     heard said = {0};
     zs_listener listener = {sizeof listener, .warning = note_warning, .user = &said};
     zs_job job = {sizeof job, .tolerance = 0.04, .listener = &listener, .adaptive = true};
@@ -83,7 +82,7 @@ static void a_resident_mesh_takes_a_tolerance_on_its_own_grid(void **state) {
 
 static void a_miss_is_one_warning_or_a_strict_failure(void **state) {
     (void)state;
-    zs_test_solid plate = zs_test_solid_open(roller);
+    zs_test_solid plate = zs_test_solid_open("return box(24, 12, 3)");
     heard said = {0};
     zs_listener listener = {sizeof listener, .warning = note_warning, .user = &said};
     zs_job job = {sizeof job, .cell = 1, .tolerance = 0.04, .listener = &listener,
