@@ -4,21 +4,12 @@
 #include "host/steps.h"
 #include "kernels/decimate/verify.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#define TRACE(...)                                                                                 \
-    do {                                                                                           \
-        if (getenv("ZS_TRACE")) {                                                                  \
-            fprintf(stderr, "%9.1f ", fmod(zs_milliseconds(), 1e6));                               \
-            fprintf(stderr, __VA_ARGS__);                                                          \
-        }                                                                                          \
-    } while (0)
-
 enum {
     BALLOTS = 3, // In a round. More would add few edits.
     // Stamps have 16 bits, and all the goals together stay well within that.
     MOST_ROUNDS = 400,
     MOST_REPAIR_ROUNDS = 40,
+    SUBDIVIDING_ROUNDS = 4,
     MOST_CANDIDATES = 1 << 22, // Of repairs, in a round.
     EVENING_CYCLES = 5,
     CONFORMING_CYCLES = 6,
@@ -41,10 +32,8 @@ static void reserve_growth(zs_runner *runner, size_t added) {
     }
     work->mesh.triangles =
         zs_reserve(runner, ZS_BLOCK_TRIANGLES, room, sizeof(zs_triangle), triangles);
-    editing->errors = zs_reserve(runner, ZS_BLOCK_ERRORS, room, sizeof(float), triangles);
-    editing->distances = zs_reserve(runner, ZS_BLOCK_DISTANCES, room, sizeof(float), triangles);
-    editing->owners = zs_reserve(runner, ZS_BLOCK_OWNERS, room, sizeof(unsigned), triangles);
-    editing->missed = zs_reserve(runner, ZS_BLOCK_MISSED, room, sizeof(zs_u64), triangles);
+    editing->states =
+        zs_reserve(runner, ZS_BLOCK_STATES, room, sizeof(zs_triangle_state), triangles);
     work->bvh.leaves = zs_reserve(runner, ZS_BLOCK_LEAVES, room, sizeof(unsigned), triangles);
     work->bvh.sharers = zs_reserve(runner, ZS_BLOCK_SHARERS, room, sizeof(unsigned), triangles);
     work->bvh.positions = (const float *)work->mesh.vertices;
@@ -115,12 +104,12 @@ static void edit_at_vertices(zs_runner *runner, enum zs_goal goal, size_t sparse
     zs_fill(runner, editing->edits, 0, work->mesh.vertex_count * sizeof(zs_edit));
     size_t vertices = list_vertices(runner);
     size_t since_listing = 0;
-    size_t total = 0;
+
     for (int round = 0; round < MOST_ROUNDS; round++) {
         editing->round++;
         zs_run(runner, ZS_REMESH_PROPOSE_EDIT, vertices);
         size_t chosen = choose(runner, vertices);
-        total += chosen;
+
         if (goal == ZS_GOAL_COARSEN) {
             zs_run(runner, ZS_REMESH_APPLY_EDIT, chosen);
         } else if (chosen > 0) {
@@ -138,9 +127,6 @@ static void edit_at_vertices(zs_runner *runner, enum zs_goal goal, size_t sparse
             since_listing = 0;
         }
     }
-    TRACE("goal %d: %u rounds, %zu chosen, %zu vertices\n", goal,
-          editing->round + 1 - editing->since, total,
-          getenv("ZS_TRACE") ? list_vertices(runner) : 0);
 }
 
 // Runs rounds of edits for the faulty triangles. False if there were none.
@@ -150,17 +136,17 @@ static bool repair(zs_runner *runner, enum zs_goal goal, size_t most_triangles) 
     size_t each = zs_candidates_for(goal);
     begin_goal(runner, goal);
     int round = 0;
-    size_t first = 0, last = 0, total = 0;
-    for (; round < (goal == ZS_GOAL_REFINE ? MOST_ROUNDS : MOST_REPAIR_ROUNDS) &&
+
+    for (; round < (goal == ZS_GOAL_REFINE      ? MOST_ROUNDS
+                    : goal == ZS_GOAL_SUBDIVIDE ? SUBDIVIDING_ROUNDS
+                                                : MOST_REPAIR_ROUNDS) &&
            work->mesh.triangle_count < most_triangles;
          round++) {
         editing->round++;
         zs_reserve_flags(runner, work->mesh.triangle_count);
         zs_run(runner, ZS_REMESH_FLAG_FAULTY, work->mesh.triangle_count);
         size_t proposed = each * zs_list(runner, work->mesh.triangle_count, ZS_BLOCK_ITEMS);
-        last = proposed / each;
-        first = round ? first : last;
-        total += last;
+
         if (proposed == 0) {
             break;
         }
@@ -175,8 +161,6 @@ static bool repair(zs_runner *runner, enum zs_goal goal, size_t most_triangles) 
         zs_run(runner, ZS_REMESH_RANK_REPAIR, candidates);
         apply(runner, choose(runner, candidates));
     }
-    TRACE("goal %d: %d rounds, faulty %zu first, %zu last, %zu in all\n", goal, round, first, last,
-          total);
     return round > 0;
 }
 
@@ -185,10 +169,6 @@ static void measure(zs_runner *runner, unsigned since) {
     runner->work.editing.since = since;
     ZS_CLEAR_COUNTER(runner, farthest);
     zs_run(runner, ZS_REMESH_VERIFY_TRIANGLE, runner->work.mesh.triangle_count);
-    TRACE("measured: %g\n",
-          getenv("ZS_TRACE")
-              ? zs_bits_float(zs_read_counters(runner).farthest >> 32) / runner->work.tolerance
-              : 0);
 }
 
 static void read_tangents(zs_runner *runner, enum zs_goal goal) {
@@ -202,9 +182,7 @@ static void read_tangents(zs_runner *runner, enum zs_goal goal) {
 }
 
 void zs_coarsen(zs_runner *runner) {
-    TRACE("loaded %u vertices\n", runner->work.mesh.vertex_count);
     read_tangents(runner, ZS_GOAL_COARSEN);
-    TRACE("tangents\n");
     edit_at_vertices(runner, ZS_GOAL_COARSEN, 64);
 }
 
@@ -214,11 +192,7 @@ void zs_begin_editing(zs_runner *runner, const zs_quadric *quadrics) {
     size_t vertices = work->mesh.vertex_count;
     size_t triangles = work->mesh.triangle_count;
     editing->quadrics = zs_reserve(runner, ZS_BLOCK_QUADRICS, vertices, sizeof(zs_quadric), 0);
-    editing->errors = zs_reserve(runner, ZS_BLOCK_ERRORS, triangles, sizeof(float), 0);
-    editing->distances = zs_reserve(runner, ZS_BLOCK_DISTANCES, triangles, sizeof(float), 0);
-    editing->owners = zs_reserve(runner, ZS_BLOCK_OWNERS, triangles, sizeof(unsigned), 0);
-    editing->missed = zs_reserve(runner, ZS_BLOCK_MISSED, triangles, sizeof(zs_u64), 0);
-    zs_fill(runner, editing->owners, 0xff, triangles * sizeof(unsigned));
+    editing->states = zs_reserve(runner, ZS_BLOCK_STATES, triangles, sizeof(zs_triangle_state), 0);
     if (quadrics) {
         zs_copy(runner, editing->quadrics, quadrics, vertices * sizeof *quadrics);
     } else {
@@ -229,9 +203,12 @@ void zs_begin_editing(zs_runner *runner, const zs_quadric *quadrics) {
 }
 
 void zs_decimate(zs_runner *runner) {
-    TRACE("begun\n");
     measure(runner, 0);
     repair(runner, ZS_GOAL_REFINE, 64 * (size_t)runner->work.mesh.triangle_count);
+    edit_at_vertices(runner, ZS_GOAL_SHARPEN, SIZE_MAX);
+
+    repair(runner, ZS_GOAL_REPAIR, 4 * (size_t)runner->work.mesh.triangle_count);
+
     edit_at_vertices(runner, ZS_GOAL_DECIMATE, 200);
 }
 
@@ -250,13 +227,9 @@ static void make_even(zs_runner *runner) {
 static void verify_samples(zs_runner *runner) {
     zs_remeshing *work = &runner->work;
     ZS_CLEAR_COUNTER(runner, missed);
-    zs_fill(runner, work->editing.missed, 0, work->mesh.triangle_count * sizeof(zs_u64));
+
     zs_run(runner, ZS_REMESH_VERIFY_SAMPLES,
            ((size_t)work->sample_count + ZS_SAMPLE_RUN - 1) / ZS_SAMPLE_RUN);
-    TRACE("samples: %g\n",
-          getenv("ZS_TRACE")
-              ? zs_bits_float(zs_read_counters(runner).missed >> 32) / runner->work.tolerance
-              : 0);
 }
 
 void zs_conform(zs_runner *runner) {
@@ -281,7 +254,16 @@ void zs_conform(zs_runner *runner) {
             measured = editing->round + 1;
         }
         verify_samples(runner);
-        if (cycle == CONFORMING_CYCLES || !repair(runner, ZS_GOAL_COVER, most_triangles)) {
+        if (cycle == CONFORMING_CYCLES) {
+            break;
+        }
+        bool covers = repair(runner, ZS_GOAL_COVER, most_triangles);
+        bool is_over = zs_bits_float(zs_read_counters(runner).farthest >> 32) > work->tolerance;
+        if (is_over && cycle % 3 == 0) {
+            edit_at_vertices(runner, ZS_GOAL_SHARPEN, SIZE_MAX);
+        } else if (is_over) {
+            repair(runner, ZS_GOAL_SUBDIVIDE, most_triangles);
+        } else if (!covers) {
             break;
         }
     }

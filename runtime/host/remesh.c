@@ -261,6 +261,7 @@ bool zs_field_remesh(zs_field *field, const zs_grid *grid, const zs_remesh_optio
         (float)fmin(fmax(options->tolerance, 4.0 * work->surface.rounding), 1e4 * grid->cell);
     work->edge = (float)options->edge;
     work->is_adaptive = options->adaptive;
+
     zs_mesh mesh = remesh(&state);
     state.summary.small_components = zs_read_counters(runner).small_components;
     state.summary.vertices = mesh.vertex_count;

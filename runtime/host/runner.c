@@ -1,12 +1,6 @@
 #include "host/runner.h"
 
 #include <float.h>
-#include <stdio.h> // TRACE
-#include <stdlib.h> // TRACE
-static double spent[99], items[99], calls[99]; // TRACE
-#define ZS_ROW(ID, function, step) #ID, // TRACE
-static const char *names[99] = {ZS_REMESH_PASSES(ZS_ROW) "scan", "reserve", "release", "read"}; // TRACE
-static void tick(zs_runner *r, int pass, double start, size_t n) { if (getenv("ZS_PROFILE") && !r->failed) { char c; if (pass <= ZS_REMESH_PASS_COUNT) { r->methods->copy(r, &c, r->work.counters, 1); } spent[pass] += zs_milliseconds() - start; items[pass] += n; calls[pass]++; } } // TRACE
 
 static void describe_surface(zs_surface *surface, const zs_grid *grid) {
     zs_box caps = zs_grid_caps(grid);
@@ -21,9 +15,10 @@ static void describe_surface(zs_surface *surface, const zs_grid *grid) {
     surface->per_cell = 1 / grid->cell;
 }
 
-void zs_runner_open(zs_runner *runner, zs_field *field, const zs_grid *grid, const zs_progress *progress,
-                    zs_error *error) {
-    *runner = (zs_runner){field->backend->methods->runner, field, .progress = progress, .stage = "meshing", .error = error};
+void zs_runner_open(zs_runner *runner, zs_field *field, const zs_grid *grid,
+                    const zs_progress *progress, zs_error *error) {
+    *runner = (zs_runner){field->backend->methods->runner, field, .progress = progress,
+                          .stage = "meshing", .error = error};
     runner->work.cell = grid->cell;
     describe_surface(&runner->work.surface, grid);
     if (!zs_runner_check(runner, runner->methods->open(runner))) {
@@ -37,7 +32,6 @@ bool zs_runner_close(zs_runner *runner) {
     for (zs_remesh_block block = 0; block < ZS_OWN_BLOCKS; block++) {
         zs_release(runner, block);
     }
-    for (int i = 0; i < 99; i++) { if (spent[i] > 0 && spent[i] > atof(getenv("ZS_PROFILE"))) { fprintf(stderr, "  %-22s %8.2f ms %6.0f calls %10.0f items %7.1f ns\n", names[i], spent[i], calls[i], items[i], 1e6 * spent[i] / items[i]); } spent[i] = items[i] = calls[i] = 0; } // TRACE
     return runner->methods && runner->methods->close(runner) && !runner->failed;
 }
 
@@ -49,7 +43,8 @@ bool zs_runner_check(zs_runner *runner, bool ok) {
 void zs_runner_report(zs_runner *runner, const char *stage, double fraction) {
     runner->stage = stage;
     runner->fraction = fraction;
-    runner->failed = runner->failed || !zs_progress_report(runner->progress, stage, fraction, runner->error);
+    runner->failed =
+        runner->failed || !zs_progress_report(runner->progress, stage, fraction, runner->error);
 }
 
 static void note_memory(zs_runner *runner) {
@@ -58,7 +53,8 @@ static void note_memory(zs_runner *runner) {
     runner->most_bytes = held > runner->most_bytes ? held : runner->most_bytes;
 }
 
-void *zs_reserve(zs_runner *runner, zs_remesh_block block, size_t count, size_t item_size, size_t kept) {
+void *zs_reserve(zs_runner *runner, zs_remesh_block block, size_t count, size_t item_size,
+                 size_t kept) {
     // Half-edges are numbered four to a triangle, in 32 bits.
     if (runner->failed || !zs_runner_check(runner, zs_check_mesh_size(count, 0, runner->error))) {
         return NULL;
@@ -69,9 +65,7 @@ void *zs_reserve(zs_runner *runner, zs_remesh_block block, size_t count, size_t 
         size += runner->sizes[block] > 0 ? size / 4 : 0;
         runner->sizes[block] = size;
     }
-    double start = zs_milliseconds(); // TRACE
     void *bytes = runner->methods->reserve(runner, block, size, kept * item_size);
-    tick(runner, ZS_REMESH_PASS_COUNT + 1, start, 1); // TRACE
     zs_runner_check(runner, bytes != NULL);
     note_memory(runner);
     return bytes;
@@ -79,15 +73,14 @@ void *zs_reserve(zs_runner *runner, zs_remesh_block block, size_t count, size_t 
 
 void zs_release(zs_runner *runner, zs_remesh_block block) {
     if (runner->methods) {
-        double start = zs_milliseconds(); // TRACE
         runner->methods->release(runner, block);
-        tick(runner, ZS_REMESH_PASS_COUNT + 2, start, 1); // TRACE
         runner->sizes[block] = 0;
     }
 }
 
 void zs_fill(zs_runner *runner, void *bytes, unsigned char value, size_t size) {
-    runner->failed = runner->failed || (size > 0 && !runner->methods->fill(runner, bytes, value, size));
+    runner->failed =
+        runner->failed || (size > 0 && !runner->methods->fill(runner, bytes, value, size));
 }
 
 void zs_copy(zs_runner *runner, void *to, const void *from, size_t size) {
@@ -95,10 +88,8 @@ void zs_copy(zs_runner *runner, void *to, const void *from, size_t size) {
 }
 
 void zs_run(zs_runner *runner, zs_remesh_pass pass, size_t count) {
-    double start = zs_milliseconds(); // TRACE
     runner->failed = runner->failed || !zs_check_mesh_size(count, 0, runner->error) ||
                      (count > 0 && !runner->methods->run(runner, pass, (unsigned)count));
-    if (count) { tick(runner, pass, start, count); } // TRACE
 }
 
 zs_remesh_counters zs_read_counters(zs_runner *runner) {
@@ -118,9 +109,7 @@ void zs_scan(zs_runner *runner, size_t count) {
     zs_u64 *sums = zs_reserve(runner, ZS_BLOCK_SUMS, tiles + count, sizeof *sums, 0);
     if (!runner->failed) {
         runner->work.filter.sums = (zs_sums){.within_tile = sums + tiles, .before_tile = sums};
-        double start = zs_milliseconds(); // TRACE
         zs_runner_check(runner, runner->methods->scan(runner, (unsigned)count));
-        tick(runner, ZS_REMESH_PASS_COUNT, start, count); // TRACE
     }
 }
 
@@ -144,7 +133,8 @@ zs_hash_table zs_reserve_table(zs_runner *runner, zs_remesh_block block, size_t 
     size_t size = 2 * keys + 64;
     zs_u64 *slots = zs_reserve(runner, block, size, slot_bytes, 0);
     zs_fill(runner, slots, 0xff, size * slot_bytes);
-    return slots ? (zs_hash_table){slots, (unsigned *)(slots + size), (unsigned)size} : (zs_hash_table){0};
+    return slots ? (zs_hash_table){slots, (unsigned *)(slots + size), (unsigned)size}
+                 : (zs_hash_table){0};
 }
 
 size_t zs_cull(zs_runner *runner, zs_lattice grid) {

@@ -119,14 +119,24 @@ typedef struct zs_edit {
 // What a round of edits is for.
 enum zs_goal {
     ZS_GOAL_COARSEN,
+    ZS_GOAL_SHARPEN, // Collapses the edges of bad triangles, most of which bevel a crease.
     ZS_GOAL_DECIMATE,
     ZS_GOAL_SHORTEN, // Splits edges that are longer than was asked.
     ZS_GOAL_FLIP,
     ZS_GOAL_SMOOTH,
-    ZS_GOAL_REFINE, // Splits triangles that are far from a smooth surface.
+    ZS_GOAL_REFINE,    // Splits triangles that are far from a smooth surface.
+    ZS_GOAL_SUBDIVIDE, // Splits triangles that no repair has helped, even at a loss.
     ZS_GOAL_REPAIR,
     ZS_GOAL_COVER, // Brings the mesh to surface samples that it misses.
 };
+
+typedef struct zs_triangle_state {
+    float relative; // Its error, as a multiple of what it may have.
+    float distance; // From the surface, when it was last verified.
+    float penalty;  // If the relative error is over 1.
+    unsigned owner; // The chosen edit that would replace it, or ZS_NONE.
+    zs_u64 missed;  // Like the counter of that name, among the samples that it is the nearest to.
+} zs_triangle_state;
 
 typedef struct zs_editing {
     zs_edit *edits;
@@ -135,10 +145,7 @@ typedef struct zs_editing {
     const unsigned *listed;      // The edits that a pass is to measure, test or apply.
     zs_tangent_sample *tangents; // For each vertex, as it was loaded.
     zs_quadric *quadrics;        // For each vertex.
-    float *errors;               // For each triangle, relative to what it may have.
-    float *distances;            // For each triangle, as it was last verified.
-    unsigned *owners;            // For each triangle, the chosen edit that would replace it.
-    zs_u64 *missed;              // For each triangle, like the counter of that name.
+    zs_triangle_state *states;
     unsigned goal;
     unsigned round;
     unsigned since;    // The first round with this goal.
@@ -154,6 +161,7 @@ typedef struct zs_remeshing {
     float floor; // Vertices stay between these heights, so that no slab can cross another.
     float ceiling;
     unsigned is_adaptive;
+
     zs_remesh_counters *counters;
     zs_filter filter;
     zs_contouring contouring;

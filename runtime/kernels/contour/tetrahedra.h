@@ -54,41 +54,52 @@ ZS_INLINE void zs_edge_ends(const zs_remeshing *work, zs_grid_point name, zs_xyz
     }
 }
 
+// The field at a part of an edge, with the sign that makes the edge's ends positive.
+typedef struct zs_edge_sample {
+    float part;
+    float height;
+    float slope;
+} zs_edge_sample;
+
+ZS_INLINE zs_edge_sample zs_sample_edge(const zs_xyz ends[2], float sign, float part,
+                                        zs_reader reader) {
+    zs_xyz along = zs_xyz_subtract(ends[1], ends[0]);
+    zs_tangent_sample tangent = zs_sample_tangent(reader, zs_xyz_along(ends[0], along, part));
+    zs_edge_sample sample = {part, sign * tangent.distance,
+                             sign * zs_xyz_dot(tangent.normal, along)};
+    return sample;
+}
+
 // Searches an edge, whose ends are on the side that `sign` gives, for a point on the other side.
 // The distance along it has a valley there, whose floor is where the tangents of its slopes meet.
-// Returns the part of the edge at which it lies, or 0.
+// Other faces can hide the slopes from afar, so the edge is taken in short stretches. Returns the
+// part of the edge at which the point lies, or 0.
 ZS_INLINE float zs_find_sheet(const zs_remeshing *work, const zs_xyz ends[2], float sign,
                               zs_reader reader) {
     const float end_room = 1.0f / 64; // Keeps the halves of the tetrahedra from being flat.
-    zs_xyz along = zs_xyz_subtract(ends[1], ends[0]);
-    float parts[2] = {0, 1};
-    float heights[2] = {0, 0};
-    float slopes[2] = {0, 0};
-    ZS_ROLLED for (int step = 0; step < 6; step++) {
-        float part = (float)step;
-        if (step >= 2) {
-            part = (heights[1] - heights[0] + slopes[0] * parts[0] - slopes[1] * parts[1]) /
-                   (slopes[0] - slopes[1]);
-            if (!(part > parts[0] && part < parts[1] &&
-                  heights[0] + slopes[0] * (part - parts[0]) < -work->contouring.margin)) {
-                return 0;
+    float depth = -work->contouring.margin;
+    int stretches = (int)(zs_xyz_distance(ends[0], ends[1]) / work->cell) + 1;
+    zs_edge_sample next = zs_sample_edge(ends, sign, end_room, reader);
+    ZS_ROLLED for (int stretch = 1; stretch <= stretches && next.height >= depth; stretch++) {
+        zs_edge_sample down = next;
+        next = zs_sample_edge(ends, sign,
+                              zs_lesser((float)stretch / (float)stretches, 1 - end_room), reader);
+        zs_edge_sample up = next;
+        ZS_ROLLED for (int step = 0; step < 4 && down.slope < 0 && up.slope > 0; step++) {
+            float part = (up.height - down.height + down.slope * down.part - up.slope * up.part) /
+                         (down.slope - up.slope);
+            if (!(part > down.part && part < up.part &&
+                  down.height + down.slope * (part - down.part) < depth)) {
+                break;
             }
-            part = zs_clamped(part, end_room, 1 - end_room);
+            zs_edge_sample floor = zs_sample_edge(ends, sign, part, reader);
+            if (floor.height < depth) {
+                return part;
+            }
+            *(floor.slope < 0 ? &down : &up) = floor;
         }
-        zs_tangent_sample sample = zs_sample_tangent(reader, zs_xyz_along(ends[0], along, part));
-        float slope = sign * zs_xyz_dot(sample.normal, along);
-        int side = slope < 0 ? 0 : 1;
-        if (step >= 2 && sign * sample.distance < -work->contouring.margin) {
-            return part;
-        }
-        if (step < 2 && side != step) {
-            return 0;
-        }
-        parts[side] = part;
-        heights[side] = sign * sample.distance;
-        slopes[side] = slope;
     }
-    return 0;
+    return next.height < depth ? next.part : 0;
 }
 
 // Whether an edge's box touches a cube of 2 cells in which the field has a kink.

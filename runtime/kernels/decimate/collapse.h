@@ -48,7 +48,7 @@ ZS_CALLED bool zs_is_plausible(const zs_remeshing *work, const zs_edit *edit,
         if (!(shape.height > 0 && shape.height >= zs_lesser(thinnest, before.height / 2)) ||
             (work->edge > 0 && edit->kind != ZS_EDIT_SPLIT &&
              shape.longest > zs_greater(4 * work->edge / 3, before.longest)) ||
-            (edit->kind != ZS_EDIT_FLIP && work->editing.errors[side / 4] <= 1 &&
+            (edit->kind != ZS_EDIT_FLIP && work->editing.states[side / 4].relative <= 1 &&
              before.height > work->tolerance && zs_xyz_dot(shape.normal, before.normal) < 0)) {
             return false;
         }
@@ -88,10 +88,13 @@ ZS_INLINE bool zs_stands_for_edge(const zs_halfedge_mesh *mesh, unsigned edge) {
 ZS_INLINE float zs_collapse_cost(const zs_remeshing *work, unsigned edge) {
     const zs_halfedge_mesh *mesh = &work->mesh;
     float length = zs_edge_length(mesh, edge);
+    const zs_triangle_state *states = work->editing.states;
     if (!zs_stands_for_edge(mesh, edge) ||
+        (work->editing.goal == ZS_GOAL_SHARPEN && states[edge / 4].relative <= 1 &&
+         states[zs_twin(mesh, edge) / 4].relative <= 1) ||
         zs_has_flag(mesh, zs_destination(mesh, edge), ZS_VERTEX_LOCKED) ||
         zs_was_refused(mesh, edge, work->editing.since) ||
-        (work->edge > 0 && length > 0.8f * work->edge) ||
+        (work->edge > 0 && work->editing.goal == ZS_GOAL_DECIMATE && length > 0.8f * work->edge) ||
         (mesh->vertices[zs_origin(mesh, edge)].flags &
          mesh->vertices[zs_destination(mesh, edge)].flags & ZS_VERTEX_PINNED)) {
         return ZS_INFINITY;

@@ -15,29 +15,31 @@
 // A flat face is held this many times nearer than the tolerance.
 #define ZS_FLAT_STRICTNESS 64
 
+// Cosines between a triangle's normal and the surface's. A bevel can be as low as the second.
+#define ZS_TILTED 0.5f
+#define ZS_INVERTED (-0.3f)
+
 #define ZS_UNMEASURED (-1.0f)
 
 typedef struct zs_triangle_error {
     float relative;
     float distance;
     zs_xyz farthest; // The point of the triangle at that distance.
+    float penalty;
 } zs_triangle_error;
 
 ZS_INLINE float zs_allowed_distance(const zs_remeshing *work) {
     return work->tolerance * (work->editing.is_dense ? ZS_DENSE_SHARE : ZS_SPARSE_SHARE);
 }
 
-// A point's distance from the surface. Dense samples follow the gradient all the way there, and
-// sparse ones trust its first order. Failing that, the field may jump nearby.
-ZS_CALLED float zs_point_error(const zs_remeshing *work, zs_reader reader, zs_xyz point,
-                               zs_tangent_sample sample, zs_triangle_shape shape) {
+// Follows the gradient to the surface, if samples are dense. Failing that, the field may jump
+// nearby.
+ZS_CALLED float zs_search_surface(const zs_remeshing *work, zs_reader reader, zs_xyz point,
+                                  zs_tangent_sample sample, zs_triangle_shape shape) {
     float tolerance = work->tolerance;
     float distance = fabsf(sample.distance);
     bool is_dense = work->editing.is_dense;
     zs_xyz nearest = point;
-    if (distance <= tolerance && (!is_dense || distance <= zs_slack(work))) {
-        return distance;
-    }
     bool projects =
         is_dense && zs_project(reader, &nearest, sample, zs_slack(work), shape.longest + tolerance);
     distance = projects ? zs_xyz_distance(nearest, point) : distance;
@@ -58,21 +60,32 @@ ZS_CALLED float zs_point_error(const zs_remeshing *work, zs_reader reader, zs_xy
     return zs_greater(zs_lesser(distance, limit), 1.1f * tolerance);
 }
 
-// The gradient at the centre can mislead, where a hidden face meets the surface or the field jumps.
-// The field just over and under the triangle then decides.
-ZS_INLINE bool zs_faces_outwards(const zs_remeshing *work, zs_reader reader, zs_xyz centre,
-                                 zs_tangent_sample sample, zs_xyz normal) {
-    const float least_cosine = 0.5f;
-    if (zs_xyz_dot(sample.normal, normal) > least_cosine) {
-        return true;
+// A point's distance from the surface. Sparse samples trust the first order within the tolerance.
+ZS_INLINE float zs_point_error(const zs_remeshing *work, zs_reader reader, zs_xyz point,
+                               zs_tangent_sample sample, zs_triangle_shape shape) {
+    float trusted = work->editing.is_dense ? zs_slack(work) : work->tolerance;
+    return fabsf(sample.distance) <= trusted
+               ? fabsf(sample.distance)
+               : zs_search_surface(work, reader, point, sample, shape);
+}
+
+// How well a triangle faces outwards, as a cosine. The gradient at its centre can mislead, where a
+// hidden face meets the surface or the field jumps, so the field over and under it has a say.
+ZS_INLINE float zs_facing_of(const zs_remeshing *work, zs_reader reader, zs_xyz centre,
+                             zs_tangent_sample sample, zs_xyz normal) {
+    float cosine = zs_xyz_dot(sample.normal, normal);
+    if (cosine > ZS_TILTED) {
+        return cosine;
     }
     float step = zs_lesser(fabsf(sample.distance) + 0.25f * work->tolerance, work->tolerance);
     zs_tangent_sample over = zs_sample_tangent(reader, zs_xyz_along(centre, normal, step));
     zs_tangent_sample under = zs_sample_tangent(reader, zs_xyz_along(centre, normal, -step));
-    return over.distance >= 0 && under.distance < 0 &&
-           (zs_xyz_dot(over.normal, normal) > least_cosine ||
-            zs_xyz_dot(under.normal, normal) > least_cosine ||
-            over.distance - under.distance > 3 * step);
+    if (!(over.distance >= 0 && under.distance < 0)) {
+        return cosine;
+    }
+    return over.distance - under.distance > 3 * step
+               ? 1
+               : zs_greater(zs_xyz_dot(over.normal, normal), zs_xyz_dot(under.normal, normal));
 }
 
 // The point of the surface's crease that the edge from a to b stands for, between its triangles'
@@ -120,16 +133,18 @@ typedef struct zs_sampling {
     zs_triangle_shape shape;
     zs_xyz centre_normal;
     float distance;
-    float farthest[2];       // Its weights for the second and third corners.
+    float farthest[2]; // Its weights for the second and third corners.
+    unsigned count;
     unsigned parallel;       // Samples with the centre's normal,
     float parallel_distance; // and the greatest distance among those.
 } zs_sampling;
 
 // Returns the distance with its sign.
-ZS_CALLED float zs_take_sample(const zs_remeshing *work, zs_reader reader, zs_sampling *sampling,
-                               float u, float v) {
+ZS_INLINE float zs_take_sample(const zs_remeshing *work, zs_reader reader, zs_sampling *sampling,
+                               float u, float v, zs_tangent_sample *taken) {
     zs_xyz point = zs_triangle_point(sampling->corners, u, v);
-    zs_tangent_sample sample = zs_sample_tangent(reader, point);
+    zs_tangent_sample sample = *taken = zs_sample_tangent(reader, point);
+    sampling->count++;
     float distance = zs_point_error(work, reader, point, sample, sampling->shape);
     if (distance > sampling->distance) {
         sampling->distance = distance;
@@ -143,65 +158,100 @@ ZS_CALLED float zs_take_sample(const zs_remeshing *work, zs_reader reader, zs_sa
     return sample.distance < 0 ? -distance : distance;
 }
 
-// The corners, and two points of each edge. A cubic through an edge's four gives its middle.
-ZS_INLINE unsigned zs_sample_sparsely(const zs_remeshing *work, zs_reader reader,
-                                      zs_sampling *sampling, float limit) {
-    float thirds[3] = {0, 0, 0};
-    float ends[3] = {0, 0, 0};
-    ZS_ROLLED for (unsigned i = 0; i < 9 && sampling->distance <= limit; i++) {
-        unsigned side = i % 3;
-        float weights[3] = {0, 0, 0};
-        float part = i < 3 ? 1.0f / 3 : i < 6 ? 2.0f / 3 : 0;
-        weights[side] = 1 - part;
-        weights[(side + 1) % 3] = part;
-        (i < 6 ? thirds : ends)[side] +=
-            zs_take_sample(work, reader, sampling, weights[1], weights[2]);
+// How far a corner is from the face that its triangle lies on. On a crease the field tells only of
+// the nearer face, so it is read a little way in, and its tangent plane is followed back.
+ZS_CALLED float zs_corner_offset(const zs_remeshing *work, zs_reader reader, zs_sampling *sampling,
+                                 unsigned corner) {
+    float part = zs_lesser(1.5f * work->tolerance / sampling->shape.height, 0.08f);
+    float weights[3] = {part, part, part};
+    weights[corner] = 1 - 2 * part;
+    zs_tangent_sample sample;
+    float distance = zs_take_sample(work, reader, sampling, weights[1], weights[2], &sample);
+    if (zs_xyz_dot(sample.normal, sampling->shape.normal) > 0.9f &&
+        fabsf(sample.distance) < 2 * fabsf(distance) + work->tolerance) {
+        zs_xyz point = zs_triangle_point(sampling->corners, weights[1], weights[2]);
+        return distance +
+               zs_xyz_dot(sample.normal, zs_xyz_subtract(sampling->corners[corner], point));
     }
-    for (unsigned side = 0; side < 3 && sampling->distance <= limit; side++) {
-        float middle = fabsf(9 * thirds[side] - ends[side] - ends[(side + 1) % 3]) / 16;
+    return zs_take_sample(work, reader, sampling, corner == 1, corner == 2, &sample);
+}
+
+// Two points of each edge. A cubic through those and the corners' offsets gives its middle.
+ZS_INLINE void zs_sample_sparsely(const zs_remeshing *work, zs_reader reader, zs_sampling *sampling,
+                                  const float offsets[3], float limit) {
+    ZS_ROLLED for (unsigned side = 0; side < 3 && sampling->distance <= limit; side++) {
+        unsigned next = (side + 1) % 3;
+        float thirds = 0;
+        float weights[3] = {0, 0, 0};
+        ZS_ROLLED for (int i = 1; i <= 2; i++) {
+            zs_tangent_sample sample;
+            weights[next] = (float)i / 3;
+            weights[side] = 1 - weights[next];
+            thirds += zs_take_sample(work, reader, sampling, weights[1], weights[2], &sample);
+        }
+        float middle = fabsf(9 * thirds - offsets[side] - offsets[next]) / 16;
         if (middle > sampling->distance) {
             sampling->distance = middle;
             sampling->farthest[0] = side < 2 ? 0.5f : 0;
             sampling->farthest[1] = side > 0 ? 0.5f : 0;
         }
     }
-    return 10;
 }
 
-// A grid of samples, and then a pattern search around the farthest.
-ZS_INLINE unsigned zs_sample_densely(const zs_remeshing *work, zs_reader reader,
-                                     zs_sampling *sampling, float limit) {
-    int steps = 2 * (int)zs_clamped(sampling->shape.longest / (8 * work->cell), 2, 6);
+// Samples a point, and goes on in ever smaller steps while its tangent plane shows that the
+// distance could pass the greatest so far before the next sample, `spacing` away.
+ZS_INLINE void zs_climb(const zs_remeshing *work, zs_reader reader, zs_sampling *sampling, float u,
+                        float v, float spacing) {
+    zs_xyz along_u = zs_xyz_subtract(sampling->corners[1], sampling->corners[0]);
+    zs_xyz along_v = zs_xyz_subtract(sampling->corners[2], sampling->corners[0]);
+    bool rises = true;
+    ZS_ROLLED for (int level = 0; level < 5 && rises; level++) {
+        zs_tangent_sample sample;
+        float distance = zs_take_sample(work, reader, sampling, u, v, &sample);
+        float best = zs_greater(sampling->distance, zs_allowed_distance(work));
+        float from_u = u;
+        float from_v = v;
+        spacing /= 2;
+        rises = false;
+        for (int i = 0; i < 6; i++) {
+            float step = i % 2 ? spacing : -spacing;
+            float du = i / 2 == 1 ? 0 : step;
+            float dv = i / 2 == 0 ? 0 : i / 2 == 1 ? step : -step;
+            float foreseen = fabsf(distance + du * zs_xyz_dot(sample.normal, along_u) +
+                                   dv * zs_xyz_dot(sample.normal, along_v));
+            if (foreseen > best && from_u + du > -1e-6f && from_v + dv > -1e-6f &&
+                from_u + du + from_v + dv < 1 + 1e-6f) {
+                best = foreseen;
+                u = from_u + du;
+                v = from_v + dv;
+                rises = true;
+            }
+        }
+    }
+}
+
+ZS_INLINE void zs_sample_densely(const zs_remeshing *work, zs_reader reader, zs_sampling *sampling,
+                                 float limit) {
+    int steps = 2 * (int)zs_clamped(sampling->shape.longest / (40 * work->tolerance), 2, 6);
     float spacing = 1 / (float)steps;
-    unsigned count = 1;
     ZS_ROLLED for (int i = 0; i < (steps + 1) * (steps + 1) && sampling->distance <= limit; i++) {
         int u = i % (steps + 1);
         int v = i / (steps + 1);
         if (u + v <= steps) {
-            zs_take_sample(work, reader, sampling, (float)u * spacing, (float)v * spacing);
-            count++;
+            zs_climb(work, reader, sampling, (float)u * spacing, (float)v * spacing, spacing);
         }
     }
-    unsigned parallel = sampling->parallel;
-    ZS_ROLLED for (int level = 0; level < 4 && sampling->distance <= limit; level++) {
-        // A finer level can gain a quarter of what the one before could.
-        if (sampling->distance < work->tolerance * (1 - 0.6f / (float)(1 << level))) {
-            break;
-        }
-        float u = sampling->farthest[0];
-        float v = sampling->farthest[1];
-        spacing /= 2;
-        ZS_ROLLED for (int i = 0; i < 6; i++) {
-            float step = i % 2 ? spacing : -spacing;
-            float next_u = u + (i / 2 == 1 ? 0 : step);
-            float next_v = v + (i / 2 == 0 ? 0 : i / 2 == 1 ? step : -step);
-            if (next_u > -1e-6f && next_v > -1e-6f && next_u + next_v < 1 + 1e-6f) {
-                zs_take_sample(work, reader, sampling, next_u, next_v);
-            }
-        }
-    }
-    sampling->parallel = parallel;
-    return count;
+}
+
+// What a triangle that is over its limit costs. It grows with the square of the error, so that
+// repairs spread an error out, and slowly with size, so that they do not merely shrink it away. The
+// faults that further repairs would find hardest cost most.
+ZS_INLINE float zs_penalty_of(const zs_remeshing *work, zs_triangle_shape shape, float relative,
+                              bool has_stray_corner, bool is_inverted) {
+    float size = shape.longest / work->tolerance * (shape.height / work->tolerance + 1);
+    float excess = relative - 0.75f;
+    float weight = (has_stray_corner ? 4.0f : 1.0f) * (is_inverted ? 31.0f : 1.0f);
+    return relative <= 1 ? 0 : weight * sqrtf(size) * excess * excess;
 }
 
 // `across` has the far corner of the triangle beyond each side. Sampling may stop once the relative
@@ -209,52 +259,55 @@ ZS_INLINE unsigned zs_sample_densely(const zs_remeshing *work, zs_reader reader,
 ZS_CALLED zs_triangle_error zs_measure_triangle(const zs_remeshing *work, zs_reader reader,
                                                 const zs_xyz corners[3], const zs_xyz across[3],
                                                 float limit) {
-    const float wrong_way = 3;     // The relative error of a triangle that faces inwards,
-    const float off_plane = 1.25f; // and the most that leaving a flat face's plane counts for.
+    const float blemish = 1.25f; // The relative error for being tilted, or off a flat face's plane.
     float allowed = zs_allowed_distance(work);
     zs_triangle_shape shape = zs_shape_of(corners[0], corners[1], corners[2]);
     zs_xyz centre = zs_triangle_point(corners, 1.0f / 3, 1.0f / 3);
     zs_tangent_sample middle = zs_sample_tangent(reader, centre);
     float distance = zs_point_error(work, reader, centre, middle, shape);
-    zs_triangle_error error = {distance / allowed, distance, centre};
-    if (error.relative <= limit && !zs_faces_outwards(work, reader, centre, middle, shape.normal)) {
-        error.relative = zs_greater(error.relative, wrong_way);
+    float facing =
+        distance <= limit * allowed ? zs_facing_of(work, reader, centre, middle, shape.normal) : 1;
+    float relative = zs_greater(distance / allowed, facing > ZS_TILTED     ? 0
+                                                    : facing > ZS_INVERTED ? blemish
+                                                                           : 2 * blemish);
+    zs_sampling sampling = {corners, shape, middle.normal, distance, {1.0f / 3, 1.0f / 3},
+                            1,       1,     distance};
+    float offsets[3] = {0, 0, 0};
+    bool has_stray_corner = false;
+    ZS_ROLLED for (unsigned corner = 0; corner < 3 && relative <= limit; corner++) {
+        offsets[corner] = zs_corner_offset(work, reader, &sampling, corner);
+        relative = zs_greater(fabsf(offsets[corner]) / allowed, relative);
+        has_stray_corner |= fabsf(offsets[corner]) > allowed;
     }
-    if (error.relative > limit) {
-        return error;
+    if (relative <= limit && work->editing.is_dense) {
+        zs_sample_densely(work, reader, &sampling, limit * allowed);
+    } else if (relative <= limit) {
+        zs_sample_sparsely(work, reader, &sampling, offsets, limit * allowed);
     }
-    zs_sampling sampling = {corners, shape,   middle.normal, distance, {1.0f / 3, 1.0f / 3},
-                            1,       distance};
-    unsigned count = work->editing.is_dense
-                         ? zs_sample_densely(work, reader, &sampling, limit * allowed)
-                         : zs_sample_sparsely(work, reader, &sampling, limit * allowed);
-    error.distance = sampling.distance;
-    error.farthest = zs_triangle_point(corners, sampling.farthest[0], sampling.farthest[1]);
-    ZS_ROLLED for (unsigned side = 0; side < 3 && error.distance <= limit * allowed; side++) {
+    zs_triangle_error error = {
+        0, sampling.distance,
+        zs_triangle_point(corners, sampling.farthest[0], sampling.farthest[1]), 0};
+    ZS_ROLLED for (unsigned side = 0;
+                   side < 3 && zs_greater(error.distance / allowed, relative) <= limit; side++) {
         float missed = zs_crease_error(work, reader, corners, side, shape.normal, across[side]);
         if (missed > error.distance) {
             error.distance = missed;
             error.farthest = zs_xyz_between(corners[side], corners[(side + 1) % 3], 0.5f);
         }
     }
-    error.relative = zs_greater(error.distance / allowed, error.relative);
-    if (2 * sampling.parallel >= count) {
+    if (2 * sampling.parallel >= sampling.count) {
         float flat = zs_greater(work->tolerance / ZS_FLAT_STRICTNESS, 4 * work->surface.rounding);
-        error.relative =
-            zs_greater(zs_lesser(sampling.parallel_distance / flat, off_plane), error.relative);
+        relative = zs_greater(zs_lesser(sampling.parallel_distance / flat, blemish), relative);
     }
+    error.relative = zs_greater(error.distance / allowed, relative);
+    error.penalty =
+        zs_penalty_of(work, shape, error.relative, has_stray_corner, facing <= ZS_INVERTED);
     return error;
 }
 
-// What a triangle that is over its limit costs, as an integer so that sums do not depend on their
-// order. It grows with the area, so that splitting a bad triangle helps only if the halves are
-// better, and with the length, so that a sliver is not free.
-ZS_INLINE zs_u64 zs_penalty_of(const zs_remeshing *work, zs_triangle_shape shape, float relative) {
-    if (relative <= 1) {
-        return 0;
-    }
-    float size = shape.longest / work->tolerance * (shape.height / work->tolerance + 1);
-    return (zs_u64)zs_lesser(64 * size * (relative - 0.75f), 1e16f) + 1;
+// Sums of integers do not depend on their order.
+ZS_INLINE zs_u64 zs_whole_penalty(float penalty) {
+    return penalty > 0 ? (zs_u64)zs_lesser(1024 * penalty, 1e16f) + 1 : 0;
 }
 
 #endif

@@ -21,13 +21,14 @@ enum zs_placement {
 #define ZS_REFINE_CANDIDATES 1
 
 ZS_INLINE unsigned zs_candidates_for(unsigned goal) {
-    return goal == ZS_GOAL_REPAIR  ? ZS_REPAIR_CANDIDATES
-           : goal == ZS_GOAL_COVER ? ZS_COVER_CANDIDATES
-                                   : ZS_REFINE_CANDIDATES;
+    return goal == ZS_GOAL_REPAIR      ? ZS_REPAIR_CANDIDATES
+           : goal == ZS_GOAL_COVER     ? ZS_COVER_CANDIDATES
+           : goal == ZS_GOAL_SUBDIVIDE ? 2
+                                       : ZS_REFINE_CANDIDATES;
 }
 
 ZS_INLINE float zs_missed_distance(const zs_remeshing *work, unsigned triangle) {
-    return zs_bits_float((unsigned)(work->editing.missed[triangle] >> 32));
+    return zs_bits_float((unsigned)(work->editing.states[triangle].missed >> 32));
 }
 
 // A triangle is tried again only once something around it has changed.
@@ -35,10 +36,12 @@ ZS_INLINE void zs_flag_faulty(const zs_remeshing *work, unsigned triangle) {
     const zs_halfedge_mesh *mesh = &work->mesh;
     const zs_editing *editing = &work->editing;
     const zs_triangle *own = &mesh->triangles[triangle];
+    const zs_triangle_state *state = &editing->states[triangle];
     bool is_faulty = zs_triangle_exists(mesh, triangle) &&
-                     (editing->goal == ZS_GOAL_COVER
-                          ? editing->missed[triangle] != 0
-                          : editing->errors[triangle] > (editing->goal == ZS_GOAL_REFINE ? 2 : 1));
+                     (editing->goal == ZS_GOAL_COVER ? state->missed != 0
+                      : editing->goal == ZS_GOAL_SUBDIVIDE
+                          ? state->relative > 1 && state->distance > zs_allowed_distance(work)
+                          : state->relative > (editing->goal == ZS_GOAL_REFINE ? 2 : 1));
     bool is_new = own->tried < editing->since;
     for (unsigned corner = 0; is_faulty && corner < 3; corner++) {
         const zs_vertex *vertex = &mesh->vertices[own->origins[corner]];
@@ -116,9 +119,9 @@ ZS_CALLED void zs_propose_repair(const zs_remeshing *work, unsigned item, zs_rea
     unsigned goal = work->editing.goal;
     unsigned triangle = work->editing.items[item / zs_candidates_for(goal)];
     unsigned which = item % zs_candidates_for(goal);
-    unsigned row = goal == ZS_GOAL_REFINE ? 7 : which / 3;
+    unsigned row = goal < ZS_GOAL_REPAIR ? (which ? 1 : 7) : which / 3;
     unsigned edge =
-        goal == ZS_GOAL_REFINE ? zs_longest_edge(mesh, triangle) : 4 * triangle + which % 3;
+        goal < ZS_GOAL_REPAIR ? zs_longest_edge(mesh, triangle) : 4 * triangle + which % 3;
     zs_edit edit = zs_candidate(work, kinds[row], edge, zs_first_apex(mesh, kinds[row], edge), 0);
     if (which == 0) {
         mesh->triangles[triangle].tried = (unsigned short)work->editing.round;
@@ -132,7 +135,7 @@ ZS_CALLED void zs_propose_repair(const zs_remeshing *work, unsigned item, zs_rea
                     zs_keeps_topology(mesh, edit.kind, edge, &cavity) &&
                     (goal != ZS_GOAL_REFINE || zs_lies_on_one_face(work, reader, triangle));
     if (is_valid && goal == ZS_GOAL_COVER) {
-        edit.apex = work->samples[(unsigned)work->editing.missed[triangle]];
+        edit.apex = work->samples[(unsigned)work->editing.states[triangle].missed];
         edit.pins = 1;
     } else if (is_valid) {
         zs_place_apex(work, reader, &cavity, placements[row], &edit);

@@ -40,7 +40,7 @@ ZS_INLINE void zs_propose_edit(const zs_remeshing *work, unsigned item) {
         *edit = zs_no_edit(work);
     } else if (!zs_is_current(work, vertex)) {
         *edit = goal == ZS_GOAL_COARSEN    ? zs_propose_coarsening(work, vertex)
-                : goal == ZS_GOAL_DECIMATE ? zs_propose_collapse(work, vertex)
+                : goal <= ZS_GOAL_DECIMATE ? zs_propose_collapse(work, vertex)
                 : goal == ZS_GOAL_SHORTEN  ? zs_propose_shortening(work, vertex)
                 : goal == ZS_GOAL_FLIP     ? zs_propose_flip(work, vertex)
                                            : zs_propose_smoothing(work, vertex);
@@ -61,10 +61,9 @@ ZS_CALLED zs_allowance zs_allowance_of(const zs_remeshing *work, unsigned number
     zs_allowance old = {0, 1};
     for (unsigned place = 0; place < cavity->size + 2; place++) {
         unsigned triangle = zs_cavity_triangle(&work->mesh, edit, cavity, place);
-        if (triangle != ZS_NONE && editing->errors[triangle] > 1) {
-            old.penalty += zs_penalty_of(work, zs_shape_at(&work->mesh, 4 * triangle),
-                                         editing->errors[triangle]);
-            old.relative = zs_greater(editing->errors[triangle], old.relative);
+        if (triangle != ZS_NONE && editing->states[triangle].relative > 1) {
+            old.penalty += zs_whole_penalty(editing->states[triangle].penalty);
+            old.relative = zs_greater(editing->states[triangle].relative, old.relative);
         }
     }
     if (editing->goal == ZS_GOAL_COVER) {
@@ -72,8 +71,12 @@ ZS_CALLED zs_allowance zs_allowance_of(const zs_remeshing *work, unsigned number
         float missed = zs_missed_distance(work, editing->items[number / ZS_COVER_CANDIDATES]);
         old.penalty = ~(zs_u64)0 >> 1;
         old.relative = zs_greater(old.relative, zs_greater(missed / work->tolerance, 2.5f));
+    } else if (editing->goal == ZS_GOAL_SUBDIVIDE) {
+        old.penalty *= 4;
+        old.relative *= 1.5f;
     } else if (old.penalty > 0) {
         old.penalty -= editing->goal >= ZS_GOAL_REFINE ? old.penalty / 32 + 1 : 0;
+        old.penalty += editing->goal == ZS_GOAL_SHARPEN ? old.penalty / 4 : 0;
         old.relative *= 1.5f;
     }
     return old;
@@ -94,10 +97,10 @@ ZS_CALLED void zs_measure_fan(const zs_remeshing *work, unsigned item, zs_reader
         zs_facet facet = zs_fan_facet(mesh, edit, cavity.boundary[place], ZS_NONE);
         zs_xyz across[3];
         zs_fan_neighbours(mesh, edit, &cavity, place, across);
-        float relative =
-            zs_measure_triangle(work, reader, facet.corners, across, allowed.relative).relative;
-        zs_u64 penalty = zs_penalty_of(
-            work, zs_shape_of(facet.corners[0], facet.corners[1], facet.corners[2]), relative);
+        zs_triangle_error error =
+            zs_measure_triangle(work, reader, facet.corners, across, allowed.relative);
+        float relative = error.relative;
+        zs_u64 penalty = zs_whole_penalty(error.penalty);
         bool fails =
             !(relative <= allowed.relative) ||
             (penalty > 0 && zs_atomic_add(&edit->penalty, penalty) + penalty > allowed.penalty);
@@ -143,7 +146,7 @@ ZS_INLINE void zs_stake_cavity(const zs_remeshing *work, unsigned item) {
     for (unsigned place = 0; place < cavity.size + 2; place++) {
         unsigned triangle = zs_cavity_triangle(mesh, edit, &cavity, place);
         if (triangle != ZS_NONE) {
-            work->editing.owners[triangle] = number;
+            work->editing.states[triangle].owner = number;
             zs_bvh_grow(&work->bvh, triangle, box);
         }
     }
@@ -168,7 +171,7 @@ ZS_INLINE bool zs_crosses_triangle(const zs_remeshing *work, unsigned number, un
                                    const zs_facet *facet, unsigned triangle) {
     const zs_halfedge_mesh *mesh = &work->mesh;
     float clearance = work->surface.rounding;
-    unsigned owner = work->editing.owners[triangle];
+    unsigned owner = work->editing.states[triangle].owner;
     zs_facet other = zs_facet_of(&work->bvh, triangle);
     if (owner != number && zs_facets_cross(facet, &other, clearance)) {
         return true;
@@ -282,8 +285,8 @@ ZS_INLINE void zs_spread_boundary(const zs_remeshing *work, zs_cavity *cavity, u
         mesh->triangles[added] = moved;
         zs_join(mesh, 4 * added, zs_twin(mesh, side));
         zs_bvh_share_leaf(&work->bvh, kept, added);
-        work->editing.owners[added] = ZS_NONE;
-        work->editing.missed[added] = 0;
+        work->editing.states[added].owner = ZS_NONE;
+        work->editing.states[added].missed = 0;
         cavity->boundary[place] = 4 * added++;
     }
 }
@@ -339,8 +342,8 @@ ZS_CALLED void zs_apply_edit(const zs_remeshing *work, unsigned item) {
          place++) {
         unsigned triangle = zs_cavity_triangle(mesh, edit, &cavity, place);
         if (triangle != ZS_NONE) {
-            editing->owners[triangle] = ZS_NONE;
-            editing->missed[triangle] = 0;
+            editing->states[triangle].owner = ZS_NONE;
+            editing->states[triangle].missed = 0;
         }
     }
     if (edit->state == ZS_EDIT_REFUSED || edit->crosses) {
@@ -352,10 +355,12 @@ ZS_CALLED void zs_apply_edit(const zs_remeshing *work, unsigned item) {
                                             : zs_apply_fan(work, edit, &cavity, item);
     float greatest = zs_bits_float(~edit->lowest);
     for (unsigned place = 0; is_checked && place < cavity.size; place++) {
-        editing->errors[cavity.boundary[place] / 4] = greatest <= 1 ? greatest : ZS_UNMEASURED;
+        editing->states[cavity.boundary[place] / 4].relative =
+            greatest <= 1 ? greatest : ZS_UNMEASURED;
     }
 }
 
+// Measures a triangle of the mesh, and notes the result in its state.
 ZS_INLINE zs_triangle_error zs_measure_in_place(const zs_remeshing *work, zs_reader reader,
                                                 unsigned triangle) {
     zs_xyz corners[3];
@@ -364,7 +369,10 @@ ZS_INLINE zs_triangle_error zs_measure_in_place(const zs_remeshing *work, zs_rea
     for (unsigned side = 0; side < 3; side++) {
         across[side] = zs_corner_across(&work->mesh, 4 * triangle + side);
     }
-    return zs_measure_triangle(work, reader, corners, across, ZS_INFINITY);
+    zs_triangle_error error = zs_measure_triangle(work, reader, corners, across, ZS_INFINITY);
+    zs_triangle_state state = {error.relative, error.distance, error.penalty, ZS_NONE, 0};
+    work->editing.states[triangle] = state;
+    return error;
 }
 
 // Measures the triangles of a fan that had a bad one, and gives a fitted apex its quadric.
@@ -376,7 +384,7 @@ ZS_CALLED void zs_finish_edit(const zs_remeshing *work, unsigned item, zs_reader
     }
     unsigned lane = item % ZS_FAN_LANES;
     if (lane == ZS_FAN_LANES - 1 && edit->kind != ZS_EDIT_FLIP &&
-        work->editing.goal != ZS_GOAL_DECIMATE) {
+        work->editing.goal > ZS_GOAL_DECIMATE) {
         work->editing.quadrics[edit->edge] = zs_fan_quadric(work, reader, edit->edge);
     }
     if (zs_bits_float(~edit->lowest) <= 1) {
@@ -384,8 +392,9 @@ ZS_CALLED void zs_finish_edit(const zs_remeshing *work, unsigned item, zs_reader
     }
     unsigned place = 0;
     ZS_EACH_OUTGOING(edge, mesh, mesh->vertices[edit->edge].outgoing) {
-        if (place++ % ZS_FAN_LANES == lane && work->editing.errors[edge / 4] == ZS_UNMEASURED) {
-            work->editing.errors[edge / 4] = zs_measure_in_place(work, reader, edge / 4).relative;
+        if (place++ % ZS_FAN_LANES == lane &&
+            work->editing.states[edge / 4].relative == ZS_UNMEASURED) {
+            zs_measure_in_place(work, reader, edge / 4);
         }
     }
 }

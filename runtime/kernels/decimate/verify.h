@@ -30,11 +30,11 @@ ZS_CALLED void zs_verify_triangle(const zs_remeshing *work, unsigned triangle, z
             mesh->vertices[mesh->triangles[triangle].origins[corner]].changed >= editing->since;
     }
     if (is_stale) {
-        zs_triangle_error error = zs_measure_in_place(work, reader, triangle);
-        editing->errors[triangle] = error.relative;
-        editing->distances[triangle] = error.distance;
+        zs_measure_in_place(work, reader, triangle);
     }
-    zs_raise_to(&work->counters->farthest, zs_distance_key(editing->distances[triangle], triangle));
+    editing->states[triangle].missed = 0;
+    zs_raise_to(&work->counters->farthest,
+                zs_distance_key(editing->states[triangle].distance, triangle));
 }
 
 // Finds the place of the greater of the two distances that the counters have.
@@ -105,7 +105,7 @@ ZS_CALLED void zs_verify_samples(const zs_remeshing *work, unsigned run) {
             zs_raise_to(&work->counters->missed, zs_distance_key(distance, sample));
         }
         if (distance > ZS_DENSE_SHARE * work->tolerance) {
-            zs_raise_to(&work->editing.missed[last], zs_distance_key(distance, sample));
+            zs_raise_to(&work->editing.states[last].missed, zs_distance_key(distance, sample));
         }
     }
 }
