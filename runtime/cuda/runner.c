@@ -60,15 +60,30 @@ static bool launch(zs_runner *runner, zs_fixed_kernel which, zs_launch shape) {
            zs_cuda_launch(cuda, &shape);
 }
 
+// As many as keep the GPU busy. Threads that go different ways in one warp take turns.
+static unsigned lanes_for(const zs_runner *runner, zs_remesh_pass pass, unsigned count) {
+    const uint64_t busy = (uint64_t)(runner->work.k[9] ? runner->work.k[9] : 1024) *
+                          cuda_of(runner)->gpu.multiprocessors;
+    unsigned shared = ZS_LANES_OF_PASS(pass);
+    unsigned most = pass < ZS_FIRST_GEOMETRY_PASS ? 1 : shared > 1 ? shared : ZS_WARP;
+    unsigned lanes = shared > 1 ? (runner->work.k[8] ? runner->work.k[8] : 4) : 1;
+    while (lanes < most && 2 * lanes * (uint64_t)count <= busy) {
+        lanes *= 2;
+    }
+    return lanes;
+}
+
 static bool run(zs_runner *runner, zs_remesh_pass pass, unsigned count) {
     zs_fixed_kernel kernel = pass >= ZS_FIRST_FIELD_PASS      ? ZS_KERNEL_REMESH_FIELD
                              : pass >= ZS_FIRST_GEOMETRY_PASS ? ZS_KERNEL_REMESH_GEOMETRY
                                                               : ZS_KERNEL_REMESH_LIGHT;
     unsigned number = pass;
-    return launch(runner, kernel,
-                  (zs_launch){.threads = ZS_THREADS,
-                              .blocks = ((uint64_t)count + ZS_THREADS - 1) / ZS_THREADS,
-                              .parameters = {&runner->work, &number, &count}});
+    runner->work.lanes = lanes_for(runner, pass, count);
+    return launch(
+        runner, kernel,
+        (zs_launch){.threads = ZS_THREADS,
+                    .blocks = ((uint64_t)count * runner->work.lanes + ZS_THREADS - 1) / ZS_THREADS,
+                    .parameters = {&runner->work, &number, &count}});
 }
 
 static bool scan(zs_runner *runner, unsigned count) {

@@ -41,10 +41,18 @@ static void reserve_growth(zs_runner *runner, size_t added) {
     zs_runner_check(runner, runner->failed || zs_check_mesh_size(0, 4 * room, runner->error));
 }
 
+// Lists the flagged ones of so many edits, which `numbers` gives unless it is NULL.
+static size_t list_candidates(zs_runner *runner, const unsigned *numbers, size_t count) {
+    zs_remeshing *work = &runner->work;
+    work->filter.source = numbers;
+    size_t candidates = zs_list(runner, count, ZS_BLOCK_CANDIDATES);
+    work->editing.candidates = work->editing.listed = work->filter.list;
+    return candidates;
+}
+
 // Lists an independent set of the candidates.
 static size_t choose(zs_runner *runner, size_t candidates) {
     zs_remeshing *work = &runner->work;
-    zs_reserve_flags(runner, candidates);
     for (int ballot = 0; ballot < BALLOTS; ballot++) {
         work->editing.ballot++;
         zs_run(runner, ZS_REMESH_CLAIM_CORE, candidates);
@@ -62,7 +70,7 @@ static void apply(zs_runner *runner, size_t chosen) {
     unsigned goal = work->editing.goal;
     size_t added = 0;
     zs_run(runner, ZS_REMESH_STAKE_CAVITY, chosen);
-    zs_run(runner, ZS_REMESH_TEST_FAN, chosen * ZS_FAN_LANES);
+    zs_run(runner, ZS_REMESH_TEST_FAN, chosen);
     if (goal == ZS_GOAL_SHORTEN || goal >= ZS_GOAL_REFINE) {
         zs_run(runner, ZS_REMESH_FLAG_SPLIT, chosen);
         added = zs_count_flags(runner, chosen);
@@ -71,7 +79,7 @@ static void apply(zs_runner *runner, size_t chosen) {
     zs_run(runner, ZS_REMESH_APPLY_EDIT, chosen);
     work->mesh.vertex_count += added;
     work->mesh.triangle_count += 2 * added;
-    zs_run(runner, ZS_REMESH_FINISH_EDIT, chosen * ZS_FAN_LANES);
+    zs_run(runner, ZS_REMESH_FINISH_EDIT, chosen);
     // By now about half of the boxes have grown, or their triangles have gone.
     work->bvh.edits += chosen;
     if (work->bvh.edits > work->bvh.starts[1] / 4) {
@@ -83,8 +91,8 @@ static size_t list_vertices(zs_runner *runner) {
     zs_remeshing *work = &runner->work;
     zs_reserve_flags(runner, work->mesh.vertex_count);
     zs_run(runner, ZS_REMESH_FLAG_VERTEX, work->mesh.vertex_count);
-    size_t count = zs_list(runner, work->mesh.vertex_count, ZS_BLOCK_CANDIDATES);
-    work->editing.candidates = work->filter.list;
+    size_t count = zs_list(runner, work->mesh.vertex_count, ZS_BLOCK_ITEMS);
+    work->editing.items = work->filter.list;
     return count;
 }
 
@@ -92,6 +100,7 @@ static void begin_goal(zs_runner *runner, enum zs_goal goal) {
     zs_editing *editing = &runner->work.editing;
     editing->goal = goal;
     editing->since = editing->round + 1;
+    editing->measures_first = goal >= ZS_GOAL_REFINE;
 }
 
 // Runs rounds in which each vertex may propose an edit, until under 1 in `sparsest` is chosen.
@@ -104,24 +113,27 @@ static void edit_at_vertices(zs_runner *runner, enum zs_goal goal, size_t sparse
     zs_fill(runner, editing->edits, 0, work->mesh.vertex_count * sizeof(zs_edit));
     size_t vertices = list_vertices(runner);
     size_t since_listing = 0;
-
+    size_t chosen = 0;
     for (int round = 0; round < MOST_ROUNDS; round++) {
         editing->round++;
+        unsigned refused = runner->counters.refused;
+        zs_reserve_flags(runner, vertices);
         zs_run(runner, ZS_REMESH_PROPOSE_EDIT, vertices);
-        size_t chosen = choose(runner, vertices);
-
-        if (goal == ZS_GOAL_COARSEN) {
-            zs_run(runner, ZS_REMESH_APPLY_EDIT, chosen);
-        } else if (chosen > 0) {
-            zs_run(runner, ZS_REMESH_FIT_CHOSEN,
-                   goal == ZS_GOAL_SHORTEN || goal == ZS_GOAL_SMOOTH ? chosen : 0);
-            zs_run(runner, ZS_REMESH_MEASURE_FAN, chosen * ZS_FAN_LANES);
-            apply(runner, chosen);
-        }
-        if (chosen <= vertices / sparsest) {
+        size_t candidates = list_candidates(runner, editing->items, vertices);
+        refused = runner->counters.refused - refused;
+        // Once most are refused, it takes fewer rounds to measure all candidates at once.
+        editing->measures_first |=
+            goal <= ZS_GOAL_DECIMATE && refused > chosen * (work->k[1] ? work->k[1] : 0.5);
+        zs_run(runner, ZS_REMESH_MEASURE_FAN, editing->measures_first ? candidates : 0);
+        since_listing += chosen - refused;
+        chosen = choose(runner, candidates);
+        zs_run(runner, ZS_REMESH_FIT_CHOSEN,
+               goal == ZS_GOAL_SHORTEN || goal == ZS_GOAL_SMOOTH ? chosen : 0);
+        zs_run(runner, ZS_REMESH_MEASURE_FAN, editing->measures_first ? 0 : chosen);
+        apply(runner, chosen);
+        if (chosen <= vertices / sparsest && candidates <= vertices / sparsest * 32) {
             break;
         }
-        since_listing += chosen;
         if (goal == ZS_GOAL_SHORTEN || (goal <= ZS_GOAL_DECIMATE && since_listing > vertices / 4)) {
             vertices = list_vertices(runner);
             since_listing = 0;
@@ -155,9 +167,8 @@ static bool repair(zs_runner *runner, enum zs_goal goal, size_t most_triangles) 
         editing->edits = zs_reserve(runner, ZS_BLOCK_EDITS, proposed, sizeof(zs_edit), 0);
         zs_reserve_flags(runner, proposed);
         zs_run(runner, ZS_REMESH_PROPOSE_REPAIR, proposed);
-        size_t candidates = zs_list(runner, proposed, ZS_BLOCK_CANDIDATES);
-        editing->candidates = editing->listed = work->filter.list;
-        zs_run(runner, ZS_REMESH_MEASURE_FAN, candidates * ZS_FAN_LANES);
+        size_t candidates = list_candidates(runner, NULL, proposed);
+        zs_run(runner, ZS_REMESH_MEASURE_FAN, candidates);
         zs_run(runner, ZS_REMESH_RANK_REPAIR, candidates);
         apply(runner, choose(runner, candidates));
     }
@@ -171,38 +182,41 @@ static void measure(zs_runner *runner, unsigned since) {
     zs_run(runner, ZS_REMESH_VERIFY_TRIANGLE, runner->work.mesh.triangle_count);
 }
 
-static void read_tangents(zs_runner *runner, enum zs_goal goal) {
-    zs_remeshing *work = &runner->work;
-    size_t vertices = work->mesh.vertex_count;
-    work->editing.goal = goal;
-    work->editing.tangents =
-        zs_reserve(runner, ZS_BLOCK_TANGENTS, vertices, sizeof(zs_tangent_sample), 0);
-    zs_run(runner, ZS_REMESH_READ_TANGENT, vertices);
-    zs_run(runner, ZS_REMESH_FIND_FLAT_VERTEX, vertices);
-}
-
-void zs_coarsen(zs_runner *runner) {
-    read_tangents(runner, ZS_GOAL_COARSEN);
-    edit_at_vertices(runner, ZS_GOAL_COARSEN, 64);
-}
-
-void zs_begin_editing(zs_runner *runner, const zs_quadric *quadrics) {
+void zs_coarsen(zs_runner *runner, int rounds) {
     zs_remeshing *work = &runner->work;
     zs_editing *editing = &work->editing;
-    size_t vertices = work->mesh.vertex_count;
-    size_t triangles = work->mesh.triangle_count;
-    editing->quadrics = zs_reserve(runner, ZS_BLOCK_QUADRICS, vertices, sizeof(zs_quadric), 0);
-    editing->states = zs_reserve(runner, ZS_BLOCK_STATES, triangles, sizeof(zs_triangle_state), 0);
-    if (quadrics) {
-        zs_copy(runner, editing->quadrics, quadrics, vertices * sizeof *quadrics);
-    } else {
-        read_tangents(runner, ZS_GOAL_DECIMATE);
-        zs_run(runner, ZS_REMESH_BEGIN_QUADRIC, vertices);
+    size_t all = work->mesh.vertex_count;
+    editing->tangents = zs_reserve(runner, ZS_BLOCK_TANGENTS, all, sizeof(zs_tangent_sample[2]), 0);
+    zs_run(runner, ZS_REMESH_READ_TANGENT, all);
+    zs_run(runner, ZS_REMESH_FIND_FLAT_VERTEX, all);
+    for (size_t before = SIZE_MAX, vertices;
+         (int)editing->round < rounds && (vertices = list_vertices(runner)) < before - before / 64;
+         before = vertices) {
+        for (int i = 0; i < 4; i++) {
+            editing->round++;
+            zs_run(runner, ZS_REMESH_CHOOSE_VERTEX, vertices);
+            zs_run(runner, ZS_REMESH_PLAN_COARSENING, vertices);
+            zs_run(runner, ZS_REMESH_APPLY_COARSENING, vertices);
+        }
     }
+    zs_pack_mesh(runner, &(zs_indexed_mesh){0}, ZS_BLOCK_POSITIONS, ZS_BLOCK_INDICES,
+                 ZS_REMESH_BLOCKS);
+    zs_quadric *quadrics =
+        zs_reserve(runner, ZS_BLOCK_QUADRICS, work->indexed.vertex_count, sizeof *quadrics, 0);
+    editing->quadrics = quadrics;
+    zs_run(runner, ZS_REMESH_BEGIN_QUADRIC, all);
+    zs_load_mesh(runner);
+    editing->quadrics = quadrics;
+}
+
+void zs_begin_editing(zs_runner *runner) {
+    zs_remeshing *work = &runner->work;
+    work->editing.states = zs_reserve(runner, ZS_BLOCK_STATES, work->mesh.triangle_count,
+                                      sizeof(zs_triangle_state), 0);
     zs_build_bvh(runner);
 }
 
-void zs_decimate(zs_runner *runner) {
+void zs_simplify(zs_runner *runner) {
     measure(runner, 0);
     repair(runner, ZS_GOAL_REFINE, 64 * (size_t)runner->work.mesh.triangle_count);
     edit_at_vertices(runner, ZS_GOAL_SHARPEN, SIZE_MAX);
@@ -232,19 +246,19 @@ static void verify_samples(zs_runner *runner) {
            ((size_t)work->sample_count + ZS_SAMPLE_RUN - 1) / ZS_SAMPLE_RUN);
 }
 
-void zs_conform(zs_runner *runner) {
+void zs_conform(zs_runner *runner, bool has_seams) {
     zs_remeshing *work = &runner->work;
     zs_editing *editing = &work->editing;
-    measure(runner, 0);
     // Where the field has detail without end, repairs would add triangles without end.
     size_t most_triangles = 4 * (size_t)work->mesh.triangle_count + 10000;
-    repair(runner, ZS_GOAL_REPAIR, most_triangles);
-    edit_at_vertices(runner, ZS_GOAL_DECIMATE, 1000);
+    if (has_seams) {
+        zs_simplify(runner);
+    }
     if (work->edge > 0) {
         make_even(runner);
         most_triangles += work->mesh.triangle_count;
     }
-    editing->is_dense = true;
+    editing->density = ZS_DENSE;
     unsigned measured = 0;
     for (int cycle = 0;; cycle++) {
         measure(runner, measured);
@@ -266,6 +280,10 @@ void zs_conform(zs_runner *runner) {
         } else if (!covers) {
             break;
         }
+    }
+    if (zs_bits_float(zs_read_counters(runner).farthest >> 32) > work->tolerance) {
+        editing->density = ZS_EXHAUSTIVE;
+        measure(runner, editing->round + 1);
     }
     zs_run(runner, ZS_REMESH_LOCATE_DEVIATION, 1);
 }

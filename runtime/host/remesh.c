@@ -5,8 +5,7 @@
 
 enum {
     // What a brick's share of the mesh takes to simplify, at its largest.
-    MARCHED_BRICK_BYTES = 16 << 10,
-    CONTOURED_BRICK_BYTES = 6 << 10,
+    BRICK_BYTES = 6 << 10,
     MAP_BRICKS_IN_BYTE = 2, // The map has bits and sums for culled bricks too.
     ROUGH_RESOLUTION = 256,
 };
@@ -42,7 +41,7 @@ static zs_lattice coarser_grid(const zs_grid *grid, int resolution) {
 
 static double slab_bytes(const remesher *state, double bricks, int layers) {
     zs_lattice whole = zs_lattice_of(&state->grid, 0, 0);
-    return bricks * (state->options->adaptive ? CONTOURED_BRICK_BYTES : MARCHED_BRICK_BYTES) +
+    return bricks * BRICK_BYTES +
            (double)zs_brick_number(&whole, 0, 0, layers) / MAP_BRICKS_IN_BYTE;
 }
 
@@ -61,21 +60,6 @@ static int guess_slab_layers(remesher *state) {
     return (int)fmax(1, fmin(layers, 2 * layers * (double)state->slab_bytes / bytes));
 }
 
-static void march(remesher *state, int first, int layers) {
-    zs_runner *runner = &state->runner;
-    zs_mesh_options options = {
-        .first_layer = first, .layer_count = layers, .progress = runner->progress};
-    zs_mesh_summary summary = {0};
-    runner->failed = runner->failed ||
-                     !zs_field_mesh(runner->field, &state->grid, &options, &summary, runner->error);
-    zs_mesh mesh = runner->field->backend->mesh;
-    runner->work.indexed = (zs_indexed_mesh){(zs_xyz *)mesh.positions, mesh.indices,
-                                             .vertex_count = (unsigned)mesh.vertex_count,
-                                             .triangle_count = (unsigned)mesh.triangle_count};
-    state->summary.clipped |= summary.clipped;
-    state->summary.mesh_ms += summary.mesh_ms;
-}
-
 // Makes the first mesh of as many layers from `first` as fit, up to `layers`, and returns how many.
 static int mesh_slab(remesher *state, int first, int layers) {
     zs_runner *runner = &state->runner;
@@ -84,15 +68,10 @@ static int mesh_slab(remesher *state, int first, int layers) {
         layers = (layers + 1) / 2;
         bricks = zs_cull(runner, zs_lattice_of(&state->grid, first, layers));
     }
-    if (state->options->adaptive) {
-        double start = zs_milliseconds();
-        zs_contour(runner, bricks);
-        state->summary.clipped |= zs_read_counters(runner).clipped != 0;
-        state->summary.mesh_ms += zs_milliseconds() - start;
-    } else {
-        march(state, first, layers);
-        zs_cull(runner, runner->work.surface.grid); // Marching cubes has had the map.
-    }
+    double start = zs_milliseconds();
+    zs_contour(runner, bricks);
+    state->summary.clipped |= zs_read_counters(runner).clipped != 0;
+    state->summary.mesh_ms += zs_milliseconds() - start;
     return layers;
 }
 
@@ -108,22 +87,17 @@ static void keep_samples(zs_runner *runner) {
 static void simplify_slab(remesher *state) {
     zs_runner *runner = &state->runner;
     zs_load_mesh(runner);
-    if (state->coarsens) {
-        zs_coarsen(runner);
-        zs_pack_mesh(runner, &(zs_indexed_mesh){0}, ZS_BLOCK_POSITIONS, ZS_BLOCK_INDICES,
-                     ZS_REMESH_BLOCKS);
-        zs_load_mesh(runner);
-    }
-    zs_begin_editing(runner, NULL);
-    // An adaptive contour answers for the small components that it drops.
-    if (runner->work.is_adaptive) {
+    zs_coarsen(runner, state->coarsens ? 400 : 0);
+    zs_begin_editing(runner);
+    // If specks are promised, the mesh answers for the small components that are dropped.
+    if (runner->work.keeps_specks) {
         keep_samples(runner);
     }
     zs_drop_small_components(runner);
-    if (!runner->work.is_adaptive) {
+    if (!runner->work.keeps_specks) {
         keep_samples(runner);
     }
-    zs_decimate(runner);
+    zs_simplify(runner);
 }
 
 // `height` is that of the slab's bottom.
@@ -181,13 +155,21 @@ static bool finish_whole(remesher *state) {
         }
         zs_cull(runner, coarser_grid(&state->grid, ROUGH_RESOLUTION));
     }
-    work->indexed = state->joined;
-    zs_load_mesh(runner);
-    if (zs_read_counters(runner).open_edges > 0) {
-        return zs_runner_check(runner, zs_fail(runner->error, "the slabs of the mesh do not meet"));
+    if (state->summary.slabs > 1) {
+        work->indexed = state->joined;
+        zs_load_mesh(runner);
+        if (zs_read_counters(runner).open_edges > 0) {
+            return zs_runner_check(runner,
+                                   zs_fail(runner->error, "the slabs of the mesh do not meet"));
+        }
+        size_t vertices = work->mesh.vertex_count;
+        work->editing.quadrics =
+            zs_reserve(runner, ZS_BLOCK_QUADRICS, vertices, sizeof(zs_quadric), 0);
+        zs_copy(runner, work->editing.quadrics, state->joined.quadrics,
+                vertices * sizeof(zs_quadric));
+        zs_begin_editing(runner);
     }
-    zs_begin_editing(runner, state->joined.quadrics);
-    zs_conform(runner);
+    zs_conform(runner, state->summary.slabs > 1);
     zs_build_bvh(runner);
     ZS_CLEAR_COUNTER(runner, crossings);
     zs_run(runner, ZS_REMESH_COUNT_CROSSING, work->bvh.starts[1]);
@@ -247,7 +229,7 @@ bool zs_field_remesh(zs_field *field, const zs_grid *grid, const zs_remesh_optio
     }
     size_t limit = options->memory_limit;
     remesher state = {.options = options,
-                      .grid = options->adaptive ? zs_grid_for_contour(grid) : *grid,
+                      .grid = zs_grid_for_contour(grid),
                       .slab_bytes =
                           limit && limit / 2 < MOST_SLAB_BYTES ? limit / 2 : MOST_SLAB_BYTES};
     zs_runner *runner = &state.runner;
@@ -260,7 +242,7 @@ bool zs_field_remesh(zs_field *field, const zs_grid *grid, const zs_remesh_optio
     work->tolerance =
         (float)fmin(fmax(options->tolerance, 4.0 * work->surface.rounding), 1e4 * grid->cell);
     work->edge = (float)options->edge;
-    work->is_adaptive = options->adaptive;
+    work->keeps_specks = options->keeps_specks;
 
     zs_mesh mesh = remesh(&state);
     state.summary.small_components = zs_read_counters(runner).small_components;

@@ -96,7 +96,8 @@ zs_remesh_counters zs_read_counters(zs_runner *runner) {
     zs_remesh_counters counters = {0};
     zs_copy(runner, &counters, runner->work.counters, sizeof counters);
     zs_runner_report(runner, runner->stage, runner->fraction);
-    return runner->failed ? (zs_remesh_counters){0} : counters;
+    runner->counters = runner->failed ? (zs_remesh_counters){0} : counters;
+    return runner->counters;
 }
 
 void zs_reserve_flags(zs_runner *runner, size_t count) {

@@ -19,6 +19,7 @@ typedef struct zs_runner {
     double fraction;
     zs_error *error;
     bool failed;
+    zs_remesh_counters counters; // As they were last read.
     size_t sizes[ZS_OWN_BLOCKS]; // What each block is known to hold.
     size_t most_bytes;           // That the back end has held.
 } zs_runner;

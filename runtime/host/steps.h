@@ -32,18 +32,18 @@ void zs_drop_small_components(zs_runner *runner);
 
 // editing.c
 
-// Thins the smooth parts of a mesh that has just been loaded.
-void zs_coarsen(zs_runner *runner);
+// Thins a contour that has just been loaded, unless `rounds` is 0, and loads what is left, with
+// its quadrics.
+void zs_coarsen(zs_runner *runner, int rounds);
 
-// Readies a mesh that has just been loaded for the calls below. Without `quadrics` to copy, the
-// vertices' own tangent planes are taken.
-void zs_begin_editing(zs_runner *runner, const zs_quadric *quadrics);
+// Readies a mesh that has just been loaded, with its quadrics, for the calls below.
+void zs_begin_editing(zs_runner *runner);
 
-// Collapses what can be, after refining where the grid was too coarse.
-void zs_decimate(zs_runner *runner);
+// Refines where the grid was too coarse, sharpens, and collapses what can be.
+void zs_simplify(zs_runner *runner);
 
 // Brings a closed mesh within the tolerance both ways, as far as that can be done. The counters
 // then tell how far it is from the surface, and where.
-void zs_conform(zs_runner *runner);
+void zs_conform(zs_runner *runner, bool has_seams);
 
 #endif

@@ -28,6 +28,9 @@
     X(SCATTER_BY_DIGIT, zs_scatter_by_digit, 512)                                                  \
     X(BOUND_NODE, zs_bound_node, 16384)                                                            \
     X(FIND_FLAT_VERTEX, zs_find_flat_vertex, 16384)                                                \
+    X(CHOOSE_VERTEX, zs_choose_vertex, 16384)                                                      \
+    X(APPLY_COARSENING, zs_apply_coarsening, 16384)                                                \
+    X(KEEP_SAMPLE, zs_keep_sample, 65536)                                                          \
     X(CLAIM_CORE, zs_claim_core, 16384)                                                            \
     X(CHOOSE_EDIT, zs_choose_edit, 8192)                                                           \
     X(FLAG_FAULTY, zs_flag_faulty, 32768)                                                          \
@@ -46,7 +49,7 @@
     X(PROPOSE_EDIT, zs_propose_edit, 1024)                                                         \
     X(RANK_REPAIR, zs_rank_repair, 4096)                                                           \
     X(STAKE_CAVITY, zs_stake_cavity, 2048)                                                         \
-    X(TEST_FAN, zs_test_fan, 256)                                                                  \
+    X(TEST_FAN, zs_test_fan, 32)                                                                   \
     X(APPLY_EDIT, zs_apply_edit, 2048)                                                             \
     X(VERIFY_SAMPLES, zs_verify_samples, 128)
 
@@ -55,11 +58,11 @@
     X(FIND_PIERCED_EDGES, zs_find_pierced_edges, 256)                                              \
     X(PLACE_CONTOUR_VERTEX, zs_place_contour_vertex, 1024)                                         \
     X(READ_TANGENT, zs_read_tangent, 2048)                                                         \
-    X(KEEP_SAMPLE, zs_keep_sample, 2048)                                                           \
+    X(PLAN_COARSENING, zs_plan_coarsening, 8192)                                                   \
     X(FIT_CHOSEN, zs_fit_chosen, 128)                                                              \
     X(PROPOSE_REPAIR, zs_propose_repair, 128)                                                      \
-    X(MEASURE_FAN, zs_measure_fan, 256)                                                            \
-    X(FINISH_EDIT, zs_finish_edit, 1024)                                                           \
+    X(MEASURE_FAN, zs_measure_fan, 32)                                                             \
+    X(FINISH_EDIT, zs_finish_edit, 128)                                                            \
     X(VERIFY_TRIANGLE, zs_verify_triangle, 256)                                                    \
     X(LOCATE_DEVIATION, zs_locate_deviation, 1)                                                    \
     X(PACK_NORMAL, zs_pack_normal, 1024)
@@ -75,5 +78,12 @@ typedef enum zs_remesh_pass {
 
 #define ZS_FIRST_GEOMETRY_PASS ZS_REMESH_ACTIVATE_WANTED
 #define ZS_FIRST_FIELD_PASS ZS_REMESH_FIND_PIERCED_EDGES
+
+// The most lanes that can share an item. In other passes one lane does it all.
+#define ZS_LANES_OF_PASS(pass)                                                                     \
+    ((pass) == ZS_REMESH_MEASURE_FAN || (pass) == ZS_REMESH_FINISH_EDIT            ? 128           \
+     : (pass) == ZS_REMESH_TEST_FAN                                                ? 64            \
+     : (pass) == ZS_REMESH_VERIFY_TRIANGLE || (pass) == ZS_REMESH_LOCATE_DEVIATION ? 32            \
+                                                                                   : 1)
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "kernels/bvh/sharpened.h"
 #include "kernels/contour/tetrahedra.h"
+#include "kernels/decimate/coarsen.h"
 #include "kernels/decimate/independent_set.h"
 #include "kernels/decimate/verify.h"
 #include "kernels/halfedge/components.h"

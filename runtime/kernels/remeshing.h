@@ -8,6 +8,7 @@
 
 #include "kernels/halfedge/mesh.h"
 #include "kernels/hash_table.h"
+#include "kernels/lanes.h"
 #include "kernels/tape/surface.h"
 
 // What the host reads back.
@@ -18,6 +19,7 @@ typedef struct zs_remesh_counters {
     zs_u64 crossings;
     zs_u64 first_crossing; // The complement of the least triangle that crosses another.
     zs_xyz place;          // Where the mesh and the surface are farthest apart.
+    unsigned refused;      // Edits, so far.
     unsigned small_components;
     unsigned open_edges;
     unsigned clipped;
@@ -114,11 +116,12 @@ typedef struct zs_edit {
     unsigned char state;
     unsigned char pins;
     unsigned char crosses;
+    unsigned char is_measured;
 } zs_edit;
 
 // What a round of edits is for.
 enum zs_goal {
-    ZS_GOAL_COARSEN,
+
     ZS_GOAL_SHARPEN, // Collapses the edges of bad triangles, most of which bevel a crease.
     ZS_GOAL_DECIMATE,
     ZS_GOAL_SHORTEN, // Splits edges that are longer than was asked.
@@ -128,6 +131,12 @@ enum zs_goal {
     ZS_GOAL_SUBDIVIDE, // Splits triangles that no repair has helped, even at a loss.
     ZS_GOAL_REPAIR,
     ZS_GOAL_COVER, // Brings the mesh to surface samples that it misses.
+};
+
+enum zs_density {
+    ZS_SPARSE,
+    ZS_DENSE,      // Unless the sparse samples show that a triangle is well over its limit.
+    ZS_EXHAUSTIVE, // Even then.
 };
 
 typedef struct zs_triangle_state {
@@ -141,16 +150,18 @@ typedef struct zs_triangle_state {
 typedef struct zs_editing {
     zs_edit *edits;
     const unsigned *items;       // What edits are proposed for: vertices or triangles.
-    const unsigned *candidates;  // The edits that compete, or NULL for all.
+    const unsigned *candidates;  // The edits that compete.
     const unsigned *listed;      // The edits that a pass is to measure, test or apply.
-    zs_tangent_sample *tangents; // For each vertex, as it was loaded.
+    zs_tangent_sample *tangents; // Two for each vertex, while coarsening.
     zs_quadric *quadrics;        // For each vertex.
     zs_triangle_state *states;
     unsigned goal;
     unsigned round;
-    unsigned since;    // The first round with this goal.
-    unsigned ballot;   // Counts the rounds of claims, so that old claims lose.
-    unsigned is_dense; // Whether errors are sampled as densely as in the final check.
+    unsigned since;   // The first round with this goal.
+    unsigned ballot;  // Counts the rounds of claims, so that old claims lose.
+    unsigned density; // Of error samples.
+    unsigned
+        measures_first; // Whether candidates are measured before they compete, or only if chosen.
 } zs_editing;
 
 typedef struct zs_remeshing {
@@ -160,7 +171,9 @@ typedef struct zs_remeshing {
     float cell;  // Of the grid that the mesh came from.
     float floor; // Vertices stay between these heights, so that no slab can cross another.
     float ceiling;
-    unsigned is_adaptive;
+    unsigned keeps_specks;
+    unsigned lanes; // That the back end gives each item of this pass.
+    float k[10];    // TRACE
 
     zs_remesh_counters *counters;
     zs_filter filter;
@@ -189,6 +202,11 @@ ZS_INLINE void zs_list_flagged(const zs_remeshing *work, unsigned item) {
     if (work->filter.flags[item]) {
         work->filter.list[zs_flagged_before(work, item)] = zs_filtered_item(work, item);
     }
+}
+
+// A tolerance of more than this would pass over what the grid has resolved.
+ZS_INLINE float zs_contour_tolerance(const zs_remeshing *work) {
+    return zs_lesser(work->tolerance, work->cell / 2);
 }
 
 // Distances below this are taken for zero.

@@ -15,7 +15,7 @@ static bool run_remesher(zs_task *task, zs_field *field, bool normals, remeshed 
                          zs_error *error) {
     zs_remesh_options options = {.tolerance = made->sizing.target,
                                  .edge = task->job.edge,
-                                 .adaptive = task->job.adaptive,
+                                 .keeps_specks = task->job.adaptive,
                                  .normals = normals,
                                  .memory_limit = task->memory,
                                  .progress = &task->progress};

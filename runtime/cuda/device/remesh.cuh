@@ -4,13 +4,16 @@
 #include "cuda/device/evaluator.cuh"
 #include "kernels/passes.h"
 
-#define ZS_EACH_ITEM(item, count)                                                                  \
-    _Pragma("unroll 1") for (zs_u64 item = blockIdx.x * blockDim.x + threadIdx.x; item < (count);  \
-                             item += gridDim.x * blockDim.x)
+// Where lanes cannot share an item, the spare ones still keep items out of each other's warps.
+#define ZS_EACH_ITEM(item, count, pass)                                                            \
+    _Pragma("unroll 1") for (zs_u64 item = (blockIdx.x * blockDim.x + threadIdx.x) / work.lanes;   \
+                             item < (count) &&                                                     \
+                             zs_lanes_of(work.lanes).own < ZS_LANES_OF_PASS(pass);                 \
+                             item += gridDim.x * blockDim.x / work.lanes)
 
 #define ZS_PLAIN_CASE(ID, function, step)                                                          \
     case ZS_REMESH_##ID:                                                                           \
-        ZS_EACH_ITEM(item, count) {                                                                \
+        ZS_EACH_ITEM(item, count, ZS_REMESH_##ID) {                                                \
             function(&work, (unsigned)item);                                                       \
         }                                                                                          \
         break;

@@ -3,7 +3,7 @@
 
 #define ZS_FIELD_CASE(ID, function, step)                                                          \
     case ZS_REMESH_##ID:                                                                           \
-        ZS_EACH_ITEM(item, count) {                                                                \
+        ZS_EACH_ITEM(item, count, ZS_REMESH_##ID) {                                                \
             function(&work, (unsigned)item, reader);                                               \
         }                                                                                          \
         break;

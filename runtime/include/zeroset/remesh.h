@@ -14,11 +14,9 @@
 
 typedef struct zs_remesh_options {
     double tolerance;
-    double edge; // The length that edges should have. 0 asks for the fewest triangles.
-    // Starts from tetrahedra that are as fine as the grid only where the surface needs it, and not
-    // from marching cubes.
-    bool adaptive;
-    bool normals; // A vertex on a crease has a normal of zero.
+    double edge;       // The length that edges should have. 0 asks for the fewest triangles.
+    bool keeps_specks; // Keeps a shell that is smaller than a cell, unless it is near a large one.
+    bool normals;      // A vertex on a crease has a normal of zero.
     // The grid is taken in slabs that need about this much working memory. The slabs depend on
     // counts alone. 0 sets no limit but the back end's own.
     size_t memory_limit;

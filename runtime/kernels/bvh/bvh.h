@@ -161,15 +161,27 @@ ZS_INLINE void zs_bvh_share_leaf(const zs_bvh *bvh, unsigned old, unsigned added
 }
 
 typedef struct zs_bvh_search {
-    zs_bvh_box box; // May shrink between steps.
+    zs_bvh_box box;
     unsigned level;
     unsigned node;
     unsigned triangle; // The next one in the leaf that was last found.
+    // Lanes share a search by each taking one of the leaves under the nodes of this level.
+    unsigned last_level;
+    unsigned lane;
 } zs_bvh_search;
 
 ZS_INLINE zs_bvh_search zs_search_box(const zs_bvh *bvh, zs_bvh_box box) {
-    zs_bvh_search search = {box, bvh->level_count - 1, 0, ZS_NONE};
+    zs_bvh_search search = {box, bvh->level_count - 1, 0, ZS_NONE, 0, 0};
     return search;
+}
+
+// False for a lane that gets no share.
+ZS_INLINE bool zs_share_search(zs_bvh_search *search, zs_lanes lanes) {
+    while (search->last_level < search->level && 4U << 2 * search->last_level <= lanes.count) {
+        search->last_level++;
+    }
+    search->lane = lanes.own;
+    return lanes.own < 1U << 2 * search->last_level;
 }
 
 // The next triangle whose leaf overlaps the box, or ZS_NONE when there are no more.
@@ -188,12 +200,17 @@ ZS_INLINE unsigned zs_next_triangle(const zs_bvh *bvh, zs_bvh_search *search) {
             return ZS_NONE;
         }
         bool overlaps = zs_boxes_overlap(&bvh->boxes[place], &search->box);
-        if (overlaps && search->level > 0) {
+        if (overlaps && search->level > search->last_level) {
             search->level--;
             search->node *= ZS_BVH_WIDTH;
             continue;
         }
-        search->triangle = overlaps ? bvh->order[search->node] : ZS_NONE;
+        unsigned leaf = (search->node << 2 * search->last_level) + search->lane;
+        if (overlaps &&
+            (search->last_level == 0 ||
+             (leaf < bvh->starts[1] && zs_boxes_overlap(&bvh->boxes[leaf], &search->box)))) {
+            search->triangle = bvh->order[leaf];
+        }
         for (search->node++; search->node % ZS_BVH_WIDTH == 0; search->node /= ZS_BVH_WIDTH) {
             search->level++;
         }

@@ -153,56 +153,86 @@ ZS_INLINE void zs_want_sample(zs_brick_samples *brick, unsigned index) {
     }
 }
 
-// Whether the field turns back along some axis, at a sample that is within a cell of the surface.
+// Whether the field bends sharply along some axis, at a sample that is within a cell of the
+// surface.
 ZS_INLINE bool zs_has_kink(const float *values, unsigned index, zs_grid_point local) {
-    bool found = false;
+    float steepest = 0;
+    float bend = 0;
     for (unsigned axis = 0; axis < 3; axis++) {
-        if (local.at[axis] % ZS_BRICK_CELLS != 0) {
-            float before = values[index] - values[index - zs_sample_stride(axis)];
-            float after = values[index + zs_sample_stride(axis)] - values[index];
-            float steepest = zs_greater(fabsf(before), fabsf(after));
-            found |=
-                fabsf(values[index]) < 1.5f * steepest && fabsf(after - before) > 0.4f * steepest;
-        }
+        unsigned stride = zs_sample_stride(axis);
+        float before = values[index] - values[local.at[axis] > 0 ? index - stride : index];
+        float after =
+            values[local.at[axis] < ZS_BRICK_CELLS ? index + stride : index] - values[index];
+        steepest = zs_greater(zs_greater(fabsf(before), fabsf(after)), steepest);
+        bend = zs_greater(local.at[axis] % ZS_BRICK_CELLS ? fabsf(after - before) : 0, bend);
     }
-    return found;
+    return fabsf(values[index]) < 1.5f * steepest && bend > 0.4f * steepest;
 }
 
-// The gradient in the cube of 2 cells with this least corner, or zero if no surface crosses it.
-ZS_INLINE zs_xyz zs_crossed_gradient(const float *values, unsigned corner) {
+// The unit gradient in the cube with this side and least corner, or zero if no surface crosses it.
+ZS_INLINE zs_xyz zs_crossed_gradient(const float *values, unsigned corner, int side) {
     unsigned inside = 0;
     zs_xyz gradient = zs_xyz_zero();
-    for (unsigned i = 0; i < 8; i++) {
-        zs_grid_point offset = {{(int)(i & 1) * 2, (int)(i & 2), (int)(i & 4) / 2}};
-        float value = values[corner + zs_sample_index(offset)];
+    for (int i = 0; i < 8; i++) {
+        zs_grid_point offset = {{i % 2, i / 2 % 2, i / 4}};
+        float value = values[corner + side * zs_sample_index(offset)];
         inside += value < 0;
         gradient = zs_xyz_along(
-            gradient, zs_xyz_of(offset.at[0] - 1, offset.at[1] - 1, offset.at[2] - 1), value);
+            gradient, zs_xyz_of(offset.at[0] - 0.5f, offset.at[1] - 0.5f, offset.at[2] - 0.5f),
+            value);
     }
     return inside % 8 == 0 ? zs_xyz_zero() : zs_xyz_unit(gradient, zs_xyz_of(0.6f, 0.48f, 0.64f));
 }
 
 // Wants a cube halved if the surface turns so much in it that a chord would be about a tolerance
-// off. The two sides of a wall count as parallel. `cube` is 0 to 7 for an octant, or 8 for all.
-ZS_INLINE void zs_want_curved_cube(zs_brick_samples *brick, const float *values, unsigned cube) {
-    int side = cube == 8 ? 8 : 4;
-    int across = side / 2;
-    zs_grid_point least = {{(int)(cube & 1) * 4, (int)(cube & 2) * 2, (int)(cube & 4)}};
+// off. The two sides of a wall count as parallel.
+ZS_INLINE bool zs_want_curved_cube(const zs_remeshing *work, zs_brick_samples *brick,
+                                   const float *values, zs_grid_point least, int side) {
+    int step = side > 2 ? 2 : 1;
+    int across = side / step;
     zs_xyz first = zs_xyz_zero();
-    float sine_squared = 0;
-    for (int i = 0; i < across * across * across; i++) {
+    // A chord's sag is an eighth of its length times the turn, and most edges are diagonals.
+    float most_sine = zs_contour_tolerance(work) *
+                      (side == 2 && work->k[2] ? work->k[2]
+                       : work->k[0]            ? work->k[0]
+                                               : 5.5f) /
+                      ((float)side * work->cell);
+    bool is_curved = false;
+    for (int i = 0; i < across * across * across && !is_curved && most_sine < 1; i++) {
         zs_grid_point offset = {{i % across, i / across % across, i / (across * across)}};
-        zs_xyz normal = zs_crossed_gradient(values, zs_sample_index(zs_grid_sum(least, offset, 2)));
+        zs_xyz normal =
+            zs_crossed_gradient(values, zs_sample_index(zs_grid_sum(least, offset, step)), step);
         zs_xyz turn = zs_xyz_cross(first, normal);
-        sine_squared = zs_greater(zs_xyz_dot(turn, turn), sine_squared);
+        is_curved = zs_xyz_dot(turn, turn) > most_sine * most_sine;
         first = zs_xyz_is_zero(first) ? normal : first;
     }
-    for (unsigned edge = 0; sine_squared * (float)(side * side) > 1 && edge < 12; edge++) {
+    for (unsigned edge = 0; is_curved && edge < 12; edge++) {
         zs_grid_point middle = least;
         middle.at[edge / 4] += side / 2;
         middle.at[(edge / 4 + 1) % 3] += edge & 1 ? side : 0;
         middle.at[(edge / 4 + 2) % 3] += edge & 2 ? side : 0;
         zs_want_sample(brick, zs_sample_index(middle));
+    }
+    return is_curved;
+}
+
+ZS_INLINE zs_grid_point zs_octant_corner(zs_grid_point least, int octant, int side) {
+    zs_grid_point offset = {{octant % 2, octant / 2 % 2, octant / 4}};
+    return zs_grid_sum(least, offset, side);
+}
+
+ZS_INLINE void zs_want_curved_cubes(const zs_remeshing *work, zs_brick_samples *brick,
+                                    const float *values, unsigned lane, unsigned lanes) {
+    const zs_grid_point origin = {{0, 0, 0}};
+    if (lane == lanes - 1) {
+        zs_want_curved_cube(work, brick, values, origin, ZS_BRICK_CELLS);
+    }
+    for (int octant = (int)lane; octant < 8; octant += (int)lanes) {
+        zs_grid_point least = zs_octant_corner(origin, octant, 4);
+        bool is_curved = zs_want_curved_cube(work, brick, values, least, 4);
+        for (int part = 0; is_curved && part < 8; part++) {
+            zs_want_curved_cube(work, brick, values, zs_octant_corner(least, part, 2), 2);
+        }
     }
 }
 
@@ -244,9 +274,7 @@ ZS_INLINE void zs_classify_brick(const zs_remeshing *work, unsigned rank, const 
             zs_atomic_or(&brick->kinks[cube / 32], 1U << cube % 32);
         }
     }
-    for (unsigned cube = lane; cube <= 8; cube += lanes) {
-        zs_want_curved_cube(brick, values, cube);
-    }
+    zs_want_curved_cubes(work, brick, values, lane, lanes);
 }
 
 // Sets a sample's bit in every brick that has it. True if any lacked it.

@@ -59,6 +59,7 @@ typedef struct zs_edge_sample {
     float part;
     float height;
     float slope;
+    zs_xyz normal;
 } zs_edge_sample;
 
 ZS_INLINE zs_edge_sample zs_sample_edge(const zs_xyz ends[2], float sign, float part,
@@ -66,7 +67,7 @@ ZS_INLINE zs_edge_sample zs_sample_edge(const zs_xyz ends[2], float sign, float 
     zs_xyz along = zs_xyz_subtract(ends[1], ends[0]);
     zs_tangent_sample tangent = zs_sample_tangent(reader, zs_xyz_along(ends[0], along, part));
     zs_edge_sample sample = {part, sign * tangent.distance,
-                             sign * zs_xyz_dot(tangent.normal, along)};
+                             sign * zs_xyz_dot(tangent.normal, along), tangent.normal};
     return sample;
 }
 
@@ -94,7 +95,7 @@ ZS_INLINE float zs_find_sheet(const zs_remeshing *work, const zs_xyz ends[2], fl
             }
             zs_edge_sample floor = zs_sample_edge(ends, sign, part, reader);
             if (floor.height < depth) {
-                return part;
+                return work->k[4] && zs_xyz_dot(down.normal, up.normal) > -0.1f ? 0 : part;
             }
             *(floor.slope < 0 ? &down : &up) = floor;
         }

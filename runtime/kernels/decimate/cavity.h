@@ -163,6 +163,7 @@ ZS_INLINE zs_edit zs_candidate(const zs_remeshing *work, unsigned kind, unsigned
                     (unsigned char)kind,
                     ZS_EDIT_CANDIDATE,
                     0,
+                    0,
                     0};
     return edit;
 }
@@ -178,6 +179,12 @@ ZS_INLINE zs_edit zs_no_edit(const zs_remeshing *work) {
 // Costs within a factor of two are equal. A hash then decides, so that many edits win at once.
 ZS_INLINE unsigned zs_priority_of_cost(float cost) {
     return ZS_TOP_PRIORITY - (zs_float_bits(cost) >> 23 & 255);
+}
+
+ZS_INLINE void zs_refuse(const zs_remeshing *work, zs_edit *edit) {
+    edit->state = ZS_EDIT_REFUSED;
+    zs_atomic_put(&work->mesh.triangles[edit->edge / 4].refused[edit->edge % 4],
+                  (unsigned short)work->editing.round);
 }
 
 // Whether an edit of a half-edge has been refused since the triangles at its ends last changed.

@@ -13,23 +13,6 @@
 // A flat face's plane outweighs the curved ones that a vertex gathers, and so keeps it.
 #define ZS_FLAT_WEIGHT 1000
 
-// Where the field gives no tangent plane, the vertex's triangles stand in for it.
-ZS_INLINE void zs_begin_quadric(const zs_remeshing *work, unsigned vertex) {
-    const zs_halfedge_mesh *mesh = &work->mesh;
-    const zs_vertex *own = &mesh->vertices[vertex];
-    zs_tangent_sample tangent = work->editing.tangents[vertex];
-    zs_quadric quadric = zs_quadric_empty();
-    zs_quadric_add_plane(&quadric, tangent.normal, own->position, tangent.distance,
-                         own->flags & ZS_VERTEX_FLAT ? ZS_FLAT_WEIGHT : 1);
-    if (zs_xyz_is_zero(tangent.normal) && own->outgoing != ZS_NONE &&
-        !(own->flags & ZS_VERTEX_LOCKED)) {
-        ZS_EACH_OUTGOING(edge, mesh, own->outgoing) {
-            zs_quadric_add_plane(&quadric, zs_shape_at(mesh, edge).normal, own->position, 0, 0.2);
-        }
-    }
-    work->editing.quadrics[vertex] = quadric;
-}
-
 // Whether a fan is worth measuring: no triangle is degenerate, too long, or turned over from one
 // that was good.
 ZS_CALLED bool zs_is_plausible(const zs_remeshing *work, const zs_edit *edit,

@@ -29,26 +29,30 @@ typedef struct zs_triangle_error {
 } zs_triangle_error;
 
 ZS_INLINE float zs_allowed_distance(const zs_remeshing *work) {
-    return work->tolerance * (work->editing.is_dense ? ZS_DENSE_SHARE : ZS_SPARSE_SHARE);
+    return work->tolerance *
+           (work->editing.density == ZS_SPARSE ? ZS_SPARSE_SHARE : ZS_DENSE_SHARE);
+}
+
+ZS_INLINE float zs_flat_tolerance(const zs_remeshing *work) {
+    return zs_greater(work->tolerance / ZS_FLAT_STRICTNESS, 4 * work->surface.rounding);
 }
 
 // Follows the gradient to the surface, if samples are dense. Failing that, the field may jump
-// nearby.
+// nearby, so its sign is tried along the triangle's normal.
 ZS_CALLED float zs_search_surface(const zs_remeshing *work, zs_reader reader, zs_xyz point,
                                   zs_tangent_sample sample, zs_triangle_shape shape) {
     float tolerance = work->tolerance;
     float distance = fabsf(sample.distance);
-    bool is_dense = work->editing.is_dense;
     zs_xyz nearest = point;
-    bool projects =
-        is_dense && zs_project(reader, &nearest, sample, zs_slack(work), shape.longest + tolerance);
+    bool projects = work->editing.density != ZS_SPARSE &&
+                    zs_project(reader, &nearest, sample, zs_slack(work), shape.longest + tolerance);
     distance = projects ? zs_xyz_distance(nearest, point) : distance;
     if (projects && distance <= tolerance) {
         return distance;
     }
     bool is_inside = sample.distance < 0;
     zs_xyz direction = zs_xyz_scale(shape.normal, is_inside ? 1.0f : -1.0f);
-    float limit = shape.longest + work->cell;
+    float limit = zs_lesser(distance, shape.longest + work->cell);
     float reach = tolerance;
     do {
         float change = zs_sign_change(reader, point, is_inside, direction, reach, 5);
@@ -56,14 +60,17 @@ ZS_CALLED float zs_search_surface(const zs_remeshing *work, zs_reader reader, zs
             return projects ? zs_lesser(change, distance) : change;
         }
         reach *= 4;
-    } while (reach < zs_lesser(distance, limit));
-    return zs_greater(zs_lesser(distance, limit), 1.1f * tolerance);
+    } while (reach < limit);
+    return zs_greater(limit, (distance > tolerance ? 1 : 1.1f) * tolerance);
 }
 
-// A point's distance from the surface. Sparse samples trust the first order within the tolerance.
+// A point's distance from the surface. Dense samples trust the first order only with room to
+// spare, and only over the triangle's own face.
 ZS_INLINE float zs_point_error(const zs_remeshing *work, zs_reader reader, zs_xyz point,
                                zs_tangent_sample sample, zs_triangle_shape shape) {
-    float trusted = work->editing.is_dense ? zs_slack(work) : work->tolerance;
+    float trusted = work->editing.density == ZS_SPARSE               ? work->tolerance
+                    : zs_xyz_dot(sample.normal, shape.normal) > 0.9f ? 0.8f * work->tolerance
+                                                                     : zs_slack(work);
     return fabsf(sample.distance) <= trusted
                ? fabsf(sample.distance)
                : zs_search_surface(work, reader, point, sample, shape);
@@ -132,83 +139,73 @@ typedef struct zs_sampling {
     const zs_xyz *corners;
     zs_triangle_shape shape;
     zs_xyz centre_normal;
-    float distance;
-    float farthest[2]; // Its weights for the second and third corners.
-    unsigned count;
-    unsigned parallel;       // Samples with the centre's normal,
-    float parallel_distance; // and the greatest distance among those.
+    zs_u64 farthest;         // The bits of the greatest distance, above the weights of its point.
+    float corner_offset;     // The greatest.
+    int parallel;            // Samples with the centre's normal, less those without,
+    float parallel_distance; // and the greatest distance among the first.
 } zs_sampling;
 
-// Returns the distance with its sign.
-ZS_INLINE float zs_take_sample(const zs_remeshing *work, zs_reader reader, zs_sampling *sampling,
-                               float u, float v, zs_tangent_sample *taken) {
+#define ZS_WEIGHT_UNITS 32768.0f
+
+ZS_INLINE float zs_sampled_distance(const zs_sampling *sampling) {
+    return zs_bits_float((unsigned)(sampling->farthest >> 32));
+}
+
+// `u` and `v` are the point's weights for the second and third corners.
+ZS_INLINE void zs_note_distance(zs_sampling *sampling, float distance, float u, float v) {
+    zs_u64 key = (zs_u64)zs_float_bits(distance) << 32 |
+                 (unsigned)(fabsf(u) * ZS_WEIGHT_UNITS) << 16 |
+                 (unsigned)(fabsf(v) * ZS_WEIGHT_UNITS);
+    sampling->farthest = key > sampling->farthest ? key : sampling->farthest;
+}
+
+// Its distance is the point's error, with a sign.
+ZS_CALLED zs_tangent_sample zs_take_sample(const zs_remeshing *work, zs_reader reader,
+                                           zs_sampling *sampling, float u, float v) {
     zs_xyz point = zs_triangle_point(sampling->corners, u, v);
-    zs_tangent_sample sample = *taken = zs_sample_tangent(reader, point);
-    sampling->count++;
+    zs_tangent_sample sample = zs_sample_tangent(reader, point);
     float distance = zs_point_error(work, reader, point, sample, sampling->shape);
-    if (distance > sampling->distance) {
-        sampling->distance = distance;
-        sampling->farthest[0] = u;
-        sampling->farthest[1] = v;
-    }
-    if (zs_are_parallel(sample.normal, sampling->centre_normal)) {
-        sampling->parallel++;
-        sampling->parallel_distance = zs_greater(distance, sampling->parallel_distance);
-    }
-    return sample.distance < 0 ? -distance : distance;
+    zs_note_distance(sampling, distance, u, v);
+    bool is_parallel = zs_are_parallel(sample.normal, sampling->centre_normal);
+    sampling->parallel += is_parallel ? 1 : -1;
+    sampling->parallel_distance =
+        zs_greater(is_parallel ? distance : 0, sampling->parallel_distance);
+    // A tangent plane that is much farther than the surface is that of something else.
+    sample.normal =
+        fabsf(sample.distance) < 2 * distance + work->tolerance ? sample.normal : zs_xyz_zero();
+    sample.distance = sample.distance < 0 ? -distance : distance;
+    return sample;
 }
 
 // How far a corner is from the face that its triangle lies on. On a crease the field tells only of
 // the nearer face, so it is read a little way in, and its tangent plane is followed back.
-ZS_CALLED float zs_corner_offset(const zs_remeshing *work, zs_reader reader, zs_sampling *sampling,
-                                 unsigned corner) {
+ZS_INLINE void zs_sample_corner(const zs_remeshing *work, zs_reader reader, zs_sampling *sampling,
+                                unsigned corner) {
     float part = zs_lesser(1.5f * work->tolerance / sampling->shape.height, 0.08f);
-    float weights[3] = {part, part, part};
-    weights[corner] = 1 - 2 * part;
-    zs_tangent_sample sample;
-    float distance = zs_take_sample(work, reader, sampling, weights[1], weights[2], &sample);
-    if (zs_xyz_dot(sample.normal, sampling->shape.normal) > 0.9f &&
-        fabsf(sample.distance) < 2 * fabsf(distance) + work->tolerance) {
-        zs_xyz point = zs_triangle_point(sampling->corners, weights[1], weights[2]);
-        return distance +
-               zs_xyz_dot(sample.normal, zs_xyz_subtract(sampling->corners[corner], point));
-    }
-    return zs_take_sample(work, reader, sampling, corner == 1, corner == 2, &sample);
-}
-
-// Two points of each edge. A cubic through those and the corners' offsets gives its middle.
-ZS_INLINE void zs_sample_sparsely(const zs_remeshing *work, zs_reader reader, zs_sampling *sampling,
-                                  const float offsets[3], float limit) {
-    ZS_ROLLED for (unsigned side = 0; side < 3 && sampling->distance <= limit; side++) {
-        unsigned next = (side + 1) % 3;
-        float thirds = 0;
-        float weights[3] = {0, 0, 0};
-        ZS_ROLLED for (int i = 1; i <= 2; i++) {
-            zs_tangent_sample sample;
-            weights[next] = (float)i / 3;
-            weights[side] = 1 - weights[next];
-            thirds += zs_take_sample(work, reader, sampling, weights[1], weights[2], &sample);
-        }
-        float middle = fabsf(9 * thirds - offsets[side] - offsets[next]) / 16;
-        if (middle > sampling->distance) {
-            sampling->distance = middle;
-            sampling->farthest[0] = side < 2 ? 0.5f : 0;
-            sampling->farthest[1] = side > 0 ? 0.5f : 0;
-        }
-    }
+    float u = corner == 1 ? 1 - 2 * part : part;
+    float v = corner == 2 ? 1 - 2 * part : part;
+    zs_tangent_sample sample = zs_take_sample(work, reader, sampling, u, v);
+    zs_xyz back =
+        zs_xyz_subtract(sampling->corners[corner], zs_triangle_point(sampling->corners, u, v));
+    float offset = zs_xyz_dot(sample.normal, sampling->shape.normal) > 0.9f
+                       ? sample.distance + zs_xyz_dot(sample.normal, back)
+                       : zs_take_sample(work, reader, sampling, corner == 1, corner == 2).distance;
+    sampling->corner_offset = zs_greater(fabsf(offset), sampling->corner_offset);
 }
 
 // Samples a point, and goes on in ever smaller steps while its tangent plane shows that the
-// distance could pass the greatest so far before the next sample, `spacing` away.
+// distance could pass `known` before the next sample, `spacing` away.
 ZS_INLINE void zs_climb(const zs_remeshing *work, zs_reader reader, zs_sampling *sampling, float u,
-                        float v, float spacing) {
+                        float v, float spacing, float known, int levels) {
     zs_xyz along_u = zs_xyz_subtract(sampling->corners[1], sampling->corners[0]);
     zs_xyz along_v = zs_xyz_subtract(sampling->corners[2], sampling->corners[0]);
     bool rises = true;
-    ZS_ROLLED for (int level = 0; level < 5 && rises; level++) {
-        zs_tangent_sample sample;
-        float distance = zs_take_sample(work, reader, sampling, u, v, &sample);
-        float best = zs_greater(sampling->distance, zs_allowed_distance(work));
+    ZS_ROLLED for (int level = 0; level < levels && rises; level++) {
+        zs_tangent_sample sample = zs_take_sample(work, reader, sampling, u, v);
+        float slope_u = zs_xyz_dot(sample.normal, along_u);
+        float slope_v = zs_xyz_dot(sample.normal, along_v);
+        known = zs_greater(fabsf(sample.distance), known);
+        float best = known;
         float from_u = u;
         float from_v = v;
         spacing /= 2;
@@ -217,8 +214,7 @@ ZS_INLINE void zs_climb(const zs_remeshing *work, zs_reader reader, zs_sampling 
             float step = i % 2 ? spacing : -spacing;
             float du = i / 2 == 1 ? 0 : step;
             float dv = i / 2 == 0 ? 0 : i / 2 == 1 ? step : -step;
-            float foreseen = fabsf(distance + du * zs_xyz_dot(sample.normal, along_u) +
-                                   dv * zs_xyz_dot(sample.normal, along_v));
+            float foreseen = fabsf(sample.distance + du * slope_u + dv * slope_v);
             if (foreseen > best && from_u + du > -1e-6f && from_v + dv > -1e-6f &&
                 from_u + du + from_v + dv < 1 + 1e-6f) {
                 best = foreseen;
@@ -230,17 +226,59 @@ ZS_INLINE void zs_climb(const zs_remeshing *work, zs_reader reader, zs_sampling 
     }
 }
 
-ZS_INLINE void zs_sample_densely(const zs_remeshing *work, zs_reader reader, zs_sampling *sampling,
-                                 float limit) {
-    int steps = 2 * (int)zs_clamped(sampling->shape.longest / (40 * work->tolerance), 2, 6);
-    float spacing = 1 / (float)steps;
-    ZS_ROLLED for (int i = 0; i < (steps + 1) * (steps + 1) && sampling->distance <= limit; i++) {
-        int u = i % (steps + 1);
-        int v = i / (steps + 1);
-        if (u + v <= steps) {
-            zs_climb(work, reader, sampling, (float)u * spacing, (float)v * spacing, spacing);
+// Gives every lane what any has found. Only the first then keeps the count.
+ZS_INLINE void zs_pool_samples(zs_lanes lanes, zs_sampling *sampling) {
+    int parallel = zs_lanes_sum(lanes, sampling->parallel);
+    sampling->parallel = lanes.own == 0 ? parallel : 0;
+    sampling->farthest = zs_lanes_max(lanes, sampling->farthest);
+    sampling->corner_offset = zs_lanes_greatest(lanes, sampling->corner_offset);
+    sampling->parallel_distance = zs_lanes_greatest(lanes, sampling->parallel_distance);
+}
+
+ZS_INLINE bool zs_is_within(const zs_sampling *sampling, float limit) {
+    return zs_sampled_distance(sampling) <= limit && sampling->corner_offset <= limit;
+}
+
+// The middle of each side, each corner, and the crease that each side may stand for.
+ZS_INLINE void zs_sample_sparsely(const zs_remeshing *work, zs_reader reader, zs_lanes lanes,
+                                  zs_sampling *sampling, const zs_xyz across[3], float limit) {
+    float known = zs_greater(zs_sampled_distance(sampling), zs_allowed_distance(work));
+    ZS_ROLLED for (unsigned task = lanes.own; task < 9 && zs_is_within(sampling, limit);
+                   task += lanes.count) {
+        unsigned side = task % 3;
+        float u = side < 2 ? 0.5f : 0;
+        float v = side > 0 ? 0.5f : 0;
+        if (task < 3) {
+            zs_climb(work, reader, sampling, u, v, 0.5f, known, 2);
+        } else if (task < 6) {
+            zs_sample_corner(work, reader, sampling, side);
+        } else {
+            zs_note_distance(sampling,
+                             zs_crease_error(work, reader, sampling->corners, side,
+                                             sampling->shape.normal, across[side]),
+                             u, v);
         }
     }
+    zs_pool_samples(lanes, sampling);
+}
+
+ZS_INLINE void zs_sample_densely(const zs_remeshing *work, zs_reader reader, zs_lanes lanes,
+                                 zs_sampling *sampling, float limit) {
+    float known = zs_greater(zs_sampled_distance(sampling), zs_allowed_distance(work));
+    unsigned steps =
+        2 * (unsigned)zs_clamped(sampling->shape.longest / (40 * work->tolerance), 2, 6);
+    float spacing = 1 / (float)steps;
+    // Two rows of the triangle make one of a rectangle.
+    ZS_ROLLED for (unsigned i = lanes.own;
+                   i < (steps + 1) * (steps / 2 + 1) && zs_is_within(sampling, limit);
+                   i += lanes.count) {
+        unsigned u = i % (steps + 1);
+        unsigned v = i / (steps + 1);
+        bool is_folded = u + v > steps;
+        zs_climb(work, reader, sampling, (float)(is_folded ? steps - u : u) * spacing,
+                 (float)(is_folded ? steps + 1 - v : v) * spacing, spacing, known, 5);
+    }
+    zs_pool_samples(lanes, sampling);
 }
 
 // What a triangle that is over its limit costs. It grows with the square of the error, so that
@@ -257,8 +295,8 @@ ZS_INLINE float zs_penalty_of(const zs_remeshing *work, zs_triangle_shape shape,
 // `across` has the far corner of the triangle beyond each side. Sampling may stop once the relative
 // error is known to be over `limit`.
 ZS_CALLED zs_triangle_error zs_measure_triangle(const zs_remeshing *work, zs_reader reader,
-                                                const zs_xyz corners[3], const zs_xyz across[3],
-                                                float limit) {
+                                                zs_lanes lanes, const zs_xyz corners[3],
+                                                const zs_xyz across[3], float limit) {
     const float blemish = 1.25f; // The relative error for being tilted, or off a flat face's plane.
     float allowed = zs_allowed_distance(work);
     zs_triangle_shape shape = zs_shape_of(corners[0], corners[1], corners[2]);
@@ -267,41 +305,31 @@ ZS_CALLED zs_triangle_error zs_measure_triangle(const zs_remeshing *work, zs_rea
     float distance = zs_point_error(work, reader, centre, middle, shape);
     float facing =
         distance <= limit * allowed ? zs_facing_of(work, reader, centre, middle, shape.normal) : 1;
-    float relative = zs_greater(distance / allowed, facing > ZS_TILTED     ? 0
-                                                    : facing > ZS_INVERTED ? blemish
-                                                                           : 2 * blemish);
-    zs_sampling sampling = {corners, shape, middle.normal, distance, {1.0f / 3, 1.0f / 3},
-                            1,       1,     distance};
-    float offsets[3] = {0, 0, 0};
-    bool has_stray_corner = false;
-    ZS_ROLLED for (unsigned corner = 0; corner < 3 && relative <= limit; corner++) {
-        offsets[corner] = zs_corner_offset(work, reader, &sampling, corner);
-        relative = zs_greater(fabsf(offsets[corner]) / allowed, relative);
-        has_stray_corner |= fabsf(offsets[corner]) > allowed;
-    }
-    if (relative <= limit && work->editing.is_dense) {
-        zs_sample_densely(work, reader, &sampling, limit * allowed);
-    } else if (relative <= limit) {
-        zs_sample_sparsely(work, reader, &sampling, offsets, limit * allowed);
-    }
-    zs_triangle_error error = {
-        0, sampling.distance,
-        zs_triangle_point(corners, sampling.farthest[0], sampling.farthest[1]), 0};
-    ZS_ROLLED for (unsigned side = 0;
-                   side < 3 && zs_greater(error.distance / allowed, relative) <= limit; side++) {
-        float missed = zs_crease_error(work, reader, corners, side, shape.normal, across[side]);
-        if (missed > error.distance) {
-            error.distance = missed;
-            error.farthest = zs_xyz_between(corners[side], corners[(side + 1) % 3], 0.5f);
+    float relative = facing > ZS_TILTED ? 0 : facing > ZS_INVERTED ? blemish : 2 * blemish;
+    zs_sampling sampling = {corners, shape, middle.normal, 0, 0, lanes.own == 0, distance};
+    zs_note_distance(&sampling, distance, 1.0f / 3, 1.0f / 3);
+    if (relative <= limit) {
+        unsigned density = work->editing.density;
+        zs_sample_sparsely(work, reader, lanes, &sampling, across, limit * allowed);
+        if (density == ZS_EXHAUSTIVE ||
+            (density == ZS_DENSE && zs_is_within(&sampling, zs_lesser(limit, 1.5f) * allowed))) {
+            zs_sample_densely(work, reader, lanes, &sampling, limit * allowed);
         }
     }
-    if (2 * sampling.parallel >= sampling.count) {
-        float flat = zs_greater(work->tolerance / ZS_FLAT_STRICTNESS, 4 * work->surface.rounding);
-        relative = zs_greater(zs_lesser(sampling.parallel_distance / flat, blemish), relative);
+    if (zs_lanes_sum(lanes, sampling.parallel) >= 0) {
+        relative = zs_greater(
+            zs_lesser(sampling.parallel_distance / zs_flat_tolerance(work), blemish), relative);
     }
-    error.relative = zs_greater(error.distance / allowed, relative);
-    error.penalty =
-        zs_penalty_of(work, shape, error.relative, has_stray_corner, facing <= ZS_INVERTED);
+    distance = zs_sampled_distance(&sampling);
+    relative = zs_is_within(&sampling, limit * allowed)
+                   ? zs_greater(zs_greater(distance, sampling.corner_offset) / allowed, relative)
+                   : ZS_INFINITY;
+    zs_triangle_error error = {
+        relative, distance,
+        zs_triangle_point(corners, (float)(sampling.farthest >> 16 & 0xffff) / ZS_WEIGHT_UNITS,
+                          (float)(sampling.farthest & 0xffff) / ZS_WEIGHT_UNITS),
+        zs_penalty_of(work, shape, relative, sampling.corner_offset > allowed,
+                      facing <= ZS_INVERTED)};
     return error;
 }
 

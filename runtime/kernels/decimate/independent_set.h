@@ -6,21 +6,21 @@
 
 #include "kernels/decimate/cavity.h"
 
-ZS_INLINE unsigned zs_candidate_number(const zs_remeshing *work, unsigned item) {
-    return work->editing.candidates ? work->editing.candidates[item] : item;
-}
-
 // No two edits have the same.
 ZS_INLINE zs_u64 zs_claim_key(const zs_editing *editing, unsigned number) {
     return (zs_u64)editing->ballot << 42 | (zs_u64)editing->edits[number].priority << 32 |
            zs_scramble(number + editing->ballot * 0x61c88647U);
 }
 
-// Claims the core of a candidate that no chosen edit conflicts with, and flags it if so.
+// Claims the core of a candidate that no chosen edit conflicts with.
 ZS_INLINE void zs_claim_core(const zs_remeshing *work, unsigned item) {
     const zs_halfedge_mesh *mesh = &work->mesh;
-    unsigned number = zs_candidate_number(work, item);
-    const zs_edit *edit = &work->editing.edits[number];
+    unsigned number = work->editing.candidates[item];
+    zs_edit *edit = &work->editing.edits[number];
+    edit->is_measured = (unsigned char)work->editing.measures_first;
+    if (edit->state == ZS_EDIT_CANDIDATE && edit->lowest == 0) {
+        zs_refuse(work, edit);
+    }
     if (edit->state != ZS_EDIT_CANDIDATE) {
         return;
     }
@@ -56,7 +56,7 @@ ZS_INLINE bool zs_has_best_claim(const zs_halfedge_mesh *mesh, const zs_edit *ed
 // Flags the edits that have been chosen so far.
 ZS_INLINE void zs_choose_edit(const zs_remeshing *work, unsigned item) {
     const zs_halfedge_mesh *mesh = &work->mesh;
-    unsigned number = zs_candidate_number(work, item);
+    unsigned number = work->editing.candidates[item];
     zs_edit *edit = &work->editing.edits[number];
     if (edit->state == ZS_EDIT_CANDIDATE &&
         zs_has_best_claim(mesh, edit, zs_claim_key(&work->editing, number))) {

@@ -6,12 +6,11 @@
 #define ZEROSET_KERNELS_DECIMATE_ROUND_H
 
 #include "kernels/bvh/crossing.h"
-#include "kernels/decimate/coarsen.h"
+
 #include "kernels/decimate/isotropic.h"
 #include "kernels/decimate/repair.h"
 
-// The items that share the triangles of one fan, so that a GPU is not left waiting for one thread.
-#define ZS_FAN_LANES 8
+#define ZS_FAN_SUBGROUPS 8 // Each takes a triangle of a fan, and its lanes share the samples.
 
 // A vertex keeps its candidate until the triangles at either end of the edge change.
 ZS_INLINE bool zs_is_current(const zs_remeshing *work, unsigned vertex) {
@@ -31,20 +30,21 @@ ZS_INLINE bool zs_is_current(const zs_remeshing *work, unsigned vertex) {
     return true;
 }
 
+// Flags the vertices that have a candidate.
 ZS_INLINE void zs_propose_edit(const zs_remeshing *work, unsigned item) {
     const zs_halfedge_mesh *mesh = &work->mesh;
-    unsigned vertex = work->editing.candidates[item];
+    unsigned vertex = work->editing.items[item];
     zs_edit *edit = &work->editing.edits[vertex];
     unsigned goal = work->editing.goal;
     if (!zs_vertex_exists(mesh, vertex) || zs_has_flag(mesh, vertex, ZS_VERTEX_LOCKED)) {
         *edit = zs_no_edit(work);
     } else if (!zs_is_current(work, vertex)) {
-        *edit = goal == ZS_GOAL_COARSEN    ? zs_propose_coarsening(work, vertex)
-                : goal <= ZS_GOAL_DECIMATE ? zs_propose_collapse(work, vertex)
-                : goal == ZS_GOAL_SHORTEN  ? zs_propose_shortening(work, vertex)
-                : goal == ZS_GOAL_FLIP     ? zs_propose_flip(work, vertex)
-                                           : zs_propose_smoothing(work, vertex);
+        *edit = goal <= ZS_GOAL_DECIMATE  ? zs_propose_collapse(work, vertex)
+                : goal == ZS_GOAL_SHORTEN ? zs_propose_shortening(work, vertex)
+                : goal == ZS_GOAL_FLIP    ? zs_propose_flip(work, vertex)
+                                          : zs_propose_smoothing(work, vertex);
     }
+    work->filter.flags[item] = edit->state == ZS_EDIT_CANDIDATE;
 }
 
 // What a fan may have: the most penalty in all, and the greatest relative error.
@@ -84,29 +84,30 @@ ZS_CALLED zs_allowance zs_allowance_of(const zs_remeshing *work, unsigned number
 
 ZS_CALLED void zs_measure_fan(const zs_remeshing *work, unsigned item, zs_reader reader) {
     const zs_halfedge_mesh *mesh = &work->mesh;
-    unsigned number = work->editing.listed[item / ZS_FAN_LANES];
+    unsigned number = work->editing.listed[item];
     zs_edit *edit = &work->editing.edits[number];
-    if (edit->state == ZS_EDIT_REFUSED || zs_atomic_get(&edit->lowest) == 0) {
+    if (edit->state == ZS_EDIT_REFUSED || edit->is_measured) {
         return;
     }
+    zs_lanes subgroups = zs_subgroups_of(zs_lanes_of(work->lanes), ZS_FAN_SUBGROUPS);
+    zs_lanes lanes = zs_own_subgroup(zs_lanes_of(work->lanes), subgroups);
     zs_cavity cavity;
     zs_find_cavity(mesh, edit->kind, edit->edge, &cavity);
     zs_allowance allowed = zs_allowance_of(work, number, &cavity);
-    ZS_ROLLED for (unsigned place = item % ZS_FAN_LANES; place < cavity.size;
-                   place += ZS_FAN_LANES) {
+    ZS_ROLLED for (unsigned place = subgroups.own;
+                   place < cavity.size && !zs_lanes_any(lanes, zs_atomic_get(&edit->lowest) == 0);
+                   place += subgroups.count) {
         zs_facet facet = zs_fan_facet(mesh, edit, cavity.boundary[place], ZS_NONE);
         zs_xyz across[3];
         zs_fan_neighbours(mesh, edit, &cavity, place, across);
         zs_triangle_error error =
-            zs_measure_triangle(work, reader, facet.corners, across, allowed.relative);
-        float relative = error.relative;
-        zs_u64 penalty = zs_whole_penalty(error.penalty);
-        bool fails =
-            !(relative <= allowed.relative) ||
-            (penalty > 0 && zs_atomic_add(&edit->penalty, penalty) + penalty > allowed.penalty);
-        zs_atomic_min(&edit->lowest, fails ? 0 : ~zs_float_bits(relative));
-        if (fails) {
-            return;
+            zs_measure_triangle(work, reader, lanes, facet.corners, across, allowed.relative);
+        if (lanes.own == 0) {
+            zs_u64 penalty = zs_whole_penalty(error.penalty);
+            bool fails =
+                !(error.relative <= allowed.relative) ||
+                (penalty > 0 && zs_atomic_add(&edit->penalty, penalty) + penalty > allowed.penalty);
+            zs_atomic_min(&edit->lowest, fails ? 0 : ~zs_float_bits(error.relative));
         }
     }
 }
@@ -166,21 +167,17 @@ ZS_INLINE bool zs_is_on_boundary(const zs_halfedge_mesh *mesh, const zs_edit *ed
            (in_core < 2 && (edit->kind == ZS_EDIT_SPLIT || edge / 4 != edit->edge / 4));
 }
 
-// Another edit may yet be refused, so its triangles count both as they are and as they would be.
-ZS_INLINE bool zs_crosses_triangle(const zs_remeshing *work, unsigned number, unsigned side,
-                                   const zs_facet *facet, unsigned triangle) {
-    const zs_halfedge_mesh *mesh = &work->mesh;
-    float clearance = work->surface.rounding;
-    unsigned owner = work->editing.states[triangle].owner;
-    zs_facet other = zs_facet_of(&work->bvh, triangle);
-    if (owner != number && zs_facets_cross(facet, &other, clearance)) {
-        return true;
-    }
-    for (unsigned edge = 4 * triangle; owner != ZS_NONE && edge < 4 * triangle + 3; edge++) {
-        const zs_edit *edit = &work->editing.edits[owner];
-        if (edge != side && zs_is_on_boundary(mesh, edit, edge)) {
-            other = zs_fan_facet(mesh, edit, edge, ~owner);
-            if (zs_facets_cross(facet, &other, clearance)) {
+// Whether a triangle crosses any of an edit's fan but the one on the half-edge `own` and those
+// after.
+ZS_INLINE bool zs_crosses_fan(const zs_remeshing *work, unsigned number, const zs_cavity *cavity,
+                              const zs_bvh_box *boxes, const zs_facet *other, unsigned own) {
+    zs_bvh_box box = zs_facet_box(other, 0);
+    ZS_ROLLED for (unsigned place = 0; place < cavity->size && cavity->boundary[place] != own;
+                   place++) {
+        if (zs_boxes_overlap(&boxes[place], &box)) {
+            zs_facet facet = zs_fan_facet(&work->mesh, &work->editing.edits[number],
+                                          cavity->boundary[place], ~number);
+            if (zs_facets_cross(&facet, other, work->surface.rounding)) {
                 return true;
             }
         }
@@ -188,20 +185,39 @@ ZS_INLINE bool zs_crosses_triangle(const zs_remeshing *work, unsigned number, un
     return false;
 }
 
+// Another edit may yet be refused, so its triangles count both as they are and as they would be.
 ZS_CALLED void zs_test_fan(const zs_remeshing *work, unsigned item) {
-    unsigned number = work->editing.listed[item / ZS_FAN_LANES];
+    const zs_halfedge_mesh *mesh = &work->mesh;
+    unsigned number = work->editing.listed[item];
     zs_edit *edit = &work->editing.edits[number];
     if (edit->state == ZS_EDIT_REFUSED) {
         return;
     }
     zs_cavity cavity;
-    zs_find_cavity(&work->mesh, edit->kind, edit->edge, &cavity);
-    for (unsigned place = item % ZS_FAN_LANES; place < cavity.size; place += ZS_FAN_LANES) {
-        zs_facet facet = zs_fan_facet(&work->mesh, edit, cavity.boundary[place], ~number);
-        zs_bvh_search search =
-            zs_search_box(&work->bvh, zs_facet_box(&facet, work->surface.rounding));
-        for (unsigned triangle; (triangle = zs_next_triangle(&work->bvh, &search)) != ZS_NONE;) {
-            if (zs_crosses_triangle(work, number, cavity.boundary[place], &facet, triangle)) {
+    zs_find_cavity(mesh, edit->kind, edit->edge, &cavity);
+    zs_bvh_box boxes[ZS_LARGEST_FAN];
+    zs_bvh_search search = zs_search_box(&work->bvh, zs_box_around(edit->apex, 0));
+    for (unsigned place = 0; place < cavity.size; place++) {
+        zs_facet facet = zs_fan_facet(mesh, edit, cavity.boundary[place], ~number);
+        boxes[place] = zs_facet_box(&facet, work->surface.rounding);
+        search.box = zs_box_union(search.box, boxes[place]);
+    }
+    if (!zs_share_search(&search, zs_lanes_of(work->lanes))) {
+        return;
+    }
+    for (unsigned triangle; (triangle = zs_next_triangle(&work->bvh, &search)) != ZS_NONE;) {
+        unsigned owner = work->editing.states[triangle].owner;
+        // The fan's triangles on its three half-edges, and then the triangle itself.
+        ZS_ROLLED for (unsigned side = owner == ZS_NONE ? 3 : 0; side < (owner == number ? 3U : 4U);
+                       side++) {
+            unsigned edge = 4 * triangle + side;
+            if (side < 3 && !zs_is_on_boundary(mesh, &work->editing.edits[owner], edge)) {
+                continue;
+            }
+            zs_facet other = side < 3
+                                 ? zs_fan_facet(mesh, &work->editing.edits[owner], edge, ~owner)
+                                 : zs_facet_of(&work->bvh, triangle);
+            if (zs_crosses_fan(work, number, &cavity, boxes, &other, edge)) {
                 zs_atomic_put(&edit->crosses, (unsigned char)1);
                 return;
             }
@@ -214,13 +230,6 @@ ZS_INLINE void zs_flag_split(const zs_remeshing *work, unsigned item) {
     const zs_edit *edit = &work->editing.edits[work->editing.listed[item]];
     work->filter.flags[item] =
         edit->state == ZS_EDIT_CHOSEN && !edit->crosses && edit->kind >= ZS_EDIT_SPLIT;
-}
-
-ZS_INLINE void zs_join(const zs_halfedge_mesh *mesh, unsigned edge, unsigned twin) {
-    mesh->triangles[edge / 4].twins[edge % 4] = twin;
-    if (twin != ZS_NONE) {
-        mesh->triangles[twin / 4].twins[twin % 4] = edge;
-    }
 }
 
 // Makes the triangle of a half-edge join it to an apex.
@@ -308,10 +317,8 @@ ZS_INLINE unsigned zs_apply_fan(const zs_remeshing *work, const zs_edit *edit, z
         zs_spread_boundary(work, cavity, mesh->triangle_count + 2 * before);
     } else if (edit->kind == ZS_EDIT_COLLAPSE) {
         zs_vertex *removed = &mesh->vertices[zs_destination(mesh, edit->edge)];
-        if (work->editing.goal != ZS_GOAL_COARSEN) {
-            work->editing.quadrics[apex] = zs_edge_quadric(work, edit->edge);
-            mesh->vertices[apex].flags |= removed->flags & ZS_VERTEX_PINNED;
-        }
+        work->editing.quadrics[apex] = zs_edge_quadric(work, edit->edge);
+        mesh->vertices[apex].flags |= removed->flags & ZS_VERTEX_PINNED;
         removed->outgoing = ZS_NONE;
         mesh->triangles[edit->edge / 4].origins[0] = mesh->triangles[twin / 4].origins[0] = ZS_NONE;
     }
@@ -335,11 +342,10 @@ ZS_CALLED void zs_apply_edit(const zs_remeshing *work, unsigned item) {
     const zs_halfedge_mesh *mesh = &work->mesh;
     const zs_editing *editing = &work->editing;
     zs_edit *edit = &editing->edits[editing->listed[item]];
-    bool is_checked = editing->goal != ZS_GOAL_COARSEN;
+
     zs_cavity cavity;
     zs_find_cavity(mesh, edit->kind, edit->edge, &cavity);
-    for (unsigned place = 0; is_checked && edit->state == ZS_EDIT_CHOSEN && place < cavity.size + 2;
-         place++) {
+    for (unsigned place = 0; edit->state == ZS_EDIT_CHOSEN && place < cavity.size + 2; place++) {
         unsigned triangle = zs_cavity_triangle(mesh, edit, &cavity, place);
         if (triangle != ZS_NONE) {
             editing->states[triangle].owner = ZS_NONE;
@@ -347,14 +353,14 @@ ZS_CALLED void zs_apply_edit(const zs_remeshing *work, unsigned item) {
         }
     }
     if (edit->state == ZS_EDIT_REFUSED || edit->crosses) {
-        edit->state = ZS_EDIT_REFUSED;
-        mesh->triangles[edit->edge / 4].refused[edit->edge % 4] = (unsigned short)editing->round;
+        zs_refuse(work, edit);
+        zs_atomic_add(&work->counters->refused, 1U);
         return;
     }
     edit->edge = edit->kind == ZS_EDIT_FLIP ? zs_apply_flip(work, edit, &cavity)
                                             : zs_apply_fan(work, edit, &cavity, item);
     float greatest = zs_bits_float(~edit->lowest);
-    for (unsigned place = 0; is_checked && place < cavity.size; place++) {
+    for (unsigned place = 0; place < cavity.size; place++) {
         editing->states[cavity.boundary[place] / 4].relative =
             greatest <= 1 ? greatest : ZS_UNMEASURED;
     }
@@ -362,40 +368,42 @@ ZS_CALLED void zs_apply_edit(const zs_remeshing *work, unsigned item) {
 
 // Measures a triangle of the mesh, and notes the result in its state.
 ZS_INLINE zs_triangle_error zs_measure_in_place(const zs_remeshing *work, zs_reader reader,
-                                                unsigned triangle) {
+                                                zs_lanes lanes, unsigned triangle) {
     zs_xyz corners[3];
     zs_xyz across[3];
     zs_load_corners(&work->mesh, 4 * triangle, corners);
     for (unsigned side = 0; side < 3; side++) {
         across[side] = zs_corner_across(&work->mesh, 4 * triangle + side);
     }
-    zs_triangle_error error = zs_measure_triangle(work, reader, corners, across, ZS_INFINITY);
+    zs_triangle_error error =
+        zs_measure_triangle(work, reader, lanes, corners, across, ZS_INFINITY);
     zs_triangle_state state = {error.relative, error.distance, error.penalty, ZS_NONE, 0};
-    work->editing.states[triangle] = state;
+    if (lanes.own == 0) {
+        work->editing.states[triangle] = state;
+    }
     return error;
 }
 
 // Measures the triangles of a fan that had a bad one, and gives a fitted apex its quadric.
 ZS_CALLED void zs_finish_edit(const zs_remeshing *work, unsigned item, zs_reader reader) {
     const zs_halfedge_mesh *mesh = &work->mesh;
-    const zs_edit *edit = &work->editing.edits[work->editing.listed[item / ZS_FAN_LANES]];
+    const zs_edit *edit = &work->editing.edits[work->editing.listed[item]];
     if (edit->state == ZS_EDIT_REFUSED) {
         return;
     }
-    unsigned lane = item % ZS_FAN_LANES;
-    if (lane == ZS_FAN_LANES - 1 && edit->kind != ZS_EDIT_FLIP &&
-        work->editing.goal > ZS_GOAL_DECIMATE) {
-        work->editing.quadrics[edit->edge] = zs_fan_quadric(work, reader, edit->edge);
-    }
-    if (zs_bits_float(~edit->lowest) <= 1) {
-        return;
-    }
+    zs_lanes all = zs_lanes_of(work->lanes);
+    zs_lanes subgroups = zs_subgroups_of(all, ZS_FAN_SUBGROUPS);
+    zs_lanes lanes = zs_own_subgroup(all, subgroups);
     unsigned place = 0;
     ZS_EACH_OUTGOING(edge, mesh, mesh->vertices[edit->edge].outgoing) {
-        if (place++ % ZS_FAN_LANES == lane &&
+        if (place++ % subgroups.count == subgroups.own &&
             work->editing.states[edge / 4].relative == ZS_UNMEASURED) {
-            zs_measure_in_place(work, reader, edge / 4);
+            zs_measure_in_place(work, reader, lanes, edge / 4);
         }
+    }
+    if (all.own == all.count - 1 && edit->kind != ZS_EDIT_FLIP &&
+        work->editing.goal > ZS_GOAL_DECIMATE) {
+        work->editing.quadrics[edit->edge] = zs_fan_quadric(work, reader, edit->edge);
     }
 }
 

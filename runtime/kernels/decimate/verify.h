@@ -29,32 +29,33 @@ ZS_CALLED void zs_verify_triangle(const zs_remeshing *work, unsigned triangle, z
         is_stale |=
             mesh->vertices[mesh->triangles[triangle].origins[corner]].changed >= editing->since;
     }
-    if (is_stale) {
-        zs_measure_in_place(work, reader, triangle);
+    zs_lanes lanes = zs_lanes_of(work->lanes);
+    zs_triangle_state *state = &editing->states[triangle];
+    if (is_stale || (editing->density == ZS_EXHAUSTIVE && state->relative > 1)) {
+        zs_measure_in_place(work, reader, lanes, triangle);
     }
-    editing->states[triangle].missed = 0;
-    zs_raise_to(&work->counters->farthest,
-                zs_distance_key(editing->states[triangle].distance, triangle));
+    if (lanes.own == 0) {
+        state->missed = 0;
+        zs_raise_to(&work->counters->farthest, zs_distance_key(state->distance, triangle));
+    }
 }
 
 // Finds the place of the greater of the two distances that the counters have.
 ZS_CALLED void zs_locate_deviation(const zs_remeshing *work, unsigned item, zs_reader reader) {
     zs_remesh_counters *counters = work->counters;
+    zs_lanes lanes = zs_lanes_of(work->lanes);
     (void)item;
     counters->place =
         counters->missed >> 32 > counters->farthest >> 32
             ? work->samples[(unsigned)counters->missed]
-            : zs_measure_in_place(work, reader, (unsigned)counters->farthest).farthest;
+            : zs_measure_in_place(work, reader, lanes, (unsigned)counters->farthest).farthest;
 }
 
-// Keeps the point of the surface that a vertex stands for. One that has none is left out.
-ZS_CALLED void zs_keep_sample(const zs_remeshing *work, unsigned vertex, zs_reader reader) {
-    zs_xyz point = zs_position(&work->mesh, vertex);
-    bool is_known =
-        zs_vertex_exists(&work->mesh, vertex) &&
-        (work->is_adaptive ||
-         zs_project(reader, &point, zs_sample_tangent(reader, point), zs_slack(work), work->cell));
-    work->samples[work->sample_count + vertex] = is_known ? point : zs_xyz_of(ZS_NAN, 0, 0);
+// Before any measured edit, the vertices are still on the surface.
+ZS_INLINE void zs_keep_sample(const zs_remeshing *work, unsigned vertex) {
+    work->samples[work->sample_count + vertex] = zs_vertex_exists(&work->mesh, vertex)
+                                                     ? zs_position(&work->mesh, vertex)
+                                                     : zs_xyz_of(ZS_NAN, 0, 0);
 }
 
 #define ZS_SAMPLE_RUN 8 // Samples in a row are mostly near the same triangle.

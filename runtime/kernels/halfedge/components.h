@@ -96,10 +96,10 @@ ZS_CALLED void zs_find_attachment(const zs_remeshing *work, unsigned vertex) {
     }
 }
 
-// Marching cubes promises nothing below a cell. An adaptive contour keeps a speck that is alone.
+// A speck that is alone may be kept.
 ZS_INLINE bool zs_is_dropped(const zs_remeshing *work, unsigned root) {
     return zs_is_small_component(work, root) &&
-           (!work->is_adaptive || work->volumes[2 * (zs_u64)root + 1] & ZS_COMPONENT_IS_ATTACHED);
+           (!work->keeps_specks || work->volumes[2 * (zs_u64)root + 1] & ZS_COMPONENT_IS_ATTACHED);
 }
 
 ZS_INLINE void zs_drop_small_triangle(const zs_remeshing *work, unsigned triangle) {

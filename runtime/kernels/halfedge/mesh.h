@@ -10,9 +10,11 @@
 
 enum zs_vertex_flag {
     ZS_VERTEX_LOCKED = 1, // Its one-ring is open, at the seam of a slab, and cannot be walked.
-    ZS_VERTEX_SMOOTH = 2, // Its tangent plane is known, and no other sheet is near.
-    ZS_VERTEX_FLAT = 4,   // It lies in a flat face.
-    ZS_VERTEX_PINNED = 8, // It was put on a place that the mesh had missed, and must stay there.
+    ZS_VERTEX_PINNED = 2, // It was put on a place that the mesh had missed, and must stay there.
+    // The rest are for coarsening.
+    ZS_VERTEX_CLEAR = 4,  // Its tangent plane is known, and no other sheet is near.
+    ZS_VERTEX_CREASE = 8, // It has a second tangent plane.
+    ZS_VERTEX_FLAT = 16,  // The first is that of a flat face. The next bit is for the second.
 };
 
 typedef struct __attribute__((aligned(32))) zs_vertex {
@@ -61,6 +63,13 @@ ZS_INLINE unsigned zs_opposite(const zs_halfedge_mesh *mesh, unsigned edge) {
 
 ZS_INLINE unsigned zs_twin(const zs_halfedge_mesh *mesh, unsigned edge) {
     return mesh->triangles[edge / 4].twins[edge % 4];
+}
+
+ZS_INLINE void zs_join(const zs_halfedge_mesh *mesh, unsigned edge, unsigned twin) {
+    mesh->triangles[edge / 4].twins[edge % 4] = twin;
+    if (twin != ZS_NONE) {
+        mesh->triangles[twin / 4].twins[twin % 4] = edge;
+    }
 }
 
 // The next half-edge out of the same vertex, anticlockwise.
