@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum {
-    MOST_HEADERS = 128,
+
     NVRTC_OUT_OF_MEMORY = 1,
 };
 
@@ -16,12 +16,15 @@ static int should_stop(void *cancelled, void *unused) {
 
 static bool create(const zs_nvrtc *nvrtc, const zs_compile_request *request,
                    zs_nvrtc_program *program, zs_error *error) {
-    const char *texts[MOST_HEADERS];
-    const char *names[MOST_HEADERS];
     int count = 0;
-    for (; request->headers && request->headers[count].name && count < MOST_HEADERS; count++) {
-        texts[count] = request->headers[count].text;
-        names[count] = request->headers[count].name;
+    while (request->headers && request->headers[count].name) {
+        count++;
+    }
+    const char *texts[count + 1];
+    const char *names[count + 1];
+    for (int i = 0; i < count; i++) {
+        texts[i] = request->headers[i].text;
+        names[i] = request->headers[i].name;
     }
     int status = nvrtc->create(program, request->source, "zeroset.cu", count, texts, names);
     if (status == 0 && request->cancelled && nvrtc->on_progress) {

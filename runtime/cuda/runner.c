@@ -62,11 +62,10 @@ static bool launch(zs_runner *runner, zs_fixed_kernel which, zs_launch shape) {
 
 // As many as keep the GPU busy. Threads that go different ways in one warp take turns.
 static unsigned lanes_for(const zs_runner *runner, zs_remesh_pass pass, unsigned count) {
-    const uint64_t busy = (uint64_t)(runner->work.k[9] ? runner->work.k[9] : 1024) *
-                          cuda_of(runner)->gpu.multiprocessors;
+    const uint64_t busy = (uint64_t)1024 * cuda_of(runner)->gpu.multiprocessors;
     unsigned shared = ZS_LANES_OF_PASS(pass);
     unsigned most = pass < ZS_FIRST_GEOMETRY_PASS ? 1 : shared > 1 ? shared : ZS_WARP;
-    unsigned lanes = shared > 1 ? (runner->work.k[8] ? runner->work.k[8] : 4) : 1;
+    unsigned lanes = shared > 1 ? 4 : 1;
     while (lanes < most && 2 * lanes * (uint64_t)count <= busy) {
         lanes *= 2;
     }

@@ -1,5 +1,5 @@
 // Drives kernels/contour/.
-#include "kernels/contour/bisection.h"
+#include "kernels/contour/steps.h"
 
 #include "host/steps.h"
 
@@ -16,9 +16,39 @@ zs_grid zs_grid_for_contour(const zs_grid *grid) {
     return whole;
 }
 
+static void sample_steps(zs_runner *runner, size_t brick_count) {
+    zs_remeshing *work = &runner->work;
+    size_t layers = 4 * brick_count;
+    zs_reserve_flags(runner, layers);
+    zs_run(runner, ZS_REMESH_FLAG_STEPS, layers);
+    size_t faces = 2 * zs_count_flags(runner, layers);
+    work->filter.list = zs_reserve(runner, ZS_BLOCK_ITEMS, faces / 2, sizeof(unsigned), 0);
+    zs_run(runner, ZS_REMESH_LIST_STEPS, layers);
+    size_t count = work->sample_count + ZS_STEP_SAMPLES * faces;
+    work->samples =
+        zs_reserve(runner, ZS_BLOCK_SAMPLES, count, sizeof *work->samples, work->sample_count);
+    zs_run(runner, ZS_REMESH_SAMPLE_STEP, faces);
+    work->sample_count = (unsigned)count;
+}
+
+// Whatever a table that was too small has activated, a larger one activates too.
+static void refine_marked_cells(zs_runner *runner) {
+    const size_t points_in_cell = 128; // A first guess.
+    zs_contouring *contouring = &runner->work.contouring;
+    bool is_full = true;
+    for (size_t keys = points_in_cell * zs_read_counters(runner).marked_cells; is_full; keys *= 4) {
+        contouring->subcell_points = zs_reserve_table(runner, ZS_BLOCK_SUBCELL_POINTS, keys);
+        ZS_CLEAR_COUNTER(runner, table_is_full);
+        zs_run(runner, ZS_REMESH_REFINE_CELL, contouring->marked_cells.size);
+        is_full = zs_read_counters(runner).table_is_full;
+    }
+    zs_run(runner, ZS_REMESH_SAMPLE_SUBCELL_POINT, contouring->subcell_points.size);
+}
+
 static void split_pierced_edges(zs_runner *runner, size_t brick_count) {
     bool is_full = true;
-    for (size_t keys = brick_count; is_full; keys *= 4) {
+    for (size_t keys = 4 * brick_count + runner->work.contouring.subcell_points.size / 2; is_full;
+         keys *= 4) {
         runner->work.contouring.split_edges = zs_reserve_table(runner, ZS_BLOCK_SPLIT_EDGES, keys);
         ZS_CLEAR_COUNTER(runner, table_is_full);
         zs_run(runner, ZS_REMESH_FIND_PIERCED_EDGES, brick_count * ZS_ROOT_TETRAHEDRA);
@@ -39,6 +69,8 @@ static void emit_triangles(zs_runner *runner, size_t brick_count) {
     bool is_full = true;
     for (size_t keys = triangles / 2; is_full; keys *= 2) {
         work->contouring.vertices = zs_reserve_table(runner, ZS_BLOCK_TABLE, keys);
+        work->contouring.edges =
+            zs_reserve(runner, ZS_BLOCK_EDGES, work->contouring.vertices.size, sizeof(unsigned), 0);
         ZS_CLEAR_COUNTER(runner, table_is_full);
         zs_run(runner, ZS_REMESH_EMIT_CONTOUR, roots);
         is_full = zs_read_counters(runner).table_is_full;
@@ -68,11 +100,18 @@ void zs_contour(zs_runner *runner, size_t brick_count) {
     runner->failed = runner->failed ||
                      (brick_count > 0 && !runner->methods->classify(runner, (unsigned)brick_count));
     zs_run(runner, ZS_REMESH_ACTIVATE_WANTED, brick_count * ZS_SAMPLE_WORDS);
+    if (runner->work.seeks_detail) {
+        sample_steps(runner, brick_count);
+    }
+    contouring->subcell_points.size = 0;
+    if (runner->work.attempt > 0) {
+        refine_marked_cells(runner);
+    }
     split_pierced_edges(runner, brick_count);
     emit_triangles(runner, brick_count);
     place_vertices(runner);
-    zs_release(runner, ZS_BLOCK_BRICKS);
-    zs_release(runner, ZS_BLOCK_SPLIT_EDGES);
-    zs_release(runner, ZS_BLOCK_TABLE);
+    for (zs_remesh_block block = ZS_BLOCK_BRICKS; block <= ZS_BLOCK_TABLE; block++) {
+        zs_release(runner, block);
+    }
     zs_release(runner, ZS_BLOCK_SUMS);
 }

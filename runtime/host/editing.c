@@ -9,10 +9,10 @@ enum {
     // Stamps have 16 bits, and all the goals together stay well within that.
     MOST_ROUNDS = 400,
     MOST_REPAIR_ROUNDS = 40,
-    SUBDIVIDING_ROUNDS = 4,
+
     MOST_CANDIDATES = 1 << 22, // Of repairs, in a round.
     EVENING_CYCLES = 5,
-    CONFORMING_CYCLES = 6,
+    CONFORMING_CYCLES = 10,
 };
 
 // Makes room for the mesh to grow by so many vertices, and two triangles for each.
@@ -122,8 +122,7 @@ static void edit_at_vertices(zs_runner *runner, enum zs_goal goal, size_t sparse
         size_t candidates = list_candidates(runner, editing->items, vertices);
         refused = runner->counters.refused - refused;
         // Once most are refused, it takes fewer rounds to measure all candidates at once.
-        editing->measures_first |=
-            goal <= ZS_GOAL_DECIMATE && refused > chosen * (work->k[1] ? work->k[1] : 0.5);
+        editing->measures_first |= goal <= ZS_GOAL_DECIMATE && refused > chosen * 0.5;
         zs_run(runner, ZS_REMESH_MEASURE_FAN, editing->measures_first ? candidates : 0);
         since_listing += chosen - refused;
         chosen = choose(runner, candidates);
@@ -149,9 +148,7 @@ static bool repair(zs_runner *runner, enum zs_goal goal, size_t most_triangles) 
     begin_goal(runner, goal);
     int round = 0;
 
-    for (; round < (goal == ZS_GOAL_REFINE      ? MOST_ROUNDS
-                    : goal == ZS_GOAL_SUBDIVIDE ? SUBDIVIDING_ROUNDS
-                                                : MOST_REPAIR_ROUNDS) &&
+    for (; round < (goal == ZS_GOAL_REFINE ? MOST_ROUNDS : MOST_REPAIR_ROUNDS) &&
            work->mesh.triangle_count < most_triangles;
          round++) {
         editing->round++;
@@ -213,12 +210,17 @@ void zs_begin_editing(zs_runner *runner) {
     zs_remeshing *work = &runner->work;
     work->editing.states = zs_reserve(runner, ZS_BLOCK_STATES, work->mesh.triangle_count,
                                       sizeof(zs_triangle_state), 0);
+    zs_fill(runner, work->editing.states, 0xff,
+            work->mesh.triangle_count * sizeof(zs_triangle_state));
     zs_build_bvh(runner);
 }
 
 void zs_simplify(zs_runner *runner) {
+    zs_run(runner, ZS_REMESH_ATTACH_SAMPLE, runner->work.sample_count - runner->work.first_sample);
+
     measure(runner, 0);
     repair(runner, ZS_GOAL_REFINE, 64 * (size_t)runner->work.mesh.triangle_count);
+
     edit_at_vertices(runner, ZS_GOAL_SHARPEN, SIZE_MAX);
 
     repair(runner, ZS_GOAL_REPAIR, 4 * (size_t)runner->work.mesh.triangle_count);
@@ -238,12 +240,26 @@ static void make_even(zs_runner *runner) {
     edit_at_vertices(runner, ZS_GOAL_FLIP, 1000);
 }
 
+// Adds the surface samples that the triangles that have changed since a round can find.
+static void probe(zs_runner *runner, unsigned since) {
+    zs_remeshing *work = &runner->work;
+    work->editing.since = since;
+    zs_reserve_flags(runner, work->mesh.triangle_count);
+    zs_run(runner, ZS_REMESH_FLAG_BY_PROBES, work->mesh.triangle_count);
+    size_t found = zs_list(runner, work->mesh.triangle_count, ZS_BLOCK_ITEMS);
+    work->samples = zs_reserve(runner, ZS_BLOCK_SAMPLES, work->sample_count + found,
+                               sizeof *work->samples, work->sample_count);
+    zs_run(runner, ZS_REMESH_KEEP_PROBE, found);
+    work->first_sample = work->sample_count;
+    work->sample_count += found;
+    zs_run(runner, ZS_REMESH_ATTACH_SAMPLE, found);
+}
+
 static void verify_samples(zs_runner *runner) {
     zs_remeshing *work = &runner->work;
     ZS_CLEAR_COUNTER(runner, missed);
 
-    zs_run(runner, ZS_REMESH_VERIFY_SAMPLES,
-           ((size_t)work->sample_count + ZS_SAMPLE_RUN - 1) / ZS_SAMPLE_RUN);
+    zs_run(runner, ZS_REMESH_VERIFY_SAMPLES, work->mesh.triangle_count);
 }
 
 void zs_conform(zs_runner *runner, bool has_seams) {
@@ -260,6 +276,7 @@ void zs_conform(zs_runner *runner, bool has_seams) {
     }
     editing->density = ZS_DENSE;
     unsigned measured = 0;
+    unsigned probed = 0;
     for (int cycle = 0;; cycle++) {
         measure(runner, measured);
         measured = editing->round + 1;
@@ -267,16 +284,16 @@ void zs_conform(zs_runner *runner, bool has_seams) {
             measure(runner, measured);
             measured = editing->round + 1;
         }
+        probe(runner, probed);
+        probed = editing->round + 1;
         verify_samples(runner);
         if (cycle == CONFORMING_CYCLES) {
             break;
         }
         bool covers = repair(runner, ZS_GOAL_COVER, most_triangles);
         bool is_over = zs_bits_float(zs_read_counters(runner).farthest >> 32) > work->tolerance;
-        if (is_over && cycle % 3 == 0) {
+        if (is_over && cycle == 0) {
             edit_at_vertices(runner, ZS_GOAL_SHARPEN, SIZE_MAX);
-        } else if (is_over) {
-            repair(runner, ZS_GOAL_SUBDIVIDE, most_triangles);
         } else if (!covers) {
             break;
         }

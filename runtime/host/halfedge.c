@@ -52,7 +52,7 @@ void zs_drop_small_components(zs_runner *runner) {
     zs_run(runner, ZS_REMESH_BEGIN_COMPONENT, vertices);
     zs_run(runner, ZS_REMESH_JOIN_COMPONENTS, triangles);
     zs_run(runner, ZS_REMESH_WEIGH_COMPONENT, triangles);
-    zs_run(runner, ZS_REMESH_FIND_ATTACHMENT, work->keeps_specks ? vertices : 0);
+    zs_run(runner, ZS_REMESH_FIND_ATTACHMENT, work->seeks_detail ? vertices : 0);
     zs_run(runner, ZS_REMESH_DROP_SMALL_TRIANGLE, triangles);
     zs_run(runner, ZS_REMESH_DROP_SMALL_VERTEX, vertices);
 }

@@ -2,12 +2,15 @@
 #include "zeroset/remesh.h"
 
 #include "host/steps.h"
+#include "kernels/contour/bisection.h"
 
 enum {
     // What a brick's share of the mesh takes to simplify, at its largest.
     BRICK_BYTES = 6 << 10,
     MAP_BRICKS_IN_BYTE = 2, // The map has bits and sums for culled bricks too.
     ROUGH_RESOLUTION = 256,
+    MOST_ATTEMPTS = 4,
+    MOST_MARKED_CELLS = 1 << 17,
 };
 
 // More would hardly be quicker, and a smaller GPU could not take it.
@@ -21,6 +24,7 @@ typedef struct remesher {
     bool coarsens;
     zs_indexed_mesh joined;
     zs_remesh_summary summary;
+    zs_indexed_mesh best; // Of the attempts so far. The summary has its deviation.
 } remesher;
 
 // The whole grid's box, with at most so many cells along a side.
@@ -79,7 +83,8 @@ static int mesh_slab(remesher *state, int first, int layers) {
 static void keep_samples(zs_runner *runner) {
     zs_remeshing *work = &runner->work;
     size_t count = (size_t)work->sample_count + work->mesh.vertex_count;
-    work->samples = zs_reserve(runner, ZS_BLOCK_SAMPLES, count, sizeof(zs_xyz), work->sample_count);
+    work->samples =
+        zs_reserve(runner, ZS_BLOCK_SAMPLES, count, sizeof *work->samples, work->sample_count);
     zs_run(runner, ZS_REMESH_KEEP_SAMPLE, work->mesh.vertex_count);
     work->sample_count = (unsigned)count;
 }
@@ -90,11 +95,11 @@ static void simplify_slab(remesher *state) {
     zs_coarsen(runner, state->coarsens ? 400 : 0);
     zs_begin_editing(runner);
     // If specks are promised, the mesh answers for the small components that are dropped.
-    if (runner->work.keeps_specks) {
+    if (runner->work.seeks_detail) {
         keep_samples(runner);
     }
     zs_drop_small_components(runner);
-    if (!runner->work.keeps_specks) {
+    if (!runner->work.seeks_detail) {
         keep_samples(runner);
     }
     zs_simplify(runner);
@@ -127,6 +132,7 @@ static void remesh_slabs(remesher *state) {
     ZS_CLEAR_COUNTER(runner, small_components);
     for (int first = 0, layers = guess; first < all && !runner->failed; state->summary.slabs++) {
         zs_runner_report(runner, "meshing", (double)first / all);
+        work->first_sample = work->sample_count;
         layers = mesh_slab(state, first, layers < all - first ? layers : all - first);
         float bottom = zs_sample_coordinate(&whole, 2, first * ZS_BRICK_CELLS);
         first += layers;
@@ -157,6 +163,7 @@ static bool finish_whole(remesher *state) {
     }
     if (state->summary.slabs > 1) {
         work->indexed = state->joined;
+        work->first_sample = 0;
         zs_load_mesh(runner);
         if (zs_read_counters(runner).open_edges > 0) {
             return zs_runner_check(runner,
@@ -173,43 +180,83 @@ static bool finish_whole(remesher *state) {
     zs_build_bvh(runner);
     ZS_CLEAR_COUNTER(runner, crossings);
     zs_run(runner, ZS_REMESH_COUNT_CROSSING, work->bvh.starts[1]);
-    zs_remesh_counters counters = zs_read_counters(runner);
-    zs_u64 farther = counters.missed > counters.farthest ? counters.missed : counters.farthest;
-    state->summary.deviation = zs_bits_float((unsigned)(farther >> 32));
-    state->summary.farthest[0] = counters.place.x;
-    state->summary.farthest[1] = counters.place.y;
-    state->summary.farthest[2] = counters.place.z;
-    return counters.crossings == 0;
+    return zs_read_counters(runner).crossings == 0;
 }
 
-static zs_mesh pack_result(remesher *state) {
+static double measured_deviation(const zs_runner *runner) {
+    const zs_remesh_counters *counters = &runner->counters;
+    return zs_bits_float((
+        unsigned)((counters->missed > counters->farthest ? counters->missed : counters->farthest) >>
+                  32));
+}
+
+static void keep_as_best(remesher *state) {
     zs_runner *runner = &state->runner;
-    zs_indexed_mesh *packed = &runner->work.indexed;
-    zs_pack_mesh(runner, &(zs_indexed_mesh){0}, ZS_BLOCK_POSITIONS, ZS_BLOCK_INDICES,
+    zs_remesh_summary *summary = &state->summary;
+    summary->deviation = measured_deviation(runner);
+    summary->farthest[0] = runner->counters.place.x;
+    summary->farthest[1] = runner->counters.place.y;
+    summary->farthest[2] = runner->counters.place.z;
+    summary->small_components = runner->counters.small_components;
+    state->best = (zs_indexed_mesh){0};
+    zs_pack_mesh(runner, &state->best, ZS_BLOCK_BEST_POSITIONS, ZS_BLOCK_BEST_INDICES,
                  ZS_REMESH_BLOCKS);
     if (state->options->normals) {
-        packed->normals =
-            zs_reserve(runner, ZS_BLOCK_NORMALS, packed->vertex_count, sizeof(zs_xyz), 0);
+        state->best.normals = runner->work.indexed.normals =
+            zs_reserve(runner, ZS_BLOCK_BEST_NORMALS, state->best.vertex_count, sizeof(zs_xyz), 0);
         zs_run(runner, ZS_REMESH_PACK_NORMAL, runner->work.mesh.vertex_count);
     }
-    return (zs_mesh){.positions = (float *)packed->positions,
-                     .normals = (float *)packed->normals,
-                     .indices = packed->indices,
-                     .vertex_count = packed->vertex_count,
-                     .triangle_count = packed->triangle_count};
 }
 
-// Coarsening is the one step that does not test for crossings, so a second attempt goes without.
-static zs_mesh remesh(remesher *state) {
+// Marks the cells where the mesh is at fault. False if none is new, or they are too many.
+static bool mark_faults(zs_runner *runner) {
+    zs_remeshing *work = &runner->work;
+    if (work->attempt == 0) {
+        work->contouring.marked_cells =
+            zs_reserve_table(runner, ZS_BLOCK_MARKED_CELLS, MOST_MARKED_CELLS);
+    }
+    ZS_CLEAR_COUNTER(runner, has_new_fault);
+    zs_run(runner, ZS_REMESH_MARK_FAULT, work->mesh.triangle_count);
+    zs_remesh_counters counters = zs_read_counters(runner);
+    return counters.has_new_fault && counters.marked_cells <= MOST_MARKED_CELLS;
+}
+
+// A mesh that is nearly right is worth another try, since a new fault may be a matter of chance.
+// One that stays far off has a cusp, or detail without end.
+static void refine_while_it_helps(remesher *state) {
+    const double nearly_right = 2; // Tolerances.
     zs_runner *runner = &state->runner;
-    for (int attempt = 0; attempt < 2 && !runner->failed; attempt++) {
-        state->coarsens = attempt == 0;
+    zs_remeshing *work = &runner->work;
+    bool helps = work->contouring.finest_side < ZS_CELL_UNITS;
+    while (helps && state->summary.deviation > work->tolerance &&
+           work->attempt + 1 < MOST_ATTEMPTS && mark_faults(runner)) {
+        work->attempt++;
+        remesh_slabs(state);
+        if (state->joined.triangle_count == 0 || !finish_whole(state)) {
+            return;
+        }
+        double deviation = measured_deviation(runner);
+        helps = deviation < fmax(0.75 * state->summary.deviation, nearly_right * work->tolerance);
+        if (deviation < state->summary.deviation) {
+            keep_as_best(state);
+        }
+    }
+}
+
+// Coarsening is the one step that does not test for crossings, so a second try goes without.
+static void remesh(remesher *state) {
+    zs_runner *runner = &state->runner;
+    for (int coarsens = 1; coarsens >= 0 && !runner->failed; coarsens--) {
+        state->coarsens = coarsens;
         remesh_slabs(state);
         if (state->joined.triangle_count == 0) {
-            return (zs_mesh){0};
+            state->summary.small_components = zs_read_counters(runner).small_components;
+            return;
         }
         if (finish_whole(state)) {
-            return pack_result(state);
+            keep_as_best(state);
+            refine_while_it_helps(state);
+            return;
         }
     }
     runner->failed =
@@ -218,7 +265,36 @@ static zs_mesh remesh(remesher *state) {
             runner->error,
             "the surface has detail too fine for float32 coordinates, and its mesh would cross "
             "itself: move the model nearer to the origin, or use a larger tolerance");
-    return (zs_mesh){0};
+}
+
+static void *copy_to_block(zs_runner *runner, zs_remesh_block block, const void *items,
+                           size_t count, size_t item_size) {
+    void *copy = items ? zs_reserve(runner, block, count, item_size, 0) : NULL;
+    zs_copy(runner, copy, items, items ? count * item_size : 0);
+    return copy;
+}
+
+// Makes it the back end's mesh.
+static zs_mesh hand_over(zs_runner *runner, const zs_indexed_mesh *mesh) {
+    size_t vertices = mesh->vertex_count;
+    return (zs_mesh){
+        .positions =
+            copy_to_block(runner, ZS_BLOCK_POSITIONS, mesh->positions, vertices, sizeof(zs_xyz)),
+        .normals = copy_to_block(runner, ZS_BLOCK_NORMALS, mesh->normals, vertices, sizeof(zs_xyz)),
+        .indices = copy_to_block(runner, ZS_BLOCK_INDICES, mesh->indices, mesh->triangle_count,
+                                 sizeof(unsigned[3])),
+        .vertex_count = vertices,
+        .triangle_count = mesh->triangle_count};
+}
+
+// Float32 must still be able to place a vertex well inside an edge.
+static int finest_side(const zs_remeshing *work, double finest_cell) {
+    double least = fmax(fmax(finest_cell, 256.0 * work->surface.rounding), 0.5 * work->tolerance);
+    int side = 2;
+    while (side < ZS_CELL_UNITS && (double)work->cell * side / ZS_CELL_UNITS < least) {
+        side *= 2;
+    }
+    return side;
 }
 
 bool zs_field_remesh(zs_field *field, const zs_grid *grid, const zs_remesh_options *options,
@@ -242,10 +318,11 @@ bool zs_field_remesh(zs_field *field, const zs_grid *grid, const zs_remesh_optio
     work->tolerance =
         (float)fmin(fmax(options->tolerance, 4.0 * work->surface.rounding), 1e4 * grid->cell);
     work->edge = (float)options->edge;
-    work->keeps_specks = options->keeps_specks;
+    work->seeks_detail = options->seeks_detail;
+    work->contouring.finest_side = finest_side(work, options->finest_cell);
 
-    zs_mesh mesh = remesh(&state);
-    state.summary.small_components = zs_read_counters(runner).small_components;
+    remesh(&state);
+    zs_mesh mesh = hand_over(runner, &state.best);
     state.summary.vertices = mesh.vertex_count;
     state.summary.triangles = mesh.triangle_count;
     state.summary.working_bytes = runner->most_bytes;

@@ -20,20 +20,28 @@ ZS_INLINE unsigned zs_first_slot(const zs_hash_table *table, zs_u64 key) {
                           table->size);
 }
 
-// Of the values given for a key, the least is kept. Returns the slot, or ZS_NONE if it is full.
-ZS_INLINE unsigned zs_table_insert(const zs_hash_table *table, zs_u64 key, unsigned value) {
+// Finds a key's slot, or takes one for it. ZS_NONE if the table is full.
+ZS_INLINE unsigned zs_table_slot(const zs_hash_table *table, zs_u64 key) {
     unsigned slot = zs_first_slot(table, key);
     for (unsigned probe = 0; probe < ZS_MOST_PROBES; probe++) {
         zs_u64 seen = zs_atomic_get(&table->keys[slot]);
         seen =
             seen == ZS_NO_KEY ? zs_atomic_compare_swap(&table->keys[slot], ZS_NO_KEY, key) : seen;
         if (seen == ZS_NO_KEY || seen == key) {
-            zs_atomic_min(&table->values[slot], value);
             return slot;
         }
         slot = slot + 1 < table->size ? slot + 1 : 0;
     }
     return ZS_NONE;
+}
+
+// Likewise, and of the values that are given for a key, keeps the least.
+ZS_INLINE unsigned zs_table_insert(const zs_hash_table *table, zs_u64 key, unsigned value) {
+    unsigned slot = zs_table_slot(table, key);
+    if (slot != ZS_NONE) {
+        zs_atomic_min(&table->values[slot], value);
+    }
+    return slot;
 }
 
 // The key's value, or ZS_NONE. No pass may both insert and find.

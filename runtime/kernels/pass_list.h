@@ -8,6 +8,7 @@
 // function(work, item)
 #define ZS_LIGHT_PASSES(X)                                                                         \
     X(LIST_FLAGGED, zs_list_flagged, 65536)                                                        \
+    X(LIST_STEPS, zs_list_steps, 65536)                                                            \
     X(FLAG_FIRST_CORNER, zs_flag_first_corner, 16384)                                              \
     X(NUMBER_CORNER, zs_number_corner, 16384)                                                      \
     X(LOAD_VERTEX, zs_load_vertex, 32768)                                                          \
@@ -30,7 +31,6 @@
     X(FIND_FLAT_VERTEX, zs_find_flat_vertex, 16384)                                                \
     X(CHOOSE_VERTEX, zs_choose_vertex, 16384)                                                      \
     X(APPLY_COARSENING, zs_apply_coarsening, 16384)                                                \
-    X(KEEP_SAMPLE, zs_keep_sample, 65536)                                                          \
     X(CLAIM_CORE, zs_claim_core, 16384)                                                            \
     X(CHOOSE_EDIT, zs_choose_edit, 8192)                                                           \
     X(FLAG_FAULTY, zs_flag_faulty, 32768)                                                          \
@@ -51,11 +51,18 @@
     X(STAKE_CAVITY, zs_stake_cavity, 2048)                                                         \
     X(TEST_FAN, zs_test_fan, 32)                                                                   \
     X(APPLY_EDIT, zs_apply_edit, 2048)                                                             \
-    X(VERIFY_SAMPLES, zs_verify_samples, 128)
+    X(KEEP_SAMPLE, zs_keep_sample, 16384)                                                          \
+    X(ATTACH_SAMPLE, zs_attach_sample, 1024)                                                       \
+    X(VERIFY_SAMPLES, zs_verify_samples, 1024)                                                     \
+    X(MARK_FAULT, zs_mark_fault, 16384)
 
 // function(work, item, reader)
 #define ZS_FIELD_PASSES(X)                                                                         \
     X(FIND_PIERCED_EDGES, zs_find_pierced_edges, 256)                                              \
+    X(FLAG_STEPS, zs_flag_steps, 256)                                                              \
+    X(SAMPLE_STEP, zs_sample_step, 64)                                                             \
+    X(REFINE_CELL, zs_refine_cell, 256)                                                            \
+    X(SAMPLE_SUBCELL_POINT, zs_sample_subcell_point, 4096)                                         \
     X(PLACE_CONTOUR_VERTEX, zs_place_contour_vertex, 1024)                                         \
     X(READ_TANGENT, zs_read_tangent, 2048)                                                         \
     X(PLAN_COARSENING, zs_plan_coarsening, 8192)                                                   \
@@ -64,6 +71,8 @@
     X(MEASURE_FAN, zs_measure_fan, 32)                                                             \
     X(FINISH_EDIT, zs_finish_edit, 128)                                                            \
     X(VERIFY_TRIANGLE, zs_verify_triangle, 256)                                                    \
+    X(FLAG_BY_PROBES, zs_flag_by_probes, 256)                                                      \
+    X(KEEP_PROBE, zs_keep_probe, 64)                                                               \
     X(LOCATE_DEVIATION, zs_locate_deviation, 1)                                                    \
     X(PACK_NORMAL, zs_pack_normal, 1024)
 

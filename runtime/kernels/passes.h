@@ -3,9 +3,11 @@
 #define ZEROSET_KERNELS_PASSES_H
 
 #include "kernels/bvh/sharpened.h"
+#include "kernels/contour/classify.h"
 #include "kernels/contour/tetrahedra.h"
 #include "kernels/decimate/coarsen.h"
 #include "kernels/decimate/independent_set.h"
+#include "kernels/decimate/probe.h"
 #include "kernels/decimate/verify.h"
 #include "kernels/halfedge/components.h"
 #include "kernels/halfedge/convert.h"

@@ -22,6 +22,8 @@ typedef struct zs_remesh_counters {
     unsigned refused;      // Edits, so far.
     unsigned small_components;
     unsigned open_edges;
+    unsigned marked_cells;
+    unsigned has_new_fault; // In a cell that no earlier attempt has marked.
     unsigned clipped;
     unsigned table_is_full;
     unsigned tiles_done; // The scan's own.
@@ -51,15 +53,22 @@ typedef struct zs_brick_samples {
     unsigned inside[ZS_SAMPLE_WORDS];
     unsigned wanted[ZS_SAMPLE_WORDS]; // The samples that this brick needs as vertices,
     unsigned active[ZS_SAMPLE_WORDS]; // and those that it has, with what its neighbours need.
-    unsigned kinks[2]; // A bit for each cube of 2 cells that a thin sheet may pass through.
+    unsigned kinks[2];  // A bit for each cube of 2 cells that a thin sheet may pass through.
+    unsigned uneven[2]; // Likewise where the field is not smooth, however slightly.
+    unsigned steps[16]; // A bit for each cell with a step.
     unsigned has_split_edges;
+    unsigned has_subcells;
 } zs_brick_samples;
 
 typedef struct zs_contouring {
     zs_brick_samples *bricks;
-    zs_hash_table split_edges; // From an edge to the bits of the part of it where it is split.
-    zs_hash_table vertices;    // From an edge to the first corner of a triangle that lies on it.
-    float margin;              // The least distance from a vertex to the ends of its edge.
+    zs_hash_table marked_cells;   // From a cell to the first attempt that marked it.
+    zs_hash_table subcell_points; // From an active point between samples to whether it is inside.
+    int finest_side;              // Of a cube in a marked cell, in the units of bisection.h.
+    zs_hash_table split_edges;    // From an edge to the bits of the part of it where it is split.
+    zs_hash_table vertices;       // From an edge to the first corner of a triangle that lies on it.
+    unsigned *edges;              // For each slot of that table.
+    float margin;                 // The least distance from a vertex to the ends of its edge.
 } zs_contouring;
 
 #define ZS_BVH_LEVELS 17
@@ -114,21 +123,20 @@ typedef struct zs_edit {
     unsigned short priority;
     unsigned char kind;
     unsigned char state;
-    unsigned char pins;
+
     unsigned char crosses;
     unsigned char is_measured;
 } zs_edit;
 
 // What a round of edits is for.
 enum zs_goal {
-
     ZS_GOAL_SHARPEN, // Collapses the edges of bad triangles, most of which bevel a crease.
     ZS_GOAL_DECIMATE,
     ZS_GOAL_SHORTEN, // Splits edges that are longer than was asked.
     ZS_GOAL_FLIP,
     ZS_GOAL_SMOOTH,
-    ZS_GOAL_REFINE,    // Splits triangles that are far from a smooth surface.
-    ZS_GOAL_SUBDIVIDE, // Splits triangles that no repair has helped, even at a loss.
+    ZS_GOAL_REFINE, // Splits triangles that are far from a smooth surface.
+
     ZS_GOAL_REPAIR,
     ZS_GOAL_COVER, // Brings the mesh to surface samples that it misses.
 };
@@ -140,12 +148,20 @@ enum zs_density {
 };
 
 typedef struct zs_triangle_state {
-    float relative; // Its error, as a multiple of what it may have.
-    float distance; // From the surface, when it was last verified.
-    float penalty;  // If the relative error is over 1.
-    unsigned owner; // The chosen edit that would replace it, or ZS_NONE.
-    zs_u64 missed;  // Like the counter of that name, among the samples that it is the nearest to.
+    float relative;   // Its error, as a multiple of what it may have.
+    float distance;   // From the surface, when it was last verified.
+    float penalty;    // If the relative error is over 1.
+    unsigned owner;   // The chosen edit that would replace it, or ZS_NONE.
+    unsigned samples; // The first of the surface samples that it answers for, or ZS_NONE.
+    zs_u64 missed;    // Like the counter of that name, among those.
 } zs_triangle_state;
+
+// A point of the surface, which the mesh must pass near.
+typedef struct zs_surface_sample {
+    zs_xyz position; // Its x is NaN if there is none.
+
+    unsigned next; // Among those of the same triangle, or ZS_NONE.
+} zs_surface_sample;
 
 typedef struct zs_editing {
     zs_edit *edits;
@@ -157,11 +173,10 @@ typedef struct zs_editing {
     zs_triangle_state *states;
     unsigned goal;
     unsigned round;
-    unsigned since;   // The first round with this goal.
-    unsigned ballot;  // Counts the rounds of claims, so that old claims lose.
-    unsigned density; // Of error samples.
-    unsigned
-        measures_first; // Whether candidates are measured before they compete, or only if chosen.
+    unsigned since;          // The first round with this goal.
+    unsigned ballot;         // Counts the rounds of claims, so that old claims lose.
+    unsigned density;        // Of error samples.
+    unsigned measures_first; // Before they compete; otherwise only the chosen edits are measured.
 } zs_editing;
 
 typedef struct zs_remeshing {
@@ -171,9 +186,9 @@ typedef struct zs_remeshing {
     float cell;  // Of the grid that the mesh came from.
     float floor; // Vertices stay between these heights, so that no slab can cross another.
     float ceiling;
-    unsigned keeps_specks;
-    unsigned lanes; // That the back end gives each item of this pass.
-    float k[10];    // TRACE
+    unsigned seeks_detail;
+    unsigned attempt; // From 0. Each refines the cells that the earlier ones have marked.
+    unsigned lanes;   // That the back end gives each item of this pass.
 
     zs_remesh_counters *counters;
     zs_filter filter;
@@ -186,7 +201,8 @@ typedef struct zs_remeshing {
     zs_halfedge_mesh mesh;
     zs_bvh bvh;
     zs_editing editing;
-    zs_xyz *samples; // Points of the surface, which the mesh must pass near.
+    zs_surface_sample *samples;
+    unsigned first_sample; // Of those that belong to `mesh`. The earlier ones are of other slabs.
     unsigned sample_count;
 } zs_remeshing;
 

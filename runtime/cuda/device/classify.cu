@@ -1,6 +1,6 @@
 // Samples bricks for the adaptive contour: one warp for each brick.
 #include "cuda/device/evaluator.cuh"
-#include "kernels/contour/bisection.h"
+#include "kernels/contour/classify.h"
 
 ZS_KERNEL(ZS_THREADS) zs_classify(ZS_GIVEN zs_remeshing work, unsigned count, char *spill) {
     __shared__ float values_of_each[ZS_WARPS][ZS_BRICK_SAMPLES];
@@ -12,8 +12,7 @@ ZS_KERNEL(ZS_THREADS) zs_classify(ZS_GIVEN zs_remeshing work, unsigned count, ch
         zs_grid_point origin = zs_brick_origin(&work, rank);
         ZS_ROLLED for (unsigned index = zs_lane(); index < ZS_BRICK_SAMPLES; index += ZS_WARP) {
             float point[3];
-            zs_xyz_store(point,
-                         zs_grid_position(&work, zs_grid_sum(origin, zs_sample_place(index), 1)));
+            zs_xyz_store(point, zs_grid_position(&work, zs_sample_point(origin, index)));
             values[index] = zs_field_slope(surface.code, tape, point, reader.registers).value;
         }
         zs_decide_samples(&work, rank, values, zs_lane(), ZS_WARP, reader);

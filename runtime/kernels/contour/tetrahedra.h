@@ -8,50 +8,11 @@
 
 #include "kernels/contour/bisection.h"
 
-// Points are named in half cells. A sample has even coordinates, and the point that splits an edge
-// has the name of the edge's middle. That is no vertex otherwise, or it would be no leaf's edge.
-ZS_INLINE zs_u64 zs_point_key(const zs_remeshing *work, zs_grid_point name) {
-    const unsigned *cells = work->surface.grid.cells;
-    int z = name.at[2] - 2 * ZS_BRICK_CELLS * (int)work->surface.grid.first_layer;
-    return ((zs_u64)z * (2 * cells[1] + 1) + name.at[1]) * (2 * cells[0] + 1) + name.at[0];
-}
-
-#define ZS_EDGE_SPAN 33 // The differences that two names in a brick can have along an axis.
-
-// Of the edge from an inside point to an outside one. The low bits tell which of them split edges.
-ZS_INLINE zs_u64 zs_edge_key(const zs_remeshing *work, zs_grid_point inner, zs_grid_point outer,
-                             unsigned splits) {
-    zs_u64 key = zs_point_key(work, inner);
-    for (unsigned axis = 0; axis < 3; axis++) {
-        key = key * ZS_EDGE_SPAN + (unsigned)(outer.at[axis] - inner.at[axis] + ZS_EDGE_SPAN / 2);
-    }
-    return key << 2 | splits;
-}
-
-ZS_INLINE void zs_edge_of_key(const zs_remeshing *work, zs_u64 key, zs_grid_point ends[2]) {
-    const zs_lattice *grid = &work->surface.grid;
-    zs_grid_point offset;
-    key >>= 2;
-    for (int axis = 2; axis >= 0; axis--, key /= ZS_EDGE_SPAN) {
-        offset.at[axis] = (int)(key % ZS_EDGE_SPAN) - ZS_EDGE_SPAN / 2;
-    }
-    for (unsigned axis = 0; axis < 2; key /= 2 * grid->cells[axis++] + 1) {
-        ends[0].at[axis] = (int)(key % (2 * grid->cells[axis] + 1));
-    }
-    ends[0].at[2] = (int)key + 2 * ZS_BRICK_CELLS * (int)grid->first_layer;
-    ends[1] = zs_grid_sum(ends[0], offset, 1);
-}
-
-// The ends of the edge whose middle has this name. Spines are the same in half cells as in cells.
+// The point that splits an edge is named by the edge's middle. That is no vertex otherwise, or the
+// edge would be no leaf's. This gives the ends from the name.
 ZS_INLINE void zs_edge_ends(const zs_remeshing *work, zs_grid_point name, zs_xyz ends[2]) {
-    zs_grid_point half = zs_half_spine(name);
-    for (int i = 0; i < 2; i++) {
-        zs_grid_point end = zs_grid_sum(name, half, 1 - 2 * i);
-        for (unsigned axis = 0; axis < 3; axis++) {
-            end.at[axis] /= 2;
-        }
-        ends[i] = zs_grid_position(work, end);
-    }
+    ends[0] = zs_grid_position(work, zs_grid_sum(name, zs_half_spine(name), 1));
+    ends[1] = zs_grid_position(work, zs_grid_sum(name, zs_half_spine(name), -1));
 }
 
 // The field at a part of an edge, with the sign that makes the edge's ends positive.
@@ -59,7 +20,6 @@ typedef struct zs_edge_sample {
     float part;
     float height;
     float slope;
-    zs_xyz normal;
 } zs_edge_sample;
 
 ZS_INLINE zs_edge_sample zs_sample_edge(const zs_xyz ends[2], float sign, float part,
@@ -67,7 +27,7 @@ ZS_INLINE zs_edge_sample zs_sample_edge(const zs_xyz ends[2], float sign, float 
     zs_xyz along = zs_xyz_subtract(ends[1], ends[0]);
     zs_tangent_sample tangent = zs_sample_tangent(reader, zs_xyz_along(ends[0], along, part));
     zs_edge_sample sample = {part, sign * tangent.distance,
-                             sign * zs_xyz_dot(tangent.normal, along), tangent.normal};
+                             sign * zs_xyz_dot(tangent.normal, along)};
     return sample;
 }
 
@@ -95,7 +55,7 @@ ZS_INLINE float zs_find_sheet(const zs_remeshing *work, const zs_xyz ends[2], fl
             }
             zs_edge_sample floor = zs_sample_edge(ends, sign, part, reader);
             if (floor.height < depth) {
-                return work->k[4] && zs_xyz_dot(down.normal, up.normal) > -0.1f ? 0 : part;
+                return part;
             }
             *(floor.slope < 0 ? &down : &up) = floor;
         }
@@ -107,8 +67,8 @@ ZS_INLINE float zs_find_sheet(const zs_remeshing *work, const zs_xyz ends[2], fl
 ZS_INLINE bool zs_passes_kink(const zs_brick_samples *brick, zs_grid_point a, zs_grid_point b) {
     zs_u64 cubes = 1;
     for (unsigned axis = 0; axis < 3; axis++) {
-        int low = (a.at[axis] < b.at[axis] ? a.at[axis] : b.at[axis]) / 2;
-        int high = (a.at[axis] < b.at[axis] ? b.at[axis] : a.at[axis]) / 2;
+        int low = (a.at[axis] < b.at[axis] ? a.at[axis] : b.at[axis]) / (2 * ZS_CELL_UNITS);
+        int high = (a.at[axis] < b.at[axis] ? b.at[axis] : a.at[axis]) / (2 * ZS_CELL_UNITS);
         zs_u64 row = cubes;
         cubes = 0;
         for (int i = low < 3 ? low : 3; i <= high && i < 4; i++) {
@@ -131,7 +91,7 @@ ZS_INLINE void zs_split_if_pierced(const zs_remeshing *work, zs_grid_point name,
         zs_atomic_put(&work->counters->table_is_full, 1U);
     }
     for (unsigned which = 0; which < 8; which++) {
-        unsigned rank = zs_sharing_brick(work, name, 2, which);
+        unsigned rank = zs_sharing_brick(work, name, which);
         if (rank != ZS_NONE) {
             zs_atomic_put(&work->contouring.bricks[rank].has_split_edges, 1U);
         }
@@ -143,10 +103,6 @@ ZS_INLINE unsigned zs_edge_corner(unsigned edge, unsigned end) {
     return (end ? 0x332321 : 0x211000) >> 4 * edge & 3;
 }
 
-ZS_INLINE zs_grid_point zs_middle_name(zs_grid_point origin, zs_grid_point a, zs_grid_point b) {
-    return zs_grid_sum(zs_grid_sum(a, b, 1), origin, 2);
-}
-
 // Finds the edges under one root tetrahedron that must be split.
 ZS_CALLED void zs_find_pierced_edges(const zs_remeshing *work, unsigned item, zs_reader reader) {
     zs_leaf_walk walk;
@@ -155,25 +111,24 @@ ZS_CALLED void zs_find_pierced_edges(const zs_remeshing *work, unsigned item, zs
     if (!(brick->kinks[0] | brick->kinks[1])) {
         return;
     }
-    zs_grid_point origin = zs_brick_origin(work, item / ZS_ROOT_TETRAHEDRA);
     unsigned recent[32] = {0}; // Neighbouring leaves share most of their edges.
     zs_tetrahedron leaf;
-    while (zs_next_leaf(&walk, &leaf)) {
+    while (zs_next_leaf(work, &walk, &leaf)) {
         ZS_ROLLED for (unsigned edge = 0; edge < 6; edge++) {
-            unsigned from = leaf.corners[zs_edge_corner(edge, 0)];
-            unsigned to = leaf.corners[zs_edge_corner(edge, 1)];
-            unsigned pair = from < to ? from << 10 | to : to << 10 | from;
-            unsigned *seen = &recent[zs_scramble(pair) % 32];
-            bool is_inside = zs_bit_at(brick->inside, from);
-            if (is_inside != zs_bit_at(brick->inside, to) || *seen == pair) {
+            unsigned from = zs_edge_corner(edge, 0);
+            unsigned to = zs_edge_corner(edge, 1);
+            unsigned middle = (leaf.corners[from] + leaf.corners[to]) / 2;
+            unsigned *seen = &recent[zs_scramble(middle) % 32];
+            if ((leaf.inside >> from ^ leaf.inside >> to) & 1 || *seen == middle) {
                 continue;
             }
-            *seen = pair;
-            zs_grid_point a = zs_sample_place(from);
-            zs_grid_point b = zs_sample_place(to);
-            bool in_seam = a.at[2] == b.at[2] && zs_is_seam(work, origin.at[2] + a.at[2]);
+            *seen = middle;
+            zs_grid_point a = zs_unpack_corner(leaf.corners[from]);
+            zs_grid_point b = zs_unpack_corner(leaf.corners[to]);
+            bool in_seam = a.at[2] == b.at[2] && zs_is_seam(work, walk.origin.at[2] + a.at[2]);
             if (!in_seam && zs_passes_kink(brick, a, b)) {
-                zs_split_if_pierced(work, zs_middle_name(origin, a, b), is_inside, reader);
+                zs_split_if_pierced(work, zs_grid_sum(walk.origin, zs_unpack_corner(middle), 1),
+                                    leaf.inside >> from & 1, reader);
             }
         }
     }
@@ -191,10 +146,8 @@ ZS_INLINE void zs_add_split_points(const zs_remeshing *work, zs_leaf_points *poi
     for (unsigned edge = 0; edge < 6; edge++) {
         unsigned from = zs_edge_corner(edge, 0);
         unsigned to = zs_edge_corner(edge, 1);
-        zs_grid_point name = zs_grid_sum(points->names[from], points->names[to], 1);
-        for (unsigned axis = 0; axis < 3; axis++) {
-            name.at[axis] /= 2;
-        }
+        zs_grid_point name =
+            zs_grid_quotient(zs_grid_sum(points->names[from], points->names[to], 1), 2);
         zs_u64 key = zs_point_key(work, name);
         if ((points->inside >> from ^ points->inside >> to) & 1 ||
             zs_table_find(&work->contouring.split_edges, key) == ZS_NONE) {
@@ -215,6 +168,44 @@ ZS_INLINE void zs_add_split_points(const zs_remeshing *work, zs_leaf_points *poi
 // Part of a leaf: four of its points, 4 bits each, that make a right-handed frame.
 ZS_INLINE unsigned zs_part_point(unsigned part, unsigned corner) {
     return part >> 4 * corner & 15;
+}
+
+// Notes that a corner of a triangle lies on the edge from an inside point to an outside one, and
+// returns the edge's slot. No two edges have the same middle, so that is the key. The slot's word
+// in `edges` has the rest: the way from one end to the other, and which of them split edges.
+ZS_INLINE unsigned zs_note_corner(const zs_remeshing *work, const zs_leaf_points *points,
+                                  unsigned inner, unsigned outer, unsigned corner) {
+    const zs_grid_point bias = {{ZS_BRICK_UNITS, ZS_BRICK_UNITS, ZS_BRICK_UNITS}};
+    const zs_grid_point *names = points->names;
+    zs_u64 key = zs_point_key(work, names[inner]) + zs_point_key(work, names[outer]);
+    unsigned slot = zs_table_insert(&work->contouring.vertices, key, corner);
+    if (slot == ZS_NONE) {
+        zs_atomic_put(&work->counters->table_is_full, 1U);
+        return slot;
+    }
+    zs_grid_point way = zs_grid_sum(zs_grid_sum(bias, names[outer], 1), names[inner], -1);
+    zs_atomic_put(&work->contouring.edges[slot],
+                  zs_pack_corner(way) << 2 | (outer >= 4) << 1 | (inner >= 4));
+    return slot;
+}
+
+// The ends of the edge in a slot.
+ZS_INLINE void zs_load_edge(const zs_remeshing *work, unsigned slot, zs_xyz points[2]) {
+    const zs_grid_point bias = {{ZS_BRICK_UNITS, ZS_BRICK_UNITS, ZS_BRICK_UNITS}};
+    const zs_contouring *contouring = &work->contouring;
+    unsigned word = contouring->edges[slot];
+    zs_grid_point way = zs_grid_sum(zs_unpack_corner(word >> 2), bias, -1);
+    zs_u64 apart = zs_point_key(work, zs_grid_sum(bias, way, 1)) - zs_point_key(work, bias);
+    zs_grid_point name = zs_point_of_key(work, (contouring->vertices.keys[slot] - apart) / 2);
+    for (unsigned i = 0; i < 2; i++, name = zs_grid_sum(name, way, 1)) {
+        points[i] = zs_grid_position(work, name);
+        if (word >> i & 1) {
+            zs_xyz ends[2];
+            zs_edge_ends(work, name, ends);
+            unsigned part = zs_table_find(&contouring->split_edges, zs_point_key(work, name));
+            points[i] = zs_xyz_between(ends[0], ends[1], zs_bits_float(part));
+        }
+    }
 }
 
 // Writes a part's triangles from number `first` on, unless that is ZS_NONE, and returns how many.
@@ -242,13 +233,8 @@ ZS_INLINE unsigned zs_march_part(const zs_remeshing *work, const zs_leaf_points 
         unsigned corner = i % 3 == 0 ? 0 : i / 3 + (swaps % 2 ? 3 - i % 3 : i % 3);
         unsigned inner = sorted[polygon >> (8 * corner + 4) & 3];
         unsigned outer = sorted[polygon >> 8 * corner & 3];
-        zs_u64 key = zs_edge_key(work, points->names[inner], points->names[outer],
-                                 (inner >= 4) | (outer >= 4) << 1);
-        unsigned slot = zs_table_insert(&work->contouring.vertices, key, 3 * first + i);
-        work->indexed.indices[3 * first + i] = slot;
-        if (slot == ZS_NONE) {
-            zs_atomic_put(&work->counters->table_is_full, 1U);
-        }
+        work->indexed.indices[3 * first + i] =
+            zs_note_corner(work, points, inner, outer, 3 * first + i);
     }
     return count;
 }
@@ -284,21 +270,17 @@ ZS_INLINE unsigned zs_march_leaf(const zs_remeshing *work, const zs_leaf_points 
 ZS_CALLED unsigned zs_march_root(const zs_remeshing *work, unsigned item, unsigned first) {
     zs_leaf_walk walk;
     zs_begin_leaves(work, item, &walk);
-    zs_grid_point origin = zs_brick_origin(work, item / ZS_ROOT_TETRAHEDRA);
     unsigned count = 0;
     zs_tetrahedron leaf;
-    while (zs_next_leaf(&walk, &leaf)) {
+    while (zs_next_leaf(work, &walk, &leaf)) {
         zs_leaf_points points;
-        points.inside = points.split_count = 0;
-        for (unsigned i = 0; i < 4; i++) {
-            points.inside |= (unsigned)zs_bit_at(walk.brick->inside, leaf.corners[i]) << i;
-        }
+        points.inside = leaf.inside;
+        points.split_count = 0;
         if (points.inside % 15 == 0 && !walk.brick->has_split_edges) {
             continue;
         }
         for (unsigned i = 0; i < 4; i++) {
-            zs_grid_point local = zs_sample_place(leaf.corners[i]);
-            points.names[i] = zs_middle_name(origin, local, local);
+            points.names[i] = zs_grid_sum(walk.origin, zs_unpack_corner(leaf.corners[i]), 1);
         }
         if (walk.brick->has_split_edges) {
             zs_add_split_points(work, &points);
@@ -362,22 +344,8 @@ ZS_INLINE zs_xyz zs_find_root(const zs_remeshing *work, zs_xyz inner, zs_xyz out
 
 ZS_CALLED void zs_place_contour_vertex(const zs_remeshing *work, unsigned vertex,
                                        zs_reader reader) {
-    zs_u64 key = work->contouring.vertices.keys[work->numbers[vertex]];
-    zs_grid_point names[2];
     zs_xyz points[2];
-    zs_edge_of_key(work, key, names);
-    for (unsigned i = 0; i < 2; i++) {
-        if (key >> i & 1) {
-            zs_xyz ends[2];
-            zs_edge_ends(work, names[i], ends);
-            unsigned part =
-                zs_table_find(&work->contouring.split_edges, zs_point_key(work, names[i]));
-            points[i] = zs_xyz_between(ends[0], ends[1], zs_bits_float(part));
-        } else {
-            zs_grid_point sample = {{names[i].at[0] / 2, names[i].at[1] / 2, names[i].at[2] / 2}};
-            points[i] = zs_grid_position(work, sample);
-        }
-    }
+    zs_load_edge(work, work->numbers[vertex], points);
     zs_xyz root = zs_find_root(work, points[0], points[1], reader);
     work->indexed.positions[vertex] = root;
     if (zs_cap_at(&work->surface, root).distance > -work->contouring.margin / 4 &&

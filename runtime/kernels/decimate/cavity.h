@@ -163,7 +163,6 @@ ZS_INLINE zs_edit zs_candidate(const zs_remeshing *work, unsigned kind, unsigned
                     (unsigned char)kind,
                     ZS_EDIT_CANDIDATE,
                     0,
-                    0,
                     0};
     return edit;
 }

@@ -15,11 +15,6 @@
 
 #define ZS_LARGEST_RING 16 // Larger ones slow every later step, and block collapses.
 
-// Cosines between normals. Within 25 degrees, two are on one face. Faces that meet at under 57
-// degrees are too steep for a height field.
-#define ZS_ONE_FACE 0.9f
-#define ZS_ACUTE (-0.55f)
-
 ZS_INLINE zs_tangent_sample *zs_tangents_of(const zs_remeshing *work, unsigned vertex) {
     return &work->editing.tangents[2 * (zs_u64)vertex];
 }
@@ -162,10 +157,7 @@ ZS_INLINE bool zs_is_close_fan(const zs_remeshing *work, const zs_ring *ring,
                                const zs_ring_point *apex, unsigned kept) {
     const float thinnest = 0.002f; // Twice the area, over the squares of two sides.
     // A bevel is a greater fault than any chord.
-    float sag = (ring->has_bevel ? 1.5f
-                 : work->k[3]    ? work->k[3]
-                                 : 0.7f) *
-                zs_contour_tolerance(work);
+    float sag = (ring->has_bevel ? 1.5f : 0.7f) * zs_contour_tolerance(work);
     zs_xyz up = zs_xyz_unit(zs_xyz_add(ring->faces[0], ring->faces[1]), zs_xyz_zero());
     zs_xyz removed = zs_xyz_subtract(ring->centre.position, apex->position);
     unsigned count = kept == ZS_NONE ? ring->size : ring->size - 2;

@@ -51,9 +51,7 @@ ZS_INLINE zs_xyz zs_collapse_position(const zs_remeshing *work, unsigned edge,
     const zs_halfedge_mesh *mesh = &work->mesh;
     unsigned from = zs_origin(mesh, edge);
     unsigned to = zs_destination(mesh, edge);
-    if (zs_has_flag(mesh, from, ZS_VERTEX_PINNED) || zs_has_flag(mesh, to, ZS_VERTEX_PINNED)) {
-        return zs_position(mesh, zs_has_flag(mesh, from, ZS_VERTEX_PINNED) ? from : to);
-    }
+
     zs_xyz start = zs_xyz_between(zs_position(mesh, from), zs_position(mesh, to), part);
     zs_xyz least = zs_quadric_minimum(quadric, start);
     return zs_xyz_distance(least, start) <= 2 * zs_edge_length(mesh, edge) + 4 * work->cell ? least
@@ -77,9 +75,7 @@ ZS_INLINE float zs_collapse_cost(const zs_remeshing *work, unsigned edge) {
          states[zs_twin(mesh, edge) / 4].relative <= 1) ||
         zs_has_flag(mesh, zs_destination(mesh, edge), ZS_VERTEX_LOCKED) ||
         zs_was_refused(mesh, edge, work->editing.since) ||
-        (work->edge > 0 && work->editing.goal == ZS_GOAL_DECIMATE && length > 0.8f * work->edge) ||
-        (mesh->vertices[zs_origin(mesh, edge)].flags &
-         mesh->vertices[zs_destination(mesh, edge)].flags & ZS_VERTEX_PINNED)) {
+        (work->edge > 0 && work->editing.goal == ZS_GOAL_DECIMATE && length > 0.8f * work->edge)) {
         return ZS_INFINITY;
     }
     zs_quadric quadric = zs_edge_quadric(work, edge);

@@ -40,12 +40,13 @@ ZS_INLINE float zs_flat_tolerance(const zs_remeshing *work) {
 // Follows the gradient to the surface, if samples are dense. Failing that, the field may jump
 // nearby, so its sign is tried along the triangle's normal.
 ZS_CALLED float zs_search_surface(const zs_remeshing *work, zs_reader reader, zs_xyz point,
-                                  zs_tangent_sample sample, zs_triangle_shape shape) {
+                                  zs_tangent_sample sample, zs_triangle_shape shape,
+                                  bool is_dense) {
     float tolerance = work->tolerance;
     float distance = fabsf(sample.distance);
     zs_xyz nearest = point;
-    bool projects = work->editing.density != ZS_SPARSE &&
-                    zs_project(reader, &nearest, sample, zs_slack(work), shape.longest + tolerance);
+    bool projects =
+        is_dense && zs_project(reader, &nearest, sample, zs_slack(work), shape.longest + tolerance);
     distance = projects ? zs_xyz_distance(nearest, point) : distance;
     if (projects && distance <= tolerance) {
         return distance;
@@ -67,13 +68,15 @@ ZS_CALLED float zs_search_surface(const zs_remeshing *work, zs_reader reader, zs
 // A point's distance from the surface. Dense samples trust the first order only with room to
 // spare, and only over the triangle's own face.
 ZS_INLINE float zs_point_error(const zs_remeshing *work, zs_reader reader, zs_xyz point,
-                               zs_tangent_sample sample, zs_triangle_shape shape) {
-    float trusted = work->editing.density == ZS_SPARSE               ? work->tolerance
-                    : zs_xyz_dot(sample.normal, shape.normal) > 0.9f ? 0.8f * work->tolerance
-                                                                     : zs_slack(work);
+                               zs_tangent_sample sample, zs_triangle_shape shape, bool is_dense,
+                               bool is_irregular) {
+    float trusted = !is_dense ? work->tolerance
+                    : !is_irregular && zs_xyz_dot(sample.normal, shape.normal) > ZS_ONE_FACE
+                        ? 0.8f * work->tolerance
+                        : zs_slack(work);
     return fabsf(sample.distance) <= trusted
                ? fabsf(sample.distance)
-               : zs_search_surface(work, reader, point, sample, shape);
+               : zs_search_surface(work, reader, point, sample, shape, is_dense);
 }
 
 // How well a triangle faces outwards, as a cosine. The gradient at its centre can mislead, where a
@@ -138,11 +141,14 @@ ZS_INLINE float zs_crease_error(const zs_remeshing *work, zs_reader reader, cons
 typedef struct zs_sampling {
     const zs_xyz *corners;
     zs_triangle_shape shape;
-    zs_xyz centre_normal;
+    zs_tangent_sample centre;
     zs_u64 farthest;         // The bits of the greatest distance, above the weights of its point.
     float corner_offset;     // The greatest.
     int parallel;            // Samples with the centre's normal, less those without,
     float parallel_distance; // and the greatest distance among the first.
+    float roughness;         // How far the surface is from a quadratic one, over the triangle.
+    bool is_dense;
+    bool is_irregular; // It does not lie on one face.
 } zs_sampling;
 
 #define ZS_WEIGHT_UNITS 32768.0f
@@ -164,12 +170,21 @@ ZS_CALLED zs_tangent_sample zs_take_sample(const zs_remeshing *work, zs_reader r
                                            zs_sampling *sampling, float u, float v) {
     zs_xyz point = zs_triangle_point(sampling->corners, u, v);
     zs_tangent_sample sample = zs_sample_tangent(reader, point);
-    float distance = zs_point_error(work, reader, point, sample, sampling->shape);
+    float distance =
+        zs_point_error(work, reader, point, sample, sampling->shape, sampling->is_dense,
+                       sampling->is_dense && sampling->is_irregular);
     zs_note_distance(sampling, distance, u, v);
-    bool is_parallel = zs_are_parallel(sample.normal, sampling->centre_normal);
+    bool is_parallel = zs_are_parallel(sample.normal, sampling->centre.normal);
     sampling->parallel += is_parallel ? 1 : -1;
     sampling->parallel_distance =
         zs_greater(is_parallel ? distance : 0, sampling->parallel_distance);
+    if (sampling->is_dense && zs_xyz_dot(sample.normal, sampling->centre.normal) > ZS_ONE_FACE) {
+        zs_xyz chord =
+            zs_xyz_subtract(point, zs_triangle_point(sampling->corners, 1.0f / 3, 1.0f / 3));
+        float foreseen = sampling->centre.distance +
+                         zs_xyz_dot(zs_xyz_add(sample.normal, sampling->centre.normal), chord) / 2;
+        sampling->roughness = zs_greater(fabsf(sample.distance - foreseen), sampling->roughness);
+    }
     // A tangent plane that is much farther than the surface is that of something else.
     sample.normal =
         fabsf(sample.distance) < 2 * distance + work->tolerance ? sample.normal : zs_xyz_zero();
@@ -187,7 +202,9 @@ ZS_INLINE void zs_sample_corner(const zs_remeshing *work, zs_reader reader, zs_s
     zs_tangent_sample sample = zs_take_sample(work, reader, sampling, u, v);
     zs_xyz back =
         zs_xyz_subtract(sampling->corners[corner], zs_triangle_point(sampling->corners, u, v));
-    float offset = zs_xyz_dot(sample.normal, sampling->shape.normal) > 0.9f
+    bool is_on_face = zs_xyz_dot(sample.normal, sampling->shape.normal) > ZS_ONE_FACE;
+    sampling->is_irregular |= !is_on_face;
+    float offset = is_on_face
                        ? sample.distance + zs_xyz_dot(sample.normal, back)
                        : zs_take_sample(work, reader, sampling, corner == 1, corner == 2).distance;
     sampling->corner_offset = zs_greater(fabsf(offset), sampling->corner_offset);
@@ -230,6 +247,8 @@ ZS_INLINE void zs_climb(const zs_remeshing *work, zs_reader reader, zs_sampling 
 ZS_INLINE void zs_pool_samples(zs_lanes lanes, zs_sampling *sampling) {
     int parallel = zs_lanes_sum(lanes, sampling->parallel);
     sampling->parallel = lanes.own == 0 ? parallel : 0;
+    sampling->is_irregular = zs_lanes_any(lanes, sampling->is_irregular);
+    sampling->roughness = zs_lanes_greatest(lanes, sampling->roughness);
     sampling->farthest = zs_lanes_max(lanes, sampling->farthest);
     sampling->corner_offset = zs_lanes_greatest(lanes, sampling->corner_offset);
     sampling->parallel_distance = zs_lanes_greatest(lanes, sampling->parallel_distance);
@@ -253,6 +272,10 @@ ZS_INLINE void zs_sample_sparsely(const zs_remeshing *work, zs_reader reader, zs
         } else if (task < 6) {
             zs_sample_corner(work, reader, sampling, side);
         } else {
+            sampling->is_irregular |= zs_xyz_dot(sampling->shape.normal,
+                                                 zs_shape_of(sampling->corners[(side + 1) % 3],
+                                                             sampling->corners[side], across[side])
+                                                     .normal) < ZS_ACUTE;
             zs_note_distance(sampling,
                              zs_crease_error(work, reader, sampling->corners, side,
                                              sampling->shape.normal, across[side]),
@@ -262,11 +285,10 @@ ZS_INLINE void zs_sample_sparsely(const zs_remeshing *work, zs_reader reader, zs
     zs_pool_samples(lanes, sampling);
 }
 
-ZS_INLINE void zs_sample_densely(const zs_remeshing *work, zs_reader reader, zs_lanes lanes,
-                                 zs_sampling *sampling, float limit) {
+// Climbs from each point of a lattice with an even number of steps along a side.
+ZS_CALLED void zs_sample_lattice(const zs_remeshing *work, zs_reader reader, zs_lanes lanes,
+                                 zs_sampling *sampling, unsigned steps, float limit) {
     float known = zs_greater(zs_sampled_distance(sampling), zs_allowed_distance(work));
-    unsigned steps =
-        2 * (unsigned)zs_clamped(sampling->shape.longest / (40 * work->tolerance), 2, 6);
     float spacing = 1 / (float)steps;
     // Two rows of the triangle make one of a rectangle.
     ZS_ROLLED for (unsigned i = lanes.own;
@@ -279,6 +301,22 @@ ZS_INLINE void zs_sample_densely(const zs_remeshing *work, zs_reader reader, zs_
                  (float)(is_folded ? steps + 1 - v : v) * spacing, spacing, known, 5);
     }
     zs_pool_samples(lanes, sampling);
+}
+
+// A rough surface can hide a peak from the climbs, so it gets a finer lattice if it is near the
+// limit.
+ZS_INLINE void zs_sample_densely(const zs_remeshing *work, zs_reader reader, zs_lanes lanes,
+                                 zs_sampling *sampling, float limit) {
+    float size = sampling->shape.longest / work->tolerance;
+    unsigned steps = size < 6 ? 2 : 2 * (unsigned)zs_clamped(size / 40, 2, 6);
+    sampling->is_dense = true;
+    zs_sample_lattice(work, reader, lanes, sampling, steps, limit);
+    float distance = zs_sampled_distance(sampling);
+    float allowed = zs_allowed_distance(work);
+    if (work->editing.density != ZS_SPARSE && size > 6 && distance <= allowed &&
+        distance + sampling->roughness > allowed) {
+        zs_sample_lattice(work, reader, lanes, sampling, 2 * steps + 2, limit);
+    }
 }
 
 // What a triangle that is over its limit costs. It grows with the square of the error, so that
@@ -302,17 +340,28 @@ ZS_CALLED zs_triangle_error zs_measure_triangle(const zs_remeshing *work, zs_rea
     zs_triangle_shape shape = zs_shape_of(corners[0], corners[1], corners[2]);
     zs_xyz centre = zs_triangle_point(corners, 1.0f / 3, 1.0f / 3);
     zs_tangent_sample middle = zs_sample_tangent(reader, centre);
-    float distance = zs_point_error(work, reader, centre, middle, shape);
+    unsigned density = work->editing.density;
+    float distance =
+        zs_point_error(work, reader, centre, middle, shape, density != ZS_SPARSE, false);
     float facing =
         distance <= limit * allowed ? zs_facing_of(work, reader, centre, middle, shape.normal) : 1;
     float relative = facing > ZS_TILTED ? 0 : facing > ZS_INVERTED ? blemish : 2 * blemish;
-    zs_sampling sampling = {corners, shape, middle.normal, 0, 0, lanes.own == 0, distance};
+    zs_sampling sampling = {corners,
+                            shape,
+                            middle,
+                            0,
+                            0,
+                            lanes.own == 0,
+                            distance,
+                            0,
+                            density != ZS_SPARSE,
+                            facing < ZS_ONE_FACE};
     zs_note_distance(&sampling, distance, 1.0f / 3, 1.0f / 3);
     if (relative <= limit) {
-        unsigned density = work->editing.density;
         zs_sample_sparsely(work, reader, lanes, &sampling, across, limit * allowed);
         if (density == ZS_EXHAUSTIVE ||
-            (density == ZS_DENSE && zs_is_within(&sampling, zs_lesser(limit, 1.5f) * allowed))) {
+            ((density == ZS_DENSE || sampling.is_irregular) &&
+             zs_is_within(&sampling, zs_lesser(limit, 1.5f) * allowed))) {
             zs_sample_densely(work, reader, lanes, &sampling, limit * allowed);
         }
     }
@@ -331,6 +380,13 @@ ZS_CALLED zs_triangle_error zs_measure_triangle(const zs_remeshing *work, zs_rea
         zs_penalty_of(work, shape, relative, sampling.corner_offset > allowed,
                       facing <= ZS_INVERTED)};
     return error;
+}
+
+// A vertex is measured by itself too. The faces of its triangles can all pass through it, and still
+// end short of it at another.
+ZS_INLINE float zs_vertex_error(const zs_remeshing *work, zs_reader reader, zs_xyz point,
+                                zs_triangle_shape shape) {
+    return zs_point_error(work, reader, point, zs_sample_tangent(reader, point), shape, true, true);
 }
 
 // Sums of integers do not depend on their order.

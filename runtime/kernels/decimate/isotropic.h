@@ -70,7 +70,7 @@ ZS_INLINE zs_edit zs_propose_flip(const zs_remeshing *work, unsigned vertex) {
 ZS_INLINE zs_edit zs_propose_smoothing(const zs_remeshing *work, unsigned vertex) {
     const zs_halfedge_mesh *mesh = &work->mesh;
     const zs_vertex *own = &mesh->vertices[vertex];
-    if (own->flags & ZS_VERTEX_PINNED || work->editing.edits[vertex].state >= ZS_EDIT_CHOSEN ||
+    if (work->editing.edits[vertex].state >= ZS_EDIT_CHOSEN ||
         (work->editing.edits[vertex].state == ZS_EDIT_ABSENT &&
          work->editing.round > work->editing.since)) {
         return zs_no_edit(work);

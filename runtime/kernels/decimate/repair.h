@@ -17,14 +17,14 @@ enum zs_placement {
 };
 
 #define ZS_REPAIR_CANDIDATES 24 // 8 kinds, for each of a triangle's half-edges.
-#define ZS_COVER_CANDIDATES 9
+#define ZS_COVER_CANDIDATES 18  // The first 3 of those, at the sample and short of it.
 #define ZS_REFINE_CANDIDATES 1
 
 ZS_INLINE unsigned zs_candidates_for(unsigned goal) {
-    return goal == ZS_GOAL_REPAIR      ? ZS_REPAIR_CANDIDATES
-           : goal == ZS_GOAL_COVER     ? ZS_COVER_CANDIDATES
-           : goal == ZS_GOAL_SUBDIVIDE ? 2
-                                       : ZS_REFINE_CANDIDATES;
+    return goal == ZS_GOAL_REPAIR  ? ZS_REPAIR_CANDIDATES
+           : goal == ZS_GOAL_COVER ? ZS_COVER_CANDIDATES
+
+                                   : ZS_REFINE_CANDIDATES;
 }
 
 ZS_INLINE float zs_missed_distance(const zs_remeshing *work, unsigned triangle) {
@@ -38,9 +38,9 @@ ZS_INLINE void zs_flag_faulty(const zs_remeshing *work, unsigned triangle) {
     const zs_triangle *own = &mesh->triangles[triangle];
     const zs_triangle_state *state = &editing->states[triangle];
     bool is_faulty = zs_triangle_exists(mesh, triangle) &&
-                     (editing->goal == ZS_GOAL_COVER ? state->missed != 0
-                      : editing->goal == ZS_GOAL_SUBDIVIDE
-                          ? state->relative > 1 && state->distance > zs_allowed_distance(work)
+                     (editing->goal == ZS_GOAL_COVER
+                          ? state->missed != 0
+
                           : state->relative > (editing->goal == ZS_GOAL_REFINE ? 2 : 1));
     bool is_new = own->tried < editing->since;
     for (unsigned corner = 0; is_faulty && corner < 3; corner++) {
@@ -119,24 +119,31 @@ ZS_CALLED void zs_propose_repair(const zs_remeshing *work, unsigned item, zs_rea
     unsigned goal = work->editing.goal;
     unsigned triangle = work->editing.items[item / zs_candidates_for(goal)];
     unsigned which = item % zs_candidates_for(goal);
-    unsigned row = goal < ZS_GOAL_REPAIR ? (which ? 1 : 7) : which / 3;
+    unsigned row = goal == ZS_GOAL_REFINE ? 7 : goal == ZS_GOAL_COVER ? which / 3 % 3 : which / 3;
     unsigned edge =
-        goal < ZS_GOAL_REPAIR ? zs_longest_edge(mesh, triangle) : 4 * triangle + which % 3;
+        goal == ZS_GOAL_REFINE ? zs_longest_edge(mesh, triangle) : 4 * triangle + which % 3;
     zs_edit edit = zs_candidate(work, kinds[row], edge, zs_first_apex(mesh, kinds[row], edge), 0);
     if (which == 0) {
         mesh->triangles[triangle].tried = (unsigned short)work->editing.round;
     }
     zs_cavity cavity;
-    bool is_valid = !(edit.kind <= ZS_EDIT_MOVE && placements[row] != ZS_PLACE_BY_QUADRIC &&
-                      zs_core_has_flag(mesh, edit.kind, edge, ZS_VERTEX_PINNED)) &&
-                    (edit.kind < ZS_EDIT_SPLIT || zs_edge_length(mesh, edge) > work->tolerance) &&
+    bool is_valid = (edit.kind < ZS_EDIT_SPLIT || zs_edge_length(mesh, edge) > work->tolerance) &&
                     !zs_was_refused(mesh, edge, work->editing.since) &&
                     zs_find_cavity(mesh, edit.kind, edge, &cavity) &&
                     zs_keeps_topology(mesh, edit.kind, edge, &cavity) &&
                     (goal != ZS_GOAL_REFINE || zs_lies_on_one_face(work, reader, triangle));
     if (is_valid && goal == ZS_GOAL_COVER) {
-        edit.apex = work->samples[(unsigned)work->editing.states[triangle].missed];
-        edit.pins = 1;
+        edit.apex = work->samples[(unsigned)work->editing.states[triangle].missed].position;
+        if (which >= ZS_COVER_CANDIDATES / 2) {
+            zs_xyz corners[3];
+            zs_load_corners(mesh, edge, corners);
+            zs_xyz normal = zs_shape_at(mesh, edge).normal;
+            zs_xyz back = zs_xyz_subtract(zs_first_apex(mesh, edit.kind, edge), edit.apex);
+            back =
+                edit.kind == ZS_EDIT_MOVE ? back : zs_xyz_scale(normal, zs_xyz_dot(normal, back));
+            edit.apex =
+                zs_xyz_along(edit.apex, zs_xyz_unit(back, zs_xyz_zero()), 0.6f * work->tolerance);
+        }
     } else if (is_valid) {
         zs_place_apex(work, reader, &cavity, placements[row], &edit);
     }

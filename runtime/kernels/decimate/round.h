@@ -9,6 +9,7 @@
 
 #include "kernels/decimate/isotropic.h"
 #include "kernels/decimate/repair.h"
+#include "kernels/decimate/samples.h"
 
 #define ZS_FAN_SUBGROUPS 8 // Each takes a triangle of a fan, and its lanes share the samples.
 
@@ -51,6 +52,7 @@ ZS_INLINE void zs_propose_edit(const zs_remeshing *work, unsigned item) {
 typedef struct zs_allowance {
     zs_u64 penalty;
     float relative;
+    float distance;
 } zs_allowance;
 
 // No edit makes things worse, and a repair must gain enough to be sure of an end.
@@ -58,12 +60,14 @@ ZS_CALLED zs_allowance zs_allowance_of(const zs_remeshing *work, unsigned number
                                        const zs_cavity *cavity) {
     const zs_editing *editing = &work->editing;
     const zs_edit *edit = &editing->edits[number];
-    zs_allowance old = {0, 1};
+    zs_allowance old = {0, 1, zs_allowed_distance(work)};
     for (unsigned place = 0; place < cavity->size + 2; place++) {
         unsigned triangle = zs_cavity_triangle(&work->mesh, edit, cavity, place);
         if (triangle != ZS_NONE && editing->states[triangle].relative > 1) {
             old.penalty += zs_whole_penalty(editing->states[triangle].penalty);
             old.relative = zs_greater(editing->states[triangle].relative, old.relative);
+            old.distance =
+                editing->states[triangle].distance > old.distance ? ZS_INFINITY : old.distance;
         }
     }
     if (editing->goal == ZS_GOAL_COVER) {
@@ -71,9 +75,7 @@ ZS_CALLED zs_allowance zs_allowance_of(const zs_remeshing *work, unsigned number
         float missed = zs_missed_distance(work, editing->items[number / ZS_COVER_CANDIDATES]);
         old.penalty = ~(zs_u64)0 >> 1;
         old.relative = zs_greater(old.relative, zs_greater(missed / work->tolerance, 2.5f));
-    } else if (editing->goal == ZS_GOAL_SUBDIVIDE) {
-        old.penalty *= 4;
-        old.relative *= 1.5f;
+        old.distance = ZS_INFINITY;
     } else if (old.penalty > 0) {
         old.penalty -= editing->goal >= ZS_GOAL_REFINE ? old.penalty / 32 + 1 : 0;
         old.penalty += editing->goal == ZS_GOAL_SHARPEN ? old.penalty / 4 : 0;
@@ -93,7 +95,16 @@ ZS_CALLED void zs_measure_fan(const zs_remeshing *work, unsigned item, zs_reader
     zs_lanes lanes = zs_own_subgroup(zs_lanes_of(work->lanes), subgroups);
     zs_cavity cavity;
     zs_find_cavity(mesh, edit->kind, edit->edge, &cavity);
+    if (!zs_keeps_samples(work, zs_lanes_of(work->lanes), edit, &cavity)) {
+        zs_atomic_put(&edit->lowest, 0U);
+    }
     zs_allowance allowed = zs_allowance_of(work, number, &cavity);
+    if (zs_lanes_of(work->lanes).own == zs_lanes_of(work->lanes).count - 1 &&
+        edit->kind != ZS_EDIT_FLIP &&
+        zs_vertex_error(work, reader, edit->apex, zs_fan_shape(mesh, &cavity, edit->apex)) >
+            zs_allowed_distance(work)) {
+        zs_atomic_put(&edit->lowest, 0U);
+    }
     ZS_ROLLED for (unsigned place = subgroups.own;
                    place < cavity.size && !zs_lanes_any(lanes, zs_atomic_get(&edit->lowest) == 0);
                    place += subgroups.count) {
@@ -105,7 +116,7 @@ ZS_CALLED void zs_measure_fan(const zs_remeshing *work, unsigned item, zs_reader
         if (lanes.own == 0) {
             zs_u64 penalty = zs_whole_penalty(error.penalty);
             bool fails =
-                !(error.relative <= allowed.relative) ||
+                !(error.relative <= allowed.relative) || error.distance > allowed.distance ||
                 (penalty > 0 && zs_atomic_add(&edit->penalty, penalty) + penalty > allowed.penalty);
             zs_atomic_min(&edit->lowest, fails ? 0 : ~zs_float_bits(error.relative));
         }
@@ -318,7 +329,7 @@ ZS_INLINE unsigned zs_apply_fan(const zs_remeshing *work, const zs_edit *edit, z
     } else if (edit->kind == ZS_EDIT_COLLAPSE) {
         zs_vertex *removed = &mesh->vertices[zs_destination(mesh, edit->edge)];
         work->editing.quadrics[apex] = zs_edge_quadric(work, edit->edge);
-        mesh->vertices[apex].flags |= removed->flags & ZS_VERTEX_PINNED;
+
         removed->outgoing = ZS_NONE;
         mesh->triangles[edit->edge / 4].origins[0] = mesh->triangles[twin / 4].origins[0] = ZS_NONE;
     }
@@ -333,7 +344,7 @@ ZS_INLINE unsigned zs_apply_fan(const zs_remeshing *work, const zs_edit *edit, z
     own->position = edit->apex;
     own->outgoing = zs_previous(cavity->boundary[0]);
     own->changed = (unsigned short)work->editing.round;
-    own->flags |= edit->pins ? ZS_VERTEX_PINNED : 0;
+
     return apex;
 }
 
@@ -357,12 +368,15 @@ ZS_CALLED void zs_apply_edit(const zs_remeshing *work, unsigned item) {
         zs_atomic_add(&work->counters->refused, 1U);
         return;
     }
+    unsigned samples[ZS_LARGEST_FAN];
+    zs_sort_samples(work, edit, &cavity, samples);
     edit->edge = edit->kind == ZS_EDIT_FLIP ? zs_apply_flip(work, edit, &cavity)
                                             : zs_apply_fan(work, edit, &cavity, item);
     float greatest = zs_bits_float(~edit->lowest);
     for (unsigned place = 0; place < cavity.size; place++) {
-        editing->states[cavity.boundary[place] / 4].relative =
-            greatest <= 1 ? greatest : ZS_UNMEASURED;
+        zs_triangle_state *state = &editing->states[cavity.boundary[place] / 4];
+        state->relative = greatest <= 1 ? greatest : ZS_UNMEASURED;
+        state->samples = samples[place];
     }
 }
 
@@ -377,9 +391,11 @@ ZS_INLINE zs_triangle_error zs_measure_in_place(const zs_remeshing *work, zs_rea
     }
     zs_triangle_error error =
         zs_measure_triangle(work, reader, lanes, corners, across, ZS_INFINITY);
-    zs_triangle_state state = {error.relative, error.distance, error.penalty, ZS_NONE, 0};
     if (lanes.own == 0) {
-        work->editing.states[triangle] = state;
+        zs_triangle_state *state = &work->editing.states[triangle];
+        state->relative = error.relative;
+        state->distance = error.distance;
+        state->penalty = error.penalty;
     }
     return error;
 }

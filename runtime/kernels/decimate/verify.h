@@ -6,11 +6,6 @@
 
 #include "kernels/decimate/round.h"
 
-// A distance and whose it is, in one word that sorts by the distance.
-ZS_INLINE zs_u64 zs_distance_key(float distance, unsigned number) {
-    return (zs_u64)zs_float_bits(distance) << 32 | number;
-}
-
 ZS_INLINE void zs_raise_to(zs_u64 *place, zs_u64 key) {
     if (zs_atomic_get(place) < key) {
         zs_atomic_max(place, key);
@@ -24,18 +19,15 @@ ZS_CALLED void zs_verify_triangle(const zs_remeshing *work, unsigned triangle, z
     if (!zs_triangle_exists(mesh, triangle)) {
         return;
     }
-    bool is_stale = false;
-    for (unsigned corner = 0; corner < 3; corner++) {
-        is_stale |=
-            mesh->vertices[mesh->triangles[triangle].origins[corner]].changed >= editing->since;
-    }
+
     zs_lanes lanes = zs_lanes_of(work->lanes);
     zs_triangle_state *state = &editing->states[triangle];
-    if (is_stale || (editing->density == ZS_EXHAUSTIVE && state->relative > 1)) {
+    if (zs_has_changed(mesh, triangle, editing->since) ||
+        (editing->density == ZS_EXHAUSTIVE && state->relative > 1)) {
         zs_measure_in_place(work, reader, lanes, triangle);
     }
     if (lanes.own == 0) {
-        state->missed = 0;
+
         zs_raise_to(&work->counters->farthest, zs_distance_key(state->distance, triangle));
     }
 }
@@ -47,66 +39,51 @@ ZS_CALLED void zs_locate_deviation(const zs_remeshing *work, unsigned item, zs_r
     (void)item;
     counters->place =
         counters->missed >> 32 > counters->farthest >> 32
-            ? work->samples[(unsigned)counters->missed]
+            ? work->samples[(unsigned)counters->missed].position
             : zs_measure_in_place(work, reader, lanes, (unsigned)counters->farthest).farthest;
 }
 
-// Before any measured edit, the vertices are still on the surface.
-ZS_INLINE void zs_keep_sample(const zs_remeshing *work, unsigned vertex) {
-    work->samples[work->sample_count + vertex] = zs_vertex_exists(&work->mesh, vertex)
-                                                     ? zs_position(&work->mesh, vertex)
-                                                     : zs_xyz_of(ZS_NAN, 0, 0);
-}
-
-#define ZS_SAMPLE_RUN 8 // Samples in a row are mostly near the same triangle.
-
-// The key of the nearest triangle; or of any that is within `enough`.
-ZS_INLINE zs_u64 zs_find_nearest(const zs_remeshing *work, zs_xyz point, float enough) {
-    zs_u64 nearest = zs_distance_key(ZS_INFINITY, 0);
-    float reach = work->tolerance / 4;
-    float distance = ZS_INFINITY;
-    while (distance > reach && reach < ZS_FAR) {
-        reach *= 4;
-        zs_bvh_search search = zs_search_box(&work->bvh, zs_box_around(point, reach));
-        for (unsigned triangle;
-             distance > enough && (triangle = zs_next_triangle(&work->bvh, &search)) != ZS_NONE;) {
-            zs_facet facet = zs_facet_of(&work->bvh, triangle);
-            zs_u64 key = zs_distance_key(
-                zs_triangle_distance(point, facet.corners[0], facet.corners[1], facet.corners[2]),
-                triangle);
-            nearest = key < nearest ? key : nearest;
-            distance = zs_bits_float((unsigned)(nearest >> 32));
-        }
-    }
-    return nearest;
-}
-
-// A sample that is no farther than the mesh is known to be from the surface needs no exact answer.
-ZS_CALLED void zs_verify_samples(const zs_remeshing *work, unsigned run) {
-    float enough = zs_lesser(zs_bits_float((unsigned)(work->counters->farthest >> 32)),
-                             ZS_DENSE_SHARE * work->tolerance);
-    unsigned last = ZS_NONE;
-    for (unsigned sample = run * ZS_SAMPLE_RUN;
-         sample < (run + 1) * ZS_SAMPLE_RUN && sample < work->sample_count; sample++) {
-        zs_xyz point = work->samples[sample];
-        if (point.x != point.x) {
+// Finds the farthest of a triangle's samples. One that is no farther than the mesh is known to be
+// from the surface needs no exact answer.
+ZS_CALLED void zs_verify_samples(const zs_remeshing *work, unsigned triangle) {
+    zs_triangle_state *state = &work->editing.states[triangle];
+    float known =
+        zs_lesser(zs_key_distance(work->counters->farthest), ZS_DENSE_SHARE * work->tolerance);
+    state->missed = 0;
+    for (unsigned number = state->samples; number != ZS_NONE; number = work->samples[number].next) {
+        const zs_surface_sample *sample = &work->samples[number];
+        float enough = zs_greater(known, zs_slack(work));
+        if (zs_distance_to(&work->mesh, triangle, sample->position) <= enough) {
             continue;
         }
-        if (last != ZS_NONE) {
-            zs_facet facet = zs_facet_of(&work->bvh, last);
-            if (zs_triangle_distance(point, facet.corners[0], facet.corners[1], facet.corners[2]) <=
-                enough) {
-                continue;
-            }
-        }
-        zs_u64 nearest = zs_find_nearest(work, point, enough);
-        float distance = zs_bits_float((unsigned)(nearest >> 32));
-        last = (unsigned)nearest;
-        if (distance > enough) {
-            zs_raise_to(&work->counters->missed, zs_distance_key(distance, sample));
-        }
-        if (distance > ZS_DENSE_SHARE * work->tolerance) {
-            zs_raise_to(&work->editing.states[last].missed, zs_distance_key(distance, sample));
+        float distance = zs_key_distance(zs_find_nearest(work, sample->position, enough));
+        zs_u64 key = zs_distance_key(distance, number);
+        zs_raise_to(&work->counters->missed, distance > enough ? key : 0);
+        state->missed =
+            distance > zs_sample_reach(work) && key > state->missed ? key : state->missed;
+    }
+}
+
+// Marks the cells of a triangle that is still at fault, and of a sample that it misses.
+ZS_CALLED void zs_mark_fault(const zs_remeshing *work, unsigned triangle) {
+    const zs_triangle_state *state = &work->editing.states[triangle];
+    if (!zs_triangle_exists(&work->mesh, triangle)) {
+        return;
+    }
+    if (state->missed) {
+        zs_mark_fault_at(work, work->samples[(unsigned)state->missed].position);
+    }
+    if (state->relative <= 1 || state->distance <= work->tolerance) {
+        return;
+    }
+    zs_xyz corners[3];
+    zs_load_corners(&work->mesh, 4 * triangle, corners);
+    for (unsigned side = 0; side < 3; side++) {
+        zs_xyz to = corners[(side + 1) % 3];
+        unsigned steps =
+            1 + (unsigned)zs_lesser(zs_xyz_distance(corners[side], to) / (2 * work->cell), 8);
+        for (unsigned step = 0; step < steps; step++) {
+            zs_mark_fault_at(work, zs_xyz_between(corners[side], to, (float)step / (float)steps));
         }
     }
 }

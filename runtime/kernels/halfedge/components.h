@@ -99,7 +99,7 @@ ZS_CALLED void zs_find_attachment(const zs_remeshing *work, unsigned vertex) {
 // A speck that is alone may be kept.
 ZS_INLINE bool zs_is_dropped(const zs_remeshing *work, unsigned root) {
     return zs_is_small_component(work, root) &&
-           (!work->keeps_specks || work->volumes[2 * (zs_u64)root + 1] & ZS_COMPONENT_IS_ATTACHED);
+           (!work->seeks_detail || work->volumes[2 * (zs_u64)root + 1] & ZS_COMPONENT_IS_ATTACHED);
 }
 
 ZS_INLINE void zs_drop_small_triangle(const zs_remeshing *work, unsigned triangle) {

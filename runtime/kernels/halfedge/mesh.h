@@ -10,11 +10,11 @@
 
 enum zs_vertex_flag {
     ZS_VERTEX_LOCKED = 1, // Its one-ring is open, at the seam of a slab, and cannot be walked.
-    ZS_VERTEX_PINNED = 2, // It was put on a place that the mesh had missed, and must stay there.
+
     // The rest are for coarsening.
-    ZS_VERTEX_CLEAR = 4,  // Its tangent plane is known, and no other sheet is near.
-    ZS_VERTEX_CREASE = 8, // It has a second tangent plane.
-    ZS_VERTEX_FLAT = 16,  // The first is that of a flat face. The next bit is for the second.
+    ZS_VERTEX_CLEAR = 2,  // Its tangent plane is known, and no other sheet is near.
+    ZS_VERTEX_CREASE = 4, // It has a second tangent plane.
+    ZS_VERTEX_FLAT = 8,   // The first is that of a flat face. The next bit is for the second.
 };
 
 typedef struct __attribute__((aligned(32))) zs_vertex {
@@ -97,6 +97,15 @@ ZS_INLINE bool zs_vertex_exists(const zs_halfedge_mesh *mesh, unsigned vertex) {
 
 ZS_INLINE bool zs_triangle_exists(const zs_halfedge_mesh *mesh, unsigned triangle) {
     return mesh->triangles[triangle].origins[0] != ZS_NONE;
+}
+
+// Whether a triangle exists, and has a corner whose triangles were edited in or after a round.
+ZS_INLINE bool zs_has_changed(const zs_halfedge_mesh *mesh, unsigned triangle, unsigned round) {
+    bool has_changed = false;
+    for (unsigned corner = 0; corner < 3 && zs_triangle_exists(mesh, triangle); corner++) {
+        has_changed |= mesh->vertices[mesh->triangles[triangle].origins[corner]].changed >= round;
+    }
+    return has_changed;
 }
 
 // A triangle's corners, starting from the origin of one of its half-edges.

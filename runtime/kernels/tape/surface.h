@@ -52,16 +52,19 @@ ZS_INLINE zs_tangent_sample zs_cap_at(const zs_surface *surface, zs_xyz at) {
     return cap;
 }
 
-ZS_CALLED zs_tangent_sample zs_sample_tangent(zs_reader reader, zs_xyz at) {
+ZS_CALLED zs_dual zs_read_field(zs_reader reader, zs_xyz at) {
     const zs_surface *surface = reader.surface;
     const float point[3] = {at.x, at.y, at.z};
     zs_tape tape =
         zs_tape_at(&surface->code, &surface->grid, &surface->map, surface->per_cell, point);
 #ifdef __CUDACC__
-    zs_dual field = zs_field_slope(surface->code, tape, point, reader.registers);
+    return zs_field_slope(surface->code, tape, point, reader.registers);
 #else
-    zs_dual field = surface->evaluate(&surface->code, tape, point, reader.registers);
+    return surface->evaluate(&surface->code, tape, point, reader.registers);
 #endif
+}
+
+ZS_INLINE zs_tangent_sample zs_tangent_of(zs_dual field) {
     zs_xyz gradient = zs_xyz_of(field.dx, field.dy, field.dz);
     float square = zs_xyz_dot(gradient, gradient);
     zs_tangent_sample sample = {{0, 0, 0},
@@ -75,6 +78,12 @@ ZS_CALLED zs_tangent_sample zs_sample_tangent(zs_reader reader, zs_xyz at) {
             sample.distance = field.value * scale;
         }
     }
+    return sample;
+}
+
+ZS_CALLED zs_tangent_sample zs_sample_tangent(zs_reader reader, zs_xyz at) {
+    const zs_surface *surface = reader.surface;
+    zs_tangent_sample sample = zs_tangent_of(zs_read_field(reader, at));
     bool clear = at.x > surface->low[0] && at.x < surface->high[0] && at.y > surface->low[1] &&
                  at.y < surface->high[1] && at.z > surface->low[2] && at.z < surface->high[2];
     if (clear && sample.distance >= 0) {
@@ -94,6 +103,11 @@ ZS_INLINE bool zs_are_parallel(zs_xyz a, zs_xyz b) {
 
 // Normals nearer than 12 degrees are taken for one smooth face, so that creases of 15 are kept.
 #define ZS_SAME_FACE 0.978f
+
+// More cosines between normals. Within 25 degrees, two can be on one curved face. Faces that meet
+// at under 57 degrees are too steep for one height field.
+#define ZS_ONE_FACE 0.9f
+#define ZS_ACUTE (-0.55f)
 
 // The latest tangent plane of each face that has been seen around a place.
 typedef struct zs_faces {
