@@ -104,7 +104,7 @@ void zs_contour(zs_runner *runner, size_t brick_count) {
         sample_steps(runner, brick_count);
     }
     contouring->subcell_points.size = 0;
-    if (runner->work.attempt > 0) {
+    if (contouring->finest_side < ZS_CELL_UNITS) {
         refine_marked_cells(runner);
     }
     split_pierced_edges(runner, brick_count);

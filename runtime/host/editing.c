@@ -215,8 +215,11 @@ void zs_begin_editing(zs_runner *runner) {
     zs_build_bvh(runner);
 }
 
-void zs_simplify(zs_runner *runner) {
+void zs_attach_samples(zs_runner *runner) {
     zs_run(runner, ZS_REMESH_ATTACH_SAMPLE, runner->work.sample_count - runner->work.first_sample);
+}
+
+void zs_simplify(zs_runner *runner) {
 
     measure(runner, 0);
     repair(runner, ZS_GOAL_REFINE, 64 * (size_t)runner->work.mesh.triangle_count);
@@ -252,7 +255,7 @@ static void probe(zs_runner *runner, unsigned since) {
     zs_run(runner, ZS_REMESH_KEEP_PROBE, found);
     work->first_sample = work->sample_count;
     work->sample_count += found;
-    zs_run(runner, ZS_REMESH_ATTACH_SAMPLE, found);
+    zs_attach_samples(runner);
 }
 
 static void verify_samples(zs_runner *runner) {

@@ -11,6 +11,7 @@ enum {
     ROUGH_RESOLUTION = 256,
     MOST_ATTEMPTS = 4,
     MOST_MARKED_CELLS = 1 << 17,
+    MARKED_CELL_BYTES = 96 << 10, // What one adds to simplifying, if it is bisected in full.
 };
 
 // More would hardly be quicker, and a smaller GPU could not take it.
@@ -22,6 +23,7 @@ typedef struct remesher {
     zs_grid grid; // The one that is sampled.
     size_t slab_bytes;
     bool coarsens;
+    size_t bricks; // In all slabs.
     zs_indexed_mesh joined;
     zs_remesh_summary summary;
     zs_indexed_mesh best; // Of the attempts so far. The summary has its deviation.
@@ -72,6 +74,7 @@ static int mesh_slab(remesher *state, int first, int layers) {
         layers = (layers + 1) / 2;
         bricks = zs_cull(runner, zs_lattice_of(&state->grid, first, layers));
     }
+    state->bricks += bricks;
     double start = zs_milliseconds();
     zs_contour(runner, bricks);
     state->summary.clipped |= zs_read_counters(runner).clipped != 0;
@@ -102,6 +105,7 @@ static void simplify_slab(remesher *state) {
     if (!runner->work.seeks_detail) {
         keep_samples(runner);
     }
+    zs_attach_samples(runner);
     zs_simplify(runner);
 }
 
@@ -127,7 +131,7 @@ static void remesh_slabs(remesher *state) {
     int all = zs_grid_layers(&state->grid);
     int guess = guess_slab_layers(state);
     state->joined = (zs_indexed_mesh){0};
-    state->summary.slabs = 0;
+    state->summary.slabs = state->bricks = 0;
     work->sample_count = 0;
     ZS_CLEAR_COUNTER(runner, small_components);
     for (int first = 0, layers = guess; first < all && !runner->failed; state->summary.slabs++) {
@@ -161,21 +165,17 @@ static bool finish_whole(remesher *state) {
         }
         zs_cull(runner, coarser_grid(&state->grid, ROUGH_RESOLUTION));
     }
-    if (state->summary.slabs > 1) {
-        work->indexed = state->joined;
-        work->first_sample = 0;
-        zs_load_mesh(runner);
-        if (zs_read_counters(runner).open_edges > 0) {
-            return zs_runner_check(runner,
-                                   zs_fail(runner->error, "the slabs of the mesh do not meet"));
-        }
-        size_t vertices = work->mesh.vertex_count;
-        work->editing.quadrics =
-            zs_reserve(runner, ZS_BLOCK_QUADRICS, vertices, sizeof(zs_quadric), 0);
-        zs_copy(runner, work->editing.quadrics, state->joined.quadrics,
-                vertices * sizeof(zs_quadric));
-        zs_begin_editing(runner);
+    work->indexed = state->joined;
+    work->first_sample = 0;
+    zs_load_mesh(runner);
+    if (zs_read_counters(runner).open_edges > 0) {
+        return zs_runner_check(runner, zs_fail(runner->error, "the slabs of the mesh do not meet"));
     }
+    size_t vertices = work->mesh.vertex_count;
+    work->editing.quadrics = zs_reserve(runner, ZS_BLOCK_QUADRICS, vertices, sizeof(zs_quadric), 0);
+    zs_copy(runner, work->editing.quadrics, state->joined.quadrics, vertices * sizeof(zs_quadric));
+    zs_begin_editing(runner);
+    zs_attach_samples(runner);
     zs_conform(runner, state->summary.slabs > 1);
     zs_build_bvh(runner);
     ZS_CLEAR_COUNTER(runner, crossings);
@@ -208,63 +208,92 @@ static void keep_as_best(remesher *state) {
     }
 }
 
-// Marks the cells where the mesh is at fault. False if none is new, or they are too many.
-static bool mark_faults(zs_runner *runner) {
-    zs_remeshing *work = &runner->work;
-    if (work->attempt == 0) {
-        work->contouring.marked_cells =
+// The side of the smallest cubes. Float32 must still be able to place a vertex well inside an edge.
+// Many marked cells are bisected less, to stay in proportion to the rest, and within the memory.
+static int finest_side(const remesher *state, double marked_cells) {
+    const zs_remeshing *work = &state->runner.work;
+    double least = fmax(fmax(state->options->finest_cell, 256.0 * work->surface.rounding),
+                        0.5 * work->tolerance);
+    double most_cells =
+        fmin(2048 + (double)state->bricks / 4,
+             (double)state->summary.slabs * (double)state->slab_bytes / MARKED_CELL_BYTES);
+    int side = 4;
+    for (; side < ZS_CELL_UNITS &&
+           ((double)work->cell * side / ZS_CELL_UNITS < least || marked_cells > most_cells);
+         side *= 2) {
+        most_cells *= 4;
+    }
+    return side;
+}
+
+// Marks the cells where the mesh is at fault. False if another attempt would be no different.
+static bool mark_faults(remesher *state) {
+    zs_runner *runner = &state->runner;
+    zs_contouring *contouring = &runner->work.contouring;
+    if (runner->counters.crossings == 0 && finest_side(state, 0) == ZS_CELL_UNITS) {
+        return false;
+    }
+    if (contouring->marked_cells.size == 0) {
+        contouring->marked_cells =
             zs_reserve_table(runner, ZS_BLOCK_MARKED_CELLS, MOST_MARKED_CELLS);
     }
     ZS_CLEAR_COUNTER(runner, has_new_fault);
-    zs_run(runner, ZS_REMESH_MARK_FAULT, work->mesh.triangle_count);
+    zs_run(runner, ZS_REMESH_MARK_FAULT, runner->work.mesh.triangle_count);
     zs_remesh_counters counters = zs_read_counters(runner);
-    return counters.has_new_fault && counters.marked_cells <= MOST_MARKED_CELLS;
+    contouring->finest_side = finest_side(state, counters.marked_cells);
+    return counters.has_new_fault && counters.marked_cells <= MOST_MARKED_CELLS &&
+           (counters.crossings > 0 || contouring->finest_side < ZS_CELL_UNITS);
 }
 
-// A mesh that is nearly right is worth another try, since a new fault may be a matter of chance.
-// One that stays far off has a cusp, or detail without end.
-static void refine_while_it_helps(remesher *state) {
+// Keeps the mesh if it is the best so far. True if another attempt could do better.
+//
+// A mesh that is nearly right is worth one, since a new fault may be a matter of chance. One that
+// stays far off has a cusp, or detail without end.
+static bool attempt(remesher *state) {
     const double nearly_right = 2; // Tolerances.
     zs_runner *runner = &state->runner;
-    zs_remeshing *work = &runner->work;
-    bool helps = work->contouring.finest_side < ZS_CELL_UNITS;
-    while (helps && state->summary.deviation > work->tolerance &&
-           work->attempt + 1 < MOST_ATTEMPTS && mark_faults(runner)) {
-        work->attempt++;
-        remesh_slabs(state);
-        if (state->joined.triangle_count == 0 || !finish_whole(state)) {
-            return;
-        }
-        double deviation = measured_deviation(runner);
-        helps = deviation < fmax(0.75 * state->summary.deviation, nearly_right * work->tolerance);
-        if (deviation < state->summary.deviation) {
-            keep_as_best(state);
-        }
+    remesh_slabs(state);
+    if (state->joined.triangle_count == 0) {
+        return false;
     }
+    if (!finish_whole(state)) {
+        return true;
+    }
+    double deviation = measured_deviation(runner);
+    double best = state->best.triangle_count > 0 ? state->summary.deviation : INFINITY;
+    if (deviation < best || isinf(best)) {
+        keep_as_best(state);
+    }
+    return deviation > runner->work.tolerance &&
+           deviation < fmax(0.75 * best, nearly_right * runner->work.tolerance);
 }
 
-// Coarsening is the one step that does not test for crossings, so a second try goes without.
 static void remesh(remesher *state) {
     zs_runner *runner = &state->runner;
-    for (int coarsens = 1; coarsens >= 0 && !runner->failed; coarsens--) {
-        state->coarsens = coarsens;
-        remesh_slabs(state);
-        if (state->joined.triangle_count == 0) {
-            state->summary.small_components = zs_read_counters(runner).small_components;
-            return;
-        }
-        if (finish_whole(state)) {
-            keep_as_best(state);
-            refine_while_it_helps(state);
-            return;
-        }
+    zs_remeshing *work = &runner->work;
+    state->coarsens = true;
+    work->contouring.finest_side = ZS_CELL_UNITS;
+    while (attempt(state) && work->attempt + 1 < MOST_ATTEMPTS && mark_faults(state)) {
+        work->attempt++;
     }
+    if (state->best.triangle_count > 0) {
+        return;
+    }
+    if (state->joined.triangle_count == 0) {
+        state->summary.small_components = zs_read_counters(runner).small_components;
+        return;
+    }
+    // Every attempt had crossings. These two steps are the ones that can make any.
+    state->coarsens = false;
+    work->contouring = (zs_contouring){.finest_side = ZS_CELL_UNITS};
+    attempt(state);
     runner->failed =
         runner->failed ||
-        !zs_fail(
-            runner->error,
-            "the surface has detail too fine for float32 coordinates, and its mesh would cross "
-            "itself: move the model nearer to the origin, or use a larger tolerance");
+        (state->best.triangle_count == 0 &&
+         !zs_fail(
+             runner->error,
+             "the surface has detail too fine for float32 coordinates, and its mesh would cross "
+             "itself: move the model nearer to the origin, or use a larger tolerance"));
 }
 
 static void *copy_to_block(zs_runner *runner, zs_remesh_block block, const void *items,
@@ -285,16 +314,6 @@ static zs_mesh hand_over(zs_runner *runner, const zs_indexed_mesh *mesh) {
                                  sizeof(unsigned[3])),
         .vertex_count = vertices,
         .triangle_count = mesh->triangle_count};
-}
-
-// Float32 must still be able to place a vertex well inside an edge.
-static int finest_side(const zs_remeshing *work, double finest_cell) {
-    double least = fmax(fmax(finest_cell, 256.0 * work->surface.rounding), 0.5 * work->tolerance);
-    int side = 2;
-    while (side < ZS_CELL_UNITS && (double)work->cell * side / ZS_CELL_UNITS < least) {
-        side *= 2;
-    }
-    return side;
 }
 
 bool zs_field_remesh(zs_field *field, const zs_grid *grid, const zs_remesh_options *options,
@@ -319,7 +338,6 @@ bool zs_field_remesh(zs_field *field, const zs_grid *grid, const zs_remesh_optio
         (float)fmin(fmax(options->tolerance, 4.0 * work->surface.rounding), 1e4 * grid->cell);
     work->edge = (float)options->edge;
     work->seeks_detail = options->seeks_detail;
-    work->contouring.finest_side = finest_side(work, options->finest_cell);
 
     remesh(&state);
     zs_mesh mesh = hand_over(runner, &state.best);

@@ -39,6 +39,9 @@ void zs_coarsen(zs_runner *runner, int rounds);
 // Readies a mesh that has just been loaded, with its quadrics, for the calls below.
 void zs_begin_editing(zs_runner *runner);
 
+// Gives each surface sample from `first_sample` on to a triangle.
+void zs_attach_samples(zs_runner *runner);
+
 // Refines where the grid was too coarse, sharpens, and collapses what can be.
 void zs_simplify(zs_runner *runner);
 

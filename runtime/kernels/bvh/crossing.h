@@ -106,18 +106,23 @@ ZS_CALLED bool zs_facets_cross(const zs_facet *one, const zs_facet *other, float
     return !zs_are_apart(a, b_side, clearance) || !zs_are_apart(b, a_side, clearance);
 }
 
-ZS_CALLED void zs_count_crossing(const zs_remeshing *work, unsigned leaf) {
-    const zs_bvh *bvh = &work->bvh;
-    unsigned triangle = bvh->order[leaf];
+ZS_CALLED bool zs_crosses_any(const zs_bvh *bvh, unsigned triangle) {
     zs_facet own = zs_facet_of(bvh, triangle);
     zs_bvh_search search = zs_search_box(bvh, zs_facet_box(&own, 0));
     for (unsigned other; (other = zs_next_triangle(bvh, &search)) != ZS_NONE;) {
         zs_facet facet = zs_facet_of(bvh, other);
         if (other != triangle && zs_facets_cross(&own, &facet, 0)) {
-            zs_atomic_add(&work->counters->crossings, (zs_u64)1);
-            zs_atomic_max(&work->counters->first_crossing, ~(zs_u64)triangle);
-            return;
+            return true;
         }
+    }
+    return false;
+}
+
+ZS_INLINE void zs_count_crossing(const zs_remeshing *work, unsigned leaf) {
+    unsigned triangle = work->bvh.order[leaf];
+    if (zs_crosses_any(&work->bvh, triangle)) {
+        zs_atomic_add(&work->counters->crossings, (zs_u64)1);
+        zs_atomic_max(&work->counters->first_crossing, ~(zs_u64)triangle);
     }
 }
 

@@ -23,10 +23,14 @@ ZS_INLINE zs_u64 zs_cell_key(const zs_remeshing *work, zs_xyz place) {
     return key;
 }
 
-// Whether the present contour was bisected further at a place.
-ZS_INLINE bool zs_is_refined_at(const zs_remeshing *work, zs_xyz place) {
-    return work->attempt > 0 &&
-           zs_table_find(&work->contouring.marked_cells, zs_cell_key(work, place)) < work->attempt;
+// A cell's key has the kind of its mark in the bit above its coordinates.
+#define ZS_MARK_FAULT ((zs_u64)0)
+#define ZS_MARK_CROSSING ((zs_u64)1 << 3 * ZS_CELL_KEY_BITS)
+
+// Whether an earlier attempt has marked the cell at a place.
+ZS_INLINE bool zs_is_marked(const zs_remeshing *work, zs_xyz place, zs_u64 kind) {
+    const zs_hash_table *table = &work->contouring.marked_cells;
+    return table->size > 0 && zs_table_find(table, zs_cell_key(work, place) | kind) < work->attempt;
 }
 
 // Returns the first attempt that has marked the cell, or ZS_NONE. Once the table is half full, the
@@ -43,9 +47,9 @@ ZS_CALLED unsigned zs_mark_cell(const zs_remeshing *work, zs_u64 key) {
     return old;
 }
 
-// Marks the cell at a fault and its 26 neighbours, unless an earlier attempt has marked the first.
-ZS_INLINE void zs_mark_fault_at(const zs_remeshing *work, zs_xyz place) {
-    zs_u64 centre = zs_cell_key(work, place);
+// Marks the cell at a place and its 26 neighbours, unless an earlier attempt has marked the first.
+ZS_INLINE void zs_mark_around(const zs_remeshing *work, zs_xyz place, zs_u64 kind) {
+    zs_u64 centre = zs_cell_key(work, place) | kind;
     if (zs_mark_cell(work, centre) < work->attempt) {
         return;
     }
@@ -98,7 +102,7 @@ ZS_INLINE bool zs_is_near_slab(const zs_remeshing *work, int z) {
 // Activates the points of one slot of the marked cells, going through its cubes depth first.
 ZS_CALLED void zs_refine_cell(const zs_remeshing *work, unsigned slot, zs_reader reader) {
     const zs_hash_table *table = &work->contouring.marked_cells;
-    if (table->values[slot] >= work->attempt) {
+    if (table->keys[slot] & ZS_MARK_CROSSING) {
         return;
     }
     zs_grid_point cube;

@@ -7,11 +7,12 @@
 // both faces. Corners, acute edges and thin walls are left to the measured edits of round.h.
 //
 // Nothing is tested for crossings. A one-ring stays a height field over its faces, and is touched
-// only if no other sheet of the surface is near.
+// only if no other sheet of the surface is near. Should triangles cross all the same, the final
+// check finds them, and the next attempt leaves their cells alone.
 #ifndef ZEROSET_KERNELS_DECIMATE_COARSEN_H
 #define ZEROSET_KERNELS_DECIMATE_COARSEN_H
 
-#include "kernels/decimate/collapse.h"
+#include "kernels/decimate/samples.h"
 
 #define ZS_LARGEST_RING 16 // Larger ones slow every later step, and block collapses.
 
@@ -27,7 +28,8 @@ ZS_CALLED void zs_read_tangent(const zs_remeshing *work, unsigned vertex, zs_rea
     sample = fabsf(sample.distance) < 2 * work->contouring.margin ? sample : none;
     zs_tangents_of(work, vertex)[0] = sample;
     zs_tangents_of(work, vertex)[1] = none;
-    bool is_clear = !zs_xyz_is_zero(sample.normal);
+    bool is_clear =
+        !zs_xyz_is_zero(sample.normal) && !zs_is_marked(work, own->position, ZS_MARK_CROSSING);
     ZS_ROLLED for (int side = -1; is_clear && side <= 1; side += 2) {
         float clearance = (float)side * 2 * zs_contour_tolerance(work);
         zs_tangent_sample off =
@@ -176,7 +178,8 @@ ZS_INLINE bool zs_is_close_fan(const zs_remeshing *work, const zs_ring *ring,
             common == 3 ? zs_xyz_dot(normal, ring->faces[1]) > zs_xyz_dot(normal, ring->faces[0])
                         : common / 2;
         bool is_close = size > thinnest * (zs_xyz_dot(u, u) + zs_xyz_dot(v, v)) &&
-                        size > 8 * work->surface.rounding * zs_xyz_length(u);
+                        size > 8 * work->surface.rounding * zs_xyz_length(u) &&
+                        zs_xyz_dot(normal, up) > 0.2f * size;
         if (common == 0) {
             is_close &= ring->has_bevel && zs_xyz_dot(normal, up) > 0.3f * size;
         } else {

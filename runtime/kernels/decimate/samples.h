@@ -48,7 +48,8 @@ ZS_INLINE bool zs_is_on_feature(const zs_halfedge_mesh *mesh, unsigned vertex) {
 ZS_INLINE void zs_keep_sample(const zs_remeshing *work, unsigned vertex) {
     zs_surface_sample sample = {zs_position(&work->mesh, vertex), ZS_NONE};
     bool is_kept = zs_vertex_exists(&work->mesh, vertex);
-    if (is_kept && zs_is_refined_at(work, sample.position)) {
+    if (is_kept && work->contouring.finest_side < ZS_CELL_UNITS &&
+        zs_is_marked(work, sample.position, ZS_MARK_FAULT)) {
         is_kept = zs_is_on_feature(&work->mesh, vertex);
     }
     sample.position.x = is_kept ? sample.position.x : ZS_NAN;

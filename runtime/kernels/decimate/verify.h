@@ -64,16 +64,18 @@ ZS_CALLED void zs_verify_samples(const zs_remeshing *work, unsigned triangle) {
     }
 }
 
-// Marks the cells of a triangle that is still at fault, and of a sample that it misses.
+// Marks the cells of a triangle that is too far from the surface or crosses another, and of a
+// sample that it misses.
 ZS_CALLED void zs_mark_fault(const zs_remeshing *work, unsigned triangle) {
     const zs_triangle_state *state = &work->editing.states[triangle];
     if (!zs_triangle_exists(&work->mesh, triangle)) {
         return;
     }
     if (state->missed) {
-        zs_mark_fault_at(work, work->samples[(unsigned)state->missed].position);
+        zs_mark_around(work, work->samples[(unsigned)state->missed].position, ZS_MARK_FAULT);
     }
-    if (state->relative <= 1 || state->distance <= work->tolerance) {
+    bool crosses = work->counters->crossings > 0 && zs_crosses_any(&work->bvh, triangle);
+    if (!crosses && state->distance <= work->tolerance) {
         return;
     }
     zs_xyz corners[3];
@@ -83,7 +85,8 @@ ZS_CALLED void zs_mark_fault(const zs_remeshing *work, unsigned triangle) {
         unsigned steps =
             1 + (unsigned)zs_lesser(zs_xyz_distance(corners[side], to) / (2 * work->cell), 8);
         for (unsigned step = 0; step < steps; step++) {
-            zs_mark_fault_at(work, zs_xyz_between(corners[side], to, (float)step / (float)steps));
+            zs_mark_around(work, zs_xyz_between(corners[side], to, (float)step / (float)steps),
+                           crosses ? ZS_MARK_CROSSING : ZS_MARK_FAULT);
         }
     }
 }
