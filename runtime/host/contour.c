@@ -1,5 +1,5 @@
 // Drives kernels/contour/.
-#include "kernels/contour/steps.h"
+#include "kernels/contour/cubes.h"
 
 #include "host/steps.h"
 
@@ -16,14 +16,17 @@ zs_grid zs_grid_for_contour(const zs_grid *grid) {
     return whole;
 }
 
-static void sample_steps(zs_runner *runner, size_t brick_count) {
+static void inspect_cubes(zs_runner *runner, size_t brick_count) {
     zs_remeshing *work = &runner->work;
-    size_t layers = 4 * brick_count;
-    zs_reserve_flags(runner, layers);
-    zs_run(runner, ZS_REMESH_FLAG_STEPS, layers);
-    size_t faces = 2 * zs_count_flags(runner, layers);
+    size_t rows = brick_count * ZS_BRICK_CUBES / ZS_ROW_CUBES;
+    zs_reserve_flags(runner, rows);
+    zs_run(runner, ZS_REMESH_INSPECT_CUBES, rows);
+    if (!work->seeks_detail) {
+        return;
+    }
+    size_t faces = 2 * zs_count_flags(runner, rows);
     work->filter.list = zs_reserve(runner, ZS_BLOCK_ITEMS, faces / 2, sizeof(unsigned), 0);
-    zs_run(runner, ZS_REMESH_LIST_STEPS, layers);
+    zs_run(runner, ZS_REMESH_LIST_STEPS, faces ? rows : 0);
     size_t count = work->sample_count + ZS_STEP_SAMPLES * faces;
     work->samples =
         zs_reserve(runner, ZS_BLOCK_SAMPLES, count, sizeof *work->samples, work->sample_count);
@@ -100,9 +103,7 @@ void zs_contour(zs_runner *runner, size_t brick_count) {
     runner->failed = runner->failed ||
                      (brick_count > 0 && !runner->methods->classify(runner, (unsigned)brick_count));
     zs_run(runner, ZS_REMESH_ACTIVATE_WANTED, brick_count * ZS_SAMPLE_WORDS);
-    if (runner->work.seeks_detail) {
-        sample_steps(runner, brick_count);
-    }
+    inspect_cubes(runner, brick_count);
     contouring->subcell_points.size = 0;
     if (contouring->finest_side < ZS_CELL_UNITS) {
         refine_marked_cells(runner);

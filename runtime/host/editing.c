@@ -8,7 +8,7 @@ enum {
     BALLOTS = 3, // In a round. More would add few edits.
     // Stamps have 16 bits, and all the goals together stay well within that.
     MOST_ROUNDS = 400,
-    MOST_REPAIR_ROUNDS = 40,
+    IDLE_REPAIR_ROUNDS = 6, // In a row, with hardly fewer faults than before.
 
     MOST_CANDIDATES = 1 << 22, // Of repairs, in a round.
     EVENING_CYCLES = 5,
@@ -147,9 +147,9 @@ static bool repair(zs_runner *runner, enum zs_goal goal, size_t most_triangles) 
     size_t each = zs_candidates_for(goal);
     begin_goal(runner, goal);
     int round = 0;
-
-    for (; round < (goal == ZS_GOAL_REFINE ? MOST_ROUNDS : MOST_REPAIR_ROUNDS) &&
-           work->mesh.triangle_count < most_triangles;
+    size_t fewest = SIZE_MAX;
+    for (int last = IDLE_REPAIR_ROUNDS; round < (goal == ZS_GOAL_REFINE ? MOST_ROUNDS : last) &&
+                                        work->mesh.triangle_count < most_triangles;
          round++) {
         editing->round++;
         zs_reserve_flags(runner, work->mesh.triangle_count);
@@ -158,6 +158,10 @@ static bool repair(zs_runner *runner, enum zs_goal goal, size_t most_triangles) 
 
         if (proposed == 0) {
             break;
+        }
+        if (proposed < fewest - fewest / 8) {
+            fewest = proposed;
+            last = round + IDLE_REPAIR_ROUNDS;
         }
         proposed = proposed < MOST_CANDIDATES ? proposed : MOST_CANDIDATES / each * each;
         editing->items = work->filter.list;
@@ -280,6 +284,7 @@ void zs_conform(zs_runner *runner, bool has_seams) {
     editing->density = ZS_DENSE;
     unsigned measured = 0;
     unsigned probed = 0;
+    zs_u64 before = 0;
     for (int cycle = 0;; cycle++) {
         measure(runner, measured);
         measured = editing->round + 1;
@@ -290,18 +295,20 @@ void zs_conform(zs_runner *runner, bool has_seams) {
         probe(runner, probed);
         probed = editing->round + 1;
         verify_samples(runner);
-        if (cycle == CONFORMING_CYCLES) {
+        zs_remesh_counters counters = zs_read_counters(runner);
+        float farthest = zs_key_distance(counters.farthest);
+        bool is_over = farthest > work->tolerance;
+        // A triangle that stays as far off as it was is left to the next attempt.
+        if (cycle == CONFORMING_CYCLES || (is_over && counters.farthest == before) ||
+            !(repair(runner, ZS_GOAL_COVER, most_triangles) || (is_over && cycle == 0))) {
             break;
         }
-        bool covers = repair(runner, ZS_GOAL_COVER, most_triangles);
-        bool is_over = zs_bits_float(zs_read_counters(runner).farthest >> 32) > work->tolerance;
+        before = counters.farthest;
         if (is_over && cycle == 0) {
             edit_at_vertices(runner, ZS_GOAL_SHARPEN, SIZE_MAX);
-        } else if (!covers) {
-            break;
         }
     }
-    if (zs_bits_float(zs_read_counters(runner).farthest >> 32) > work->tolerance) {
+    if (zs_key_distance(runner->counters.farthest) > work->tolerance) {
         editing->density = ZS_EXHAUSTIVE;
         measure(runner, editing->round + 1);
     }

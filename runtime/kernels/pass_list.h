@@ -59,7 +59,7 @@
 // function(work, item, reader)
 #define ZS_FIELD_PASSES(X)                                                                         \
     X(FIND_PIERCED_EDGES, zs_find_pierced_edges, 256)                                              \
-    X(FLAG_STEPS, zs_flag_steps, 256)                                                              \
+    X(INSPECT_CUBES, zs_inspect_cubes, 1024)                                                       \
     X(SAMPLE_STEP, zs_sample_step, 64)                                                             \
     X(REFINE_CELL, zs_refine_cell, 256)                                                            \
     X(SAMPLE_SUBCELL_POINT, zs_sample_subcell_point, 4096)                                         \

@@ -53,9 +53,10 @@ typedef struct zs_brick_samples {
     unsigned inside[ZS_SAMPLE_WORDS];
     unsigned wanted[ZS_SAMPLE_WORDS]; // The samples that this brick needs as vertices,
     unsigned active[ZS_SAMPLE_WORDS]; // and those that it has, with what its neighbours need.
-    unsigned kinks[2];  // A bit for each cube of 2 cells that a thin sheet may pass through.
-    unsigned uneven[2]; // Likewise where the field is not smooth, however slightly.
-    unsigned steps[16]; // A bit for each cell with a step.
+    // These have a bit for each cube of 2 cells:
+    unsigned uneven[2]; // where the field is not smooth,
+    unsigned sheets[2]; // where a thin sheet may pass between samples,
+    unsigned steps[2];  // and where the surface has a step.
     unsigned has_split_edges;
     unsigned has_subcells;
 } zs_brick_samples;

@@ -55,37 +55,26 @@ ZS_INLINE void zs_want_sample(zs_brick_samples *brick, unsigned index) {
     }
 }
 
-// Notes where the field is not smooth, at a sample that is within a cell or so of the surface. A
-// kink is a sharp bend along some axis. A third difference shows less than that, and passes a
-// curve.
-ZS_INLINE void zs_note_bends(const zs_remeshing *work, zs_brick_samples *brick, const float *values,
-                             unsigned index, zs_grid_point local) {
+// Whether the field is not smooth at a sample that is within a cell or so of the surface. A third
+// difference passes a curve, but shows a crease, or a step of a twentieth of a cell.
+ZS_INLINE bool zs_is_uneven(const float *values, unsigned index, zs_grid_point local) {
     float steepest = 0;
-    float bend = 0;
     float unevenness = 0;
     for (unsigned axis = 0; axis < 3; axis++) {
-        unsigned stride = zs_sample_stride(axis);
+        size_t stride = zs_sample_stride(axis);
         int at = local.at[axis];
-        float before = values[index] - values[at > 0 ? index - stride : index];
-        float after = values[at < ZS_BRICK_CELLS ? index + stride : index] - values[index];
-        steepest = zs_greater(zs_greater(fabsf(before), fabsf(after)), steepest);
-        bend = zs_greater(at % ZS_BRICK_CELLS ? fabsf(after - before) : 0, bend);
         const float *row = values + index -
                            stride * (at == 0                   ? 0
                                      : at < ZS_BRICK_CELLS - 1 ? 1
                                                                : at - 5);
-        unevenness = zs_greater(
-            fabsf(row[3 * stride] - row[0] - 3 * (row[2 * stride] - row[stride])), unevenness);
+        float first = row[stride] - row[0];
+        float second = row[2 * stride] - row[stride];
+        float third = row[3 * stride] - row[2 * stride];
+        steepest =
+            zs_greater(zs_greater(fabsf(first), zs_greater(fabsf(second), fabsf(third))), steepest);
+        unevenness = zs_greater(fabsf(first - 2 * second + third), unevenness);
     }
-    if (!(fabsf(values[index]) < 1.5f * steepest)) {
-        return;
-    }
-    if (bend > 0.4f * steepest) {
-        zs_note_cube(brick->kinks, local);
-    }
-    if (unevenness * work->cell > 0.3f * work->tolerance * steepest) {
-        zs_note_cube(brick->uneven, local);
-    }
+    return fabsf(values[index]) < 1.5f * steepest && unevenness > 0.05f * steepest;
 }
 
 // The unit gradient in the cube with this side and least corner, or zero if no surface crosses it.
@@ -172,7 +161,9 @@ ZS_INLINE void zs_classify_brick(const zs_remeshing *work, unsigned rank, const 
             (at_seam && zs_is_seam(work, point.at[2]))) {
             zs_want_sample(brick, index);
         }
-        zs_note_bends(work, brick, values, index, local);
+        if (zs_is_uneven(values, index, local)) {
+            zs_note_cube(brick->uneven, local);
+        }
     }
     zs_want_curved_cubes(work, brick, values, lane, lanes);
 }

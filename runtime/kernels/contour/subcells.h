@@ -6,7 +6,7 @@
 #ifndef ZEROSET_KERNELS_CONTOUR_SUBCELLS_H
 #define ZEROSET_KERNELS_CONTOUR_SUBCELLS_H
 
-#include "kernels/contour/steps.h"
+#include "kernels/contour/cubes.h"
 
 #define ZS_CELL_KEY_BITS 20 // For each axis.
 
@@ -68,7 +68,7 @@ ZS_INLINE bool zs_is_simple_cube(const zs_remeshing *work, zs_reader reader, zs_
                                  int side) {
     zs_cube_samples cube;
     zs_sample_cube(work, reader, least, side, &cube);
-    bool is_plane = cube.near && zs_find_step(work, &cube) == ZS_NO_STEP;
+    bool is_plane = cube.near && zs_find_step(work, &cube).height == 0;
     // No point of a cube is farther than 0.56 of its side from all of its samples.
     bool is_empty = !cube.has_both_signs;
     for (int i = 0; i < ZS_CUBE_SAMPLES; i++) {
@@ -85,7 +85,7 @@ ZS_INLINE void zs_note_subcells(const zs_remeshing *work, zs_grid_point centre) 
         zs_brick_samples *brick = &work->contouring.bricks[rank];
         zs_atomic_put(&brick->has_subcells, 1U);
         zs_note_cube(
-            brick->kinks,
+            brick->sheets,
             zs_grid_quotient(zs_grid_sum(centre, zs_brick_origin(work, rank), -1), ZS_CELL_UNITS));
     }
 }

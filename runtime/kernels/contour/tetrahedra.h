@@ -6,7 +6,7 @@
 #ifndef ZEROSET_KERNELS_CONTOUR_TETRAHEDRA_H
 #define ZEROSET_KERNELS_CONTOUR_TETRAHEDRA_H
 
-#include "kernels/contour/bisection.h"
+#include "kernels/contour/cubes.h"
 
 // The point that splits an edge is named by the edge's middle. That is no vertex otherwise, or the
 // edge would be no leaf's. This gives the ends from the name.
@@ -20,6 +20,7 @@ typedef struct zs_edge_sample {
     float part;
     float height;
     float slope;
+    zs_xyz normal;
 } zs_edge_sample;
 
 ZS_INLINE zs_edge_sample zs_sample_edge(const zs_xyz ends[2], float sign, float part,
@@ -27,7 +28,7 @@ ZS_INLINE zs_edge_sample zs_sample_edge(const zs_xyz ends[2], float sign, float 
     zs_xyz along = zs_xyz_subtract(ends[1], ends[0]);
     zs_tangent_sample tangent = zs_sample_tangent(reader, zs_xyz_along(ends[0], along, part));
     zs_edge_sample sample = {part, sign * tangent.distance,
-                             sign * zs_xyz_dot(tangent.normal, along)};
+                             sign * zs_xyz_dot(tangent.normal, along), tangent.normal};
     return sample;
 }
 
@@ -55,7 +56,7 @@ ZS_INLINE float zs_find_sheet(const zs_remeshing *work, const zs_xyz ends[2], fl
             }
             zs_edge_sample floor = zs_sample_edge(ends, sign, part, reader);
             if (floor.height < depth) {
-                return part;
+                return zs_xyz_dot(down.normal, up.normal) < ZS_SHEET_COSINE ? part : 0;
             }
             *(floor.slope < 0 ? &down : &up) = floor;
         }
@@ -63,8 +64,8 @@ ZS_INLINE float zs_find_sheet(const zs_remeshing *work, const zs_xyz ends[2], fl
     return next.height < depth ? next.part : 0;
 }
 
-// Whether an edge's box touches a cube of 2 cells in which the field has a kink.
-ZS_INLINE bool zs_passes_kink(const zs_brick_samples *brick, zs_grid_point a, zs_grid_point b) {
+// Whether an edge's box touches a cube of 2 cells that may hold a sheet.
+ZS_INLINE bool zs_passes_sheet(const zs_brick_samples *brick, zs_grid_point a, zs_grid_point b) {
     zs_u64 cubes = 1;
     for (unsigned axis = 0; axis < 3; axis++) {
         int low = (a.at[axis] < b.at[axis] ? a.at[axis] : b.at[axis]) / (2 * ZS_CELL_UNITS);
@@ -75,7 +76,7 @@ ZS_INLINE bool zs_passes_kink(const zs_brick_samples *brick, zs_grid_point a, zs
             cubes |= row << (i << 2 * axis);
         }
     }
-    return (cubes & ((zs_u64)brick->kinks[1] << 32 | brick->kinks[0])) != 0;
+    return (cubes & ((zs_u64)brick->sheets[1] << 32 | brick->sheets[0])) != 0;
 }
 
 ZS_INLINE void zs_split_if_pierced(const zs_remeshing *work, zs_grid_point name, bool is_inside,
@@ -108,7 +109,7 @@ ZS_CALLED void zs_find_pierced_edges(const zs_remeshing *work, unsigned item, zs
     zs_leaf_walk walk;
     zs_begin_leaves(work, item, &walk);
     const zs_brick_samples *brick = walk.brick;
-    if (!(brick->kinks[0] | brick->kinks[1])) {
+    if (!(brick->sheets[0] | brick->sheets[1])) {
         return;
     }
     unsigned recent[32] = {0}; // Neighbouring leaves share most of their edges.
@@ -126,7 +127,7 @@ ZS_CALLED void zs_find_pierced_edges(const zs_remeshing *work, unsigned item, zs
             zs_grid_point a = zs_unpack_corner(leaf.corners[from]);
             zs_grid_point b = zs_unpack_corner(leaf.corners[to]);
             bool in_seam = a.at[2] == b.at[2] && zs_is_seam(work, walk.origin.at[2] + a.at[2]);
-            if (!in_seam && zs_passes_kink(brick, a, b)) {
+            if (!in_seam && zs_passes_sheet(brick, a, b)) {
                 zs_split_if_pierced(work, zs_grid_sum(walk.origin, zs_unpack_corner(middle), 1),
                                     leaf.inside >> from & 1, reader);
             }

@@ -1,10 +1,11 @@
-// Finds the points of the surface on both sides of a step, where the field jumps or has a ledge too
-// small for the grid. They become surface samples, so that no triangle passes over it unchecked.
+// Reads the cubes in which a brick's samples are uneven with their gradients, for two things that
+// the samples' signs can miss.
 //
-// Where a brick's samples are uneven, each cell is read with its gradients. If two of those show a
-// step between them, the face under each is followed until it ends.
-#ifndef ZEROSET_KERNELS_CONTOUR_STEPS_H
-#define ZEROSET_KERNELS_CONTOUR_STEPS_H
+// One is a thin sheet, whose edges tetrahedra.h then searches. The other is a step, where the field
+// jumps or has a small ledge. The face on each side is followed until it ends, and those points
+// become surface samples, so that no triangle passes over the step unchecked.
+#ifndef ZEROSET_KERNELS_CONTOUR_CUBES_H
+#define ZEROSET_KERNELS_CONTOUR_CUBES_H
 
 #include "kernels/contour/bisection.h"
 
@@ -41,15 +42,17 @@ ZS_CALLED void zs_sample_cube(const zs_remeshing *work, zs_reader reader, zs_gri
     }
 }
 
-#define ZS_NO_STEP 8
+typedef struct zs_step {
+    unsigned corner; // It lies between this one and the centre.
+    float height;    // 0 if there is none.
+} zs_step;
 
-// The corner of a cube with the greatest step between it and the centre, or ZS_NO_STEP. Over a
-// smooth face or across one crease, the slope of a secant lies between those at its ends.
-ZS_INLINE unsigned zs_find_step(const zs_remeshing *work, const zs_cube_samples *cube) {
+// The highest step in a cube. Over a smooth face or across one crease, the slope of a secant lies
+// between those at its ends.
+ZS_INLINE zs_step zs_find_step(const zs_remeshing *work, const zs_cube_samples *cube) {
     const zs_dual *centre = &cube->fields[8];
     zs_xyz inner = zs_xyz_of(centre->dx, centre->dy, centre->dz);
-    unsigned step = ZS_NO_STEP;
-    float greatest = 0.05f * work->tolerance;
+    zs_step step = {0, 0};
     for (unsigned i = 0; i < 8; i++) {
         const zs_dual *corner = &cube->fields[i];
         zs_xyz outer = zs_xyz_of(corner->dx, corner->dy, corner->dz);
@@ -60,12 +63,32 @@ ZS_INLINE unsigned zs_find_step(const zs_remeshing *work, const zs_cube_samples 
             fabsf(corner->value - centre->value - (start + end) / 2) - fabsf(start - end) / 2;
         float height =
             excess / sqrtf(zs_greater(zs_xyz_dot(inner, inner), zs_xyz_dot(outer, outer)));
-        if (height > greatest && cube->near & (1U << i | 1U << 8)) {
-            greatest = height;
-            step = i;
+        if (height > zs_greater(step.height, zs_contour_tolerance(work) / 16) &&
+            cube->near & (1U << i | 1U << 8)) {
+            step.corner = i;
+            step.height = height;
         }
     }
     return step;
+}
+
+// Between the normals of a sheet's two sides. Blunter edges need no splitting, and it would bore
+// tunnels through their corners.
+#define ZS_SHEET_COSINE (-0.3f)
+
+// Whether two near faces are at an acute angle, with less than a cell's diagonal between them.
+ZS_INLINE bool zs_has_sheet(const zs_remeshing *work, const zs_cube_samples *cube) {
+    for (unsigned i = 0; i < ZS_CUBE_SAMPLES; i++) {
+        for (unsigned j = 0; cube->near >> i & 1 && j < i; j++) {
+            if (cube->near >> j & 1 &&
+                zs_xyz_dot(cube->planes[i].normal, cube->planes[j].normal) < ZS_SHEET_COSINE &&
+                fabsf(zs_centre_distance(cube, i) + zs_centre_distance(cube, j)) <
+                    1.75f * work->cell) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 // Moves a point onto the face with about this normal, if that is within `reach`, and has at least
@@ -100,11 +123,11 @@ ZS_CALLED bool zs_land_on_face(zs_reader reader, zs_xyz *point, zs_xyz *normal, 
     return true;
 }
 
-// Follows a face from a point on it, by bisection. False if it goes on for a cell and a half.
+// Follows a face from a point on it, by bisection. False if it goes on for a cube's diagonal.
 ZS_INLINE bool zs_find_end_of_face(const zs_remeshing *work, zs_reader reader, zs_xyz *point,
                                    zs_xyz normal, zs_xyz direction) {
-    const int halvings = 7;
-    float stride = 1.5f * work->cell;
+    const int halvings = 8;
+    float stride = 3.5f * work->cell;
     ZS_ROLLED for (int i = 0; i <= halvings; i++, stride /= 2) {
         zs_xyz ahead = zs_xyz_along(
             *point, zs_xyz_along(direction, normal, -zs_xyz_dot(direction, normal)), stride);
@@ -123,54 +146,61 @@ ZS_INLINE bool zs_find_end_of_face(const zs_remeshing *work, zs_reader reader, z
     return true;
 }
 
-#define ZS_LAYER_CELLS 128 // A layer of a brick's cubes of 2 cells.
+#define ZS_BRICK_CUBES 64
+#define ZS_ROW_CUBES 8 // So many are one item's to inspect.
 
-// The least corner of a cell, counted by cube and then by octant.
-ZS_INLINE zs_grid_point zs_layer_cell(const zs_remeshing *work, unsigned layer, unsigned cell) {
-    zs_grid_point cube = {{(int)(cell / 8 % 4), (int)(cell / 32), (int)(layer % 4)}};
-    return zs_octant_corner(zs_grid_sum(zs_brick_origin(work, layer / 4), cube, 2 * ZS_CELL_UNITS),
-                            (int)(cell % 8), ZS_CELL_UNITS);
+// Cubes are numbered through all the bricks.
+ZS_INLINE void zs_sample_numbered_cube(const zs_remeshing *work, zs_reader reader, unsigned number,
+                                       zs_cube_samples *cube) {
+    zs_grid_point place = {{(int)(number % 4), (int)(number / 4 % 4), (int)(number / 16 % 4)}};
+    zs_sample_cube(
+        work, reader,
+        zs_grid_sum(zs_brick_origin(work, number / ZS_BRICK_CUBES), place, 2 * ZS_CELL_UNITS),
+        2 * ZS_CELL_UNITS, cube);
 }
 
-// Counts the cells with steps in one of a brick's four layers.
-ZS_CALLED void zs_flag_steps(const zs_remeshing *work, unsigned layer, zs_reader reader) {
-    zs_brick_samples *brick = &work->contouring.bricks[layer / 4];
-    bool is_own = work->surface.map.bricks[layer / 4].corner[2] != work->surface.grid.seam_layer;
+// The bits that a brick has for the cubes of one item.
+ZS_INLINE unsigned zs_row_bits(const unsigned cubes[2], unsigned row) {
+    unsigned first = row * ZS_ROW_CUBES % ZS_BRICK_CUBES;
+    return cubes[first / 32] >> first % 32 & ((1U << ZS_ROW_CUBES) - 1);
+}
+
+// Notes the sheets and the steps among one item's cubes, and counts the steps.
+ZS_CALLED void zs_inspect_cubes(const zs_remeshing *work, unsigned row, zs_reader reader) {
+    unsigned rank = row / (ZS_BRICK_CUBES / ZS_ROW_CUBES);
+    zs_brick_samples *brick = &work->contouring.bricks[rank];
+    bool is_own = work->surface.map.bricks[rank].corner[2] != work->surface.grid.seam_layer;
     unsigned count = 0;
-    for (unsigned cubes = is_own ? brick->uneven[layer % 4 / 2] >> 16 * (layer % 2) & 0xffff : 0;
-         cubes; cubes &= cubes - 1) {
-        ZS_ROLLED for (unsigned octant = 0; octant < 8; octant++) {
-            unsigned cell = 8 * zs_lowest_bit(cubes) + octant;
-            zs_cube_samples cube;
-            zs_sample_cube(work, reader, zs_layer_cell(work, layer, cell), ZS_CELL_UNITS, &cube);
-            if (zs_find_step(work, &cube) != ZS_NO_STEP) {
-                brick->steps[(layer % 4 * ZS_LAYER_CELLS + cell) / 32] |= 1U << cell % 32;
-                count++;
-            }
+    for (unsigned left = is_own ? zs_row_bits(brick->uneven, row) : 0; left; left &= left - 1) {
+        unsigned number = row * ZS_ROW_CUBES + zs_lowest_bit(left);
+        zs_cube_samples cube;
+        zs_sample_numbered_cube(work, reader, number, &cube);
+        if (zs_find_step(work, &cube).height > 0) {
+            zs_atomic_or(&brick->steps[number / 32 % 2], 1U << number % 32);
+            count++;
+        }
+        if (zs_has_sheet(work, &cube)) {
+            zs_atomic_or(&brick->sheets[number / 32 % 2], 1U << number % 32);
         }
     }
-    work->filter.flags[layer] = count;
+    work->filter.flags[row] = count;
 }
 
-ZS_INLINE void zs_list_steps(const zs_remeshing *work, unsigned layer) {
-    const unsigned *steps = work->contouring.bricks[layer / 4].steps;
-    unsigned *list = work->filter.list + zs_flagged_before(work, layer);
-    for (unsigned cell = 0; work->filter.flags[layer] && cell < ZS_LAYER_CELLS; cell++) {
-        if (zs_bit_at(steps, layer % 4 * ZS_LAYER_CELLS + cell)) {
-            *list++ = layer * ZS_LAYER_CELLS + cell;
-        }
+ZS_INLINE void zs_list_steps(const zs_remeshing *work, unsigned row) {
+    const zs_brick_samples *brick = &work->contouring.bricks[row / (ZS_BRICK_CUBES / ZS_ROW_CUBES)];
+    unsigned place = zs_flagged_before(work, row);
+    for (unsigned left = zs_row_bits(brick->steps, row); left; left &= left - 1) {
+        work->filter.list[place++] = row * ZS_ROW_CUBES + zs_lowest_bit(left);
     }
 }
 
-#define ZS_STEP_SAMPLES 4 // For each of a listed cell's two faces: the ways that it is followed.
+#define ZS_STEP_SAMPLES 4 // For each of a listed cube's two faces: the ways that it is followed.
 
-// Writes the surface samples of one face of a listed cell.
+// Writes the surface samples of one face of a listed cube.
 ZS_CALLED void zs_sample_step(const zs_remeshing *work, unsigned item, zs_reader reader) {
-    unsigned cell = work->filter.list[item / 2];
     zs_cube_samples cube;
-    zs_sample_cube(work, reader, zs_layer_cell(work, cell / ZS_LAYER_CELLS, cell % ZS_LAYER_CELLS),
-                   ZS_CELL_UNITS, &cube);
-    unsigned corner = zs_find_step(work, &cube);
+    zs_sample_numbered_cube(work, reader, work->filter.list[item / 2], &cube);
+    unsigned corner = zs_find_step(work, &cube).corner;
     unsigned own = item % 2 ? corner : 8;
     unsigned other = item % 2 ? 8 : corner;
     zs_xyz normal = cube.planes[own].normal;
