@@ -108,6 +108,13 @@ zs_add_backend_test(runtime/tuning)
 target_include_directories(test_runtime_tuning PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
 zs_add_backend_test(finish/sharpening)
 set_tests_properties(finish/sharpening PROPERTIES LABELS threads)
+
+add_library(zs_test_remeshed STATIC remesh/deviation.c remesh/remeshed.c)
+target_include_directories(zs_test_remeshed PRIVATE .)
+target_link_libraries(zs_test_remeshed PUBLIC zs_test_backends zs_test_finished)
+zs_add_backend_test(remesh/promises zs_test_remeshed)
+zs_add_backend_test(remesh/random zs_test_remeshed)
+
 foreach(part cases compiler jobs prune)
   zs_add_test(runtime/${part} zs_runtime zs_test_support)
   target_include_directories(test_runtime_${part} PRIVATE ${PROJECT_SOURCE_DIR}/runtime)

@@ -70,7 +70,7 @@ static void mesh_in_slabs(zs_field *field, const zs_grid *grid, zs_backend *back
 
 static void remesh(zs_field *field, const zs_grid *grid, zs_backend *backend, zs_recipe recipe,
                    zs_finished *result) {
-    zs_remesh_options options = {recipe.tolerance,
+    zs_remesh_options options = {recipe.tolerance, .finest_cell = grid->cell,
                                  .memory_limit = recipe.slab_layers ? 2 << 20 : 0};
     zs_remesh_summary summary = {0};
     zs_error error;
@@ -184,7 +184,7 @@ static size_t crossings_between(const zs_mesh *mesh, const span *a, const span *
     return count;
 }
 
-static size_t count_crossed(const zs_mesh *mesh) {
+size_t zs_test_count_crossed(const zs_mesh *mesh) {
     size_t count = mesh->triangle_count;
     span *spans = resized(NULL, count * sizeof *spans);
     for (uint32_t i = 0; i < count; i++) {
@@ -224,7 +224,8 @@ zs_finished zs_test_finish(const zs_node *shape, zs_recipe recipe) {
         assert_true(zs_mesh_report_valid(&result.report));
         result.farthest = farthest_from(shape, &result.mesh);
         result.folded = count_folded(&result.mesh);
-        result.crossed = recipe.sharp || recipe.tolerance > 0 ? count_crossed(&result.mesh) : 0;
+        result.crossed =
+            recipe.sharp || recipe.tolerance > 0 ? zs_test_count_crossed(&result.mesh) : 0;
     }
     return result;
 }

@@ -33,4 +33,7 @@ zs_finished zs_test_finish(const zs_node *shape, zs_recipe recipe);
 // Likewise for a scene's text. Only the counts of the mesh are kept, so there is nothing to free.
 zs_finished zs_test_finish_scene(const char *text, zs_recipe recipe);
 
+// The sides that pass through a triangle.
+size_t zs_test_count_crossed(const zs_mesh *mesh);
+
 #endif

@@ -21,11 +21,14 @@ static void finishing_keeps_the_solid(void **state) {
         zs_finished edited = zs_test_finish(shape, recipe);
         assert_near(edited.report.volume, plain.report.volume,
                     0.3 * plain.cell * plain.report.area);
-        // Twice the Euler number, of which a crumb has 4.
-        assert_int_equal(2 * edited.mesh.vertex_count - edited.mesh.triangle_count +
-                             4 * edited.small_components,
-                         2 * plain.mesh.vertex_count - plain.mesh.triangle_count);
-        assert_true(edited.folded == 0 || recipe.tolerance > 0);
+        // Remeshing samples another grid, which can find other handles in a tangle.
+        if (recipe.tolerance == 0) {
+            // Twice the Euler number, of which a crumb has 4.
+            assert_int_equal(2 * edited.mesh.vertex_count - edited.mesh.triangle_count +
+                                 4 * edited.small_components,
+                             2 * plain.mesh.vertex_count - plain.mesh.triangle_count);
+            assert_int_equal(edited.folded, 0);
+        }
         assert_true(edited.crossed == 0 || edited.crossings.triangles > 0);
         zs_mesh_free(&plain.mesh);
         zs_mesh_free(&edited.mesh);

@@ -88,7 +88,7 @@ static void simplifying_keeps_the_tolerance_and_the_volume(void **state) {
             zs_test_finish_scene(plate, (zs_recipe){128, true, 0.02, .slab_layers = layers});
         assert_in_range(result.mesh.triangle_count, 50, layers ? 3000 : 400);
         assert_near(result.farthest, 0, 0.02);
-        assert_near(result.report.volume, 6000 - 125 * M_PI / cos(M_PI / 18), 1);
+        assert_near(result.report.volume, 6000 - 125 * M_PI / cos(M_PI / 18), 50 * M_PI * 0.02 / 2);
         assert_int_equal(euler_number(&result), 0);
         assert_int_equal(result.folded, 0);
     }
@@ -132,11 +132,12 @@ static void a_wall_thinner_than_the_tolerance_is_not_crossed(void **state) {
 static void crumbs_are_dropped_and_counted(void **state) {
     (void)state;
     const zs_box bounds = {{-8, -8, -8}, {8, 8, 8}};
-    const char *scene = "return sphere(3) + sphere(0.3):move(5, 5, 0) + sphere(0.3):move(-5, 5, 3)";
+    const char *scene =
+        "return sphere(3) + sphere(0.45):move(-6, 6, -6):array(5, { 2.7, 0.2, 2.9 })";
     for (int layers = 0; layers < 2; layers++) {
         zs_finished result =
             zs_test_finish_scene(scene, (zs_recipe){16, false, 0.1, layers, .bounds = &bounds});
-        assert_int_equal(result.small_components, 2);
+        assert_in_range(result.small_components, 1, 5); // Those that hold a sample.
         assert_int_equal(euler_number(&result), 2);
     }
 }

@@ -85,8 +85,8 @@ static zs_vector random_point(const zs_vector corners[3], size_t number, uint64_
 
 // Most points have the surface between the two that lie over and under them.
 zs_strays zs_test_mesh_to_surface(zs_field *field, const zs_mesh *mesh, double distance) {
-    zs_strays strays = {POINTS_ON_TRIANGLE * mesh->triangle_count, 0, {0}};
-    float *pairs = malloc(strays.tried * sizeof(float[6]));
+    zs_strays strays = {.tried = POINTS_ON_TRIANGLE * mesh->triangle_count};
+    float *pairs = calloc(strays.tried, sizeof(float[6]));
     float *values = malloc(strays.tried * sizeof(float[2]));
     uint64_t seed = 0;
     for (size_t i = 0; i < strays.tried; i++) {
@@ -194,7 +194,7 @@ zs_strays zs_test_surface_to_mesh(zs_backend *backend, zs_field *field, const zs
         load_triangle(mesh, triangle, corners);
         remove_points_near(points, corners, distance);
     }
-    zs_strays strays = {surface.vertex_count, 0, {0}};
+    zs_strays strays = {.tried = surface.vertex_count};
     for (int bin = 0; bin < BINS * BINS * BINS; bin++) {
         for (int32_t left = points->first[bin]; left >= 0 && strays.count < MOST_STRAYS;
              left = points->next[left]) {

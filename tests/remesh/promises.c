@@ -1,0 +1,142 @@
+// What `export` promises, on shapes with known answers.
+#include "remesh/remeshed.h"
+#include "support/backends.h"
+#include "support/scenes.h"
+#include "zeroset/vector.h"
+
+static zs_backend *backend;
+
+static zs_remeshed remesh_scene(const char *text, zs_remesh_options options) {
+    zs_scene *scene = zs_test_scene(text, NULL);
+    zs_remeshed result = zs_test_remesh(backend, scene->shape, options);
+    zs_scene_destroy(scene);
+    assert_false(result.is_over);
+    return result;
+}
+
+// Keeps only the counts of the mesh.
+static zs_remeshed meet(const char *text, zs_remesh_options options) {
+    zs_remeshed result = remesh_scene(text, options);
+    assert_true(result.is_met);
+    zs_mesh_free(&result.mesh);
+    return result;
+}
+
+static void nothing_of_ten_tolerances_is_lost_or_fused(void **state) {
+    (void)state;
+    static const struct {
+        const char *scene;
+        long euler_number;
+    } cases[] = {
+        {"return (box(12, 8, 2) - cylinder(2.5, 9) + cylinder(2, 2)):rotate('x', 17)", 2},
+        {"return box(14, 3, 3) - cylinder(0.25, 9):rotate('x', 25):move(3, 0, 0)", 0},
+        {"return sphere(4) + sphere(0.25):move(6, 1, 2)", 4},
+        {"return box(6):shell(0.5):rotate({ 1, 2, 3 }, 31)", 4},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        assert_int_equal(meet(cases[i].scene, (zs_remesh_options){.tolerance = 0.05}).euler_number,
+                         cases[i].euler_number);
+    }
+}
+
+static void a_hidden_face_is_no_wall(void **state) {
+    (void)state;
+    zs_remeshed pair = meet("return (box(4) + box(4):move(4, 0, 0)):rotate({ 2, 1, 3 }, 35)",
+                            (zs_remesh_options){.tolerance = 0.04});
+    assert_int_equal(pair.summary.triangles, 12);
+    assert_near(pair.report.area, 160, 0.01);
+}
+
+// Splitting the edges that merely cut a corner would bore tunnels through it.
+static void inner_corners_add_no_handles(void **state) {
+    (void)state;
+    zs_remeshed steps = meet("return box(12, 12, 6) - box(1.7, 1.3, 9):move(-4, -4, 4):array(4, "
+                             "{ 2.61, 0, 0.1 }):array(4, { 0, 2.57, 0.2 })",
+                             (zs_remesh_options){.tolerance = 0.04});
+    assert_int_equal(steps.euler_number, 2);
+    assert_near(steps.report.volume, 864 - 16 * 1.7 * 1.3 * (3.5 - 0.45), 0.1);
+}
+
+static double nearest_vertex(const zs_mesh *mesh, zs_vector point) {
+    double nearest = INFINITY;
+    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        nearest = fmin(nearest, zs_vector_distance(zs_vector_load(mesh->positions, vertex), point));
+    }
+    return nearest;
+}
+
+static void tips_and_knife_edges_come_to_their_points(void **state) {
+    (void)state;
+    zs_remeshed cone = remesh_scene("return cone(2, 0, 10)", (zs_remesh_options){.tolerance = 0.03});
+    assert_true(cone.is_met && nearest_vertex(&cone.mesh, (zs_vector){0, 0, 5}) < 0.03);
+    zs_mesh_free(&cone.mesh);
+    zs_remeshed wedge = meet("return polygon { { 0, 0 }, { 10, 0 }, { 10, 2.68 } }:extrude(5)"
+                             ":rotate({ 1, 2, 3 }, 37)",
+                             (zs_remesh_options){.tolerance = 0.03});
+    assert_near(wedge.report.volume, 67, 0.01);
+    assert_in_range(wedge.summary.triangles, 8, 12);
+}
+
+static void a_field_that_jumps_is_followed(void **state) {
+    (void)state;
+    zs_remeshed terraces =
+        meet("return implicit(function(x, y, z) return z - math.floor(x) / 9 end) * box(7, 4, 4)",
+             (zs_remesh_options){.tolerance = 0.04});
+    assert_int_equal(terraces.euler_number, 2);
+    assert_near(terraces.report.volume, 28 * (2 - 0.5 / 9), 0.5);
+}
+
+// The gap between two rods that touch along a line gets thinner than any grid.
+static void a_cusp_is_not_claimed(void **state) {
+    (void)state;
+    zs_remeshed rods = remesh_scene("return (cylinder(40, 1):move(-40, 0, 0) + cylinder(40, 1)"
+                                    ":move(40, 0, 0)) * box(1, 5, 1):rotate('y', 10)",
+                                    (zs_remesh_options){.tolerance = 0.02, .finest_cell = 0.05});
+    assert_false(rods.is_met);
+    assert_near(rods.summary.farthest[0], 0, 0.02);
+    zs_mesh_free(&rods.mesh);
+}
+
+static void slabs_keep_every_promise(void **state) {
+    (void)state;
+    zs_remeshed tube = meet("return (cylinder(3, 14) - cylinder(2, 20)):rotate('x', 20)",
+                            (zs_remesh_options){.tolerance = 0.04, .memory_limit = 400 << 10});
+    assert_true(tube.summary.slabs > 2);
+    assert_int_equal(tube.euler_number, 0);
+    assert_in_range(tube.summary.triangles, 50, 400);
+}
+
+static void even_triangles_keep_the_creases(void **state) {
+    (void)state;
+    zs_remeshed even = remesh_scene("return box(8, 6, 3) - cylinder(2, 9)",
+                                    (zs_remesh_options){.tolerance = 0.04, .edge = 0.7, .normals = true});
+    assert_true(even.is_met && nearest_vertex(&even.mesh, (zs_vector){4, 3, 1.5}) < 1e-3);
+    size_t near_enough = 0;
+    for (size_t corner = 0; corner < 3 * even.mesh.triangle_count; corner++) {
+        size_t next = corner % 3 == 2 ? corner - 2 : corner + 1;
+        double length =
+            zs_vector_distance(zs_vector_load(even.mesh.positions, even.mesh.indices[corner]),
+                               zs_vector_load(even.mesh.positions, even.mesh.indices[next]));
+        assert_true(length < 1.5 * 0.7);
+        near_enough += length > 0.7 / 2;
+    }
+    assert_true(near_enough > 0.97 * 3 * even.mesh.triangle_count);
+    zs_mesh_free(&even.mesh);
+}
+
+int main(int argc, char **argv) {
+    backend = zs_test_backend(argc > 1 ? argv[1] : "cpu");
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nothing_of_ten_tolerances_is_lost_or_fused),
+        cmocka_unit_test(a_hidden_face_is_no_wall),
+        cmocka_unit_test(inner_corners_add_no_handles),
+        cmocka_unit_test(tips_and_knife_edges_come_to_their_points),
+        cmocka_unit_test(a_field_that_jumps_is_followed),
+        cmocka_unit_test(a_cusp_is_not_claimed),
+        cmocka_unit_test(slabs_keep_every_promise),
+        cmocka_unit_test(even_triangles_keep_the_creases),
+    };
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    zs_backend_close(backend);
+    return failures;
+}
