@@ -33,6 +33,7 @@
     X(APPLY_COARSENING, zs_apply_coarsening, 16384)                                                \
     X(CLAIM_CORE, zs_claim_core, 16384)                                                            \
     X(CHOOSE_EDIT, zs_choose_edit, 8192)                                                           \
+    X(LOCATE_DEVIATION, zs_locate_deviation, 1)                                                    \
     X(FLAG_FAULTY, zs_flag_faulty, 32768)                                                          \
     X(FLAG_SPLIT, zs_flag_split, 32768)
 
@@ -73,7 +74,6 @@
     X(VERIFY_TRIANGLE, zs_verify_triangle, 256)                                                    \
     X(FLAG_BY_PROBES, zs_flag_by_probes, 256)                                                      \
     X(KEEP_PROBE, zs_keep_probe, 64)                                                               \
-    X(LOCATE_DEVIATION, zs_locate_deviation, 1)                                                    \
     X(PACK_NORMAL, zs_pack_normal, 1024)
 
 #define ZS_REMESH_PASSES(X) ZS_LIGHT_PASSES(X) ZS_GEOMETRY_PASSES(X) ZS_FIELD_PASSES(X)
@@ -90,9 +90,9 @@ typedef enum zs_remesh_pass {
 
 // The most lanes that can share an item. In other passes one lane does it all.
 #define ZS_LANES_OF_PASS(pass)                                                                     \
-    ((pass) == ZS_REMESH_MEASURE_FAN || (pass) == ZS_REMESH_FINISH_EDIT            ? 128           \
-     : (pass) == ZS_REMESH_TEST_FAN                                                ? 64            \
-     : (pass) == ZS_REMESH_VERIFY_TRIANGLE || (pass) == ZS_REMESH_LOCATE_DEVIATION ? 32            \
-                                                                                   : 1)
+    ((pass) == ZS_REMESH_MEASURE_FAN || (pass) == ZS_REMESH_FINISH_EDIT ? 128                      \
+     : (pass) == ZS_REMESH_TEST_FAN                                     ? 64                       \
+     : (pass) == ZS_REMESH_VERIFY_TRIANGLE                              ? 32                       \
+                                                                        : 1)
 
 #endif

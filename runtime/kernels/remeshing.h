@@ -151,6 +151,7 @@ enum zs_density {
 typedef struct zs_triangle_state {
     float relative;   // Its error, as a multiple of what it may have.
     float distance;   // From the surface, when it was last verified.
+    unsigned peak;    // The weights of the point at that distance.
     float penalty;    // If the relative error is over 1.
     unsigned owner;   // The chosen edit that would replace it, or ZS_NONE.
     unsigned samples; // The first of the surface samples that it answers for, or ZS_NONE.

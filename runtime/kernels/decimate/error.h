@@ -24,7 +24,7 @@
 typedef struct zs_triangle_error {
     float relative;
     float distance;
-    zs_xyz farthest; // The point of the triangle at that distance.
+    unsigned peak; // The weights of the point at that distance.
     float penalty;
 } zs_triangle_error;
 
@@ -153,6 +153,11 @@ typedef struct zs_sampling {
 
 #define ZS_WEIGHT_UNITS 32768.0f
 
+ZS_INLINE zs_xyz zs_point_of_weights(const zs_xyz corners[3], unsigned weights) {
+    return zs_triangle_point(corners, (float)(weights >> 16) / ZS_WEIGHT_UNITS,
+                             (float)(weights & 0xffff) / ZS_WEIGHT_UNITS);
+}
+
 ZS_INLINE float zs_sampled_distance(const zs_sampling *sampling) {
     return zs_bits_float((unsigned)(sampling->farthest >> 32));
 }
@@ -178,7 +183,7 @@ ZS_CALLED zs_tangent_sample zs_take_sample(const zs_remeshing *work, zs_reader r
     sampling->parallel += is_parallel ? 1 : -1;
     sampling->parallel_distance =
         zs_greater(is_parallel ? distance : 0, sampling->parallel_distance);
-    if (sampling->is_dense && zs_xyz_dot(sample.normal, sampling->centre.normal) > ZS_ONE_FACE) {
+    if (zs_xyz_dot(sample.normal, sampling->centre.normal) > ZS_ONE_FACE) {
         zs_xyz chord =
             zs_xyz_subtract(point, zs_triangle_point(sampling->corners, 1.0f / 3, 1.0f / 3));
         float foreseen = sampling->centre.distance +
@@ -360,7 +365,8 @@ ZS_CALLED zs_triangle_error zs_measure_triangle(const zs_remeshing *work, zs_rea
     if (relative <= limit) {
         zs_sample_sparsely(work, reader, lanes, &sampling, across, limit * allowed);
         if (density == ZS_EXHAUSTIVE ||
-            ((density == ZS_DENSE || sampling.is_irregular) &&
+            ((density == ZS_DENSE || sampling.is_irregular ||
+              sampling.roughness > 0.4f * allowed) &&
              zs_is_within(&sampling, zs_lesser(limit, 1.5f) * allowed))) {
             zs_sample_densely(work, reader, lanes, &sampling, limit * allowed);
         }
@@ -373,12 +379,10 @@ ZS_CALLED zs_triangle_error zs_measure_triangle(const zs_remeshing *work, zs_rea
     relative = zs_is_within(&sampling, limit * allowed)
                    ? zs_greater(zs_greater(distance, sampling.corner_offset) / allowed, relative)
                    : ZS_INFINITY;
-    zs_triangle_error error = {
-        relative, distance,
-        zs_triangle_point(corners, (float)(sampling.farthest >> 16 & 0xffff) / ZS_WEIGHT_UNITS,
-                          (float)(sampling.farthest & 0xffff) / ZS_WEIGHT_UNITS),
-        zs_penalty_of(work, shape, relative, sampling.corner_offset > allowed,
-                      facing <= ZS_INVERTED)};
+    zs_triangle_error error = {relative, distance, (unsigned)sampling.farthest,
+                               zs_penalty_of(work, shape, relative,
+                                             sampling.corner_offset > allowed,
+                                             facing <= ZS_INVERTED)};
     return error;
 }
 

@@ -1,8 +1,9 @@
 // Searches for surface that reaches past the mesh, and makes what it finds a surface sample.
 //
 // A tip, a knife edge or a crack that the mesh cuts short is the nearest surface to a point a few
-// tolerances off the mesh. So such points are projected, from over every corner and crease. Where
-// the mesh is ragged its edges are short, and the search is dense.
+// tolerances off the mesh. So such points are projected, from over every corner and crease, and
+// each triangle's farthest point. Where the mesh is ragged its edges are short, and the search is
+// dense.
 #ifndef ZEROSET_KERNELS_DECIMATE_PROBE_H
 #define ZEROSET_KERNELS_DECIMATE_PROBE_H
 
@@ -41,29 +42,49 @@ typedef struct zs_probing {
     zs_xyz point;   // which is this.
 } zs_probing;
 
-// From a point of the triangle, along a unit direction.
-ZS_CALLED void zs_probe(const zs_remeshing *work, zs_reader reader, zs_probing *probing,
-                        zs_xyz foot, zs_xyz direction) {
+// Projects the point that is `height` along a unit direction from `foot`. Returns how far the
+// result is from the mesh, or 0 if that is of no interest.
+ZS_INLINE float zs_cast_probe(const zs_remeshing *work, zs_reader reader, unsigned triangle,
+                              zs_xyz foot, zs_xyz direction, zs_xyz *point) {
     float height = ZS_PROBE_HEIGHT * work->tolerance;
-    zs_xyz point = zs_xyz_along(foot, direction, height);
-    zs_tangent_sample sample = zs_sample_tangent(reader, point);
+    float enough = 0.7f * work->tolerance;
+    *point = zs_xyz_along(foot, direction, height);
+    zs_tangent_sample sample = zs_sample_tangent(reader, *point);
     bool is_inside = sample.distance < 0;
-    bool projects = zs_project(reader, &point, sample, zs_slack(work), 2 * height);
+    bool projects = zs_project(reader, point, sample, zs_slack(work), 2 * height);
     if (!projects) { // The field may jump.
         zs_xyz down = zs_xyz_scale(direction, -1);
-        float change =
-            zs_sign_change(reader, point, is_inside, down, height - zs_sample_reach(work), 7);
-        point = change < 0 ? foot : zs_xyz_along(point, down, change);
+        float change = zs_sign_change(reader, *point, is_inside, down, height - enough, 7);
+        *point = change < 0 ? foot : zs_xyz_along(*point, down, change);
     }
-    if (zs_distance_to(&work->mesh, probing->triangle, point) <= probing->distance) {
-        return;
+    if (zs_distance_to(&work->mesh, triangle, *point) <= enough) {
+        return 0;
     }
-    float distance = zs_key_distance(zs_find_nearest(work, point, probing->distance));
-    if (distance > probing->distance &&
-        (!projects || zs_is_boundary(work, reader, point,
-                                     zs_xyz_along(foot, direction, -work->tolerance), is_inside))) {
-        probing->distance = distance;
-        probing->point = point;
+    float distance = zs_key_distance(zs_find_nearest(work, *point, enough));
+    return distance > enough &&
+                   (!projects ||
+                    zs_is_boundary(work, reader, *point,
+                                   zs_xyz_along(foot, direction, -work->tolerance), is_inside))
+               ? distance
+               : 0;
+}
+
+// From a point of the triangle. Probing again from what is found slides it along a ridge.
+ZS_CALLED void zs_probe(const zs_remeshing *work, zs_reader reader, zs_probing *probing,
+                        zs_xyz foot, zs_xyz direction) {
+    float last = 0;
+    ZS_ROLLED for (int step = 0; step < 4; step++) {
+        zs_xyz point;
+        float distance = zs_cast_probe(work, reader, probing->triangle, foot, direction, &point);
+        if (distance > probing->distance) {
+            probing->distance = distance;
+            probing->point = point;
+        }
+        if (!(distance > last + work->tolerance / 64) || distance > work->tolerance) {
+            return;
+        }
+        last = distance;
+        foot = point;
     }
 }
 
@@ -120,9 +141,12 @@ ZS_CALLED zs_probing zs_probe_triangle(const zs_remeshing *work, zs_reader reade
     }
     zs_xyz corners[3];
     zs_load_corners(mesh, 4 * triangle, corners);
-    ZS_ROLLED for (int side = -1; side <= 1; side += 2) {
-        zs_probe(work, reader, &probing, zs_triangle_point(corners, 1.0f / 3, 1.0f / 3),
-                 zs_xyz_scale(zs_shape_at(mesh, 4 * triangle).normal, (float)side));
+    zs_xyz peak = zs_point_of_weights(corners, work->editing.states[triangle].peak);
+    ZS_ROLLED for (int i = 0; i < 4; i++) {
+        float side = i % 2 ? -1.0f : 1.0f;
+        zs_probe(work, reader, &probing,
+                 i < 2 ? peak : zs_triangle_point(corners, 1.0f / 3, 1.0f / 3),
+                 zs_xyz_scale(zs_shape_at(mesh, 4 * triangle).normal, side));
     }
     return probing;
 }

@@ -66,9 +66,13 @@ ZS_CALLED zs_allowance zs_allowance_of(const zs_remeshing *work, unsigned number
         if (triangle != ZS_NONE && editing->states[triangle].relative > 1) {
             old.penalty += zs_whole_penalty(editing->states[triangle].penalty);
             old.relative = zs_greater(editing->states[triangle].relative, old.relative);
-            old.distance =
-                editing->states[triangle].distance > old.distance ? ZS_INFINITY : old.distance;
+            old.distance = zs_greater(editing->states[triangle].distance, old.distance);
         }
+    }
+    // The way out of a fault may lead through a greater one, but that is tried only once.
+    if (old.distance > zs_allowed_distance(work) && work->attempt == 0 &&
+        editing->goal != ZS_GOAL_DECIMATE) {
+        old.distance = ZS_INFINITY;
     }
     if (editing->goal == ZS_GOAL_COVER) {
         // The sample is reached at some cost to the fan, which repairs then see to.
@@ -381,8 +385,8 @@ ZS_CALLED void zs_apply_edit(const zs_remeshing *work, unsigned item) {
 }
 
 // Measures a triangle of the mesh, and notes the result in its state.
-ZS_INLINE zs_triangle_error zs_measure_in_place(const zs_remeshing *work, zs_reader reader,
-                                                zs_lanes lanes, unsigned triangle) {
+ZS_INLINE void zs_measure_in_place(const zs_remeshing *work, zs_reader reader, zs_lanes lanes,
+                                   unsigned triangle) {
     zs_xyz corners[3];
     zs_xyz across[3];
     zs_load_corners(&work->mesh, 4 * triangle, corners);
@@ -395,9 +399,9 @@ ZS_INLINE zs_triangle_error zs_measure_in_place(const zs_remeshing *work, zs_rea
         zs_triangle_state *state = &work->editing.states[triangle];
         state->relative = error.relative;
         state->distance = error.distance;
+        state->peak = error.peak;
         state->penalty = error.penalty;
     }
-    return error;
 }
 
 // Measures the triangles of a fan that had a bad one, and gives a fitted apex its quadric.

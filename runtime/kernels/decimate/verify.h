@@ -33,14 +33,17 @@ ZS_CALLED void zs_verify_triangle(const zs_remeshing *work, unsigned triangle, z
 }
 
 // Finds the place of the greater of the two distances that the counters have.
-ZS_CALLED void zs_locate_deviation(const zs_remeshing *work, unsigned item, zs_reader reader) {
+ZS_INLINE void zs_locate_deviation(const zs_remeshing *work, unsigned item) {
     zs_remesh_counters *counters = work->counters;
-    zs_lanes lanes = zs_lanes_of(work->lanes);
+    unsigned triangle = (unsigned)counters->farthest;
     (void)item;
-    counters->place =
-        counters->missed >> 32 > counters->farthest >> 32
-            ? work->samples[(unsigned)counters->missed].position
-            : zs_measure_in_place(work, reader, lanes, (unsigned)counters->farthest).farthest;
+    if (counters->missed >> 32 > counters->farthest >> 32) {
+        counters->place = work->samples[(unsigned)counters->missed].position;
+    } else if (zs_triangle_exists(&work->mesh, triangle)) {
+        zs_xyz corners[3];
+        zs_load_corners(&work->mesh, 4 * triangle, corners);
+        counters->place = zs_point_of_weights(corners, work->editing.states[triangle].peak);
+    }
 }
 
 // Finds the farthest of a triangle's samples. One that is no farther than the mesh is known to be
