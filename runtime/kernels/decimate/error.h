@@ -37,16 +37,23 @@ ZS_INLINE float zs_flat_tolerance(const zs_remeshing *work) {
     return zs_greater(work->tolerance / ZS_FLAT_STRICTNESS, 4 * work->surface.rounding);
 }
 
-// Follows the gradient to the surface, if samples are dense. Failing that, the field may jump
+// How far a sample's first-order distance is believed, without following it to the surface.
+enum zs_trust {
+    ZS_TRUST_FULLY,
+    ZS_TRUST_OWN_FACE, // With room to spare, and only over the triangle's own face.
+    ZS_TRUST_NOTHING,
+};
+
+// Follows the gradient to the surface, unless it is fully trusted. Failing that, the field may jump
 // nearby, so its sign is tried along the triangle's normal.
 ZS_CALLED float zs_search_surface(const zs_remeshing *work, zs_reader reader, zs_xyz point,
                                   zs_tangent_sample sample, zs_triangle_shape shape,
-                                  bool is_dense) {
+                                  enum zs_trust trust) {
     float tolerance = work->tolerance;
     float distance = fabsf(sample.distance);
     zs_xyz nearest = point;
-    bool projects =
-        is_dense && zs_project(reader, &nearest, sample, zs_slack(work), shape.longest + tolerance);
+    bool projects = trust != ZS_TRUST_FULLY &&
+                    zs_project(reader, &nearest, sample, zs_slack(work), shape.longest + tolerance);
     distance = projects ? zs_xyz_distance(nearest, point) : distance;
     if (projects && distance <= tolerance) {
         return distance;
@@ -65,18 +72,18 @@ ZS_CALLED float zs_search_surface(const zs_remeshing *work, zs_reader reader, zs
     return zs_greater(limit, (distance > tolerance ? 1 : 1.1f) * tolerance);
 }
 
-// A point's distance from the surface. Dense samples trust the first order only with room to
-// spare, and only over the triangle's own face.
+// A point's distance from the surface.
 ZS_INLINE float zs_point_error(const zs_remeshing *work, zs_reader reader, zs_xyz point,
-                               zs_tangent_sample sample, zs_triangle_shape shape, bool is_dense,
-                               bool is_irregular) {
-    float trusted = !is_dense ? work->tolerance
-                    : !is_irregular && zs_xyz_dot(sample.normal, shape.normal) > ZS_ONE_FACE
-                        ? 0.8f * work->tolerance
-                        : zs_slack(work);
+                               zs_tangent_sample sample, zs_triangle_shape shape,
+                               enum zs_trust trust) {
+    float trusted =
+        trust == ZS_TRUST_FULLY ? work->tolerance
+        : trust == ZS_TRUST_OWN_FACE && zs_xyz_dot(sample.normal, shape.normal) > ZS_ONE_FACE
+            ? 0.8f * work->tolerance
+            : zs_slack(work);
     return fabsf(sample.distance) <= trusted
                ? fabsf(sample.distance)
-               : zs_search_surface(work, reader, point, sample, shape, is_dense);
+               : zs_search_surface(work, reader, point, sample, shape, trust);
 }
 
 // How well a triangle faces outwards, as a cosine. The gradient at its centre can mislead, where a
@@ -147,8 +154,8 @@ typedef struct zs_sampling {
     int parallel;            // Samples with the centre's normal, less those without,
     float parallel_distance; // and the greatest distance among the first.
     float roughness;         // How far the surface is from a quadratic one, over the triangle.
-    bool is_dense;
-    bool is_irregular; // It does not lie on one face.
+    bool is_irregular;       // It does not lie on one face, or has an acute edge.
+    enum zs_trust trust;
 } zs_sampling;
 
 #define ZS_WEIGHT_UNITS 32768.0f
@@ -175,9 +182,7 @@ ZS_CALLED zs_tangent_sample zs_take_sample(const zs_remeshing *work, zs_reader r
                                            zs_sampling *sampling, float u, float v) {
     zs_xyz point = zs_triangle_point(sampling->corners, u, v);
     zs_tangent_sample sample = zs_sample_tangent(reader, point);
-    float distance =
-        zs_point_error(work, reader, point, sample, sampling->shape, sampling->is_dense,
-                       sampling->is_dense && sampling->is_irregular);
+    float distance = zs_point_error(work, reader, point, sample, sampling->shape, sampling->trust);
     zs_note_distance(sampling, distance, u, v);
     bool is_parallel = zs_are_parallel(sample.normal, sampling->centre.normal);
     sampling->parallel += is_parallel ? 1 : -1;
@@ -314,7 +319,7 @@ ZS_INLINE void zs_sample_densely(const zs_remeshing *work, zs_reader reader, zs_
                                  zs_sampling *sampling, float limit) {
     float size = sampling->shape.longest / work->tolerance;
     unsigned steps = size < 6 ? 2 : 2 * (unsigned)zs_clamped(size / 40, 2, 6);
-    sampling->is_dense = true;
+    sampling->trust = sampling->is_irregular ? ZS_TRUST_NOTHING : ZS_TRUST_OWN_FACE;
     zs_sample_lattice(work, reader, lanes, sampling, steps, limit);
     float distance = zs_sampled_distance(sampling);
     float allowed = zs_allowed_distance(work);
@@ -346,21 +351,13 @@ ZS_CALLED zs_triangle_error zs_measure_triangle(const zs_remeshing *work, zs_rea
     zs_xyz centre = zs_triangle_point(corners, 1.0f / 3, 1.0f / 3);
     zs_tangent_sample middle = zs_sample_tangent(reader, centre);
     unsigned density = work->editing.density;
-    float distance =
-        zs_point_error(work, reader, centre, middle, shape, density != ZS_SPARSE, false);
+    enum zs_trust trust = density == ZS_SPARSE ? ZS_TRUST_FULLY : ZS_TRUST_OWN_FACE;
+    float distance = zs_point_error(work, reader, centre, middle, shape, trust);
     float facing =
         distance <= limit * allowed ? zs_facing_of(work, reader, centre, middle, shape.normal) : 1;
     float relative = facing > ZS_TILTED ? 0 : facing > ZS_INVERTED ? blemish : 2 * blemish;
-    zs_sampling sampling = {corners,
-                            shape,
-                            middle,
-                            0,
-                            0,
-                            lanes.own == 0,
-                            distance,
-                            0,
-                            density != ZS_SPARSE,
-                            facing < ZS_ONE_FACE};
+    zs_sampling sampling = {
+        corners, shape, middle, 0, 0, lanes.own == 0, distance, 0, facing < ZS_ONE_FACE, trust};
     zs_note_distance(&sampling, distance, 1.0f / 3, 1.0f / 3);
     if (relative <= limit) {
         zs_sample_sparsely(work, reader, lanes, &sampling, across, limit * allowed);
@@ -390,7 +387,8 @@ ZS_CALLED zs_triangle_error zs_measure_triangle(const zs_remeshing *work, zs_rea
 // end short of it at another.
 ZS_INLINE float zs_vertex_error(const zs_remeshing *work, zs_reader reader, zs_xyz point,
                                 zs_triangle_shape shape) {
-    return zs_point_error(work, reader, point, zs_sample_tangent(reader, point), shape, true, true);
+    return zs_point_error(work, reader, point, zs_sample_tangent(reader, point), shape,
+                          ZS_TRUST_NOTHING);
 }
 
 // Sums of integers do not depend on their order.

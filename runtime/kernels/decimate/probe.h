@@ -10,6 +10,7 @@
 #include "kernels/decimate/samples.h"
 
 #define ZS_PROBE_HEIGHT 3 // Tolerances.
+#define ZS_MOST_EDGE_PROBES 12
 
 // Whether the solid's boundary is at a zero of the field that was reached from `from`. A face that
 // is hidden in the solid has the same sign all round. A thin sheet is crossed by a very short step
@@ -45,8 +46,7 @@ typedef struct zs_probing {
 // Projects the point that is `height` along a unit direction from `foot`. Returns how far the
 // result is from the mesh, or 0 if that is of no interest.
 ZS_INLINE float zs_cast_probe(const zs_remeshing *work, zs_reader reader, unsigned triangle,
-                              zs_xyz foot, zs_xyz direction, zs_xyz *point) {
-    float height = ZS_PROBE_HEIGHT * work->tolerance;
+                              zs_xyz foot, zs_xyz direction, float height, zs_xyz *point) {
     float enough = 0.7f * work->tolerance;
     *point = zs_xyz_along(foot, direction, height);
     zs_tangent_sample sample = zs_sample_tangent(reader, *point);
@@ -71,11 +71,12 @@ ZS_INLINE float zs_cast_probe(const zs_remeshing *work, zs_reader reader, unsign
 
 // From a point of the triangle. Probing again from what is found slides it along a ridge.
 ZS_CALLED void zs_probe(const zs_remeshing *work, zs_reader reader, zs_probing *probing,
-                        zs_xyz foot, zs_xyz direction) {
+                        zs_xyz foot, zs_xyz direction, float tolerances) {
     float last = 0;
     ZS_ROLLED for (int step = 0; step < 4; step++) {
         zs_xyz point;
-        float distance = zs_cast_probe(work, reader, probing->triangle, foot, direction, &point);
+        float distance = zs_cast_probe(work, reader, probing->triangle, foot, direction,
+                                       tolerances * work->tolerance, &point);
         if (distance > probing->distance) {
             probing->distance = distance;
             probing->point = point;
@@ -103,11 +104,12 @@ ZS_INLINE void zs_probe_vertex(const zs_remeshing *work, zs_reader reader, zs_pr
     mean = zs_xyz_unit(mean, zs_shape_at(mesh, outgoing).normal);
     ZS_ROLLED for (int side = -1; side <= 1; side += 2) {
         zs_probe(work, reader, probing, zs_position(mesh, zs_origin(mesh, outgoing)),
-                 zs_xyz_scale(mean, (float)side));
+                 zs_xyz_scale(mean, (float)side), ZS_PROBE_HEIGHT);
     }
 }
 
-// Along an edge, on the side to which it points.
+// Along an edge, on the side to which it points. A jump can hide a tip from there, so beyond a
+// short edge each face is tried for going on, too.
 ZS_INLINE void zs_probe_edge(const zs_remeshing *work, zs_reader reader, zs_probing *probing,
                              unsigned edge) {
     const zs_halfedge_mesh *mesh = &work->mesh;
@@ -120,10 +122,17 @@ ZS_INLINE void zs_probe_edge(const zs_remeshing *work, zs_reader reader, zs_prob
     }
     zs_xyz along = zs_xyz_subtract(corners[1], corners[0]);
     zs_xyz away = zs_xyz_unit(zs_xyz_cross(along, zs_xyz_subtract(own, other)), own);
-    unsigned count = 1 + (unsigned)zs_lesser(zs_xyz_length(along) / (1.5f * work->tolerance), 10);
+    unsigned count = 1 + (unsigned)zs_lesser(zs_xyz_length(along) / (1.5f * work->tolerance),
+                                             ZS_MOST_EDGE_PROBES);
     ZS_ROLLED for (unsigned i = 0; i < count; i++) {
-        zs_probe(work, reader, probing,
-                 zs_xyz_along(corners[0], along, ((float)i + 0.5f) / (float)count), away);
+        zs_xyz foot = zs_xyz_along(corners[0], along, ((float)i + 0.5f) / (float)count);
+        zs_probe(work, reader, probing, foot, away, ZS_PROBE_HEIGHT);
+        ZS_ROLLED for (int face = 0; face < 2 && count <= ZS_MOST_EDGE_PROBES; face++) {
+            zs_probe(
+                work, reader, probing, foot,
+                zs_xyz_unit(face ? zs_xyz_cross(other, along) : zs_xyz_cross(along, own), away),
+                1.3f);
+        }
     }
 }
 
@@ -146,7 +155,7 @@ ZS_CALLED zs_probing zs_probe_triangle(const zs_remeshing *work, zs_reader reade
         float side = i % 2 ? -1.0f : 1.0f;
         zs_probe(work, reader, &probing,
                  i < 2 ? peak : zs_triangle_point(corners, 1.0f / 3, 1.0f / 3),
-                 zs_xyz_scale(zs_shape_at(mesh, 4 * triangle).normal, side));
+                 zs_xyz_scale(zs_shape_at(mesh, 4 * triangle).normal, side), ZS_PROBE_HEIGHT);
     }
     return probing;
 }

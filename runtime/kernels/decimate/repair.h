@@ -16,7 +16,7 @@ enum zs_placement {
     ZS_PLACE_BY_SMOOTHING, // Fitting, from the middle of the neighbours.
 };
 
-#define ZS_REPAIR_CANDIDATES 24 // 8 kinds, for each of a triangle's half-edges.
+#define ZS_REPAIR_CANDIDATES 27 // 9 kinds, for each of a triangle's half-edges.
 #define ZS_COVER_CANDIDATES 18  // The first 3 of those, at the sample and short of it.
 #define ZS_REFINE_CANDIDATES 1
 
@@ -108,21 +108,34 @@ ZS_INLINE void zs_place_apex(const zs_remeshing *work, zs_reader reader, const z
     }
 }
 
+// The sample that the edit's triangle misses most, or a point that only just reaches it.
+ZS_INLINE zs_xyz zs_covering_apex(const zs_remeshing *work, const zs_edit *edit, bool stops_short) {
+    zs_xyz sample = work->samples[(unsigned)work->editing.states[edit->edge / 4].missed].position;
+    zs_xyz normal = zs_shape_at(&work->mesh, edit->edge).normal;
+    zs_xyz back = zs_xyz_subtract(edit->apex, sample);
+    back = edit->kind == ZS_EDIT_MOVE ? back : zs_xyz_scale(normal, zs_xyz_dot(normal, back));
+    return zs_xyz_along(sample, zs_xyz_unit(back, zs_xyz_zero()),
+                        stops_short ? 0.6f * work->tolerance : 0);
+}
+
 ZS_CALLED void zs_propose_repair(const zs_remeshing *work, unsigned item, zs_reader reader) {
-    const unsigned char kinds[8] = {ZS_EDIT_MOVE, ZS_EDIT_SPLIT,    ZS_EDIT_SPLIT_FACE,
-                                    ZS_EDIT_FLIP, ZS_EDIT_COLLAPSE, ZS_EDIT_COLLAPSE,
-                                    ZS_EDIT_MOVE, ZS_EDIT_SPLIT};
-    const unsigned char placements[8] = {
-        ZS_PLACE_BY_FITTING, ZS_PLACE_BY_FITTING, ZS_PLACE_BY_FITTING,   ZS_PLACE_AS_IS,
-        ZS_PLACE_BY_QUADRIC, ZS_PLACE_BY_FITTING, ZS_PLACE_BY_SMOOTHING, ZS_PLACE_BY_PROJECTING};
+    const struct {
+        unsigned char kind, placement;
+    } rows[ZS_REPAIR_CANDIDATES / 3] = {
+        {ZS_EDIT_MOVE, ZS_PLACE_BY_FITTING},       {ZS_EDIT_SPLIT, ZS_PLACE_BY_FITTING},
+        {ZS_EDIT_SPLIT_FACE, ZS_PLACE_BY_FITTING}, {ZS_EDIT_FLIP, ZS_PLACE_AS_IS},
+        {ZS_EDIT_COLLAPSE, ZS_PLACE_BY_QUADRIC},   {ZS_EDIT_COLLAPSE, ZS_PLACE_BY_FITTING},
+        {ZS_EDIT_MOVE, ZS_PLACE_BY_SMOOTHING},     {ZS_EDIT_MOVE, ZS_PLACE_BY_PROJECTING},
+        {ZS_EDIT_SPLIT, ZS_PLACE_BY_PROJECTING}};
     const zs_halfedge_mesh *mesh = &work->mesh;
     unsigned goal = work->editing.goal;
     unsigned triangle = work->editing.items[item / zs_candidates_for(goal)];
     unsigned which = item % zs_candidates_for(goal);
-    unsigned row = goal == ZS_GOAL_REFINE ? 7 : goal == ZS_GOAL_COVER ? which / 3 % 3 : which / 3;
+    unsigned row = goal == ZS_GOAL_REFINE ? 8 : goal == ZS_GOAL_COVER ? which / 3 % 3 : which / 3;
     unsigned edge =
         goal == ZS_GOAL_REFINE ? zs_longest_edge(mesh, triangle) : 4 * triangle + which % 3;
-    zs_edit edit = zs_candidate(work, kinds[row], edge, zs_first_apex(mesh, kinds[row], edge), 0);
+    zs_edit edit =
+        zs_candidate(work, rows[row].kind, edge, zs_first_apex(mesh, rows[row].kind, edge), 0);
     if (which == 0) {
         mesh->triangles[triangle].tried = (unsigned short)work->editing.round;
     }
@@ -133,19 +146,9 @@ ZS_CALLED void zs_propose_repair(const zs_remeshing *work, unsigned item, zs_rea
                     zs_keeps_topology(mesh, edit.kind, edge, &cavity) &&
                     (goal != ZS_GOAL_REFINE || zs_lies_on_one_face(work, reader, triangle));
     if (is_valid && goal == ZS_GOAL_COVER) {
-        edit.apex = work->samples[(unsigned)work->editing.states[triangle].missed].position;
-        if (which >= ZS_COVER_CANDIDATES / 2) {
-            zs_xyz corners[3];
-            zs_load_corners(mesh, edge, corners);
-            zs_xyz normal = zs_shape_at(mesh, edge).normal;
-            zs_xyz back = zs_xyz_subtract(zs_first_apex(mesh, edit.kind, edge), edit.apex);
-            back =
-                edit.kind == ZS_EDIT_MOVE ? back : zs_xyz_scale(normal, zs_xyz_dot(normal, back));
-            edit.apex =
-                zs_xyz_along(edit.apex, zs_xyz_unit(back, zs_xyz_zero()), 0.6f * work->tolerance);
-        }
+        edit.apex = zs_covering_apex(work, &edit, which >= ZS_COVER_CANDIDATES / 2);
     } else if (is_valid) {
-        zs_place_apex(work, reader, &cavity, placements[row], &edit);
+        zs_place_apex(work, reader, &cavity, rows[row].placement, &edit);
     }
     edit.state =
         is_valid && zs_is_plausible(work, &edit, &cavity) ? ZS_EDIT_CANDIDATE : ZS_EDIT_ABSENT;

@@ -4,6 +4,7 @@
 #define ZEROSET_KERNELS_HALFEDGE_COMPONENTS_H
 
 #include "kernels/bvh/bvh.h"
+#include "kernels/contour/subcells.h"
 
 // A component has two words in `volumes`: its volume, in these parts of a cell, and its marks.
 #define ZS_VOLUME_UNITS 65536.0
@@ -96,9 +97,13 @@ ZS_CALLED void zs_find_attachment(const zs_remeshing *work, unsigned vertex) {
     }
 }
 
-// A speck that is alone may be kept.
+// A speck that is alone may be kept, and so is one that smaller cells have resolved.
 ZS_INLINE bool zs_is_dropped(const zs_remeshing *work, unsigned root) {
+    double side = (double)work->contouring.finest_side / ZS_CELL_UNITS;
     return zs_is_small_component(work, root) &&
+           !(fabs((double)(long long)work->volumes[2 * (zs_u64)root]) >
+                 8 * side * side * side * ZS_VOLUME_UNITS &&
+             zs_is_marked(work, zs_position(&work->mesh, root), ZS_MARK_FAULT)) &&
            (!work->seeks_detail || work->volumes[2 * (zs_u64)root + 1] & ZS_COMPONENT_IS_ATTACHED);
 }
 
