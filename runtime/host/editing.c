@@ -12,7 +12,7 @@ enum {
 
     MOST_CANDIDATES = 1 << 22, // Of repairs, in a round.
     EVENING_CYCLES = 5,
-    CONFORMING_CYCLES = 10,
+    CONFORMING_CYCLES = 12,
 };
 
 // Makes room for the mesh to grow by so many vertices, and two triangles for each.
@@ -148,7 +148,9 @@ static bool repair(zs_runner *runner, enum zs_goal goal, size_t most_triangles) 
     begin_goal(runner, goal);
     int round = 0;
     size_t fewest = SIZE_MAX;
-    for (int last = IDLE_REPAIR_ROUNDS; round < (goal == ZS_GOAL_REFINE ? MOST_ROUNDS : last) &&
+    for (int last = IDLE_REPAIR_ROUNDS; round < (goal == ZS_GOAL_REFINE      ? MOST_ROUNDS
+                                                 : goal == ZS_GOAL_SUBDIVIDE ? 2
+                                                                             : last) &&
                                         work->mesh.triangle_count < most_triangles;
          round++) {
         editing->round++;
@@ -284,8 +286,8 @@ void zs_conform(zs_runner *runner, bool has_seams) {
     editing->density = ZS_DENSE;
     unsigned measured = 0;
     unsigned probed = 0;
-    zs_u64 before = 0;
-    for (int cycle = 0;; cycle++) {
+    float before = INFINITY;
+    for (int cycle = 0, idle = 0;; cycle++) {
         measure(runner, measured);
         measured = editing->round + 1;
         if (repair(runner, ZS_GOAL_REPAIR, most_triangles)) {
@@ -299,13 +301,16 @@ void zs_conform(zs_runner *runner, bool has_seams) {
         float farthest = zs_key_distance(counters.farthest);
         bool is_over = farthest > work->tolerance;
         // A triangle that stays as far off as it was is left to the next attempt.
-        if (cycle == CONFORMING_CYCLES || (is_over && counters.farthest == before) ||
-            !(repair(runner, ZS_GOAL_COVER, most_triangles) || (is_over && cycle == 0))) {
+        idle = is_over && farthest > 0.99f * before ? idle + 1 : 0;
+        before = farthest;
+        if (cycle == CONFORMING_CYCLES || idle == 2 ||
+            !(repair(runner, ZS_GOAL_COVER, most_triangles) || is_over)) {
             break;
         }
-        before = counters.farthest;
         if (is_over && cycle == 0) {
             edit_at_vertices(runner, ZS_GOAL_SHARPEN, SIZE_MAX);
+        } else if (is_over) {
+            repair(runner, ZS_GOAL_SUBDIVIDE, most_triangles);
         }
     }
     if (zs_key_distance(runner->counters.farthest) > work->tolerance) {

@@ -138,6 +138,7 @@ enum zs_goal {
     ZS_GOAL_SMOOTH,
     ZS_GOAL_REFINE, // Splits triangles that are far from a smooth surface.
 
+    ZS_GOAL_SUBDIVIDE, // Splits triangles that no single repair helps, so that later ones can.
     ZS_GOAL_REPAIR,
     ZS_GOAL_COVER, // Brings the mesh to surface samples that it misses.
 };

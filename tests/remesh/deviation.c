@@ -186,8 +186,8 @@ static void remove_points_near(binned_points *points, const zs_vector corners[3]
 zs_strays zs_test_surface_to_mesh(zs_backend *backend, zs_field *field, const zs_grid *grid,
                                   const zs_mesh *mesh, double distance) {
     zs_mesh surface = {0};
-    assert_true(zs_field_mesh(field, grid, &(zs_mesh_options){.settled = true}, NULL, NULL) &&
-                zs_backend_take_mesh(backend, &surface, NULL));
+    assert_true(zs_field_mesh(field, grid, &(zs_mesh_options){.settled = true}, NULL, NULL));
+    assert_true(zs_backend_take_mesh(backend, &surface, NULL));
     binned_points *points = bin_vertices(&surface, grid);
     for (size_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
         zs_vector corners[3];
@@ -199,7 +199,7 @@ zs_strays zs_test_surface_to_mesh(zs_backend *backend, zs_field *field, const zs
         for (int32_t left = points->first[bin]; left >= 0 && strays.count < MOST_STRAYS;
              left = points->next[left]) {
             // A vertex keeps clear of the ends of its edge, so it may not be quite on the surface.
-            zs_vector point = zs_vector_load(surface.positions, left);
+            zs_vector point = zs_vector_load(points->positions, left);
             if (sign_changes_in_ball(field, point, distance / 100)) {
                 add_stray(&strays, point);
             }

@@ -123,24 +123,30 @@ ZS_CALLED bool zs_land_on_face(zs_reader reader, zs_xyz *point, zs_xyz *normal, 
     return true;
 }
 
-// Follows a face from a point on it, by bisection. False if it goes on for a cube's diagonal.
+// Follows a face from a point on it, in strides that are halved whenever one fails. False if it
+// goes on for a cube's diagonal.
 ZS_INLINE bool zs_find_end_of_face(const zs_remeshing *work, zs_reader reader, zs_xyz *point,
                                    zs_xyz normal, zs_xyz direction) {
-    const int halvings = 8;
+    const int most_strides = 32;
     float stride = 3.5f * work->cell;
-    ZS_ROLLED for (int i = 0; i <= halvings; i++, stride /= 2) {
-        zs_xyz ahead = zs_xyz_along(
-            *point, zs_xyz_along(direction, normal, -zs_xyz_dot(direction, normal)), stride);
+    ZS_ROLLED for (int i = 0; i < most_strides && stride > work->cell / 128; i++) {
+        direction =
+            zs_xyz_unit(zs_xyz_along(direction, normal, -zs_xyz_dot(direction, normal)), direction);
+        zs_xyz ahead = zs_xyz_along(*point, direction, stride);
         zs_xyz facing = normal;
-        // A curved face falls away from its tangent plane by far less than this, and a step by
+        // A gently curved face falls away from its tangent plane by less than this, and a step by
         // more.
-        float reach = zs_slack(work) + stride * stride / (16 * work->cell);
+        float reach =
+            zs_slack(work) +
+            zs_lesser(stride / 4, work->tolerance / 8 + stride * stride / (16 * work->cell));
         if (zs_land_on_face(reader, &ahead, &facing, reach, 8 * work->surface.rounding)) {
             if (i == 0) {
                 return false;
             }
             *point = ahead;
             normal = facing;
+        } else {
+            stride /= 2;
         }
     }
     return true;
@@ -203,10 +209,11 @@ ZS_CALLED void zs_sample_step(const zs_remeshing *work, unsigned item, zs_reader
     unsigned corner = zs_find_step(work, &cube).corner;
     unsigned own = item % 2 ? corner : 8;
     unsigned other = item % 2 ? 8 : corner;
-    zs_xyz normal = cube.planes[own].normal;
-    zs_xyz start = zs_xyz_along(cube.points[own], normal, -cube.planes[own].distance);
-    bool lands = cube.near >> own & 1 && zs_land_on_face(reader, &start, &normal, work->tolerance,
-                                                         2 * work->contouring.margin);
+    zs_xyz start = cube.points[own];
+    bool lands = zs_project(reader, &start, cube.planes[own], zs_slack(work), cube.side);
+    zs_xyz normal = zs_sample_tangent(reader, start).normal;
+    lands = lands &&
+            zs_land_on_face(reader, &start, &normal, work->tolerance, 2 * work->contouring.margin);
     zs_xyz along = zs_xyz_unit(
         zs_xyz_cross(normal, zs_xyz_subtract(cube.points[other], cube.points[own])), zs_xyz_zero());
     ZS_ROLLED for (unsigned way = 0; way < ZS_STEP_SAMPLES; way++) {

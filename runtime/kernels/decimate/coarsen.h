@@ -121,7 +121,7 @@ ZS_INLINE bool zs_load_ring(const zs_remeshing *work, unsigned vertex, zs_ring *
         if (!ring->points[ring->size++].faces && !ring->has_bevel && centre.faces == 1) {
             ring->has_bevel = true;
             ring->faces[1] = zs_tangents_of(work, neighbour)->normal;
-            ring->flat |= zs_has_flag(mesh, neighbour, ZS_VERTEX_FLAT) << 1;
+            ring->flat |= zs_has_flag(mesh, neighbour, ZS_VERTEX_FLAT) ? 2 : 0;
         }
     }
     for (unsigned i = 0; i < ring->size; i++) {

@@ -59,6 +59,13 @@ ZS_CALLED float zs_search_surface(const zs_remeshing *work, zs_reader reader, zs
         return distance;
     }
     bool is_inside = sample.distance < 0;
+    if (projects &&
+        distance < 2 * tolerance) { // Gradients can bend on the way; the last is the better guide.
+        zs_xyz back =
+            zs_xyz_scale(zs_sample_tangent(reader, nearest).normal, is_inside ? 1.0f : -1.0f);
+        float change = zs_sign_change(reader, point, is_inside, back, distance, 7);
+        distance = change >= 0 ? change : distance;
+    }
     zs_xyz direction = zs_xyz_scale(shape.normal, is_inside ? 1.0f : -1.0f);
     float limit = zs_lesser(distance, shape.longest + work->cell);
     float reach = tolerance;

@@ -16,15 +16,17 @@ enum zs_placement {
     ZS_PLACE_BY_SMOOTHING, // Fitting, from the middle of the neighbours.
 };
 
-#define ZS_REPAIR_CANDIDATES 27 // 9 kinds, for each of a triangle's half-edges.
-#define ZS_COVER_CANDIDATES 18  // The first 3 of those, at the sample and short of it.
+#define ZS_REPAIR_CANDIDATES 27   // 9 kinds, for each of a triangle's half-edges.
+#define ZS_COVER_CANDIDATES 18    // The first 3 of those, at the sample and short of it.
+#define ZS_SUBDIVIDE_CANDIDATES 6 // Its two kinds of split.
 #define ZS_REFINE_CANDIDATES 1
 
 ZS_INLINE unsigned zs_candidates_for(unsigned goal) {
     return goal == ZS_GOAL_REPAIR  ? ZS_REPAIR_CANDIDATES
            : goal == ZS_GOAL_COVER ? ZS_COVER_CANDIDATES
 
-                                   : ZS_REFINE_CANDIDATES;
+           : goal == ZS_GOAL_SUBDIVIDE ? ZS_SUBDIVIDE_CANDIDATES
+                                       : ZS_REFINE_CANDIDATES;
 }
 
 ZS_INLINE float zs_missed_distance(const zs_remeshing *work, unsigned triangle) {
@@ -38,9 +40,9 @@ ZS_INLINE void zs_flag_faulty(const zs_remeshing *work, unsigned triangle) {
     const zs_triangle *own = &mesh->triangles[triangle];
     const zs_triangle_state *state = &editing->states[triangle];
     bool is_faulty = zs_triangle_exists(mesh, triangle) &&
-                     (editing->goal == ZS_GOAL_COVER
-                          ? state->missed != 0
-
+                     (editing->goal == ZS_GOAL_COVER ? state->missed != 0
+                      : editing->goal == ZS_GOAL_SUBDIVIDE
+                          ? state->relative > 1 && state->distance > work->tolerance
                           : state->relative > (editing->goal == ZS_GOAL_REFINE ? 2 : 1));
     bool is_new = own->tried < editing->since;
     for (unsigned corner = 0; is_faulty && corner < 3; corner++) {
@@ -131,7 +133,9 @@ ZS_CALLED void zs_propose_repair(const zs_remeshing *work, unsigned item, zs_rea
     unsigned goal = work->editing.goal;
     unsigned triangle = work->editing.items[item / zs_candidates_for(goal)];
     unsigned which = item % zs_candidates_for(goal);
-    unsigned row = goal == ZS_GOAL_REFINE ? 8 : goal == ZS_GOAL_COVER ? which / 3 % 3 : which / 3;
+    unsigned row = goal < ZS_GOAL_REPAIR   ? (which < 3 ? 8 : 1)
+                   : goal == ZS_GOAL_COVER ? which / 3 % 3
+                                           : which / 3;
     unsigned edge =
         goal == ZS_GOAL_REFINE ? zs_longest_edge(mesh, triangle) : 4 * triangle + which % 3;
     zs_edit edit =

@@ -80,6 +80,10 @@ ZS_CALLED zs_allowance zs_allowance_of(const zs_remeshing *work, unsigned number
         old.penalty = ~(zs_u64)0 >> 1;
         old.relative = zs_greater(old.relative, zs_greater(missed / work->tolerance, 2.5f));
         old.distance = ZS_INFINITY;
+    } else if (editing->goal == ZS_GOAL_SUBDIVIDE) {
+        old.penalty *= 4;
+        old.relative *= 1.1f;
+        old.distance = old.relative * zs_allowed_distance(work);
     } else if (old.penalty > 0) {
         old.penalty -= editing->goal >= ZS_GOAL_REFINE ? old.penalty / 32 + 1 : 0;
         old.penalty += editing->goal == ZS_GOAL_SHARPEN ? old.penalty / 4 : 0;

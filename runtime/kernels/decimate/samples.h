@@ -59,15 +59,14 @@ ZS_INLINE void zs_keep_sample(const zs_remeshing *work, unsigned vertex) {
 // The key of the nearest triangle; or of any that is within `enough`.
 ZS_CALLED zs_u64 zs_find_nearest(const zs_remeshing *work, zs_xyz point, float enough) {
     zs_u64 nearest = zs_distance_key(ZS_INFINITY, ZS_NONE);
-    for (float reach = enough; reach < ZS_FAR; reach *= 4) {
+    float reach = enough / 4;
+    while (zs_key_distance(nearest) > reach && reach < ZS_FAR) {
+        reach *= 4;
         zs_bvh_search search = zs_search_box(&work->bvh, zs_box_around(point, reach));
         for (unsigned triangle; zs_key_distance(nearest) > enough &&
                                 (triangle = zs_next_triangle(&work->bvh, &search)) != ZS_NONE;) {
             zs_u64 key = zs_distance_key(zs_distance_to(&work->mesh, triangle, point), triangle);
             nearest = key < nearest ? key : nearest;
-        }
-        if (zs_key_distance(nearest) <= reach) {
-            break;
         }
     }
     return nearest;
@@ -104,9 +103,8 @@ ZS_INLINE void zs_load_fan_ring(const zs_halfedge_mesh *mesh, const zs_cavity *c
                                 zs_xyz ring[ZS_LARGEST_FAN + 1]) {
     for (unsigned place = 0; place < cavity->size; place++) {
         ring[place] = zs_position(mesh, zs_origin(mesh, cavity->boundary[place]));
+        ring[place + 1] = zs_position(mesh, zs_destination(mesh, cavity->boundary[place]));
     }
-    ring[cavity->size] =
-        zs_position(mesh, zs_destination(mesh, cavity->boundary[cavity->size - 1]));
 }
 
 // Whether a fan reaches all the samples that its cavity does. Each

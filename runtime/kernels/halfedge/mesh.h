@@ -78,10 +78,12 @@ ZS_INLINE unsigned zs_rotate(const zs_halfedge_mesh *mesh, unsigned edge) {
 }
 
 // Loops over the outgoing half-edges of a vertex that is not locked, starting from one of them.
+// NOLINTBEGIN(bugprone-macro-parentheses): `edge` is declared.
 #define ZS_EACH_OUTGOING(edge, mesh, start)                                                        \
     for (unsigned edge = (start), edge##_first = edge, edge##_begun = 0;                           \
          !edge##_begun || (edge) != edge##_first;                                                  \
          (edge) = zs_rotate(mesh, edge), edge##_begun = 1)
+// NOLINTEND(bugprone-macro-parentheses)
 
 ZS_INLINE zs_xyz zs_position(const zs_halfedge_mesh *mesh, unsigned vertex) {
     return mesh->vertices[vertex].position;
