@@ -21,6 +21,7 @@ target_sources(zs_runtime PRIVATE
   host/halfedge.c
   host/remesh.c
   host/runner.c
+  host/slabs.c
 )
 
 target_sources(zs_runtime PRIVATE

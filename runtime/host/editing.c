@@ -10,6 +10,7 @@ enum {
     MOST_ROUNDS = 400,
     IDLE_REPAIR_ROUNDS = 6, // In a row, with hardly fewer faults than before.
 
+    SUBDIVIDING_ROUNDS = 2,
     MOST_CANDIDATES = 1 << 22, // Of repairs, in a round.
     EVENING_CYCLES = 5,
     CONFORMING_CYCLES = 12,
@@ -146,25 +147,22 @@ static bool repair(zs_runner *runner, enum zs_goal goal, size_t most_triangles) 
     zs_editing *editing = &work->editing;
     size_t each = zs_candidates_for(goal);
     begin_goal(runner, goal);
+    int most_rounds = goal == ZS_GOAL_SUBDIVIDE ? SUBDIVIDING_ROUNDS : MOST_ROUNDS;
     int round = 0;
     size_t fewest = SIZE_MAX;
-    for (int last = IDLE_REPAIR_ROUNDS; round < (goal == ZS_GOAL_REFINE      ? MOST_ROUNDS
-                                                 : goal == ZS_GOAL_SUBDIVIDE ? 2
-                                                                             : last) &&
-                                        work->mesh.triangle_count < most_triangles;
+    for (int idle = 0; round < most_rounds && idle < IDLE_REPAIR_ROUNDS &&
+                       work->mesh.triangle_count < most_triangles;
          round++) {
         editing->round++;
         zs_reserve_flags(runner, work->mesh.triangle_count);
         zs_run(runner, ZS_REMESH_FLAG_FAULTY, work->mesh.triangle_count);
         size_t proposed = each * zs_list(runner, work->mesh.triangle_count, ZS_BLOCK_ITEMS);
-
         if (proposed == 0) {
             break;
         }
-        if (proposed < fewest - fewest / 8) {
-            fewest = proposed;
-            last = round + IDLE_REPAIR_ROUNDS;
-        }
+        // Refining makes more faulty triangles before it makes fewer.
+        idle = goal == ZS_GOAL_REFINE || proposed < fewest - fewest / 8 ? 0 : idle + 1;
+        fewest = idle == 0 ? proposed : fewest;
         proposed = proposed < MOST_CANDIDATES ? proposed : MOST_CANDIDATES / each * each;
         editing->items = work->filter.list;
         editing->edits = zs_reserve(runner, ZS_BLOCK_EDITS, proposed, sizeof(zs_edit), 0);
@@ -185,15 +183,17 @@ static void measure(zs_runner *runner, unsigned since) {
     zs_run(runner, ZS_REMESH_VERIFY_TRIANGLE, runner->work.mesh.triangle_count);
 }
 
-void zs_coarsen(zs_runner *runner, int rounds) {
+void zs_coarsen(zs_runner *runner, bool collapses) {
     zs_remeshing *work = &runner->work;
     zs_editing *editing = &work->editing;
     size_t all = work->mesh.vertex_count;
     editing->tangents = zs_reserve(runner, ZS_BLOCK_TANGENTS, all, sizeof(zs_tangent_sample[2]), 0);
     zs_run(runner, ZS_REMESH_READ_TANGENT, all);
     zs_run(runner, ZS_REMESH_FIND_FLAT_VERTEX, all);
+    // Listing the vertices makes a GPU wait, so it is done only every few rounds.
     for (size_t before = SIZE_MAX, vertices;
-         (int)editing->round < rounds && (vertices = list_vertices(runner)) < before - before / 64;
+         collapses && editing->round < MOST_ROUNDS &&
+         (vertices = list_vertices(runner)) < before - before / 64;
          before = vertices) {
         for (int i = 0; i < 4; i++) {
             editing->round++;
@@ -226,14 +226,10 @@ void zs_attach_samples(zs_runner *runner) {
 }
 
 void zs_simplify(zs_runner *runner) {
-
     measure(runner, 0);
     repair(runner, ZS_GOAL_REFINE, 64 * (size_t)runner->work.mesh.triangle_count);
-
     edit_at_vertices(runner, ZS_GOAL_SHARPEN, SIZE_MAX);
-
     repair(runner, ZS_GOAL_REPAIR, 4 * (size_t)runner->work.mesh.triangle_count);
-
     edit_at_vertices(runner, ZS_GOAL_DECIMATE, 200);
 }
 
@@ -264,11 +260,18 @@ static void probe(zs_runner *runner, unsigned since) {
     zs_attach_samples(runner);
 }
 
-static void verify_samples(zs_runner *runner) {
+// Repairs and checks what has changed since a round. Returns the triangles' greatest distance.
+static float verify(zs_runner *runner, unsigned since, size_t most_triangles) {
     zs_remeshing *work = &runner->work;
+    unsigned before_repairs = work->editing.round;
+    measure(runner, since);
+    if (repair(runner, ZS_GOAL_REPAIR, most_triangles)) {
+        measure(runner, before_repairs + 1);
+    }
+    probe(runner, since);
     ZS_CLEAR_COUNTER(runner, missed);
-
     zs_run(runner, ZS_REMESH_VERIFY_SAMPLES, work->mesh.triangle_count);
+    return zs_key_distance(zs_read_counters(runner).farthest);
 }
 
 void zs_conform(zs_runner *runner, bool has_seams) {
@@ -284,21 +287,11 @@ void zs_conform(zs_runner *runner, bool has_seams) {
         most_triangles += work->mesh.triangle_count;
     }
     editing->density = ZS_DENSE;
-    unsigned measured = 0;
-    unsigned probed = 0;
+    unsigned since = 0;
     float before = INFINITY;
     for (int cycle = 0, idle = 0;; cycle++) {
-        measure(runner, measured);
-        measured = editing->round + 1;
-        if (repair(runner, ZS_GOAL_REPAIR, most_triangles)) {
-            measure(runner, measured);
-            measured = editing->round + 1;
-        }
-        probe(runner, probed);
-        probed = editing->round + 1;
-        verify_samples(runner);
-        zs_remesh_counters counters = zs_read_counters(runner);
-        float farthest = zs_key_distance(counters.farthest);
+        float farthest = verify(runner, since, most_triangles);
+        since = editing->round + 1;
         bool is_over = farthest > work->tolerance;
         // A triangle that stays as far off as it was is left to the next attempt.
         idle = is_over && farthest > 0.99f * before ? idle + 1 : 0;

@@ -32,9 +32,9 @@ void zs_drop_small_components(zs_runner *runner);
 
 // editing.c
 
-// Thins a contour that has just been loaded, unless `rounds` is 0, and loads what is left, with
+// Thins a contour that has just been loaded, if `collapses`, and loads what is left, with
 // its quadrics.
-void zs_coarsen(zs_runner *runner, int rounds);
+void zs_coarsen(zs_runner *runner, bool collapses);
 
 // Readies a mesh that has just been loaded, with its quadrics, for the calls below.
 void zs_begin_editing(zs_runner *runner);

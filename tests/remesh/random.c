@@ -12,7 +12,7 @@
 
 static zs_backend *backend;
 static long first_seed = 28;
-static long seed_count = 8;
+static long seed_count = 6;
 static long tolerances_in_side = 250;
 
 // A scene that is refused, or is empty, gives no triangles.

@@ -6,7 +6,6 @@
 #define ZEROSET_KERNELS_DECIMATE_ROUND_H
 
 #include "kernels/bvh/crossing.h"
-
 #include "kernels/decimate/isotropic.h"
 #include "kernels/decimate/repair.h"
 #include "kernels/decimate/samples.h"
