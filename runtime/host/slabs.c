@@ -9,13 +9,13 @@ enum {
     ROUGH_RESOLUTION = 256,
 };
 
-// The whole grid's box, with at most so many cells along a side.
-static zs_lattice coarser_grid(const zs_grid *grid, int resolution) {
-    int longest = 0;
+// The whole grid's box, with at most ROUGH_RESOLUTION cells along a side.
+static zs_lattice coarser_grid(const zs_grid *grid) {
+    int longest = 1;
     for (int axis = 0; axis < 3; axis++) {
         longest = grid->cells[axis] > longest ? grid->cells[axis] : longest;
     }
-    int factor = (longest + resolution - 1) / resolution;
+    int factor = 1 + (longest - 1) / ROUGH_RESOLUTION;
     zs_grid coarse = *grid;
     coarse.cell *= (float)factor;
     for (int axis = 0; axis < 3; axis++) {
@@ -39,7 +39,7 @@ static int guess_slab_layers(zs_runner *runner, zs_slabs *slabs) {
         (double)slabs->most_bytes) {
         return layers;
     }
-    zs_lattice rough = coarser_grid(&slabs->grid, ROUGH_RESOLUTION);
+    zs_lattice rough = coarser_grid(&slabs->grid);
     double factor = (double)rough.cell / whole.cell;
     double bytes = bytes_for(slabs, (double)zs_cull(runner, rough) * factor * factor, layers);
     return (int)fmax(1, fmin(layers, 2 * layers * (double)slabs->most_bytes / bytes));
@@ -136,7 +136,7 @@ bool zs_finish_slabs(zs_runner *runner, zs_slabs *slabs) {
         for (zs_remesh_block block = ZS_BLOCK_BRICKS; block < ZS_OWN_BLOCKS; block++) {
             zs_release(runner, block);
         }
-        zs_cull(runner, coarser_grid(&slabs->grid, ROUGH_RESOLUTION));
+        zs_cull(runner, coarser_grid(&slabs->grid));
     }
     work->indexed = slabs->joined;
     work->first_sample = 0;

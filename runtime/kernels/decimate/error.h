@@ -44,6 +44,23 @@ enum zs_trust {
     ZS_TRUST_NOTHING,
 };
 
+// The least distance to a change of sign within the tolerance, towards the faces and corners of a
+// cube; or a negative number. No gradient leads to where the field jumps.
+ZS_INLINE float zs_search_all_round(const zs_remeshing *work, zs_reader reader, zs_xyz point,
+                                    bool is_inside) {
+    float nearest = -1;
+    ZS_ROLLED for (int i = 0; i < 14; i++) {
+        float sign = i % 2 ? -1.0f : 1.0f;
+        zs_xyz direction =
+            i < 8 ? zs_xyz_scale(zs_xyz_of(1, i & 2 ? -1.0f : 1.0f, i & 4 ? -1.0f : 1.0f), 0.57735f)
+                  : zs_xyz_of(i / 2 == 4, i / 2 == 5, i / 2 == 6);
+        float change = zs_sign_change(reader, point, is_inside, zs_xyz_scale(direction, sign),
+                                      nearest < 0 ? work->tolerance : nearest, 5);
+        nearest = change < 0 ? nearest : change;
+    }
+    return nearest;
+}
+
 // Follows the gradient to the surface, unless it is fully trusted. Failing that, the field may jump
 // nearby, so its sign is tried along the triangle's normal.
 ZS_CALLED float zs_search_surface(const zs_remeshing *work, zs_reader reader, zs_xyz point,
@@ -71,6 +88,9 @@ ZS_CALLED float zs_search_surface(const zs_remeshing *work, zs_reader reader, zs
     float reach = tolerance;
     do {
         float change = zs_sign_change(reader, point, is_inside, direction, reach, 5);
+        if (change < 0 && reach == tolerance && distance > 1.3f * tolerance) {
+            change = zs_search_all_round(work, reader, point, is_inside);
+        }
         if (change >= 0) {
             return projects ? zs_lesser(change, distance) : change;
         }
