@@ -80,11 +80,12 @@ static void tips_and_knife_edges_come_to_their_points(void **state) {
 
 static void a_field_that_jumps_is_followed(void **state) {
     (void)state;
-    zs_remeshed terraces = meet(
-        "return implicit(function(x, y, z) return z - math.floor(x) / 9 end) * box(7, 0.8, 1.6)",
-        (zs_remesh_options){.tolerance = 0.04});
+    zs_remeshed terraces =
+        meet("return implicit(function(x, y, z) return z - math.floor(x) / 2 end) * box(5, 3, 5)",
+             (zs_remesh_options){.tolerance = 0.04});
     assert_int_equal(terraces.euler_number, 2);
-    assert_near(terraces.report.volume, 5.6 * (0.8 - 0.5 / 9), 0.1);
+    assert_near(terraces.report.volume, 15 * (2.5 - 0.5 / 2), 0.1);
+    assert_in_range(terraces.summary.triangles, 52, 100);
 }
 
 // The gap between two rods that touch along a line gets thinner than any grid.

@@ -25,11 +25,15 @@ ZS_CALLED void zs_read_tangent(const zs_remeshing *work, unsigned vertex, zs_rea
     zs_vertex *own = &work->mesh.vertices[vertex];
     zs_tangent_sample sample = zs_sample_tangent(reader, own->position);
     // So far from a change of sign, the field jumps, or the gradient is that of something else.
-    sample = fabsf(sample.distance) < 2 * work->contouring.margin ? sample : none;
+    bool jumps = !(fabsf(sample.distance) < 2 * work->contouring.margin);
+    if (jumps) {
+        sample.normal = zs_wall_normal(reader, own->position, zs_contour_tolerance(work) / 4);
+        sample.distance = 0;
+    }
     zs_tangents_of(work, vertex)[0] = sample;
     zs_tangents_of(work, vertex)[1] = none;
-    bool is_clear =
-        !zs_xyz_is_zero(sample.normal) && !zs_is_marked(work, own->position, ZS_MARK_CROSSING);
+    bool is_clear = !jumps && !zs_xyz_is_zero(sample.normal) &&
+                    !zs_is_marked(work, own->position, ZS_MARK_CROSSING);
     ZS_ROLLED for (int side = -1; is_clear && side <= 1; side += 2) {
         float clearance = (float)side * 2 * zs_contour_tolerance(work);
         zs_tangent_sample off =

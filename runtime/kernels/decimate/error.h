@@ -214,7 +214,8 @@ ZS_CALLED zs_tangent_sample zs_take_sample(const zs_remeshing *work, zs_reader r
     bool is_parallel = zs_are_parallel(sample.normal, sampling->centre.normal);
     sampling->parallel += is_parallel ? 1 : -1;
     sampling->parallel_distance =
-        zs_greater(is_parallel ? distance : 0, sampling->parallel_distance);
+        zs_greater(is_parallel && distance > 0.5f * fabsf(sample.distance) ? distance : 0,
+                   sampling->parallel_distance);
     if (zs_xyz_dot(sample.normal, sampling->centre.normal) > ZS_ONE_FACE) {
         zs_xyz chord =
             zs_xyz_subtract(point, zs_triangle_point(sampling->corners, 1.0f / 3, 1.0f / 3));
@@ -395,7 +396,9 @@ ZS_CALLED zs_triangle_error zs_measure_triangle(const zs_remeshing *work, zs_rea
             zs_sample_densely(work, reader, lanes, &sampling, limit * allowed);
         }
     }
-    if (zs_lanes_sum(lanes, sampling.parallel) >= 0) {
+    // Where the field jumps, its gradient is that of another face.
+    if (zs_lanes_sum(lanes, sampling.parallel) >= 0 &&
+        zs_xyz_dot(middle.normal, shape.normal) > ZS_TILTED) {
         relative = zs_greater(
             zs_lesser(sampling.parallel_distance / zs_flat_tolerance(work), blemish), relative);
     }

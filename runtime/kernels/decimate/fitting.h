@@ -81,7 +81,8 @@ ZS_CALLED zs_quadric zs_fan_quadric(const zs_remeshing *work, zs_reader reader, 
         zs_xyz point = zs_triangle_point(corners, 0.1f, 0.1f);
         zs_xyz normal = zs_shape_of(corners[0], corners[1], corners[2]).normal;
         zs_tangent_sample sample = zs_sample_tangent(reader, point);
-        if (fabsf(sample.distance) < 4 * work->tolerance && !zs_xyz_is_zero(sample.normal)) {
+        if (fabsf(sample.distance) < 4 * work->tolerance &&
+            zs_xyz_dot(sample.normal, normal) > 0.1f) {
             bool is_flat = zs_xyz_distance(normal, sample.normal) < 1e-4f;
             zs_quadric_add_plane(&quadric, sample.normal, point, sample.distance,
                                  is_flat ? ZS_FLAT_WEIGHT : 1);

@@ -188,4 +188,28 @@ ZS_CALLED float zs_sign_change(zs_reader reader, zs_xyz point, bool is_inside, z
     return other;
 }
 
+// The normal of the wall through a point where the field jumps, from three changes of sign within
+// `reach` of it. Zero if there is no plane wall there.
+ZS_CALLED zs_xyz zs_wall_normal(zs_reader reader, zs_xyz point, float reach) {
+    ZS_ROLLED for (int axis = 0; axis < 3; axis++) {
+        zs_xyz across = zs_xyz_of(axis == 0, axis == 1, axis == 2);
+        const zs_xyz aside[3] = {
+            {0, 0, 0}, {across.z, across.x, across.y}, {across.y, across.z, across.x}};
+        bool is_inside =
+            zs_sample_tangent(reader, zs_xyz_along(point, across, -reach)).distance < 0;
+        float changes[3] = {-1, -1, -1};
+        ZS_ROLLED for (int i = 0; i < 3 && (i == 0 || changes[i - 1] > reach / 4); i++) {
+            zs_xyz start = zs_xyz_along(zs_xyz_along(point, across, -reach), aside[i], reach / 2);
+            changes[i] = zs_sign_change(reader, start, is_inside, across, 2 * reach, 12);
+        }
+        if (changes[2] > reach / 4) {
+            zs_xyz normal = zs_xyz_scale(across, reach / 2);
+            normal = zs_xyz_along(normal, aside[1], changes[0] - changes[1]);
+            normal = zs_xyz_along(normal, aside[2], changes[0] - changes[2]);
+            return zs_xyz_scale(zs_xyz_unit(normal, zs_xyz_zero()), is_inside ? 1.0f : -1.0f);
+        }
+    }
+    return zs_xyz_zero();
+}
+
 #endif
