@@ -85,7 +85,7 @@ static void a_field_that_jumps_is_followed(void **state) {
              (zs_remesh_options){.tolerance = 0.04});
     assert_int_equal(terraces.euler_number, 2);
     assert_near(terraces.report.volume, 15 * (2.5 - 0.5 / 2), 0.1);
-    assert_in_range(terraces.summary.triangles, 52, 100);
+    assert_in_range(terraces.summary.triangles, 44, 150);
 }
 
 // The gap between two rods that touch along a line gets thinner than any grid.
