@@ -65,7 +65,8 @@ static unsigned lanes_for(const zs_runner *runner, zs_remesh_pass pass, unsigned
     const uint64_t busy = (uint64_t)1024 * cuda_of(runner)->gpu.multiprocessors;
     unsigned shared = ZS_LANES_OF_PASS(pass);
     unsigned most = pass < ZS_FIRST_GEOMETRY_PASS ? 1 : shared > 1 ? shared : ZS_WARP;
-    unsigned lanes = shared > 1 ? 4 : 1;
+    // Most items of that search have nothing to do, and the rest a great deal.
+    unsigned lanes = pass == ZS_REMESH_FIND_PIERCED_EDGES ? shared : shared > 1 ? 4 : 1;
     while (lanes < most && 2 * lanes * (uint64_t)count <= busy) {
         lanes *= 2;
     }

@@ -296,7 +296,10 @@ void zs_conform(zs_runner *runner, bool has_seams) {
         // A triangle that stays as far off as it was is left to the next attempt.
         idle = is_over && farthest > 0.99f * before ? idle + 1 : 0;
         before = farthest;
-        if (cycle == CONFORMING_CYCLES || idle == 2 ||
+        // On the caller's own grid there is none, and a large fault is detail that the grid lacks.
+        bool is_hopeless =
+            idle == 2 || (!work->seeks_detail && cycle > 1 && farthest > 2 * work->tolerance);
+        if (cycle == CONFORMING_CYCLES || is_hopeless ||
             !(repair(runner, ZS_GOAL_COVER, most_triangles) || is_over)) {
             break;
         }

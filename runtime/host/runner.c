@@ -139,8 +139,9 @@ zs_hash_table zs_reserve_table(zs_runner *runner, zs_remesh_block block, size_t 
 }
 
 size_t zs_cull(zs_runner *runner, zs_lattice grid) {
-    // Error samples lie a little off the surface, where they should still find a short tape.
-    grid.dilation = fminf(1.5F * runner->work.tolerance, 2 * grid.cell);
+    // Error samples and probes lie a little off the surface, where they should still find a short
+    // tape.
+    grid.dilation = fminf(3.25F * runner->work.tolerance, 2 * grid.cell);
     runner->work.surface.grid = grid;
     runner->work.surface.per_cell = 1 / grid.cell;
     size_t bricks = 0;

@@ -90,9 +90,9 @@ typedef enum zs_remesh_pass {
 
 // The most lanes that can share an item. In other passes one lane does it all.
 #define ZS_LANES_OF_PASS(pass)                                                                     \
-    ((pass) == ZS_REMESH_MEASURE_FAN || (pass) == ZS_REMESH_FINISH_EDIT ? 128                      \
-     : (pass) == ZS_REMESH_TEST_FAN                                     ? 64                       \
-     : (pass) == ZS_REMESH_VERIFY_TRIANGLE                              ? 32                       \
-                                                                        : 1)
+    ((pass) == ZS_REMESH_MEASURE_FAN || (pass) == ZS_REMESH_FINISH_EDIT              ? 128         \
+     : (pass) == ZS_REMESH_TEST_FAN                                                  ? 64          \
+     : (pass) == ZS_REMESH_VERIFY_TRIANGLE || (pass) == ZS_REMESH_FIND_PIERCED_EDGES ? 32          \
+                                                                                     : 1)
 
 #endif

@@ -16,7 +16,7 @@ static void finishing_keeps_the_solid(void **state) {
         zs_recipe recipe = {.resolution = 30 + seed % 11, .bounds = &bounds};
         zs_finished plain = zs_test_finish(shape, recipe);
         recipe.sharp = seed % 3 != 0;
-        recipe.tolerance = seed % 3 != 1 ? 0.01 : 0;
+        recipe.tolerance = seed % 3 != 1 ? 0.02 : 0;
         recipe.slab_layers = seed % 2;
         zs_finished edited = zs_test_finish(shape, recipe);
         assert_near(edited.report.volume, plain.report.volume,

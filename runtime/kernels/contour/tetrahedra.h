@@ -79,7 +79,7 @@ ZS_INLINE bool zs_passes_sheet(const zs_brick_samples *brick, zs_grid_point a, z
     return (cubes & ((zs_u64)brick->sheets[1] << 32 | brick->sheets[0])) != 0;
 }
 
-ZS_INLINE void zs_split_if_pierced(const zs_remeshing *work, zs_grid_point name, bool is_inside,
+ZS_CALLED void zs_split_if_pierced(const zs_remeshing *work, zs_grid_point name, bool is_inside,
                                    zs_reader reader) {
     zs_xyz ends[2];
     zs_edge_ends(work, name, ends);
@@ -104,7 +104,8 @@ ZS_INLINE unsigned zs_edge_corner(unsigned edge, unsigned end) {
     return (end ? 0x332321 : 0x211000) >> 4 * edge & 3;
 }
 
-// Finds the edges under one root tetrahedron that must be split.
+// Finds the edges under one root tetrahedron that must be split. Every lane walks them all, and
+// takes one in turn. A search waits until each has one, so that they run side by side.
 ZS_CALLED void zs_find_pierced_edges(const zs_remeshing *work, unsigned item, zs_reader reader) {
     zs_leaf_walk walk;
     zs_begin_leaves(work, item, &walk);
@@ -112,6 +113,10 @@ ZS_CALLED void zs_find_pierced_edges(const zs_remeshing *work, unsigned item, zs
     if (!(brick->sheets[0] | brick->sheets[1])) {
         return;
     }
+    zs_lanes lanes = zs_lanes_of(work->lanes);
+    unsigned found = 0;
+    zs_grid_point name = {{0, 0, 0}};
+    bool is_inside = false;
     unsigned recent[32] = {0}; // Neighbouring leaves share most of their edges.
     zs_tetrahedron leaf;
     while (zs_next_leaf(work, &walk, &leaf)) {
@@ -127,11 +132,20 @@ ZS_CALLED void zs_find_pierced_edges(const zs_remeshing *work, unsigned item, zs
             zs_grid_point a = zs_unpack_corner(leaf.corners[from]);
             zs_grid_point b = zs_unpack_corner(leaf.corners[to]);
             bool in_seam = a.at[2] == b.at[2] && zs_is_seam(work, walk.origin.at[2] + a.at[2]);
-            if (!in_seam && zs_passes_sheet(brick, a, b)) {
-                zs_split_if_pierced(work, zs_grid_sum(walk.origin, zs_unpack_corner(middle), 1),
-                                    leaf.inside >> from & 1, reader);
+            if (in_seam || !zs_passes_sheet(brick, a, b)) {
+                continue;
+            }
+            if (found++ % lanes.count == lanes.own) {
+                name = zs_grid_sum(walk.origin, zs_unpack_corner(middle), 1);
+                is_inside = leaf.inside >> from & 1;
+            }
+            if (found % lanes.count == 0) {
+                zs_split_if_pierced(work, name, is_inside, reader);
             }
         }
+    }
+    if (lanes.own < found % lanes.count) {
+        zs_split_if_pierced(work, name, is_inside, reader);
     }
 }
 
