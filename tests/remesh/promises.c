@@ -45,6 +45,12 @@ static void a_hidden_face_is_no_wall(void **state) {
                             (zs_remesh_options){.tolerance = 0.04});
     assert_int_equal(pair.summary.triangles, 12);
     assert_near(pair.report.area, 160, 0.01);
+    // Where two cuts meet, the field is zero in empty space, in the plane of the step's top.
+    zs_remeshed step =
+        meet("return box(8, 4, 4) - box(4, 9, 2):move(2, 0, -1) - box(9, 9, 2):move(0, 0, 1)",
+             (zs_remesh_options){.tolerance = 0.04});
+    assert_int_equal(step.summary.triangles, 12);
+    assert_near(step.report.volume, 32, 0.001);
 }
 
 // Splitting the edges that merely cut a corner would bore tunnels through it.

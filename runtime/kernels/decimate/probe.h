@@ -12,24 +12,25 @@
 #define ZS_PROBE_HEIGHT 3 // Tolerances.
 #define ZS_MOST_EDGE_PROBES 12
 
-// Whether the solid's boundary is at a zero of the field that was reached from `from`. A face that
-// is hidden in the solid has the same sign all round. A thin sheet is crossed by a very short step
-// along its normal, and a tip is entered from the side of the mesh.
-ZS_INLINE bool zs_is_boundary(const zs_remeshing *work, zs_reader reader, zs_xyz zero, zs_xyz foot,
-                              bool from_inside) {
-    zs_tangent_sample sample = zs_sample_tangent(reader, zero);
-    zs_xyz through = zs_xyz_scale(sample.normal, from_inside ? 1.0f : -1.0f);
-    zs_xyz back = zs_xyz_unit(zs_xyz_subtract(foot, zero), through);
-    float step = zs_greater(work->tolerance / 16, 8 * work->surface.rounding);
-    ZS_ROLLED for (int i = 0; i < 3; i++) {
-        zs_xyz point =
-            zs_xyz_along(zero, i < 2 ? through : back, i == 0 ? 8 * work->surface.rounding : step);
-        float distance = zs_sample_tangent(reader, point).distance;
-        if ((from_inside ? distance : -distance) > 2 * work->surface.rounding) {
-            return true;
-        }
+// Whether the solid's boundary is at a zero of the field. A face that is hidden in the solid, or
+// goes on through empty space, has the same sign all round. A thin sheet is entered by a very short
+// step along its normal, and a tip from `behind`, on the side of the mesh.
+ZS_INLINE bool zs_is_boundary(const zs_remeshing *work, zs_reader reader, zs_xyz zero,
+                              zs_xyz behind) {
+    float rounding = work->surface.rounding;
+    float step = zs_greater(work->tolerance / 16, 8 * rounding);
+    zs_xyz normal = zs_sample_tangent(reader, zero).normal;
+    zs_xyz back = zs_xyz_unit(zs_xyz_subtract(behind, zero), normal);
+    bool has_inside = false;
+    bool has_outside = false;
+    ZS_ROLLED for (int i = 0; i < 6 && !(has_inside && has_outside); i++) {
+        float reach = (i % 2 ? -1.0f : 1.0f) * (i < 2 ? 8 * rounding : step);
+        float distance =
+            zs_sample_tangent(reader, zs_xyz_along(zero, i < 4 ? normal : back, reach)).distance;
+        has_inside |= distance < -2 * rounding;
+        has_outside |= distance > 2 * rounding;
     }
-    return false;
+    return has_inside && has_outside;
 }
 
 // Points that the mesh only just reaches are kept too, so that no later edit loses them.
@@ -62,9 +63,8 @@ ZS_INLINE float zs_cast_probe(const zs_remeshing *work, zs_reader reader, unsign
     }
     float distance = zs_key_distance(zs_find_nearest(work, *point, enough));
     return distance > enough &&
-                   (!projects ||
-                    zs_is_boundary(work, reader, *point,
-                                   zs_xyz_along(foot, direction, -work->tolerance), is_inside))
+                   (!projects || zs_is_boundary(work, reader, *point,
+                                                zs_xyz_along(foot, direction, -work->tolerance)))
                ? distance
                : 0;
 }
