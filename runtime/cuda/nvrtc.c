@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 enum {
-
     NVRTC_OUT_OF_MEMORY = 1,
 };
 

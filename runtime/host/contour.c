@@ -27,11 +27,9 @@ static void inspect_cubes(zs_runner *runner, size_t brick_count) {
     size_t faces = 2 * zs_count_flags(runner, rows);
     work->filter.list = zs_reserve(runner, ZS_BLOCK_ITEMS, faces / 2, sizeof(unsigned), 0);
     zs_run(runner, ZS_REMESH_LIST_STEPS, faces ? rows : 0);
-    size_t count = work->sample_count + ZS_STEP_SAMPLES * faces;
-    work->samples =
-        zs_reserve(runner, ZS_BLOCK_SAMPLES, count, sizeof *work->samples, work->sample_count);
+    zs_reserve_samples(runner, ZS_STEP_SAMPLES * faces);
     zs_run(runner, ZS_REMESH_SAMPLE_STEP, faces);
-    work->sample_count = (unsigned)count;
+    work->sample_count += ZS_STEP_SAMPLES * faces;
 }
 
 // Whatever a table that was too small has activated, a larger one activates too.

@@ -9,7 +9,6 @@ enum {
     // Stamps have 16 bits, and all the goals together stay well within that.
     MOST_ROUNDS = 400,
     IDLE_REPAIR_ROUNDS = 6, // In a row, with hardly fewer faults than before.
-
     SUBDIVIDING_ROUNDS = 2,
     MOST_CANDIDATES = 1 << 22, // Of repairs, in a round.
     EVENING_CYCLES = 5,
@@ -252,8 +251,7 @@ static void probe(zs_runner *runner, unsigned since) {
     zs_reserve_flags(runner, work->mesh.triangle_count);
     zs_run(runner, ZS_REMESH_FLAG_BY_PROBES, work->mesh.triangle_count);
     size_t found = zs_list(runner, work->mesh.triangle_count, ZS_BLOCK_ITEMS);
-    work->samples = zs_reserve(runner, ZS_BLOCK_SAMPLES, work->sample_count + found,
-                               sizeof *work->samples, work->sample_count);
+    zs_reserve_samples(runner, found);
     zs_run(runner, ZS_REMESH_KEEP_PROBE, found);
     work->first_sample = work->sample_count;
     work->sample_count += found;

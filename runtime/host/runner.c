@@ -129,6 +129,12 @@ size_t zs_list(zs_runner *runner, size_t count, zs_remesh_block block) {
     return runner->failed ? 0 : listed;
 }
 
+void zs_reserve_samples(zs_runner *runner, size_t added) {
+    zs_remeshing *work = &runner->work;
+    work->samples = zs_reserve(runner, ZS_BLOCK_SAMPLES, work->sample_count + added,
+                               sizeof *work->samples, work->sample_count);
+}
+
 zs_hash_table zs_reserve_table(zs_runner *runner, zs_remesh_block block, size_t keys) {
     const size_t slot_bytes = sizeof(zs_u64) + sizeof(unsigned);
     size_t size = 2 * keys + 64;

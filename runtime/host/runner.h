@@ -84,6 +84,10 @@ size_t zs_count_flags(zs_runner *runner, size_t count);
 // Lists the flagged items of the filter's source in a block, as `work.filter.list`.
 size_t zs_list(zs_runner *runner, size_t count, zs_remesh_block block);
 
+// Makes room for so many more surface samples. They count once the caller has raised
+// `sample_count`.
+void zs_reserve_samples(zs_runner *runner, size_t added);
+
 // An empty table with room for about so many keys.
 zs_hash_table zs_reserve_table(zs_runner *runner, zs_remesh_block block, size_t keys);
 

@@ -63,11 +63,9 @@ static int mesh_slab(zs_runner *runner, zs_slabs *slabs, int first, int layers) 
 // What is left after coarsening shows all that the grid has found, and is much less to check.
 static void keep_samples(zs_runner *runner) {
     zs_remeshing *work = &runner->work;
-    size_t count = (size_t)work->sample_count + work->mesh.vertex_count;
-    work->samples =
-        zs_reserve(runner, ZS_BLOCK_SAMPLES, count, sizeof *work->samples, work->sample_count);
+    zs_reserve_samples(runner, work->mesh.vertex_count);
     zs_run(runner, ZS_REMESH_KEEP_SAMPLE, work->mesh.vertex_count);
-    work->sample_count = (unsigned)count;
+    work->sample_count += work->mesh.vertex_count;
 }
 
 static void simplify_slab(zs_runner *runner, zs_slabs *slabs) {

@@ -124,7 +124,6 @@ typedef struct zs_edit {
     unsigned short priority;
     unsigned char kind;
     unsigned char state;
-
     unsigned char crosses;
     unsigned char is_measured;
 } zs_edit;
@@ -136,8 +135,7 @@ enum zs_goal {
     ZS_GOAL_SHORTEN, // Splits edges that are longer than was asked.
     ZS_GOAL_FLIP,
     ZS_GOAL_SMOOTH,
-    ZS_GOAL_REFINE, // Splits triangles that are far from a smooth surface.
-
+    ZS_GOAL_REFINE,    // Splits triangles that are far from a smooth surface.
     ZS_GOAL_SUBDIVIDE, // Splits triangles that no single repair helps, so that later ones can.
     ZS_GOAL_REPAIR,
     ZS_GOAL_COVER, // Brings the mesh to surface samples that it misses.
@@ -162,8 +160,7 @@ typedef struct zs_triangle_state {
 // A point of the surface, which the mesh must pass near.
 typedef struct zs_surface_sample {
     zs_xyz position; // Its x is NaN if there is none.
-
-    unsigned next; // Among those of the same triangle, or ZS_NONE.
+    unsigned next;   // Among those of the same triangle, or ZS_NONE.
 } zs_surface_sample;
 
 typedef struct zs_editing {

@@ -2,7 +2,7 @@
 //
 // Triangles that no repair has helped mark the cells around them. In the next contour a marked cell
 // is halved, and its eighths in turn, until each holds one face or is smaller than the tolerance.
-// That needs nothing of the field but its sign, so it works where tangent planes mislead.
+// The contour of those needs only the field's sign, so it is right where tangent planes mislead.
 #ifndef ZEROSET_KERNELS_CONTOUR_SUBCELLS_H
 #define ZEROSET_KERNELS_CONTOUR_SUBCELLS_H
 

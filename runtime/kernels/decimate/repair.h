@@ -22,9 +22,8 @@ enum zs_placement {
 #define ZS_REFINE_CANDIDATES 1
 
 ZS_INLINE unsigned zs_candidates_for(unsigned goal) {
-    return goal == ZS_GOAL_REPAIR  ? ZS_REPAIR_CANDIDATES
-           : goal == ZS_GOAL_COVER ? ZS_COVER_CANDIDATES
-
+    return goal == ZS_GOAL_REPAIR      ? ZS_REPAIR_CANDIDATES
+           : goal == ZS_GOAL_COVER     ? ZS_COVER_CANDIDATES
            : goal == ZS_GOAL_SUBDIVIDE ? ZS_SUBDIVIDE_CANDIDATES
                                        : ZS_REFINE_CANDIDATES;
 }

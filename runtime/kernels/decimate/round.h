@@ -336,7 +336,6 @@ ZS_INLINE unsigned zs_apply_fan(const zs_remeshing *work, const zs_edit *edit, z
     } else if (edit->kind == ZS_EDIT_COLLAPSE) {
         zs_vertex *removed = &mesh->vertices[zs_destination(mesh, edit->edge)];
         work->editing.quadrics[apex] = zs_edge_quadric(work, edit->edge);
-
         removed->outgoing = ZS_NONE;
         mesh->triangles[edit->edge / 4].origins[0] = mesh->triangles[twin / 4].origins[0] = ZS_NONE;
     }
@@ -351,7 +350,6 @@ ZS_INLINE unsigned zs_apply_fan(const zs_remeshing *work, const zs_edit *edit, z
     own->position = edit->apex;
     own->outgoing = zs_previous(cavity->boundary[0]);
     own->changed = (unsigned short)work->editing.round;
-
     return apex;
 }
 
@@ -360,7 +358,6 @@ ZS_CALLED void zs_apply_edit(const zs_remeshing *work, unsigned item) {
     const zs_halfedge_mesh *mesh = &work->mesh;
     const zs_editing *editing = &work->editing;
     zs_edit *edit = &editing->edits[editing->listed[item]];
-
     zs_cavity cavity;
     zs_find_cavity(mesh, edit->kind, edit->edge, &cavity);
     for (unsigned place = 0; edit->state == ZS_EDIT_CHOSEN && place < cavity.size + 2; place++) {

@@ -85,7 +85,7 @@ ZS_INLINE void zs_attach_sample(const zs_remeshing *work, unsigned item) {
 }
 
 // The key of the place in a fan that is to answer for a sample: the first from `start` on that is
-// well within its reach, or else the nearest.
+// within `enough`, or else the nearest.
 ZS_CALLED zs_u64 zs_find_in_fan(const zs_xyz *ring, unsigned size, zs_xyz apex,
                                 const zs_surface_sample *sample, unsigned start, float enough) {
     zs_u64 nearest = zs_distance_key(ZS_INFINITY, 0);
