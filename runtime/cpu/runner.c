@@ -128,14 +128,10 @@ static bool classify_bricks(void *context, size_t begin, size_t end, zs_cpu_work
     const zs_runner *runner = context;
     const zs_remeshing *work = &runner->work;
     const zs_surface *surface = &work->surface;
-    zs_reader reader = {surface, (zs_dual *)worker->registers};
+
     for (unsigned rank = begin; rank < end; rank++) {
-        float values[ZS_BRICK_SAMPLES]; // The reader writes over the registers.
-        memcpy(values,
-               cpu_of(runner)->kernels->evaluate_brick(
-                   &surface->code, &surface->grid, surface->map.bricks[rank], worker->registers),
-               sizeof values);
-        zs_decide_samples(work, rank, values, 0, 1, reader);
+        const float *values = cpu_of(runner)->kernels->evaluate_brick(
+            &surface->code, &surface->grid, surface->map.bricks[rank], worker->registers);
         zs_classify_brick(work, rank, values, 0, 1);
     }
     return true;

@@ -5,8 +5,7 @@
 #include "zeroset/listing.h"
 
 enum {
-    // With more than this for each thread, too few threads fit beside their shared memory.
-    MOST_SHARED_THREAD_BYTES = 600,
+
     MOST_SPILL_BYTES = 256 << 20,
 };
 
@@ -163,7 +162,7 @@ static char *reserve_spill(zs_cuda *cuda, size_t block_bytes, uint64_t *blocks) 
 bool zs_cuda_launch(zs_cuda *cuda, const zs_launch *launch) {
     zs_cu_function function = launch->kernel->function;
     size_t block_bytes = launch->thread_bytes * launch->threads;
-    bool spills = launch->thread_bytes > MOST_SHARED_THREAD_BYTES ||
+    bool spills = launch->thread_bytes > ZS_MOST_SHARED_THREAD_BYTES ||
                   block_bytes > (size_t)launch->kernel->shared_room;
     unsigned shared_bytes = spills ? 0 : (unsigned)block_bytes;
     int resident = 0;

@@ -14,6 +14,8 @@
 #define ZS_WARPS (ZS_THREADS / ZS_WARP)
 #define ZS_SCAN_THREADS 256
 #define ZS_MOST_THREADS 512
+// With more than this for each thread, too few threads fit beside their shared memory.
+#define ZS_MOST_SHARED_THREAD_BYTES 600
 #define ZS_MOST_LEVELS 16
 #define ZS_BUFFER_FLOATS 736 // A brick's samples, in whole memory sectors.
 #define ZS_LOCAL_NOTES 48    // A tape of up to this length has its notes in shared memory.

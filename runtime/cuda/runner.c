@@ -62,11 +62,15 @@ static bool launch(zs_runner *runner, zs_fixed_kernel which, zs_launch shape) {
 
 // As many as keep the GPU busy. Threads that go different ways in one warp take turns.
 static unsigned lanes_for(const zs_runner *runner, zs_remesh_pass pass, unsigned count) {
-    const uint64_t busy = (uint64_t)1024 * cuda_of(runner)->gpu.multiprocessors;
+    const uint64_t busy = (uint64_t)2048 * cuda_of(runner)->gpu.multiprocessors;
     unsigned shared = ZS_LANES_OF_PASS(pass);
     unsigned most = pass < ZS_FIRST_GEOMETRY_PASS ? 1 : shared > 1 ? shared : ZS_WARP;
-    // Most items of that search have nothing to do, and the rest a great deal.
-    unsigned lanes = pass == ZS_REMESH_FIND_PIERCED_EDGES ? shared : shared > 1 ? 4 : 1;
+    // A launch whose registers spill may have only one block.
+    if (runner->work.surface.code.register_count * sizeof(zs_dual) > ZS_MOST_SHARED_THREAD_BYTES) {
+        most = most < ZS_THREADS ? most : ZS_THREADS;
+    }
+    bool takes_fans = shared > ZS_WARP;
+    unsigned lanes = takes_fans || pass == ZS_REMESH_VERIFY_TRIANGLE ? 8 : 1;
     while (lanes < most && 2 * lanes * (uint64_t)count <= busy) {
         lanes *= 2;
     }

@@ -72,6 +72,13 @@ void zs_build_bvh(zs_runner *runner) {
     build(runner, count);
 }
 
+size_t zs_count_crossings(zs_runner *runner) {
+    zs_build_bvh(runner);
+    ZS_CLEAR_COUNTER(runner, crossings);
+    zs_run(runner, ZS_REMESH_COUNT_CROSSING, runner->work.bvh.starts[1]);
+    return zs_read_counters(runner).crossings;
+}
+
 static zs_mesh upload(zs_runner *runner, const zs_mesh *mesh) {
     zs_mesh copy = {.vertex_count = mesh->vertex_count, .triangle_count = mesh->triangle_count};
     copy.positions =

@@ -11,8 +11,12 @@ enum {
     IDLE_REPAIR_ROUNDS = 6, // In a row, with hardly fewer faults than before.
     SUBDIVIDING_ROUNDS = 2,
     MOST_CANDIDATES = 1 << 22, // Of repairs, in a round.
+    SPARSEST_COLLAPSES = 200,  // Vertices for each, when more rounds would gain too little.
+    COARSENING_ATTEMPTS = 4,
+    CUTTING_CYCLES = 3,
     EVENING_CYCLES = 5,
     CONFORMING_CYCLES = 12,
+    IDLE_CONFORMING_CYCLES = 3,
 };
 
 // Makes room for the mesh to grow by so many vertices, and two triangles for each.
@@ -26,7 +30,7 @@ static void reserve_growth(zs_runner *runner, size_t added) {
         zs_reserve(runner, ZS_BLOCK_VERTICES, vertices + added, sizeof(zs_vertex), vertices);
     editing->quadrics =
         zs_reserve(runner, ZS_BLOCK_QUADRICS, vertices + added, sizeof(zs_quadric), vertices);
-    if (editing->goal == ZS_GOAL_SHORTEN) {
+    if (editing->goal < ZS_GOAL_SUBDIVIDE) {
         editing->edits =
             zs_reserve(runner, ZS_BLOCK_EDITS, vertices + added, sizeof(zs_edit), vertices);
     }
@@ -71,7 +75,7 @@ static void apply(zs_runner *runner, size_t chosen) {
     size_t added = 0;
     zs_run(runner, ZS_REMESH_STAKE_CAVITY, chosen);
     zs_run(runner, ZS_REMESH_TEST_FAN, chosen);
-    if (goal == ZS_GOAL_SHORTEN || goal >= ZS_GOAL_REFINE) {
+    if (goal == ZS_GOAL_SHORTEN || goal == ZS_GOAL_CUT || goal >= ZS_GOAL_SUBDIVIDE) {
         zs_run(runner, ZS_REMESH_FLAG_SPLIT, chosen);
         added = zs_count_flags(runner, chosen);
         reserve_growth(runner, added);
@@ -100,7 +104,7 @@ static void begin_goal(zs_runner *runner, enum zs_goal goal) {
     zs_editing *editing = &runner->work.editing;
     editing->goal = goal;
     editing->since = editing->round + 1;
-    editing->measures_first = goal >= ZS_GOAL_REFINE;
+    editing->measures_first = goal >= ZS_GOAL_SUBDIVIDE;
 }
 
 // Runs rounds in which each vertex may propose an edit, until under 1 in `sparsest` is chosen.
@@ -122,7 +126,7 @@ static void edit_at_vertices(zs_runner *runner, enum zs_goal goal, size_t sparse
         size_t candidates = list_candidates(runner, editing->items, vertices);
         refused = runner->counters.refused - refused;
         // Once most are refused, it takes fewer rounds to measure all candidates at once.
-        editing->measures_first |= goal <= ZS_GOAL_DECIMATE && refused > chosen * 0.5;
+        editing->measures_first |= goal == ZS_GOAL_DECIMATE && refused > chosen * 0.5;
         zs_run(runner, ZS_REMESH_MEASURE_FAN, editing->measures_first ? candidates : 0);
         since_listing += chosen - refused;
         chosen = choose(runner, candidates);
@@ -133,7 +137,7 @@ static void edit_at_vertices(zs_runner *runner, enum zs_goal goal, size_t sparse
         if (chosen <= vertices / sparsest && candidates <= vertices / sparsest * 32) {
             break;
         }
-        if (goal == ZS_GOAL_SHORTEN || (goal <= ZS_GOAL_DECIMATE && since_listing > vertices / 4)) {
+        if (goal == ZS_GOAL_SHORTEN || (goal == ZS_GOAL_DECIMATE && since_listing > vertices / 4)) {
             vertices = list_vertices(runner);
             since_listing = 0;
         }
@@ -159,8 +163,7 @@ static bool repair(zs_runner *runner, enum zs_goal goal, size_t most_triangles) 
         if (proposed == 0) {
             break;
         }
-        // Refining makes more faulty triangles before it makes fewer.
-        idle = goal == ZS_GOAL_REFINE || proposed < fewest - fewest / 8 ? 0 : idle + 1;
+        idle = proposed < fewest - fewest / 8 ? 0 : idle + 1;
         fewest = idle == 0 ? proposed : fewest;
         proposed = proposed < MOST_CANDIDATES ? proposed : MOST_CANDIDATES / each * each;
         editing->items = work->filter.list;
@@ -177,22 +180,16 @@ static bool repair(zs_runner *runner, enum zs_goal goal, size_t most_triangles) 
 
 // Measures the triangles that have changed since a round.
 static void measure(zs_runner *runner, unsigned since) {
-    runner->work.editing.since = since;
+    runner->work.editing.changed_since = since;
     ZS_CLEAR_COUNTER(runner, farthest);
     zs_run(runner, ZS_REMESH_VERIFY_TRIANGLE, runner->work.mesh.triangle_count);
 }
 
-void zs_coarsen(zs_runner *runner, bool collapses) {
-    zs_remeshing *work = &runner->work;
-    zs_editing *editing = &work->editing;
-    size_t all = work->mesh.vertex_count;
-    editing->tangents = zs_reserve(runner, ZS_BLOCK_TANGENTS, all, sizeof(zs_tangent_sample[2]), 0);
-    zs_run(runner, ZS_REMESH_READ_TANGENT, all);
-    zs_run(runner, ZS_REMESH_FIND_FLAT_VERTEX, all);
+static void collapse_by_tangents(zs_runner *runner) {
+    zs_editing *editing = &runner->work.editing;
     // Listing the vertices makes a GPU wait, so it is done only every few rounds.
     for (size_t before = SIZE_MAX, vertices;
-         collapses && editing->round < MOST_ROUNDS &&
-         (vertices = list_vertices(runner)) < before - before / 64;
+         editing->round < MOST_ROUNDS && (vertices = list_vertices(runner)) < before - before / 64;
          before = vertices) {
         for (int i = 0; i < 4; i++) {
             editing->round++;
@@ -201,12 +198,47 @@ void zs_coarsen(zs_runner *runner, bool collapses) {
             zs_run(runner, ZS_REMESH_APPLY_COARSENING, vertices);
         }
     }
+}
+
+// Loads the contour and coarsens it, with more of it left alone each time that this makes
+// crossings.
+static void load_coarsened(zs_runner *runner) {
+    zs_remeshing *work = &runner->work;
+    size_t all = work->indexed.vertex_count;
+    const zs_tangent_sample *of_contour = work->tangents;
+    work->tangents =
+        zs_reserve(runner, ZS_BLOCK_MOVED_TANGENTS, all, sizeof(zs_tangent_sample[2]), 0);
+
+    for (int attempt = 0;; attempt++) {
+        zs_load_mesh(runner);
+        zs_copy(runner, work->tangents, of_contour, all * sizeof(zs_tangent_sample[2]));
+        zs_run(runner, ZS_REMESH_FIND_CLEAR_VERTEX, all);
+        zs_run(runner, ZS_REMESH_FIND_FLAT_VERTEX, all);
+        if (attempt == COARSENING_ATTEMPTS) {
+            return;
+        }
+        collapse_by_tangents(runner);
+        if (zs_count_crossings(runner) == 0) {
+            return;
+        }
+        zs_run(runner, ZS_REMESH_MARK_CROSSING, work->bvh.starts[1]);
+        zs_run(runner, ZS_REMESH_SPREAD_MARK, all);
+    }
+}
+
+void zs_coarsen(zs_runner *runner) {
+    zs_remeshing *work = &runner->work;
+    zs_editing *editing = &work->editing;
+    size_t all = work->indexed.vertex_count;
+    load_coarsened(runner);
     zs_pack_mesh(runner, &(zs_indexed_mesh){0}, ZS_BLOCK_POSITIONS, ZS_BLOCK_INDICES,
                  ZS_REMESH_BLOCKS);
     zs_quadric *quadrics =
         zs_reserve(runner, ZS_BLOCK_QUADRICS, work->indexed.vertex_count, sizeof *quadrics, 0);
     editing->quadrics = quadrics;
+    zs_reserve_samples(runner, work->indexed.vertex_count);
     zs_run(runner, ZS_REMESH_BEGIN_QUADRIC, all);
+    work->sample_count += work->indexed.vertex_count;
     zs_load_mesh(runner);
     editing->quadrics = quadrics;
 }
@@ -225,11 +257,21 @@ void zs_attach_samples(zs_runner *runner) {
 }
 
 void zs_simplify(zs_runner *runner) {
+    zs_drop_small_components(runner);
     measure(runner, 0);
-    repair(runner, ZS_GOAL_REFINE, 64 * (size_t)runner->work.mesh.triangle_count);
-    edit_at_vertices(runner, ZS_GOAL_SHARPEN, SIZE_MAX);
-    repair(runner, ZS_GOAL_REPAIR, 4 * (size_t)runner->work.mesh.triangle_count);
-    edit_at_vertices(runner, ZS_GOAL_DECIMATE, 200);
+    edit_at_vertices(runner, ZS_GOAL_DECIMATE, SPARSEST_COLLAPSES);
+    for (int cycle = 0; cycle < CUTTING_CYCLES; cycle++) {
+        size_t vertices = runner->work.mesh.vertex_count;
+        unsigned since = runner->work.editing.round + 1;
+        edit_at_vertices(runner, ZS_GOAL_CUT, SIZE_MAX);
+        if (runner->work.mesh.vertex_count == vertices) {
+            break;
+        }
+        zs_drop_small_components(runner);
+        measure(runner, since);
+        edit_at_vertices(runner, ZS_GOAL_DECIMATE, SIZE_MAX);
+    }
+    runner->work.editing.changed_since = 0;
 }
 
 static void make_even(zs_runner *runner) {
@@ -247,12 +289,14 @@ static void make_even(zs_runner *runner) {
 // Adds the surface samples that the triangles that have changed since a round can find.
 static void probe(zs_runner *runner, unsigned since) {
     zs_remeshing *work = &runner->work;
-    work->editing.since = since;
+    work->editing.changed_since = since;
     zs_reserve_flags(runner, work->mesh.triangle_count);
+    work->editing.finds =
+        zs_reserve(runner, ZS_BLOCK_EDITS, work->mesh.triangle_count, sizeof(zs_xyz), 0);
     zs_run(runner, ZS_REMESH_FLAG_BY_PROBES, work->mesh.triangle_count);
-    size_t found = zs_list(runner, work->mesh.triangle_count, ZS_BLOCK_ITEMS);
+    size_t found = zs_count_flags(runner, work->mesh.triangle_count);
     zs_reserve_samples(runner, found);
-    zs_run(runner, ZS_REMESH_KEEP_PROBE, found);
+    zs_run(runner, ZS_REMESH_KEEP_PROBE, work->mesh.triangle_count);
     work->first_sample = work->sample_count;
     work->sample_count += found;
     zs_attach_samples(runner);
@@ -288,22 +332,20 @@ void zs_conform(zs_runner *runner, bool has_seams) {
     unsigned since = 0;
     float before = INFINITY;
     for (int cycle = 0, idle = 0;; cycle++) {
+        editing->is_stuck = false;
         float farthest = verify(runner, since, most_triangles);
         since = editing->round + 1;
         bool is_over = farthest > work->tolerance;
-        // A triangle that stays as far off as it was is left to the next attempt.
-        idle = is_over && farthest > 0.99f * before ? idle + 1 : 0;
-        before = farthest;
-        // On the caller's own grid there is none, and a large fault is detail that the grid lacks.
-        bool is_hopeless =
-            idle == 2 || (!work->seeks_detail && cycle > 1 && farthest > 2 * work->tolerance);
-        if (cycle == CONFORMING_CYCLES || is_hopeless ||
+        // Faults that stay as they were are past repair.
+        float sum = (is_over ? farthest : 0) + zs_key_distance(runner->counters.missed);
+        idle = fabsf(sum - before) < 0.01f * work->tolerance ? idle + 1 : 0;
+        before = sum;
+        editing->is_stuck = idle > 0;
+        if (cycle == CONFORMING_CYCLES || idle == IDLE_CONFORMING_CYCLES ||
             !(repair(runner, ZS_GOAL_COVER, most_triangles) || is_over)) {
             break;
         }
-        if (is_over && cycle == 0) {
-            edit_at_vertices(runner, ZS_GOAL_SHARPEN, SIZE_MAX);
-        } else if (is_over) {
+        if (is_over) {
             repair(runner, ZS_GOAL_SUBDIVIDE, most_triangles);
         }
     }

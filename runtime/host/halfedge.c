@@ -55,4 +55,5 @@ void zs_drop_small_components(zs_runner *runner) {
     zs_run(runner, ZS_REMESH_FIND_ATTACHMENT, work->seeks_detail ? vertices : 0);
     zs_run(runner, ZS_REMESH_DROP_SMALL_TRIANGLE, triangles);
     zs_run(runner, ZS_REMESH_DROP_SMALL_VERTEX, vertices);
+    zs_run(runner, ZS_REMESH_HAND_ON_SAMPLES, triangles);
 }

@@ -136,12 +136,10 @@ void zs_reserve_samples(zs_runner *runner, size_t added) {
 }
 
 zs_hash_table zs_reserve_table(zs_runner *runner, zs_remesh_block block, size_t keys) {
-    const size_t slot_bytes = sizeof(zs_u64) + sizeof(unsigned);
-    size_t size = 2 * keys + 64;
-    zs_u64 *slots = zs_reserve(runner, block, size, slot_bytes, 0);
-    zs_fill(runner, slots, 0xff, size * slot_bytes);
-    return slots ? (zs_hash_table){slots, (unsigned *)(slots + size), (unsigned)size}
-                 : (zs_hash_table){0};
+    size_t size = keys + keys / 2 + 64;
+    zs_hash_slot *slots = zs_reserve(runner, block, size, sizeof *slots, 0);
+    zs_fill(runner, slots, 0xff, size * sizeof *slots);
+    return (zs_hash_table){slots, slots ? (unsigned)size : 0};
 }
 
 size_t zs_cull(zs_runner *runner, zs_lattice grid) {

@@ -5,6 +5,10 @@
 enum {
     // What a brick's share of the mesh takes to simplify, at its largest.
     BRICK_BYTES = 6 << 10,
+    TETRAHEDRON_BYTES = 320, // Likewise, where there are many.
+    // Where the field has detail without end, the contour stops at so many tetrahedra.
+    MOST_TETRAHEDRA = 8 << 20,
+    MOST_BRICK_TETRAHEDRA = 256,
     MAP_BRICKS_IN_BYTE = 2, // The map has bits and sums for culled bricks too.
     ROUGH_RESOLUTION = 256,
 };
@@ -47,39 +51,29 @@ static int guess_slab_layers(zs_runner *runner, zs_slabs *slabs) {
 
 // Makes the first mesh of as many layers from `first` as fit, up to `layers`, and returns how many.
 static int mesh_slab(zs_runner *runner, zs_slabs *slabs, int first, int layers) {
-    size_t bricks = zs_cull(runner, zs_lattice_of(&slabs->grid, first, layers));
-    while (layers > 1 && bytes_for(slabs, (double)bricks, layers) > (double)slabs->most_bytes) {
-        layers = (layers + 1) / 2;
-        bricks = zs_cull(runner, zs_lattice_of(&slabs->grid, first, layers));
+    for (;; layers = (layers + 1) / 2) {
+        size_t bricks = zs_cull(runner, zs_lattice_of(&slabs->grid, first, layers));
+        if (layers > 1 && bytes_for(slabs, (double)bricks, layers) > (double)slabs->most_bytes) {
+            continue;
+        }
+        size_t fitting = slabs->most_bytes / TETRAHEDRON_BYTES;
+        size_t sensible = (size_t)MOST_TETRAHEDRA * layers / zs_grid_layers(&slabs->grid) +
+                          MOST_BRICK_TETRAHEDRA * bricks;
+        zs_contour_limits limits = {layers > 1 && fitting < sensible ? fitting : sensible,
+                                    layers > 1 && fitting < sensible};
+        double start = zs_milliseconds();
+        bool fits = zs_contour(runner, bricks, limits);
+        slabs->clipped |= zs_read_counters(runner).clipped != 0;
+        slabs->mesh_ms += zs_milliseconds() - start;
+        if (fits) {
+            return layers;
+        }
     }
-    slabs->bricks += bricks;
-    double start = zs_milliseconds();
-    zs_contour(runner, bricks);
-    slabs->clipped |= zs_read_counters(runner).clipped != 0;
-    slabs->mesh_ms += zs_milliseconds() - start;
-    return layers;
 }
 
-// What is left after coarsening shows all that the grid has found, and is much less to check.
-static void keep_samples(zs_runner *runner) {
-    zs_remeshing *work = &runner->work;
-    zs_reserve_samples(runner, work->mesh.vertex_count);
-    zs_run(runner, ZS_REMESH_KEEP_SAMPLE, work->mesh.vertex_count);
-    work->sample_count += work->mesh.vertex_count;
-}
-
-static void simplify_slab(zs_runner *runner, zs_slabs *slabs) {
-    zs_load_mesh(runner);
-    zs_coarsen(runner, slabs->coarsens);
+static void simplify_slab(zs_runner *runner) {
+    zs_coarsen(runner);
     zs_begin_editing(runner);
-    // If specks are promised, the mesh answers for the small components that are dropped.
-    if (runner->work.seeks_detail) {
-        keep_samples(runner);
-    }
-    zs_drop_small_components(runner);
-    if (!runner->work.seeks_detail) {
-        keep_samples(runner);
-    }
     zs_attach_samples(runner);
     zs_simplify(runner);
 }
@@ -98,13 +92,15 @@ static void join_slab(zs_runner *runner, zs_slabs *slabs, float height) {
     work->seam = (zs_hash_table){0};
 }
 
-void zs_simplify_slabs(zs_runner *runner, zs_slabs *slabs) {
+// Contours each slab. A slab is simplified only if its seams are known to agree with the others'.
+// False if some was not.
+static bool sweep(zs_runner *runner, zs_slabs *slabs, bool seams_agree) {
     zs_remeshing *work = &runner->work;
     zs_lattice whole = zs_lattice_of(&slabs->grid, 0, 0);
     int all = zs_grid_layers(&slabs->grid);
     int guess = guess_slab_layers(runner, slabs);
     slabs->joined = (zs_indexed_mesh){0};
-    slabs->count = slabs->bricks = 0;
+    slabs->count = 0;
     work->sample_count = 0;
     ZS_CLEAR_COUNTER(runner, small_components);
     for (int first = 0, layers = guess; first < all && !runner->failed; slabs->count++) {
@@ -118,16 +114,29 @@ void zs_simplify_slabs(zs_runner *runner, zs_slabs *slabs) {
         work->ceiling =
             first < all ? zs_sample_coordinate(&whole, 2, first * ZS_BRICK_CELLS) : INFINITY;
         zs_runner_report(runner, "simplifying", runner->fraction);
-        if (work->indexed.triangle_count > 0) {
-            simplify_slab(runner, slabs);
+        seams_agree |= slabs->count == 0 && first == all;
+        if (seams_agree && work->indexed.triangle_count > 0) {
+            simplify_slab(runner);
             join_slab(runner, slabs, bottom);
         }
     }
     work->floor = -INFINITY;
     work->ceiling = INFINITY;
+    return seams_agree;
 }
 
-bool zs_finish_slabs(zs_runner *runner, zs_slabs *slabs) {
+// A slab may halve tetrahedra at a seam that the last one has left whole. So the contours are made
+// until none adds a seam point, after which they come out the same once more.
+void zs_simplify_slabs(zs_runner *runner, zs_slabs *slabs) {
+    const zs_contouring *contouring = &runner->work.contouring;
+    bool seams_agree = false;
+    for (unsigned before = contouring->seam_count; !sweep(runner, slabs, seams_agree);
+         before = contouring->seam_count) {
+        seams_agree = contouring->seam_count == before;
+    }
+}
+
+void zs_finish_slabs(zs_runner *runner, zs_slabs *slabs) {
     zs_remeshing *work = &runner->work;
     zs_runner_report(runner, "checking", 0);
     if (slabs->count > 1) {
@@ -140,7 +149,7 @@ bool zs_finish_slabs(zs_runner *runner, zs_slabs *slabs) {
     work->first_sample = 0;
     zs_load_mesh(runner);
     if (zs_read_counters(runner).open_edges > 0) {
-        return zs_runner_check(runner, zs_fail(runner->error, "the slabs of the mesh do not meet"));
+        zs_runner_check(runner, zs_fail(runner->error, "the slabs of the mesh do not meet"));
     }
     size_t vertices = work->mesh.vertex_count;
     work->editing.quadrics = zs_reserve(runner, ZS_BLOCK_QUADRICS, vertices, sizeof(zs_quadric), 0);
@@ -148,8 +157,12 @@ bool zs_finish_slabs(zs_runner *runner, zs_slabs *slabs) {
     zs_begin_editing(runner);
     zs_attach_samples(runner);
     zs_conform(runner, slabs->count > 1);
-    zs_build_bvh(runner);
-    ZS_CLEAR_COUNTER(runner, crossings);
-    zs_run(runner, ZS_REMESH_COUNT_CROSSING, work->bvh.starts[1]);
-    return zs_read_counters(runner).crossings == 0;
+    if (zs_count_crossings(runner) > 0) {
+        zs_runner_check(
+            runner,
+            zs_fail(runner->error,
+                    "the surface has detail too fine for float32 coordinates, and its mesh "
+                    "would cross itself: move the model nearer to the origin, or use a larger "
+                    "tolerance"));
+    }
 }

@@ -1,4 +1,4 @@
-// One attempt at a mesh: each slab of a grid is contoured and simplified by itself, and then their
+// Each slab of a grid is contoured and simplified by itself, and then their
 // small results are joined and finished as one.
 #ifndef ZEROSET_HOST_SLABS_H
 #define ZEROSET_HOST_SLABS_H
@@ -8,20 +8,19 @@
 typedef struct zs_slabs {
     zs_grid grid;      // From zs_grid_for_contour.
     size_t most_bytes; // For the work on one slab.
-    bool coarsens;
-    // Of the last attempt:
+
     size_t count;
-    size_t bricks;
+
     zs_indexed_mesh joined; // In the runner's blocks.
-    // Of all attempts:
+
     bool clipped;
     double mesh_ms; // For the contours.
 } zs_slabs;
 
 void zs_simplify_slabs(zs_runner *runner, zs_slabs *slabs);
 
-// Makes the runner's mesh from `joined`, which must not be empty, and conforms it. False if it then
-// has crossings.
-bool zs_finish_slabs(zs_runner *runner, zs_slabs *slabs);
+// Makes the runner's mesh from `joined`, which must not be empty, and conforms it. It fails if
+// that has crossings.
+void zs_finish_slabs(zs_runner *runner, zs_slabs *slabs);
 
 #endif

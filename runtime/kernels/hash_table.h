@@ -9,9 +9,13 @@
 #define ZS_MOST_PROBES 512
 
 // It is empty when every bit is set. Which slot a key gets depends on timing, so no result may.
+typedef struct __attribute__((aligned(16))) zs_hash_slot {
+    zs_u64 key;
+    unsigned value;
+} zs_hash_slot;
+
 typedef struct zs_hash_table {
-    zs_u64 *keys;
-    unsigned *values;
+    zs_hash_slot *slots;
     unsigned size;
 } zs_hash_table;
 
@@ -24,9 +28,9 @@ ZS_INLINE unsigned zs_first_slot(const zs_hash_table *table, zs_u64 key) {
 ZS_INLINE unsigned zs_table_slot(const zs_hash_table *table, zs_u64 key) {
     unsigned slot = zs_first_slot(table, key);
     for (unsigned probe = 0; probe < ZS_MOST_PROBES; probe++) {
-        zs_u64 seen = zs_atomic_get(&table->keys[slot]);
-        seen =
-            seen == ZS_NO_KEY ? zs_atomic_compare_swap(&table->keys[slot], ZS_NO_KEY, key) : seen;
+        zs_u64 seen = zs_atomic_get(&table->slots[slot].key);
+        seen = seen == ZS_NO_KEY ? zs_atomic_compare_swap(&table->slots[slot].key, ZS_NO_KEY, key)
+                                 : seen;
         if (seen == ZS_NO_KEY || seen == key) {
             return slot;
         }
@@ -39,17 +43,18 @@ ZS_INLINE unsigned zs_table_slot(const zs_hash_table *table, zs_u64 key) {
 ZS_INLINE unsigned zs_table_insert(const zs_hash_table *table, zs_u64 key, unsigned value) {
     unsigned slot = zs_table_slot(table, key);
     if (slot != ZS_NONE) {
-        zs_atomic_min(&table->values[slot], value);
+        zs_atomic_min(&table->slots[slot].value, value);
     }
     return slot;
 }
 
-// The key's value, or ZS_NONE. No pass may both insert and find.
+// The key's value, or ZS_NONE. One that the same pass inserts may not be found.
 ZS_INLINE unsigned zs_table_find(const zs_hash_table *table, zs_u64 key) {
     unsigned slot = zs_first_slot(table, key);
-    for (unsigned probe = 0; probe < ZS_MOST_PROBES && table->keys[slot] != ZS_NO_KEY; probe++) {
-        if (table->keys[slot] == key) {
-            return table->values[slot];
+    for (unsigned probe = 0; probe < ZS_MOST_PROBES; probe++) {
+        zs_u64 seen = zs_atomic_get(&table->slots[slot].key);
+        if (seen == key || seen == ZS_NO_KEY) {
+            return seen == key ? zs_atomic_get(&table->slots[slot].value) : ZS_NONE;
         }
         slot = slot + 1 < table->size ? slot + 1 : 0;
     }

@@ -16,7 +16,7 @@ typedef struct zs_lanes {
 #ifdef __CUDACC__
 
 ZS_INLINE zs_lanes zs_lanes_of(unsigned count) {
-    return {threadIdx.x & (count - 1), count};
+    return {(blockIdx.x * blockDim.x + threadIdx.x) & (count - 1), count};
 }
 
 ZS_INLINE unsigned zs_lanes_mask(zs_lanes lanes) {

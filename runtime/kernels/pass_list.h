@@ -8,7 +8,13 @@
 // function(work, item)
 #define ZS_LIGHT_PASSES(X)                                                                         \
     X(LIST_FLAGGED, zs_list_flagged, 65536)                                                        \
-    X(LIST_STEPS, zs_list_steps, 65536)                                                            \
+    X(ENTER_POINT, zs_enter_point, 16384)                                                          \
+    X(MAKE_ROOT, zs_make_root, 8192)                                                               \
+    X(FLAG_SEAM_POINT, zs_flag_seam_point, 32768)                                                  \
+    X(UNFLAG_SEAM_POINT, zs_unflag_seam_point, 16384)                                              \
+    X(ADD_SEAM_POINT, zs_add_seam_point, 65536)                                                    \
+    X(COUNT_CONTOUR, zs_count_contour, 16384)                                                      \
+    X(EMIT_CONTOUR, zs_emit_contour, 8192)                                                         \
     X(FLAG_FIRST_CORNER, zs_flag_first_corner, 16384)                                              \
     X(NUMBER_CORNER, zs_number_corner, 16384)                                                      \
     X(LOAD_VERTEX, zs_load_vertex, 32768)                                                          \
@@ -31,49 +37,47 @@
     X(FIND_FLAT_VERTEX, zs_find_flat_vertex, 16384)                                                \
     X(CHOOSE_VERTEX, zs_choose_vertex, 16384)                                                      \
     X(APPLY_COARSENING, zs_apply_coarsening, 16384)                                                \
+    X(SPREAD_MARK, zs_spread_mark, 16384)                                                          \
     X(CLAIM_CORE, zs_claim_core, 16384)                                                            \
     X(CHOOSE_EDIT, zs_choose_edit, 8192)                                                           \
     X(LOCATE_DEVIATION, zs_locate_deviation, 1)                                                    \
+    X(KEEP_PROBE, zs_keep_probe, 65536)                                                            \
     X(FLAG_FAULTY, zs_flag_faulty, 32768)                                                          \
     X(FLAG_SPLIT, zs_flag_split, 32768)
 
 #define ZS_GEOMETRY_PASSES(X)                                                                      \
-    X(ACTIVATE_WANTED, zs_activate_wanted, 8192)                                                   \
-    X(COUNT_CONTOUR, zs_count_contour, 2048)                                                       \
-    X(EMIT_CONTOUR, zs_emit_contour, 1024)                                                         \
+    X(ACTIVATE_SEAM_POINT, zs_activate_seam_point, 8192)                                           \
     X(WEIGH_COMPONENT, zs_weigh_component, 16384)                                                  \
     X(FIND_ATTACHMENT, zs_find_attachment, 16384)                                                  \
     X(MARK_SHARPENED, zs_mark_sharpened, 8192)                                                     \
     X(FLAG_NEAR_SHARPENED, zs_flag_near_sharpened, 8192)                                           \
     X(COUNT_CROSSING, zs_count_crossing, 256)                                                      \
+    X(MARK_CROSSING, zs_mark_crossing, 256)                                                        \
     X(BEGIN_QUADRIC, zs_begin_quadric, 16384)                                                      \
-    X(PROPOSE_EDIT, zs_propose_edit, 1024)                                                         \
     X(RANK_REPAIR, zs_rank_repair, 4096)                                                           \
     X(STAKE_CAVITY, zs_stake_cavity, 2048)                                                         \
     X(TEST_FAN, zs_test_fan, 32)                                                                   \
     X(APPLY_EDIT, zs_apply_edit, 2048)                                                             \
-    X(KEEP_SAMPLE, zs_keep_sample, 16384)                                                          \
+    X(HAND_ON_SAMPLES, zs_hand_on_samples, 16384)                                                  \
     X(ATTACH_SAMPLE, zs_attach_sample, 1024)                                                       \
-    X(VERIFY_SAMPLES, zs_verify_samples, 1024)                                                     \
-    X(MARK_FAULT, zs_mark_fault, 16384)
+    X(VERIFY_SAMPLES, zs_verify_samples, 1024)
 
 // function(work, item, reader)
 #define ZS_FIELD_PASSES(X)                                                                         \
-    X(FIND_PIERCED_EDGES, zs_find_pierced_edges, 256)                                              \
-    X(INSPECT_CUBES, zs_inspect_cubes, 1024)                                                       \
-    X(SAMPLE_STEP, zs_sample_step, 64)                                                             \
-    X(REFINE_CELL, zs_refine_cell, 256)                                                            \
-    X(SAMPLE_SUBCELL_POINT, zs_sample_subcell_point, 4096)                                         \
-    X(PLACE_CONTOUR_VERTEX, zs_place_contour_vertex, 1024)                                         \
-    X(READ_TANGENT, zs_read_tangent, 2048)                                                         \
+    X(PLACE_POINT, zs_place_point, 512)                                                            \
+    X(ADVANCE_LEAF, zs_advance_leaf, 1024)                                                         \
+    X(INSPECT_SAMPLES, zs_inspect_samples, 2048)                                                   \
+    X(KEEP_MISSED, zs_keep_missed, 16384)                                                          \
+    X(REFINE_AT_SAMPLE, zs_refine_at_sample, 1024)                                                 \
+    X(FIND_CLEAR_VERTEX, zs_find_clear_vertex, 2048)                                               \
     X(PLAN_COARSENING, zs_plan_coarsening, 8192)                                                   \
+    X(PROPOSE_EDIT, zs_propose_edit, 1024)                                                         \
     X(FIT_CHOSEN, zs_fit_chosen, 128)                                                              \
     X(PROPOSE_REPAIR, zs_propose_repair, 128)                                                      \
     X(MEASURE_FAN, zs_measure_fan, 32)                                                             \
     X(FINISH_EDIT, zs_finish_edit, 128)                                                            \
     X(VERIFY_TRIANGLE, zs_verify_triangle, 256)                                                    \
     X(FLAG_BY_PROBES, zs_flag_by_probes, 256)                                                      \
-    X(KEEP_PROBE, zs_keep_probe, 64)                                                               \
     X(PACK_NORMAL, zs_pack_normal, 1024)
 
 #define ZS_REMESH_PASSES(X) ZS_LIGHT_PASSES(X) ZS_GEOMETRY_PASSES(X) ZS_FIELD_PASSES(X)
@@ -85,14 +89,17 @@ typedef enum zs_remesh_pass {
     ZS_REMESH_PASS_COUNT
 } zs_remesh_pass;
 
-#define ZS_FIRST_GEOMETRY_PASS ZS_REMESH_ACTIVATE_WANTED
-#define ZS_FIRST_FIELD_PASS ZS_REMESH_FIND_PIERCED_EDGES
+#define ZS_FIRST_GEOMETRY_PASS ZS_REMESH_ACTIVATE_SEAM_POINT
+#define ZS_FIRST_FIELD_PASS ZS_REMESH_PLACE_POINT
 
 // The most lanes that can share an item. In other passes one lane does it all.
 #define ZS_LANES_OF_PASS(pass)                                                                     \
-    ((pass) == ZS_REMESH_MEASURE_FAN || (pass) == ZS_REMESH_FINISH_EDIT              ? 128         \
-     : (pass) == ZS_REMESH_TEST_FAN                                                  ? 64          \
-     : (pass) == ZS_REMESH_VERIFY_TRIANGLE || (pass) == ZS_REMESH_FIND_PIERCED_EDGES ? 32          \
-                                                                                     : 1)
+    ((pass) == ZS_REMESH_MEASURE_FAN || (pass) == ZS_REMESH_FINISH_EDIT ||                         \
+             (pass) == ZS_REMESH_TEST_FAN || (pass) == ZS_REMESH_STAKE_CAVITY                      \
+         ? 512                                                                                     \
+     : (pass) == ZS_REMESH_VERIFY_TRIANGLE || (pass) == ZS_REMESH_PROPOSE_EDIT ||                  \
+             (pass) == ZS_REMESH_FLAG_BY_PROBES || (pass) == ZS_REMESH_INSPECT_SAMPLES             \
+         ? 32                                                                                      \
+         : 1)
 
 #endif

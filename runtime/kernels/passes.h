@@ -3,7 +3,7 @@
 #define ZEROSET_KERNELS_PASSES_H
 
 #include "kernels/bvh/sharpened.h"
-#include "kernels/contour/classify.h"
+#include "kernels/contour/inspection.h"
 #include "kernels/contour/tetrahedra.h"
 #include "kernels/decimate/coarsen.h"
 #include "kernels/decimate/independent_set.h"

@@ -11,6 +11,13 @@
 #include "kernels/lanes.h"
 #include "kernels/tape/surface.h"
 
+// What one pass has added to a contour.
+typedef struct zs_contour_requests {
+    unsigned points;
+    unsigned triangles;
+    unsigned overflows; // There was no room for some of them.
+} zs_contour_requests;
+
 // What the host reads back.
 typedef struct zs_remesh_counters {
     zs_u64 total;    // Of the last scan.
@@ -22,10 +29,10 @@ typedef struct zs_remesh_counters {
     unsigned refused;      // Edits, so far.
     unsigned small_components;
     unsigned open_edges;
-    unsigned marked_cells;
-    unsigned has_new_fault; // In a cell that no earlier attempt has marked.
     unsigned clipped;
-    unsigned table_is_full;
+    zs_contour_requests requests;
+    unsigned halves;     // The tetrahedra that are not roots.
+    unsigned queued;     // The leaves for the next step.
     unsigned tiles_done; // The scan's own.
 } zs_remesh_counters;
 
@@ -49,27 +56,60 @@ typedef struct zs_indexed_mesh {
 
 #define ZS_SAMPLE_WORDS 23 // A bit for each sample of a brick.
 
+// Why a sample may show what a contour has missed: see contour/inspection.h.
+enum zs_sample_kind {
+    ZS_SAMPLE_ALONE,
+    ZS_SAMPLE_UNEVEN,
+    ZS_SAMPLE_NEAREST,
+    ZS_SAMPLE_KINDS
+};
+
 typedef struct zs_brick_samples {
-    unsigned inside[ZS_SAMPLE_WORDS];
-    unsigned wanted[ZS_SAMPLE_WORDS]; // The samples that this brick needs as vertices,
-    unsigned active[ZS_SAMPLE_WORDS]; // and those that it has, with what its neighbours need.
-    // These have a bit for each cube of 2 cells:
-    unsigned uneven[2]; // where the field is not smooth,
-    unsigned sheets[2]; // where a thin sheet may pass between samples,
-    unsigned steps[2];  // and where the surface has a step.
-    unsigned has_split_edges;
-    unsigned has_subcells;
+    unsigned of_kind[ZS_SAMPLE_WORDS][ZS_SAMPLE_KINDS];
 } zs_brick_samples;
 
+typedef struct __attribute__((aligned(16))) zs_contour_point {
+    zs_u64 key;
+    zs_xyz position;
+    float error;                 // How far it is from the crease that it stands for.
+    zs_tangent_sample planes[2]; // The second has a normal only on a crease.
+    unsigned first_corner;       // Among those of the finished contour's triangles.
+    unsigned char is_on_wall;    // The field jumps there.
+    unsigned char is_rough;      // The surface may reach well past it, at a bevel or a step.
+} zs_contour_point;
+
+typedef struct zs_tetrahedron {
+    unsigned corners[4]; // Points. The edge from the first to corner `far` is the spine.
+    unsigned parent;
+    unsigned first;          // Of its triangles, or of its two halves.
+    unsigned triangle_count; // ZS_NONE once it has been halved.
+    unsigned step;           // The last that it has been queued for.
+    unsigned new_points;     // At least as many as have been placed on it, but for its corners.
+    unsigned char far;
+    unsigned char is_mirrored; // Its corners make a left-handed frame.
+
+    unsigned char halvings;   // That it is known to need, wherever the surface passes.
+    unsigned char has_passed; // It, or one that it is part of, has been near enough.
+} zs_tetrahedron;
+
 typedef struct zs_contouring {
+    zs_contour_point *points;
+    zs_hash_table table; // From a key to its point.
+    zs_tetrahedron *tetrahedra;
+    unsigned *triangles;    // Three points each. Those of leaves that were halved stay, unused.
+    const unsigned *queued; // The leaves of this step,
+    unsigned *queue;        // and of the next.
     zs_brick_samples *bricks;
-    zs_hash_table marked_cells;   // From a cell to the first attempt that marked it.
-    zs_hash_table subcell_points; // From an active point between samples to whether it is inside.
-    int finest_side;              // Of a cube in a marked cell, in the units of bisection.h.
-    zs_hash_table split_edges;    // From an edge to the bits of the part of it where it is split.
-    zs_hash_table vertices;       // From an edge to the first corner of a triangle that lies on it.
-    unsigned *edges;              // For each slot of that table.
-    float margin;                 // The least distance from a vertex to the ends of its edge.
+    zs_u64 *seam_points; // The keys of the grid points that are active between any two slabs.
+    unsigned seam_count;
+    unsigned point_count; // That have been placed.
+    unsigned point_room;
+    unsigned triangle_count;
+    unsigned triangle_room;
+    unsigned root_count;
+    unsigned step;
+    unsigned cell_shift; // A cell has 2 to this power of the units that grid points are given in.
+    int least_step;      // Half of the shortest spine that may be halved, along an axis.
 } zs_contouring;
 
 #define ZS_BVH_LEVELS 17
@@ -101,10 +141,12 @@ typedef struct zs_bvh {
 
 enum zs_edit_kind {
     ZS_EDIT_COLLAPSE,
-    ZS_EDIT_MOVE, // Of the half-edge's origin.
+    ZS_EDIT_COLLAPSE_FACE, // The one across the half-edge.
+    ZS_EDIT_MOVE,          // Of the half-edge's origin.
     ZS_EDIT_FLIP,
     ZS_EDIT_SPLIT,
     ZS_EDIT_SPLIT_FACE,
+    ZS_EDIT_CUT, // Of a handle, along a loop of three edges.
 };
 
 enum zs_edit_state {
@@ -130,12 +172,13 @@ typedef struct zs_edit {
 
 // What a round of edits is for.
 enum zs_goal {
-    ZS_GOAL_SHARPEN, // Collapses the edges of bad triangles, most of which bevel a crease.
+
     ZS_GOAL_DECIMATE,
+    ZS_GOAL_CUT,
     ZS_GOAL_SHORTEN, // Splits edges that are longer than was asked.
     ZS_GOAL_FLIP,
     ZS_GOAL_SMOOTH,
-    ZS_GOAL_REFINE,    // Splits triangles that are far from a smooth surface.
+
     ZS_GOAL_SUBDIVIDE, // Splits triangles that no single repair helps, so that later ones can.
     ZS_GOAL_REPAIR,
     ZS_GOAL_COVER, // Brings the mesh to surface samples that it misses.
@@ -159,24 +202,32 @@ typedef struct zs_triangle_state {
 
 // A point of the surface, which the mesh must pass near.
 typedef struct zs_surface_sample {
-    zs_xyz position; // Its x is NaN if there is none.
-    unsigned next;   // Among those of the same triangle, or ZS_NONE.
+    zs_xyz position;     // Its x is NaN if there is none.
+    unsigned next;       // Among those of the same triangle, or ZS_NONE.
+    unsigned char place; // In the fan of the chosen edit that is to take it over.
+    unsigned char
+        is_rough; // The surface may reach past it, so the mesh must keep some room for that.
 } zs_surface_sample;
 
 typedef struct zs_editing {
     zs_edit *edits;
-    const unsigned *items;       // What edits are proposed for: vertices or triangles.
-    const unsigned *candidates;  // The edits that compete.
-    const unsigned *listed;      // The edits that a pass is to measure, test or apply.
-    zs_tangent_sample *tangents; // Two for each vertex, while coarsening.
-    zs_quadric *quadrics;        // For each vertex.
+    const unsigned *items;      // What edits are proposed for: vertices or triangles.
+    const unsigned *candidates; // The edits that compete.
+    const unsigned *listed;     // The edits that a pass is to measure, test or apply.
+
+    zs_quadric *quadrics; // For each vertex.
     zs_triangle_state *states;
+    zs_xyz
+        *finds; // For each triangle, the farthest point of the surface that its probes have found.
     unsigned goal;
     unsigned round;
-    unsigned since;          // The first round with this goal.
-    unsigned ballot;         // Counts the rounds of claims, so that old claims lose.
-    unsigned density;        // Of error samples.
+    unsigned since; // The first round with this goal.
+    unsigned
+        changed_since; // What has not changed since this round is passed over, unless it is off.
+    unsigned ballot;   // Counts the rounds of claims, so that old claims lose.
+    unsigned density;  // Of error samples.
     unsigned measures_first; // Before they compete; otherwise only the chosen edits are measured.
+    unsigned is_stuck; // An edit may then miss some samples by a little, for later ones to cover.
 } zs_editing;
 
 typedef struct zs_remeshing {
@@ -187,16 +238,18 @@ typedef struct zs_remeshing {
     float floor; // Vertices stay between these heights, so that no slab can cross another.
     float ceiling;
     unsigned seeks_detail;
-    unsigned attempt; // From 0. Each refines the cells that the earlier ones have marked.
-    unsigned lanes;   // That the back end gives each item of this pass.
+
+    unsigned lanes; // That the back end gives each item of this pass.
 
     zs_remesh_counters *counters;
     zs_filter filter;
     zs_contouring contouring;
-    zs_indexed_mesh indexed; // What is being loaded, or appended to.
-    zs_hash_table seam;      // From a place on the top of the last slab to its vertex in `indexed`.
+    zs_tangent_sample *tangents; // Two for each vertex of the contour.
+    zs_indexed_mesh indexed;     // What is being loaded, or appended to.
+    zs_hash_table seam; // From a place on the top of the last slab to its vertex in `indexed`.
     float seam_height;
-    unsigned *numbers; // For each vertex: its number when it is packed, or its component.
+    unsigned *numbers; // For each vertex: its number when it is packed, or its component; or its
+                       // marks, in a contour.
     zs_u64 *volumes;   // For each component.
     zs_halfedge_mesh mesh;
     zs_bvh bvh;
@@ -223,6 +276,11 @@ ZS_INLINE void zs_list_flagged(const zs_remeshing *work, unsigned item) {
 // A tolerance of more than this would pass over what the grid has resolved.
 ZS_INLINE float zs_contour_tolerance(const zs_remeshing *work) {
     return zs_lesser(work->tolerance, work->cell / 2);
+}
+
+// Likewise, where a field that only comes near to zero must be told from one that gets there.
+ZS_INLINE float zs_fine_slack(const zs_remeshing *work) {
+    return zs_greater(work->tolerance / 1024, 2 * work->surface.rounding);
 }
 
 // Distances below this are taken for zero.

@@ -15,7 +15,7 @@ static bool run_remesher(zs_task *task, zs_field *field, bool normals, remeshed 
                          zs_error *error) {
     zs_remesh_options options = {.tolerance = made->sizing.target,
                                  .edge = task->job.edge,
-                                 .finest_cell = made->sizing.finest_cell,
+
                                  .seeks_detail = task->job.adaptive,
                                  .normals = normals,
                                  .memory_limit = task->memory,
@@ -34,8 +34,7 @@ static bool run_remesher(zs_task *task, zs_field *field, bool normals, remeshed 
 
 // The policy for one part: which grid it is remeshed on. The last mesh made is the one that counts.
 static bool remesh_part(zs_task *task, size_t part, bool normals, remeshed *made, zs_error *error) {
-    made->sizing = (zs_sizing){task->grid, task->job.tolerance, .target = task->job.tolerance,
-                               .finest_cell = INFINITY};
+    made->sizing = (zs_sizing){task->grid, task->job.tolerance, .target = task->job.tolerance};
     zs_field *field = zs_solid_part(task->solid, part, error);
     return field && (!task->job.adaptive || zs_size_part(task, part, &made->sizing, error)) &&
            run_remesher(task, field, normals, made, error);

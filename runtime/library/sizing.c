@@ -138,11 +138,10 @@ bool zs_size_part(const zs_task *task, size_t part, zs_sizing *sizing, zs_error 
     request.cell = fmin(needed, coarsest_sensible_cell(&request.bounds));
     request.limit = MOST_CELLS;
     if (job->cell > 0) {
-        sizing->finest_cell = job->cell;
+
         coarsen(&request, job->cell, "the cell size that was given", sizing);
     } else if (job->resolution > 0) {
-        sizing->finest_cell = longest / job->resolution;
-        coarsen(&request, sizing->finest_cell, "the resolution that was given", sizing);
+        coarsen(&request, longest / job->resolution, "the resolution that was given", sizing);
     }
     if (job->grid_limit > 0) {
         coarsen(&request, longest / job->grid_limit, "the limit on the grid", sizing);

@@ -12,8 +12,8 @@ enum {
 typedef struct zs_sizing {
     zs_grid grid;
     double tolerance;
-    double finest_cell; // That the job allows; 0 if it sets no limit.
-    double target;      // To remesh to: the tolerance, unless that is absurdly fine or coarse.
+
+    double target; // To remesh to: the tolerance, unless that is absurdly fine or coarse.
     // What kept the grid coarser than the tolerance needs, to go before "allows". NULL if nothing.
     const char *obstacle;
     bool holds_part; // The part has a box of its own, and the grid takes in some of that.

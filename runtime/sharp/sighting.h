@@ -30,7 +30,8 @@ ZS_INLINE zs_sighting zs_sight(const zs_sharpening *work, zs_xyz origin, zs_xyz 
                                zs_dual *registers) {
     zs_xyz at = zs_xyz_along(origin, place, work->lattice.cell);
     const float point[3] = {at.x, at.y, at.z};
-    zs_tape tape = zs_tape_at(&work->code, &work->lattice, &work->map, work->per_cell, point);
+    zs_tape tape =
+        zs_tape_at(&work->code, &work->lattice, &work->map, work->per_cell, point, false);
     zs_dual reading = zs_field_slope(work->code, tape, point, registers);
     zs_xyz gradient = zs_xyz_of(reading.dx, reading.dy, reading.dz);
     float size = fabsf(gradient.x) + fabsf(gradient.y) + fabsf(gradient.z);

@@ -70,7 +70,7 @@ static void mesh_in_slabs(zs_field *field, const zs_grid *grid, zs_backend *back
 
 static void remesh(zs_field *field, const zs_grid *grid, zs_backend *backend, zs_recipe recipe,
                    zs_finished *result) {
-    zs_remesh_options options = {recipe.tolerance, .finest_cell = grid->cell,
+    zs_remesh_options options = {recipe.tolerance,
                                  .memory_limit = recipe.slab_layers ? 2 << 20 : 0};
     zs_remesh_summary summary = {0};
     zs_error error;

@@ -97,7 +97,8 @@ static void simplifying_keeps_the_tolerance_and_the_volume(void **state) {
     assert_in_range(ball.mesh.triangle_count, 500, 3000);
     assert_near(ball.farthest, 0, 0.05);
     assert_near(ball.deviation, ball.farthest, 0.02);
-    assert_near(ball.report.volume, 4000 * M_PI / 3, 0.05 * ball.report.area / 2);
+    // With every vertex on the surface, it would be three quarters of the tolerance inside.
+    assert_near(ball.report.volume, 4000 * M_PI / 3, 0.05 * ball.report.area * 0.6);
 }
 
 static void slabs_keep_the_tolerance(void **state) {

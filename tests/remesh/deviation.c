@@ -9,6 +9,8 @@
 enum {
     POINTS_ON_TRIANGLE = 16,
     POINTS_IN_BALL = 4096,
+    POINTS_IN_STEP = 512,
+    DESCENT_STEPS = 64,
     NEWTON_STEPS = 200, // Between the faces of a knife edge, it zigzags.
     MOST_STRAYS = 100,  // Each takes long to be sure of.
     BINS = 32,          // Along a side.
@@ -65,6 +67,33 @@ static bool sign_changes_in_ball(zs_field *field, zs_vector centre, double radiu
     return inside > 0 && inside < POINTS_IN_BALL;
 }
 
+// For a needle or a thin sheet, which those points would miss: a random search for the other sign,
+// in ever smaller steps.
+static bool descent_changes_sign(zs_field *field, zs_vector centre, double radius) {
+    float points[3 * POINTS_IN_STEP];
+    float values[POINTS_IN_STEP];
+    uint64_t seed = 0;
+    zs_vector best = centre;
+    double start = sample_field(field, centre).value;
+    double sign = start < 0 ? -1 : 1;
+    double least = sign * start;
+    for (int step = 0; step < DESCENT_STEPS && least >= 0; step++) {
+        for (size_t i = 0; i < POINTS_IN_STEP; i++) {
+            zs_vector way = {zs_random_between(&seed, -1, 1), zs_random_between(&seed, -1, 1),
+                             zs_random_between(&seed, -1, 1)};
+            zs_vector point =
+                zs_vector_along(best, way, radius * exp2(-zs_random_between(&seed, 0, 8)));
+            zs_vector_store(points, i, zs_vector_distance(point, centre) <= radius ? point : best);
+        }
+        assert_true(zs_field_evaluate(field, points, POINTS_IN_STEP, values, NULL, NULL));
+        for (size_t i = 0; i < POINTS_IN_STEP; i++) {
+            best = sign * values[i] < least ? zs_vector_load(points, i) : best;
+            least = fmin(sign * values[i], least);
+        }
+    }
+    return least < 0;
+}
+
 static void load_triangle(const zs_mesh *mesh, size_t triangle, zs_vector corners[3]) {
     for (size_t i = 0; i < 3; i++) {
         corners[i] = zs_vector_load(mesh->positions, mesh->indices[3 * triangle + i]);
@@ -103,7 +132,8 @@ zs_strays zs_test_mesh_to_surface(zs_field *field, const zs_mesh *mesh, double d
             zs_vector_add(zs_vector_load(pairs, 2 * i), zs_vector_load(pairs, 2 * i + 1)), 0.5);
         if ((values[2 * i] < 0) == (values[2 * i + 1] < 0) &&
             !newton_converges(field, point, distance) &&
-            !sign_changes_in_ball(field, point, distance)) {
+            !sign_changes_in_ball(field, point, distance) &&
+            !descent_changes_sign(field, point, distance)) {
             add_stray(&strays, point);
         }
     }

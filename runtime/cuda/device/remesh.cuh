@@ -5,9 +5,12 @@
 #include "kernels/passes.h"
 
 // Where lanes cannot share an item, the spare ones still keep items out of each other's warps.
+// Threads that are too few to make up an item's lanes take none.
 #define ZS_EACH_ITEM(item, count, pass)                                                            \
     _Pragma("unroll 1") for (zs_u64 item = (blockIdx.x * blockDim.x + threadIdx.x) / work.lanes;   \
                              item < (count) &&                                                     \
+                             blockIdx.x * blockDim.x + threadIdx.x <                               \
+                                 (gridDim.x * blockDim.x & -work.lanes) &&                         \
                              zs_lanes_of(work.lanes).own < ZS_LANES_OF_PASS(pass);                 \
                              item += gridDim.x * blockDim.x / work.lanes)
 

@@ -15,10 +15,9 @@
 typedef struct zs_remesh_options {
     double tolerance;
     double edge; // The length that edges should have. 0 asks for the fewest triangles.
-    // Where the mesh cannot be made right, it is made again from smaller cells, down to this size.
-    double finest_cell;
-    // Looks for steps between the grid's samples, and keeps a shell that is smaller than a cell
-    // unless it is near a large one.
+
+    // Looks between the grid's samples, and keeps a shell that is smaller than a cell unless it is
+    // within about the tolerance of a large one.
     bool seeks_detail;
     bool normals; // A vertex on a crease has a normal of zero.
     // The grid is taken in slabs that need about this much working memory. The slabs depend on

@@ -2,59 +2,32 @@
 // bisection (Maubach, "Local bisection refinement for n-simplicial grids", 1995).
 //
 // Each point of the hierarchy, but for a brick's corners, is the middle of exactly one edge, its
-// spine. The tetrahedra around the spine are halved if the point is active. Whatever is active,
-// they meet face to face, provided that the parents of an active point are active too.
-//
-// A brick has a bit for each of its samples. The active points between samples are few, and are in
-// a hash table.
+// spine. The tetrahedra around the spine are halved if the point is active, which is to say that it
+// has been asked for. Whatever is active, they meet face to face, provided that the parents of an
+// active point are active too.
 #ifndef ZEROSET_KERNELS_CONTOUR_BISECTION_H
 #define ZEROSET_KERNELS_CONTOUR_BISECTION_H
 
-#include "kernels/remeshing.h"
+#include "kernels/contour/points.h"
 
-// Points have whole coordinates in these units. The shortest edge is two, so its middle has too.
-#define ZS_CELL_UNITS 32
-#define ZS_BRICK_UNITS (ZS_BRICK_CELLS * ZS_CELL_UNITS)
+#define ZS_GRID_POINT_BITS 20 // For each axis.
+#define ZS_ROOT_TETRAHEDRA 6  // In a brick.
 
+// In the units of the contouring, from the first sample of the whole grid and not of the slab.
 typedef struct zs_grid_point {
     int at[3];
 } zs_grid_point;
 
-ZS_INLINE unsigned zs_sample_index(zs_grid_point local) {
-    return (local.at[2] * ZS_BRICK_SIDE + local.at[1]) * ZS_BRICK_SIDE + local.at[0];
+ZS_INLINE int zs_brick_units(const zs_remeshing *work) {
+    return ZS_BRICK_CELLS << work->contouring.cell_shift;
 }
 
-ZS_INLINE zs_grid_point zs_sample_place(unsigned index) {
-    zs_grid_point local = {{(int)(index % ZS_BRICK_SIDE),
-                            (int)(index / ZS_BRICK_SIDE % ZS_BRICK_SIDE),
-                            (int)(index / (ZS_BRICK_SIDE * ZS_BRICK_SIDE))}};
-    return local;
-}
-
-ZS_INLINE unsigned zs_sample_stride(unsigned axis) {
-    return axis == 0 ? 1 : axis == 1 ? ZS_BRICK_SIDE : ZS_BRICK_SIDE * ZS_BRICK_SIDE;
-}
-
-ZS_INLINE bool zs_bit_at(const unsigned *words, unsigned index) {
-    return words[index / 32] >> index % 32 & 1;
-}
-
-// Marks the cube of 2 cells that holds a sample.
-ZS_INLINE void zs_note_cube(unsigned cubes[2], zs_grid_point local) {
-    unsigned cube = 0;
-    for (unsigned axis = 0; axis < 3; axis++) {
-        cube |= (local.at[axis] < ZS_BRICK_CELLS ? local.at[axis] / 2 : 3) << 2 * axis;
-    }
-    zs_atomic_or(&cubes[cube / 32], 1U << cube % 32);
-}
-
-// Counted from the first sample of the whole grid, not of the slab.
 ZS_INLINE zs_grid_point zs_brick_origin(const zs_remeshing *work, unsigned rank) {
     zs_grid_point origin;
     for (unsigned axis = 0; axis < 3; axis++) {
         origin.at[axis] =
-            ZS_CELL_UNITS *
-            (int)zs_first_sample(&work->surface.grid, work->surface.map.bricks[rank], axis);
+            (int)zs_first_sample(&work->surface.grid, work->surface.map.bricks[rank], axis)
+            << work->contouring.cell_shift;
     }
     return origin;
 }
@@ -66,86 +39,43 @@ ZS_INLINE zs_grid_point zs_grid_sum(zs_grid_point a, zs_grid_point b, int factor
     return a;
 }
 
-ZS_INLINE zs_grid_point zs_grid_quotient(zs_grid_point point, int divisor) {
-    for (unsigned axis = 0; axis < 3; axis++) {
-        point.at[axis] /= divisor;
-    }
-    return point;
-}
-
-ZS_INLINE zs_grid_point zs_octant_corner(zs_grid_point least, int octant, int side) {
-    zs_grid_point offset = {{octant % 2, octant / 2 % 2, octant / 4}};
-    return zs_grid_sum(least, offset, side);
-}
-
-// The middle of one of a cube's 12 edges.
-ZS_INLINE zs_grid_point zs_cube_edge_middle(zs_grid_point least, unsigned edge, int side) {
-    least.at[edge / 4] += side / 2;
-    least.at[(edge / 4 + 1) % 3] += edge & 1 ? side : 0;
-    least.at[(edge / 4 + 2) % 3] += edge & 2 ? side : 0;
-    return least;
-}
-
-ZS_INLINE zs_grid_point zs_sample_point(zs_grid_point brick_origin, unsigned index) {
-    return zs_grid_sum(brick_origin, zs_sample_place(index), ZS_CELL_UNITS);
-}
-
 ZS_INLINE zs_xyz zs_grid_position(const zs_remeshing *work, zs_grid_point point) {
     const float *origin = work->surface.grid.origin;
-    return zs_xyz_of(fmaf((float)point.at[0] / ZS_CELL_UNITS, work->cell, origin[0]),
-                     fmaf((float)point.at[1] / ZS_CELL_UNITS, work->cell, origin[1]),
-                     fmaf((float)point.at[2] / ZS_CELL_UNITS, work->cell, origin[2]));
+    float unit = work->cell / (float)(1 << work->contouring.cell_shift);
+    return zs_xyz_of(fmaf((float)point.at[0], unit, origin[0]),
+                     fmaf((float)point.at[1], unit, origin[1]),
+                     fmaf((float)point.at[2], unit, origin[2]));
 }
 
-// Keys have room for a brick on each side of the slab, and for the sum of two points.
-ZS_INLINE zs_u64 zs_key_span(const zs_remeshing *work, unsigned axis) {
-    return 2 * (zs_u64)(ZS_CELL_UNITS * work->surface.grid.cells[axis] + 2 * ZS_BRICK_UNITS);
+ZS_INLINE zs_u64 zs_grid_key(zs_grid_point point) {
+    return ((zs_u64)point.at[2] << ZS_GRID_POINT_BITS | point.at[1]) << ZS_GRID_POINT_BITS |
+           point.at[0];
 }
 
-ZS_INLINE zs_u64 zs_point_key(const zs_remeshing *work, zs_grid_point point) {
-    int z = point.at[2] - ZS_BRICK_UNITS * ((int)work->surface.grid.first_layer - 1);
-    return (z * zs_key_span(work, 1) + (point.at[1] + ZS_BRICK_UNITS)) * zs_key_span(work, 0) +
-           (point.at[0] + ZS_BRICK_UNITS);
-}
-
-ZS_INLINE zs_grid_point zs_point_of_key(const zs_remeshing *work, zs_u64 key) {
+ZS_INLINE zs_grid_point zs_grid_point_of(zs_u64 key) {
     zs_grid_point point;
-    for (unsigned axis = 0; axis < 2; key /= zs_key_span(work, axis++)) {
-        point.at[axis] = (int)(key % zs_key_span(work, axis)) - ZS_BRICK_UNITS;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        point.at[axis] = (int)(key >> ZS_GRID_POINT_BITS * axis) & ((1 << ZS_GRID_POINT_BITS) - 1);
     }
-    point.at[2] = (int)key + ZS_BRICK_UNITS * ((int)work->surface.grid.first_layer - 1);
     return point;
-}
-
-// A value that is too near to zero to trust is read again a little aside: a face that is hidden in
-// the solid has the same sign on both its sides.
-ZS_INLINE float zs_decide_zero(const zs_remeshing *work, zs_xyz point, float value,
-                               zs_reader reader) {
-    float rounding = work->surface.rounding;
-    if (!(fabsf(value) < 2 * rounding)) {
-        return value;
-    }
-    zs_xyz aside = zs_xyz_along(point, zs_xyz_of(0.23f, 0.35f, 0.61f), work->contouring.margin);
-    return zs_sample_tangent(reader, aside).distance < 0 ? -rounding : rounding;
 }
 
 // Whether this plane is shared with another slab.
 ZS_INLINE bool zs_is_seam(const zs_remeshing *work, int z) {
     const zs_lattice *grid = &work->surface.grid;
-    int first = (int)grid->first_layer * ZS_BRICK_UNITS;
-    return (z == first && first > 0) ||
-           (grid->seam_layer != ZS_NONE && z == first + (int)grid->seam_layer * ZS_BRICK_UNITS);
+    int first = (int)grid->first_layer * zs_brick_units(work);
+    return (z == first && first > 0) || (grid->seam_layer != ZS_NONE &&
+                                         z == first + (int)grid->seam_layer * zs_brick_units(work));
 }
 
 // How far the ends of a point's spine are from it along an axis. A brick's corner gives its side.
-ZS_INLINE int zs_spine_step(zs_grid_point point) {
-    int bits = point.at[0] | point.at[1] | point.at[2] | ZS_BRICK_UNITS;
+ZS_INLINE int zs_spine_step(const zs_remeshing *work, zs_grid_point point) {
+    int bits = point.at[0] | point.at[1] | point.at[2] | zs_brick_units(work);
     return bits & -bits;
 }
 
 // Spines run towards the multiples of four steps, which mirrors each cube in its neighbours.
-ZS_INLINE zs_grid_point zs_half_spine(zs_grid_point point) {
-    int step = zs_spine_step(point);
+ZS_INLINE zs_grid_point zs_half_spine(zs_grid_point point, int step) {
     zs_grid_point half;
     for (unsigned axis = 0; axis < 3; axis++) {
         half.at[axis] = !(point.at[axis] & step) ? 0 : point.at[axis] & 2 * step ? step : -step;
@@ -153,57 +83,43 @@ ZS_INLINE zs_grid_point zs_half_spine(zs_grid_point point) {
     return half;
 }
 
-// The rank of one of the up to 8 bricks that share a point, or ZS_NONE.
+// The rank of one of the slab's up to 8 bricks that share a point, or ZS_NONE.
 ZS_INLINE unsigned zs_sharing_brick(const zs_remeshing *work, zs_grid_point point, unsigned which) {
+    const zs_surface *surface = &work->surface;
     unsigned layers[3];
     for (unsigned axis = 0; axis < 3; axis++) {
         bool below = which >> axis & 1;
-        if (point.at[axis] < 0 || (below && point.at[axis] % ZS_BRICK_UNITS != 0)) {
+        if (point.at[axis] < 0 || (below && point.at[axis] & (zs_brick_units(work) - 1))) {
             return ZS_NONE;
         }
-        layers[axis] = point.at[axis] / ZS_BRICK_UNITS - below;
+        layers[axis] = (point.at[axis] >> work->contouring.cell_shift) / ZS_BRICK_CELLS - below;
     }
-    const zs_surface *surface = &work->surface;
-    return zs_brick_at(&surface->grid, &surface->map, layers[0], layers[1],
-                       layers[2] - surface->grid.first_layer);
+    unsigned z = layers[2] - surface->grid.first_layer;
+    return z == surface->grid.seam_layer
+               ? ZS_NONE
+               : zs_brick_at(&surface->grid, &surface->map, layers[0], layers[1], z);
 }
 
-// True if the point was not yet in the table.
-ZS_INLINE bool zs_activate_between_samples(const zs_remeshing *work, zs_grid_point point) {
-    const zs_hash_table *table = &work->contouring.subcell_points;
-    unsigned slot = zs_table_slot(table, zs_point_key(work, point));
-    if (slot == ZS_NONE) {
-        zs_atomic_put(&work->counters->table_is_full, 1U);
-        return false;
-    }
-    return zs_atomic_get(&table->values[slot]) && zs_atomic_swap(&table->values[slot], 0U);
-}
-
-// Sets a sample's bit in every brick that has it. True if any lacked it.
-ZS_INLINE bool zs_activate_sample(const zs_remeshing *work, zs_grid_point point) {
-    bool is_new = false;
-    for (unsigned which = 0; which < 8; which++) {
-        unsigned rank = zs_sharing_brick(work, point, which);
-        if (rank != ZS_NONE) {
-            unsigned index = zs_sample_index(zs_grid_quotient(
-                zs_grid_sum(point, zs_brick_origin(work, rank), -1), ZS_CELL_UNITS));
-            unsigned *word = &work->contouring.bricks[rank].active[index / 32];
-            unsigned bit = 1U << index % 32;
-            is_new |= !(zs_atomic_get(word) & bit) && !(zs_atomic_or(word, bit) & bit);
+// Whether a point is in one of the slab's bricks, and has not been asked for.
+ZS_INLINE bool zs_is_inactive(const zs_remeshing *work, zs_grid_point point) {
+    ZS_ROLLED for (unsigned which = 0; which < 8; which++) {
+        if (zs_sharing_brick(work, point, which) != ZS_NONE) {
+            return zs_table_find(&work->contouring.table, zs_grid_key(point)) == ZS_NONE;
         }
     }
-    return is_new;
+    return false;
 }
 
 // The points whose bisections make the tetrahedra around this one's spine: the middles of 3 edges
 // for the centre of a cube, 2 centres of cubes for a face, and 4 centres of faces for an edge.
-ZS_INLINE unsigned zs_list_parents(zs_grid_point point, zs_grid_point *parents) {
-    int step = zs_spine_step(point);
-    zs_grid_point half = zs_half_spine(point);
+ZS_INLINE unsigned zs_list_parents(const zs_remeshing *work, zs_grid_point point,
+                                   zs_grid_point parents[4]) {
+    int step = zs_spine_step(work, point);
+    zs_grid_point half = zs_half_spine(point, step);
     bool is_centre = half.at[0] && half.at[1] && half.at[2];
     unsigned count = 0;
     for (unsigned axis = 0; axis < 3; axis++) {
-        if (is_centre && 2 * step < ZS_BRICK_UNITS) {
+        if (is_centre && 2 * step < zs_brick_units(work)) {
             parents[count] = zs_grid_sum(point, half, 1);
             parents[count++].at[axis] -= 2 * half.at[axis];
         }
@@ -215,131 +131,254 @@ ZS_INLINE unsigned zs_list_parents(zs_grid_point point, zs_grid_point *parents) 
     return count;
 }
 
-// Three halve a cube, and take it from a brick's side to a cell's, and then to 2 units.
-#define ZS_CELL_BISECTIONS 9
-#define ZS_MOST_BISECTIONS 21
-
-// Activates a point and all its ancestors.
-ZS_CALLED void zs_activate(const zs_remeshing *work, zs_grid_point first) {
-    zs_grid_point
-        waiting[2 * ZS_MOST_BISECTIONS + 4]; // Three generations leave 6 siblings waiting.
-    waiting[0] = first;
-    for (unsigned count = 1; count > 0;) {
-        zs_grid_point point = waiting[--count];
-        bool is_new = zs_spine_step(point) < ZS_CELL_UNITS
-                          ? zs_activate_between_samples(work, point)
-                          : zs_activate_sample(work, point);
-        count += is_new ? zs_list_parents(point, waiting + count) : 0;
+// Activates a point, after its ancestors. So whoever finds a point active need look no further.
+ZS_CALLED void zs_activate(const zs_remeshing *work, zs_grid_point point) {
+    zs_u64 line[3 * ZS_GRID_POINT_BITS]; // Each is a parent of the last. Three halve a cube.
+    line[0] = zs_grid_key(point);
+    for (unsigned count = zs_is_inactive(work, point);
+         count > 0 && !zs_atomic_get(&work->counters->requests.overflows);) {
+        zs_grid_point parents[4];
+        unsigned left = zs_list_parents(work, zs_grid_point_of(line[count - 1]), parents);
+        while (left > 0 && !zs_is_inactive(work, parents[left - 1])) {
+            left--;
+        }
+        if (left > 0) {
+            line[count++] = zs_grid_key(parents[left - 1]);
+        } else {
+            zs_request_point(work, line[--count]);
+        }
     }
 }
 
-// Activates the samples that one word of a brick's `wanted` names.
-ZS_INLINE void zs_activate_wanted(const zs_remeshing *work, unsigned item) {
-    unsigned rank = item / ZS_SAMPLE_WORDS;
-    unsigned word = item % ZS_SAMPLE_WORDS;
-    for (unsigned left = work->contouring.bricks[rank].wanted[word]; left; left &= left - 1) {
-        zs_activate(work,
-                    zs_sample_point(zs_brick_origin(work, rank), 32 * word + zs_lowest_bit(left)));
+ZS_INLINE zs_tetrahedron *zs_tetrahedron_at(const zs_remeshing *work, unsigned number) {
+    return &work->contouring.tetrahedra[number];
+}
+
+ZS_INLINE bool zs_is_leaf(const zs_tetrahedron *tetrahedron) {
+    return tetrahedron->triangle_count != ZS_NONE;
+}
+
+// Has the next step look at a leaf.
+ZS_INLINE void zs_queue_leaf(const zs_remeshing *work, unsigned leaf) {
+    const zs_contouring *contouring = &work->contouring;
+    if (zs_atomic_swap(&zs_tetrahedron_at(work, leaf)->step, contouring->step + 1) <=
+        contouring->step) {
+        contouring->queue[zs_atomic_add(&work->counters->queued, 1U)] = leaf;
     }
 }
 
-// Corners are points of a brick, with 10 bits for each axis, so that their mean is the middle of
-// their edge. The edge from the first to corner `far` is the spine.
-typedef struct zs_tetrahedron {
-    unsigned corners[4];
-    unsigned char inside; // A bit for each.
-    unsigned char far;
-    unsigned char depth;
-    bool is_mirrored; // Its corners make a left-handed frame.
-} zs_tetrahedron;
-
-ZS_INLINE zs_grid_point zs_unpack_corner(unsigned corner) {
-    zs_grid_point local = {
-        {(int)(corner & 1023), (int)(corner >> 10 & 1023), (int)(corner >> 20 & 1023)}};
-    return local;
+// A root is a path along three edges of the brick, from one end of its spine to the other. This
+// gives the axis of each.
+ZS_INLINE unsigned zs_root_axis(unsigned root, unsigned edge) {
+    return (root + (root % ZS_ROOT_TETRAHEDRA >= 3 ? 2 * edge : edge)) % 3;
 }
 
-ZS_INLINE unsigned zs_pack_corner(zs_grid_point local) {
-    return (unsigned)(local.at[0] | local.at[1] << 10 | local.at[2] << 20);
-}
-
-ZS_INLINE unsigned zs_corner_sample(unsigned corner) {
-    return zs_sample_index(zs_grid_quotient(zs_unpack_corner(corner), ZS_CELL_UNITS));
-}
-
-#define ZS_ROOT_TETRAHEDRA 6
-
-// Goes through the leaves of one of a brick's root tetrahedra.
-typedef struct zs_leaf_walk {
-    const zs_brick_samples *brick;
-    zs_grid_point origin;
-    unsigned count;
-    zs_tetrahedron waiting[ZS_MOST_BISECTIONS + 1];
-} zs_leaf_walk;
-
-// A root is a path along three edges of the brick, from one end of its spine to the other.
-ZS_INLINE void zs_begin_leaves(const zs_remeshing *work, unsigned item, zs_leaf_walk *walk) {
-    unsigned rank = item / ZS_ROOT_TETRAHEDRA;
-    unsigned first_axis = item % 3;
-    bool backwards = item % ZS_ROOT_TETRAHEDRA >= 3;
-    walk->brick = &work->contouring.bricks[rank];
-    walk->origin = zs_brick_origin(work, rank);
-    zs_grid_point corner = walk->origin;
-    zs_tetrahedron root = {{0, 0, 0, 0}, 0, 3, 0, backwards};
+// Roots come first among the tetrahedra, by brick. This is run twice, since the first time only
+// asks for their corners.
+ZS_INLINE void zs_make_root(const zs_remeshing *work, unsigned root) {
+    unsigned rank = root / ZS_ROOT_TETRAHEDRA;
+    zs_tetrahedron made = {
+        {0, 0, 0, 0}, ZS_NONE, 0, 0, 0, 0, 3, root % ZS_ROOT_TETRAHEDRA >= 3, 0, 0};
+    zs_grid_point origin = zs_brick_origin(work, rank);
+    zs_grid_point corner = origin;
     for (unsigned axis = 0; axis < 3; axis++) {
-        corner.at[axis] &= ZS_BRICK_UNITS;
-        root.is_mirrored ^= corner.at[axis] != 0;
+        corner.at[axis] &= zs_brick_units(work);
+        made.is_mirrored ^= corner.at[axis] != 0;
     }
-    for (unsigned i = 0; i < 4; i++) {
-        root.corners[i] = zs_pack_corner(corner);
-        root.inside |= zs_bit_at(walk->brick->inside, zs_corner_sample(root.corners[i])) << i;
-        corner.at[(first_axis + (backwards ? 2 * i : i)) % 3] ^= ZS_BRICK_UNITS;
+    bool is_own = work->surface.map.bricks[rank].corner[2] != work->surface.grid.seam_layer;
+    for (unsigned i = 0; i < 4 && is_own; i++) {
+        made.corners[i] = zs_request_point(work, zs_grid_key(zs_grid_sum(origin, corner, 1)));
+        corner.at[zs_root_axis(root, i)] ^= zs_brick_units(work);
     }
-    walk->count = work->surface.map.bricks[rank].corner[2] != work->surface.grid.seam_layer;
-    walk->waiting[0] = root;
+    *zs_tetrahedron_at(work, root) = made;
+    if (is_own && made.corners[0] != ZS_NONE) {
+        zs_queue_leaf(work, root);
+    }
 }
 
-// 1 if the middle of a tetrahedron's spine is inside, 0 if it is outside, ZS_NONE if not active.
-ZS_INLINE unsigned zs_look_up_middle(const zs_remeshing *work, const zs_leaf_walk *walk,
-                                     unsigned depth, unsigned middle) {
-    const zs_brick_samples *brick = walk->brick;
-    if (depth < ZS_CELL_BISECTIONS) {
-        unsigned index = zs_corner_sample(middle);
-        return zs_bit_at(brick->active, index) ? zs_bit_at(brick->inside, index) : ZS_NONE;
+// False if the spine is as short as can be.
+ZS_INLINE bool zs_find_middle(const zs_remeshing *work, const zs_tetrahedron *leaf,
+                              zs_grid_point *middle) {
+    zs_grid_point sum =
+        zs_grid_sum(zs_grid_point_of(zs_point_at(work, leaf->corners[0])->key),
+                    zs_grid_point_of(zs_point_at(work, leaf->corners[leaf->far])->key), 1);
+    for (unsigned axis = 0; axis < 3; axis++) {
+        middle->at[axis] = sum.at[axis] / 2;
     }
-    return brick->has_subcells
-               ? zs_table_find(
-                     &work->contouring.subcell_points,
-                     zs_point_key(work, zs_grid_sum(walk->origin, zs_unpack_corner(middle), 1)))
-               : ZS_NONE;
+    return (sum.at[0] | sum.at[1] | sum.at[2]) % 2 == 0;
 }
 
-ZS_INLINE bool zs_next_leaf(const zs_remeshing *work, zs_leaf_walk *walk, zs_tetrahedron *leaf) {
-    if (walk->count == 0) {
+// Asks for a leaf to be halved. False if it is too small.
+ZS_INLINE bool zs_refine_leaf(const zs_remeshing *work, const zs_tetrahedron *leaf) {
+    zs_grid_point middle;
+    if (!zs_find_middle(work, leaf, &middle) ||
+        zs_spine_step(work, middle) < work->contouring.least_step) {
         return false;
     }
-    zs_tetrahedron near = walk->waiting[--walk->count];
-    for (;;) {
-        unsigned far = near.far;
-        unsigned middle = (near.corners[0] + near.corners[far]) / 2;
-        unsigned is_inside = zs_look_up_middle(work, walk, near.depth, middle);
-        if (is_inside == ZS_NONE) {
-            *leaf = near;
-            return true;
+    zs_activate(work, middle);
+    return true;
+}
+
+// The middle of a leaf's spine if it has been placed, and otherwise ZS_NONE.
+ZS_INLINE unsigned zs_placed_middle(const zs_remeshing *work, zs_tetrahedron *leaf) {
+    zs_grid_point place;
+    unsigned middle = leaf->new_points > 0 && zs_find_middle(work, leaf, &place)
+                          ? zs_table_find(&work->contouring.table, zs_grid_key(place))
+                          : ZS_NONE;
+    bool is_placed = middle < work->contouring.point_count;
+    leaf->new_points = is_placed ? leaf->new_points : 0;
+    return is_placed ? middle : ZS_NONE;
+}
+
+ZS_INLINE void zs_bisect(const zs_remeshing *work, unsigned number, unsigned middle) {
+    const zs_contouring *contouring = &work->contouring;
+    zs_tetrahedron *leaf = zs_tetrahedron_at(work, number);
+    unsigned far = leaf->far;
+    zs_tetrahedron near = *leaf;
+    near.new_points--;
+    near.parent = number;
+    near.triangle_count = 0;
+    near.far = (unsigned char)(far > 1 ? far - 1 : 3);
+    near.halvings -= near.halvings > 0;
+    zs_tetrahedron other = near;
+    for (unsigned i = 0; i < far; i++) {
+        other.corners[i] = near.corners[i + 1];
+    }
+    other.corners[far] = near.corners[far] = middle;
+    other.is_mirrored ^= far % 2;
+    leaf->first = contouring->root_count + zs_atomic_add(&work->counters->halves, 2U);
+    leaf->triangle_count = ZS_NONE;
+    *zs_tetrahedron_at(work, leaf->first) = near;
+    *zs_tetrahedron_at(work, leaf->first + 1) = other;
+}
+
+// A place in a tetrahedron, by barycentric coordinates. For a grid point they are whole, and exact.
+typedef struct zs_location {
+    unsigned tetrahedron;
+    float weights[4];
+} zs_location;
+
+// `offset` is from the origin of the root's brick. False if the place is not in this root.
+ZS_INLINE bool zs_locate_in_root(const zs_remeshing *work, unsigned root, zs_grid_point origin,
+                                 const float offset[3], zs_location *location) {
+    float side = (float)zs_brick_units(work);
+    float last = side;
+    bool is_within = true;
+    location->tetrahedron = root;
+    for (unsigned i = 0; i < 3; i++) {
+        unsigned axis = zs_root_axis(root, i);
+        float along = origin.at[axis] & zs_brick_units(work) ? side - offset[axis] : offset[axis];
+        location->weights[i] = last - along;
+        is_within &= along <= last;
+        last = along;
+    }
+    location->weights[3] = last;
+    return is_within;
+}
+
+// The same place in the first or the second half.
+ZS_INLINE zs_location zs_locate_in_half(const zs_tetrahedron *whole, zs_location location,
+                                        bool is_second) {
+    float *weights = location.weights;
+    float shared = weights[is_second ? 0 : whole->far];
+    weights[is_second ? whole->far : 0] -= shared;
+    for (unsigned i = 0; is_second && i < whole->far; i++) {
+        weights[i] = weights[i + 1];
+    }
+    weights[whole->far] = 2 * shared;
+    location.tetrahedron = whole->first + is_second;
+    return location;
+}
+
+// Queues the leaves that a newly placed point lies on: at most the 8 around its spine.
+ZS_CALLED void zs_queue_leaves_at(const zs_remeshing *work, zs_grid_point point) {
+    zs_location waiting[8];
+    unsigned count = 0;
+    ZS_ROLLED for (unsigned which = 0; which < 8; which++) {
+        unsigned rank = zs_sharing_brick(work, point, which);
+        zs_grid_point origin = rank == ZS_NONE ? point : zs_brick_origin(work, rank);
+        zs_grid_point local = zs_grid_sum(point, origin, -1);
+        const float offset[3] = {(float)local.at[0], (float)local.at[1], (float)local.at[2]};
+        ZS_ROLLED for (unsigned i = 0; i < ZS_ROOT_TETRAHEDRA && rank != ZS_NONE && count < 8;
+                       i++) {
+            count += zs_locate_in_root(work, rank * ZS_ROOT_TETRAHEDRA + i, origin, offset,
+                                       &waiting[count]);
         }
-        unsigned before = (1U << far) - 1;
-        unsigned from_far = (near.inside & ~(2 * before + 1)) | is_inside << far;
-        near.far = (unsigned char)(far > 1 ? far - 1 : 3);
-        near.depth++;
-        zs_tetrahedron other = near;
-        for (unsigned i = 0; i < far; i++) {
-            other.corners[i] = near.corners[i + 1];
+    }
+    while (count > 0) {
+        zs_location location = waiting[--count];
+        zs_tetrahedron *own = zs_tetrahedron_at(work, location.tetrahedron);
+        if (zs_is_leaf(own)) {
+            zs_atomic_add(&own->new_points, 1U);
+            zs_queue_leaf(work, location.tetrahedron);
+            continue;
         }
-        other.corners[far] = near.corners[far] = middle;
-        other.inside = (unsigned char)((near.inside >> 1 & before) | from_far);
-        near.inside = (unsigned char)((near.inside & before) | from_far);
-        other.is_mirrored ^= far % 2;
-        walk->waiting[walk->count++] = other;
+        if (location.weights[0] >= location.weights[own->far]) {
+            waiting[count++] = zs_locate_in_half(own, location, false);
+        }
+        if (location.weights[0] <= location.weights[own->far]) {
+            waiting[count++] = zs_locate_in_half(own, location, true);
+        }
+    }
+}
+
+// A leaf that holds a place, or NULL if the slab has no brick there.
+ZS_CALLED const zs_tetrahedron *zs_find_leaf(const zs_remeshing *work, zs_xyz place) {
+    float offset[3];
+    zs_xyz_store(offset, place);
+    zs_grid_point origin;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        float units = (offset[axis] - work->surface.grid.origin[axis]) * work->surface.per_cell *
+                      (float)(1 << work->contouring.cell_shift);
+        units = zs_clamped(units, 0, 1 << ZS_GRID_POINT_BITS);
+        origin.at[axis] = (int)units & -zs_brick_units(work);
+        offset[axis] = units - (float)origin.at[axis];
+    }
+    unsigned rank = zs_sharing_brick(work, origin, 0);
+    if (rank == ZS_NONE) {
+        return 0;
+    }
+    zs_location location;
+    for (unsigned root = rank * ZS_ROOT_TETRAHEDRA;
+         !zs_locate_in_root(work, root, origin, offset, &location);) {
+        root++;
+    }
+    const zs_tetrahedron *own;
+    while (!zs_is_leaf(own = zs_tetrahedron_at(work, location.tetrahedron))) {
+        location =
+            zs_locate_in_half(own, location, location.weights[0] < location.weights[own->far]);
+    }
+    return own;
+}
+
+// Two slabs agree on their seam because each activates all that any contour has had there.
+ZS_INLINE void zs_activate_seam_point(const zs_remeshing *work, unsigned item) {
+    zs_grid_point point = zs_grid_point_of(work->contouring.seam_points[item]);
+    if (zs_is_seam(work, point.at[2])) {
+        zs_activate(work, point);
+    }
+}
+
+ZS_INLINE void zs_flag_seam_point(const zs_remeshing *work, unsigned number) {
+    zs_u64 key = zs_point_at(work, number)->key;
+    zs_grid_point point = zs_grid_point_of(key);
+    work->filter.flags[number] = zs_key_kind(key) == ZS_POINT_OF_GRID &&
+                                 zs_is_seam(work, point.at[2]) &&
+                                 zs_spine_step(work, point) < zs_brick_units(work);
+}
+
+ZS_INLINE void zs_unflag_seam_point(const zs_remeshing *work, unsigned item) {
+    unsigned number = zs_table_find(&work->contouring.table, work->contouring.seam_points[item]);
+    if (number != ZS_NONE) {
+        work->filter.flags[number] = 0;
+    }
+}
+
+ZS_INLINE void zs_add_seam_point(const zs_remeshing *work, unsigned number) {
+    if (work->filter.flags[number]) {
+        work->contouring
+            .seam_points[work->contouring.seam_count + zs_flagged_before(work, number)] =
+            zs_point_at(work, number)->key;
     }
 }
 

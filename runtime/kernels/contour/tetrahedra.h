@@ -1,183 +1,60 @@
-// Marching tetrahedra over the leaves of bisection.h. Every vertex lies strictly inside an edge of
-// a tetrahedron, so the contour is closed and manifold, and does not cross itself.
+// Marching tetrahedra over the leaves of bisection.h, with creases, after Ho and others, "Cubical
+// marching squares" (2005). A leaf whose triangles are not near enough to the surface is halved.
 //
-// A sheet that is thinner than an edge can pass between its ends, as it must near any knife edge,
-// and would come out full of holes. Such an edge is split inside the sheet first.
+// An edge that the surface passes twice is split first, so that each part of the leaf has one
+// polygon. That gains a vertex in each face that a crease passes through, and is made a fan from
+// one of those. A fan from a point of a tetrahedron's boundary to a loop on it cannot cross itself,
+// so the contour is closed and manifold, and has no crossings.
 #ifndef ZEROSET_KERNELS_CONTOUR_TETRAHEDRA_H
 #define ZEROSET_KERNELS_CONTOUR_TETRAHEDRA_H
 
-#include "kernels/contour/cubes.h"
+#include "kernels/contour/estimate.h"
 
-// The point that splits an edge is named by the edge's middle. That is no vertex otherwise, or the
-// edge would be no leaf's. This gives the ends from the name.
-ZS_INLINE void zs_edge_ends(const zs_remeshing *work, zs_grid_point name, zs_xyz ends[2]) {
-    ends[0] = zs_grid_position(work, zs_grid_sum(name, zs_half_spine(name), 1));
-    ends[1] = zs_grid_position(work, zs_grid_sum(name, zs_half_spine(name), -1));
-}
-
-// The field at a part of an edge, with the sign that makes the edge's ends positive.
-typedef struct zs_edge_sample {
-    float part;
-    float height;
-    float slope;
-    zs_xyz normal;
-} zs_edge_sample;
-
-ZS_INLINE zs_edge_sample zs_sample_edge(const zs_xyz ends[2], float sign, float part,
-                                        zs_reader reader) {
-    zs_xyz along = zs_xyz_subtract(ends[1], ends[0]);
-    zs_tangent_sample tangent = zs_sample_tangent(reader, zs_xyz_along(ends[0], along, part));
-    zs_edge_sample sample = {part, sign * tangent.distance,
-                             sign * zs_xyz_dot(tangent.normal, along), tangent.normal};
-    return sample;
-}
-
-// Searches an edge, whose ends are on the side that `sign` gives, for a point on the other side.
-// The distance along it has a valley there, whose floor is where the tangents of its slopes meet.
-// Other faces can hide the slopes from afar, so the edge is taken in short stretches. Returns the
-// part of the edge at which the point lies, or 0.
-ZS_INLINE float zs_find_sheet(const zs_remeshing *work, const zs_xyz ends[2], float sign,
-                              zs_reader reader) {
-    const float end_room = 1.0f / 64; // Keeps the halves of the tetrahedra from being flat.
-    float depth = -work->contouring.margin;
-    int stretches = (int)(zs_xyz_distance(ends[0], ends[1]) / work->cell) + 1;
-    zs_edge_sample next = zs_sample_edge(ends, sign, end_room, reader);
-    ZS_ROLLED for (int stretch = 1; stretch <= stretches && next.height >= depth; stretch++) {
-        zs_edge_sample down = next;
-        next = zs_sample_edge(ends, sign,
-                              zs_lesser((float)stretch / (float)stretches, 1 - end_room), reader);
-        zs_edge_sample up = next;
-        ZS_ROLLED for (int step = 0; step < 4 && down.slope < 0 && up.slope > 0; step++) {
-            float part = (up.height - down.height + down.slope * down.part - up.slope * up.part) /
-                         (down.slope - up.slope);
-            if (!(part > down.part && part < up.part &&
-                  down.height + down.slope * (part - down.part) < depth)) {
-                break;
-            }
-            zs_edge_sample floor = zs_sample_edge(ends, sign, part, reader);
-            if (floor.height < depth) {
-                return zs_xyz_dot(down.normal, up.normal) < ZS_SHEET_COSINE ? part : 0;
-            }
-            *(floor.slope < 0 ? &down : &up) = floor;
-        }
-    }
-    return next.height < depth ? next.part : 0;
-}
-
-// Whether an edge's box touches a cube of 2 cells that may hold a sheet.
-ZS_INLINE bool zs_passes_sheet(const zs_brick_samples *brick, zs_grid_point a, zs_grid_point b) {
-    zs_u64 cubes = 1;
-    for (unsigned axis = 0; axis < 3; axis++) {
-        int low = (a.at[axis] < b.at[axis] ? a.at[axis] : b.at[axis]) / (2 * ZS_CELL_UNITS);
-        int high = (a.at[axis] < b.at[axis] ? b.at[axis] : a.at[axis]) / (2 * ZS_CELL_UNITS);
-        zs_u64 row = cubes;
-        cubes = 0;
-        for (int i = low < 3 ? low : 3; i <= high && i < 4; i++) {
-            cubes |= row << (i << 2 * axis);
-        }
-    }
-    return (cubes & ((zs_u64)brick->sheets[1] << 32 | brick->sheets[0])) != 0;
-}
-
-ZS_CALLED void zs_split_if_pierced(const zs_remeshing *work, zs_grid_point name, bool is_inside,
-                                   zs_reader reader) {
-    zs_xyz ends[2];
-    zs_edge_ends(work, name, ends);
-    float part = zs_find_sheet(work, ends, is_inside ? -1.0f : 1.0f, reader);
-    if (part == 0) {
-        return;
-    }
-    if (zs_table_insert(&work->contouring.split_edges, zs_point_key(work, name),
-                        zs_float_bits(part)) == ZS_NONE) {
-        zs_atomic_put(&work->counters->table_is_full, 1U);
-    }
-    for (unsigned which = 0; which < 8; which++) {
-        unsigned rank = zs_sharing_brick(work, name, which);
-        if (rank != ZS_NONE) {
-            zs_atomic_put(&work->contouring.bricks[rank].has_split_edges, 1U);
-        }
-    }
-}
+#define ZS_MOST_LEAF_PARTS 8
+#define ZS_LARGEST_POLYGON 8
 
 // The ends of a tetrahedron's six edges.
 ZS_INLINE unsigned zs_edge_corner(unsigned edge, unsigned end) {
     return (end ? 0x332321 : 0x211000) >> 4 * edge & 3;
 }
 
-// Finds the edges under one root tetrahedron that must be split. Every lane walks them all, and
-// takes one in turn. A search waits until each has one, so that they run side by side.
-ZS_CALLED void zs_find_pierced_edges(const zs_remeshing *work, unsigned item, zs_reader reader) {
-    zs_leaf_walk walk;
-    zs_begin_leaves(work, item, &walk);
-    const zs_brick_samples *brick = walk.brick;
-    if (!(brick->sheets[0] | brick->sheets[1])) {
-        return;
-    }
-    zs_lanes lanes = zs_lanes_of(work->lanes);
-    unsigned found = 0;
-    zs_grid_point name = {{0, 0, 0}};
-    bool is_inside = false;
-    unsigned recent[32] = {0}; // Neighbouring leaves share most of their edges.
-    zs_tetrahedron leaf;
-    while (zs_next_leaf(work, &walk, &leaf)) {
-        ZS_ROLLED for (unsigned edge = 0; edge < 6; edge++) {
-            unsigned from = zs_edge_corner(edge, 0);
-            unsigned to = zs_edge_corner(edge, 1);
-            unsigned middle = (leaf.corners[from] + leaf.corners[to]) / 2;
-            unsigned *seen = &recent[zs_scramble(middle) % 32];
-            if ((leaf.inside >> from ^ leaf.inside >> to) & 1 || *seen == middle) {
-                continue;
-            }
-            *seen = middle;
-            zs_grid_point a = zs_unpack_corner(leaf.corners[from]);
-            zs_grid_point b = zs_unpack_corner(leaf.corners[to]);
-            bool in_seam = a.at[2] == b.at[2] && zs_is_seam(work, walk.origin.at[2] + a.at[2]);
-            if (in_seam || !zs_passes_sheet(brick, a, b)) {
-                continue;
-            }
-            if (found++ % lanes.count == lanes.own) {
-                name = zs_grid_sum(walk.origin, zs_unpack_corner(middle), 1);
-                is_inside = leaf.inside >> from & 1;
-            }
-            if (found % lanes.count == 0) {
-                zs_split_if_pierced(work, name, is_inside, reader);
-            }
-        }
-    }
-    if (lanes.own < found % lanes.count) {
-        zs_split_if_pierced(work, name, is_inside, reader);
-    }
-}
-
 // A leaf's points: its 4 corners, and then those that split its edges.
 typedef struct zs_leaf_points {
-    zs_grid_point names[10];
+    unsigned numbers[10];
     unsigned inside; // A bit for each.
     unsigned split_count;
-    unsigned split_edges[6]; // In the order of their keys, which all leaves around an edge share.
+    unsigned split_edges[6]; // In an order that all leaves around an edge share.
 } zs_leaf_points;
 
-ZS_INLINE void zs_add_split_points(const zs_remeshing *work, zs_leaf_points *points) {
-    for (unsigned edge = 0; edge < 6; edge++) {
+// This and the next two are false if they have had to ask for a point.
+ZS_INLINE bool zs_add_split_points(const zs_remeshing *work, zs_leaf_points *points) {
+    bool is_known = true;
+    ZS_ROLLED for (unsigned edge = 0; edge < 6; edge++) {
         unsigned from = zs_edge_corner(edge, 0);
         unsigned to = zs_edge_corner(edge, 1);
-        zs_grid_point name =
-            zs_grid_quotient(zs_grid_sum(points->names[from], points->names[to], 1), 2);
-        zs_u64 key = zs_point_key(work, name);
+        const unsigned *numbers = points->numbers;
         if ((points->inside >> from ^ points->inside >> to) & 1 ||
-            zs_table_find(&work->contouring.split_edges, key) == ZS_NONE) {
+            !zs_may_be_pierced(work, zs_point_at(work, numbers[from]),
+                               zs_point_at(work, numbers[to]))) {
             continue;
         }
-        points->names[4 + edge] = name;
+        unsigned split =
+            zs_request_point(work, zs_unordered_key(ZS_POINT_OF_SPLIT, numbers[from], numbers[to]));
+        is_known &= split != ZS_NONE;
+        if (!is_known || !zs_point_exists(zs_point_at(work, split))) {
+            continue;
+        }
+        points->numbers[4 + edge] = split;
         points->inside |= (~points->inside >> from & 1) << (4 + edge);
         unsigned place = points->split_count++;
-        for (; place > 0 &&
-               zs_point_key(work, points->names[4 + points->split_edges[place - 1]]) > key;
+        for (;
+             place > 0 && zs_comes_before(work, split, numbers[4 + points->split_edges[place - 1]]);
              place--) {
             points->split_edges[place] = points->split_edges[place - 1];
         }
         points->split_edges[place] = edge;
     }
+    return is_known;
 }
 
 // Part of a leaf: four of its points, 4 bits each, that make a right-handed frame.
@@ -185,188 +62,262 @@ ZS_INLINE unsigned zs_part_point(unsigned part, unsigned corner) {
     return part >> 4 * corner & 15;
 }
 
-// Notes that a corner of a triangle lies on the edge from an inside point to an outside one, and
-// returns the edge's slot. No two edges have the same middle, so that is the key. The slot's word
-// in `edges` has the rest: the way from one end to the other, and which of them split edges.
-ZS_INLINE unsigned zs_note_corner(const zs_remeshing *work, const zs_leaf_points *points,
-                                  unsigned inner, unsigned outer, unsigned corner) {
-    const zs_grid_point bias = {{ZS_BRICK_UNITS, ZS_BRICK_UNITS, ZS_BRICK_UNITS}};
-    const zs_grid_point *names = points->names;
-    zs_u64 key = zs_point_key(work, names[inner]) + zs_point_key(work, names[outer]);
-    unsigned slot = zs_table_insert(&work->contouring.vertices, key, corner);
-    if (slot == ZS_NONE) {
-        zs_atomic_put(&work->counters->table_is_full, 1U);
-        return slot;
-    }
-    zs_grid_point way = zs_grid_sum(zs_grid_sum(bias, names[outer], 1), names[inner], -1);
-    zs_atomic_put(&work->contouring.edges[slot],
-                  zs_pack_corner(way) << 2 | (outer >= 4) << 1 | (inner >= 4));
-    return slot;
-}
-
-// The ends of the edge in a slot.
-ZS_INLINE void zs_load_edge(const zs_remeshing *work, unsigned slot, zs_xyz points[2]) {
-    const zs_grid_point bias = {{ZS_BRICK_UNITS, ZS_BRICK_UNITS, ZS_BRICK_UNITS}};
-    const zs_contouring *contouring = &work->contouring;
-    unsigned word = contouring->edges[slot];
-    zs_grid_point way = zs_grid_sum(zs_unpack_corner(word >> 2), bias, -1);
-    zs_u64 apart = zs_point_key(work, zs_grid_sum(bias, way, 1)) - zs_point_key(work, bias);
-    zs_grid_point name = zs_point_of_key(work, (contouring->vertices.keys[slot] - apart) / 2);
-    for (unsigned i = 0; i < 2; i++, name = zs_grid_sum(name, way, 1)) {
-        points[i] = zs_grid_position(work, name);
-        if (word >> i & 1) {
-            zs_xyz ends[2];
-            zs_edge_ends(work, name, ends);
-            unsigned part = zs_table_find(&contouring->split_edges, zs_point_key(work, name));
-            points[i] = zs_xyz_between(ends[0], ends[1], zs_bits_float(part));
+// Each bit of `halves` picks a side of one of the split edges. 0 if that leaves nothing.
+ZS_INLINE unsigned zs_part_of(const zs_leaf_points *points, bool is_mirrored, unsigned halves) {
+    unsigned part = is_mirrored ? 0x3201 : 0x3210;
+    for (unsigned i = 0; i < points->split_count; i++) {
+        unsigned edge = points->split_edges[i];
+        unsigned half = halves >> i & 1;
+        unsigned dropped = zs_edge_corner(edge, half);
+        unsigned kept = zs_edge_corner(edge, !half);
+        // A corner stays in its own place until it is dropped.
+        unsigned place = is_mirrored && dropped < 2 ? !dropped : dropped;
+        unsigned kept_place = is_mirrored && kept < 2 ? !kept : kept;
+        if (zs_part_point(part, place) == dropped && zs_part_point(part, kept_place) == kept) {
+            part ^= (dropped ^ (4 + edge)) << 4 * place;
+        } else if (half) {
+            return 0;
         }
     }
+    return part;
 }
 
-// Writes a part's triangles from number `first` on, unless that is ZS_NONE, and returns how many.
-// Their indices are left as slots of the table of vertices.
-ZS_INLINE unsigned zs_march_part(const zs_remeshing *work, const zs_leaf_points *points,
-                                 unsigned part, unsigned first) {
+// Anticlockwise, seen from outside.
+typedef struct zs_polygon {
+    unsigned size;
+    unsigned points[ZS_LARGEST_POLYGON];
+    unsigned apexes; // A bit for each point that a fan may start from.
+    unsigned rough;  // A bit for each triangle of the fan.
+} zs_polygon;
+
+ZS_INLINE bool zs_march_part(const zs_remeshing *work, const zs_leaf_points *points, unsigned part,
+                             zs_polygon *polygon) {
     unsigned sorted[4] = {0, 0, 0, 0}; // The inside points come first.
     unsigned inside = 0;
     unsigned outside = 0;
     unsigned swaps = 0;
     for (unsigned corner = 0; corner < 4; corner++) {
         unsigned point = zs_part_point(part, corner);
-        if (points->inside >> point & 1) {
-            sorted[inside++] = point;
-            swaps += outside;
-        } else {
-            swaps += outside;
-            sorted[3 - outside++] = point;
-        }
+        swaps += outside;
+        sorted[points->inside >> point & 1 ? inside++ : 3 - outside++] = points->numbers[point];
     }
-    unsigned count = inside == 2 ? 2 : inside % 2;
-    // Two digits for each corner of the polygon: the places in `sorted` of its edge's ends.
-    unsigned polygon = inside == 1 ? 0x030201 : inside == 2 ? 0x12130302 : 0x231303;
-    for (unsigned i = 0; first != ZS_NONE && i < 3 * count; i++) {
-        unsigned corner = i % 3 == 0 ? 0 : i / 3 + (swaps % 2 ? 3 - i % 3 : i % 3);
-        unsigned inner = sorted[polygon >> (8 * corner + 4) & 3];
-        unsigned outer = sorted[polygon >> 8 * corner & 3];
-        work->indexed.indices[3 * first + i] =
-            zs_note_corner(work, points, inner, outer, 3 * first + i);
+    polygon->size = inside == 2 ? 4 : inside % 2 * 3;
+    // Two digits for each corner: the places in `sorted` of its edge's ends.
+    unsigned edges = inside == 1 ? 0x030201 : inside == 2 ? 0x12130302 : 0x231303;
+    bool is_known = true;
+    ZS_ROLLED for (unsigned i = 0; i < polygon->size; i++) {
+        unsigned digits = edges >> 8 * (swaps % 2 ? polygon->size - 1 - i : i);
+        polygon->points[i] = zs_request_point(
+            work, zs_pair_key(ZS_POINT_OF_EDGE, sorted[digits >> 4 & 3], sorted[digits & 3]));
+        is_known &= polygon->points[i] != ZS_NONE;
     }
-    return count;
+    return is_known;
 }
 
-// Likewise for a whole leaf. Each bit of `halves` picks a side of one of its split edges.
-ZS_INLINE unsigned zs_march_leaf(const zs_remeshing *work, const zs_leaf_points *points,
-                                 bool is_mirrored, unsigned first) {
-    unsigned count = 0;
-    for (unsigned halves = 0; halves < 1U << points->split_count; halves++) {
-        unsigned part = is_mirrored ? 0x3201 : 0x3210;
-        bool exists = true;
-        for (unsigned i = 0; i < points->split_count && exists; i++) {
-            unsigned edge = points->split_edges[i];
-            unsigned half = halves >> i & 1;
-            unsigned dropped = zs_edge_corner(edge, half);
-            unsigned kept = zs_edge_corner(edge, !half);
-            // A corner stays in its own place until it is dropped.
-            unsigned place = is_mirrored && dropped < 2 ? !dropped : dropped;
-            unsigned kept_place = is_mirrored && kept < 2 ? !kept : kept;
-            if (zs_part_point(part, place) == dropped && zs_part_point(part, kept_place) == kept) {
-                part ^= (dropped ^ (4 + edge)) << 4 * place;
-            } else {
-                exists = !half;
+ZS_INLINE bool zs_add_creases(const zs_remeshing *work, zs_polygon *polygon) {
+    const zs_polygon plain = *polygon;
+    bool is_known = true;
+    polygon->size = polygon->apexes = polygon->rough = 0;
+    ZS_ROLLED for (unsigned i = 0; i < plain.size; i++) {
+        unsigned from = plain.points[i];
+        unsigned to = plain.points[i + 1 < plain.size ? i + 1 : 0];
+        polygon->points[polygon->size++] = from;
+        if (zs_may_have_crease(work, zs_point_at(work, from), zs_point_at(work, to))) {
+            unsigned crease = zs_request_point(work, zs_unordered_key(ZS_POINT_OF_FACE, from, to));
+            is_known &= crease != ZS_NONE;
+            if (is_known && zs_point_exists(zs_point_at(work, crease))) {
+                polygon->apexes |= 1U << polygon->size;
+                polygon->points[polygon->size++] = crease;
             }
         }
-        count += exists
-                     ? zs_march_part(work, points, part, first == ZS_NONE ? first : first + count)
-                     : 0;
     }
-    return count;
+    polygon->apexes = polygon->apexes ? polygon->apexes : plain.size == 4 ? 3 : 1;
+    return is_known;
 }
 
-ZS_CALLED unsigned zs_march_root(const zs_remeshing *work, unsigned item, unsigned first) {
-    zs_leaf_walk walk;
-    zs_begin_leaves(work, item, &walk);
+ZS_INLINE void zs_fan_triangle(const zs_polygon *polygon, unsigned apex, unsigned triangle,
+                               unsigned corners[3]) {
+    for (unsigned i = 0; i < 3; i++) {
+        unsigned place = i == 0 ? apex : apex + triangle + i;
+        corners[i] = polygon->points[place < polygon->size ? place : place - polygon->size];
+    }
+}
+
+// Leaves a polygon the apex of its best fan, and returns the error of that.
+ZS_CALLED zs_estimate zs_choose_fan(const zs_remeshing *work, zs_reader reader,
+                                    zs_polygon *polygon) {
+    zs_estimate best = {ZS_INFINITY, false, false};
+    ZS_ROLLED for (unsigned left = polygon->apexes;
+                   left && (best.error > zs_contour_limit(work) / 2 || !best.is_smooth);
+                   left &= left - 1) {
+        zs_estimate worst = {-1, false, true};
+        unsigned rough = 0;
+        ZS_ROLLED for (unsigned i = 0; i + 2 < polygon->size && worst.error < best.error; i++) {
+            unsigned corners[3];
+            zs_fan_triangle(polygon, zs_lowest_bit(left), i, corners);
+            zs_estimate estimate = zs_estimate_triangle(work, reader, corners);
+            worst = estimate.error > worst.error ? estimate : worst;
+            rough |= (unsigned)estimate.is_rough << i;
+        }
+        if (worst.error < best.error) {
+            best = worst;
+            polygon->apexes = left;
+            polygon->rough = rough;
+        }
+    }
+    return best;
+}
+
+ZS_INLINE void zs_store_triangles(const zs_remeshing *work, zs_tetrahedron *leaf,
+                                  const zs_polygon *polygons, unsigned polygon_count) {
+    const zs_contouring *contouring = &work->contouring;
     unsigned count = 0;
-    zs_tetrahedron leaf;
-    while (zs_next_leaf(work, &walk, &leaf)) {
-        zs_leaf_points points;
-        points.inside = leaf.inside;
-        points.split_count = 0;
-        if (points.inside % 15 == 0 && !walk.brick->has_split_edges) {
-            continue;
-        }
-        for (unsigned i = 0; i < 4; i++) {
-            points.names[i] = zs_grid_sum(walk.origin, zs_unpack_corner(leaf.corners[i]), 1);
-        }
-        if (walk.brick->has_split_edges) {
-            zs_add_split_points(work, &points);
-        }
-        count += zs_march_leaf(work, &points, leaf.is_mirrored,
-                               first == ZS_NONE ? first : first + count);
+    for (unsigned i = 0; i < polygon_count; i++) {
+        count += polygons[i].size - 2;
     }
-    return count;
+    unsigned first = contouring->triangle_count +
+                     (count ? zs_atomic_add(&work->counters->requests.triangles, count) : 0);
+    if (first + count > contouring->triangle_room) {
+        zs_atomic_put(&work->counters->requests.overflows, 1U);
+        return;
+    }
+    leaf->first = first;
+    leaf->triangle_count = count;
+    leaf->has_passed |= count > 0;
+    for (const zs_polygon *polygon = polygons; polygon < polygons + polygon_count; polygon++) {
+        for (unsigned i = 0; i + 2 < polygon->size; i++) {
+            unsigned *corners = contouring->triangles + 3 * (zs_u64)first++;
+            zs_fan_triangle(polygon, zs_lowest_bit(polygon->apexes), i, corners);
+            for (unsigned corner = 0; corner < 3 && polygon->rough >> i & 1; corner++) {
+                zs_atomic_put(&zs_point_at(work, corners[corner])->is_rough, (unsigned char)1);
+            }
+        }
+    }
 }
 
-ZS_INLINE void zs_count_contour(const zs_remeshing *work, unsigned item) {
-    work->filter.flags[item] = zs_march_root(work, item, ZS_NONE);
+// Asks for a leaf to be halved if one of its polygons is too far from the surface.
+ZS_INLINE bool zs_refine_if_far(const zs_remeshing *work, zs_tetrahedron *leaf,
+                                zs_estimate estimate) {
+    // A leaf that was halved only for a neighbour's sake gets more room. Otherwise it could fail by
+    // chance and halve the next in turn, all the way along a crease.
+    const float leniency = 1.3f;
+    const float gain_of_halving = 1.6f; // Three take a smooth face's error down by four.
+    float excess = estimate.error / zs_contour_limit(work) /
+                   (leaf->has_passed && !estimate.is_smooth ? leniency : 1);
+    if (!(excess > 1 && zs_refine_leaf(work, leaf))) {
+        return false;
+    }
+    leaf->has_passed = 0;
+    // The halves that are sure to fail too are spared their polygons.
+    for (leaf->halvings = 1;
+         estimate.is_smooth && excess > gain_of_halving * gain_of_halving && leaf->halvings < 4;
+         excess /= gain_of_halving) {
+        leaf->halvings++;
+    }
+    return true;
 }
 
-ZS_INLINE void zs_emit_contour(const zs_remeshing *work, unsigned item) {
-    if (work->filter.flags[item]) {
-        zs_march_root(work, item, zs_flagged_before(work, item));
+// Gives a leaf its triangles, or asks for it to be halved. False if it must wait for points.
+ZS_INLINE bool zs_march_leaf(const zs_remeshing *work, zs_reader reader, zs_tetrahedron *leaf) {
+    zs_leaf_points points;
+    points.inside = points.split_count = 0;
+    for (unsigned i = 0; i < 4; i++) {
+        points.numbers[i] = leaf->corners[i];
+        points.inside |= (unsigned)zs_point_is_inside(zs_point_at(work, leaf->corners[i])) << i;
+    }
+    if (leaf->halvings > 0 && points.inside % 15 != 0 && zs_refine_leaf(work, leaf)) {
+        return true;
+    }
+    if (!zs_add_split_points(work, &points)) {
+        return false;
+    }
+    zs_polygon polygons[ZS_MOST_LEAF_PARTS];
+    unsigned count = 0;
+    bool is_known = true;
+    ZS_ROLLED for (unsigned halves = 0; halves < 1U << points.split_count; halves++) {
+        unsigned part = zs_part_of(&points, leaf->is_mirrored, halves);
+        if (part) {
+            is_known &= zs_march_part(work, &points, part, &polygons[count]) &&
+                        zs_add_creases(work, &polygons[count]);
+            count += polygons[count].size > 0;
+        }
+    }
+    if (!is_known) {
+        return false;
+    }
+    ZS_ROLLED for (unsigned i = 0; i < count; i++) {
+        if (zs_refine_if_far(work, leaf, zs_choose_fan(work, reader, &polygons[i]))) {
+            return true;
+        }
+    }
+    zs_store_triangles(work, leaf, polygons, count);
+    return true;
+}
+
+// Takes a queued leaf, or its halves, as far as the known points allow. If the pass overflows, it
+// is run again, and so it does nothing twice that would matter.
+ZS_CALLED void zs_advance_leaf(const zs_remeshing *work, unsigned item, zs_reader reader) {
+    unsigned number = work->contouring.queued[item];
+    zs_tetrahedron *leaf = zs_tetrahedron_at(work, number);
+    unsigned middle = zs_is_leaf(leaf) ? zs_placed_middle(work, leaf) : ZS_NONE;
+    if (middle != ZS_NONE) {
+        zs_bisect(work, number, middle);
+    }
+    unsigned count = zs_is_leaf(leaf) ? 1 : 2;
+    number = zs_is_leaf(leaf) ? number : leaf->first;
+    ZS_ROLLED for (; count > 0; count--, number++) {
+        leaf = zs_tetrahedron_at(work, number);
+        if (zs_placed_middle(work, leaf) != ZS_NONE || !zs_march_leaf(work, reader, leaf)) {
+            zs_queue_leaf(work, number);
+        }
+    }
+}
+
+// The rest puts the triangles in the order of a depth-first walk, which does not depend on timing.
+// First the filter's flags count those under each tetrahedron.
+ZS_INLINE void zs_count_contour(const zs_remeshing *work, unsigned number) {
+    const zs_tetrahedron *leaf = zs_tetrahedron_at(work, number);
+    for (; zs_is_leaf(leaf) && leaf->triangle_count > 0 && number != ZS_NONE;
+         number = zs_tetrahedron_at(work, number)->parent) {
+        zs_atomic_add(&work->filter.flags[number], leaf->triangle_count);
+    }
+}
+
+// Leaves each corner's index as the number of a point.
+ZS_INLINE void zs_emit_contour(const zs_remeshing *work, unsigned number) {
+    const zs_tetrahedron *leaf = zs_tetrahedron_at(work, number);
+    if (!zs_is_leaf(leaf) || leaf->triangle_count == 0) {
+        return;
+    }
+    unsigned before = 0;
+    for (unsigned parent; (parent = zs_tetrahedron_at(work, number)->parent) != ZS_NONE;
+         number = parent) {
+        before +=
+            number > zs_tetrahedron_at(work, parent)->first ? work->filter.flags[number - 1] : 0;
+    }
+    before += zs_flagged_before(work, number);
+    for (unsigned i = 0; i < 3 * leaf->triangle_count; i++) {
+        unsigned point = work->contouring.triangles[3 * (zs_u64)leaf->first + i];
+        work->indexed.indices[3 * before + i] = point;
+        zs_atomic_min(&zs_point_at(work, point)->first_corner, 3 * before + i);
     }
 }
 
 // Vertices are numbered in the order of the first corners that lie on them.
 ZS_INLINE void zs_flag_first_corner(const zs_remeshing *work, unsigned corner) {
     work->filter.flags[corner] =
-        work->contouring.vertices.values[work->indexed.indices[corner]] == corner;
+        zs_point_at(work, work->indexed.indices[corner])->first_corner == corner;
 }
 
 ZS_INLINE void zs_number_corner(const zs_remeshing *work, unsigned corner) {
-    unsigned slot = work->indexed.indices[corner];
-    unsigned vertex = zs_flagged_before(work, work->contouring.vertices.values[slot]);
+    const zs_contour_point *point = zs_point_at(work, work->indexed.indices[corner]);
+    unsigned vertex = zs_flagged_before(work, point->first_corner);
     work->indexed.indices[corner] = vertex;
-    if (work->filter.flags[corner]) {
-        work->numbers[vertex] = slot;
-    }
-}
-
-// Newton's method inside a bracket. Each step aims a little past the root, so that only a change
-// of sign ends the search, and the zero of a hidden face does not.
-ZS_INLINE zs_xyz zs_find_root(const zs_remeshing *work, zs_xyz inner, zs_xyz outer,
-                              zs_reader reader) {
-    zs_xyz along = zs_xyz_subtract(outer, inner);
-    float margin = zs_lesser(work->contouring.margin / zs_xyz_length(along), 0.25f);
-    float low = 0;
-    float high = 1;
-    float part = 0.5f;
-    float root = 0.5f;
-    ZS_ROLLED for (int step = 0; step < 32 && high - low > margin; step++) {
-        zs_tangent_sample sample = zs_sample_tangent(reader, zs_xyz_along(inner, along, part));
-        float slope = zs_xyz_dot(sample.normal, along);
-        low = sample.distance < 0 ? part : low;
-        high = sample.distance < 0 ? high : part;
-        root = part - sample.distance / slope;
-        part = root + (sample.distance < 0 ? 0.25f : -0.25f) * margin;
-        if (!(slope > 0 && root >= low && root <= high)) {
-            root = part = 0.5f * (low + high);
-        } else if (!(part > low && part < high) || step % 8 == 7) {
-            part = 0.5f * (low + high);
-        }
-    }
-    return zs_xyz_along(inner, along, zs_clamped(root, margin, 1 - margin));
-}
-
-ZS_CALLED void zs_place_contour_vertex(const zs_remeshing *work, unsigned vertex,
-                                       zs_reader reader) {
-    zs_xyz points[2];
-    zs_load_edge(work, work->numbers[vertex], points);
-    zs_xyz root = zs_find_root(work, points[0], points[1], reader);
-    work->indexed.positions[vertex] = root;
-    if (zs_cap_at(&work->surface, root).distance > -work->contouring.margin / 4 &&
-        zs_are_parallel(zs_cap_at(&work->surface, root).normal,
-                        zs_sample_tangent(reader, root).normal)) {
-        zs_atomic_put(&work->counters->clipped, 1U);
+    if (point->first_corner == corner) {
+        work->indexed.positions[vertex] = point->position;
+        work->numbers[vertex] = point->is_rough ? ZS_VERTEX_ROUGH : 0;
+        work->tangents[2 * (zs_u64)vertex] = point->planes[0];
+        work->tangents[2 * (zs_u64)vertex + 1] = point->planes[1];
     }
 }
 

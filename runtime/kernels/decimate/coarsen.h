@@ -2,38 +2,38 @@
 // than measuring triangles against the field.
 //
 // A vertex is collapsed onto a neighbour, which stays where it is, if the tangent planes at the
-// ends of each new edge show that it is well within the tolerance. Beside a crease, where the
-// contour has a bevel, a vertex is collapsed or moved onto the crease, and then has the planes of
-// both faces. Corners, acute edges and thin walls are left to the measured edits of round.h.
+// ends of each new edge show that it is well within the tolerance. Beside a crease too blunt for
+// the contour, which has a bevel there, a vertex is collapsed or moved onto the crease, and then
+// has the planes of both faces. Corners, acute edges and thin walls are left to the measured edits
+// of round.h.
 //
 // Nothing is tested for crossings. A one-ring stays a height field over its faces, and is touched
-// only if no other sheet of the surface is near. Should triangles cross all the same, the final
-// check finds them, and the next attempt leaves their cells alone.
+// only if no other sheet of the surface is near. Should triangles cross all the same, it is done
+// again without the vertices that they came from.
 #ifndef ZEROSET_KERNELS_DECIMATE_COARSEN_H
 #define ZEROSET_KERNELS_DECIMATE_COARSEN_H
 
+#include "kernels/bvh/crossing.h"
 #include "kernels/decimate/samples.h"
 
 #define ZS_LARGEST_RING 16 // Larger ones slow every later step, and block collapses.
 
+#define ZS_MARK_CROSSING 1U
+
 ZS_INLINE zs_tangent_sample *zs_tangents_of(const zs_remeshing *work, unsigned vertex) {
-    return &work->editing.tangents[2 * (zs_u64)vertex];
+    return &work->tangents[2 * (zs_u64)vertex];
 }
 
-ZS_CALLED void zs_read_tangent(const zs_remeshing *work, unsigned vertex, zs_reader reader) {
-    const zs_tangent_sample none = {{0, 0, 0}, 0};
+// `numbers` marks the vertices that are rough, or have led to crossings.
+ZS_CALLED void zs_find_clear_vertex(const zs_remeshing *work, unsigned vertex, zs_reader reader) {
     zs_vertex *own = &work->mesh.vertices[vertex];
-    zs_tangent_sample sample = zs_sample_tangent(reader, own->position);
-    // So far from a change of sign, the field jumps, or the gradient is that of something else.
-    bool jumps = !(fabsf(sample.distance) < 2 * work->contouring.margin);
-    if (jumps) {
-        sample.normal = zs_wall_normal(reader, own->position, zs_contour_tolerance(work) / 4);
-        sample.distance = 0;
-    }
-    zs_tangents_of(work, vertex)[0] = sample;
-    zs_tangents_of(work, vertex)[1] = none;
-    bool is_clear = !jumps && !zs_xyz_is_zero(sample.normal) &&
-                    !zs_is_marked(work, own->position, ZS_MARK_CROSSING);
+    const zs_tangent_sample *tangents = zs_tangents_of(work, vertex);
+    zs_tangent_sample sample = {
+        zs_xyz_unit(zs_xyz_add(tangents[0].normal, tangents[1].normal), zs_xyz_zero()), 0};
+    own->flags |= (zs_xyz_is_zero(tangents[1].normal) ? 0 : ZS_VERTEX_CREASE) |
+                  (work->numbers[vertex] & ZS_VERTEX_ROUGH);
+    bool is_clear = !(work->numbers[vertex] & ZS_MARK_CROSSING) && !zs_xyz_is_zero(sample.normal) &&
+                    zs_xyz_dot(tangents[0].normal, tangents[1].normal) > ZS_ACUTE;
     ZS_ROLLED for (int side = -1; is_clear && side <= 1; side += 2) {
         float clearance = (float)side * 2 * zs_contour_tolerance(work);
         zs_tangent_sample off =
@@ -45,17 +45,25 @@ ZS_CALLED void zs_read_tangent(const zs_remeshing *work, unsigned vertex, zs_rea
     own->flags |= is_clear ? ZS_VERTEX_CLEAR : 0;
 }
 
+ZS_INLINE bool zs_has_plane(const zs_remeshing *work, unsigned vertex, zs_xyz normal) {
+    const zs_tangent_sample *tangents = zs_tangents_of(work, vertex);
+    return zs_are_parallel(normal, tangents[0].normal) ||
+           zs_are_parallel(normal, tangents[1].normal);
+}
+
 ZS_INLINE void zs_find_flat_vertex(const zs_remeshing *work, unsigned vertex) {
     const zs_halfedge_mesh *mesh = &work->mesh;
-    if (zs_has_flag(mesh, vertex, ZS_VERTEX_LOCKED)) {
-        return;
-    }
-    zs_xyz normal = zs_tangents_of(work, vertex)->normal;
-    ZS_EACH_OUTGOING(edge, mesh, mesh->vertices[vertex].outgoing) {
-        if (zs_are_parallel(normal, zs_tangents_of(work, zs_destination(mesh, edge))->normal) &&
-            zs_are_parallel(normal, zs_tangents_of(work, zs_opposite(mesh, edge))->normal)) {
-            mesh->vertices[vertex].flags |= ZS_VERTEX_FLAT;
-            return;
+    unsigned sides = zs_has_flag(mesh, vertex, ZS_VERTEX_LOCKED)   ? 0
+                     : zs_has_flag(mesh, vertex, ZS_VERTEX_CREASE) ? 2
+                                                                   : 1;
+    for (unsigned side = 0; side < sides; side++) {
+        zs_xyz normal = zs_tangents_of(work, vertex)[side].normal;
+        ZS_EACH_OUTGOING(edge, mesh, mesh->vertices[vertex].outgoing) {
+            if (zs_has_plane(work, zs_destination(mesh, edge), normal) &&
+                zs_has_plane(work, zs_opposite(mesh, edge), normal)) {
+                mesh->vertices[vertex].flags |= ZS_VERTEX_FLAT << side;
+                break;
+            }
         }
     }
 }
@@ -275,7 +283,8 @@ ZS_INLINE void zs_move_to_crease(const zs_remeshing *work, zs_reader reader, uns
 // A vertex is tried again only once its one-ring has changed.
 ZS_INLINE bool zs_may_coarsen(const zs_vertex *vertex) {
     return vertex->changed >= vertex->taken &&
-           (vertex->flags & (ZS_VERTEX_CLEAR | ZS_VERTEX_LOCKED)) == ZS_VERTEX_CLEAR;
+           (vertex->flags & (ZS_VERTEX_CLEAR | ZS_VERTEX_LOCKED | ZS_VERTEX_ROUGH)) ==
+               ZS_VERTEX_CLEAR;
 }
 
 ZS_INLINE zs_u64 zs_coarsening_key(const zs_remeshing *work, unsigned vertex) {
@@ -422,9 +431,32 @@ ZS_INLINE void zs_apply_coarsening(const zs_remeshing *work, unsigned item) {
     zs_join(mesh, last, zs_twin(mesh, zs_previous(twin)));
     mesh->triangles[edge / 4].origins[0] = mesh->triangles[twin / 4].origins[0] = ZS_NONE;
     mesh->vertices[removed].outgoing = ZS_NONE;
+    mesh->vertices[removed].claim = kept;
 }
 
-// Gives a packed vertex its quadric. Where the field has no tangent plane, its triangles stand in.
+ZS_INLINE void zs_mark_crossing(const zs_remeshing *work, unsigned leaf) {
+    unsigned triangle = work->bvh.order[leaf];
+    if (zs_crosses_any(&work->bvh, triangle)) {
+        for (unsigned corner = 0; corner < 3; corner++) {
+            zs_atomic_or(&work->numbers[work->mesh.triangles[triangle].origins[corner]],
+                         ZS_MARK_CROSSING);
+        }
+    }
+}
+
+// Marks a removed vertex if the one that it has ended up in is marked.
+ZS_INLINE void zs_spread_mark(const zs_remeshing *work, unsigned vertex) {
+    unsigned kept = vertex;
+    while (!zs_vertex_exists(&work->mesh, kept)) {
+        kept = (unsigned)work->mesh.vertices[kept].claim;
+    }
+    if (kept != vertex && work->numbers[kept] & ZS_MARK_CROSSING) {
+        work->numbers[vertex] |= ZS_MARK_CROSSING;
+    }
+}
+
+// Makes a packed vertex a surface sample, and gives it its quadric. Where the field has no tangent
+// plane, its triangles stand in.
 ZS_INLINE void zs_begin_quadric(const zs_remeshing *work, unsigned vertex) {
     const zs_halfedge_mesh *mesh = &work->mesh;
     const zs_vertex *own = &mesh->vertices[vertex];
@@ -444,6 +476,8 @@ ZS_INLINE void zs_begin_quadric(const zs_remeshing *work, unsigned vertex) {
         }
     }
     work->editing.quadrics[work->numbers[vertex]] = quadric;
+    zs_surface_sample sample = {own->position, ZS_NONE, 0, (own->flags & ZS_VERTEX_ROUGH) != 0};
+    work->samples[work->sample_count + work->numbers[vertex]] = sample;
 }
 
 #endif

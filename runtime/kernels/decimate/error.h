@@ -6,7 +6,7 @@
 #ifndef ZEROSET_KERNELS_DECIMATE_ERROR_H
 #define ZEROSET_KERNELS_DECIMATE_ERROR_H
 
-#include "kernels/remeshing.h"
+#include "kernels/bvh/bvh.h"
 
 // Of the tolerance. The rest is for what lies between the samples, which dense ones narrow down.
 #define ZS_SPARSE_SHARE 0.95f
@@ -28,6 +28,15 @@ typedef struct zs_triangle_error {
     float penalty;
 } zs_triangle_error;
 
+// A distance and whose it is, in one word that sorts by the distance.
+ZS_INLINE zs_u64 zs_distance_key(float distance, unsigned number) {
+    return (zs_u64)zs_float_bits(distance) << 32 | number;
+}
+
+ZS_INLINE float zs_key_distance(zs_u64 key) {
+    return zs_bits_float((unsigned)(key >> 32));
+}
+
 ZS_INLINE float zs_allowed_distance(const zs_remeshing *work) {
     return work->tolerance *
            (work->editing.density == ZS_SPARSE ? ZS_SPARSE_SHARE : ZS_DENSE_SHARE);
@@ -41,76 +50,123 @@ ZS_INLINE float zs_flat_tolerance(const zs_remeshing *work) {
 enum zs_trust {
     ZS_TRUST_FULLY,
     ZS_TRUST_OWN_FACE, // With room to spare, and only over the triangle's own face.
+    ZS_TRUST_LITTLE,   // Only well within the tolerance.
     ZS_TRUST_NOTHING,
 };
 
-// The least distance to a change of sign within the tolerance, towards the faces and corners of a
-// cube; or a negative number. No gradient leads to where the field jumps.
-ZS_INLINE float zs_search_all_round(const zs_remeshing *work, zs_reader reader, zs_xyz point,
-                                    bool is_inside) {
+// Towards the corners and the faces of a cube.
+#define ZS_DIRECTIONS 14
+
+ZS_INLINE zs_xyz zs_direction(int number) {
+    zs_xyz direction =
+        number < 8
+            ? zs_xyz_scale(zs_xyz_of(1, number & 2 ? -1.0f : 1.0f, number & 4 ? -1.0f : 1.0f),
+                           0.57735f)
+            : zs_xyz_of(number / 2 == 4, number / 2 == 5, number / 2 == 6);
+    return zs_xyz_scale(direction, number % 2 ? -1.0f : 1.0f);
+}
+
+// The least distance within `reach` to a change of sign, along `likeliest` or else so many
+// directions; or a negative number. No gradient leads to where the field jumps. With no halvings,
+// it only tells whether there is one.
+ZS_INLINE float zs_search_all_round(zs_reader reader, zs_xyz point, bool is_inside,
+                                    zs_xyz likeliest, int directions, float reach, int halvings) {
     float nearest = -1;
-    ZS_ROLLED for (int i = 0; i < 14; i++) {
-        float sign = i % 2 ? -1.0f : 1.0f;
-        zs_xyz direction =
-            i < 8 ? zs_xyz_scale(zs_xyz_of(1, i & 2 ? -1.0f : 1.0f, i & 4 ? -1.0f : 1.0f), 0.57735f)
-                  : zs_xyz_of(i / 2 == 4, i / 2 == 5, i / 2 == 6);
-        float change = zs_sign_change(reader, point, is_inside, zs_xyz_scale(direction, sign),
-                                      nearest < 0 ? work->tolerance : nearest, 5);
+    ZS_ROLLED for (int i = -1; i < directions && (nearest < 0 || (halvings > 0 && i > 0)); i++) {
+        float change = zs_sign_change(reader, point, is_inside, i < 0 ? likeliest : zs_direction(i),
+                                      nearest < 0 ? reach : nearest, halvings);
         nearest = change < 0 ? nearest : change;
     }
     return nearest;
 }
 
-// Follows the gradient to the surface, unless it is fully trusted. Failing that, the field may jump
-// nearby, so its sign is tried along the triangle's normal.
+// The distance to the nearest surface sample within the tolerance, or a negative number. They
+// show where a tip or a fin is too thin for a search to hit.
+ZS_CALLED float zs_search_samples(const zs_remeshing *work, zs_xyz point) {
+    float nearest = ZS_INFINITY;
+    zs_bvh_search search = zs_search_box(&work->bvh, zs_box_around(point, 2 * work->tolerance));
+    for (unsigned triangle; (triangle = zs_next_triangle(&work->bvh, &search)) != ZS_NONE;) {
+        for (unsigned number = work->editing.states[triangle].samples; number != ZS_NONE;
+             number = work->samples[number].next) {
+            nearest = zs_lesser(zs_xyz_distance(work->samples[number].position, point), nearest);
+        }
+    }
+    return nearest <= work->tolerance ? nearest : -1;
+}
+
+// A point's distance from the surface, where its tangent plane is not trusted. If that is over
+// `most`, any greater number will do, which spares the longest searches.
 ZS_CALLED float zs_search_surface(const zs_remeshing *work, zs_reader reader, zs_xyz point,
-                                  zs_tangent_sample sample, zs_triangle_shape shape,
-                                  enum zs_trust trust) {
+                                  zs_tangent_sample sample, zs_triangle_shape shape, float most) {
+    const float wall_share = 0.85f; // No climb finds the peaks between the samples of a wall.
     float tolerance = work->tolerance;
+    bool is_inside = sample.distance < 0;
+    float outward = is_inside ? 1.0f : -1.0f;
     float distance = fabsf(sample.distance);
-    zs_xyz nearest = point;
-    bool projects = trust != ZS_TRUST_FULLY &&
-                    zs_project(reader, &nearest, sample, zs_slack(work), shape.longest + tolerance);
-    distance = projects ? zs_xyz_distance(nearest, point) : distance;
-    if (projects && distance <= tolerance) {
+    float past = zs_lesser(1.125f * distance + zs_slack(work), zs_allowed_distance(work));
+    if (distance <= past && zs_sign_change(reader, point, is_inside,
+                                           zs_xyz_scale(sample.normal, outward), past, 0) > 0) {
         return distance;
     }
-    bool is_inside = sample.distance < 0;
-    if (projects &&
-        distance < 2 * tolerance) { // Gradients can bend on the way; the last is the better guide.
-        zs_xyz back =
-            zs_xyz_scale(zs_sample_tangent(reader, nearest).normal, is_inside ? 1.0f : -1.0f);
+    zs_xyz nearest = point;
+    if (zs_project(reader, &nearest, sample, zs_fine_slack(work), 1.5f * tolerance) &&
+        zs_xyz_distance(nearest, point) <= zs_allowed_distance(work)) {
+        return zs_xyz_distance(nearest, point);
+    }
+    zs_xyz direction = zs_xyz_scale(shape.normal, outward);
+    // The other face of a step may be nearer, but this one's edge is then as far from the triangle.
+    int directions =
+        zs_xyz_dot(sample.normal, shape.normal) > ZS_ONE_FACE && distance < 2 * tolerance
+            ? 0
+            : ZS_DIRECTIONS;
+    float near = zs_search_all_round(reader, point, is_inside, direction, directions,
+                                     wall_share * zs_allowed_distance(work), 0);
+    if (near >= 0 || most <= tolerance) {
+        return near >= 0 ? near : ZS_INFINITY;
+    }
+    nearest = point;
+    float farthest = zs_lesser(shape.longest + work->cell, 1.5f * most);
+    bool projects = zs_project(reader, &nearest, sample, zs_fine_slack(work), farthest);
+    distance = projects ? zs_xyz_distance(nearest, point) : distance;
+    if (projects && distance < 2 * tolerance) {
+        // Gradients can bend on the way; the last is the better guide.
+        zs_xyz back = zs_xyz_scale(zs_sample_tangent(reader, nearest).normal, outward);
         float change = zs_sign_change(reader, point, is_inside, back, distance, 7);
         distance = change >= 0 ? change : distance;
     }
-    zs_xyz direction = zs_xyz_scale(shape.normal, is_inside ? 1.0f : -1.0f);
-    float limit = zs_lesser(distance, shape.longest + work->cell);
-    float reach = tolerance;
-    do {
-        float change = zs_sign_change(reader, point, is_inside, direction, reach, 5);
-        if (change < 0 && reach == tolerance && distance > 1.3f * tolerance) {
-            change = zs_search_all_round(work, reader, point, is_inside);
-        }
-        if (change >= 0) {
-            return projects ? zs_lesser(change, distance) : change;
-        }
-        reach *= 4;
-    } while (reach < limit);
-    return zs_greater(limit, (distance > tolerance ? 1 : 1.1f) * tolerance);
+    float limit = projects ? distance : farthest;
+    float change =
+        projects && distance < 1.3f * tolerance
+            ? zs_sign_change(reader, point, is_inside, direction, distance, 5)
+            : zs_search_all_round(reader, point, is_inside, direction, directions, tolerance, 5);
+    change = change < 0 && !(projects && zs_xyz_dot(sample.normal, shape.normal) > ZS_ONE_FACE)
+                 ? zs_search_samples(work, point)
+                 : change;
+    ZS_ROLLED for (float reach = 2 * tolerance; change < 0 && reach < limit; reach *= 4) {
+        change = zs_sign_change(reader, point, is_inside, direction, reach, 5);
+    }
+    return change >= 0 ? change : zs_greater(limit, projects ? 0 : 1.1f * tolerance);
 }
 
-// A point's distance from the surface.
+// A point's distance from the surface, or any number over `most` if it is more.
 ZS_INLINE float zs_point_error(const zs_remeshing *work, zs_reader reader, zs_xyz point,
                                zs_tangent_sample sample, zs_triangle_shape shape,
-                               enum zs_trust trust) {
-    float trusted =
-        trust == ZS_TRUST_FULLY ? work->tolerance
-        : trust == ZS_TRUST_OWN_FACE && zs_xyz_dot(sample.normal, shape.normal) > ZS_ONE_FACE
-            ? 0.8f * work->tolerance
-            : zs_slack(work);
-    return fabsf(sample.distance) <= trusted
-               ? fabsf(sample.distance)
-               : zs_search_surface(work, reader, point, sample, shape, trust);
+                               enum zs_trust trust, float most) {
+    float distance = fabsf(sample.distance);
+    bool is_over_own_face = zs_xyz_dot(sample.normal, shape.normal) > ZS_ONE_FACE;
+    float trusted = trust == ZS_TRUST_FULLY                          ? zs_allowed_distance(work)
+                    : trust == ZS_TRUST_OWN_FACE && is_over_own_face ? 0.8f * work->tolerance
+                    : trust == ZS_TRUST_LITTLE                       ? work->tolerance / 8
+                                                                     : zs_fine_slack(work);
+    if (distance <= trusted) {
+        return distance;
+    }
+    // Most edits that fail do so plainly, and are not worth a search.
+    if (most <= work->tolerance && distance < 2 * work->tolerance && trust == ZS_TRUST_FULLY &&
+        is_over_own_face) {
+        return ZS_INFINITY;
+    }
+    return zs_search_surface(work, reader, point, sample, shape, most);
 }
 
 // How well a triangle faces outwards, as a cosine. The gradient at its centre can mislead, where a
@@ -121,15 +177,22 @@ ZS_INLINE float zs_facing_of(const zs_remeshing *work, zs_reader reader, zs_xyz 
     if (cosine > ZS_TILTED) {
         return cosine;
     }
+    // A triangle can be much nearer to a jump than the gradient says, and on a thin wedge.
     float step = zs_lesser(fabsf(sample.distance) + 0.25f * work->tolerance, work->tolerance);
-    zs_tangent_sample over = zs_sample_tangent(reader, zs_xyz_along(centre, normal, step));
-    zs_tangent_sample under = zs_sample_tangent(reader, zs_xyz_along(centre, normal, -step));
-    if (!(over.distance >= 0 && under.distance < 0)) {
-        return cosine;
+    ZS_ROLLED for (int i = 0; i < 3; i++, step /= 6) {
+        zs_tangent_sample over = zs_sample_tangent(reader, zs_xyz_along(centre, normal, step));
+        zs_tangent_sample under = zs_sample_tangent(reader, zs_xyz_along(centre, normal, -step));
+        if (over.distance >= 0 && under.distance < 0) {
+            float steepest =
+                zs_greater(zs_xyz_dot(over.normal, normal), zs_xyz_dot(under.normal, normal));
+            return zs_greater(steepest,
+                              zs_lesser((over.distance - under.distance) / (2 * step), 1));
+        }
+        if (fabsf(sample.distance) < step / 6) {
+            break;
+        }
     }
-    return over.distance - under.distance > 3 * step
-               ? 1
-               : zs_greater(zs_xyz_dot(over.normal, normal), zs_xyz_dot(under.normal, normal));
+    return cosine;
 }
 
 // The point of the surface's crease that the edge from a to b stands for, between its triangles'
@@ -167,8 +230,10 @@ ZS_INLINE float zs_crease_error(const zs_remeshing *work, zs_reader reader, cons
         !zs_find_crease(work, reader, a, b, far, &crease)) {
         return 0;
     }
-    return zs_lesser(zs_triangle_distance(crease, a, b, far[0]),
-                     zs_triangle_distance(crease, a, b, far[1]));
+    float distance = zs_lesser(zs_triangle_distance(crease, a, b, far[0]),
+                               zs_triangle_distance(crease, a, b, far[1]));
+    // The rest of the edge is not sampled until the end, and can be farther off than its middle.
+    return work->editing.density == ZS_SPARSE ? 1.15f * distance : distance;
 }
 
 // What the samples of one triangle have shown so far.
@@ -176,13 +241,14 @@ typedef struct zs_sampling {
     const zs_xyz *corners;
     zs_triangle_shape shape;
     zs_tangent_sample centre;
-    zs_u64 farthest;         // The bits of the greatest distance, above the weights of its point.
+    zs_u64 farthest;         // The key of the greatest distance, with the weights of its point.
     float corner_offset;     // The greatest.
     int parallel;            // Samples with the centre's normal, less those without,
     float parallel_distance; // and the greatest distance among the first.
     float roughness;         // How far the surface is from a quadratic one, over the triangle.
     bool is_irregular;       // It does not lie on one face, or has an acute edge.
     enum zs_trust trust;
+    float most; // Sampling stops at a greater distance.
 } zs_sampling;
 
 #define ZS_WEIGHT_UNITS 32768.0f
@@ -193,14 +259,13 @@ ZS_INLINE zs_xyz zs_point_of_weights(const zs_xyz corners[3], unsigned weights) 
 }
 
 ZS_INLINE float zs_sampled_distance(const zs_sampling *sampling) {
-    return zs_bits_float((unsigned)(sampling->farthest >> 32));
+    return zs_key_distance(sampling->farthest);
 }
 
 // `u` and `v` are the point's weights for the second and third corners.
 ZS_INLINE void zs_note_distance(zs_sampling *sampling, float distance, float u, float v) {
-    zs_u64 key = (zs_u64)zs_float_bits(distance) << 32 |
-                 (unsigned)(fabsf(u) * ZS_WEIGHT_UNITS) << 16 |
-                 (unsigned)(fabsf(v) * ZS_WEIGHT_UNITS);
+    zs_u64 key = zs_distance_key(distance, (unsigned)(fabsf(u) * ZS_WEIGHT_UNITS) << 16 |
+                                               (unsigned)(fabsf(v) * ZS_WEIGHT_UNITS));
     sampling->farthest = key > sampling->farthest ? key : sampling->farthest;
 }
 
@@ -209,7 +274,8 @@ ZS_CALLED zs_tangent_sample zs_take_sample(const zs_remeshing *work, zs_reader r
                                            zs_sampling *sampling, float u, float v) {
     zs_xyz point = zs_triangle_point(sampling->corners, u, v);
     zs_tangent_sample sample = zs_sample_tangent(reader, point);
-    float distance = zs_point_error(work, reader, point, sample, sampling->shape, sampling->trust);
+    float distance = zs_point_error(work, reader, point, sample, sampling->shape, sampling->trust,
+                                    sampling->most);
     zs_note_distance(sampling, distance, u, v);
     bool is_parallel = zs_are_parallel(sample.normal, sampling->centre.normal);
     sampling->parallel += is_parallel ? 1 : -1;
@@ -293,7 +359,8 @@ ZS_INLINE void zs_pool_samples(zs_lanes lanes, zs_sampling *sampling) {
 }
 
 ZS_INLINE bool zs_is_within(const zs_sampling *sampling, float limit) {
-    return zs_sampled_distance(sampling) <= limit && sampling->corner_offset <= limit;
+    return zs_sampled_distance(sampling) <= zs_lesser(limit, sampling->most) &&
+           sampling->corner_offset <= limit;
 }
 
 // The middle of each side, each corner, and the crease that each side may stand for.
@@ -306,7 +373,15 @@ ZS_INLINE void zs_sample_sparsely(const zs_remeshing *work, zs_reader reader, zs
         float u = side < 2 ? 0.5f : 0;
         float v = side > 0 ? 0.5f : 0;
         if (task < 3) {
+            // Beyond a crease, the surface is farther than either face's plane.
+            enum zs_trust trust = sampling->trust;
+            bool is_crease = zs_xyz_dot(sampling->shape.normal,
+                                        zs_shape_of(sampling->corners[(side + 1) % 3],
+                                                    sampling->corners[side], across[side])
+                                            .normal) < ZS_ONE_FACE;
+            sampling->trust = is_crease ? ZS_TRUST_LITTLE : trust;
             zs_climb(work, reader, sampling, u, v, 0.5f, known, 2);
+            sampling->trust = trust;
         } else if (task < 6) {
             zs_sample_corner(work, reader, sampling, side);
         } else {
@@ -323,20 +398,37 @@ ZS_INLINE void zs_sample_sparsely(const zs_remeshing *work, zs_reader reader, zs
     zs_pool_samples(lanes, sampling);
 }
 
-// Climbs from each point of a lattice with an even number of steps along a side.
+// Climbs from each point of a lattice with so many steps along the longest side. Its rows go from
+// that side to the other two, and a sliver has only those.
 ZS_CALLED void zs_sample_lattice(const zs_remeshing *work, zs_reader reader, zs_lanes lanes,
                                  zs_sampling *sampling, unsigned steps, float limit) {
+    const zs_xyz *corners = sampling->corners;
     float known = zs_greater(zs_sampled_distance(sampling), zs_allowed_distance(work));
-    float spacing = 1 / (float)steps;
-    // Two rows of the triangle make one of a rectangle.
-    ZS_ROLLED for (unsigned i = lanes.own;
-                   i < (steps + 1) * (steps / 2 + 1) && zs_is_within(sampling, limit);
+    unsigned first = 0;
+    for (unsigned i = 1; i < 3; i++) {
+        first = zs_xyz_distance(corners[i], corners[(i + 1) % 3]) >
+                        zs_xyz_distance(corners[first], corners[(first + 1) % 3])
+                    ? i
+                    : first;
+    }
+    zs_xyz base = zs_xyz_subtract(corners[(first + 1) % 3], corners[first]);
+    float foot =
+        zs_clamped(zs_xyz_dot(zs_xyz_subtract(corners[(first + 2) % 3], corners[first]), base) /
+                       zs_xyz_dot(base, base),
+                   1e-3f, 1 - 1e-3f);
+    unsigned rows =
+        2 + (unsigned)((float)steps * 0.7f * sampling->shape.height / sampling->shape.longest);
+    ZS_ROLLED for (unsigned i = lanes.own; i < steps * rows && zs_is_within(sampling, limit);
                    i += lanes.count) {
-        unsigned u = i % (steps + 1);
-        unsigned v = i / (steps + 1);
-        bool is_folded = u + v > steps;
-        zs_climb(work, reader, sampling, (float)(is_folded ? steps - u : u) * spacing,
-                 (float)(is_folded ? steps + 1 - v : v) * spacing, spacing, known, 5);
+        unsigned row = i / steps;
+        float along = ((float)(i % steps) + 0.5f) / (float)steps;
+        float weights[3];
+        float up =
+            (float)row / (float)(rows - 1) * zs_lesser(along / foot, (1 - along) / (1 - foot));
+        weights[(first + 2) % 3] = up;
+        weights[(first + 1) % 3] = zs_greater(along - up * foot, 0);
+        weights[first] = zs_greater(1 - up - weights[(first + 1) % 3], 0);
+        zs_climb(work, reader, sampling, weights[1], weights[2], 1 / (float)steps, known, 5);
     }
     zs_pool_samples(lanes, sampling);
 }
@@ -346,7 +438,7 @@ ZS_CALLED void zs_sample_lattice(const zs_remeshing *work, zs_reader reader, zs_
 ZS_INLINE void zs_sample_densely(const zs_remeshing *work, zs_reader reader, zs_lanes lanes,
                                  zs_sampling *sampling, float limit) {
     float size = sampling->shape.longest / work->tolerance;
-    unsigned steps = size < 6 ? 2 : 2 * (unsigned)zs_clamped(size / 40, 2, 6);
+    unsigned steps = size < 6 ? 2 : (unsigned)zs_clamped(size / 12, 5, 14);
     sampling->trust = sampling->is_irregular ? ZS_TRUST_NOTHING : ZS_TRUST_OWN_FACE;
     zs_sample_lattice(work, reader, lanes, sampling, steps, limit);
     float distance = zs_sampled_distance(sampling);
@@ -369,25 +461,32 @@ ZS_INLINE float zs_penalty_of(const zs_remeshing *work, zs_triangle_shape shape,
 }
 
 // `across` has the far corner of the triangle beyond each side. Sampling may stop once the relative
-// error is known to be over `limit`.
+// error is known to be over `limit`, or the distance over `most`.
 ZS_CALLED zs_triangle_error zs_measure_triangle(const zs_remeshing *work, zs_reader reader,
                                                 zs_lanes lanes, const zs_xyz corners[3],
-                                                const zs_xyz across[3], float limit) {
+                                                const zs_xyz across[3], float limit, float most) {
     const float blemish = 1.25f; // The relative error for being tilted, or off a flat face's plane.
     float allowed = zs_allowed_distance(work);
+    most = zs_lesser(limit * allowed, most);
     zs_triangle_shape shape = zs_shape_of(corners[0], corners[1], corners[2]);
     zs_xyz centre = zs_triangle_point(corners, 1.0f / 3, 1.0f / 3);
     zs_tangent_sample middle = zs_sample_tangent(reader, centre);
     unsigned density = work->editing.density;
     enum zs_trust trust = density == ZS_SPARSE ? ZS_TRUST_FULLY : ZS_TRUST_OWN_FACE;
-    float distance = zs_point_error(work, reader, centre, middle, shape, trust);
+    float distance = zs_point_error(work, reader, centre, middle, shape, trust, most);
     float facing =
         distance <= limit * allowed ? zs_facing_of(work, reader, centre, middle, shape.normal) : 1;
     float relative = facing > ZS_TILTED ? 0 : facing > ZS_INVERTED ? blemish : 2 * blemish;
     zs_sampling sampling = {
-        corners, shape, middle, 0, 0, lanes.own == 0, distance, 0, facing < ZS_ONE_FACE, trust};
+        corners, shape, middle, 0, 0, lanes.own == 0, distance, 0, facing < ZS_ONE_FACE,
+        trust,   most};
     zs_note_distance(&sampling, distance, 1.0f / 3, 1.0f / 3);
-    if (relative <= limit) {
+    // The points of a small triangle are too near to its centre to be worth sampling.
+    float radius = zs_greater(
+        zs_xyz_distance(centre, corners[0]),
+        zs_greater(zs_xyz_distance(centre, corners[1]), zs_xyz_distance(centre, corners[2])));
+    if (relative <= limit &&
+        !(facing > ZS_TILTED && distance + radius < ZS_SPARSE_SHARE * work->tolerance)) {
         zs_sample_sparsely(work, reader, lanes, &sampling, across, limit * allowed);
         if (density == ZS_EXHAUSTIVE ||
             ((density == ZS_DENSE || sampling.is_irregular ||
@@ -418,7 +517,7 @@ ZS_CALLED zs_triangle_error zs_measure_triangle(const zs_remeshing *work, zs_rea
 ZS_INLINE float zs_vertex_error(const zs_remeshing *work, zs_reader reader, zs_xyz point,
                                 zs_triangle_shape shape) {
     return zs_point_error(work, reader, point, zs_sample_tangent(reader, point), shape,
-                          ZS_TRUST_NOTHING);
+                          ZS_TRUST_NOTHING, zs_allowed_distance(work));
 }
 
 // Sums of integers do not depend on their order.

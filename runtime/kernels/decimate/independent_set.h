@@ -27,7 +27,8 @@ ZS_INLINE void zs_claim_core(const zs_remeshing *work, unsigned item) {
     zs_vertex *core[3];
     unsigned size = zs_core_size(edit->kind);
     for (unsigned member = 0; member < size; member++) {
-        core[member] = &mesh->vertices[zs_origin(mesh, zs_core_edge(edit->edge, member))];
+        core[member] =
+            &mesh->vertices[zs_origin(mesh, zs_core_edge(mesh, edit->kind, edit->edge, member))];
         if (core[member]->taken == work->editing.round) {
             return;
         }
@@ -39,12 +40,13 @@ ZS_INLINE void zs_claim_core(const zs_remeshing *work, unsigned item) {
 
 ZS_INLINE bool zs_has_best_claim(const zs_halfedge_mesh *mesh, const zs_edit *edit, zs_u64 key) {
     for (unsigned member = 0; member < zs_core_size(edit->kind); member++) {
-        if (mesh->vertices[zs_origin(mesh, zs_core_edge(edit->edge, member))].claim != key) {
+        if (mesh->vertices[zs_origin(mesh, zs_core_edge(mesh, edit->kind, edit->edge, member))]
+                .claim != key) {
             return false;
         }
     }
     for (unsigned member = 0; member < zs_core_size(edit->kind); member++) {
-        ZS_EACH_OUTGOING(edge, mesh, zs_core_edge(edit->edge, member)) {
+        ZS_EACH_OUTGOING(edge, mesh, zs_core_edge(mesh, edit->kind, edit->edge, member)) {
             if (mesh->vertices[zs_destination(mesh, edge)].claim > key) {
                 return false;
             }
@@ -63,7 +65,7 @@ ZS_INLINE void zs_choose_edit(const zs_remeshing *work, unsigned item) {
         edit->state = ZS_EDIT_CHOSEN;
         unsigned short round = (unsigned short)work->editing.round;
         for (unsigned member = 0; member < zs_core_size(edit->kind); member++) {
-            ZS_EACH_OUTGOING(edge, mesh, zs_core_edge(edit->edge, member)) {
+            ZS_EACH_OUTGOING(edge, mesh, zs_core_edge(mesh, edit->kind, edit->edge, member)) {
                 zs_atomic_put(&mesh->vertices[zs_destination(mesh, edge)].taken, round);
             }
         }

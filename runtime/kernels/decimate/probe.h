@@ -12,36 +12,22 @@
 #define ZS_PROBE_HEIGHT 3 // Tolerances.
 #define ZS_MOST_EDGE_PROBES 12
 
-// Whether the solid's boundary is at a zero of the field. A face that is hidden in the solid, or
-// goes on through empty space, has the same sign all round. A thin sheet is entered by a very short
-// step along its normal, and a tip from `behind`, on the side of the mesh.
-ZS_INLINE bool zs_is_boundary(const zs_remeshing *work, zs_reader reader, zs_xyz zero,
-                              zs_xyz behind) {
-    float rounding = work->surface.rounding;
-    float step = zs_greater(work->tolerance / 16, 8 * rounding);
-    zs_xyz normal = zs_sample_tangent(reader, zero).normal;
-    zs_xyz back = zs_xyz_unit(zs_xyz_subtract(behind, zero), normal);
-    bool has_inside = false;
-    bool has_outside = false;
-    ZS_ROLLED for (int i = 0; i < 6 && !(has_inside && has_outside); i++) {
-        float reach = (i % 2 ? -1.0f : 1.0f) * (i < 2 ? 8 * rounding : step);
-        float distance =
-            zs_sample_tangent(reader, zs_xyz_along(zero, i < 4 ? normal : back, reach)).distance;
-        has_inside |= distance < -2 * rounding;
-        has_outside |= distance > 2 * rounding;
-    }
-    return has_inside && has_outside;
-}
-
 // Points that the mesh only just reaches are kept too, so that no later edit loses them.
 ZS_INLINE float zs_probe_threshold(const zs_remeshing *work) {
     return 0.85f * work->tolerance;
+}
+
+ZS_INLINE unsigned zs_hash_of_place(zs_xyz place) {
+    return zs_scramble(zs_scramble(zs_scramble(zs_float_bits(place.x)) ^ zs_float_bits(place.y)) ^
+                       zs_float_bits(place.z));
 }
 
 typedef struct zs_probing {
     unsigned triangle;
     float distance; // Of the farthest point that has been found,
     zs_xyz point;   // which is this.
+    zs_lanes lanes;
+    unsigned turn; // The lanes take the probes in turn.
 } zs_probing;
 
 // Projects the point that is `height` along a unit direction from `foot`. Returns how far the
@@ -63,8 +49,9 @@ ZS_INLINE float zs_cast_probe(const zs_remeshing *work, zs_reader reader, unsign
     }
     float distance = zs_key_distance(zs_find_nearest(work, *point, enough));
     return distance > enough &&
-                   (!projects || zs_is_boundary(work, reader, *point,
-                                                zs_xyz_along(foot, direction, -work->tolerance)))
+                   (!projects ||
+                    zs_is_boundary(reader, *point, zs_xyz_along(foot, direction, -work->tolerance),
+                                   work->tolerance))
                ? distance
                : 0;
 }
@@ -72,12 +59,18 @@ ZS_INLINE float zs_cast_probe(const zs_remeshing *work, zs_reader reader, unsign
 // From a point of the triangle. Probing again from what is found slides it along a ridge.
 ZS_CALLED void zs_probe(const zs_remeshing *work, zs_reader reader, zs_probing *probing,
                         zs_xyz foot, zs_xyz direction, float tolerances) {
+    if (probing->turn++ % probing->lanes.count != probing->lanes.own) {
+        return;
+    }
     float last = 0;
     ZS_ROLLED for (int step = 0; step < 4; step++) {
         zs_xyz point;
         float distance = zs_cast_probe(work, reader, probing->triangle, foot, direction,
                                        tolerances * work->tolerance, &point);
-        if (distance > probing->distance) {
+        // Samples come in any order, and go to any lane, so a tie goes by a hash.
+        if (distance > probing->distance ||
+            (distance == probing->distance &&
+             zs_hash_of_place(point) > zs_hash_of_place(probing->point))) {
             probing->distance = distance;
             probing->point = point;
         }
@@ -108,8 +101,8 @@ ZS_INLINE void zs_probe_vertex(const zs_remeshing *work, zs_reader reader, zs_pr
     }
 }
 
-// Along an edge, on the side to which it points. A jump can hide a tip from there, so beyond a
-// short edge each face is tried for going on, too.
+// Along an edge, on the side to which it points. A jump or a third face can mislead from there,
+// so each face is tried for going on, too.
 ZS_INLINE void zs_probe_edge(const zs_remeshing *work, zs_reader reader, zs_probing *probing,
                              unsigned edge) {
     const zs_halfedge_mesh *mesh = &work->mesh;
@@ -127,7 +120,7 @@ ZS_INLINE void zs_probe_edge(const zs_remeshing *work, zs_reader reader, zs_prob
     ZS_ROLLED for (unsigned i = 0; i < count; i++) {
         zs_xyz foot = zs_xyz_along(corners[0], along, ((float)i + 0.5f) / (float)count);
         zs_probe(work, reader, probing, foot, away, ZS_PROBE_HEIGHT);
-        ZS_ROLLED for (int face = 0; face < 2 && count <= ZS_MOST_EDGE_PROBES; face++) {
+        ZS_ROLLED for (int face = 0; face < 2; face++) {
             zs_probe(
                 work, reader, probing, foot,
                 zs_xyz_unit(face ? zs_xyz_cross(other, along) : zs_xyz_cross(along, own), away),
@@ -136,10 +129,28 @@ ZS_INLINE void zs_probe_edge(const zs_remeshing *work, zs_reader reader, zs_prob
     }
 }
 
+// From the samples that stand out from a triangle on a face of their own, as in a shallow groove.
+ZS_INLINE void zs_probe_samples(const zs_remeshing *work, zs_reader reader, zs_probing *probing) {
+    zs_xyz normal = zs_shape_at(&work->mesh, 4 * probing->triangle).normal;
+    zs_xyz corner = zs_position(&work->mesh, zs_origin(&work->mesh, 4 * probing->triangle));
+    ZS_ROLLED for (unsigned number = work->editing.states[probing->triangle].samples;
+                   number != ZS_NONE; number = work->samples[number].next) {
+        zs_xyz foot = work->samples[number].position;
+        float height = zs_xyz_dot(normal, zs_xyz_subtract(foot, corner));
+        if (fabsf(height) > work->tolerance / 4 &&
+            (work->samples[number].is_rough ||
+             zs_xyz_dot(zs_sample_tangent(reader, foot).normal, normal) < ZS_SAME_FACE)) {
+            zs_probe(work, reader, probing, foot, zs_xyz_scale(normal, height < 0 ? -1.0f : 1.0f),
+                     ZS_PROBE_HEIGHT);
+        }
+    }
+}
+
 ZS_CALLED zs_probing zs_probe_triangle(const zs_remeshing *work, zs_reader reader,
                                        unsigned triangle) {
     const zs_halfedge_mesh *mesh = &work->mesh;
-    zs_probing probing = {triangle, zs_probe_threshold(work), {0, 0, 0}};
+    zs_probing probing = {
+        triangle, zs_probe_threshold(work), {0, 0, 0}, zs_lanes_of(work->lanes), 0};
     ZS_ROLLED for (unsigned edge = 4 * triangle; edge < 4 * triangle + 3; edge++) {
         if (mesh->vertices[zs_origin(mesh, edge)].outgoing == edge) {
             zs_probe_vertex(work, reader, &probing, edge);
@@ -157,21 +168,31 @@ ZS_CALLED zs_probing zs_probe_triangle(const zs_remeshing *work, zs_reader reade
                  i < 2 ? peak : zs_triangle_point(corners, 1.0f / 3, 1.0f / 3),
                  zs_xyz_scale(zs_shape_at(mesh, 4 * triangle).normal, side), ZS_PROBE_HEIGHT);
     }
+    zs_probe_samples(work, reader, &probing);
     return probing;
 }
 
-// Flags the triangles, among those that have changed since the round `since`, that find something.
+// Flags the triangles, among those that have changed since the round `changed_since`, that find
+// something.
 ZS_CALLED void zs_flag_by_probes(const zs_remeshing *work, unsigned triangle, zs_reader reader) {
-    work->filter.flags[triangle] =
-        zs_has_changed(&work->mesh, triangle, work->editing.since) &&
-        zs_probe_triangle(work, reader, triangle).distance > zs_probe_threshold(work);
+    zs_lanes lanes = zs_lanes_of(work->lanes);
+    zs_probing probing = {triangle, 0, {0, 0, 0}, lanes, 0};
+    if (zs_has_changed(&work->mesh, triangle, work->editing.changed_since)) {
+        probing = zs_probe_triangle(work, reader, triangle);
+    }
+    // The lane with the farthest point writes it.
+    zs_u64 key = zs_distance_key(probing.distance, zs_hash_of_place(probing.point));
+    if (zs_lanes_max(lanes, key) == key) {
+        work->filter.flags[triangle] = probing.distance > zs_probe_threshold(work);
+        work->editing.finds[triangle] = probing.point;
+    }
 }
 
-// Appends a listed triangle's find to the samples.
-ZS_CALLED void zs_keep_probe(const zs_remeshing *work, unsigned item, zs_reader reader) {
-    zs_surface_sample sample = {zs_probe_triangle(work, reader, work->filter.list[item]).point,
-                                ZS_NONE};
-    work->samples[work->sample_count + item] = sample;
+ZS_INLINE void zs_keep_probe(const zs_remeshing *work, unsigned triangle) {
+    if (work->filter.flags[triangle]) {
+        zs_surface_sample sample = {work->editing.finds[triangle], ZS_NONE, 0, 0};
+        work->samples[work->sample_count + zs_flagged_before(work, triangle)] = sample;
+    }
 }
 
 #endif

@@ -14,25 +14,43 @@ enum zs_placement {
     ZS_PLACE_BY_FITTING,
     ZS_PLACE_BY_PROJECTING,
     ZS_PLACE_BY_SMOOTHING, // Fitting, from the middle of the neighbours.
+    ZS_PLACE_AT_SAMPLE,
+    ZS_PLACE_SHORT_OF_SAMPLE,
 };
 
-#define ZS_REPAIR_CANDIDATES 27   // 9 kinds, for each of a triangle's half-edges.
-#define ZS_COVER_CANDIDATES 18    // The first 3 of those, at the sample and short of it.
-#define ZS_SUBDIVIDE_CANDIDATES 6 // Its two kinds of split.
-#define ZS_REFINE_CANDIDATES 1
+typedef struct zs_repair {
+    unsigned char kind;
+    unsigned char placement;
+} zs_repair;
 
+// A triangle has a candidate for each of its goal's repairs, on each of its half-edges.
 ZS_INLINE unsigned zs_candidates_for(unsigned goal) {
-    return goal == ZS_GOAL_REPAIR      ? ZS_REPAIR_CANDIDATES
-           : goal == ZS_GOAL_COVER     ? ZS_COVER_CANDIDATES
-           : goal == ZS_GOAL_SUBDIVIDE ? ZS_SUBDIVIDE_CANDIDATES
-                                       : ZS_REFINE_CANDIDATES;
+    return 3 * (goal == ZS_GOAL_REPAIR ? 9 : goal == ZS_GOAL_COVER ? 8 : 3);
+}
+
+ZS_INLINE zs_repair zs_repair_for(unsigned goal, unsigned which) {
+    const zs_repair repairs[9] = {
+        // The first three are for subdividing too.
+        {ZS_EDIT_SPLIT, ZS_PLACE_BY_PROJECTING},   {ZS_EDIT_SPLIT, ZS_PLACE_BY_FITTING},
+        {ZS_EDIT_COLLAPSE, ZS_PLACE_BY_FITTING},   {ZS_EDIT_COLLAPSE, ZS_PLACE_BY_QUADRIC},
+        {ZS_EDIT_SPLIT_FACE, ZS_PLACE_BY_FITTING}, {ZS_EDIT_FLIP, ZS_PLACE_AS_IS},
+        {ZS_EDIT_MOVE, ZS_PLACE_BY_FITTING},       {ZS_EDIT_MOVE, ZS_PLACE_BY_SMOOTHING},
+        {ZS_EDIT_MOVE, ZS_PLACE_BY_PROJECTING}};
+    const unsigned char covering[4] = {ZS_EDIT_MOVE, ZS_EDIT_SPLIT, ZS_EDIT_SPLIT_FACE,
+                                       ZS_EDIT_COLLAPSE};
+    zs_repair cover = {covering[which % 4],
+                       (unsigned char)(which < 4 ? ZS_PLACE_AT_SAMPLE : ZS_PLACE_SHORT_OF_SAMPLE)};
+    return goal == ZS_GOAL_COVER ? cover : repairs[which];
 }
 
 ZS_INLINE float zs_missed_distance(const zs_remeshing *work, unsigned triangle) {
-    return zs_bits_float((unsigned)(work->editing.states[triangle].missed >> 32));
+    return zs_key_distance(work->editing.states[triangle].missed);
 }
 
-// A triangle is tried again only once something around it has changed.
+#define ZS_BLEMISH_ROUNDS 4
+
+// A triangle is tried again once something around it has changed. One that is near enough, and has
+// only a blemish, is tried only in a goal's first rounds; one that is not, anew for each goal.
 ZS_INLINE void zs_flag_faulty(const zs_remeshing *work, unsigned triangle) {
     const zs_halfedge_mesh *mesh = &work->mesh;
     const zs_editing *editing = &work->editing;
@@ -42,40 +60,17 @@ ZS_INLINE void zs_flag_faulty(const zs_remeshing *work, unsigned triangle) {
                      (editing->goal == ZS_GOAL_COVER ? state->missed != 0
                       : editing->goal == ZS_GOAL_SUBDIVIDE
                           ? state->relative > 1 && state->distance > work->tolerance
-                          : state->relative > (editing->goal == ZS_GOAL_REFINE ? 2 : 1));
-    bool is_new = own->tried < editing->since;
+                          : state->relative > 1);
+    bool is_off = editing->goal != ZS_GOAL_REPAIR || state->distance > zs_allowed_distance(work);
+    bool is_new = is_off && own->tried < editing->since;
+    is_faulty &= is_off || (editing->round < editing->since + ZS_BLEMISH_ROUNDS &&
+                            zs_has_changed(mesh, triangle, editing->changed_since));
     for (unsigned corner = 0; is_faulty && corner < 3; corner++) {
         const zs_vertex *vertex = &mesh->vertices[own->origins[corner]];
         is_new |= vertex->changed >= own->tried || vertex->taken >= own->tried;
         is_faulty = !(vertex->flags & ZS_VERTEX_LOCKED);
     }
     work->filter.flags[triangle] = is_faulty && is_new;
-}
-
-ZS_INLINE unsigned zs_longest_edge(const zs_halfedge_mesh *mesh, unsigned triangle) {
-    unsigned longest = 4 * triangle;
-    for (unsigned edge = longest + 1; edge < 4 * triangle + 3; edge++) {
-        longest = zs_edge_length(mesh, edge) > zs_edge_length(mesh, longest) ? edge : longest;
-    }
-    return longest;
-}
-
-// Refining is for a grid that is too coarse for a smooth face. Bevels are left to the collapses.
-ZS_INLINE bool zs_lies_on_one_face(const zs_remeshing *work, zs_reader reader, unsigned triangle) {
-    zs_xyz corners[3];
-    zs_load_corners(&work->mesh, 4 * triangle, corners);
-    zs_xyz centre =
-        zs_sample_tangent(reader, zs_triangle_point(corners, 1.0f / 3, 1.0f / 3)).normal;
-    ZS_ROLLED for (unsigned corner = 0; corner < 3; corner++) {
-        zs_xyz normal =
-            zs_sample_tangent(reader, zs_triangle_point(corners, corner == 1 ? 0.9f : 0.05f,
-                                                        corner == 2 ? 0.9f : 0.05f))
-                .normal;
-        if (zs_xyz_dot(normal, centre) < 0.9f || zs_are_parallel(normal, centre)) {
-            return false;
-        }
-    }
-    return true;
 }
 
 // The middle of what an edit replaces.
@@ -120,38 +115,30 @@ ZS_INLINE zs_xyz zs_covering_apex(const zs_remeshing *work, const zs_edit *edit,
 }
 
 ZS_CALLED void zs_propose_repair(const zs_remeshing *work, unsigned item, zs_reader reader) {
-    const struct {
-        unsigned char kind, placement;
-    } rows[ZS_REPAIR_CANDIDATES / 3] = {
-        {ZS_EDIT_MOVE, ZS_PLACE_BY_FITTING},       {ZS_EDIT_SPLIT, ZS_PLACE_BY_FITTING},
-        {ZS_EDIT_SPLIT_FACE, ZS_PLACE_BY_FITTING}, {ZS_EDIT_FLIP, ZS_PLACE_AS_IS},
-        {ZS_EDIT_COLLAPSE, ZS_PLACE_BY_QUADRIC},   {ZS_EDIT_COLLAPSE, ZS_PLACE_BY_FITTING},
-        {ZS_EDIT_MOVE, ZS_PLACE_BY_SMOOTHING},     {ZS_EDIT_MOVE, ZS_PLACE_BY_PROJECTING},
-        {ZS_EDIT_SPLIT, ZS_PLACE_BY_PROJECTING}};
+
     const zs_halfedge_mesh *mesh = &work->mesh;
     unsigned goal = work->editing.goal;
     unsigned triangle = work->editing.items[item / zs_candidates_for(goal)];
     unsigned which = item % zs_candidates_for(goal);
-    unsigned row = goal < ZS_GOAL_REPAIR   ? (which < 3 ? 8 : 1)
-                   : goal == ZS_GOAL_COVER ? which / 3 % 3
-                                           : which / 3;
-    unsigned edge =
-        goal == ZS_GOAL_REFINE ? zs_longest_edge(mesh, triangle) : 4 * triangle + which % 3;
-    zs_edit edit =
-        zs_candidate(work, rows[row].kind, edge, zs_first_apex(mesh, rows[row].kind, edge), 0);
+    zs_repair repair = zs_repair_for(goal, which / 3);
+    unsigned edge = 4 * triangle + which % 3;
+    zs_edit edit = zs_candidate(work, repair.kind, edge, zs_first_apex(mesh, repair.kind, edge), 0);
     if (which == 0) {
         mesh->triangles[triangle].tried = (unsigned short)work->editing.round;
     }
     zs_cavity cavity;
-    bool is_valid = (edit.kind < ZS_EDIT_SPLIT || zs_edge_length(mesh, edge) > work->tolerance) &&
+    // To subdivide or cover, only slivers are collapsed, until nothing else has helped.
+    float length = zs_edge_length(mesh, edge) / work->tolerance;
+    bool is_valid = (!zs_adds_vertex(edit.kind) || length > 1) &&
+                    (edit.kind != ZS_EDIT_COLLAPSE || goal == ZS_GOAL_REPAIR ||
+                     work->editing.is_stuck || length < 4) &&
                     !zs_was_refused(mesh, edge, work->editing.since) &&
                     zs_find_cavity(mesh, edit.kind, edge, &cavity) &&
-                    zs_keeps_topology(mesh, edit.kind, edge, &cavity) &&
-                    (goal != ZS_GOAL_REFINE || zs_lies_on_one_face(work, reader, triangle));
+                    zs_keeps_topology(mesh, edit.kind, edge, &cavity);
     if (is_valid && goal == ZS_GOAL_COVER) {
-        edit.apex = zs_covering_apex(work, &edit, which >= ZS_COVER_CANDIDATES / 2);
+        edit.apex = zs_covering_apex(work, &edit, repair.placement == ZS_PLACE_SHORT_OF_SAMPLE);
     } else if (is_valid) {
-        zs_place_apex(work, reader, &cavity, rows[row].placement, &edit);
+        zs_place_apex(work, reader, &cavity, repair.placement, &edit);
     }
     edit.state =
         is_valid && zs_is_plausible(work, &edit, &cavity) ? ZS_EDIT_CANDIDATE : ZS_EDIT_ABSENT;

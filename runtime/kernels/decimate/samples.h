@@ -6,54 +6,22 @@
 #ifndef ZEROSET_KERNELS_DECIMATE_SAMPLES_H
 #define ZEROSET_KERNELS_DECIMATE_SAMPLES_H
 
-#include "kernels/contour/subcells.h"
 #include "kernels/decimate/collapse.h"
-
-// A distance and whose it is, in one word that sorts by the distance.
-ZS_INLINE zs_u64 zs_distance_key(float distance, unsigned number) {
-    return (zs_u64)zs_float_bits(distance) << 32 | number;
-}
-
-ZS_INLINE float zs_key_distance(zs_u64 key) {
-    return zs_bits_float((unsigned)(key >> 32));
-}
 
 // How near a sample the mesh must pass.
 ZS_INLINE float zs_sample_reach(const zs_remeshing *work) {
     return ZS_DENSE_SHARE * work->tolerance;
 }
 
+// How near an edit must leave it.
+ZS_INLINE float zs_sample_hold(const zs_remeshing *work, const zs_surface_sample *sample) {
+    return sample->is_rough ? 0.55f * work->tolerance : zs_sample_reach(work);
+}
+
 ZS_INLINE float zs_distance_to(const zs_halfedge_mesh *mesh, unsigned triangle, zs_xyz point) {
     zs_xyz corners[3];
     zs_load_corners(mesh, 4 * triangle, corners);
     return zs_triangle_distance(point, corners[0], corners[1], corners[2]);
-}
-
-// Whether the mesh turns by over 45 degrees at a vertex.
-ZS_INLINE bool zs_is_on_feature(const zs_halfedge_mesh *mesh, unsigned vertex) {
-    if (zs_has_flag(mesh, vertex, ZS_VERTEX_LOCKED)) {
-        return true;
-    }
-    zs_xyz first = zs_shape_at(mesh, mesh->vertices[vertex].outgoing).normal;
-    ZS_EACH_OUTGOING(edge, mesh, mesh->vertices[vertex].outgoing) {
-        if (zs_xyz_dot(zs_shape_at(mesh, edge).normal, first) < 0.7f) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// Before any measured edit, the vertices are still on the surface. In a refined cell they are so
-// many that only those on rims are kept.
-ZS_INLINE void zs_keep_sample(const zs_remeshing *work, unsigned vertex) {
-    zs_surface_sample sample = {zs_position(&work->mesh, vertex), ZS_NONE};
-    bool is_kept = zs_vertex_exists(&work->mesh, vertex);
-    if (is_kept && work->contouring.finest_side < ZS_CELL_UNITS &&
-        zs_is_marked(work, sample.position, ZS_MARK_FAULT)) {
-        is_kept = zs_is_on_feature(&work->mesh, vertex);
-    }
-    sample.position.x = is_kept ? sample.position.x : ZS_NAN;
-    work->samples[work->sample_count + vertex] = sample;
 }
 
 // The key of the nearest triangle; or of any that is within `enough`.
@@ -72,15 +40,33 @@ ZS_CALLED zs_u64 zs_find_nearest(const zs_remeshing *work, zs_xyz point, float e
     return nearest;
 }
 
-// Gives one of the samples from `first_sample` on to its triangle.
-ZS_INLINE void zs_attach_sample(const zs_remeshing *work, unsigned item) {
-    unsigned number = work->first_sample + item;
+// Gives a sample to a triangle near it.
+ZS_CALLED void zs_attach(const zs_remeshing *work, unsigned number) {
     zs_surface_sample *sample = &work->samples[number];
     if (sample->position.x == sample->position.x) {
         unsigned triangle = (unsigned)zs_find_nearest(work, sample->position, work->tolerance / 4);
         sample->next = triangle == ZS_NONE
                            ? ZS_NONE
                            : zs_atomic_swap(&work->editing.states[triangle].samples, number);
+    }
+}
+
+ZS_INLINE void zs_attach_sample(const zs_remeshing *work, unsigned item) {
+    zs_attach(work, work->first_sample + item);
+}
+
+// Hands on the samples of a triangle that has been dropped with its component. Only if specks are
+// promised does the mesh still answer for them.
+ZS_INLINE void zs_hand_on_samples(const zs_remeshing *work, unsigned triangle) {
+    if (zs_triangle_exists(&work->mesh, triangle)) {
+        return;
+    }
+    for (unsigned *first = &work->editing.states[triangle].samples; *first != ZS_NONE;) {
+        unsigned number = *first;
+        zs_surface_sample *sample = &work->samples[number];
+        *first = sample->next;
+        sample->position.x = work->seeks_detail ? sample->position.x : ZS_NAN;
+        zs_attach(work, number);
     }
 }
 
@@ -107,50 +93,99 @@ ZS_INLINE void zs_load_fan_ring(const zs_halfedge_mesh *mesh, const zs_cavity *c
     }
 }
 
-// Whether a fan reaches all the samples that its cavity does. Each
-// lane answers for some of the cavity's triangles.
-ZS_CALLED bool zs_keeps_samples(const zs_remeshing *work, zs_lanes lanes, const zs_edit *edit,
-                                const zs_cavity *cavity) {
-    const zs_halfedge_mesh *mesh = &work->mesh;
-    zs_xyz ring[ZS_LARGEST_FAN + 1];
-    zs_load_fan_ring(mesh, cavity, ring);
-    ZS_ROLLED for (unsigned place = lanes.own; place < cavity->size + 2; place += lanes.count) {
-        unsigned triangle = zs_cavity_triangle(mesh, edit, cavity, place);
-        for (unsigned number = triangle == ZS_NONE ? ZS_NONE
-                                                   : work->editing.states[triangle].samples;
-             number != ZS_NONE; number = work->samples[number].next) {
-            const zs_surface_sample *sample = &work->samples[number];
-            float reach = zs_sample_reach(work);
-            float distance = zs_key_distance(
-                zs_find_in_fan(ring, cavity->size, edit->apex, sample, place, reach));
-            if (distance > reach && zs_distance_to(mesh, triangle, sample->position) <= reach) {
-                return false;
+// Goes through a lane's share of the samples of a cavity.
+typedef struct zs_sample_walk {
+    zs_lanes subgroups; // Each takes some of the triangles,
+    zs_lanes lanes;     // and its lanes take their samples in turn.
+    unsigned place;
+    unsigned triangle;
+    unsigned next;
+    unsigned turn;
+} zs_sample_walk;
+
+ZS_INLINE zs_sample_walk zs_begin_samples(zs_lanes all) {
+    zs_lanes subgroups = zs_subgroups_of(all, 16);
+    zs_sample_walk walk = {subgroups,
+                           zs_own_subgroup(all, subgroups),
+                           subgroups.own - subgroups.count,
+                           ZS_NONE,
+                           ZS_NONE,
+                           0};
+    return walk;
+}
+
+// NULL when there are no more.
+ZS_INLINE zs_surface_sample *zs_next_sample(const zs_remeshing *work, const zs_edit *edit,
+                                            const zs_cavity *cavity, zs_sample_walk *walk) {
+    for (;;) {
+        while (walk->next != ZS_NONE) {
+            zs_surface_sample *sample = &work->samples[walk->next];
+            walk->next = sample->next;
+            if (walk->turn++ % walk->lanes.count == walk->lanes.own) {
+                return sample;
             }
+        }
+        walk->place += walk->subgroups.count;
+        if (walk->place >= zs_cavity_places(cavity)) {
+            return 0;
+        }
+        walk->triangle = zs_cavity_triangle(edit, cavity, walk->place);
+        walk->next =
+            walk->triangle == ZS_NONE ? ZS_NONE : work->editing.states[walk->triangle].samples;
+    }
+}
+
+// Whether a fan holds all the samples that its cavity does, of this lane's share.
+ZS_CALLED bool zs_keeps_samples(const zs_remeshing *work, const zs_edit *edit,
+                                const zs_cavity *cavity) {
+    zs_xyz ring[ZS_LARGEST_FAN + 1];
+    zs_load_fan_ring(&work->mesh, cavity, ring);
+    zs_sample_walk walk = zs_begin_samples(zs_lanes_of(work->lanes));
+    for (const zs_surface_sample *sample; (sample = zs_next_sample(work, edit, cavity, &walk));) {
+        float hold = zs_sample_hold(work, sample);
+        float distance = zs_key_distance(
+            zs_find_in_fan(ring, cavity->size, edit->apex, sample, walk.place, hold));
+        // A repair needs all the room that there is.
+        float most = work->editing.is_stuck                    ? 1.5f * zs_sample_reach(work)
+                     : work->editing.goal >= ZS_GOAL_SUBDIVIDE ? zs_sample_reach(work)
+                                                               : hold;
+        float before =
+            distance > most ? zs_distance_to(&work->mesh, walk.triangle, sample->position) : 0;
+        if (distance > zs_greater(before, most) && before <= zs_sample_reach(work)) {
+            return false;
         }
     }
     return true;
 }
 
-// Takes the samples from a cavity that is about to be filled, and lists them by place in its fan.
-ZS_INLINE void zs_sort_samples(const zs_remeshing *work, const zs_edit *edit,
-                               const zs_cavity *cavity, unsigned lists[ZS_LARGEST_FAN]) {
+// Gives each sample of a chosen edit's cavity its place in the fan.
+ZS_INLINE void zs_place_samples(const zs_remeshing *work, const zs_edit *edit,
+                                const zs_cavity *cavity) {
     zs_xyz ring[ZS_LARGEST_FAN + 1];
     zs_load_fan_ring(&work->mesh, cavity, ring);
+    zs_sample_walk walk = zs_begin_samples(zs_lanes_of(work->lanes));
+    for (zs_surface_sample *sample; (sample = zs_next_sample(work, edit, cavity, &walk));) {
+        sample->place = (unsigned char)zs_find_in_fan(ring, cavity->size, edit->apex, sample,
+                                                      walk.place, zs_sample_hold(work, sample));
+    }
+}
+
+// Takes the samples from a cavity that is about to be filled, and lists them by that place.
+ZS_INLINE void zs_sort_samples(const zs_remeshing *work, const zs_edit *edit,
+                               const zs_cavity *cavity, unsigned lists[ZS_LARGEST_FAN]) {
     for (unsigned place = 0; place < cavity->size; place++) {
         lists[place] = ZS_NONE;
     }
-    for (unsigned place = 0; place < cavity->size + 2; place++) {
-        unsigned triangle = zs_cavity_triangle(&work->mesh, edit, cavity, place);
+    for (unsigned place = 0; place < zs_cavity_places(cavity); place++) {
+        unsigned triangle = zs_cavity_triangle(edit, cavity, place);
         for (unsigned *first = triangle == ZS_NONE ? &triangle
                                                    : &work->editing.states[triangle].samples;
              *first != ZS_NONE;) {
             unsigned number = *first;
             zs_surface_sample *sample = &work->samples[number];
-            unsigned *list = &lists[(unsigned)zs_find_in_fan(ring, cavity->size, edit->apex, sample,
-                                                             place, zs_sample_reach(work))];
             *first = sample->next;
-            sample->next = *list;
-            *list = number;
+            sample->next = lists[sample->place];
+            lists[sample->place] = number;
         }
     }
 }

@@ -12,7 +12,7 @@ ZS_INLINE void zs_raise_to(zs_u64 *place, zs_u64 key) {
     }
 }
 
-// Measures a triangle, unless none of its corners has changed since the round `since`.
+// Measures a triangle, unless none of its corners has changed since the round `changed_since`.
 ZS_CALLED void zs_verify_triangle(const zs_remeshing *work, unsigned triangle, zs_reader reader) {
     const zs_halfedge_mesh *mesh = &work->mesh;
     const zs_editing *editing = &work->editing;
@@ -22,12 +22,12 @@ ZS_CALLED void zs_verify_triangle(const zs_remeshing *work, unsigned triangle, z
 
     zs_lanes lanes = zs_lanes_of(work->lanes);
     zs_triangle_state *state = &editing->states[triangle];
-    if (zs_has_changed(mesh, triangle, editing->since) ||
+    if (zs_has_changed(mesh, triangle, editing->changed_since) ||
         (editing->density == ZS_EXHAUSTIVE && state->relative > 1)) {
         zs_measure_in_place(work, reader, lanes, triangle);
     }
     if (lanes.own == 0) {
-
+        state->missed = 0;
         zs_raise_to(&work->counters->farthest, zs_distance_key(state->distance, triangle));
     }
 }
@@ -46,50 +46,30 @@ ZS_INLINE void zs_locate_deviation(const zs_remeshing *work, unsigned item) {
     }
 }
 
-// Finds the farthest of a triangle's samples. One that is no farther than the mesh is known to be
-// from the surface needs no exact answer.
+// Measures a triangle's samples, and tells the triangles nearest to one that is missed. One that is
+// no farther than the mesh is known to be from the surface needs no exact answer.
 ZS_CALLED void zs_verify_samples(const zs_remeshing *work, unsigned triangle) {
-    zs_triangle_state *state = &work->editing.states[triangle];
+    const zs_triangle_state *state = &work->editing.states[triangle];
     float known =
         zs_lesser(zs_key_distance(work->counters->farthest), ZS_DENSE_SHARE * work->tolerance);
-    state->missed = 0;
     for (unsigned number = state->samples; number != ZS_NONE; number = work->samples[number].next) {
         const zs_surface_sample *sample = &work->samples[number];
         float enough = zs_greater(known, zs_slack(work));
         if (zs_distance_to(&work->mesh, triangle, sample->position) <= enough) {
             continue;
         }
-        float distance = zs_key_distance(zs_find_nearest(work, sample->position, enough));
+        zs_u64 nearest = zs_find_nearest(work, sample->position, enough);
+        float distance = zs_key_distance(nearest);
         zs_u64 key = zs_distance_key(distance, number);
         zs_raise_to(&work->counters->missed, distance > enough ? key : 0);
-        state->missed =
-            distance > zs_sample_reach(work) && key > state->missed ? key : state->missed;
-    }
-}
-
-// Marks the cells of a triangle that is too far from the surface or crosses another, and of a
-// sample that it misses.
-ZS_CALLED void zs_mark_fault(const zs_remeshing *work, unsigned triangle) {
-    const zs_triangle_state *state = &work->editing.states[triangle];
-    if (!zs_triangle_exists(&work->mesh, triangle)) {
-        return;
-    }
-    if (state->missed) {
-        zs_mark_around(work, work->samples[(unsigned)state->missed].position, ZS_MARK_FAULT);
-    }
-    bool crosses = work->counters->crossings > 0 && zs_crosses_any(&work->bvh, triangle);
-    if (!crosses && state->distance <= work->tolerance) {
-        return;
-    }
-    zs_xyz corners[3];
-    zs_load_corners(&work->mesh, 4 * triangle, corners);
-    for (unsigned side = 0; side < 3; side++) {
-        zs_xyz to = corners[(side + 1) % 3];
-        unsigned steps =
-            1 + (unsigned)zs_lesser(zs_xyz_distance(corners[side], to) / (2 * work->cell), 8);
-        for (unsigned step = 0; step < steps; step++) {
-            zs_mark_around(work, zs_xyz_between(corners[side], to, (float)step / (float)steps),
-                           crosses ? ZS_MARK_CROSSING : ZS_MARK_FAULT);
+        // A sample that is farther than any probe goes belongs to no part of the mesh. Reaching for
+        // it would only make a spike.
+        bool is_in_reach = distance > zs_sample_reach(work) && distance < 4 * work->tolerance;
+        for (unsigned side = 0; side < 4 && is_in_reach; side++) {
+            unsigned edge = 4 * (unsigned)nearest + side;
+            zs_raise_to(
+                &work->editing.states[(side < 3 ? zs_twin(&work->mesh, edge) : edge) / 4].missed,
+                key);
         }
     }
 }

@@ -1,10 +1,10 @@
 // Drops the small components that a grid leaves where the solid is finer than its cells, such as
-// beyond the tip of a needle. Components are found by a lock-free union-find in `numbers`.
+// beyond the tip of a needle, and those that a cut leaves. Components are found by a lock-free
+// union-find in `numbers`.
 #ifndef ZEROSET_KERNELS_HALFEDGE_COMPONENTS_H
 #define ZEROSET_KERNELS_HALFEDGE_COMPONENTS_H
 
 #include "kernels/bvh/bvh.h"
-#include "kernels/contour/subcells.h"
 
 // A component has two words in `volumes`: its volume, in these parts of a cell, and its marks.
 #define ZS_VOLUME_UNITS 65536.0
@@ -33,7 +33,7 @@ ZS_INLINE unsigned zs_component_of(const zs_remeshing *work, unsigned vertex) {
 
 ZS_INLINE void zs_join_components(const zs_remeshing *work, unsigned triangle) {
     const unsigned *corners = work->mesh.triangles[triangle].origins;
-    for (unsigned corner = 1; corner < 3; corner++) {
+    for (unsigned corner = 1; corner < 3 && corners[0] != ZS_NONE; corner++) {
         unsigned a = corners[0];
         unsigned b = corners[corner];
         while ((a = zs_component_of(work, a)) != (b = zs_component_of(work, b))) {
@@ -53,6 +53,9 @@ ZS_INLINE void zs_mark_component(const zs_remeshing *work, unsigned root, unsign
 ZS_INLINE void zs_weigh_component(const zs_remeshing *work, unsigned triangle) {
     const zs_halfedge_mesh *mesh = &work->mesh;
     const unsigned *corners = mesh->triangles[triangle].origins;
+    if (corners[0] == ZS_NONE) {
+        return;
+    }
     unsigned root = zs_component_of(work, corners[0]);
     double reach = 4.0 * work->cell;
     zs_xyz64 arms[3];
@@ -70,11 +73,11 @@ ZS_INLINE void zs_weigh_component(const zs_remeshing *work, unsigned triangle) {
     zs_atomic_add(&work->volumes[2 * (zs_u64)root], (zs_u64)(long long)(volume * ZS_VOLUME_UNITS));
 }
 
-// A ball of 10 tolerances has a contour of about a whole cell, at the least.
+// Under half a cell; or if specks are promised, about a cubic tolerance.
 ZS_INLINE bool zs_is_small_component(const zs_remeshing *work, unsigned root) {
     const zs_u64 *own = &work->volumes[2 * (zs_u64)root];
     return !(zs_atomic_get(&own[1]) & ZS_COMPONENT_IS_LARGE) &&
-           fabs((double)(long long)own[0]) < 0.5 * ZS_VOLUME_UNITS;
+           fabs((double)(long long)own[0]) < (work->seeks_detail ? 0.005 : 0.5) * ZS_VOLUME_UNITS;
 }
 
 // A small component near a large one is taken for a part of it that the grid has cut off.
@@ -83,7 +86,7 @@ ZS_CALLED void zs_find_attachment(const zs_remeshing *work, unsigned vertex) {
     if (!zs_vertex_exists(&work->mesh, vertex) || !zs_is_small_component(work, root)) {
         return;
     }
-    float reach = 3 * work->cell;
+    float reach = 2 * work->tolerance;
     zs_xyz position = zs_position(&work->mesh, vertex);
     zs_bvh_search search = zs_search_box(&work->bvh, zs_box_around(position, reach));
     for (unsigned triangle; (triangle = zs_next_triangle(&work->bvh, &search)) != ZS_NONE;) {
@@ -97,19 +100,15 @@ ZS_CALLED void zs_find_attachment(const zs_remeshing *work, unsigned vertex) {
     }
 }
 
-// A speck that is alone may be kept, and so is one that smaller cells have resolved.
+// A speck that is alone may be kept.
 ZS_INLINE bool zs_is_dropped(const zs_remeshing *work, unsigned root) {
-    double side = (double)work->contouring.finest_side / ZS_CELL_UNITS;
     return zs_is_small_component(work, root) &&
-           !(fabs((double)(long long)work->volumes[2 * (zs_u64)root]) >
-                 8 * side * side * side * ZS_VOLUME_UNITS &&
-             zs_is_marked(work, zs_position(&work->mesh, root), ZS_MARK_FAULT)) &&
            (!work->seeks_detail || work->volumes[2 * (zs_u64)root + 1] & ZS_COMPONENT_IS_ATTACHED);
 }
 
 ZS_INLINE void zs_drop_small_triangle(const zs_remeshing *work, unsigned triangle) {
     unsigned *corners = work->mesh.triangles[triangle].origins;
-    if (zs_is_dropped(work, zs_component_of(work, corners[0]))) {
+    if (corners[0] != ZS_NONE && zs_is_dropped(work, zs_component_of(work, corners[0]))) {
         corners[0] = ZS_NONE;
     }
 }

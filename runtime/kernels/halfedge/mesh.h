@@ -14,7 +14,8 @@ enum zs_vertex_flag {
     // The rest are for coarsening.
     ZS_VERTEX_CLEAR = 2,  // Its tangent plane is known, and no other sheet is near.
     ZS_VERTEX_CREASE = 4, // It has a second tangent plane.
-    ZS_VERTEX_FLAT = 8,   // The first is that of a flat face. The next bit is for the second.
+    ZS_VERTEX_ROUGH = 8,  // It is at a bevel or a step of the contour.
+    ZS_VERTEX_FLAT = 16,  // The first is that of a flat face. The next bit is for the second.
 };
 
 typedef struct __attribute__((aligned(32))) zs_vertex {

@@ -2,6 +2,7 @@
 #ifndef ZEROSET_KERNELS_TAPE_LOOKUP_H
 #define ZEROSET_KERNELS_TAPE_LOOKUP_H
 
+#include "kernels/scalar.h"
 #include "shared/lattice.h"
 
 // The brick's rank, or ZS_NONE if it was culled or is outside the grid.
@@ -26,13 +27,33 @@ ZS_INLINE unsigned zs_layer_at(const zs_lattice *grid, float per_cell, unsigned 
     return nearest - (zs_sample_coordinate(grid, axis, nearest * ZS_BRICK_CELLS) > coordinate);
 }
 
-// `per_cell` is 1 over the grid's cell.
+// A brick's tape holds a little beyond it too. This gives the rank of such a brick, or ZS_NONE.
+ZS_CALLED unsigned zs_brick_near(const zs_lattice *grid, const zs_brick_map *map, float per_cell,
+                                 const float point[3]) {
+    float reach = grid->dilation / 2; // The rest is for rounding.
+    unsigned layers[3][2];
+    for (unsigned i = 0; i < 6; i++) {
+        layers[i / 2][i % 2] =
+            zs_layer_at(grid, per_cell, i / 2, point[i / 2] + (i % 2 ? reach : -reach));
+    }
+    unsigned rank = ZS_NONE;
+    ZS_ROLLED for (unsigned i = 0; i < 8 && rank == ZS_NONE; i++) {
+        unsigned z = layers[2][i / 4];
+        rank = zs_brick_at(grid, map, layers[0][i % 2], layers[1][i / 2 % 2],
+                           z == ZS_NONE ? z : z - grid->first_layer);
+    }
+    return rank;
+}
+
+// `per_cell` is 1 over the grid's cell. `looks_near` is for points that are often on a brick's
+// faces.
 ZS_INLINE zs_tape zs_tape_at(const zs_code *code, const zs_lattice *grid, const zs_brick_map *map,
-                             float per_cell, const float point[3]) {
+                             float per_cell, const float point[3], bool looks_near) {
     unsigned x = zs_layer_at(grid, per_cell, 0, point[0]);
     unsigned y = zs_layer_at(grid, per_cell, 1, point[1]);
     unsigned z = zs_layer_at(grid, per_cell, 2, point[2]) - grid->first_layer;
     unsigned rank = zs_brick_at(grid, map, x, y, z);
+    rank = rank == ZS_NONE && looks_near ? zs_brick_near(grid, map, per_cell, point) : rank;
     if (rank != ZS_NONE) {
         return zs_region_tape(map->bricks[rank]);
     }

@@ -56,7 +56,7 @@ ZS_CALLED zs_dual zs_read_field(zs_reader reader, zs_xyz at) {
     const zs_surface *surface = reader.surface;
     const float point[3] = {at.x, at.y, at.z};
     zs_tape tape =
-        zs_tape_at(&surface->code, &surface->grid, &surface->map, surface->per_cell, point);
+        zs_tape_at(&surface->code, &surface->grid, &surface->map, surface->per_cell, point, true);
 #ifdef __CUDACC__
     return zs_field_slope(surface->code, tape, point, reader.registers);
 #else
@@ -166,6 +166,27 @@ ZS_CALLED bool zs_project(zs_reader reader, zs_xyz *point, zs_tangent_sample sam
     }
     *point = zs_xyz_along(at, sample.normal, -sample.distance);
     return true;
+}
+
+// Whether the solid's boundary is at a zero of the field. A face that is hidden in the solid, or
+// goes on through empty space, has the same sign all round. A thin sheet is entered by a very short
+// step along its normal, and a tip from `behind`.
+ZS_CALLED bool zs_is_boundary(zs_reader reader, zs_xyz zero, zs_xyz behind, float tolerance) {
+    float rounding = reader.surface->rounding;
+    float step = zs_greater(tolerance / 16, 8 * rounding);
+    zs_xyz normal = zs_sample_tangent(reader, zero).normal;
+    zs_xyz back = zs_xyz_unit(zs_xyz_subtract(behind, zero), zs_xyz_zero());
+    bool has_inside = false;
+    bool has_outside = false;
+    ZS_ROLLED for (int i = 0; i < (zs_xyz_is_zero(back) ? 4 : 6) && !(has_inside && has_outside);
+                   i++) {
+        float reach = (i % 2 ? -1.0f : 1.0f) * (i < 2 ? 8 * rounding : step);
+        float distance =
+            zs_sample_tangent(reader, zs_xyz_along(zero, i < 4 ? normal : back, reach)).distance;
+        has_inside |= distance < -2 * rounding;
+        has_outside |= distance > 2 * rounding;
+    }
+    return has_inside && has_outside;
 }
 
 // How far along a unit direction the field's sign changes from `is_inside`, by bisection. It is
