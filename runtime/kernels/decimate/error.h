@@ -398,37 +398,20 @@ ZS_INLINE void zs_sample_sparsely(const zs_remeshing *work, zs_reader reader, zs
     zs_pool_samples(lanes, sampling);
 }
 
-// Climbs from each point of a lattice with so many steps along the longest side. Its rows go from
-// that side to the other two, and a sliver has only those.
+// Climbs from each point of a lattice with an even number of steps along a side.
 ZS_CALLED void zs_sample_lattice(const zs_remeshing *work, zs_reader reader, zs_lanes lanes,
                                  zs_sampling *sampling, unsigned steps, float limit) {
-    const zs_xyz *corners = sampling->corners;
     float known = zs_greater(zs_sampled_distance(sampling), zs_allowed_distance(work));
-    unsigned first = 0;
-    for (unsigned i = 1; i < 3; i++) {
-        first = zs_xyz_distance(corners[i], corners[(i + 1) % 3]) >
-                        zs_xyz_distance(corners[first], corners[(first + 1) % 3])
-                    ? i
-                    : first;
-    }
-    zs_xyz base = zs_xyz_subtract(corners[(first + 1) % 3], corners[first]);
-    float foot =
-        zs_clamped(zs_xyz_dot(zs_xyz_subtract(corners[(first + 2) % 3], corners[first]), base) /
-                       zs_xyz_dot(base, base),
-                   1e-3f, 1 - 1e-3f);
-    unsigned rows =
-        2 + (unsigned)((float)steps * 0.7f * sampling->shape.height / sampling->shape.longest);
-    ZS_ROLLED for (unsigned i = lanes.own; i < steps * rows && zs_is_within(sampling, limit);
+    float spacing = 1 / (float)steps;
+    // Two rows of the triangle make one of a rectangle.
+    ZS_ROLLED for (unsigned i = lanes.own;
+                   i < (steps + 1) * (steps / 2 + 1) && zs_is_within(sampling, limit);
                    i += lanes.count) {
-        unsigned row = i / steps;
-        float along = ((float)(i % steps) + 0.5f) / (float)steps;
-        float weights[3];
-        float up =
-            (float)row / (float)(rows - 1) * zs_lesser(along / foot, (1 - along) / (1 - foot));
-        weights[(first + 2) % 3] = up;
-        weights[(first + 1) % 3] = zs_greater(along - up * foot, 0);
-        weights[first] = zs_greater(1 - up - weights[(first + 1) % 3], 0);
-        zs_climb(work, reader, sampling, weights[1], weights[2], 1 / (float)steps, known, 5);
+        unsigned u = i % (steps + 1);
+        unsigned v = i / (steps + 1);
+        bool is_folded = u + v > steps;
+        zs_climb(work, reader, sampling, (float)(is_folded ? steps - u : u) * spacing,
+                 (float)(is_folded ? steps + 1 - v : v) * spacing, spacing, known, 5);
     }
     zs_pool_samples(lanes, sampling);
 }
@@ -438,7 +421,7 @@ ZS_CALLED void zs_sample_lattice(const zs_remeshing *work, zs_reader reader, zs_
 ZS_INLINE void zs_sample_densely(const zs_remeshing *work, zs_reader reader, zs_lanes lanes,
                                  zs_sampling *sampling, float limit) {
     float size = sampling->shape.longest / work->tolerance;
-    unsigned steps = size < 6 ? 2 : (unsigned)zs_clamped(size / 12, 5, 14);
+    unsigned steps = size < 6 ? 2 : 2 * (unsigned)zs_clamped(size / 40, 2, 6);
     sampling->trust = sampling->is_irregular ? ZS_TRUST_NOTHING : ZS_TRUST_OWN_FACE;
     zs_sample_lattice(work, reader, lanes, sampling, steps, limit);
     float distance = zs_sampled_distance(sampling);
