@@ -16,7 +16,7 @@ enum {
     CUTTING_CYCLES = 3,
     EVENING_CYCLES = 5,
     CONFORMING_CYCLES = 12,
-    IDLE_CONFORMING_CYCLES = 3,
+    IDLE_CONFORMING_CYCLES = 5,
 };
 
 // Makes room for the mesh to grow by so many vertices, and two triangles for each.
@@ -316,6 +316,15 @@ static float verify(zs_runner *runner, unsigned since, size_t most_triangles) {
     return zs_key_distance(zs_read_counters(runner).farthest);
 }
 
+// A fault that no repair helps is often hemmed in by slivers, which any move would turn over.
+static void clear_slivers(zs_runner *runner) {
+    zs_editing *editing = &runner->work.editing;
+    editing->changed_since = ++editing->round;
+    zs_run(runner, ZS_REMESH_STAMP_FAULTY, runner->work.mesh.triangle_count);
+    edit_at_vertices(runner, ZS_GOAL_FLIP, SIZE_MAX);
+    edit_at_vertices(runner, ZS_GOAL_DECIMATE, SIZE_MAX);
+}
+
 void zs_conform(zs_runner *runner, bool has_seams) {
     zs_remeshing *work = &runner->work;
     zs_editing *editing = &work->editing;
@@ -341,7 +350,11 @@ void zs_conform(zs_runner *runner, bool has_seams) {
         idle = fabsf(sum - before) < 0.01f * work->tolerance ? idle + 1 : 0;
         before = sum;
         editing->is_stuck = idle > 0;
-        if (cycle == CONFORMING_CYCLES || idle == IDLE_CONFORMING_CYCLES ||
+        if (idle == 2) {
+            clear_slivers(runner);
+            continue;
+        }
+        if (cycle >= CONFORMING_CYCLES || idle == IDLE_CONFORMING_CYCLES ||
             !(repair(runner, ZS_GOAL_COVER, most_triangles) || is_over)) {
             break;
         }

@@ -42,6 +42,7 @@
     X(CHOOSE_EDIT, zs_choose_edit, 8192)                                                           \
     X(LOCATE_DEVIATION, zs_locate_deviation, 1)                                                    \
     X(KEEP_PROBE, zs_keep_probe, 65536)                                                            \
+    X(STAMP_FAULTY, zs_stamp_faulty, 32768)                                                        \
     X(FLAG_FAULTY, zs_flag_faulty, 32768)                                                          \
     X(FLAG_SPLIT, zs_flag_split, 32768)
 

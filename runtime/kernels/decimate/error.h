@@ -6,7 +6,7 @@
 #ifndef ZEROSET_KERNELS_DECIMATE_ERROR_H
 #define ZEROSET_KERNELS_DECIMATE_ERROR_H
 
-#include "kernels/bvh/bvh.h"
+#include "kernels/decimate/nearest.h"
 
 // Of the tolerance. The rest is for what lies between the samples, which dense ones narrow down.
 #define ZS_SPARSE_SHARE 0.95f
@@ -27,15 +27,6 @@ typedef struct zs_triangle_error {
     unsigned peak; // The weights of the point at that distance.
     float penalty;
 } zs_triangle_error;
-
-// A distance and whose it is, in one word that sorts by the distance.
-ZS_INLINE zs_u64 zs_distance_key(float distance, unsigned number) {
-    return (zs_u64)zs_float_bits(distance) << 32 | number;
-}
-
-ZS_INLINE float zs_key_distance(zs_u64 key) {
-    return zs_bits_float((unsigned)(key >> 32));
-}
 
 ZS_INLINE float zs_allowed_distance(const zs_remeshing *work) {
     return work->tolerance *
@@ -80,18 +71,11 @@ ZS_INLINE float zs_search_all_round(zs_reader reader, zs_xyz point, bool is_insi
     return nearest;
 }
 
-// The distance to the nearest surface sample within the tolerance, or a negative number. They
-// show where a tip or a fin is too thin for a search to hit.
-ZS_CALLED float zs_search_samples(const zs_remeshing *work, zs_xyz point) {
-    float nearest = ZS_INFINITY;
-    zs_bvh_search search = zs_search_box(&work->bvh, zs_box_around(point, 2 * work->tolerance));
-    for (unsigned triangle; (triangle = zs_next_triangle(&work->bvh, &search)) != ZS_NONE;) {
-        for (unsigned number = work->editing.states[triangle].samples; number != ZS_NONE;
-             number = work->samples[number].next) {
-            nearest = zs_lesser(zs_xyz_distance(work->samples[number].position, point), nearest);
-        }
-    }
-    return nearest <= work->tolerance ? nearest : -1;
+// Whether some other triangle is near a point of the surface that the one being measured is not.
+// That can be told only for one that is in the mesh, whose `most` is infinite.
+ZS_INLINE bool zs_is_reached(const zs_remeshing *work, zs_xyz point, float most) {
+    float allowed = zs_allowed_distance(work);
+    return most == ZS_INFINITY && zs_key_distance(zs_find_nearest(work, point, allowed)) <= allowed;
 }
 
 // A point's distance from the surface, where its tangent plane is not trusted. If that is over
@@ -115,10 +99,10 @@ ZS_CALLED float zs_search_surface(const zs_remeshing *work, zs_reader reader, zs
     }
     zs_xyz direction = zs_xyz_scale(shape.normal, outward);
     // The other face of a step may be nearer, but this one's edge is then as far from the triangle.
-    int directions =
-        zs_xyz_dot(sample.normal, shape.normal) > ZS_ONE_FACE && distance < 2 * tolerance
-            ? 0
-            : ZS_DIRECTIONS;
+    bool must_reach =
+        zs_xyz_dot(sample.normal, shape.normal) > ZS_ONE_FACE && distance < 2 * tolerance &&
+        !zs_is_reached(work, zs_xyz_along(point, sample.normal, -sample.distance), most);
+    int directions = must_reach ? 0 : ZS_DIRECTIONS;
     float near = zs_search_all_round(reader, point, is_inside, direction, directions,
                                      wall_share * zs_allowed_distance(work), 0);
     if (near >= 0 || most <= tolerance) {
@@ -139,9 +123,7 @@ ZS_CALLED float zs_search_surface(const zs_remeshing *work, zs_reader reader, zs
         projects && distance < 1.3f * tolerance
             ? zs_sign_change(reader, point, is_inside, direction, distance, 5)
             : zs_search_all_round(reader, point, is_inside, direction, directions, tolerance, 5);
-    change = change < 0 && !(projects && zs_xyz_dot(sample.normal, shape.normal) > ZS_ONE_FACE)
-                 ? zs_search_samples(work, point)
-                 : change;
+    change = change < 0 && !must_reach ? zs_search_samples(work, point) : change;
     ZS_ROLLED for (float reach = 2 * tolerance; change < 0 && reach < limit; reach *= 4) {
         change = zs_sign_change(reader, point, is_inside, direction, reach, 5);
     }
@@ -219,7 +201,7 @@ ZS_CALLED bool zs_find_crease(const zs_remeshing *work, zs_reader reader, zs_xyz
 
 // A chord of a curved crease can lie in one face, near the other, and still be far from the crease.
 ZS_INLINE float zs_crease_error(const zs_remeshing *work, zs_reader reader, const zs_xyz corners[3],
-                                unsigned side, zs_xyz normal, zs_xyz across) {
+                                unsigned side, zs_xyz normal, zs_xyz across, float most) {
     const float blunt = 0.7f; // Under 45 degrees, the crease is hardly farther than the faces are.
     zs_xyz a = corners[side];
     zs_xyz b = corners[(side + 1) % 3];
@@ -233,7 +215,10 @@ ZS_INLINE float zs_crease_error(const zs_remeshing *work, zs_reader reader, cons
     float distance = zs_lesser(zs_triangle_distance(crease, a, b, far[0]),
                                zs_triangle_distance(crease, a, b, far[1]));
     // The rest of the edge is not sampled until the end, and can be farther off than its middle.
-    return work->editing.density == ZS_SPARSE ? 1.15f * distance : distance;
+    distance *= work->editing.density == ZS_SPARSE ? 1.15f : 1;
+    return distance > zs_allowed_distance(work) && zs_is_reached(work, crease, most)
+               ? zs_allowed_distance(work)
+               : distance;
 }
 
 // What the samples of one triangle have shown so far.
@@ -391,7 +376,7 @@ ZS_INLINE void zs_sample_sparsely(const zs_remeshing *work, zs_reader reader, zs
                                                      .normal) < ZS_ACUTE;
             zs_note_distance(sampling,
                              zs_crease_error(work, reader, sampling->corners, side,
-                                             sampling->shape.normal, across[side]),
+                                             sampling->shape.normal, across[side], sampling->most),
                              u, v);
         }
     }

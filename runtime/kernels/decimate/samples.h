@@ -18,28 +18,6 @@ ZS_INLINE float zs_sample_hold(const zs_remeshing *work, const zs_surface_sample
     return sample->is_rough ? 0.55f * work->tolerance : zs_sample_reach(work);
 }
 
-ZS_INLINE float zs_distance_to(const zs_halfedge_mesh *mesh, unsigned triangle, zs_xyz point) {
-    zs_xyz corners[3];
-    zs_load_corners(mesh, 4 * triangle, corners);
-    return zs_triangle_distance(point, corners[0], corners[1], corners[2]);
-}
-
-// The key of the nearest triangle; or of any that is within `enough`.
-ZS_CALLED zs_u64 zs_find_nearest(const zs_remeshing *work, zs_xyz point, float enough) {
-    zs_u64 nearest = zs_distance_key(ZS_INFINITY, ZS_NONE);
-    float reach = enough / 4;
-    while (zs_key_distance(nearest) > reach && reach < ZS_FAR) {
-        reach *= 4;
-        zs_bvh_search search = zs_search_box(&work->bvh, zs_box_around(point, reach));
-        for (unsigned triangle; zs_key_distance(nearest) > enough &&
-                                (triangle = zs_next_triangle(&work->bvh, &search)) != ZS_NONE;) {
-            zs_u64 key = zs_distance_key(zs_distance_to(&work->mesh, triangle, point), triangle);
-            nearest = key < nearest ? key : nearest;
-        }
-    }
-    return nearest;
-}
-
 // Gives a sample to a triangle near it.
 ZS_CALLED void zs_attach(const zs_remeshing *work, unsigned number) {
     zs_surface_sample *sample = &work->samples[number];

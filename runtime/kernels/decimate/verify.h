@@ -74,6 +74,19 @@ ZS_CALLED void zs_verify_samples(const zs_remeshing *work, unsigned triangle) {
     }
 }
 
+// Has the next edits look at a faulty triangle's corners, as if they had just changed.
+ZS_INLINE void zs_stamp_faulty(const zs_remeshing *work, unsigned triangle) {
+    const zs_triangle_state *state = &work->editing.states[triangle];
+    if (zs_triangle_exists(&work->mesh, triangle) &&
+        (state->missed || state->distance > work->tolerance)) {
+        for (unsigned corner = 0; corner < 3; corner++) {
+            zs_atomic_put(
+                &work->mesh.vertices[zs_origin(&work->mesh, 4 * triangle + corner)].changed,
+                (unsigned short)work->editing.round);
+        }
+    }
+}
+
 // The field's normal; or zero on a crease, which has one for each side.
 ZS_CALLED void zs_pack_normal(const zs_remeshing *work, unsigned vertex, zs_reader reader) {
     const zs_halfedge_mesh *mesh = &work->mesh;
