@@ -12,7 +12,7 @@ enum {
 
 typedef bool visitor(void *context, size_t begin, size_t end, zs_cpu_worker *worker);
 
-#define ZS_PLAIN_VISITOR(ID, function, step)                                                       \
+#define ZS_PLAIN_VISITOR(ID, function, step, lanes)                                                \
     static bool visit_##ID(void *work, size_t begin, size_t end, zs_cpu_worker *worker) {          \
         (void)worker;                                                                              \
         for (size_t item = begin; item < end; item++) {                                            \
@@ -21,7 +21,7 @@ typedef bool visitor(void *context, size_t begin, size_t end, zs_cpu_worker *wor
         return true;                                                                               \
     }
 
-#define ZS_FIELD_VISITOR(ID, function, step)                                                       \
+#define ZS_FIELD_VISITOR(ID, function, step, lanes)                                                \
     static bool visit_##ID(void *work, size_t begin, size_t end, zs_cpu_worker *worker) {          \
         zs_reader reader = {&((zs_remeshing *)work)->surface, (zs_dual *)worker->registers};       \
         for (size_t item = begin; item < end; item++) {                                            \
@@ -99,7 +99,7 @@ static bool run(zs_runner *runner, zs_remesh_pass pass, unsigned count) {
         visitor *visit;
         size_t step;
     } passes[] = {
-#define ZS_ROW(ID, function, step) {visit_##ID, step},
+#define ZS_ROW(ID, function, step, lanes) {visit_##ID, step},
         ZS_REMESH_PASSES(ZS_ROW)
 #undef ZS_ROW
     };

@@ -62,8 +62,13 @@ static bool launch(zs_runner *runner, zs_fixed_kernel which, zs_launch shape) {
 
 // As many as keep the GPU busy. Threads that go different ways in one warp take turns.
 static unsigned lanes_for(const zs_runner *runner, zs_remesh_pass pass, unsigned count) {
+    static const unsigned short most_lanes[] = {
+#define ZS_ROW(ID, function, step, lanes) lanes,
+        ZS_REMESH_PASSES(ZS_ROW)
+#undef ZS_ROW
+    };
     const uint64_t busy = (uint64_t)2048 * cuda_of(runner)->gpu.multiprocessors;
-    unsigned shared = ZS_LANES_OF_PASS(pass);
+    unsigned shared = most_lanes[pass];
     unsigned most = pass < ZS_FIRST_GEOMETRY_PASS ? 1 : shared > 1 ? shared : ZS_WARP;
     // A launch whose registers spill may have only one block.
     if (runner->work.surface.code.register_count * sizeof(zs_dual) > ZS_MOST_SHARED_THREAD_BYTES) {

@@ -350,7 +350,7 @@ void zs_conform(zs_runner *runner, bool has_seams) {
         idle = fabsf(sum - before) < 0.01f * work->tolerance ? idle + 1 : 0;
         before = sum;
         editing->is_stuck = idle > 0;
-        if (idle == 2) {
+        if (idle == IDLE_CONFORMING_CYCLES / 2) {
             clear_slivers(runner);
             continue;
         }

@@ -11,8 +11,8 @@
 #include "zeroset/box.h"
 
 static zs_backend *backend;
-static long first_seed = 28;
-static long seed_count = 6;
+static long first_seed = 9;
+static long seed_count = 18;
 static long tolerances_in_side = 250;
 
 // A scene that is refused, or is empty, gives no triangles.

@@ -6,17 +6,17 @@
 
 // Where lanes cannot share an item, the spare ones still keep items out of each other's warps.
 // Threads that are too few to make up an item's lanes take none.
-#define ZS_EACH_ITEM(item, count, pass)                                                            \
+#define ZS_EACH_ITEM(item, count, most_lanes)                                                      \
     _Pragma("unroll 1") for (zs_u64 item = (blockIdx.x * blockDim.x + threadIdx.x) / work.lanes;   \
                              item < (count) &&                                                     \
                              blockIdx.x * blockDim.x + threadIdx.x <                               \
                                  (gridDim.x * blockDim.x & -work.lanes) &&                         \
-                             zs_lanes_of(work.lanes).own < ZS_LANES_OF_PASS(pass);                 \
+                             zs_lanes_of(work.lanes).own < (most_lanes);                           \
                              item += gridDim.x * blockDim.x / work.lanes)
 
-#define ZS_PLAIN_CASE(ID, function, step)                                                          \
+#define ZS_PLAIN_CASE(ID, function, step, most_lanes)                                              \
     case ZS_REMESH_##ID:                                                                           \
-        ZS_EACH_ITEM(item, count, ZS_REMESH_##ID) {                                                \
+        ZS_EACH_ITEM(item, count, most_lanes) {                                                    \
             function(&work, (unsigned)item);                                                       \
         }                                                                                          \
         break;

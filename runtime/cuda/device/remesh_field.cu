@@ -1,9 +1,9 @@
 // The passes of remeshing that read the field.
 #include "cuda/device/remesh.cuh"
 
-#define ZS_FIELD_CASE(ID, function, step)                                                          \
+#define ZS_FIELD_CASE(ID, function, step, most_lanes)                                              \
     case ZS_REMESH_##ID:                                                                           \
-        ZS_EACH_ITEM(item, count, ZS_REMESH_##ID) {                                                \
+        ZS_EACH_ITEM(item, count, most_lanes) {                                                    \
             function(&work, (unsigned)item, reader);                                               \
         }                                                                                          \
         break;
