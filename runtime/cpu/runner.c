@@ -32,6 +32,7 @@ typedef bool visitor(void *context, size_t begin, size_t end, zs_cpu_worker *wor
 
 ZS_LIGHT_PASSES(ZS_PLAIN_VISITOR)
 ZS_GEOMETRY_PASSES(ZS_PLAIN_VISITOR)
+ZS_CONTOUR_PASSES(ZS_FIELD_VISITOR)
 ZS_FIELD_PASSES(ZS_FIELD_VISITOR)
 
 static zs_cpu *cpu_of(const zs_runner *runner) {

@@ -12,8 +12,8 @@ static zs_cuda *cuda_of(const zs_runner *runner) {
 
 // All the kernels compile side by side, but only those that are used are waited for.
 static bool open_runner(zs_runner *runner) {
-    static const zs_fixed_kernel wanted[] = {ZS_KERNEL_REMESH_FIELD, ZS_KERNEL_REMESH_GEOMETRY,
-                                             ZS_KERNEL_REMESH_LIGHT};
+    static const zs_fixed_kernel wanted[] = {ZS_KERNEL_REMESH_FIELD, ZS_KERNEL_REMESH_CONTOUR,
+                                             ZS_KERNEL_REMESH_GEOMETRY, ZS_KERNEL_REMESH_LIGHT};
     zs_cuda *cuda = zs_cuda_of(runner->field);
     zs_pass pass = {cuda, runner->field, .progress = runner->progress};
     runner->work.surface.code = ((const zs_cuda_field *)runner->field->state)->code;
@@ -67,7 +67,7 @@ static unsigned lanes_for(const zs_runner *runner, zs_remesh_pass pass, unsigned
         ZS_REMESH_PASSES(ZS_ROW)
 #undef ZS_ROW
     };
-    const uint64_t busy = (uint64_t)2048 * cuda_of(runner)->gpu.multiprocessors;
+
     unsigned shared = most_lanes[pass];
     unsigned most = pass < ZS_FIRST_GEOMETRY_PASS ? 1 : shared > 1 ? shared : ZS_WARP;
     // A launch whose registers spill may have only one block.
@@ -75,6 +75,8 @@ static unsigned lanes_for(const zs_runner *runner, zs_remesh_pass pass, unsigned
         most = most < ZS_THREADS ? most : ZS_THREADS;
     }
     bool takes_fans = shared > ZS_WARP;
+    // A few fans take a hundred times as long as the rest, so they get more than fills the GPU.
+    uint64_t busy = (uint64_t)(takes_fans ? 8192 : 2048) * cuda_of(runner)->gpu.multiprocessors;
     unsigned lanes = takes_fans || pass == ZS_REMESH_VERIFY_TRIANGLE ? 8 : 1;
     while (lanes < most && 2 * lanes * (uint64_t)count <= busy) {
         lanes *= 2;
@@ -84,6 +86,7 @@ static unsigned lanes_for(const zs_runner *runner, zs_remesh_pass pass, unsigned
 
 static bool run(zs_runner *runner, zs_remesh_pass pass, unsigned count) {
     zs_fixed_kernel kernel = pass >= ZS_FIRST_FIELD_PASS      ? ZS_KERNEL_REMESH_FIELD
+                             : pass >= ZS_FIRST_CONTOUR_PASS  ? ZS_KERNEL_REMESH_CONTOUR
                              : pass >= ZS_FIRST_GEOMETRY_PASS ? ZS_KERNEL_REMESH_GEOMETRY
                                                               : ZS_KERNEL_REMESH_LIGHT;
     unsigned number = pass;

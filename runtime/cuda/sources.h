@@ -35,6 +35,7 @@ extern const zs_embedded_file zs_device_files[];
     X(REMESH_LIGHT, "remesh_light.cu", "zs_remesh_light", NOTHING)                                 \
     X(REMESH_SCAN, "remesh_light.cu", "zs_remesh_scan", NOTHING)                                   \
     X(REMESH_GEOMETRY, "remesh_geometry.cu", "zs_remesh_geometry", NOTHING)                        \
+    X(REMESH_CONTOUR, "remesh_contour.cu", "zs_remesh_contour", FIELD)                             \
     X(REMESH_FIELD, "remesh_field.cu", "zs_remesh_field", FIELD)                                   \
     X(CLASSIFY, "classify.cu", "zs_classify", FIELD)                                               \
     X(SURVEY, "survey.cu", "zs_survey", FIELD)                                                     \

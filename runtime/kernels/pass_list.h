@@ -63,15 +63,17 @@
     X(ATTACH_SAMPLE, zs_attach_sample, 1024, 1)                                                    \
     X(VERIFY_SAMPLES, zs_verify_samples, 1024, 1)
 
-// function(work, item, reader)
-#define ZS_FIELD_PASSES(X)                                                                         \
+// These two are function(work, item, reader). Apart, they compile side by side.
+#define ZS_CONTOUR_PASSES(X)                                                                       \
     X(PLACE_POINT, zs_place_point, 512, 1)                                                         \
     X(ADVANCE_LEAF, zs_advance_leaf, 1024, 1)                                                      \
     X(INSPECT_SAMPLES, zs_inspect_samples, 2048, 32)                                               \
     X(KEEP_MISSED, zs_keep_missed, 16384, 1)                                                       \
     X(REFINE_AT_SAMPLE, zs_refine_at_sample, 1024, 1)                                              \
     X(FIND_CLEAR_VERTEX, zs_find_clear_vertex, 2048, 1)                                            \
-    X(PLAN_COARSENING, zs_plan_coarsening, 8192, 1)                                                \
+    X(PLAN_COARSENING, zs_plan_coarsening, 8192, 1)
+
+#define ZS_FIELD_PASSES(X)                                                                         \
     X(PROPOSE_EDIT, zs_propose_edit, 1024, 32)                                                     \
     X(FIT_CHOSEN, zs_fit_chosen, 128, 1)                                                           \
     X(PROPOSE_REPAIR, zs_propose_repair, 128, 1)                                                   \
@@ -81,7 +83,8 @@
     X(FLAG_BY_PROBES, zs_flag_by_probes, 256, 32)                                                  \
     X(PACK_NORMAL, zs_pack_normal, 1024, 1)
 
-#define ZS_REMESH_PASSES(X) ZS_LIGHT_PASSES(X) ZS_GEOMETRY_PASSES(X) ZS_FIELD_PASSES(X)
+#define ZS_REMESH_PASSES(X)                                                                        \
+    ZS_LIGHT_PASSES(X) ZS_GEOMETRY_PASSES(X) ZS_CONTOUR_PASSES(X) ZS_FIELD_PASSES(X)
 
 typedef enum zs_remesh_pass {
 #define ZS_ROW(ID, function, step, lanes) ZS_REMESH_##ID,
@@ -91,6 +94,7 @@ typedef enum zs_remesh_pass {
 } zs_remesh_pass;
 
 #define ZS_FIRST_GEOMETRY_PASS ZS_REMESH_ACTIVATE_SEAM_POINT
-#define ZS_FIRST_FIELD_PASS ZS_REMESH_PLACE_POINT
+#define ZS_FIRST_CONTOUR_PASS ZS_REMESH_PLACE_POINT
+#define ZS_FIRST_FIELD_PASS ZS_REMESH_PROPOSE_EDIT
 
 #endif

@@ -71,7 +71,7 @@ typedef struct zs_brick_samples {
 typedef struct __attribute__((aligned(16))) zs_contour_point {
     zs_u64 key;
     zs_xyz position;
-    float error;                 // How far it is from the crease that it stands for.
+    float error; // From the crease that it stands for; or if there is none, of its chord.
     zs_tangent_sample planes[2]; // The second has a normal only on a crease.
     unsigned first_corner;       // Among those of the finished contour's triangles.
     unsigned char is_on_wall;    // The field jumps there.
@@ -207,6 +207,7 @@ typedef struct zs_surface_sample {
     unsigned char place; // In the fan of the chosen edit that is to take it over.
     unsigned char
         is_rough; // The surface may reach past it, so the mesh must keep some room for that.
+    unsigned char shows_detail; // The contour is to be fine around it.
 } zs_surface_sample;
 
 typedef struct zs_editing {

@@ -20,3 +20,10 @@
             function(&work, (unsigned)item);                                                       \
         }                                                                                          \
         break;
+
+#define ZS_FIELD_CASE(ID, function, step, most_lanes)                                              \
+    case ZS_REMESH_##ID:                                                                           \
+        ZS_EACH_ITEM(item, count, most_lanes) {                                                    \
+            function(&work, (unsigned)item, reader);                                               \
+        }                                                                                          \
+        break;

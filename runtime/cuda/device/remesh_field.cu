@@ -1,12 +1,5 @@
-// The passes of remeshing that read the field.
+// The passes that measure and repair a mesh against the field.
 #include "cuda/device/remesh.cuh"
-
-#define ZS_FIELD_CASE(ID, function, step, most_lanes)                                              \
-    case ZS_REMESH_##ID:                                                                           \
-        ZS_EACH_ITEM(item, count, most_lanes) {                                                    \
-            function(&work, (unsigned)item, reader);                                               \
-        }                                                                                          \
-        break;
 
 ZS_KERNEL_OF_WARPS(ZS_THREADS, 16)
 zs_remesh_field(ZS_GIVEN zs_remeshing work, unsigned pass, unsigned count, char *spill) {

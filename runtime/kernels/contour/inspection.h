@@ -116,7 +116,8 @@ ZS_INLINE void zs_classify_brick(const zs_remeshing *work, unsigned rank, const 
 // What the contour makes of a point of the surface.
 enum zs_fit {
     ZS_FIT_MISSED,
-    ZS_FIT_ROUGH, // It passes near enough, but would not lead one to expect the point.
+    ZS_FIT_OTHER_FACE, // It passes near, but lacks the face that the point is on.
+    ZS_FIT_ROUGH,      // It passes near enough, but would not lead one to expect the point.
     ZS_FIT_CLOSE,
 };
 
@@ -138,7 +139,18 @@ ZS_INLINE float zs_height_over_patch(const zs_contour_point *const corners[3], z
            2;
 }
 
-// A point on another face, where the triangle has no crease, is a sign of more, and must be nearer.
+// Whether a normal is that of either face of a crease, or between them, as it is right on the
+// crease.
+ZS_INLINE bool zs_is_normal_of_crease(const zs_contour_point *crease, zs_xyz normal) {
+    const float most_sine = 0.2f;
+    zs_xyz first = crease->planes[0].normal;
+    zs_xyz second = crease->planes[1].normal;
+    zs_xyz along = zs_xyz_unit(zs_xyz_cross(first, second), zs_xyz_zero());
+    return zs_xyz_dot(zs_xyz_cross(first, normal), along) > -most_sine &&
+           zs_xyz_dot(zs_xyz_cross(normal, second), along) > -most_sine &&
+           fabsf(zs_xyz_dot(normal, along)) < most_sine;
+}
+
 ZS_INLINE enum zs_fit zs_fit_of_triangle(const zs_remeshing *work, const unsigned points[3],
                                          zs_xyz point, zs_xyz normal) {
     const zs_contour_point *const corners[3] = {
@@ -151,12 +163,12 @@ ZS_INLINE enum zs_fit zs_fit_of_triangle(const zs_remeshing *work, const unsigne
     }
     bool has_face = zs_xyz_is_zero(normal);
     for (unsigned i = 0; i < 3; i++) {
-        if (zs_is_on_crease(corners[i])) {
+        if (zs_is_on_crease(corners[i]) && zs_is_normal_of_crease(corners[i], normal)) {
             return ZS_FIT_CLOSE;
         }
         has_face |= zs_xyz_dot(corners[i]->planes[0].normal, normal) > ZS_SAME_FACE;
     }
-    return !has_face                                             ? ZS_FIT_MISSED
+    return !has_face                                             ? ZS_FIT_OTHER_FACE
            : fabsf(zs_height_over_patch(corners, point)) > close ? ZS_FIT_ROUGH
                                                                  : ZS_FIT_CLOSE;
 }
@@ -192,17 +204,23 @@ ZS_CALLED bool zs_leads_to_missed(const zs_remeshing *work, zs_reader reader, zs
            zs_is_boundary(reader, *point, *point, work->tolerance);
 }
 
-// Tries four points of a sample's tangent plane, half a cell apart, for another face or a step.
+// Tries a square of points in a sample's tangent plane, so many to a cell's side, for another face
+// or a step.
 ZS_INLINE bool zs_inspect_plane(const zs_remeshing *work, zs_reader reader, zs_xyz start,
-                                zs_tangent_sample plane, zs_xyz *point) {
+                                zs_tangent_sample plane, int side, zs_xyz *point) {
     zs_xyz n = plane.normal;
     zs_xyz foot = zs_xyz_along(start, n, -plane.distance);
     bool faces_x = fabsf(n.x) >= zs_greater(fabsf(n.y), fabsf(n.z));
     bool faces_y = !faces_x && fabsf(n.y) >= fabsf(n.z);
-    // The diagonals across the axis that it faces most.
-    zs_xyz diagonal = zs_xyz_of(!faces_x, !faces_y, faces_x || faces_y);
-    zs_xyz way = zs_xyz_scale(zs_xyz_cross(n, diagonal), work->cell / 4);
-    ZS_ROLLED for (int i = 0; i < 4 && fabsf(plane.distance) < work->cell; i++) {
+    // The square goes with the two axes that the plane faces least, so that those of neighbours
+    // tile.
+    zs_xyz across = zs_xyz_cross(n, zs_xyz_of(!faces_x, faces_x, 0));
+    zs_xyz along = zs_xyz_cross(n, zs_xyz_of(0, !faces_x && !faces_y, faces_x || faces_y));
+    float spacing = work->cell / (float)side;
+    ZS_ROLLED for (int i = 0; i < side * side && fabsf(plane.distance) < work->cell; i++) {
+        int row = i / side;
+        zs_xyz way = zs_xyz_along(zs_xyz_scale(across, (float)(2 * row + 1 - side) * spacing / 2),
+                                  along, (float)(2 * (i % side) + 1 - side) * spacing / 2);
         *point = zs_xyz_add(foot, way);
         zs_tangent_sample sample = zs_sample_tangent(reader, *point);
         float step = sample.distance - zs_xyz_dot(sample.normal, way) / 2;
@@ -211,7 +229,6 @@ ZS_INLINE bool zs_inspect_plane(const zs_remeshing *work, zs_reader reader, zs_x
             zs_leads_to_missed(work, reader, point, sample)) {
             return true;
         }
-        way = zs_xyz_cross(n, way);
     }
     return false;
 }
@@ -239,7 +256,8 @@ ZS_CALLED bool zs_inspect_sample(const zs_remeshing *work, zs_reader reader, uns
     *point = start;
     return (of_kind[ZS_SAMPLE_UNEVEN] & bit && zs_leads_to_missed(work, reader, point, sample)) ||
            (of_kind[ZS_SAMPLE_NEAREST] & bit &&
-            zs_inspect_plane(work, reader, start, sample, point));
+            zs_inspect_plane(work, reader, start, sample, of_kind[ZS_SAMPLE_UNEVEN] & bit ? 4 : 2,
+                             point));
 }
 
 ZS_INLINE unsigned zs_of_any_kind(const unsigned of_kind[ZS_SAMPLE_KINDS]) {
@@ -281,15 +299,25 @@ ZS_CALLED void zs_keep_missed(const zs_remeshing *work, unsigned item, zs_reader
     for (unsigned left = zs_of_any_kind(brick->of_kind[word]); left; left &= left - 1) {
         sample->next = ZS_NONE;
         sample->is_rough = true;
+        sample->shows_detail = false;
         zs_inspect_sample(work, reader, rank, 32 * word + zs_lowest_bit(left), &sample++->position);
     }
 }
 
-// For one of the slab's surface samples.
+// For one of the slab's surface samples. One on another face may be the rim of a pit, or the foot
+// of a bump, that is deeper than it shows. So its leaves are made small, however near they pass.
 ZS_CALLED void zs_refine_at_sample(const zs_remeshing *work, unsigned item, zs_reader reader) {
-    zs_xyz point = work->samples[work->first_sample + item].position;
-    if (zs_fit_of(work, point, zs_sample_tangent(reader, point).normal) == ZS_FIT_MISSED) {
-        zs_refine_leaf(work, zs_find_leaf(work, point));
+    zs_surface_sample *sample = &work->samples[work->first_sample + item];
+    enum zs_fit fit =
+        zs_fit_of(work, sample->position, zs_sample_tangent(reader, sample->position).normal);
+    const zs_tetrahedron *leaf = zs_find_leaf(work, sample->position);
+    sample->shows_detail |= fit == ZS_FIT_OTHER_FACE;
+    if (fit == ZS_FIT_MISSED ||
+        (sample->shows_detail &&
+         zs_xyz_distance(zs_point_at(work, leaf->corners[0])->position,
+                         zs_point_at(work, leaf->corners[leaf->far])->position) >
+             zs_contour_tolerance(work))) {
+        zs_refine_leaf(work, leaf);
     }
 }
 

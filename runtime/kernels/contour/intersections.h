@@ -284,6 +284,10 @@ ZS_INLINE void zs_place_on_face(const zs_remeshing *work, zs_reader reader,
     bool is_convex = zs_height_over(points[0], planes[0], points[1]) < 0;
     float turn = zs_xyz_distance(planes[0].normal, planes[1].normal);
     float near_enough = 0;
+    // Should the surface prove to be no curve and no crease, either face may go on to the far
+    // vertex.
+    float unexplained = zs_greater(fabsf(zs_height_over(points[0], planes[0], points[1])),
+                                   fabsf(zs_height_over(points[1], planes[1], points[0])));
     ZS_ROLLED for (int step = 0; step < 5; step++) {
         zs_xyz middle = zs_xyz_between(points[0], points[1], 0.5f);
         zs_xyz meeting = zs_meeting_in_face(&face, points, planes);
@@ -301,6 +305,7 @@ ZS_INLINE void zs_place_on_face(const zs_remeshing *work, zs_reader reader,
         zs_root root = is_convex ? zs_find_root(work, reader, middle, end, 1 / room)
                                  : zs_find_root(work, reader, end, middle, 1 - 1 / room);
         if (!(is_convex ? root.has_inside : root.has_outside)) {
+            crease->error = unexplained;
             return;
         }
         float short_by = zs_xyz_distance(root.position, meeting);
@@ -308,6 +313,7 @@ ZS_INLINE void zs_place_on_face(const zs_remeshing *work, zs_reader reader,
             bool is_plain = !a->is_on_wall && !b->is_on_wall;
             if (is_plain && turn < 1 &&
                 !zs_faces_reach(work, reader, root.position, points, planes)) {
+                crease->error = unexplained;
                 return;
             }
             crease->position = root.position;

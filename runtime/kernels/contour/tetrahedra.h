@@ -88,6 +88,7 @@ typedef struct zs_polygon {
     unsigned points[ZS_LARGEST_POLYGON];
     unsigned apexes; // A bit for each point that a fan may start from.
     unsigned rough;  // A bit for each triangle of the fan.
+    float error;     // Of its sides, where the search for a crease has found something else.
 } zs_polygon;
 
 ZS_INLINE bool zs_march_part(const zs_remeshing *work, const zs_leaf_points *points, unsigned part,
@@ -118,6 +119,7 @@ ZS_INLINE bool zs_add_creases(const zs_remeshing *work, zs_polygon *polygon) {
     const zs_polygon plain = *polygon;
     bool is_known = true;
     polygon->size = polygon->apexes = polygon->rough = 0;
+    polygon->error = 0;
     ZS_ROLLED for (unsigned i = 0; i < plain.size; i++) {
         unsigned from = plain.points[i];
         unsigned to = plain.points[i + 1 < plain.size ? i + 1 : 0];
@@ -128,6 +130,8 @@ ZS_INLINE bool zs_add_creases(const zs_remeshing *work, zs_polygon *polygon) {
             if (is_known && zs_point_exists(zs_point_at(work, crease))) {
                 polygon->apexes |= 1U << polygon->size;
                 polygon->points[polygon->size++] = crease;
+            } else if (is_known) {
+                polygon->error = zs_greater(zs_point_at(work, crease)->error, polygon->error);
             }
         }
     }
@@ -165,7 +169,9 @@ ZS_CALLED zs_estimate zs_choose_fan(const zs_remeshing *work, zs_reader reader,
             polygon->rough = rough;
         }
     }
-    return best;
+    polygon->rough |= polygon->error > ZS_ROUGH_HEIGHT * zs_contour_tolerance(work) ? ~0U : 0;
+    zs_estimate of_sides = {polygon->error, true, false};
+    return polygon->error > best.error ? of_sides : best;
 }
 
 ZS_INLINE void zs_store_triangles(const zs_remeshing *work, zs_tetrahedron *leaf,

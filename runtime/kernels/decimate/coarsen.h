@@ -476,7 +476,7 @@ ZS_INLINE void zs_begin_quadric(const zs_remeshing *work, unsigned vertex) {
         }
     }
     work->editing.quadrics[work->numbers[vertex]] = quadric;
-    zs_surface_sample sample = {own->position, ZS_NONE, 0, (own->flags & ZS_VERTEX_ROUGH) != 0};
+    zs_surface_sample sample = {own->position, ZS_NONE, 0, (own->flags & ZS_VERTEX_ROUGH) != 0, 0};
     work->samples[work->sample_count + work->numbers[vertex]] = sample;
 }
 

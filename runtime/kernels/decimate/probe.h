@@ -190,7 +190,7 @@ ZS_CALLED void zs_flag_by_probes(const zs_remeshing *work, unsigned triangle, zs
 
 ZS_INLINE void zs_keep_probe(const zs_remeshing *work, unsigned triangle) {
     if (work->filter.flags[triangle]) {
-        zs_surface_sample sample = {work->editing.finds[triangle], ZS_NONE, 0, 0};
+        zs_surface_sample sample = {work->editing.finds[triangle], ZS_NONE, 0, 0, 0};
         work->samples[work->sample_count + zs_flagged_before(work, triangle)] = sample;
     }
 }
