@@ -1,65 +1,36 @@
 #include "zeroset/text_file.h"
 
+#include <iconv.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "zeroset/file.h"
-#include "zeroset/text.h"
-
-typedef enum encoding {
-    UTF8,
-    UTF16_LITTLE,
-    UTF16_BIG,
-} encoding;
 
 static const char UTF8_MARK[] = "\xef\xbb\xbf";
 
-// Without a mark, UTF-16 shows in the zero half of its first character, which is ASCII.
-static encoding encoding_of(const uint8_t *bytes, size_t size) {
+// The name that iconv knows, or NULL if the bytes are not UTF-16. Without a mark, that shows in the
+// zero half of the first character, which is ASCII.
+static const char *utf16_encoding(const uint8_t *bytes, size_t size) {
     if (size < 2) {
-        return UTF8;
+        return NULL;
     }
     if ((bytes[0] == 0xff && bytes[1] == 0xfe) || (bytes[0] != 0 && bytes[1] == 0)) {
-        return UTF16_LITTLE;
+        return "UTF-16LE";
     }
-    if ((bytes[0] == 0xfe && bytes[1] == 0xff) || (bytes[0] == 0 && bytes[1] != 0)) {
-        return UTF16_BIG;
-    }
-    return UTF8;
+    bool is_big = (bytes[0] == 0xfe && bytes[1] == 0xff) || (bytes[0] == 0 && bytes[1] != 0);
+    return is_big ? "UTF-16BE" : NULL;
 }
 
-static void append_utf8(zs_text *text, uint32_t code) {
-    static const uint8_t leads[] = {0x00, 0xc0, 0xe0, 0xf0};
-    int trailing = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    char bytes[4];
-    for (int i = trailing; i > 0; i--) {
-        bytes[i] = (char)(0x80 | (code & 0x3f));
-        code >>= 6;
+// Returns the end of the UTF-8, or NULL if the bytes are malformed.
+static char *convert(const char *encoding, const char *bytes, size_t size, char *out, size_t room) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1) {
+        return NULL;
     }
-    bytes[0] = (char)(leads[trailing] | code);
-    zs_text_append(text, bytes, (size_t)trailing + 1);
-}
-
-static bool append_utf16(zs_text *text, const uint8_t *bytes, size_t size, encoding order) {
-    uint32_t high_half = 0; // Of a surrogate pair that has begun.
-    for (size_t i = 0; i + 1 < size; i += 2) {
-        uint32_t unit =
-            order == UTF16_BIG ? bytes[i] << 8 | bytes[i + 1] : bytes[i + 1] << 8 | bytes[i];
-        bool is_low_half = unit >> 10 == 0x37;
-        if (is_low_half != (high_half != 0)) {
-            return false;
-        }
-        if (is_low_half) {
-            append_utf8(text, 0x10000 + ((high_half & 0x3ff) << 10) + (unit & 0x3ff));
-            high_half = 0;
-        } else if (unit >> 10 == 0x36) {
-            high_half = unit;
-        } else {
-            append_utf8(text, unit);
-        }
-    }
-    return size % 2 == 0 && high_half == 0;
+    bool converted = iconv(converter, (char **)&bytes, &size, &out, &room) != (size_t)-1;
+    iconv_close(converter);
+    return converted ? out : NULL;
 }
 
 static void tidy(char *text) {
@@ -81,24 +52,23 @@ static void tidy(char *text) {
 }
 
 char *zs_text_decode(const char *bytes, size_t size, const char *name, zs_error *error) {
-    zs_text text = {0};
-    encoding found = encoding_of((const uint8_t *)bytes, size);
-    bool is_text = true;
-    if (found == UTF8) {
-        zs_text_append(&text, bytes, size);
-    } else {
-        is_text = append_utf16(&text, (const uint8_t *)bytes, size, found);
+    const char *encoding = utf16_encoding((const uint8_t *)bytes, size);
+    size_t room = encoding ? size / 2 * 3 : size; // Two bytes of UTF-16 make at most three.
+    char *text = malloc(room + 1);
+    if (!text) {
+        zs_fail_memory(error);
+        return NULL;
     }
-    if (!is_text || (text.bytes && memchr(text.bytes, '\0', text.length))) {
-        zs_text_free(&text);
+    // Other bytes go unchecked, so that a comment in Latin-1 does no harm.
+    char *end = encoding ? convert(encoding, bytes, size, text, room) : mempcpy(text, bytes, size);
+    if (!end || memchr(text, '\0', (size_t)(end - text))) {
+        free(text);
         zs_fail(error, "%s is not text in UTF-8 or UTF-16", name);
         return NULL;
     }
-    char *decoded = zs_text_finish(&text, error);
-    if (decoded) {
-        tidy(decoded);
-    }
-    return decoded;
+    *end = '\0';
+    tidy(text);
+    return text;
 }
 
 char *zs_text_file_read(const char *path, size_t limit, zs_error *error) {
