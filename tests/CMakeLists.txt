@@ -40,6 +40,16 @@ add_custom_target(manual COMMAND test_manual_current --write)
 
 add_subdirectory(fuzz)
 
+add_library(pool_module MODULE ../engine/support/parallel.c)
+target_include_directories(pool_module PRIVATE ../engine/include)
+target_link_libraries(pool_module PRIVATE m Threads::Threads)
+set_target_properties(pool_module PROPERTIES C_VISIBILITY_PRESET default)
+zs_add_test(base/parallel zs_engine ${CMAKE_DL_LIBS})
+add_dependencies(test_base_parallel pool_module)
+target_compile_definitions(test_base_parallel PRIVATE ZS_POOL_MODULE="$<TARGET_FILE:pool_module>")
+set_tests_properties(base/parallel PROPERTIES LABELS threads
+  ENVIRONMENT TSAN_OPTIONS=die_after_fork=0)
+
 zs_add_test(model/arithmetic zs_engine)
 zs_add_test(mesh/check zs_engine)
 

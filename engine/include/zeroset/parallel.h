@@ -1,4 +1,4 @@
-// Runs the steps of a loop on several threads.
+// Runs the steps of a loop on a pool of threads.
 #ifndef ZEROSET_PARALLEL_H
 #define ZEROSET_PARALLEL_H
 
@@ -18,6 +18,9 @@ int zs_thread_count(int requested);
 
 // Runs steps 0 to count - 1, begun in that order, on zs_thread_count(threads) threads, of which
 // the caller's is worker 0. True if every step returned true.
+//
+// Loops may nest, or run from several threads at once, and each gets threads of its own. While they
+// work for it, these have the caller's signal mask, cores and floating-point environment.
 bool zs_parallel_for(int threads, size_t count, zs_step_function *step, void *context);
 
 #endif
