@@ -1,9 +1,6 @@
-pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
-
 add_library(zs_commands STATIC
   console.c
   help.c
-  json.c
   points.c
   request.c
   session.c
@@ -19,7 +16,7 @@ add_library(zs_commands STATIC
   commands/slice.c
 )
 target_include_directories(zs_commands PUBLIC .)
-target_link_libraries(zs_commands PUBLIC zs_library zs_viewer PkgConfig::CJSON)
+target_link_libraries(zs_commands PUBLIC zs_library zs_viewer)
 
 set(bench_folder ${PROJECT_SOURCE_DIR}/tests/bench)
 file(GLOB bench_scenes RELATIVE ${bench_folder} CONFIGURE_DEPENDS ${bench_folder}/*.lua)

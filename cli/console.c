@@ -8,9 +8,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "json.h"
 #include "request.h"
 #include "zeroset/array.h"
+#include "zeroset/json.h"
 #include "zeroset/progress.h"
 
 enum {
@@ -65,15 +65,13 @@ void console_note(const char *format, ...) {
 }
 
 void console_warning(const char *message) {
-    cJSON *item = json_string(message);
-    const cJSON *earlier;
-    cJSON_ArrayForEach(earlier, console.warnings) {
+    cJSON *item = zs_json_add_string(console.warnings, NULL, message);
+    for (const cJSON *earlier = console.warnings->child; earlier != item; earlier = earlier->next) {
         if (cJSON_Compare(earlier, item, true)) {
-            cJSON_Delete(item);
+            cJSON_Delete(cJSON_DetachItemViaPointer(console.warnings, item));
             return;
         }
     }
-    cJSON_AddItemToArray(console.warnings, item);
     write_line("zeroset: warning: ", message);
 }
 
@@ -136,6 +134,14 @@ void console_print_name(const char *name) {
     }
 }
 
+void console_print_json(cJSON *value) {
+    char *text = cJSON_Print(value);
+    console_erase_progress();
+    puts(text);
+    cJSON_free(text);
+    cJSON_Delete(value);
+}
+
 cJSON *console_warnings(void) {
     return cJSON_Duplicate(console.warnings, true);
 }
@@ -184,7 +190,8 @@ void console_start(bool quiet) {
     // A closed pipe or a capped file size then fails a write, which is reported like any other.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    json_start();
+    // So that no member is silently left out when memory runs out.
+    cJSON_InitHooks(&(cJSON_Hooks){console_allocate, free});
     console.quiet = quiet;
     console.draws_progress = !quiet && isatty(STDERR_FILENO);
     console.next_draw = zs_milliseconds() + PATIENCE_MS;

@@ -39,6 +39,9 @@ void *console_allocate(size_t size);
 // Prints a name that a scene chose on standard output, without its control characters.
 void console_print_name(const char *name);
 
+// Prints the value on standard output, and frees it.
+void console_print_json(cJSON *value);
+
 // A list of the warnings so far, which the caller owns.
 cJSON *console_warnings(void);
 

@@ -84,17 +84,17 @@ void session_describe(const session *ready, cJSON *object) {
     zs_device_info device = describe_device(ready->device);
     zs_solid_info solid = {.size = sizeof solid};
     zs_solid_describe(ready->solid, &solid);
-    json_add_string(object, "backend", device.backend);
-    json_add_string(object, "device", device.name);
-    json_add_string(object, "evaluator", solid.evaluator);
-    json_add_count(object, "kernels_compiled", solid.kernels_compiled);
+    zs_json_add_string(object, "backend", device.backend);
+    zs_json_add_string(object, "device", device.name);
+    zs_json_add_string(object, "evaluator", solid.evaluator);
+    zs_json_add_count(object, "kernels_compiled", solid.kernels_compiled);
 }
 
 void session_describe_outcome(const zs_outcome *outcome, cJSON *object) {
-    json_add_box(object, "bounds", &outcome->bounds);
+    zs_json_add_box(object, "bounds", &outcome->bounds);
     cJSON_AddNumberToObject(object, "cell", outcome->cell);
-    json_add_count(object, "resolution", outcome->resolution);
-    json_add_count(object, "vertices", outcome->vertices);
-    json_add_count(object, "triangles", outcome->triangles);
-    json_add_count(object, "working_bytes", outcome->working_bytes);
+    zs_json_add_count(object, "resolution", outcome->resolution);
+    zs_json_add_count(object, "vertices", outcome->vertices);
+    zs_json_add_count(object, "triangles", outcome->triangles);
+    zs_json_add_count(object, "working_bytes", outcome->working_bytes);
 }

@@ -1,4 +1,5 @@
 pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
+pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
 pkg_check_modules(FONTS REQUIRED IMPORTED_TARGET fontconfig freetype2 harfbuzz)
 pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
@@ -110,6 +111,7 @@ add_library(zs_engine STATIC
   support/escape.c
   support/file.c
   support/index_map.c
+  support/json.c
   support/pages.c
   support/parallel.c
   support/png_file.c
@@ -131,6 +133,6 @@ add_library(zs_engine STATIC
   tables/triangles.c
 )
 target_include_directories(zs_engine PUBLIC include PRIVATE .)
-target_link_libraries(zs_engine PUBLIC m Threads::Threads PkgConfig::EXPAT PkgConfig::FONTS
-  PkgConfig::LUA PkgConfig::PNG PkgConfig::QHULL PkgConfig::XXHASH PkgConfig::ZLIB)
+target_link_libraries(zs_engine PUBLIC m Threads::Threads PkgConfig::CJSON PkgConfig::EXPAT
+  PkgConfig::FONTS PkgConfig::LUA PkgConfig::PNG PkgConfig::QHULL PkgConfig::XXHASH PkgConfig::ZLIB)
 zs_embed(zs_engine zs_lua_modules ROOT script/modules fasteners.lua gears.lua)

@@ -40,6 +40,7 @@ add_custom_target(manual COMMAND test_manual_current --write)
 
 add_subdirectory(fuzz)
 
+zs_add_test(base/json zs_engine)
 add_library(pool_module MODULE ../engine/support/parallel.c)
 target_include_directories(pool_module PRIVATE ../engine/include)
 target_link_libraries(pool_module PRIVATE m Threads::Threads)

@@ -22,7 +22,7 @@ file(RELATIVE_PATH modules_from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${module_f
 target_compile_definitions(zs_viewer INTERFACE ZS_MODULES_FROM_PROGRAMS="${modules_from_programs}")
 
 if(ZEROSET_VIEWER)
-  pkg_check_modules(WINDOW IMPORTED_TARGET glfw3>=3.3 epoxy fontconfig imgui libcjson)
+  pkg_check_modules(WINDOW IMPORTED_TARGET glfw3>=3.3 epoxy fontconfig imgui)
 endif()
 if(NOT ZEROSET_VIEWER OR NOT WINDOW_FOUND)
   message(STATUS "Leaving out `zeroset view`, which needs GLFW, libepoxy, fontconfig and Dear ImGui")

@@ -65,10 +65,10 @@ static bool time_meshing(const bench *run, cJSON *row, zs_error *error) {
     }
     double bytes = 12 * (double)(outcome.vertices + outcome.triangles);
     session_describe_outcome(&outcome, row);
-    json_add_time(row, "mesh_ms", warm_median(run, 0));
-    json_add_time(row, "floor_ms", 1000 * bytes / run->copy_rate);
-    json_add_time(row, "normals_ms", warm_median(run, 1));
-    json_add_time(row, "finish_ms", warm_median(run, 2));
+    zs_json_add_time(row, "mesh_ms", warm_median(run, 0));
+    zs_json_add_time(row, "floor_ms", 1000 * bytes / run->copy_rate);
+    zs_json_add_time(row, "normals_ms", warm_median(run, 1));
+    zs_json_add_time(row, "finish_ms", warm_median(run, 2));
     return true;
 }
 
@@ -95,8 +95,8 @@ static bool time_points(const bench *run, cJSON *row, zs_error *error) {
         done = zs_solid_evaluate(run->ready.solid, points, count, values, NULL, error);
         run->times[0][i] = zs_milliseconds() - start;
     }
-    json_add_count(row, "points", count);
-    json_add_time(row, "evaluate_ms", warm_median(run, 0));
+    zs_json_add_count(row, "points", count);
+    zs_json_add_time(row, "evaluate_ms", warm_median(run, 0));
     free(points);
     free(values);
     return done;
@@ -121,16 +121,16 @@ static void print_row(const bench *run, const cJSON *row) {
 static bool time_solid(const bench *run, const char *name, zs_error *error) {
     cJSON *row = cJSON_CreateObject();
     cJSON_AddItemToArray(run->rows, row);
-    json_add_string(row, "scene", name);
+    zs_json_add_string(row, "scene", name);
     if (!(run->asked->points ? time_points : time_meshing)(run, row, error)) {
         return false;
     }
     zs_solid_info solid = {.size = sizeof solid};
     zs_solid_describe(run->ready.solid, &solid);
-    json_add_time(row, "scene_ms", run->ready.scene_ms);
-    json_add_time(row, "codegen_ms", solid.codegen_ms);
-    json_add_time(row, "compile_ms", solid.compile_ms);
-    json_add_count(row, "repeat", run->repeat);
+    zs_json_add_time(row, "scene_ms", run->ready.scene_ms);
+    zs_json_add_time(row, "codegen_ms", solid.codegen_ms);
+    zs_json_add_time(row, "compile_ms", solid.compile_ms);
+    zs_json_add_count(row, "repeat", run->repeat);
     session_describe(&run->ready, row);
     if (!run->asked->json) {
         print_row(run, row);
@@ -224,7 +224,7 @@ int command_bench(const request *asked) {
         free(run.times[stage]);
     }
     if (done && asked->json) {
-        json_print(run.rows);
+        console_print_json(run.rows);
     } else {
         cJSON_Delete(run.rows);
     }

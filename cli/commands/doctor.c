@@ -3,15 +3,15 @@
 
 #include "commands.h"
 #include "console.h"
-#include "json.h"
 #include "viewer_module.h"
+#include "zeroset/json.h"
 
 // `findings` is the JSON object to add to, or NULL to print a line.
 static void report(void *findings, const char *name, bool found, const char *text) {
     if (findings) {
         cJSON *finding = cJSON_AddObjectToObject(findings, name);
         cJSON_AddBoolToObject(finding, "found", found);
-        json_add_string(finding, "text", text);
+        zs_json_add_string(finding, "text", text);
     } else {
         printf("%-8s %-8s %s\n", name, found ? "ok" : "missing", text);
     }
@@ -47,7 +47,7 @@ int command_doctor(const request *asked) {
     report_gl(findings);
     report_choice(findings);
     if (findings) {
-        json_print(findings);
+        console_print_json(findings);
     }
     return EXIT_SUCCESS;
 }

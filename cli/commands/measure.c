@@ -28,21 +28,21 @@ static void add_measures(cJSON *object, const zs_measures *found, double density
     cJSON_AddNumberToObject(object, "sampled_error", found->sampled_error);
     cJSON_AddNumberToObject(object, "area", found->area);
     cJSON_AddNumberToObject(object, "mass", found->volume * density);
-    json_add_box(object, "bounds", &found->bounds);
-    json_add_numbers(object, "centroid", found->centroid, 3);
+    zs_json_add_box(object, "bounds", &found->bounds);
+    zs_json_add_numbers(object, "centroid", found->centroid, 3);
     cJSON *inertia = cJSON_AddArrayToObject(object, "inertia");
     for (int i = 0; i < 3; i++) {
         const double *row = found->inertia[i];
         const double scaled[3] = {row[0] * density, row[1] * density, row[2] * density};
         cJSON_AddItemToArray(inertia, cJSON_CreateDoubleArray(scaled, 3));
     }
-    json_add_count(object, "solids", found->solids);
-    json_add_count(object, "cavities", found->cavities);
-    json_add_count(object, "genus", found->genus);
+    zs_json_add_count(object, "solids", found->solids);
+    zs_json_add_count(object, "cavities", found->cavities);
+    zs_json_add_count(object, "genus", found->genus);
     if (found->thinnest_wall > 0) {
         cJSON *wall = cJSON_AddObjectToObject(object, "thinnest_wall");
         cJSON_AddNumberToObject(wall, "thickness", found->thinnest_wall);
-        json_add_numbers(wall, "at", found->thinnest_place, 3);
+        zs_json_add_numbers(wall, "at", found->thinnest_place, 3);
     } else {
         cJSON_AddNullToObject(object, "thinnest_wall");
     }
@@ -58,21 +58,21 @@ static void print_json(const session *ready, const findings *all) {
     cJSON *overlaps = cJSON_AddArrayToObject(result, "overlaps");
     for (size_t i = 0; i < all->part_count; i++) {
         cJSON *part = cJSON_CreateObject();
-        json_add_string(part, "name", zs_model_part_name(ready->model, i));
+        zs_json_add_string(part, "name", zs_model_part_name(ready->model, i));
         add_measures(part, &all->parts[i], all->density);
         cJSON_AddItemToArray(parts, part);
         for (size_t j = i + 1; j < all->part_count; j++) {
             cJSON *overlap = cJSON_CreateObject();
             cJSON *names = cJSON_AddArrayToObject(overlap, "parts");
-            cJSON_AddItemToArray(names, json_string(zs_model_part_name(ready->model, i)));
-            cJSON_AddItemToArray(names, json_string(zs_model_part_name(ready->model, j)));
+            zs_json_add_string(names, NULL, zs_model_part_name(ready->model, i));
+            zs_json_add_string(names, NULL, zs_model_part_name(ready->model, j));
             cJSON_AddNumberToObject(overlap, "volume", all->overlaps[i * all->part_count + j]);
             cJSON_AddNumberToObject(overlap, "error", all->overlap_errors[i * all->part_count + j]);
             cJSON_AddItemToArray(overlaps, overlap);
         }
     }
     cJSON_AddItemToObject(result, "warnings", console_warnings());
-    json_print(result);
+    console_print_json(result);
 }
 
 // Shows as zero what is only rounding noise beside `scale`.

@@ -12,25 +12,25 @@ static void print_outcome(const request *asked, const session *ready, const zs_o
     cJSON *result = cJSON_CreateObject();
     session_describe(ready, result);
     session_describe_outcome(outcome, result);
-    json_add_count(result, "pieces", outcome->pieces);
-    json_add_count(result, "crumbs", outcome->crumbs);
+    zs_json_add_count(result, "pieces", outcome->pieces);
+    zs_json_add_count(result, "crumbs", outcome->crumbs);
     if (asked->job.adaptive || asked->job.tolerance > 0) {
         cJSON_AddNumberToObject(result, "tolerance", outcome->tolerance);
         cJSON_AddNumberToObject(result, "deviation", outcome->deviation);
-        json_add_numbers(result, "farthest", outcome->farthest, 3);
+        zs_json_add_numbers(result, "farthest", outcome->farthest, 3);
         cJSON_AddBoolToObject(result, "met", outcome->met);
     }
     cJSON_AddItemToObject(result, "warnings", console_warnings());
     cJSON *times = cJSON_AddObjectToObject(result, "ms");
-    json_add_time(times, "scene", ready->scene_ms);
-    json_add_time(times, "codegen", solid.codegen_ms);
-    json_add_time(times, "compile", solid.compile_ms);
-    json_add_time(times, "mesh", outcome->mesh_ms);
-    json_add_time(times, "normals", outcome->normals_ms);
-    json_add_time(times, "download", outcome->download_ms);
-    json_add_time(times, "finish", outcome->finish_ms);
-    json_add_time(times, "write", outcome->write_ms);
-    json_print(result);
+    zs_json_add_time(times, "scene", ready->scene_ms);
+    zs_json_add_time(times, "codegen", solid.codegen_ms);
+    zs_json_add_time(times, "compile", solid.compile_ms);
+    zs_json_add_time(times, "mesh", outcome->mesh_ms);
+    zs_json_add_time(times, "normals", outcome->normals_ms);
+    zs_json_add_time(times, "download", outcome->download_ms);
+    zs_json_add_time(times, "finish", outcome->finish_ms);
+    zs_json_add_time(times, "write", outcome->write_ms);
+    console_print_json(result);
 }
 
 static bool write_mesh(const request *asked, const session *ready, zs_error *error) {

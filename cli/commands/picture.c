@@ -58,14 +58,14 @@ static bool parse_render(const request *asked, zs_render_options *options, zs_er
 static void print_outcome(const session *ready, const zs_render_outcome *outcome) {
     cJSON *result = cJSON_CreateObject();
     session_describe(ready, result);
-    json_add_count(result, "samples", (uint64_t)outcome->samples);
+    zs_json_add_count(result, "samples", (uint64_t)outcome->samples);
     cJSON *times = cJSON_AddObjectToObject(result, "ms");
-    json_add_time(times, "scene", ready->scene_ms);
-    json_add_time(times, "prepare", outcome->prepare_ms);
-    json_add_time(times, "first_sample", outcome->first_sample_ms);
-    json_add_time(times, "trace", outcome->trace_ms);
-    json_add_time(times, "write", outcome->write_ms);
-    json_print(result);
+    zs_json_add_time(times, "scene", ready->scene_ms);
+    zs_json_add_time(times, "prepare", outcome->prepare_ms);
+    zs_json_add_time(times, "first_sample", outcome->first_sample_ms);
+    zs_json_add_time(times, "trace", outcome->trace_ms);
+    zs_json_add_time(times, "write", outcome->write_ms);
+    console_print_json(result);
 }
 
 static bool write_picture(const request *asked, const session *ready, zs_error *error) {

@@ -23,14 +23,14 @@ static bool write_slices(const request *asked, const session *ready, zs_error *e
     if (asked->json) {
         cJSON *result = cJSON_CreateObject();
         session_describe(ready, result);
-        json_add_numbers(result, "origin", outcome.origin, 3);
+        zs_json_add_numbers(result, "origin", outcome.origin, 3);
         cJSON_AddNumberToObject(result, "cell", outcome.cell);
         cJSON_AddNumberToObject(result, "layer", outcome.layer);
-        json_add_count(result, "columns", outcome.counts[0]);
-        json_add_count(result, "rows", outcome.counts[1]);
-        json_add_count(result, "layers", outcome.counts[2]);
+        zs_json_add_count(result, "columns", outcome.counts[0]);
+        zs_json_add_count(result, "rows", outcome.counts[1]);
+        zs_json_add_count(result, "layers", outcome.counts[2]);
         cJSON_AddItemToObject(result, "warnings", console_warnings());
-        json_print(result);
+        console_print_json(result);
     }
     return true;
 }

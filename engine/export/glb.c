@@ -1,10 +1,10 @@
 // Binary glTF: a named node for each part, in metres with Y up.
 //
 // The buffer holds, part by part, interleaved vertices and then indices.
-#include <inttypes.h>
 #include <math.h>
 
 #include "export/writer.h"
+#include "zeroset/json.h"
 
 enum {
     GLTF_MAGIC = 0x46546c67,
@@ -26,12 +26,12 @@ enum {
 
 // The lists of the JSON chunk, each grown part by part.
 typedef struct description {
-    zs_text roots;
-    zs_text nodes;
-    zs_text meshes;
-    zs_text accessors;
-    zs_text views;
-    int node_count;
+    cJSON *roots;
+    cJSON *nodes;
+    cJSON *meshes;
+    cJSON *accessors;
+    cJSON *views;
+    int node_count; // cJSON would count by walking the list.
     int accessor_count;
     int view_count;
     uint64_t buffer_size;
@@ -52,102 +52,115 @@ static float metres(float millimetres) {
     return millimetres / 1000;
 }
 
-static const char *comma_unless_first(int count) {
-    return count > 0 ? "," : "";
+// Adds text that is JSON already, and frees it.
+static void add_raw(cJSON *object, const char *name, zs_text *text) {
+    zs_json_add(object, name, text->failed ? NULL : cJSON_CreateRaw(text->bytes));
+    zs_text_free(text);
 }
 
-// Leaves the object open. Returns its index.
-static int begin_accessor(description *file, size_t offset, int component, const char *type,
-                          uint64_t count) {
-    zs_text_format(&file->accessors,
-                   "%s{\"bufferView\":%d,\"byteOffset\":%zu,\"componentType\":%d,"
-                   "\"type\":\"%s\",\"count\":%" PRIu64,
-                   comma_unless_first(file->accessor_count), file->view_count - 1, offset,
-                   component, type, count);
-    return file->accessor_count++;
+// With every digit, as a bound must equal a vertex exactly, and cJSON may round the last ones.
+static void add_bound(cJSON *accessor, const char *name, float x, float y, float z) {
+    zs_text text = {0};
+    zs_text_format(&text, "[%.17g,%.17g,%.17g]", metres(x), metres(y), metres(z));
+    add_raw(accessor, name, &text);
+}
+
+// Spelled as in the other formats.
+static void add_name(cJSON *object, const char *name) {
+    zs_text text = {0};
+    zs_text_add(&text, "\"");
+    zs_text_add_escaped(&text, name, ZS_ESCAPE_JSON);
+    zs_text_add(&text, "\"");
+    add_raw(object, "name", &text);
+}
+
+// An accessor into the latest view, which `user` refers to as `name`.
+static cJSON *add_accessor(description *file, cJSON *user, const char *name, size_t offset,
+                           int component, const char *type, uint64_t count) {
+    zs_json_add_count(user, name, file->accessor_count++);
+    cJSON *accessor = zs_json_add_object(file->accessors, NULL);
+    zs_json_add_count(accessor, "bufferView", file->view_count - 1);
+    zs_json_add_count(accessor, "byteOffset", offset);
+    zs_json_add_count(accessor, "componentType", component);
+    zs_json_add_string(accessor, "type", type);
+    zs_json_add_count(accessor, "count", count);
+    return accessor;
 }
 
 static void add_view(description *file, uint64_t size, size_t stride) {
-    zs_text_format(&file->views,
-                   "%s{\"buffer\":0,\"byteOffset\":%" PRIu64 ",\"byteLength\":%" PRIu64,
-                   comma_unless_first(file->view_count++), file->buffer_size, size);
+    cJSON *view = zs_json_add_object(file->views, NULL);
+    zs_json_add_count(view, "buffer", 0);
+    zs_json_add_count(view, "byteOffset", file->buffer_size);
+    zs_json_add_count(view, "byteLength", size);
     if (stride > 0) {
-        zs_text_format(&file->views, ",\"byteStride\":%zu", stride);
+        zs_json_add_count(view, "byteStride", stride);
     }
-    zs_text_format(&file->views, ",\"target\":%d}",
-                   stride > 0 ? ARRAY_BUFFER : ELEMENT_ARRAY_BUFFER);
+    zs_json_add_count(view, "target", stride > 0 ? ARRAY_BUFFER : ELEMENT_ARRAY_BUFFER);
+    file->view_count++;
     file->buffer_size += size;
 }
 
-static void describe_attributes(description *file, const zs_census *part) {
+static void describe_attributes(description *file, cJSON *attributes, const zs_census *part) {
     uint64_t count = part->shaded_vertices;
     add_view(file, count * vertex_size(part), vertex_size(part));
-    zs_text_format(&file->meshes, "\"POSITION\":%d", begin_accessor(file, 0, FLOAT, "VEC3", count));
-    zs_text_format(&file->accessors, ",\"min\":[%.17g,%.17g,%.17g],\"max\":[%.17g,%.17g,%.17g]}",
-                   metres(part->low[0]), metres(part->low[2]), metres(-part->high[1]),
-                   metres(part->high[0]), metres(part->high[2]), metres(-part->low[1]));
+    cJSON *positions = add_accessor(file, attributes, "POSITION", 0, FLOAT, "VEC3", count);
+    add_bound(positions, "min", part->low[0], part->low[2], -part->high[1]);
+    add_bound(positions, "max", part->high[0], part->high[2], -part->low[1]);
     if (part->has_normals) {
-        zs_text_format(&file->meshes, ",\"NORMAL\":%d",
-                       begin_accessor(file, VECTOR_SIZE, FLOAT, "VEC3", count));
-        zs_text_add(&file->accessors, "}");
+        add_accessor(file, attributes, "NORMAL", VECTOR_SIZE, FLOAT, "VEC3", count);
     }
     if (part->has_colors) {
-        size_t offset = vertex_size(part) - COLOR_SIZE;
-        zs_text_format(&file->meshes, ",\"COLOR_0\":%d",
-                       begin_accessor(file, offset, UNSIGNED_SHORT, "VEC4", count));
-        zs_text_add(&file->accessors, ",\"normalized\":true}");
+        cJSON *colors = add_accessor(file, attributes, "COLOR_0", vertex_size(part) - COLOR_SIZE,
+                                     UNSIGNED_SHORT, "VEC4", count);
+        zs_json_add(colors, "normalized", cJSON_CreateTrue());
     }
-}
-
-static void add_json_name(zs_text *text, const char *name) {
-    zs_text_add(text, "\"name\":\"");
-    zs_text_add_escaped(text, name, ZS_ESCAPE_JSON);
-    zs_text_add(text, "\"");
 }
 
 static void describe_part(description *file, const zs_census *part, const char *name) {
     int index = file->node_count++;
-    zs_text_format(&file->roots, "%s%d", comma_unless_first(index), index);
-    zs_text_format(&file->nodes, "%s{\"mesh\":%d,", comma_unless_first(index), index);
-    add_json_name(&file->nodes, name);
-    zs_text_add(&file->nodes, "}");
+    zs_json_add_count(file->roots, NULL, index);
+    cJSON *node = zs_json_add_object(file->nodes, NULL);
+    zs_json_add_count(node, "mesh", index);
+    add_name(node, name);
 
-    zs_text_format(&file->meshes, "%s{", comma_unless_first(index));
-    add_json_name(&file->meshes, name);
-    zs_text_add(&file->meshes, ",\"primitives\":[{\"material\":0,\"attributes\":{");
-    describe_attributes(file, part);
+    cJSON *mesh = zs_json_add_object(file->meshes, NULL);
+    add_name(mesh, name);
+    cJSON *primitive = zs_json_add_object(zs_json_add_array(mesh, "primitives"), NULL);
+    zs_json_add_count(primitive, "material", 0);
+    describe_attributes(file, zs_json_add_object(primitive, "attributes"), part);
     add_view(file, part->triangles * TRIANGLE_SIZE, 0);
-    zs_text_format(&file->meshes, "},\"indices\":%d}]}",
-                   begin_accessor(file, 0, UNSIGNED_INT, "SCALAR", 3 * part->triangles));
-    zs_text_add(&file->accessors, "}");
-}
-
-// Appends `opening`, the list and `closing`, and frees the list.
-static void move_list(zs_text *json, const char *opening, zs_text *list, const char *closing) {
-    json->failed |= list->failed;
-    zs_text_format(json, "%s[%s]%s", opening, list->bytes ? list->bytes : "", closing);
-    zs_text_free(list);
+    add_accessor(file, primitive, "indices", 0, UNSIGNED_INT, "SCALAR", 3 * part->triangles);
 }
 
 // Returns the size of the binary buffer.
 static uint64_t describe(const zs_writer *writer, zs_text *json) {
+    cJSON *root = cJSON_CreateObject();
+    zs_json_add(root, "asset", cJSON_CreateRaw("{\"version\":\"2.0\",\"generator\":\"zeroset\"}"));
+    // Without a material of its own, a mesh is shown as metal.
+    zs_json_add(root, "materials",
+                cJSON_CreateRaw(
+                    "[{\"pbrMetallicRoughness\":{\"metallicFactor\":0,\"roughnessFactor\":0.6}}]"));
+    zs_json_add_count(root, "scene", 0);
     description file = {0};
+    cJSON *scene = zs_json_add_object(zs_json_add_array(root, "scenes"), NULL);
+    file.roots = zs_json_add_array(scene, "nodes");
+    file.nodes = zs_json_add_array(root, "nodes");
+    file.meshes = zs_json_add_array(root, "meshes");
+    file.accessors = zs_json_add_array(root, "accessors");
+    file.views = zs_json_add_array(root, "bufferViews");
     for (size_t part = 0; part < writer->source->part_count; part++) {
         if (writer->parts[part].triangles > 0) {
             describe_part(&file, &writer->parts[part], writer->source->part_names[part]);
         }
     }
-    // Without a material of its own, a mesh is shown as metal.
-    zs_text_add(json,
-                "{\"asset\":{\"version\":\"2.0\",\"generator\":\"zeroset\"},\"materials\":"
-                "[{\"pbrMetallicRoughness\":{\"metallicFactor\":0,\"roughnessFactor\":0.6}}],");
-    move_list(json, "\"scene\":0,\"scenes\":[{\"nodes\":", &file.roots, "}],");
-    move_list(json, "\"nodes\":", &file.nodes, ",");
-    move_list(json, "\"meshes\":", &file.meshes, ",");
-    move_list(json, "\"accessors\":", &file.accessors, ",");
-    move_list(json, "\"bufferViews\":", &file.views, ",");
-    zs_text_format(json, "\"buffers\":[{\"byteLength\":%" PRIu64 "}]}", file.buffer_size);
+    cJSON *buffer = zs_json_add_object(zs_json_add_array(root, "buffers"), NULL);
+    zs_json_add_count(buffer, "byteLength", file.buffer_size);
+    char *printed = cJSON_PrintUnformatted(root);
+    json->failed = !printed;
+    zs_text_add(json, printed ? printed : "");
     zs_text_append(json, "   ", -json->length % 4);
+    cJSON_free(printed);
+    cJSON_Delete(root);
     return file.buffer_size;
 }
 

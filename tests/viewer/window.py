@@ -297,6 +297,13 @@ class WindowTest(unittest.TestCase):
         self.assertEqual(viewer.wait_for_mesh(bore=0.1)["scene"], str(other))
         self.assertGreater(area(self.silhouette()), 20000)
 
+    def test_events_are_utf8_whatever_the_scene_says(self):
+        save(self.scene, r'return sphere(param("caf\xe9", 4))')
+        viewer = self.start()
+        self.assertEqual(viewer.wait_for_mesh()["parameters"], {"caf?": 4})
+        save(self.scene, r'error("caf\xe9 or caf\u{e9}")')
+        self.assertIn("caf? or caf\u00e9", viewer.wait("error")["message"])
+
     def test_an_idle_window_sleeps(self):
         viewer = self.start(size=(480, 320))
         viewer.wait("rays", final=True)

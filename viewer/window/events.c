@@ -1,13 +1,14 @@
 #include "window/events.h"
 
-#include <cjson/cJSON.h>
 #include <math.h>
 #include <stdio.h>
 
-// NULL without --json. cJSON adds nothing to NULL, so the callers need not ask.
+#include "zeroset/json.h"
+
+// NULL without --json. Nothing is added to NULL, so the callers need not ask.
 static cJSON *begin(const app *self, const char *name) {
     cJSON *event = self->options->json ? cJSON_CreateObject() : NULL;
-    cJSON_AddStringToObject(event, "event", name);
+    zs_json_add_string(event, "event", name);
     return event;
 }
 
@@ -29,11 +30,11 @@ static void add_parameters(cJSON *object, const zs_scene *scene) {
     for (size_t i = 0; i < scene->parameter_count; i++) {
         const zs_parameter *parameter = &scene->parameters[i];
         if (parameter->type == ZS_PARAMETER_STRING) {
-            cJSON_AddStringToObject(object, parameter->name, parameter->value.string);
+            zs_json_add_string(object, parameter->name, parameter->value.string);
         } else if (parameter->type == ZS_PARAMETER_BOOLEAN) {
-            cJSON_AddBoolToObject(object, parameter->name, parameter->value.number != 0);
+            zs_json_add(object, parameter->name, cJSON_CreateBool(parameter->value.number != 0));
         } else {
-            cJSON_AddNumberToObject(object, parameter->name, parameter->value.number);
+            zs_json_add(object, parameter->name, cJSON_CreateNumber(parameter->value.number));
         }
     }
 }
@@ -41,12 +42,12 @@ static void add_parameters(cJSON *object, const zs_scene *scene) {
 void event_mesh(const app *self) {
     const mesh_news *shown = &self->shown;
     cJSON *event = begin(self, "mesh");
-    cJSON_AddStringToObject(event, "scene", shown->source->source.path);
+    zs_json_add_string(event, "scene", shown->source->source.path);
     add_parameters(cJSON_AddObjectToObject(event, "parameters"), shown->source->scene);
     cJSON_AddNumberToObject(event, "triangles", (double)shown->summary.triangles);
     cJSON_AddNumberToObject(event, "resolution", grid_resolution(&shown->grid));
     cJSON_AddBoolToObject(event, "draft", shown->draft);
-    cJSON_AddStringToObject(event, "device", self->device.name);
+    zs_json_add_string(event, "device", self->device.name);
     cJSON_AddBoolToObject(event, "in_place", shown->in_place);
     cJSON_AddNumberToObject(event, "downloaded_bytes", (double)shown->downloaded_bytes);
     cJSON_AddNumberToObject(event, "kernels_compiled", shown->kernels_compiled);
@@ -69,7 +70,7 @@ void event_rays(const app *self) {
     cJSON *event = begin(self, "rays");
     cJSON_AddNumberToObject(event, "samples", self->rays.samples);
     cJSON_AddBoolToObject(event, "final", self->rays.final);
-    cJSON_AddStringToObject(event, "evaluator", self->rays.generated ? "compiled" : "interpreted");
+    zs_json_add_string(event, "evaluator", self->rays.generated ? "compiled" : "interpreted");
     cJSON_AddNumberToObject(event, "downloaded_bytes", (double)self->rays.downloaded_bytes);
     add_time(event, "first_ms", self->rays.first_ms);
     print(event);
@@ -77,7 +78,7 @@ void event_rays(const app *self) {
 
 void event_section(const app *self) {
     cJSON *event = begin(self, "section");
-    cJSON_AddStringToObject(event, "axis", (char[]){"xyz"[self->section->plane.axis], '\0'});
+    zs_json_add_string(event, "axis", (char[]){"xyz"[self->section->plane.axis], '\0'});
     cJSON_AddNumberToObject(event, "position", self->section->plane.position);
     cJSON_AddBoolToObject(event, "draft", self->section_is_draft);
     print(event);
@@ -89,8 +90,8 @@ void event_pick(const app *self) {
         return;
     }
     cJSON *event = begin(self, "pick");
-    cJSON_AddStringToObject(event, "node", node_name(node));
-    cJSON_AddStringToObject(event, "file", node->source.file ? node->source.file : "");
+    zs_json_add_string(event, "node", node_name(node));
+    zs_json_add_string(event, "file", node->source.file ? node->source.file : "");
     cJSON_AddNumberToObject(event, "line", node->source.line);
     print(event);
 }
@@ -105,12 +106,12 @@ void event_view(const app *self) {
 
 void event_file(const app *self, const char *name, const char *path) {
     cJSON *event = begin(self, name);
-    cJSON_AddStringToObject(event, "path", path);
+    zs_json_add_string(event, "path", path);
     print(event);
 }
 
 void event_error(const app *self, const zs_error *error) {
     cJSON *event = begin(self, "error");
-    cJSON_AddStringToObject(event, "message", error->message);
+    zs_json_add_string(event, "message", error->message);
     print(event);
 }
