@@ -43,11 +43,10 @@ add_library(zs_engine STATIC
   import/svg/style.c
   import/svg/svg.c
   import/svg/values.c
-  mesh/adjacency.c
-  mesh/check.c
   mesh/holes.c
   mesh/measure.c
   mesh/mesh.c
+  mesh/position_map.c
   mesh/repair.c
   mesh/soup.c
   mesh/weld.c

@@ -41,7 +41,6 @@ target_sources(zs_runtime PRIVATE
   finish/finisher.c
   finish/host_draft.c
   finish/normals.c
-  finish/places.c
   finish/seam_band.c
   finish/zone.c
   slice/outline.c

@@ -11,7 +11,8 @@ function(zs_add_test path)
   set_tests_properties(${path} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
-add_library(zs_test_support STATIC support/random_tree.c support/scenes.c)
+add_library(zs_test_support STATIC
+  support/adjacency.c support/mesh_check.c support/random_tree.c support/scenes.c)
 target_link_libraries(zs_test_support PUBLIC zs_engine PkgConfig::CMOCKA)
 target_compile_definitions(zs_test_support PUBLIC ZS_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
@@ -52,7 +53,7 @@ set_tests_properties(base/parallel PROPERTIES LABELS threads
   ENVIRONMENT TSAN_OPTIONS=die_after_fork=0)
 
 zs_add_test(model/arithmetic zs_engine)
-zs_add_test(mesh/check zs_engine)
+zs_add_test(mesh/check zs_test_support)
 
 pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
 zs_add_test(export/decimal zs_engine)
@@ -72,8 +73,8 @@ zs_add_test(finish/random zs_test_finished)
 
 zs_add_test(library/interface zs_library)
 set_tests_properties(library/interface PROPERTIES ENVIRONMENT LOCPATH=${locales})
-zs_add_test(library/adaptive zs_library)
-zs_add_test(library/allocation zs_library)
+zs_add_test(library/adaptive zs_library zs_test_support)
+zs_add_test(library/allocation zs_library zs_test_support)
 target_link_options(test_library_allocation PRIVATE
   LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=posix_memalign)
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "import/reader.h"
-#include "mesh/position.h"
+#include "zeroset/position_map.h"
 
 enum {
     COUNT_PLACE = 80,

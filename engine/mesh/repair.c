@@ -5,7 +5,7 @@
 
 #include "mesh/holes.h"
 #include "mesh/weld.h"
-#include "zeroset/adjacency.h"
+#include "zeroset/mesh.h"
 #include "zeroset/pages.h"
 #include "zeroset/sets.h"
 

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "mesh/position.h"
 #include "tables/hierarchy.h"
 #include "zeroset/pages.h"
+#include "zeroset/position_map.h"
 #include "zeroset/sets.h"
 
 enum {
@@ -33,30 +33,26 @@ static void rename_corners(zs_soup *soup, const uint32_t *names, zs_defects *def
 
 bool zs_weld_equal(zs_soup *soup, zs_defects *defects, zs_error *error) {
     size_t count = zs_soup_vertices(soup);
-    size_t slot_count = count + count / 2 + 1;
-    uint32_t *names = zs_allocate_dense(count + slot_count, sizeof *names);
-    if (!names) {
-        return zs_fail_memory(error);
-    }
-    uint32_t *slots = names + count; // Each holds a kept vertex's number plus one.
+    uint32_t *names = zs_allocate_dense(count + 1, sizeof *names);
+    zs_position_map seen = {0};
+    bool fits = names && zs_position_map_reserve(&seen, count);
     float *positions = soup->positions.items;
     uint32_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; fits && i < count; i++) {
         const float *own = positions + 3 * i;
-        size_t slot = zs_position_slot(own, slot_count);
-        while (slots[slot] && !zs_position_equal(own, positions + 3 * (size_t)(slots[slot] - 1))) {
-            slot = (slot + 1) % slot_count;
+        if (!zs_position_map_find(&seen, own, &names[i])) {
+            names[i] = kept++;
+            fits = zs_position_map_add(&seen, own, names[i]);
+            memmove(positions + 3 * (size_t)names[i], own, 3 * sizeof *own);
         }
-        if (!slots[slot]) {
-            memmove(positions + 3 * (size_t)kept, own, 3 * sizeof *own);
-            slots[slot] = ++kept;
-        }
-        names[i] = slots[slot] - 1;
     }
-    soup->positions.count = 3 * (size_t)kept;
-    rename_corners(soup, names, defects);
+    if (fits) {
+        soup->positions.count = 3 * (size_t)kept;
+        rename_corners(soup, names, defects);
+    }
+    zs_position_map_free(&seen);
     free(names);
-    return true;
+    return fits || zs_fail_memory(error);
 }
 
 static void write_point(const void *context, size_t index, float *item) {

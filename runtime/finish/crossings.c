@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "common/backend.h"
-#include "finish/places.h"
 #include "zeroset/finish.h"
+#include "zeroset/position_map.h"
 
 // In cells: how far below a seam a later piece can reach. Its band starts 3 below, and sharpening
 // takes a vertex up to 4 from its own cell.
@@ -17,16 +17,15 @@ enum {
 
 // Triangles whose vertices are shared by position, as no two of a mesh's lie at one place.
 typedef struct welded {
-    zs_places numbers;
+    zs_position_map numbers;
     ZS_ARRAY(float) positions;
     ZS_ARRAY(uint32_t) indices;
 } welded;
 
 static bool add_corner(welded *mesh, const float position[3]) {
-    uint32_t number = zs_places_find(&mesh->numbers, position);
-    if (number == ZS_NO_INDEX) {
-        number = (uint32_t)(mesh->positions.count / 3);
-        if (!zs_places_add(&mesh->numbers, position, number) ||
+    uint32_t number = (uint32_t)(mesh->positions.count / 3);
+    if (!zs_position_map_find(&mesh->numbers, position, &number)) {
+        if (!zs_position_map_add(&mesh->numbers, position, number) ||
             !zs_array_reserve(&mesh->positions, mesh->positions.count + 3)) {
             return false;
         }
@@ -141,7 +140,7 @@ bool zs_crossing_search_add(zs_crossing_search *search, const zs_mesh *piece, in
     bool done =
         search->top.count == 0 || ((weld_seam(search, piece, &seam) || zs_fail_memory(error)) &&
                                    search_seam(search, &seam, error));
-    zs_places_free(&seam.numbers);
+    zs_position_map_free(&seam.numbers);
     free(seam.positions.items);
     free(seam.indices.items);
     double height = grid->origin[2] + (end_layer * ZS_BRICK_CELLS - seam_reach) * grid->cell;

@@ -3,19 +3,19 @@
 #include "common/backend.h"
 #include "common/mending.h"
 #include "finish/creases.h"
-#include "finish/places.h"
 #include "finish/seam_band.h"
 #include "finish/zone.h"
 #include "zeroset/finish.h"
+#include "zeroset/position_map.h"
 
 struct zs_finisher {
     zs_finish_options options;
     zs_probe probe;
     uint64_t small_components;
     uint64_t numbered;
-    float seam;             // The height at which the last slab ended.
-    zs_places seam_numbers; // Of its vertices there, when slabs are only joined.
-    zs_draft band;          // Its triangles near there, when they are edited.
+    float seam;                   // The height at which the last slab ended.
+    zs_position_map seam_numbers; // Of its vertices there, when slabs are only joined.
+    zs_draft band;                // Its triangles near there, when they are edited.
 };
 
 static bool needs_draft(const zs_finish_options *options, bool is_whole) {
@@ -47,7 +47,7 @@ zs_finisher *zs_finisher_create(zs_field *field, const zs_grid *grid,
 
 void zs_finisher_destroy(zs_finisher *finisher) {
     if (finisher) {
-        zs_places_free(&finisher->seam_numbers);
+        zs_position_map_free(&finisher->seam_numbers);
         zs_draft_free(&finisher->band);
         free(finisher);
     }
@@ -72,21 +72,20 @@ static bool join(zs_finisher *finisher, float top, zs_piece *piece) {
         return true;
     }
     uint32_t *numbers = malloc((piece->mesh.vertex_count + 1) * sizeof *numbers);
-    zs_places on_top = {0};
+    zs_position_map on_top = {0};
     piece->numbers = numbers;
     piece->first_new = finisher->numbered;
     piece->new_count = 0;
     bool fits = numbers != NULL;
     for (size_t i = 0; fits && i < piece->mesh.vertex_count; i++) {
         const float *position = piece->mesh.positions + 3 * i;
-        uint32_t known = position[2] == finisher->seam
-                             ? zs_places_find(&finisher->seam_numbers, position)
-                             : ZS_NO_INDEX;
-        numbers[i] =
-            known != ZS_NO_INDEX ? known : (uint32_t)(piece->first_new + piece->new_count++);
-        fits = position[2] != top || zs_places_add(&on_top, position, numbers[i]);
+        if (position[2] != finisher->seam ||
+            !zs_position_map_find(&finisher->seam_numbers, position, &numbers[i])) {
+            numbers[i] = (uint32_t)(piece->first_new + piece->new_count++);
+        }
+        fits = position[2] != top || zs_position_map_add(&on_top, position, numbers[i]);
     }
-    zs_places_free(&finisher->seam_numbers);
+    zs_position_map_free(&finisher->seam_numbers);
     finisher->seam_numbers = on_top;
     return fits;
 }

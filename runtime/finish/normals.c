@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "finish/host_draft.h"
-#include "zeroset/adjacency.h"
 #include "zeroset/finish.h"
 
 static zs_vector corner_position(const zs_mesh *mesh, uint32_t corner) {

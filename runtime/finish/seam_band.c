@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "finish/places.h"
+#include "zeroset/position_map.h"
 
 enum {
     // Triangles are held back while they have a vertex fewer than this many edges from the seam.
@@ -17,13 +17,12 @@ typedef enum disposition {
     TO_HOLD,
 } disposition;
 
-static bool weld_vertices(zs_draft *draft, const zs_draft *band, const zs_places *seam,
+static bool weld_vertices(zs_draft *draft, const zs_draft *band, const zs_position_map *seam,
                           uint32_t *renamed, zs_error *error) {
     for (size_t i = 0; i < band->vertex_count; i++) {
         const zs_vertex *vertex = &band->vertices[i];
         if (vertex->flags & ZS_VERTEX_ON_SEAM) {
-            renamed[i] = zs_places_find(seam, vertex->position);
-            if (renamed[i] == ZS_NO_INDEX) {
+            if (!zs_position_map_find(seam, vertex->position, &renamed[i])) {
                 return zs_fail(error, "two slabs of the mesh do not meet");
             }
         } else {
@@ -38,13 +37,13 @@ bool zs_seam_band_weld(zs_draft *draft, const zs_draft *band, float seam, zs_err
     if (band->vertex_count == 0) {
         return true;
     }
-    zs_places on_seam = {0};
+    zs_position_map on_seam = {0};
     uint32_t *renamed = malloc(band->vertex_count * sizeof *renamed);
     bool fits = renamed && zs_draft_reserve(draft, band->vertex_count, band->triangle_count);
     for (uint32_t i = 0; fits && i < draft->vertex_count; i++) {
         const zs_vertex *vertex = &draft->vertices[i];
         fits = vertex->position[2] != seam || (vertex->flags & ZS_VERTEX_MOVED) ||
-               zs_places_add(&on_seam, vertex->position, i);
+               zs_position_map_add(&on_seam, vertex->position, i);
     }
     bool done =
         (fits || zs_fail_memory(error)) && weld_vertices(draft, band, &on_seam, renamed, error);
@@ -52,7 +51,7 @@ bool zs_seam_band_weld(zs_draft *draft, const zs_draft *band, float seam, zs_err
         draft->tails[3 * draft->triangle_count + edge] = renamed[band->tails[edge]];
     }
     draft->triangle_count += done ? band->triangle_count : 0;
-    zs_places_free(&on_seam);
+    zs_position_map_free(&on_seam);
     free(renamed);
     return done;
 }

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/adjacency.h"
 #include "support/check.h"
 #include "support/scenes.h"
-#include "zeroset/adjacency.h"
 #include "zeroset/bounds.h"
 #include "zeroset/reference.h"
 #include "zeroset/vector.h"

@@ -3,8 +3,8 @@
 #ifndef ZEROSET_TESTS_FINISHED_H
 #define ZEROSET_TESTS_FINISHED_H
 
+#include "support/mesh_check.h"
 #include "zeroset/finish.h"
-#include "zeroset/mesh_check.h"
 
 typedef struct zs_recipe {
     int resolution;

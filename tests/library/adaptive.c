@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "support/mesh_check.h"
 #include "support/solids.h"
-#include "zeroset/mesh_check.h"
 
 typedef struct heard {
     int warnings;

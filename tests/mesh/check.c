@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-#include "zeroset/mesh_check.h"
+#include "support/mesh_check.h"
 
 typedef struct tetrahedra {
     float positions[8][3];

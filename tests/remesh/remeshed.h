@@ -2,7 +2,7 @@
 #ifndef ZEROSET_TESTS_REMESHED_H
 #define ZEROSET_TESTS_REMESHED_H
 
-#include "zeroset/mesh_check.h"
+#include "support/mesh_check.h"
 #include "zeroset/remesh.h"
 
 typedef struct zs_remeshed {

@@ -2,7 +2,7 @@
 #include "common/cases.h"
 
 #include "support/check.h"
-#include "zeroset/mesh_check.h"
+#include "support/mesh_check.h"
 
 // The two cells lie amid outside samples, so that their surface must close.
 enum {

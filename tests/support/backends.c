@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "zeroset/mesh_check.h"
+#include "mesh_check.h"
 
 enum {
     SKIPPED = 77

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "mesh_check.h"
 #include "random_tree.h"
 #include "zeroset/array.h"
 #include "zeroset/bounds.h"
-#include "zeroset/mesh_check.h"
 #include "zeroset/reference.h"
 
 zs_scene *zs_random_scene(const char *setting, zs_error *error) {

@@ -1,6 +1,6 @@
 // Tells whether a mesh bounds a solid, as a slicer would judge it.
-#ifndef ZEROSET_MESH_CHECK_H
-#define ZEROSET_MESH_CHECK_H
+#ifndef ZEROSET_TESTS_MESH_CHECK_H
+#define ZEROSET_TESTS_MESH_CHECK_H
 
 #include "zeroset/error.h"
 #include "zeroset/mesh.h"

@@ -1,10 +1,10 @@
-#include "zeroset/mesh_check.h"
+#include "mesh_check.h"
 
 #include <stdlib.h>
 
-#include "mesh/position.h"
-#include "zeroset/adjacency.h"
+#include "adjacency.h"
 #include "zeroset/array.h"
+#include "zeroset/position_map.h"
 #include "zeroset/sets.h"
 #include "zeroset/vector.h"
 
@@ -100,28 +100,18 @@ static bool check_topology(const zs_mesh *mesh, const zs_adjacency *adjacency,
 
 static bool count_coincident(const zs_mesh *mesh, const zs_adjacency *adjacency,
                              zs_mesh_report *report) {
-    size_t slot_count = 2 * mesh->vertex_count + 1;
-    uint32_t *slots = calloc(slot_count, sizeof *slots); // A vertex plus one, or 0 when free.
-    if (!slots) {
-        return false;
-    }
-    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-        const float *position = mesh->positions + 3 * vertex;
+    zs_position_map seen = {0};
+    bool fits = zs_position_map_reserve(&seen, mesh->vertex_count);
+    for (uint32_t vertex = 0; fits && vertex < mesh->vertex_count; vertex++) {
+        const float *position = mesh->positions + 3 * (size_t)vertex;
         bool in_use = adjacency->starts[vertex] < adjacency->starts[vertex + 1];
-        if (!in_use ||
-            !zs_position_equal(position, position)) { // NaN would only lengthen the search.
-            continue;
+        if (in_use && zs_position_equal(position, position)) { // NaN would only slow the map.
+            report->coincident_vertices += zs_position_map_find(&seen, position, &(uint32_t){0});
+            fits = zs_position_map_add(&seen, position, vertex);
         }
-        size_t slot = zs_position_slot(position, slot_count);
-        while (slots[slot] &&
-               !zs_position_equal(position, mesh->positions + 3 * (size_t)(slots[slot] - 1))) {
-            slot = slot + 1 < slot_count ? slot + 1 : 0;
-        }
-        report->coincident_vertices += slots[slot] != 0;
-        slots[slot] = (uint32_t)vertex + 1;
     }
-    free(slots);
-    return true;
+    zs_position_map_free(&seen);
+    return fits;
 }
 
 static void measure_triangles(const zs_mesh *mesh, zs_mesh_report *report) {

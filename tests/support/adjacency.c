@@ -1,4 +1,4 @@
-#include "zeroset/adjacency.h"
+#include "adjacency.h"
 
 #include <stdlib.h>
 
