@@ -9,6 +9,8 @@ enum {
     TABLE_ALIGNMENT = 4, // Floats, for loads of 16 bytes.
     TABLE_PAGE = 4096,   // As zs_table_after counts, since one float cannot hold every place.
     JOIN_COST = 12,      // Of the guard and the choice around a join.
+    DIVISION_COST = 4,   // Or of a root: an estimate, and the steps that refine it.
+    SERIES_COST = 12,    // Reducing the argument, and a polynomial.
 };
 
 static uint32_t function_cost(zs_function function) {
@@ -17,10 +19,9 @@ static uint32_t function_cost(zs_function function) {
     }
     if (function == ZS_FUNCTION_LENGTH2 || function == ZS_FUNCTION_LENGTH3 ||
         function == ZS_FUNCTION_SQRT || function == ZS_FUNCTION_DIV) {
-        return 4;
+        return DIVISION_COST;
     }
-    // From SIN on, the table holds series and other long functions.
-    return function >= ZS_FUNCTION_SIN ? 12 : 1;
+    return zs_function_is_long(function) ? SERIES_COST : 1;
 }
 
 static const zs_op_traits *traits_of(zs_emitter *emitter, zs_op op) {

@@ -199,8 +199,13 @@ static bool list_children(walk *state, zs_member parent) {
 // A coordinate of a point that is already placed is just that point's register.
 static bool is_plain_coordinate(const walk *state, zs_member member, zs_value *value) {
     const zs_frame *frame = &state->frames.items[member.frame];
-    *value = frame->point + (member.node->op - ZS_OP_X);
-    return member.node->op >= ZS_OP_X && member.node->op <= ZS_OP_Z && !zs_frame_placement(frame);
+    for (unsigned axis = 0; axis < 3; axis++) {
+        if (member.node->op == zs_coordinate_operations[axis]) {
+            *value = frame->point + axis;
+            return !zs_frame_placement(frame);
+        }
+    }
+    return false;
 }
 
 // A shape is lowered again at each use. Keeping its value would break the bound on registers.

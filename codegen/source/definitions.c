@@ -11,8 +11,9 @@ static const char *const forms[][2] = {
 static void print_overload(zs_text *text, zs_function function, const char *form,
                            const char *type) {
     const zs_function_info *info = &zs_functions[function];
-    if (function <= ZS_FUNCTION_NEG) {
-        zs_text_format(text, "ZS_INLINE %s operator%c(", type, "+-*/-"[function]);
+    char sign = zs_function_operator(function);
+    if (sign) {
+        zs_text_format(text, "ZS_INLINE %s operator%c(", type, sign);
     } else {
         zs_text_format(text, "ZS_INLINE %s zs_%s(%s", type, info->name,
                        info->reads_data ? "const float *table, " : "");
@@ -44,7 +45,7 @@ static bool is_called(const zs_printer *printer, zs_function function) {
 static void print_overloads(const zs_printer *printer, zs_text *text, bool floats_only) {
     size_t form_count = floats_only ? 1 : ZS_COUNT_OF(forms);
     for (zs_function function = 0; function < ZS_FUNCTION_COUNT; function++) {
-        size_t first_form = function <= ZS_FUNCTION_NEG ? 1 : 0; // Floats have their operators.
+        size_t first_form = zs_function_operator(function) ? 1 : 0; // Floats have their operators.
         if (first_form < form_count && is_called(printer, function)) {
             for (size_t i = first_form; i < form_count; i++) {
                 print_overload(text, function, forms[i][0], forms[i][1]);

@@ -54,9 +54,10 @@ static void print_operator(const zs_term *term, const expression *earlier, expre
         add_operand(&out->text, &earlier[term->operands[0]], ATOM);
         return;
     }
-    out->strength = term->index <= ZS_FUNCTION_SUB ? SUM : PRODUCT;
+    char sign = zs_function_operator(term->index);
+    out->strength = sign == '+' || sign == '-' ? SUM : PRODUCT;
     add_operand(&out->text, &earlier[term->operands[0]], out->strength);
-    zs_text_format(&out->text, " %c ", "+-*/"[term->index]);
+    zs_text_format(&out->text, " %c ", sign);
     add_operand(&out->text, &earlier[term->operands[1]], out->strength + 1);
 }
 
@@ -80,7 +81,7 @@ static void print_term(const zs_term *term, const zs_formula_style *style,
         zs_text_add(&out->text, style->children[term->index]);
     } else if (term->kind != ZS_TERM_CALL) {
         add_number(&out->text, term, style);
-    } else if (!style->form && term->index <= ZS_FUNCTION_NEG) {
+    } else if (!style->form && zs_function_operator(term->index)) {
         print_operator(term, earlier, out);
     } else {
         print_call(term, style, earlier, out);

@@ -8,16 +8,17 @@
 #include "zeroset/array.h"
 #include "zeroset/index_map.h"
 
-// Text between blank lines at the top level. It defines the names that no earlier one has.
-typedef struct paragraph {
+// A declaration, macro or conditional block at the top level, with the comments before it. It
+// defines the names that no earlier one has.
+typedef struct definition {
     const char *begin;
     const char *end;
     bool needed;
-} paragraph;
+} definition;
 
 typedef struct library {
-    ZS_ARRAY(paragraph) paragraphs;
-    zs_index_map definitions;
+    ZS_ARRAY(definition) definitions;
+    zs_index_map places; // From the hash of a name to its definition.
 } library;
 
 static bool is_word_character(char c) {
@@ -41,37 +42,62 @@ static bool next_name(const char **cursor, const char *end, uint64_t *hash) {
     return false;
 }
 
-static const char *paragraph_end(const char *begin) {
-    const char *gap = strstr(begin, "\n\n");
-    while (gap && gap[2] == ' ') {
-        gap = strstr(gap + 2, "\n\n");
+static bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+// Adds the brackets and conditionals that the line opens to `depth`, and takes off those that it
+// closes. Gives its last character outside a comment, or 0. An include guard opens nothing.
+static char scan_line(const char *line, int *depth) {
+    *depth += starts_with(line, "#if") && !starts_with(line, "#ifndef ZEROSET_");
+    *depth -= starts_with(line, "#endif");
+    char last = 0;
+    for (; *line && *line != '\n' && !starts_with(line, "//"); line++) {
+        *depth += (*line == '{' || *line == '(') - (*line == '}' || *line == ')');
+        last = *line == ' ' ? last : *line;
     }
-    return gap ? gap : begin + strlen(begin);
+    return last;
+}
+
+// The end of the line that completes it. A bracket completes the use of a macro.
+static const char *definition_end(const char *line) {
+    int depth = 0;
+    bool is_directive = false;
+    for (;;) {
+        is_directive |= *line == '#';
+        char last = scan_line(line, &depth);
+        bool completes = last && (is_directive ? last != '\\' : strchr(";})", last) != NULL);
+        line += strcspn(line, "\n");
+        if (!*line || (completes && depth <= 0)) {
+            return line;
+        }
+        line++;
+    }
 }
 
 static bool index_library(library *index, const char *text) {
     for (text += strspn(text, "\n"); *text; text += strspn(text, "\n")) {
-        paragraph next = {text, paragraph_end(text), false};
-        uint32_t place = (uint32_t)index->paragraphs.count;
+        definition next = {text, definition_end(text), false};
+        uint32_t place = (uint32_t)index->definitions.count;
         uint32_t earlier = 0;
         for (uint64_t name = 0; next_name(&text, next.end, &name);) {
-            if (!zs_index_map_find(&index->definitions, name, &earlier) &&
-                !zs_index_map_add(&index->definitions, name, place)) {
+            if (!zs_index_map_find(&index->places, name, &earlier) &&
+                !zs_index_map_add(&index->places, name, place)) {
                 return false;
             }
         }
-        if (!zs_array_push(&index->paragraphs, next)) {
+        if (!zs_array_push(&index->definitions, next)) {
             return false;
         }
     }
-    return index->paragraphs.count > 0;
+    return index->definitions.count > 0;
 }
 
 static void mark_needs(library *index, const char *begin, const char *end) {
     uint32_t place = 0;
     for (uint64_t name = 0; next_name(&begin, end, &name);) {
-        if (zs_index_map_find(&index->definitions, name, &place)) {
-            index->paragraphs.items[place].needed = true;
+        if (zs_index_map_find(&index->places, name, &place)) {
+            index->definitions.items[place].needed = true;
         }
     }
 }
@@ -80,15 +106,15 @@ static void print_needed(zs_text *text, library *index, const char *const *users
     for (; *users; users++) {
         mark_needs(index, *users, *users + strlen(*users));
     }
-    paragraph *paragraphs = index->paragraphs.items;
-    for (size_t i = index->paragraphs.count; i-- > 0;) {
-        if (paragraphs[i].needed) {
-            mark_needs(index, paragraphs[i].begin, paragraphs[i].end);
+    definition *definitions = index->definitions.items;
+    for (size_t i = index->definitions.count; i-- > 0;) {
+        if (definitions[i].needed) {
+            mark_needs(index, definitions[i].begin, definitions[i].end);
         }
     }
-    for (size_t i = 0; i < index->paragraphs.count; i++) {
-        if (paragraphs[i].needed) {
-            zs_text_append(text, paragraphs[i].begin, paragraphs[i].end - paragraphs[i].begin);
+    for (size_t i = 0; i < index->definitions.count; i++) {
+        if (definitions[i].needed) {
+            zs_text_append(text, definitions[i].begin, definitions[i].end - definitions[i].begin);
             zs_text_add(text, "\n\n");
         }
     }
@@ -104,6 +130,6 @@ void zs_print_prelude(zs_text *text, const char *const *users) {
         text->failed = true;
     }
     free(headers);
-    free(index.paragraphs.items);
-    zs_index_map_free(&index.definitions);
+    free(index.definitions.items);
+    zs_index_map_free(&index.places);
 }

@@ -10,6 +10,24 @@ const zs_function_info zs_functions[ZS_FUNCTION_COUNT] = {
 #undef ZS_FUNCTION
 };
 
+char zs_function_operator(zs_function function) {
+    static const char signs[ZS_FUNCTION_COUNT] = {
+        [ZS_FUNCTION_ADD] = '+', [ZS_FUNCTION_SUB] = '-', [ZS_FUNCTION_MUL] = '*',
+        [ZS_FUNCTION_DIV] = '/', [ZS_FUNCTION_NEG] = '-',
+    };
+    return signs[function];
+}
+
+bool zs_function_is_long(zs_function function) {
+    static const bool is_long[ZS_FUNCTION_COUNT] = {
+        [ZS_FUNCTION_SIN] = true,   [ZS_FUNCTION_COS] = true,  [ZS_FUNCTION_TAN] = true,
+        [ZS_FUNCTION_ASIN] = true,  [ZS_FUNCTION_ACOS] = true, [ZS_FUNCTION_ATAN] = true,
+        [ZS_FUNCTION_ATAN2] = true, [ZS_FUNCTION_EXP] = true,  [ZS_FUNCTION_LOG] = true,
+        [ZS_FUNCTION_NOISE] = true,
+    };
+    return is_long[function];
+}
+
 static const char DIGITS[] = "0123456789";
 static const char NAME_CHARACTERS[] = "abcdefghijklmnopqrstuvwxyz_0123456789";
 
@@ -214,11 +232,15 @@ bool zs_formula_is_plain(const zs_formula *formula) {
     int sines = 0;
     for (int i = 0; i < formula->term_count; i++) {
         const zs_term *term = &formula->terms[i];
-        if (term->kind == ZS_TERM_CALL && term->index > ZS_FUNCTION_COS) {
+        if (term->kind != ZS_TERM_CALL) {
+            continue;
+        }
+        bool is_sine = term->index == ZS_FUNCTION_SIN || term->index == ZS_FUNCTION_COS;
+        if (zs_function_is_long(term->index) && !is_sine) {
             return false;
         }
-        calls += term->kind == ZS_TERM_CALL;
-        sines += term->kind == ZS_TERM_CALL && term->index >= ZS_FUNCTION_SIN;
+        calls++;
+        sines += is_sine;
     }
     return calls <= MOST_CALLS && sines <= MOST_SINES && !formula->reads_data;
 }

@@ -6,6 +6,8 @@ const zs_operation zs_operations[ZS_OP_COUNT] = {
 #undef ZS_OPERATION
 };
 
+const zs_op zs_coordinate_operations[3] = {ZS_OP_X, ZS_OP_Y, ZS_OP_Z};
+
 int zs_operation_argument_count(zs_op op) {
     const char *names = zs_operations[op].arguments;
     if (!names) {

@@ -115,8 +115,8 @@ const zs_node *zs_trace_function(lua_State *lua, int index, const char *what, in
     lua_pushvalue(lua, index);
     script->trace = own;
     for (int axis = 0; axis < dimensions; axis++) {
-        zs_trace_push(
-            lua, zs_trace_apply(lua, (zs_op)(ZS_OP_X + axis), (zs_operand[ZS_MAX_OPERANDS]){{0}}));
+        zs_trace_push(lua, zs_trace_apply(lua, zs_coordinate_operations[axis],
+                                          (zs_operand[ZS_MAX_OPERANDS]){{0}}));
     }
     // If this raises and the scene catches it, the function around it finds its values refused.
     lua_call(lua, dimensions, 1);

@@ -29,6 +29,12 @@ typedef struct zs_function_info {
 
 extern const zs_function_info zs_functions[ZS_FUNCTION_COUNT];
 
+// The sign with which C writes it, or 0 if it is written as a call.
+char zs_function_operator(zs_function function);
+
+// Whether it is a series, or about as long as one. A search of a table does not count.
+bool zs_function_is_long(zs_function function);
+
 typedef enum zs_term_kind {
     ZS_TERM_NUMBER,
     ZS_TERM_COORDINATE, // index: the axis

@@ -70,6 +70,9 @@ typedef struct zs_operation {
 
 extern const zs_operation zs_operations[ZS_OP_COUNT];
 
+// The operations that give the point's x, y and z.
+extern const zs_op zs_coordinate_operations[3];
+
 int zs_operation_argument_count(zs_op op);
 
 #endif

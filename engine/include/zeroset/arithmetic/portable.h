@@ -1,7 +1,6 @@
 // What lets one header compile both as C and as CUDA.
 //
-// The generator prints only the definitions that a scene uses. So in this folder a blank line
-// stands between definitions, and a comment goes directly above the one that it describes.
+// The generator prints only the definitions that a scene uses, each with the comments before it.
 #ifndef ZEROSET_ARITHMETIC_PORTABLE_H
 #define ZEROSET_ARITHMETIC_PORTABLE_H
 
