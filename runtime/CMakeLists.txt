@@ -84,11 +84,7 @@ target_sources(zs_runtime PRIVATE
   cuda/nvrtc.c
   cuda/nvrtc_search.c
   cuda/pictures/common.c
-  cuda/pictures/linker.c
   cuda/pictures/occlusion.c
-  cuda/pictures/ray_kernel.c
-  cuda/pictures/ray_plan.c
-  cuda/pictures/ray_sources.c
   cuda/pictures/rays.c
   cuda/pictures/tracer.c
   cuda/points.c

@@ -13,7 +13,6 @@ typedef struct sampler {
     const zs_kernel *kernel;
     const zs_unit *unit;
     const zs_wire *wires;
-    bool floats_only;
     int inputs_loaded;
     int depth;
     zs_text text;
@@ -113,15 +112,13 @@ static void print_guarded_statements(sampler *state) {
 
 static void print_function(sampler *state) {
     zs_text *text = &state->text;
-    // A join may read a dead operand, and the gradient forms branch on what they read.
-    const char *start = state->floats_only ? "" : " = {}";
     zs_text_add(text, "template <class T, class Job>\nZS_INLINE void zs_sample_unit("
                       "const zs_point<T> *p0, const float *k, Job job, T *result) {\n");
     for (uint32_t i = 1; i < state->printer.names.point_count; i++) {
-        zs_text_format(text, "    zs_point<T> p%u[ZS_PACK]%s;\n", i, start);
+        zs_text_format(text, "    zs_point<T> p%u[ZS_PACK];\n", i);
     }
     for (uint32_t i = 0; i < state->printer.names.value_count; i++) {
-        zs_text_format(text, "    T r%u[ZS_PACK]%s;\n", i, start);
+        zs_text_format(text, "    T r%u[ZS_PACK];\n", i);
     }
     print_guarded_statements(state);
     const zs_wire *outputs = state->wires + state->unit->input_count;
@@ -133,10 +130,9 @@ static void print_function(sampler *state) {
                    zs_spell_register(&state->printer, outputs[0].holder).text);
 }
 
-static char *print_sampler(const zs_program *program, uint32_t kernel, bool floats_only,
-                           zs_error *error) {
+char *zs_listing_sampler(const zs_program *program, uint32_t kernel, zs_error *error) {
     sampler state = {zs_printer_create(program, "[i]"), &program->kernels.items[kernel],
-                     .floats_only = floats_only, .depth = 1};
+                     .depth = 1};
     state.unit = &program->units.items[state.kernel->unit];
     state.wires = &program->wires.items[state.unit->wires];
     zs_text text = {.failed = state.printer.failed};
@@ -145,17 +141,9 @@ static char *print_sampler(const zs_program *program, uint32_t kernel, bool floa
         print_function(&state);
     }
     if (!text.failed && !state.text.failed) {
-        zs_print_definitions(&state.printer, &text, floats_only, state.text.bytes);
+        zs_print_definitions(&state.printer, &text, true, state.text.bytes);
     }
     zs_text_move(&text, &state.text);
     zs_printer_free(&state.printer);
     return zs_text_finish(&text, error);
-}
-
-char *zs_listing_sampler(const zs_program *program, uint32_t kernel, zs_error *error) {
-    return print_sampler(program, kernel, true, error);
-}
-
-char *zs_listing_slope_sampler(const zs_program *program, uint32_t kernel, zs_error *error) {
-    return print_sampler(program, kernel, false, error);
 }

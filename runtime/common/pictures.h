@@ -4,7 +4,8 @@
 
 #include "common/backend.h"
 #include "trace/openness.h"
-#include "trace/sample.h"
+#include "trace/paint.h"
+#include "trace/sampling.h"
 #include "zeroset/occlusion.h"
 #include "zeroset/trace.h"
 

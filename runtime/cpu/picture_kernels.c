@@ -1,5 +1,25 @@
 #include "cpu/picture_kernels.h"
 
+#include "trace/sample.h"
+
+ZS_ONE_COPY float value_at(const zs_code *code, zs_tape tape, zs_xyz point, float *registers) {
+    return zs_value_at(code, tape, (const float[]){point.x, point.y, point.z}, registers, 1);
+}
+
+ZS_INLINE float zs_tape_value(const zs_terrain *terrain, zs_tape tape, zs_xyz point) {
+    return value_at(&terrain->code, tape, point, terrain->work.values);
+}
+
+ZS_INLINE zs_dual zs_tape_gradient(const zs_terrain *terrain, zs_tape tape, zs_xyz point) {
+    const float coordinates[3] = {point.x, point.y, point.z};
+    return zs_slope_at(&terrain->code, tape, coordinates, terrain->work.duals, 1);
+}
+
+ZS_INLINE zs_interval zs_tape_range(const zs_terrain *terrain, zs_tape tape,
+                                    zs_interval *registers) {
+    return zs_interval_run(&terrain->code, tape, registers, 1);
+}
+
 static void survey(const zs_terrain *terrain, size_t begin, size_t end) {
     zs_interval *registers = (zs_interval *)terrain->work.duals;
     for (size_t brick = begin; brick < end; brick++) {

@@ -3,7 +3,8 @@
 #define ZEROSET_CPU_PICTURE_KERNELS_H
 
 #include "trace/openness.h"
-#include "trace/sample.h"
+#include "trace/paint.h"
+#include "trace/sampling.h"
 
 // Each takes items `begin` to `end`: bricks, pixels, vertices, or rows.
 typedef struct zs_picture_kernels {

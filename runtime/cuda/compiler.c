@@ -20,13 +20,9 @@ typedef enum phase {
     ENDED,
 } phase;
 
-// It has either a source, or a linker and parts.
 struct zs_compile {
     zs_cache_key key;
     char *source;
-    int part_registers;
-    zs_linker linker;
-    ZS_ARRAY(zs_compile *) parts; // Held.
     zs_urgency urgency;
     int holders;
     _Atomic phase phase;
@@ -78,27 +74,16 @@ zs_compiler *zs_compiler_create(const zs_nvrtc *nvrtc, const zs_embedded_file *h
 
 static void free_compile(zs_compile *compile) {
     free(compile->source);
-    free(compile->parts.items);
     free(compile->image);
     free(compile);
 }
 
-static bool is_unwanted(const zs_compile *compile) {
-    return compile->holders == 0 && compile->phase != RUNNING;
-}
-
 // Frees the compiles that nobody holds and no thread is working on.
 static void sweep(zs_compiler *compiler) {
-    for (size_t i = 0; i < compiler->compiles.count; i++) {
-        const zs_compile *link = compiler->compiles.items[i];
-        for (size_t part = 0; is_unwanted(link) && part < link->parts.count; part++) {
-            link->parts.items[part]->holders--;
-        }
-    }
     size_t kept = 0;
     for (size_t i = 0; i < compiler->compiles.count; i++) {
         zs_compile *compile = compiler->compiles.items[i];
-        if (is_unwanted(compile)) {
+        if (compile->holders == 0 && compile->phase != RUNNING) {
             free_compile(compile);
         } else {
             compiler->compiles.items[kept++] = compile;
@@ -138,14 +123,6 @@ void zs_compiler_destroy(zs_compiler *compiler) {
     free(compiler);
 }
 
-static bool can_start(const zs_compile *compile) {
-    bool can = compile->phase == QUEUED && compile->holders > 0;
-    for (size_t i = 0; can && i < compile->parts.count; i++) {
-        can = zs_compile_ended(compile->parts.items[i]);
-    }
-    return can;
-}
-
 // NVRTC cannot be stopped in its last step, so the background leaves some threads free.
 static bool has_room_in_background(const zs_compiler *compiler) {
     int room = (compiler->thread_limit + 1) / 2;
@@ -163,7 +140,7 @@ static zs_compile *next_in_queue(const zs_compiler *compiler) {
     int least = has_room_in_background(compiler) ? ZS_IN_BACKGROUND : ZS_IN_TURN;
     for (size_t i = 0; i < compiler->compiles.count; i++) {
         zs_compile *compile = compiler->compiles.items[i];
-        if (compile->urgency >= least && can_start(compile)) {
+        if (compile->urgency >= least && compile->phase == QUEUED && compile->holders > 0) {
             next = compile;
             least = compile->urgency + 1;
         }
@@ -171,38 +148,13 @@ static zs_compile *next_in_queue(const zs_compiler *compiler) {
     return next;
 }
 
-static char *compile_source(const zs_compiler *compiler, zs_compile *compile) {
-    zs_compile_request request = {compile->source, compiler->headers, compiler->architecture,
-                                  .cancelled = &compile->cancelled,
-                                  .part_registers = compile->part_registers};
-    return zs_nvrtc_compile(compiler->nvrtc, &request, &compile->size, &compile->error);
-}
-
-static bool take_result(const zs_compile *compile, zs_compiled *result, zs_error *error) {
-    *result = (zs_compiled){compile->image, compile->milliseconds, compile->size};
-    if (!compile->image) {
-        zs_error_set(error, compile->error.status, "%s", compile->error.message);
-    }
-    return compile->image != NULL;
-}
-
-static char *link_parts(zs_compile *link) {
-    zs_compiled *parts = calloc(link->parts.count + 1, sizeof *parts);
-    bool ok = parts || zs_fail_memory(&link->error);
-    for (size_t i = 0; ok && i < link->parts.count; i++) {
-        ok = take_result(link->parts.items[i], &parts[i], &link->error);
-    }
-    char *image =
-        ok ? link->linker.link(link->linker.user, parts, link->parts.count, &link->error) : NULL;
-    free(parts);
-    return image;
-}
-
 static void run(const zs_compiler *compiler, zs_compile *compile) {
+    zs_compile_request request = {compile->source, compiler->headers, compiler->architecture,
+                                  .cancelled = &compile->cancelled};
     double start = zs_milliseconds();
-    compile->image = compile->source ? compile_source(compiler, compile) : link_parts(compile);
+    compile->image = zs_nvrtc_compile(compiler->nvrtc, &request, &compile->size, &compile->error);
     compile->milliseconds = zs_milliseconds() - start;
-    if (compile->image && compile->source) {
+    if (compile->image) {
         zs_cache_write(&compiler->cache, compile->key, compile->image, compile->size);
     }
 }
@@ -256,8 +208,8 @@ static bool add_thread(zs_compiler *compiler) {
 }
 
 // A statement that has only moved to another line of the scene is the same code.
-static zs_cache_key key_of(const zs_compiler *compiler, const char *source, int part_registers) {
-    zs_cache_key key = {{compiler->seed + (uint64_t)part_registers, ~compiler->seed}};
+static zs_cache_key key_of(const zs_compiler *compiler, const char *source) {
+    zs_cache_key key = {{compiler->seed, ~compiler->seed}};
     while (*source) {
         const char *comment = strstr(source, "//");
         size_t length = comment ? (size_t)(comment - source) : strlen(source);
@@ -288,16 +240,6 @@ static void stop_abandoned(const zs_compiler *compiler) {
     }
 }
 
-// Frees the compile if it fails.
-static zs_compile *enlist(zs_compiler *compiler, zs_compile *compile) {
-    if ((compile->phase == QUEUED && !add_thread(compiler)) ||
-        !zs_array_push(&compiler->compiles, compile)) {
-        free_compile(compile);
-        return NULL;
-    }
-    return compile;
-}
-
 static zs_compile *add(zs_compiler *compiler, zs_cache_key key, zs_urgency wanted) {
     zs_compile *compile = calloc(1, sizeof *compile);
     if (!compile) {
@@ -311,60 +253,33 @@ static zs_compile *add(zs_compiler *compiler, zs_cache_key key, zs_urgency wante
         stop_abandoned(compiler);
         stop_background(compiler);
     }
-    return enlist(compiler, compile);
+    if ((compile->phase == QUEUED && !add_thread(compiler)) ||
+        !zs_array_push(&compiler->compiles, compile)) {
+        free_compile(compile);
+        return NULL;
+    }
+    return compile;
 }
 
-static zs_compile *request(zs_compiler *compiler, char *source, zs_urgency wanted,
-                           int part_registers, bool *missed) {
-    zs_cache_key key = key_of(compiler, source, part_registers);
+zs_compile *zs_compiler_request(zs_compiler *compiler, char *source, zs_urgency urgency,
+                                bool *missed) {
+    zs_cache_key key = key_of(compiler, source);
     pthread_mutex_lock(&compiler->lock);
     zs_compile *known = find(compiler, key);
-    zs_compile *compile = known ? known : add(compiler, key, wanted);
+    zs_compile *compile = known ? known : add(compiler, key, urgency);
     *missed = compile && !known && compile->phase == QUEUED;
     if (compile) {
         compile->holders++;
-        compile->urgency = wanted > compile->urgency ? wanted : compile->urgency;
+        compile->urgency = urgency > compile->urgency ? urgency : compile->urgency;
     }
     if (*missed) {
         compile->source = source;
-        compile->part_registers = part_registers;
     } else {
         free(source);
     }
     pthread_cond_broadcast(&compiler->changed);
     pthread_mutex_unlock(&compiler->lock);
     return compile;
-}
-
-zs_compile *zs_compiler_request(zs_compiler *compiler, char *source, zs_urgency urgency,
-                                bool *missed) {
-    return request(compiler, source, urgency, 0, missed);
-}
-
-zs_compile *zs_compiler_request_part(zs_compiler *compiler, char *source, int registers,
-                                     bool *missed) {
-    return request(compiler, source, ZS_IN_BACKGROUND, registers, missed);
-}
-
-zs_compile *zs_compiler_request_link(zs_compiler *compiler, zs_linker linker,
-                                     zs_compile *const *parts, size_t count) {
-    zs_compile *link = calloc(1, sizeof *link);
-    if (!link || !zs_array_reserve(&link->parts, count)) {
-        free(link);
-        return NULL;
-    }
-    link->linker = linker;
-    link->urgency = ZS_IN_BACKGROUND;
-    link->holders = 1;
-    pthread_mutex_lock(&compiler->lock);
-    link = enlist(compiler, link);
-    for (size_t i = 0; link && i < count; i++) {
-        link->parts.items[link->parts.count++] = parts[i];
-        parts[i]->holders++;
-    }
-    pthread_cond_broadcast(&compiler->changed);
-    pthread_mutex_unlock(&compiler->lock);
-    return link;
 }
 
 void zs_compiler_release(zs_compiler *compiler, zs_compile *compile) {
@@ -419,6 +334,12 @@ bool zs_compiler_wait_for_either(zs_compiler *compiler, const zs_compile *first,
 
 bool zs_compiler_wait(zs_compiler *compiler, const zs_compile *compile, const zs_progress *progress,
                       double fraction, zs_compiled *result, zs_error *error) {
-    return zs_compiler_wait_for_either(compiler, compile, compile, progress, fraction, error) &&
-           take_result(compile, result, error);
+    if (!zs_compiler_wait_for_either(compiler, compile, compile, progress, fraction, error)) {
+        return false;
+    }
+    *result = (zs_compiled){compile->image, compile->milliseconds};
+    if (!compile->image) {
+        zs_error_set(error, compile->error.status, "%s", compile->error.message);
+    }
+    return compile->image != NULL;
 }

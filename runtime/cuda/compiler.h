@@ -22,14 +22,7 @@ typedef enum zs_urgency {
 typedef struct zs_compiled {
     const char *image; // Lives as long as the compile is held.
     double milliseconds;
-    size_t size;
 } zs_compiled;
-
-// Joins parts into one image, which the caller frees. It is called on one of the pool's threads.
-typedef struct zs_linker {
-    char *(*link)(const void *user, const zs_compiled *parts, size_t count, zs_error *error);
-    const void *user;
-} zs_linker;
 
 // `nvrtc` and `headers` must outlive it. If the cache cannot be written, `warning` says so.
 zs_compiler *zs_compiler_create(const zs_nvrtc *nvrtc, const zs_embedded_file *headers,
@@ -44,15 +37,6 @@ void zs_compiler_destroy(zs_compiler *compiler);
 // make way. NULL when memory runs out.
 zs_compile *zs_compiler_request(zs_compiler *compiler, char *source, zs_urgency urgency,
                                 bool *missed);
-
-// Likewise in the background, for a part to be linked, whose functions keep to `registers`.
-zs_compile *zs_compiler_request_part(zs_compiler *compiler, char *source, int registers,
-                                     bool *missed);
-
-// Links these parts in the background, once they have ended. The result is not kept on disk. It
-// fails if a part does. The linker's `user` must outlive the compiler.
-zs_compile *zs_compiler_request_link(zs_compiler *compiler, zs_linker linker,
-                                     zs_compile *const *parts, size_t count);
 
 // Each request is ended by this. A compile that nobody holds leaves the queue.
 void zs_compiler_release(zs_compiler *compiler, zs_compile *compile);

@@ -11,7 +11,6 @@ typedef struct zs_cu_module_handle *zs_cu_module;
 typedef struct zs_cu_function_handle *zs_cu_function;
 typedef struct zs_cu_stream_handle *zs_cu_stream;
 typedef struct zs_cu_event_handle *zs_cu_event;
-typedef struct zs_cu_link_handle *zs_cu_link;
 
 enum {
     ZS_CU_OUT_OF_MEMORY = 2,
@@ -24,9 +23,6 @@ enum {
     ZS_CU_DEVICE_SHARED_BYTES = 97, // The most that a block may ask for.
     ZS_CU_POINTER_MEMORY_TYPE = 2,
     ZS_CU_MEMORY_DEVICE = 2,
-    ZS_CU_LINK_CUBIN = 0,
-    ZS_CU_LINK_LOG = 5,
-    ZS_CU_LINK_LOG_SIZE = 6,
     ZS_CU_FUNCTION_STATIC_SHARED_BYTES = 1,
     ZS_CU_FUNCTION_REGISTERS = 4,
     ZS_CU_FUNCTION_DYNAMIC_SHARED_BYTES = 8,
@@ -52,13 +48,6 @@ enum {
     X(fill, "cuMemsetD8Async", (void *to, unsigned char byte, size_t size, zs_cu_stream stream))   \
     X(pointer_attributes, "cuPointerGetAttributes",                                                \
       (unsigned count, const int *attributes, void **values, const void *address))                 \
-    X(link_create, "cuLinkCreate_v2",                                                              \
-      (unsigned option_count, const int *options, void **values, zs_cu_link *link))                \
-    X(link_add, "cuLinkAddData_v2",                                                                \
-      (zs_cu_link link, int kind, const void *image, size_t size, const char *name,                \
-       unsigned option_count, const int *options, void **values))                                  \
-    X(link_complete, "cuLinkComplete", (zs_cu_link link, void **image, size_t *size))              \
-    X(link_destroy, "cuLinkDestroy", (zs_cu_link link))                                            \
     X(module_load, "cuModuleLoadData", (zs_cu_module * module, const void *image))                 \
     X(module_unload, "cuModuleUnload", (zs_cu_module module))                                      \
     X(module_function, "cuModuleGetFunction",                                                      \

@@ -116,8 +116,7 @@ void zs_unload_spare_modules(zs_cuda *cuda, size_t kept) {
 
 // Triangles can be shown without rays, so those give way to all that the mesher needs.
 static zs_urgency urgency_of(zs_fixed_kernel kernel) {
-    bool traces =
-        kernel == ZS_KERNEL_SURVEY || kernel == ZS_KERNEL_ITINERARIES || kernel == ZS_KERNEL_TRACE;
+    bool traces = kernel == ZS_KERNEL_SURVEY || kernel == ZS_KERNEL_TRACE;
     return traces ? ZS_IN_BACKGROUND : ZS_AT_ONCE;
 }
 
@@ -126,7 +125,7 @@ static zs_cuda_kernel *request_fixed(zs_field *field, zs_fixed_kernel kernel, bo
     zs_cuda *cuda = zs_cuda_of(field);
     zs_cuda_field *state = field->state;
     printed = (printed || state->edited) && zs_fixed_kernels[kernel].runs == ZS_RUNS_FIELD;
-    unsigned form = zs_fixed_form(kernel, field->program);
+    unsigned form = zs_fixed_form(kernel, field->program, printed);
     zs_cuda_kernel *own = printed ? &state->around_printed[kernel] : &cuda->fixed[form][kernel];
     if (own->module) {
         return own;

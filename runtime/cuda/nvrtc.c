@@ -54,7 +54,7 @@ static bool compile(const zs_nvrtc *nvrtc, const zs_compile_request *request,
     snprintf(target, sizeof target, "--gpu-architecture=%s_%d",
              request->wants_ptx ? "compute" : "sm", request->architecture);
     // No fused multiply-add but those written out: every kernel must round a sample the same way.
-    const char *options[10] = {target, "--std=c++17", "--fmad=false", "--disable-warnings"};
+    const char *options[8] = {target, "--std=c++17", "--fmad=false", "--disable-warnings"};
     int count = 4;
     int release = 100 * nvrtc->major + nvrtc->minor;
     options[count++] = "--modify-stack-limit=false";
@@ -65,12 +65,6 @@ static bool compile(const zs_nvrtc *nvrtc, const zs_compile_request *request,
     }
     if (release >= 1209) {
         options[count++] = "--no-cache"; // Its own would only repeat ours.
-    }
-    char registers[32];
-    if (request->part_registers) {
-        snprintf(registers, sizeof registers, "--maxrregcount=%d", request->part_registers);
-        options[count++] = "--relocatable-device-code=true";
-        options[count++] = registers;
     }
     int status = nvrtc->compile(program, count, options);
     if (status != 0 && request->cancelled && atomic_load(request->cancelled)) {

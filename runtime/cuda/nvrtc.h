@@ -54,8 +54,6 @@ typedef struct zs_compile_request {
     int architecture;
     bool wants_ptx;               // Instead of a CUBIN.
     const atomic_bool *cancelled; // May be NULL.
-    // If not 0, the image is a part for the linker, and its functions keep to this many registers.
-    int part_registers;
 } zs_compile_request;
 
 // Returns the image, which the caller frees. Any number of threads may compile at once.

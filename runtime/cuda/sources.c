@@ -17,14 +17,16 @@ const zs_fixed_kernel_info zs_fixed_kernels[ZS_FIXED_KERNEL_COUNT] = {
 #undef ZS_ROW
 };
 
-unsigned zs_fixed_form(zs_fixed_kernel kernel, const zs_program *program) {
+unsigned zs_fixed_form(zs_fixed_kernel kernel, const zs_program *program, bool printed) {
     zs_kernel_runs runs = zs_fixed_kernels[kernel].runs;
     if (runs == ZS_RUNS_NOTHING || !program) {
         return 0;
     }
     bool has_few = runs == ZS_RUNS_FIELD && program->register_count <= FEW_REGISTERS;
+    // The interpreter keeps its colours, so that a scene's first colour does not wait for NVRTC.
+    bool is_colorless = printed && kernel == ZS_KERNEL_TRACE && !program->shape->has_color;
     return (program->has_heavy_operations ? 0 : ZS_FORM_PLAIN) |
-           (has_few ? ZS_FORM_FEW_REGISTERS : 0);
+           (has_few ? ZS_FORM_FEW_REGISTERS : 0) | (is_colorless ? ZS_FORM_COLORLESS : 0);
 }
 
 char *zs_fixed_source(zs_fixed_kernel kernel, const char *printed, unsigned form, zs_error *error) {
@@ -34,6 +36,9 @@ char *zs_fixed_source(zs_fixed_kernel kernel, const char *printed, unsigned form
     }
     if (form & ZS_FORM_FEW_REGISTERS) {
         zs_text_add(&text, "#define ZS_FEW_REGISTERS\n");
+    }
+    if (form & ZS_FORM_COLORLESS) {
+        zs_text_add(&text, "#define ZS_COLORLESS\n");
     }
     if (printed) {
         zs_text_format(&text, "#define ZS_FIELD_ONLY\nnamespace printed {\n%s\n}\n", printed);

@@ -38,7 +38,6 @@ extern const zs_embedded_file zs_device_files[];
     X(REMESH_FIELD, "remesh_field.cu", "zs_remesh_field", FIELD)                                   \
     X(CLASSIFY, "classify.cu", "zs_classify", FIELD)                                               \
     X(SURVEY, "survey.cu", "zs_survey", FIELD)                                                     \
-    X(ITINERARIES, "itineraries.cu", "zs_write_itineraries", NOTHING)                              \
     X(TRACE, "trace.cu", "zs_trace", FIELD)                                                        \
     X(PAINT, "paint.cu", "zs_paint_mesh", TAPES)                                                   \
     X(EXTENT, "extent.cu", "zs_find_extent", NOTHING)                                              \
@@ -80,11 +79,12 @@ uint64_t zs_stage_structure(const zs_program *program, uint32_t stage, const zs_
 enum zs_interpreter_form {
     ZS_FORM_PLAIN = 1,         // Only the plain operations occur.
     ZS_FORM_FEW_REGISTERS = 2, // A block's registers fit in shared memory.
-    ZS_FORM_COUNT = 4,
+    ZS_FORM_COLORLESS = 4,     // Rays need no interpreter for colours.
+    ZS_FORM_COUNT = 8,
 };
 
 // The flags that suit this program, which is NULL for a kernel that has none.
-unsigned zs_fixed_form(zs_fixed_kernel kernel, const zs_program *program);
+unsigned zs_fixed_form(zs_fixed_kernel kernel, const zs_program *program, bool printed);
 
 // Each returns a string that the caller frees.
 

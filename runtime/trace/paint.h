@@ -2,7 +2,7 @@
 #ifndef ZEROSET_TRACE_PAINT_H
 #define ZEROSET_TRACE_PAINT_H
 
-#include "trace/field.h"
+#include "trace/terrain.h"
 #include "zeroset/studio.h"
 
 // Paints lie in dual registers. The derivatives are linear red, green and blue, and the value is
@@ -21,6 +21,12 @@ ZS_INLINE zs_paint zs_mix_paints(zs_paint first, zs_paint second, zs_dual pull) 
                         first.dx + share * (second.dx - first.dx),
                         first.dy + share * (second.dy - first.dy),
                         first.dz + share * (second.dz - first.dz));
+}
+
+ZS_ONE_COPY void zs_slope_step(const float *arguments, zs_statement statement, unsigned mode,
+                               zs_dual *registers, unsigned stride) {
+    const zs_code code = {0, arguments, 0, 0, 0};
+    zs_dual_step(&code, statement, mode, registers, stride);
 }
 
 // Returns the register that it has written.

@@ -3,32 +3,15 @@
 #ifndef ZEROSET_TRACE_SAMPLE_H
 #define ZEROSET_TRACE_SAMPLE_H
 
+#include "shared/team.h"
 #include "trace/march.h"
 #include "trace/paint.h"
-#include "zeroset/shot.h"
+#include "trace/sampling.h"
 #include "zeroset/studio.h"
 
 #define ZS_KEY_SPREAD 0.2f      // The key light's radius, as seen from the shape.
 #define ZS_OCCLUSION_REACH 0.2f // Of the shape's size.
 #define ZS_LIFT 0.06f           // Cells between a surface and the rays that leave it.
-
-// Sums over a pixel's samples.
-typedef struct zs_exposure {
-    float light[3]; // Linear, from those that met the solid.
-    float coverage; // How many did.
-    float shadow;   // On the floor, from the others.
-    float depth;    // Of the first alone.
-} zs_exposure;
-
-// What a kernel needs to add samples to a picture.
-typedef struct zs_sampling {
-    zs_terrain terrain;
-    zs_shot shot;
-    int done;
-    int count;
-    zs_exposure *exposures;
-    zs_pixel *pixels;
-} zs_sampling;
 
 // What a sample draws random points for.
 enum zs_use {
@@ -183,12 +166,10 @@ ZS_INLINE zs_xyz zs_contact_color(const zs_terrain *terrain, const zs_contact *c
     if (contact->on_cut) {
         return zs_xyz_of(ZS_CUT_COLOR);
     }
-#ifndef ZS_COLORLESS // Painting needs an interpreter, which takes long to compile.
     if (terrain->has_color) {
         return zs_terrain_color(terrain, contact->brick,
                                 zs_terrain_point(terrain, contact->inside));
     }
-#endif
     return zs_xyz_of(ZS_BODY_COLOR);
 }
 

@@ -6,8 +6,15 @@
 
 #include "shared/interpreter.h"
 #include "shared/lattice.h"
-#include "trace/itinerary.h"
 #include "trace/ray.h"
+
+// Unlike ZS_OUT_OF_LINE, a real call on a GPU too: a ray's thread shares nothing with its warp.
+// Each copy of an interpreter is slow to compile.
+#ifdef __CUDACC__
+#define ZS_ONE_COPY static __device__ __noinline__
+#else
+#define ZS_ONE_COPY ZS_OUT_OF_LINE
+#endif
 
 #define ZS_BLOCK_CELLS 2
 #define ZS_BRICK_BLOCKS 64
@@ -24,32 +31,11 @@ typedef struct zs_terrain {
     zs_lattice lattice;
     zs_brick_map map;
     unsigned brick_count;
-    zs_u64 *blocks;             // For each brick, the blocks in which the field may be negative.
-    zs_itineraries itineraries; // Only for generated code.
+    zs_u64 *blocks; // For each brick, the blocks in which the field may be negative.
     bool has_color;
     const zs_tint *tints;
     zs_workspace work;
 } zs_terrain;
-
-// Whether the field may be negative in this block of a brick.
-ZS_INLINE bool zs_survey_block(const zs_terrain *terrain, unsigned brick, unsigned block,
-                               zs_interval *registers, unsigned stride) {
-    const zs_lattice *lattice = &terrain->lattice;
-    zs_region region = terrain->map.bricks[brick];
-    for (unsigned axis = 0; axis < 3; axis++) {
-        unsigned first =
-            zs_first_sample(lattice, region, axis) + (block >> 2 * axis & 3) * ZS_BLOCK_CELLS;
-        float low = zs_sample_coordinate(lattice, axis, first);
-        float high = zs_sample_coordinate(lattice, axis, first + ZS_BLOCK_CELLS);
-        registers[axis * stride] = zs_interval_make(low, high, 0);
-    }
-#ifdef ZS_FIELD_ONLY
-    zs_pruner box = {registers, stride};
-    return !(zs_field_range(terrain->code, zs_region_tape(region), box).low >= 0);
-#else
-    return !(zs_interval_run(&terrain->code, zs_region_tape(region), registers, stride).low >= 0);
-#endif
-}
 
 // The grid's last cell may be longer than the others, and rounding may put a place just outside.
 ZS_INLINE unsigned zs_cell_along(const zs_terrain *terrain, unsigned axis, float place) {

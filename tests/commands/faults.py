@@ -63,21 +63,18 @@ class Faults(CommandTest):
         self.assertGreater(call, 40)
         self.assertEqual(self.files(), ["cache", "scene.lua"])
 
-    def test_rays_outlast_a_linker_that_fails(self):
-        words = self.render("--json")
-        for call in ["cuLinkCreate_v2", "cuLinkAddData_v2", "cuLinkComplete"]:
-            env = self.environment(MOCK_FAIL=call)
-            self.refused("link.*mock fault", *words, "--evaluator=compiled", env=env)
-            done = self.zeroset(*words, env=env)
-            self.assertEqual(json.loads(done.stdout)["evaluator"], "interpreted")
-            self.assertNotIn("leaked", done.said)
-
     def test_rays_obey_the_evaluator(self):
         words = self.render("--json")
         for evaluator in ["compiled", "interpreted"]:
             done = self.zeroset(*words, "--evaluator", evaluator, env=self.environment())
             self.assertEqual(json.loads(done.stdout)["evaluator"], evaluator)
             self.assertNotIn("leaked", done.said)
+
+    def test_rays_interpret_a_scene_of_several_kernels(self):
+        scene = self.scene("return sphere(1) + box(1.5) + cylinder(0.5, 3)")
+        words = ["render", scene, "-o", "a.png", "--size=8x8", "--backend=cuda", "--json"]
+        done = self.zeroset(*words, "--split=2", "--evaluator=compiled", env=self.environment())
+        self.assertEqual(json.loads(done.stdout)["evaluator"], "interpreted")
 
     def test_tuning_needs_a_gpu(self):
         words = ["bench", self.scene(BALL), "--tune", "--resolution=16", "--points=8"]

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "cuda/pictures/ray_sources.h"
 #include "cuda/sources.h"
 #include "support/check.h"
 #include "support/random_tree.h"
@@ -68,7 +67,8 @@ static void all_device_code_compiles(void **state) {
         bool around_printed = i % 2 && zs_fixed_kernels[i / 2].runs == ZS_RUNS_FIELD;
         // Between them, these two have every form of every operation.
         bool all_operations = i == 2 * ZS_KERNEL_POINT_SLOPES || i == 2 * ZS_KERNEL_CULL;
-        unsigned form = all_operations ? 0 : zs_fixed_form(i / 2, program) | ZS_FORM_PLAIN;
+        unsigned form =
+            all_operations ? 0 : zs_fixed_form(i / 2, program, around_printed) | ZS_FORM_PLAIN;
         char *source = zs_fixed_source(i / 2, around_printed ? printed : NULL, form, NULL);
         assert_true(
             zs_array_push(&compiles, zs_compiler_request(compiler, source, ZS_AT_ONCE, &missed)));
@@ -77,11 +77,6 @@ static void all_device_code_compiles(void **state) {
         char *source = zs_stage_source(program, stage, &zs_default_tuning, NULL);
         assert_true(
             zs_array_push(&compiles, zs_compiler_request(compiler, source, ZS_IN_TURN, &missed)));
-    }
-    for (size_t part = 0; part < zs_ray_part_count(program); part++) {
-        char *source = zs_ray_part_source(program, part, NULL);
-        assert_true(zs_array_push(
-            &compiles, zs_compiler_request_part(compiler, source, ZS_RAY_REGISTERS, &missed)));
     }
     for (size_t i = 0; i < compiles.count; i++) {
         expect_code(compiler, compiles.items[i]);
@@ -155,19 +150,19 @@ static void released_compiles_leave_the_queue(void **state) {
     assert_int_equal(for_each_entry(NULL), 2);
 }
 
-static zs_compile *request_part(zs_compiler *compiler, const char *source) {
+static zs_compile *request_later(zs_compiler *compiler, const char *source) {
     bool missed = false;
-    return zs_compiler_request_part(compiler, strdup(source), ZS_RAY_REGISTERS, &missed);
+    return zs_compiler_request(compiler, strdup(source), ZS_IN_BACKGROUND, &missed);
 }
 
-#define LONG_PART "#define ZS_PLAIN_OPERATIONS_ONLY\n#include \"cuda/device/cull.cu\""
+#define LONG_SOURCE "#define ZS_PLAIN_OPERATIONS_ONLY\n#include \"cuda/device/cull.cu\""
 
 static void the_background_gives_way_and_carries_on(void **state) {
     (void)state;
     zs_compiler *compiler = create_compiler(1);
     bool missed = false;
-    zs_compile *first = request_part(compiler, LONG_PART);
-    zs_compile *second = request_part(compiler, "__device__ void second() {}");
+    zs_compile *first = request_later(compiler, LONG_SOURCE);
+    zs_compile *second = request_later(compiler, "__global__ void second() {}");
     zs_compile *urgent =
         zs_compiler_request(compiler, strdup("__global__ void one() {}"), ZS_IN_TURN, &missed);
     assert_true(zs_compiler_wait_for_either(compiler, urgent, second, NULL, 0, NULL));
@@ -184,37 +179,11 @@ static void the_background_is_dropped_at_the_end(void **state) {
         skip();
     }
     zs_compiler *compiler = create_compiler(1);
-    zs_compile *brief = request_part(compiler, "__device__ void brief() {}");
-    request_part(compiler, LONG_PART);
+    zs_compile *brief = request_later(compiler, "__global__ void brief() {}");
+    request_later(compiler, LONG_SOURCE);
     expect_code(compiler, brief);
     zs_compiler_destroy(compiler);
     assert_int_equal(for_each_entry(NULL), 1);
-}
-
-static char *keep_last_part(const void *user, const zs_compiled *parts, size_t count,
-                            zs_error *error) {
-    (void)user, (void)error;
-    return memcpy(malloc(parts[count - 1].size), parts[count - 1].image, parts[count - 1].size);
-}
-
-static void a_link_holds_its_parts_and_fails_with_them(void **state) {
-    (void)state;
-    zs_compiler *compiler = create_compiler(2);
-    zs_compile *parts[] = {request_part(compiler, "__device__ void one() {}"),
-                           request_part(compiler, "__device__ void two() {}"),
-                           request_part(compiler, "no_such_type x;")};
-    zs_linker linker = {.link = keep_last_part};
-    zs_compile *sound = zs_compiler_request_link(compiler, linker, parts, 2);
-    zs_compile *broken = zs_compiler_request_link(compiler, linker, parts, 3);
-    for (size_t i = 0; i < ZS_COUNT_OF(parts); i++) {
-        zs_compiler_release(compiler, parts[i]);
-    }
-    expect_code(compiler, sound);
-    zs_compiled compiled;
-    zs_error error;
-    assert_false(zs_compiler_wait(compiler, broken, NULL, 0, &compiled, &error));
-    assert_non_null(strstr(error.message, "no_such_type"));
-    zs_compiler_destroy(compiler);
 }
 
 int main(void) {
@@ -226,7 +195,6 @@ int main(void) {
         cmocka_unit_test_setup(released_compiles_leave_the_queue, empty_the_cache),
         cmocka_unit_test_setup(the_background_gives_way_and_carries_on, empty_the_cache),
         cmocka_unit_test_setup(the_background_is_dropped_at_the_end, empty_the_cache),
-        cmocka_unit_test_setup(a_link_holds_its_parts_and_fails_with_them, empty_the_cache),
     };
     zs_error error;
     if (!zs_nvrtc_load(&nvrtc, 0, 0, &error)) {

@@ -1,23 +1,16 @@
-// The GPU's generated ray code, built by the host's compiler, against the interpreter.
+// Rays through printed source, built by the host's compiler, against the interpreter.
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-// What a GPU's linker would resolve is here found at run time.
-#define ZS_GENERATED_FIELD
-#define zs_value_functions (*value_functions)
-#define zs_slope_functions (*slope_functions)
 
 #include "common/pictures.h"
 #include "cpu/cpu.h"
-#include "cuda/pictures/ray_sources.h"
 #include "support/backends.h"
 #include "support/random_tree.h"
+#include "trace/sample.h"
 #include "viewer/ray_scenes.h"
-#include "zeroset/file.h"
-#include "zeroset/text.h"
+#include "zeroset/listing.h"
 
 enum {
     SIDE = 48,
@@ -25,64 +18,59 @@ enum {
     SAMPLES = 2,
     RESOLUTION = 48,
     MOST_BRICKS = 1000,
-    MOST_LEGS = 1 << 18,
-    MOST_UNITS = 2000,
     MOST_REGISTERS = 200,
 };
 
-zs_leg_function *const (*value_functions)[];
-zs_leg_function *const (*slope_functions)[];
+// As evaluator.cuh calls printed source on a GPU.
+#define ENTRIES                                                                                    \
+    "extern \"C\" float value(float x, float y, float z, const float *k) {\n"                      \
+    "    return zs_field(zs_point<float>{x, y, z}, k);\n"                                          \
+    "}\n"                                                                                          \
+    "extern \"C\" zs_dual slope(float x, float y, float z, const float *k) {\n"                    \
+    "    return zs_field(zs_point<zs_slope>{zs_dual{x, 1, 0, 0}, zs_dual{y, 0, 1, 0},\n"           \
+    "                                       zs_dual{z, 0, 0, 1}}, k);\n"                           \
+    "}\n"
+
+static float (*printed_value)(float x, float y, float z, const float *arguments);
+static zs_dual (*printed_slope)(float x, float y, float z, const float *arguments);
 
 static zs_backend *backend;
 static int pruned_bricks;
 static int pictures;
-static int recuts;
 
-static void *build_parts(const zs_program *program) {
-    zs_text command = {0};
-    zs_text_add(&command,
-                "cd generated-rays && '" ZS_HOST_COMPILER
-                "' -ffp-contract=off -fno-exceptions -shared -fPIC"
-                " -I'" ZS_SOURCE_FOLDER "/runtime' -I'" ZS_SOURCE_FOLDER "/codegen/include'"
-                " -I'" ZS_SOURCE_FOLDER "/engine/include' -o parts.so");
-    for (size_t part = ZS_TABLE_PART; part < zs_ray_part_count(program); part++) {
-        char path[64];
-        char *source = zs_ray_part_source(program, part, NULL);
-        snprintf(path, sizeof path, "generated-rays/%zu.cpp", part);
-        assert_true(source && zs_file_write(path, source, strlen(source), NULL));
-        zs_text_format(&command, " %zu.cpp", part);
-        free(source);
-    }
-    char *line = zs_text_finish(&command, NULL);
-    assert_int_equal(system(line), 0);
-    free(line);
-    void *library = dlopen("generated-rays/parts.so", RTLD_NOW);
-    assert_non_null(library);
-    unlink("generated-rays/parts.so");
-    value_functions = dlsym(library, "zs_value_functions");
-    slope_functions = dlsym(library, "zs_slope_functions");
-    return library;
+ZS_INLINE float zs_tape_value(const zs_terrain *terrain, zs_tape tape, zs_xyz point) {
+    (void)tape;
+    return printed_value(point.x, point.y, point.z, terrain->code.arguments);
 }
 
-static void plan_itineraries(const zs_program *program, zs_terrain *terrain) {
-    static zs_leg legs[MOST_LEGS];
-    static unsigned first_legs[MOST_BRICKS];
-    static unsigned kernels[MOST_UNITS];
-    assert_true(program->units.count <= MOST_UNITS && terrain->brick_count <= MOST_BRICKS);
-    zs_list_unit_kernels(program, kernels);
-    terrain->itineraries = (zs_itineraries){
-        {program->seats.items, program->units.items, program->wires.items, kernels},
-        legs,
-        MOST_LEGS,
-        first_legs};
-    for (unsigned brick = 0, used = 0; brick < terrain->brick_count; brick++) {
-        zs_tape tape = zs_terrain_tape(terrain, brick);
-        first_legs[brick] = used;
-        used += zs_itinerary_size(&terrain->itineraries.plan, tape);
-        assert_true(used <= MOST_LEGS);
-        zs_write_itinerary(&terrain->itineraries, tape, &legs[first_legs[brick]]);
-        pruned_bricks += tape.length < terrain->code.length;
-    }
+ZS_INLINE zs_dual zs_tape_gradient(const zs_terrain *terrain, zs_tape tape, zs_xyz point) {
+    (void)tape;
+    return printed_slope(point.x, point.y, point.z, terrain->code.arguments);
+}
+
+ZS_INLINE zs_interval zs_tape_range(const zs_terrain *terrain, zs_tape tape,
+                                    zs_interval *registers) {
+    return zs_interval_run(&terrain->code, tape, registers, 1);
+}
+
+static void *build_source(const zs_program *program) {
+    char *source = zs_listing_source(program, NULL);
+    assert_non_null(source);
+    FILE *compiler =
+        popen(ZS_HOST_COMPILER
+              " -x c++ -ffp-contract=off -fno-exceptions -shared -fPIC - -o generated-rays.so",
+              "w");
+    assert_non_null(compiler);
+    fputs(source, compiler);
+    fputs(ENTRIES, compiler);
+    assert_int_equal(pclose(compiler), 0);
+    free(source);
+    void *library = dlopen("./generated-rays.so", RTLD_NOW);
+    assert_non_null(library);
+    unlink("generated-rays.so");
+    printed_value = (__typeof__(printed_value))dlsym(library, "value");
+    printed_slope = (__typeof__(printed_slope))dlsym(library, "slope");
+    return library;
 }
 
 static zs_terrain find_terrain(zs_field *field, const zs_grid *grid) {
@@ -108,6 +96,7 @@ static zs_terrain find_terrain(zs_field *field, const zs_grid *grid) {
         for (unsigned block = 0; block < ZS_BRICK_BLOCKS; block++) {
             blocks[brick] |= (zs_u64)zs_survey_block(&terrain, brick, block, intervals, 1) << block;
         }
+        pruned_bricks += zs_terrain_tape(&terrain, brick).length < terrain.code.length;
     }
     return terrain;
 }
@@ -122,11 +111,11 @@ static void compare_values(const zs_terrain *terrain) {
         unsigned brick = zs_terrain_brick(terrain, zs_xyz_load(place));
         if (brick != ZS_NONE) {
             float generated = zs_terrain_value(terrain, brick, zs_xyz_load(place));
-            float whole = zs_tape_value(terrain->code.statements, terrain->code.arguments,
-                                        zs_tape_of_range(0, terrain->code.length),
-                                        zs_terrain_point(terrain, zs_xyz_load(place)),
-                                        terrain->work.values, 1);
-            assert_true(generated == whole / terrain->lattice.cell);
+            zs_xyz point = zs_terrain_point(terrain, zs_xyz_load(place));
+            float pruned =
+                zs_value_at(&terrain->code, zs_terrain_tape(terrain, brick),
+                            (float[]){point.x, point.y, point.z}, terrain->work.values, 1);
+            assert_true(generated == pruned / terrain->lattice.cell);
         }
     }
 }
@@ -153,31 +142,30 @@ static void compare_pictures(zs_field *field, const zs_grid *grid, const zs_terr
 static void compare(const zs_node *shape, uint32_t split) {
     zs_grid grid = zs_test_grid(1, RESOLUTION);
     zs_field *field = zs_field_create(backend, shape, &(zs_field_options){.split = split}, NULL);
-    zs_program *recut =
-        zs_suits_rays(field->program) ? NULL : zs_recut_for_rays(field->program, NULL);
-    const zs_program *units = recut ? recut : field->program;
-    assert_true(zs_suits_rays(units));
-    recuts += recut != NULL;
-    void *library = build_parts(units);
+    void *library = build_source(field->program);
     zs_terrain terrain = find_terrain(field, &grid);
-    plan_itineraries(units, &terrain);
     compare_values(&terrain);
     compare_pictures(field, &grid, &terrain);
     dlclose(library);
-    zs_program_destroy(recut);
     zs_field_destroy(field);
 }
 
 static void generated_code_gives_the_interpreters_pictures(void **state) {
     (void)state;
+    int generated = 0;
     pictures = pruned_bricks = 0;
     for (size_t i = 0; i < ZS_COUNT_OF(RAY_SCENES); i++) {
         zs_scene *scene = zs_test_scene(RAY_SCENES[i].text, NULL);
-        compare(scene->shape, RAY_SCENES[i].split);
+        zs_program *program = zs_program_create(scene->shape, RAY_SCENES[i].split, NULL);
+        if (program->units.count == 1) {
+            compare(scene->shape, RAY_SCENES[i].split);
+            generated++;
+        }
+        zs_program_destroy(program);
         zs_scene_destroy(scene);
     }
-    assert_int_equal(pictures, ZS_COUNT_OF(RAY_SCENES));
-    assert_int_equal(recuts, 1);
+    assert_in_range(generated, 3, ZS_COUNT_OF(RAY_SCENES) - 1);
+    assert_int_equal(pictures, generated);
     assert_true(pruned_bricks > 300);
 }
 
@@ -197,7 +185,6 @@ int main(void) {
         cmocka_unit_test(generated_code_gives_the_interpreters_pictures),
         cmocka_unit_test(so_it_does_for_random_trees),
     };
-    mkdir("generated-rays", 0777);
     backend = zs_test_backend("cpu");
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     zs_backend_close(backend);

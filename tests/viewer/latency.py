@@ -22,6 +22,7 @@ CHECK_BOX_HEIGHT = 32
 STEPS = 20
 SAVES = 5
 TURNS = 8
+COMPILE_SECONDS = 20
 
 # Runs the scene in a function, to add to what it returns.
 EDITED = """\
@@ -68,13 +69,18 @@ def edit(viewer, path, text):
 
 
 def first_rays(viewer, is_on_gpu):
-    """Turns the camera until the scene's own kernel has compiled, and then a few times more."""
+    """Turns the camera until the scene's own kernel has compiled, and then a few times more.
+
+    A scene of several kernels has none for rays, so this gives up on it after a while.
+    """
+    deadline = time.monotonic() + (COMPILE_SECONDS if is_on_gpu else 0)
     times = {"interpreted": [], "compiled": []}
     for view in itertools.cycle("0123"):
         viewer.keys(view)
         rays = viewer.wait("rays", samples=1)
         times[rays["evaluator"]].append(rays["first_ms"])
-        if len(times["compiled" if is_on_gpu else "interpreted"]) == TURNS:
+        has_given_up = time.monotonic() > deadline and len(times["interpreted"]) >= TURNS
+        if len(times["compiled"]) == TURNS or (has_given_up and not times["compiled"]):
             return times
         viewer.wait("rays", lambda rays: rays["samples"] > 1)
 

@@ -1,4 +1,4 @@
-// Scenes that between them take every way through generated ray code. Each fits the unit cube.
+// Scenes that between them take every way through the ray kernels. Each fits the unit cube.
 #ifndef ZEROSET_TESTS_RAY_SCENES_H
 #define ZEROSET_TESTS_RAY_SCENES_H
 
@@ -12,11 +12,22 @@ typedef struct ray_scene {
 
 static const ray_scene RAY_SCENES[] = {
     {"return (box(1.2) - cylinder(0.3, 2)):twist(40)", 0},
+    // Colours are interpreted beside generated values.
+    {"return union { sphere(0.5):color('#ff4020'), torus(0.6, 0.15):color('#2040ff'), blend = 0.2 "
+     "}",
+     0},
     // Points and colours pass between units.
     {"local arm = capsule({0, 0, 0}, {0.7, 0, 0.4}, 0.12):color('#ff4020')\n"
      "local body = union { arm, torus(0.5, 0.1):color('#2040ff'), blend = 0.2 }\n"
      "return (body - box(0.3, 2, 0.3) + sphere(0.2):move(0, 0.5, 0.5)):twist(50)",
      3},
+    // One unit, of which pruning leaves the interpreter little.
+    {"local beads = { blend = 0.05 }\n"
+     "for i = 1, 12 do\n"
+     "  beads[i] = sphere(0.25):move(0.7 * math.sin(i), 0.7 * math.sin(2.3 * i), i / 9 - 0.7)\n"
+     "end\n"
+     "return union(beads)",
+     100},
     // Like members share one kernel.
     {"local balls = { blend = 0.1 }\n"
      "for i = 1, 200 do\n"
@@ -24,7 +35,7 @@ static const ray_scene RAY_SCENES[] = {
      "end\n"
      "return union(balls)",
      0},
-    // More guards than a leg's first words hold.
+    // A long formula in one unit.
     {"return implicit(function(x, y, z)\n"
      "  local d = 1\n"
      "  for i = 1, 24 do\n"
@@ -41,7 +52,7 @@ static const ray_scene RAY_SCENES[] = {
      "local drops = metaballs { {-0.5, 0.5, 0.5, 0.2}, {-0.2, 0.6, 0.6, 0.15}, blend = 0.1 }\n"
      "return star:extrude(0.4) + sweep(regular_polygon(5, 0.1), path) + drops",
      0},
-    // So much distinct code that it is cut again for rays.
+    // Many distinct kernels.
     {"local kinds = { sphere(0.08), box(0.15) }\n"
      "local heaps = {}\n"
      "for i = 1, 24 do\n"

@@ -9,6 +9,7 @@
 #include "zeroset/camera.h"
 #include "zeroset/color.h"
 #include "zeroset/occlusion.h"
+#include "zeroset/program.h"
 #include "zeroset/reference.h"
 #include "zeroset/studio.h"
 #include "zeroset/trace.h"
@@ -109,19 +110,25 @@ static void compiled_and_interpreted_rays_agree(void **state) {
     (void)state;
     static zs_pixel compiled[PIXELS];
     needs_gpu();
+    size_t generated = 0;
     for (size_t i = 0; i < ZS_COUNT_OF(RAY_SCENES); i++) {
         zs_scene *scene = zs_test_scene(RAY_SCENES[i].text, NULL);
         zs_field_options options = {RAY_SCENES[i].split, .evaluator = ZS_EVALUATOR_INTERPRETED};
         assert_int_equal(trace_with(scene->shape, options, pixels).last_ran, options.evaluator);
+        zs_program *program = zs_program_create(scene->shape, RAY_SCENES[i].split, NULL);
+        bool is_one_unit = program->units.count == 1;
+        zs_program_destroy(program);
+        generated += is_one_unit;
         options.evaluator = ZS_EVALUATOR_COMPILED;
         for (int pass = 0; pass < 2; pass++) {
             options.no_pruning = pass;
             assert_int_equal(trace_with(scene->shape, options, compiled).last_ran,
-                             options.evaluator);
+                             is_one_unit ? ZS_EVALUATOR_COMPILED : ZS_EVALUATOR_INTERPRETED);
             assert_memory_equal(compiled, pixels, sizeof pixels);
         }
         zs_scene_destroy(scene);
     }
+    assert_in_range(generated, 3, ZS_COUNT_OF(RAY_SCENES) - 1);
 }
 
 static void generated_rays_take_over_and_outlast_a_changed_number(void **state) {

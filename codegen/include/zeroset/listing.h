@@ -23,9 +23,6 @@ char *zs_listing_kernel(const zs_program *program, uint32_t kernel, zs_error *er
 // ZS_PACK samples at a time, and asks a job which statements pruning has left.
 char *zs_listing_sampler(const zs_program *program, uint32_t kernel, zs_error *error);
 
-// The same, for gradients as well as floats.
-char *zs_listing_slope_sampler(const zs_program *program, uint32_t kernel, zs_error *error);
-
 // Writes one .cu file for each distinct kernel, the arguments and the report into `folder`.
 bool zs_listing_save(const zs_program *program, const char *folder, zs_error *error);
 

@@ -29,6 +29,11 @@ ZS_INLINE zs_interval zs_field_range(const zs_code &code, zs_tape, zs_pruner &pr
     return {range.low, range.high, range.nan};
 }
 
+ZS_INLINE zs_interval zs_field_bound(const zs_code &code, zs_tape tape, zs_interval *registers) {
+    zs_pruner box = {registers, ZS_THREADS};
+    return zs_field_range(code, tape, box);
+}
+
 #else
 
 ZS_INLINE float zs_field_value(const zs_code &code, zs_tape tape, const float p[3],
@@ -44,6 +49,11 @@ ZS_INLINE zs_dual zs_field_slope(const zs_code &code, zs_tape tape, const float 
 // The box is in the pruner's first three registers.
 ZS_INLINE zs_interval zs_field_range(const zs_code &code, zs_tape tape, zs_pruner &pruner) {
     return zs_prune_bound(&code, tape, &pruner);
+}
+
+// The same without the notes that pruning needs.
+ZS_INLINE zs_interval zs_field_bound(const zs_code &code, zs_tape tape, zs_interval *registers) {
+    return zs_interval_run(&code, tape, registers, ZS_THREADS);
 }
 
 #endif

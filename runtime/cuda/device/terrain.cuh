@@ -1,10 +1,36 @@
-// Gives a thread its registers for the logic of trace/.
+// Gives a thread its registers and its field for the logic of trace/.
 #pragma once
 
 #include "cuda/device/evaluator.cuh"
-#include "trace/terrain.h"
+#include "trace/field.h"
 
-static_assert(ZS_WALK_STRIDE == ZS_THREADS, "generated code shares these registers");
+// These two take no pointer into the terrain, which would keep all of it out of registers.
+ZS_ONE_COPY float zs_call_value(const zs_statement *statements, const float *arguments,
+                                zs_tape tape, zs_xyz point, float *registers) {
+    const float coordinates[3] = {point.x, point.y, point.z};
+    return zs_field_value({statements, arguments}, tape, coordinates, registers);
+}
+
+ZS_ONE_COPY zs_dual zs_call_slope(const zs_statement *statements, const float *arguments,
+                                  zs_tape tape, zs_xyz point, zs_dual *registers) {
+    const float coordinates[3] = {point.x, point.y, point.z};
+    return zs_field_slope({statements, arguments}, tape, coordinates, registers);
+}
+
+ZS_INLINE float zs_tape_value(const zs_terrain *terrain, zs_tape tape, zs_xyz point) {
+    const zs_code &code = terrain->code;
+    return zs_call_value(code.statements, code.arguments, tape, point, terrain->work.values);
+}
+
+ZS_INLINE zs_dual zs_tape_gradient(const zs_terrain *terrain, zs_tape tape, zs_xyz point) {
+    const zs_code &code = terrain->code;
+    return zs_call_slope(code.statements, code.arguments, tape, point, terrain->work.duals);
+}
+
+ZS_INLINE zs_interval zs_tape_range(const zs_terrain *terrain, zs_tape tape,
+                                    zs_interval *registers) {
+    return zs_field_bound(terrain->code, tape, registers);
+}
 
 // The host has put the duals of the whole launch in `terrain.work`. They stay in global memory,
 // since a ray uses them once and plain values many times.

@@ -3,16 +3,12 @@
 #include "cuda/device/terrain.cuh"
 #include "trace/sample.h"
 
-// A launch bound would override the registers that all linked parts are held to.
-#ifdef ZS_GENERATED_FIELD
-#define ZS_RAY_KERNEL extern "C" __global__ void
-#else
-#define ZS_RAY_KERNEL ZS_KERNEL(ZS_THREADS)
-#endif
-
-ZS_RAY_KERNEL zs_trace(ZS_GIVEN zs_sampling given, unsigned *next_tile, char *spill) {
+ZS_KERNEL(ZS_THREADS) zs_trace(ZS_GIVEN zs_sampling given, unsigned *next_tile, char *spill) {
     zs_sampling job = given;
     zs_lend_registers(job.terrain, spill);
+#ifdef ZS_COLORLESS // Painting needs an interpreter, which takes long to compile.
+    job.terrain.has_color = false;
+#endif
     const zs_lens &lens = job.shot.lens;
     unsigned columns = (lens.width + 7) / 8;
     unsigned tiles = columns * ((lens.height + 3) / 4);

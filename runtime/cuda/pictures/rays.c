@@ -1,72 +1,76 @@
 // Adds samples to a picture on the GPU, with the scene's generated kernel once that is ready.
 #include "cuda/pictures/tracer.h"
 
-enum {
-    MOST_LEGS = 1 << 26 // A gigabyte, which only a large scene that cannot be pruned comes near.
-};
+#include "zeroset/fold_order.h"
 
 typedef struct tracing {
     zs_cuda_tracer *self;
     zs_pass pass;
     zs_sampling *job;
-    zs_cuda_kernel *interpreter; // NULL if it may not be used.
-    bool generated;
+    zs_cuda_kernel *kernel;
 } tracing;
 
-// If this driver cannot link what this NVRTC has made, the interpreter carries on.
-static bool try_to_load(zs_ray_kernel *generated, zs_field *field) {
-    zs_cuda *cuda = zs_cuda_of(field);
-    if (!generated->is_unusable && zs_compile_ended(generated->module.compile)) {
-        zs_error *error = cuda->error;
-        cuda->error = NULL;
-        generated->is_unusable = !zs_kernel_load(field, &generated->kernel, NULL, 0);
-        cuda->error = error;
+// Equal for programs of one unit whose generated ray kernels would be.
+static uint64_t structure_of(const zs_program *program) {
+    return zs_structure_mix(program->kernels.items[0].structure,
+                            zs_fixed_form(ZS_KERNEL_TRACE, program, true));
+}
+
+static bool holds_generated(const zs_cuda_tracer *self, const zs_program *program) {
+    return self->generated.module && self->generated_structure == structure_of(program);
+}
+
+static bool request_generated(zs_cuda_tracer *self, zs_field *field) {
+    if (holds_generated(self, field->program)) {
+        return true;
     }
-    return !generated->is_unusable && generated->kernel.function;
+    const zs_cuda_kernel *requested = zs_request_fixed(field, ZS_KERNEL_TRACE, true);
+    if (!requested) {
+        return false;
+    }
+    zs_kernel_release(&self->generated);
+    self->generated = *requested;
+    self->generated.module->holders++;
+    self->generated_structure = structure_of(field->program);
+    return true;
 }
 
 // Takes whichever is ready first. A picture's first sample does not wait for source to be printed.
 static bool choose_sooner_kernel(tracing *run) {
     zs_pass *pass = &run->pass;
-    zs_ray_kernel *generated = &run->self->generated;
-    const zs_program *program = run->self->plan.program;
-    const zs_compile *interpreter = run->interpreter->module->compile;
+    zs_cuda_kernel *generated = &run->self->generated;
+    const zs_compile *interpreter = run->kernel->module->compile;
     if (run->job->done == 0 && zs_compile_ended(interpreter) &&
-        !zs_ray_kernel_serves(generated, program)) {
+        !holds_generated(run->self, pass->field->program)) {
         return true;
     }
-    if (!zs_ray_kernel_request(generated, pass->field, program, pass->progress) ||
-        !zs_compiler_wait_for_either(pass->cuda->compiler, generated->module.compile, interpreter,
+    if (!request_generated(run->self, pass->field) ||
+        !zs_compiler_wait_for_either(pass->cuda->compiler, generated->module->compile, interpreter,
                                      pass->progress, 0, pass->cuda->error)) {
         return false;
     }
-    run->generated = try_to_load(generated, pass->field);
+    run->kernel = zs_compile_ended(generated->module->compile) ? generated : run->kernel;
     return true;
 }
 
-// Edited source is the whole field, so the fixed kernel is built around it.
+// Printed source is not pruned, and rays stray through all of it at once. So a scene of several
+// units is always interpreted: its code would overflow the instruction cache.
 static bool choose_kernel(tracing *run) {
-    static const zs_fixed_kernel wanted[] = {ZS_KERNEL_SURVEY, ZS_KERNEL_ITINERARIES};
+    static const zs_fixed_kernel survey = ZS_KERNEL_SURVEY;
     zs_pass *pass = &run->pass;
-    const zs_cuda_field *state = pass->field->state;
-    zs_evaluator evaluator =
-        state->edited ? ZS_EVALUATOR_INTERPRETED : pass->field->options.evaluator;
-    run->generated = evaluator == ZS_EVALUATOR_COMPILED;
-    if (!zs_request_culling(pass) || !zs_request_kernels(pass, wanted, ZS_COUNT_OF(wanted))) {
+    zs_field *field = pass->field;
+    const zs_cuda_field *state = field->state;
+    bool may_generate = !state->edited && field->program->units.count == 1;
+    zs_evaluator evaluator = may_generate ? field->options.evaluator : ZS_EVALUATOR_INTERPRETED;
+    if (!zs_request_culling(pass) || !zs_request_kernels(pass, &survey, 1)) {
         return false;
     }
-    if (evaluator != ZS_EVALUATOR_INTERPRETED &&
-        !zs_ray_plan_follow(&run->self->plan, pass->field)) {
-        return false;
+    if (evaluator == ZS_EVALUATOR_COMPILED) {
+        run->kernel = &run->self->generated;
+        return request_generated(run->self, field);
     }
-    if (run->generated) {
-        zs_ray_kernel *generated = &run->self->generated;
-        return zs_ray_kernel_request(generated, pass->field, run->self->plan.program,
-                                     pass->progress) &&
-               zs_kernel_load(pass->field, &generated->kernel, pass->progress, 0);
-    }
-    run->interpreter = zs_request_fixed(pass->field, ZS_KERNEL_TRACE, false);
-    return run->interpreter && (evaluator != ZS_EVALUATOR_AUTO || choose_sooner_kernel(run));
+    run->kernel = zs_request_fixed(field, ZS_KERNEL_TRACE, false); // Around edited source, if any.
+    return run->kernel && (evaluator != ZS_EVALUATOR_AUTO || choose_sooner_kernel(run));
 }
 
 static bool find_terrain(tracing *run) {
@@ -94,43 +98,6 @@ static zs_u64 *start_counter(zs_cuda_tracer *self) {
                : NULL;
 }
 
-// Makes room for `wanted` legs, writes those that fit, and sets `wanted` to how many there are.
-static bool write_legs(tracing *run, zs_u64 *wanted, bool *fitted) {
-    zs_cuda_tracer *self = run->self;
-    zs_terrain *terrain = &run->job->terrain;
-    zs_itineraries *all = &terrain->itineraries;
-    all->legs = zs_tracer_reserve(self, ZS_TRACER_LEGS, *wanted * sizeof(zs_leg));
-    all->room = self->buffers[ZS_TRACER_LEGS].size / sizeof(zs_leg);
-    zs_u64 *counter = all->legs ? start_counter(self) : NULL;
-    zs_launch launch = {run->pass.kernels[ZS_KERNEL_ITINERARIES], ZS_THREADS,
-                        zs_picture_blocks(terrain->brick_count),
-                        .parameters = {all, &terrain->map.bricks, &terrain->brick_count, &counter}};
-    bool ok = counter && zs_cuda_launch(self->cuda, &launch) &&
-              zs_cuda_copy(self->cuda, wanted, counter, sizeof *wanted) &&
-              zs_cuda_finish(self->cuda);
-    *fitted = *wanted <= all->room;
-    return ok;
-}
-
-// Clears `generated` if they would be too large and the interpreter may stand in.
-static bool plan_itineraries(tracing *run) {
-    zs_terrain *terrain = &run->job->terrain;
-    zs_itineraries *all = &terrain->itineraries;
-    all->plan = run->self->plan.units;
-    all->first_legs =
-        zs_tracer_reserve(run->self, ZS_TRACER_FIRST_LEGS, terrain->brick_count * sizeof(unsigned));
-    bool ok = all->first_legs != NULL;
-    bool fitted = false;
-    for (zs_u64 wanted = 2 * (zs_u64)terrain->brick_count; ok && !fitted && wanted <= MOST_LEGS;) {
-        ok = write_legs(run, &wanted, &fitted);
-    }
-    run->generated = fitted;
-    return ok && (fitted || run->interpreter ||
-                  zs_fail(run->pass.cuda->error,
-                          "too little of the scene is pruned to trace it with compiled "
-                          "kernels: lower the resolution, or use the interpreter"));
-}
-
 static bool is_on_device(zs_cuda *cuda, const void *address) {
     static const int attribute = ZS_CU_POINTER_MEMORY_TYPE;
     unsigned type = 0;
@@ -138,7 +105,7 @@ static bool is_on_device(zs_cuda *cuda, const void *address) {
            type == ZS_CU_MEMORY_DEVICE;
 }
 
-static bool queue_rays(tracing *run, const zs_cuda_kernel *kernel) {
+static bool queue_rays(tracing *run) {
     zs_cuda_tracer *self = run->self;
     zs_sampling *job = run->job;
     size_t count = zs_pixel_count(&job->shot.lens);
@@ -150,7 +117,7 @@ static bool queue_rays(tracing *run, const zs_cuda_kernel *kernel) {
         job->pixels = zs_tracer_reserve(self, ZS_TRACER_PIXELS, count * sizeof(zs_pixel));
         self->cuda->base.info.downloaded_picture_bytes += count * sizeof(zs_pixel);
     }
-    zs_launch launch = {kernel, ZS_THREADS, zs_reserve_duals(self, &job->terrain),
+    zs_launch launch = {run->kernel, ZS_THREADS, zs_reserve_duals(self, &job->terrain),
                         job->terrain.code.register_count * sizeof(float),
                         .parameters = {job, &next_tile}};
     return next_tile && job->exposures && job->pixels && launch.blocks > 0 &&
@@ -161,14 +128,13 @@ static bool queue_rays(tracing *run, const zs_cuda_kernel *kernel) {
 
 static bool trace(tracing *run) {
     zs_field *field = run->pass.field;
-    if (!choose_kernel(run) || !find_terrain(run) || (run->generated && !plan_itineraries(run))) {
+    if (!choose_kernel(run) || !find_terrain(run)) {
         return false;
     }
     bool edited = ((const zs_cuda_field *)field->state)->edited;
-    field->info.last_ran =
-        run->generated || edited ? ZS_EVALUATOR_COMPILED : ZS_EVALUATOR_INTERPRETED;
-    zs_cuda_kernel *kernel = run->generated ? &run->self->generated.kernel : run->interpreter;
-    return zs_kernel_load(field, kernel, run->pass.progress, 0) && queue_rays(run, kernel) &&
+    bool generated = run->kernel == &run->self->generated;
+    field->info.last_ran = generated || edited ? ZS_EVALUATOR_COMPILED : ZS_EVALUATOR_INTERPRETED;
+    return zs_kernel_load(field, run->kernel, run->pass.progress, 0) && queue_rays(run) &&
            zs_cuda_finish(run->pass.cuda);
 }
 

@@ -22,12 +22,7 @@ static zs_tracer *create_tracer(zs_backend *backend, zs_error *error) {
 
 static void destroy_tracer(zs_tracer *tracer) {
     zs_cuda_tracer *self = (zs_cuda_tracer *)tracer;
-    bool entered = zs_cuda_enter(self->cuda, NULL);
-    zs_ray_kernel_free(&self->generated, self->cuda);
-    if (entered) {
-        zs_cuda_leave(self->cuda, true);
-    }
-    zs_ray_plan_free(&self->plan, self->cuda);
+    zs_kernel_release(&self->generated);
     zs_picture_release(self->cuda, self->buffers, ZS_TRACER_BUFFER_COUNT);
     free(self);
 }

@@ -3,15 +3,11 @@
 #define ZEROSET_CUDA_PICTURES_TRACER_H
 
 #include "cuda/pictures/common.h"
-#include "cuda/pictures/ray_kernel.h"
-#include "cuda/pictures/ray_plan.h"
 
 enum zs_tracer_buffer {
     ZS_TRACER_BLOCKS,
     ZS_TRACER_DUALS,
     ZS_TRACER_COUNTER,
-    ZS_TRACER_LEGS,
-    ZS_TRACER_FIRST_LEGS,
     ZS_TRACER_EXPOSURES,
     ZS_TRACER_PIXELS,
     ZS_TRACER_POSITIONS,
@@ -24,8 +20,10 @@ typedef struct zs_cuda_tracer {
     zs_tracer base;
     zs_cuda *cuda;
     zs_buffer buffers[ZS_TRACER_BUFFER_COUNT];
-    zs_ray_plan plan;
-    zs_ray_kernel generated;
+    // The ray kernel around a scene's printed source. It is held here as well as by its field, so
+    // that a changed number neither stops its compile nor prints it again.
+    zs_cuda_kernel generated;
+    uint64_t generated_structure;
 } zs_cuda_tracer;
 
 static inline void *zs_tracer_reserve(zs_cuda_tracer *self, enum zs_tracer_buffer buffer,

@@ -97,10 +97,6 @@ EXPORTED int cuMemAllocHost_v2(void **address, size_t size) {
     ANSWER(*address = allocate(size));
 }
 
-EXPORTED int cuLinkComplete(void *link, const void **linked, size_t *size) {
-    ANSWER((*linked = image, *size = sizeof image));
-}
-
 EXPORTED int cuMemFree_v2(void *address) {
     return release(address, __func__);
 }
