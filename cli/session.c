@@ -31,6 +31,19 @@ zs_device *session_open_device(const request *asked, zs_error *error) {
     return device;
 }
 
+zs_solid *session_create_solid(const session *ready, const zs_solid_options *options,
+                               zs_error *error) {
+    zs_solid *solid = zs_solid_create(ready->device, ready->model, options, error);
+    zs_solid_info info = {.size = sizeof info};
+    if (solid) {
+        zs_solid_describe(solid, &info);
+    }
+    if (info.warning) {
+        console_warning(info.warning);
+    }
+    return solid;
+}
+
 static bool is_same_file(const char *path, const struct stat *file) {
     struct stat own;
     return stat(path, &own) == 0 && own.st_dev == file->st_dev && own.st_ino == file->st_ino;
@@ -61,7 +74,7 @@ static bool open_session(const request *asked, session *ready, zs_error *error) 
         ready->device = session_open_device(asked, error);
     }
     if (ready->device) {
-        ready->solid = zs_solid_create(ready->device, ready->model, &asked->solid, error);
+        ready->solid = session_create_solid(ready, &asked->solid, error);
     }
     return ready->solid != NULL;
 }

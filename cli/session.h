@@ -19,6 +19,10 @@ int session_run(const request *asked,
 // Opens the device that the request names, and says what "auto" chose.
 zs_device *session_open_device(const request *asked, zs_error *error);
 
+// Makes the session's model ready on its device, and shows any warning. The caller destroys it.
+zs_solid *session_create_solid(const session *ready, const zs_solid_options *options,
+                               zs_error *error);
+
 // Adds the back end, the device, the evaluator and the count of kernels compiled.
 void session_describe(const session *ready, cJSON *object);
 

@@ -37,11 +37,14 @@ target_sources(zs_codegen PRIVATE
   source/field_text.c
   source/formula_text.c
   source/includes.c
+  source/kernel_folder.c
   source/listing.c
   source/prelude.c
   source/printer.c
   source/report.c
   source/sampler.c
+  source/stamp.c
+  source/unstamped.c
 )
 
 zs_embed(zs_codegen zs_codegen_files

@@ -67,14 +67,17 @@ target_link_options(test_library_allocation PRIVATE
   LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=posix_memalign)
 
 add_subdirectory(commands)
+add_subdirectory(released)
 
 # These are also run under ThreadSanitizer.
 set_tests_properties(export/formats export/sink finish/random library/interface
   PROPERTIES LABELS threads)
 
 zs_add_test(codegen/schedule zs_codegen zs_test_support)
-zs_add_test(codegen/listing zs_codegen zs_test_support ${CMAKE_DL_LIBS})
-target_compile_definitions(test_codegen_listing PRIVATE ZS_HOST_COMPILER="${CMAKE_C_COMPILER}")
+foreach(part kernel_folder listing)
+  zs_add_test(codegen/${part} zs_codegen zs_test_support ${CMAKE_DL_LIBS})
+  target_compile_definitions(test_codegen_${part} PRIVATE ZS_HOST_COMPILER="${CMAKE_C_COMPILER}")
+endforeach()
 
 add_library(zs_test_backends STATIC support/backends.c support/random_scene.c)
 target_link_libraries(zs_test_backends PUBLIC zs_runtime zs_test_support)

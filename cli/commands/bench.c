@@ -193,8 +193,7 @@ static bool time_scene(bench *run, size_t scene, zs_error *error) {
     double start = zs_milliseconds();
     ready->model = load_scene(run->asked, scene, error);
     ready->scene_ms = zs_milliseconds() - start;
-    ready->solid =
-        ready->model ? zs_solid_create(ready->device, ready->model, &options, error) : NULL;
+    ready->solid = ready->model ? session_create_solid(ready, &options, error) : NULL;
     bool done = ready->solid && time_solid(run, scene_name(run->asked, scene), error);
     zs_solid_destroy(ready->solid);
     zs_model_destroy(ready->model);

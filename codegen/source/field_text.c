@@ -176,7 +176,10 @@ static void print_call(const zs_program *program, zs_text *text, const zs_unit *
     zs_text_format(text, "level %u, stream %u\n", stage->level, stage->rank % ZS_DEFAULT_STREAMS);
 }
 
-static void print_driver(const zs_program *program, zs_text *text) {
+void zs_print_driver(const zs_program *program, zs_text *text) {
+    if (program->units.count == 1) {
+        return;
+    }
     zs_text_format(text,
                    "// The whole field in one thread. The mesher instead launches each sub-kernel\n"
                    "// on the stream noted here, after the levels below it, with `v` in buffers.\n"
@@ -193,9 +196,7 @@ static void print_driver(const zs_program *program, zs_text *text) {
 }
 
 void zs_print_ending(const zs_program *program, zs_text *text) {
-    if (program->units.count > 1) {
-        print_driver(program, text);
-    }
+    zs_print_driver(program, text);
     size_t count = program->arguments.count;
     zs_text_format(text,
                    "// Scenes with this structure share this source.\n" ZS_STRUCTURE_MARK

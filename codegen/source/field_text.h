@@ -7,6 +7,7 @@
 // Precedes the hash of the statements, by which saved source is matched to a scene.
 #define ZS_STRUCTURE_MARK "#define ZS_STRUCTURE "
 
+// Saved folders hold this hash, so how it is computed must not change.
 uint64_t zs_program_structure(const zs_program *program);
 
 // The comment that opens a listing.
@@ -15,7 +16,10 @@ void zs_print_introduction(const zs_program *program, zs_text *text);
 // One kernel's function. In a program of one unit, this is zs_field itself.
 void zs_print_kernel(zs_printer *printer, zs_text *text, uint32_t kernel);
 
-// What follows the kernels: zs_field if it calls them, the arguments, and the entry points.
+// The zs_field that calls the kernels in turn. Nothing in a program of one unit.
+void zs_print_driver(const zs_program *program, zs_text *text);
+
+// What follows the kernels: the driver, the arguments, and the entry points.
 void zs_print_ending(const zs_program *program, zs_text *text);
 
 #endif

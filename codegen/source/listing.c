@@ -7,17 +7,12 @@
 #include <string.h>
 
 #include "source/field_text.h"
-#include "source/includes.h"
+#include "source/stamp.h"
 #include "zeroset/decimal.h"
 #include "zeroset/file.h"
 
 #define OPERATIONS_FILE "operations.cuh"
-#define FIELD_FILE "field.cuh"
 #define KERNEL_FILE "kernel_%u.cu"
-
-enum {
-    LARGEST_SOURCE = 1 << 28
-};
 
 // Appends the definitions to `text`, and all that follows them to `field`.
 static void print_parts(const zs_program *program, zs_text *text, zs_text *field) {
@@ -77,8 +72,16 @@ static char *operations_file(const zs_program *program, zs_error *error) {
 }
 
 static char *field_file(const zs_program *program, zs_error *error) {
+    char *source = zs_listing_source(program, error); // The same code as the files together.
+    zs_stamp stamp;
+    bool stamped = source && zs_stamp_create(program, source, &stamp, error);
+    free(source);
+    if (!stamped) {
+        return NULL;
+    }
     zs_text text = {0};
     zs_print_introduction(program, &text);
+    zs_stamp_print(&stamp, &text);
     for (uint32_t kernel = 0; kernel < program->kernels.count; kernel++) {
         zs_text_format(&text, "#include \"" KERNEL_FILE "\"\n", kernel);
     }
@@ -107,67 +110,7 @@ bool zs_listing_save(const zs_program *program, const char *folder, zs_error *er
         ok = save(folder, name, zs_listing_kernel(program, kernel, error), error);
     }
     return ok && save(folder, OPERATIONS_FILE, operations_file(program, error), error) &&
-           save(folder, "arguments.txt", arguments_file(program, error), error) &&
+           save(folder, ZS_ARGUMENTS_FILE, arguments_file(program, error), error) &&
            save(folder, "report.json", zs_listing_report(program, error), error) &&
-           save(folder, FIELD_FILE, field_file(program, error), error);
-}
-
-static char *read_saved(const void *folder, const char *name, zs_error *error) {
-    char path[PATH_MAX];
-    return join_path(path, folder, name, error) ? zs_file_read(path, LARGEST_SOURCE, NULL, error)
-                                                : NULL;
-}
-
-// Skips white space, comments, and the lines that only hold the saved files together.
-static const char *skip_to_code(const char *text) {
-    static const char *const ignored[] = {"//", "#line", "#ifndef ZS_OPERATIONS",
-                                          "#define ZS_OPERATIONS", "#endif"};
-    for (size_t i = 0; i < ZS_COUNT_OF(ignored);) {
-        text += strspn(text, " \t\r\n");
-        bool skips = strncmp(text, ignored[i], strlen(ignored[i])) == 0;
-        text += skips ? strcspn(text, "\n") : 0;
-        i = skips ? 0 : i + 1;
-    }
-    return text;
-}
-
-static bool is_same_code(const char *a, const char *b) {
-    for (;; a++, b++) {
-        a = skip_to_code(a);
-        b = skip_to_code(b);
-        if (*a != *b || *a == '\0') {
-            return *a == *b;
-        }
-    }
-}
-
-static bool check_fit(const zs_program *program, const char *saved, const char *folder,
-                      zs_error *error) {
-    const char *mark = strstr(saved, ZS_STRUCTURE_MARK);
-    if (!mark) {
-        return zs_fail(error, "%s/" FIELD_FILE " has lost its line \"" ZS_STRUCTURE_MARK "...\"",
-                       folder);
-    }
-    if (strtoull(mark + strlen(ZS_STRUCTURE_MARK), NULL, 16) != zs_program_structure(program)) {
-        return zs_fail(error,
-                       "the kernels in %s do not fit this scene: they were saved from a tree of "
-                       "another structure. Save them again with `zeroset kernel SCENE -o DIR`",
-                       folder);
-    }
-    return true;
-}
-
-char *zs_listing_load(const zs_program *program, const char *folder, bool *edited,
-                      zs_error *error) {
-    zs_source_reader reader = {read_saved, folder, .marks_lines = true};
-    char *saved = zs_join_includes(FIELD_FILE, &reader, error);
-    bool fits = saved && check_fit(program, saved, folder, error);
-    char *fresh = fits ? zs_listing_source(program, error) : NULL;
-    if (!fresh) {
-        free(saved);
-        return NULL;
-    }
-    *edited = !is_same_code(saved, fresh);
-    free(fresh);
-    return saved;
+           save(folder, ZS_FIELD_FILE, field_file(program, error), error);
 }

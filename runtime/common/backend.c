@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "shared/cells.h"
-#include "zeroset/listing.h"
+#include "zeroset/kernel_folder.h"
 #include "zeroset/parallel.h"
 
 // With fewer joins, a band saves too little to risk meshing twice.
@@ -54,12 +54,19 @@ bool zs_backend_copy_rate(zs_backend *backend, double *bytes_per_second, zs_erro
 }
 
 static bool attach(zs_field *field, const char *kernel_folder, zs_error *error) {
-    bool edited = false;
-    char *saved =
-        kernel_folder ? zs_listing_load(field->program, kernel_folder, &edited, error) : NULL;
-    bool ok = (saved || !kernel_folder) &&
-              field->backend->methods->attach(field, edited ? saved : NULL, error);
-    free(saved);
+    zs_kernel_folder loaded = {0};
+    if (kernel_folder && !zs_kernel_folder_load(field->program, kernel_folder, &loaded, error)) {
+        return false;
+    }
+    if (loaded.has_own_arguments) {
+        (void)zs_fail(&field->warning,
+                      "the layout of arguments has changed since the kernels in %s were saved, so "
+                      "they run with their own arguments.txt, and --set does not reach them",
+                      kernel_folder);
+        field->info.warning = field->warning.message;
+    }
+    bool ok = field->backend->methods->attach(field, loaded.edited_source, error);
+    free(loaded.edited_source);
     return ok;
 }
 

@@ -56,7 +56,8 @@ struct zs_field {
     zs_program *program;
     zs_field_options options; // Without the folder.
     zs_field_info info;
-    void *state; // The back end's.
+    zs_error warning; // Holds the text of `info.warning`.
+    void *state;      // The back end's.
 };
 
 zs_backend *zs_cpu_open(int threads, zs_error *error);

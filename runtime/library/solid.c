@@ -98,6 +98,7 @@ static void add_costs(zs_solid_info *info, const zs_field *field) {
 void zs_solid_describe(const zs_solid *solid, zs_solid_info *info) {
     zs_solid_info found = {.evaluator =
                                evaluator_names[zs_field_describe(solid->last_used).last_ran]};
+    found.warning = zs_field_describe(solid->whole).warning;
     add_costs(&found, solid->whole);
     for (size_t part = 0; part < solid->scene->part_count; part++) {
         add_costs(&found, solid->parts[part]);

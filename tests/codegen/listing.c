@@ -7,7 +7,6 @@
 
 #include "support/check.h"
 #include "support/random_tree.h"
-#include "zeroset/file.h"
 #include "zeroset/listing.h"
 #include "zeroset/reference.h"
 #include "zeroset/text.h"
@@ -102,49 +101,10 @@ static void source_holds_only_what_is_used_and_no_numbers(void **state) {
     zs_tree_destroy(tree);
 }
 
-static void append_to_file(const char *path, const char *addition) {
-    FILE *file = fopen(path, "a");
-    assert_non_null(file);
-    fputs(addition, file);
-    fclose(file);
-}
-
-static bool loads_as_edited(const zs_program *program) {
-    bool edited = false;
-    char *saved = zs_listing_load(program, "saved kernels", &edited, NULL);
-    assert_non_null(saved);
-    free(saved);
-    return edited;
-}
-
-static void saved_source_is_matched_to_its_scene(void **state) {
-    (void)state;
-    zs_tree *tree = zs_tree_create(0);
-    zs_program *program = zs_program_create(zs_random_tree(tree, 5, 30), 8, NULL);
-    zs_program *other = ball_program(tree, 1, NULL);
-    assert_true(zs_listing_save(program, "saved kernels", NULL));
-    append_to_file("saved kernels/kernel_1.cu", "// Only a remark.\r\n");
-    assert_false(loads_as_edited(program));
-    append_to_file("saved kernels/kernel_1.cu", "static int more;\n");
-    assert_true(loads_as_edited(program));
-
-    zs_error error;
-    bool edited = false;
-    assert_null(zs_listing_load(other, "saved kernels", &edited, &error));
-    assert_non_null(strstr(error.message, "do not fit"));
-    unlink("saved kernels/kernel_0.cu");
-    assert_null(zs_listing_load(program, "saved kernels", &edited, &error));
-    assert_non_null(strstr(error.message, "kernel_0.cu"));
-    zs_program_destroy(program);
-    zs_program_destroy(other);
-    zs_tree_destroy(tree);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(printed_source_agrees_with_the_reference),
         cmocka_unit_test(source_holds_only_what_is_used_and_no_numbers),
-        cmocka_unit_test(saved_source_is_matched_to_its_scene),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

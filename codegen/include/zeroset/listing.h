@@ -27,11 +27,7 @@ char *zs_listing_sampler(const zs_program *program, uint32_t kernel, zs_error *e
 char *zs_listing_slope_sampler(const zs_program *program, uint32_t kernel, zs_error *error);
 
 // Writes one .cu file for each distinct kernel, the arguments and the report into `folder`.
+// kernel_folder.h reads them back.
 bool zs_listing_save(const zs_program *program, const char *folder, zs_error *error);
-
-// Reads such a folder back as one source, like that of zs_listing_source, which the caller frees.
-// Fails if it was saved from a tree of another structure. `edited` says whether its code differs
-// from what the program would print.
-char *zs_listing_load(const zs_program *program, const char *folder, bool *edited, zs_error *error);
 
 #endif

@@ -79,7 +79,8 @@ typedef struct zs_field_info {
     int kernels_compiled;      // Cache misses so far.
     int kernels_pending;       // Still being compiled.
     double codegen_ms;
-    double compile_ms; // Spent loading kernels and waiting for the compiler.
+    double compile_ms;   // Spent loading kernels and waiting for the compiler.
+    const char *warning; // About the kernel folder, or NULL. Owned by the field.
 } zs_field_info;
 
 // The shape's tree must outlive the field. `options` may be NULL.

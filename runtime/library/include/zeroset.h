@@ -178,6 +178,8 @@ typedef struct zs_solid_info {
     uint64_t kernels_compiled; // Cache misses so far.
     double codegen_ms;
     double compile_ms;
+    // Such as a kernel folder that `settings` do not reach, or NULL. It lives as long as the solid.
+    const char *warning;
 } zs_solid_info;
 
 ZS_API zs_solid *zs_solid_create(zs_device *device, const zs_model *model,

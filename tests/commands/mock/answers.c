@@ -118,7 +118,8 @@ EXPORTED int cuMemsetD8Async(void *to, unsigned char byte, size_t size, void *st
 }
 
 EXPORTED int cuModuleLoadData(void **module, const char *bytes) {
-    if (strcmp(bytes, image) != 0) {
+    bool is_from_nvrtc = strncmp(bytes, "\177ELF", 4) == 0;
+    if (strcmp(bytes, image) != 0 && !is_from_nvrtc) {
         abort(); // A real driver may do no better with a damaged image.
     }
     ANSWER(*module = handle);

@@ -1,0 +1,98 @@
+"""Kernel folders that the release saved, as far as they can be tested without a GPU."""
+
+import hashlib
+import os
+import re
+import shutil
+import unittest
+
+from harness import BUILD, ROOT, CommandTest
+from record import FIXTURES, read
+
+KNOB = FIXTURES / "knob.lua"
+MOCK = str(BUILD / "tests/commands/libmock_cuda.so")
+WARNING = "--set does not reach"
+
+
+class KernelFolders(CommandTest):
+    def mesh(self, *flags):
+        words = ["mesh", KNOB, "-o", "-", "--format=stl", "--resolution=24", "--backend=cpu"]
+        return [*words, *flags]
+
+    def change(self, name, pattern, replacement):
+        path = self.folder / name
+        text, count = re.subn(pattern, replacement, path.read_text())
+        self.assertTrue(count)
+        path.write_text(text)
+
+    def on_mock_gpu(self, *words, real_compiler=False):
+        """Runs a command whose kernels do nothing, and returns what it said."""
+        settings = {"ZEROSET_CUDA_DRIVER": MOCK, "ZEROSET_CACHE": str(self.folder / "cache")}
+        if not real_compiler:
+            settings["ZEROSET_NVRTC"] = MOCK
+        words = [*words, "--backend=cuda"]
+        return self.zeroset(*words, input=b"0 0 0\n", env=os.environ | settings).said
+
+    def save_with_another_layout(self):
+        self.zeroset("kernel", KNOB, "-o", "saved")
+        self.change("saved/kernel_0.cu", "return r0", "return -r0")
+        self.change("saved/field.cuh", r"(ZS_FOLDER_LAYOUT) \w+", r"\1 1")
+
+    def test_the_untouched_folder_runs_on_the_cpu_with_the_numbers_of_the_scene(self):
+        done = self.zeroset(*self.mesh("--set", "radius=7", "--kernel", FIXTURES / "untouched"))
+        self.assertEqual(done.stdout, self.zeroset(*self.mesh("--set", "radius=7")).stdout)
+        self.assertNotIn("warning", done.said)
+
+    def test_the_edited_folder_still_needs_cuda(self):
+        self.refused("only the CUDA back end", *self.mesh("--kernel", FIXTURES / "edited"))
+
+    def test_an_edit_of_any_file_is_seen_and_a_comment_is_none(self):
+        for name, pattern, replacement, status in [
+            ("operations.cuh", "- radius", "- /// Outward.\n radius", 0),
+            ("operations.cuh", "- radius", "+ radius", 1),
+            ("operations.cuh", r"\Z", "#define zs_union zs_intersection\n", 1),
+            ("field.cuh", r"values\[i\] =", "values[i] +=", 1),
+            ("field.cuh", r"\Z", "static int more;\n", 1),
+        ]:
+            with self.subTest(replacement):
+                shutil.copytree(FIXTURES / "untouched", self.folder / "saved", dirs_exist_ok=True)
+                self.change(f"saved/{name}", pattern, replacement)
+                said = self.zeroset(*self.mesh("--kernel", "saved"), status=status).said
+                self.assertEqual("edited kernels" in said, status == 1)
+
+    def test_another_scene_is_refused(self):
+        for folder in ["untouched", "edited"]:
+            words = ["eval", self.scene("return box(1)"), "--kernel", FIXTURES / folder]
+            self.refused("do not fit", *words, input=b"")
+
+    def test_a_folder_that_runs_with_its_own_arguments_warns(self):
+        self.save_with_another_layout()
+        self.assertIn(WARNING, self.on_mock_gpu("eval", KNOB, "--kernel=saved", "--quiet"))
+        self.assertIn(WARNING, self.on_mock_gpu("bench", KNOB, "--kernel=saved", "--points=8"))
+
+    def test_nvrtc_compiles_the_edited_folder_into_the_kernels_of_today(self):
+        found = self.result("doctor")["NVRTC"]["found"]
+        if not found and "ZEROSET_REQUIRE_NVRTC" not in os.environ:
+            self.skipTest("no NVRTC")
+        self.save_with_another_layout()
+        for folder in [FIXTURES / "edited", "saved"]:
+            self.on_mock_gpu("eval", KNOB, "--gradient", "--kernel", folder, real_compiler=True)
+        self.assertEqual(len(list((self.folder / "cache").glob("*.kernel"))), 2)
+
+    def test_arguments_are_laid_out_as_released_or_else_the_change_is_known(self):
+        # If a table is laid out anew, raise ZS_TABLE_LAYOUT. If an argument means something else,
+        # rename it. The structure must stay: by that alone, an unstamped folder finds its scene.
+        shutil.copy(ROOT / "scenes/dunes.png", self.folder)
+        for text, released in read("arguments.json").items():
+            with self.subTest(text):
+                self.zeroset("kernel", self.scene(text), "-o", "saved")
+                structure = f"ZS_STRUCTURE {released['structure']}"
+                self.assertIn(structure, (self.folder / "saved/field.cuh").read_text())
+                numbers = (self.folder / "saved/arguments.txt").read_bytes()
+                if hashlib.sha256(numbers).hexdigest() != released["sha256"]:
+                    self.change("saved/field.cuh", "#define ZS_FOLDER_.*", "static int edited;")
+                    self.assertIn(WARNING, self.on_mock_gpu("eval", "scene.lua", "--kernel=saved"))
+
+
+if __name__ == "__main__":
+    unittest.main()
