@@ -103,7 +103,7 @@ static void shapes_are_built(void **state) {
     assert_non_null(built);
     zs_solid *ready = zs_solid_create(device, built, NULL, &error);
     const float points[] = {0, 0, 0, 13, 0, 0, 0, 20, 0};
-    float values[3];
+    float values[3] = {0};
     assert_true(ready && zs_solid_evaluate(ready, points, 3, values, NULL, &error));
     assert_near(values[0], 1, 1e-5);
     assert_near(values[1], 3, 1e-5);
