@@ -25,14 +25,21 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
 include(GNUInstallDirs)
-include(engine/support/embed.cmake)
+include(engine/base/embed.cmake)
+include(engine/base/layer.cmake)
 
-add_subdirectory(engine)
+# From the bottom up.
+add_subdirectory(engine/base)
+add_subdirectory(engine/model)
+add_subdirectory(engine/geometry)
+add_subdirectory(engine/io)
+add_subdirectory(engine/script)
 add_subdirectory(codegen)
 add_subdirectory(runtime)
-add_subdirectory(runtime/library)
+add_subdirectory(library)
 add_subdirectory(viewer)
 add_subdirectory(cli)
 

@@ -1,4 +1,5 @@
-add_library(zs_commands STATIC
+zs_add_layer(zs_commands zs_viewer)
+target_sources(zs_commands PRIVATE
   console.c
   help.c
   points.c
@@ -15,8 +16,6 @@ add_library(zs_commands STATIC
   commands/picture.c
   commands/slice.c
 )
-target_include_directories(zs_commands PUBLIC .)
-target_link_libraries(zs_commands PUBLIC zs_library zs_viewer)
 
 set(bench_folder ${PROJECT_SOURCE_DIR}/tests/bench)
 file(GLOB bench_scenes RELATIVE ${bench_folder} CONFIGURE_DEPENDS ${bench_folder}/*.lua)

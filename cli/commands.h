@@ -2,7 +2,7 @@
 #ifndef ZEROSET_CLI_COMMANDS_H
 #define ZEROSET_CLI_COMMANDS_H
 
-#include "request.h"
+#include "cli/request.h"
 
 int command_export(const request *asked);
 int command_mesh(const request *asked);

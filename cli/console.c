@@ -1,4 +1,4 @@
-#include "console.h"
+#include "cli/console.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -8,10 +8,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "request.h"
-#include "zeroset/array.h"
-#include "zeroset/json.h"
-#include "zeroset/progress.h"
+#include "cli/request.h"
+#include "engine/base/array.h"
+#include "engine/base/json.h"
+#include "engine/base/progress.h"
 
 enum {
     PATIENCE_MS = 400, // Shorter work shows no progress.

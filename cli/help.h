@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "request.h"
+#include "cli/request.h"
 
 void help_overview(FILE *stream);
 void help_command(const command *chosen);

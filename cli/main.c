@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "console.h"
-#include "help.h"
+#include "cli/console.h"
+#include "cli/help.h"
 
 static bool is_help_flag(const char *word) {
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;

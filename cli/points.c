@@ -1,4 +1,4 @@
-#include "points.h"
+#include "cli/points.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -8,8 +8,8 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "zeroset/array.h"
-#include "zeroset/error.h"
+#include "engine/base/array.h"
+#include "engine/base/error.h"
 
 // The first byte of a byte-order mark. UTF-8 has neither.
 enum {

@@ -1,4 +1,4 @@
-#include "request.h"
+#include "cli/request.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "console.h"
+#include "cli/console.h"
 
 size_t parse_numbers(const char *text, double *numbers, size_t most) {
     for (size_t count = 0; count < most; count++) {

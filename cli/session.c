@@ -1,12 +1,12 @@
-#include "session.h"
+#include "cli/session.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "console.h"
-#include "zeroset/error.h"
-#include "zeroset/progress.h"
+#include "cli/console.h"
+#include "engine/base/error.h"
+#include "engine/base/progress.h"
 
 static zs_device_info describe_device(const zs_device *device) {
     zs_device_info info = {.size = sizeof info};

@@ -2,8 +2,8 @@
 #ifndef ZEROSET_CLI_SESSION_H
 #define ZEROSET_CLI_SESSION_H
 
-#include "request.h"
-#include "zeroset/json.h"
+#include "cli/request.h"
+#include "engine/base/json.h"
 
 typedef struct session {
     zs_model *model;

@@ -1,5 +1,5 @@
 // Every command and flag. The parser, help, the manual page and completion all read these.
-#include "commands.h"
+#include "cli/commands.h"
 
 const command commands[] = {
     {"export", "SCENE -o FILE", "Write the small, sharp mesh that keeps a tolerance",

@@ -1,4 +1,4 @@
-#include "viewer_module.h"
+#include "cli/viewer_module.h"
 
 #include <dlfcn.h>
 #include <limits.h>

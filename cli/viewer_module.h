@@ -2,7 +2,7 @@
 #ifndef ZEROSET_CLI_VIEWER_MODULE_H
 #define ZEROSET_CLI_VIEWER_MODULE_H
 
-#include "zeroset/viewer.h"
+#include "viewer/window/viewer.h"
 
 zs_viewer_entry viewer_module_run;
 zs_viewer_prober viewer_module_probe;

@@ -1,24 +1,10 @@
-set(engine_headers ${PROJECT_SOURCE_DIR}/engine/include)
-file(GLOB arithmetic_headers RELATIVE ${engine_headers} CONFIGURE_DEPENDS
-  ${engine_headers}/zeroset/arithmetic.h ${engine_headers}/zeroset/arithmetic/*.h)
-
-# The interpreters' form of the operation table.
-set(generated_headers ${CMAKE_CURRENT_BINARY_DIR}/include)
-file(MAKE_DIRECTORY ${generated_headers}/zeroset)
-add_executable(write_forms source/write_forms.c source/formula_text.c)
-target_include_directories(write_forms PRIVATE .)
-target_link_libraries(write_forms PRIVATE zs_engine)
-add_custom_command(OUTPUT ${generated_headers}/zeroset/forms.h
-  COMMAND write_forms ${generated_headers}/zeroset/forms.h
-  DEPENDS write_forms)
-
-add_library(zs_codegen STATIC ${generated_headers}/zeroset/forms.h)
-target_include_directories(zs_codegen PUBLIC include ${generated_headers} PRIVATE .)
-target_link_libraries(zs_codegen PUBLIC zs_engine)
-
+zs_add_layer(zs_codegen zs_model)
+target_link_libraries(zs_codegen PRIVATE PkgConfig::XXHASH)
 target_sources(zs_codegen PRIVATE
   schedule/bands.c
+  schedule/color_rules.c
   schedule/emit.c
+  schedule/live_values.c
   schedule/lower.c
   schedule/members.c
   schedule/names.c
@@ -28,11 +14,6 @@ target_sources(zs_codegen PRIVATE
   schedule/slope.c
   schedule/split.c
   schedule/stages.c
-  schedule/tints.c
-  schedule/wires.c
-)
-
-target_sources(zs_codegen PRIVATE
   source/definitions.c
   source/field_text.c
   source/formula_text.c
@@ -47,13 +28,17 @@ target_sources(zs_codegen PRIVATE
   source/unstamped.c
 )
 
-zs_embed(zs_codegen zs_codegen_files
-  ROOT ${engine_headers} ${arithmetic_headers}
-  ROOT . device/entries.cuh device/types.cuh)
+zs_embed_glob(printed_files
+  codegen/device/* engine/model/arithmetic.h engine/model/arithmetic/*.h)
+zs_embed(zs_codegen zs_codegen_files ${printed_files})
 
-# For zs_embed: the headers that device code built on the interpreters includes.
-set(ZS_CODEGEN_DEVICE_HEADERS
-  ROOT ${engine_headers} ${arithmetic_headers}
-  ROOT ${generated_headers} zeroset/forms.h
-  ROOT ${CMAKE_CURRENT_SOURCE_DIR}/include zeroset/statement.h
-  PARENT_SCOPE)
+# The interpreters' form of the operation table.
+set(ZS_GENERATED_HEADERS ${PROJECT_BINARY_DIR}/layers/generated CACHE INTERNAL "")
+set(forms ${ZS_GENERATED_HEADERS}/codegen/forms.h)
+file(MAKE_DIRECTORY ${ZS_GENERATED_HEADERS}/codegen)
+add_executable(write_forms source/write_forms.c source/formula_text.c)
+target_include_directories(write_forms PRIVATE $<TARGET_PROPERTY:zs_codegen,INCLUDE_DIRECTORIES>)
+target_link_libraries(write_forms PRIVATE zs_model)
+add_custom_command(OUTPUT ${forms} COMMAND write_forms ${forms} DEPENDS write_forms)
+target_sources(zs_codegen PRIVATE ${forms})
+target_include_directories(zs_codegen PUBLIC ${ZS_GENERATED_HEADERS})

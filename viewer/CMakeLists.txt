@@ -3,8 +3,9 @@ option(ZEROSET_VIEWER "Build the window of `zeroset view`, if its libraries are 
 pkg_check_modules(CGLM REQUIRED cglm)
 
 # All that needs no window: cameras, pictures, and the state of a live session.
-add_library(zs_viewer STATIC
-  picture/camera.c
+zs_add_layer(zs_viewer zs_library)
+target_sources(zs_viewer PRIVATE
+  picture/orbit.c
   picture/render.c
   session/kernels.c
   session/model.c
@@ -13,9 +14,7 @@ add_library(zs_viewer STATIC
   session/slice.c
   session/watcher.c
 )
-target_include_directories(zs_viewer PUBLIC include PRIVATE . ../runtime/library)
 target_include_directories(zs_viewer SYSTEM PUBLIC ${CGLM_INCLUDE_DIRS})
-target_link_libraries(zs_viewer PUBLIC zs_library)
 
 set(module_folder ${CMAKE_INSTALL_FULL_LIBDIR}/zeroset)
 file(RELATIVE_PATH modules_from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${module_folder})
@@ -61,8 +60,7 @@ add_library(zs_window MODULE
 )
 zs_embed(zs_window zs_shader_files
   ROOT shaders mesh.frag mesh.vert picture.frag picture.vert prelude.glsl wireframe.geom
-  ROOT ../runtime/include zeroset/studio.h)
-target_include_directories(zs_window PRIVATE . ../runtime/library)
+  ROOT ../runtime/kernels/raycast lighting.h)
 target_compile_definitions(zs_window PRIVATE GLFW_INCLUDE_NONE)
 target_link_libraries(zs_window PRIVATE zs_viewer PkgConfig::WINDOW)
 target_link_options(zs_window PRIVATE LINKER:--exclude-libs,ALL)

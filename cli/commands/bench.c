@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "commands.h"
-#include "console.h"
-#include "session.h"
-#include "zeroset/embedded.h"
-#include "zeroset/progress.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/session.h"
+#include "engine/base/embedded.h"
+#include "engine/base/progress.h"
 
 extern const zs_embedded_file zs_bench_scenes[];
 

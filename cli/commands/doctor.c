@@ -1,10 +1,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "commands.h"
-#include "console.h"
-#include "viewer_module.h"
-#include "zeroset/json.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/viewer_module.h"
+#include "engine/base/json.h"
 
 // `findings` is the JSON object to add to, or NULL to print a line.
 static void report(void *findings, const char *name, bool found, const char *text) {

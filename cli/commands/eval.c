@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "commands.h"
-#include "console.h"
-#include "points.h"
-#include "session.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/points.h"
+#include "cli/session.h"
 
 typedef struct buffers {
     point_reader reader;

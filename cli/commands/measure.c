@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "commands.h"
-#include "console.h"
-#include "session.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/session.h"
 
 typedef struct findings {
     double density; // In grams a cubic millimetre.

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "commands.h"
-#include "console.h"
-#include "session.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/session.h"
 
 static void print_outcome(const request *asked, const session *ready, const zs_outcome *outcome) {
     zs_solid_info solid = {.size = sizeof solid};

@@ -5,11 +5,11 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "commands.h"
-#include "console.h"
-#include "session.h"
-#include "viewer_module.h"
-#include "zeroset/render.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/session.h"
+#include "cli/viewer_module.h"
+#include "viewer/picture/render.h"
 
 enum {
     MOST_SAMPLES = 65536

@@ -1,11 +1,11 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "commands.h"
-#include "console.h"
-#include "session.h"
-#include "zeroset/array.h"
-#include "zeroset/file.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/session.h"
+#include "engine/base/array.h"
+#include "engine/base/file.h"
 
 static bool write_slices(const request *asked, const session *ready, zs_error *error) {
     zs_slice_options options = {.size = sizeof options,

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "request.h"
+#include "cli/request.h"
 
 static void print_roff(const char *text) {
     for (; *text; text++) {

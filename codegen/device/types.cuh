@@ -1,6 +1,6 @@
 // The types that generated source is written in. As in the arithmetic headers, only the
 // definitions in use are printed.
-#include "zeroset/arithmetic.h"
+#include "engine/model/arithmetic.h"
 
 template <class T>
 struct zs_point {

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "schedule/passes.h"
+#include "codegen/schedule/passes.h"
 
 // The field's own band times `gain`, plus `slack`.
 typedef struct band {

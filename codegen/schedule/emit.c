@@ -1,9 +1,9 @@
-#include "schedule/emit.h"
+#include "codegen/schedule/emit.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "zeroset/formula.h"
+#include "engine/model/formula.h"
 
 enum {
     TABLE_ALIGNMENT = 4, // Floats, for loads of 16 bytes.

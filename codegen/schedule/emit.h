@@ -2,8 +2,8 @@
 #ifndef ZEROSET_SCHEDULE_EMIT_H
 #define ZEROSET_SCHEDULE_EMIT_H
 
-#include "schedule/frame.h"
-#include "zeroset/index_map.h"
+#include "codegen/schedule/frame.h"
+#include "engine/base/index_map.h"
 
 // What the emitter needs to know of a row of the operation table.
 typedef struct zs_op_traits {

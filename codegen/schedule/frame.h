@@ -3,7 +3,7 @@
 #ifndef ZEROSET_SCHEDULE_FRAME_H
 #define ZEROSET_SCHEDULE_FRAME_H
 
-#include "schedule/step.h"
+#include "codegen/schedule/step.h"
 
 typedef struct zs_frame {
     zs_value point;

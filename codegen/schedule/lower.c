@@ -1,10 +1,10 @@
 // Walks the tree in post-order, hungriest child first, with a stack of its own.
 #include <stdlib.h>
 
-#include "schedule/emit.h"
-#include "schedule/members.h"
-#include "schedule/passes.h"
-#include "zeroset/fold_order.h"
+#include "codegen/schedule/emit.h"
+#include "codegen/schedule/members.h"
+#include "codegen/schedule/passes.h"
+#include "engine/model/fold_order.h"
 
 enum {
     MAX_STEPS = 1 << 25,

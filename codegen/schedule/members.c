@@ -1,9 +1,9 @@
-#include "schedule/members.h"
+#include "codegen/schedule/members.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "zeroset/fold_order.h"
+#include "engine/model/fold_order.h"
 
 // A sub-tree up to this size stays one member of a fold that is several times larger. Opened, its
 // parts would be sorted in among those of others, and it could not be split off and pruned whole.
@@ -101,7 +101,7 @@ static uint64_t member_structure(zs_member member, const zs_frames *frames) {
         frame = zs_frame_within(&frame, node);
         node = node->children[0];
     }
-    return zs_structure_mix(node->structure, zs_frame_placement(&frame));
+    return zs_hash_mix(node->structure, zs_frame_placement(&frame));
 }
 
 static bool sort_members(zs_member *members, size_t count, const zs_frames *frames) {

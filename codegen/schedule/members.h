@@ -2,7 +2,7 @@
 #ifndef ZEROSET_SCHEDULE_MEMBERS_H
 #define ZEROSET_SCHEDULE_MEMBERS_H
 
-#include "schedule/frame.h"
+#include "codegen/schedule/frame.h"
 
 typedef struct zs_census {
     uint16_t size; // Nodes in the expanded sub-tree. Counting stops at a few hundred.

@@ -1,4 +1,4 @@
-#include "schedule/names.h"
+#include "codegen/schedule/names.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #ifndef ZEROSET_SCHEDULE_NAMES_H
 #define ZEROSET_SCHEDULE_NAMES_H
 
-#include "zeroset/program.h"
+#include "codegen/schedule/program.h"
 
 typedef struct zs_name {
     uint32_t number;

@@ -2,7 +2,7 @@
 #ifndef ZEROSET_SCHEDULE_PASSES_H
 #define ZEROSET_SCHEDULE_PASSES_H
 
-#include "schedule/step.h"
+#include "codegen/schedule/step.h"
 
 // steps, arguments
 bool zs_lower(zs_program *program, zs_error *error);

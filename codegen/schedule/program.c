@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "schedule/passes.h"
+#include "codegen/schedule/passes.h"
 
 _Static_assert(ZS_OP_COUNT <= 256, "a statement keeps its operation in one byte");
 _Static_assert(sizeof(zs_statement) == 16, "a statement is fetched in one load");

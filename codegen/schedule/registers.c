@@ -2,7 +2,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "schedule/passes.h"
+#include "codegen/schedule/passes.h"
 
 // The register freed last is the first to be used again. So sub-trees of like structure get
 // registers in the same pattern wherever they stand, and can share a kernel.

@@ -1,7 +1,7 @@
 // Finds the sub-trees that a thread can evaluate alone, and the wide folds that they make up.
 #include <stdlib.h>
 
-#include "schedule/passes.h"
+#include "codegen/schedule/passes.h"
 
 // The most statements in a branch, and in the rest of a segment.
 enum {

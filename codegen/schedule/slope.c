@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "schedule/passes.h"
+#include "codegen/schedule/passes.h"
 
 // A formula's distance is often the root of a sum of squares. On the way, this is the root's slope.
 typedef struct guess {

@@ -4,8 +4,8 @@
 // edit leaves the other kernels as they were.
 #include <stdlib.h>
 
-#include "schedule/passes.h"
-#include "zeroset/fold_order.h"
+#include "codegen/schedule/passes.h"
+#include "engine/model/fold_order.h"
 
 // NVRTC's time grows faster than a kernel. This is some 40 placed primitives.
 enum {
@@ -36,12 +36,12 @@ static uint64_t weight(const splitter *state, uint32_t begin, uint32_t end) {
 static uint64_t structure_of(const zs_step *steps, uint32_t begin, uint32_t end) {
     uint64_t hash = 0;
     for (uint32_t i = begin; i < end; i++) {
-        hash = zs_structure_mix(hash, steps[i].op << 8 | steps[i].flags);
+        hash = zs_hash_mix(hash, steps[i].op << 8 | steps[i].flags);
         for (int j = 0; j < steps[i].operand_count; j++) {
             zs_value operand = steps[i].operands[j];
             uint32_t outer = zs_value_is_input(operand) ? operand : ZS_NONE;
             bool within = operand >= zs_value_of(begin);
-            hash = zs_structure_mix(hash, within ? zs_value_of(i) - operand : outer);
+            hash = zs_hash_mix(hash, within ? zs_value_of(i) - operand : outer);
         }
     }
     return hash;

@@ -1,10 +1,10 @@
 // Gives units of like structure one kernel, and orders the launches.
 #include <stdlib.h>
 
-#include "schedule/names.h"
-#include "schedule/passes.h"
-#include "zeroset/fold_order.h"
-#include "zeroset/index_map.h"
+#include "codegen/schedule/names.h"
+#include "codegen/schedule/passes.h"
+#include "engine/base/index_map.h"
+#include "engine/model/fold_order.h"
 
 typedef struct chain {
     uint32_t kernel;
@@ -21,17 +21,17 @@ typedef struct planner {
 
 static uint64_t mix_name(uint64_t hash, const zs_names *names, unsigned holder) {
     zs_name name = zs_name_of(names, holder);
-    return zs_structure_mix(hash, (uint64_t)name.number << 2 | (uint64_t)(name.axis + 1));
+    return zs_hash_mix(hash, (uint64_t)name.number << 2 | (uint64_t)(name.axis + 1));
 }
 
 // Covers all that the unit's source text depends on.
 static uint64_t unit_structure(const planner *state, const zs_unit *unit) {
     const zs_program *program = state->program;
-    uint64_t hash = zs_structure_mix(unit->input_count, unit->output_count);
+    uint64_t hash = zs_hash_mix(unit->input_count, unit->output_count);
     for (uint32_t i = unit->begin; i < unit->end; i++) {
         const zs_statement *statement = &program->statements.items[i];
-        hash = zs_structure_mix(hash, (uint64_t)program->seats.items[i].guard << 16 |
-                                          statement->op << 8 | statement->flags);
+        hash = zs_hash_mix(hash, (uint64_t)program->seats.items[i].guard << 16 |
+                                     statement->op << 8 | statement->flags);
         hash = mix_name(hash, &state->names, statement->result);
         hash = mix_name(hash, &state->names, statement->point);
         for (int j = 0; j < statement->operand_count; j++) {

@@ -2,7 +2,7 @@
 #ifndef ZEROSET_SCHEDULE_STEP_H
 #define ZEROSET_SCHEDULE_STEP_H
 
-#include "zeroset/program.h"
+#include "codegen/schedule/program.h"
 
 // Four names for each step: one value, or the x, y and z of a point. The input point is 0, 1, 2.
 typedef uint32_t zs_value;

@@ -1,6 +1,6 @@
 // Prints the operations that a printer has used, as templates that work for every number type.
-#include "source/prelude.h"
-#include "source/printer.h"
+#include "codegen/source/prelude.h"
+#include "codegen/source/printer.h"
 
 static const char *const forms[][2] = {
     {"real", "float"},

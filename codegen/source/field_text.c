@@ -1,11 +1,11 @@
-#include "source/field_text.h"
+#include "codegen/source/field_text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "source/prelude.h"
-#include "zeroset/escape.h"
-#include "zeroset/fold_order.h"
+#include "codegen/source/prelude.h"
+#include "engine/base/escape.h"
+#include "engine/model/fold_order.h"
 
 enum {
     COMMENT_COLUMN = 64
@@ -15,12 +15,12 @@ uint64_t zs_program_structure(const zs_program *program) {
     uint64_t hash = 0;
     for (size_t i = 0; i < program->statements.count; i++) {
         const zs_statement *statement = &program->statements.items[i];
-        hash = zs_structure_mix(hash, (uint64_t)statement->arguments << 16 | statement->flags);
+        hash = zs_hash_mix(hash, (uint64_t)statement->arguments << 16 | statement->flags);
         for (const char *letter = zs_operations[statement->op].name; *letter; letter++) {
-            hash = zs_structure_mix(hash, (unsigned char)*letter);
+            hash = zs_hash_mix(hash, (unsigned char)*letter);
         }
         for (int j = 0; j < statement->operand_count; j++) {
-            hash = zs_structure_mix(hash, statement->operands[j]);
+            hash = zs_hash_mix(hash, statement->operands[j]);
         }
     }
     return hash;
@@ -205,5 +205,5 @@ void zs_print_ending(const zs_program *program, zs_text *text) {
                    zs_program_structure(program),
                    zs_program_fits_constant_memory(program) ? "__constant__" : "__device__",
                    count ? count : 1,
-                   zs_embedded_find(zs_codegen_files, "device/entries.cuh")->text);
+                   zs_embedded_find(zs_codegen_files, "codegen/device/entries.cuh")->text);
 }

@@ -2,7 +2,7 @@
 #ifndef ZEROSET_SOURCE_FIELD_TEXT_H
 #define ZEROSET_SOURCE_FIELD_TEXT_H
 
-#include "source/printer.h"
+#include "codegen/source/printer.h"
 
 // Precedes the hash of the statements, by which saved source is matched to a scene.
 #define ZS_STRUCTURE_MARK "#define ZS_STRUCTURE "

@@ -1,4 +1,4 @@
-#include "source/formula_text.h"
+#include "codegen/source/formula_text.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #ifndef ZEROSET_SOURCE_FORMULA_TEXT_H
 #define ZEROSET_SOURCE_FORMULA_TEXT_H
 
-#include "zeroset/formula.h"
-#include "zeroset/text.h"
+#include "engine/base/text.h"
+#include "engine/model/formula.h"
 
 typedef struct zs_formula_style {
     // "real", "interval" or "dual" for C, in which every operation is a call. NULL for C++, which

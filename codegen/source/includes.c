@@ -1,11 +1,11 @@
-#include "source/includes.h"
+#include "codegen/source/includes.h"
 
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "zeroset/array.h"
-#include "zeroset/embedded.h"
+#include "engine/base/array.h"
+#include "engine/base/embedded.h"
 
 #define DIRECTIVE "#include \""
 

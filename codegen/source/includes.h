@@ -2,7 +2,7 @@
 #ifndef ZEROSET_SOURCE_INCLUDES_H
 #define ZEROSET_SOURCE_INCLUDES_H
 
-#include "zeroset/text.h"
+#include "engine/base/text.h"
 
 typedef struct zs_source_reader {
     // Returns a file's text, which the caller frees.

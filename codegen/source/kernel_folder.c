@@ -1,4 +1,4 @@
-#include "zeroset/kernel_folder.h"
+#include "codegen/schedule/kernel_folder.h"
 
 #include <limits.h>
 #include <locale.h>
@@ -6,11 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "source/field_text.h"
-#include "source/includes.h"
-#include "source/stamp.h"
-#include "source/unstamped.h"
-#include "zeroset/file.h"
+#include "codegen/source/field_text.h"
+#include "codegen/source/includes.h"
+#include "codegen/source/stamp.h"
+#include "codegen/source/unstamped.h"
+#include "engine/base/file.h"
 
 #define ARGUMENTS_DECLARATION "float zs_arguments["
 #define SPACE " \t\r\n"

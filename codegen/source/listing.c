@@ -1,15 +1,15 @@
 // Puts the printed parts together: as one file, or as a folder that can be edited and read back.
-#include "zeroset/listing.h"
+#include "codegen/source/listing.h"
 
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "source/field_text.h"
-#include "source/stamp.h"
-#include "zeroset/decimal.h"
-#include "zeroset/file.h"
+#include "codegen/source/field_text.h"
+#include "codegen/source/stamp.h"
+#include "engine/base/decimal.h"
+#include "engine/base/file.h"
 
 #define OPERATIONS_FILE "operations.cuh"
 #define KERNEL_FILE "kernel_%u.cu"

@@ -1,12 +1,12 @@
-#include "source/prelude.h"
+#include "codegen/source/prelude.h"
 
 #include <stdlib.h>
 #include <strings.h>
 #include <xxhash.h>
 
-#include "source/includes.h"
-#include "zeroset/array.h"
-#include "zeroset/index_map.h"
+#include "codegen/source/includes.h"
+#include "engine/base/array.h"
+#include "engine/base/index_map.h"
 
 // A declaration, macro or conditional block at the top level, with the comments before it. It
 // defines the names that no earlier one has.
@@ -122,7 +122,7 @@ static void print_needed(zs_text *text, library *index, const char *const *users
 
 void zs_print_prelude(zs_text *text, const char *const *users) {
     zs_source_reader reader = {.read = zs_read_embedded, .context = zs_codegen_files};
-    char *headers = zs_join_includes("device/types.cuh", &reader, NULL);
+    char *headers = zs_join_includes("codegen/device/types.cuh", &reader, NULL);
     library index = {0};
     if (headers && index_library(&index, headers)) {
         print_needed(text, &index, users);

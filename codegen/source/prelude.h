@@ -2,8 +2,8 @@
 #ifndef ZEROSET_SOURCE_PRELUDE_H
 #define ZEROSET_SOURCE_PRELUDE_H
 
-#include "zeroset/embedded.h"
-#include "zeroset/text.h"
+#include "engine/base/embedded.h"
+#include "engine/base/text.h"
 
 // The arithmetic headers, and the files of device/.
 extern const zs_embedded_file zs_codegen_files[];

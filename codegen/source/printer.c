@@ -1,4 +1,4 @@
-#include "source/printer.h"
+#include "codegen/source/printer.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef ZEROSET_SOURCE_PRINTER_H
 #define ZEROSET_SOURCE_PRINTER_H
 
-#include "schedule/names.h"
-#include "source/formula_text.h"
+#include "codegen/schedule/names.h"
+#include "codegen/source/formula_text.h"
 
 typedef struct zs_printer {
     const zs_program *program;

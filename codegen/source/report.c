@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "zeroset/escape.h"
-#include "zeroset/listing.h"
-#include "zeroset/tree_size.h"
+#include "codegen/source/listing.h"
+#include "engine/base/escape.h"
+#include "engine/model/tree_size.h"
 
 static void report_kernels(const zs_program *program, zs_text *text) {
     for (size_t i = 0; i < program->kernels.count; i++) {

@@ -1,6 +1,6 @@
 // Prints a kernel as the mesher runs it: several samples at a time, behind guards.
-#include "source/printer.h"
-#include "zeroset/listing.h"
+#include "codegen/source/listing.h"
+#include "codegen/source/printer.h"
 
 // A long kernel first tests its guards by the word, and so skips most of them at once.
 enum {

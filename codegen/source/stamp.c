@@ -1,12 +1,12 @@
-#include "source/stamp.h"
+#include "codegen/source/stamp.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
-#include "source/field_text.h"
-#include "zeroset/fold_order.h"
+#include "codegen/source/field_text.h"
+#include "engine/model/fold_order.h"
 
 #define STAMP_MARK "#define ZS_FOLDER_"
 #define FORMAT_MARK STAMP_MARK "FORMAT "
@@ -54,11 +54,11 @@ uint64_t zs_placement_layout(const zs_statement *statement) {
 
 static uint64_t hash_layout(const zs_program *program) {
     uint64_t hash =
-        zs_structure_mix(zs_program_structure(program), program->has_tables ? ZS_TABLE_LAYOUT : 0);
+        zs_hash_mix(zs_program_structure(program), program->has_tables ? ZS_TABLE_LAYOUT : 0);
     for (size_t i = 0; i < program->statements.count; i++) {
         const zs_statement *statement = &program->statements.items[i];
-        hash = zs_structure_mix(hash, zs_placement_layout(statement));
-        hash = zs_structure_mix(hash, zs_operation_layout(statement->op));
+        hash = zs_hash_mix(hash, zs_placement_layout(statement));
+        hash = zs_hash_mix(hash, zs_operation_layout(statement->op));
     }
     return hash;
 }
@@ -84,7 +84,7 @@ static bool hash_tree(const zs_node *shape, uint64_t *hash, zs_error *error) {
         const zs_node *node = reached[id].node;
         uint64_t own = node ? hash_string(zs_operations[node->op].name, 0) : 0;
         for (uint32_t i = 0; node && i < node->child_count; i++) {
-            own = zs_structure_mix(own, reached[node->children[i]->id].hash);
+            own = zs_hash_mix(own, reached[node->children[i]->id].hash);
         }
         reached[id].hash = own;
     }

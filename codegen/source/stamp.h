@@ -3,8 +3,8 @@
 #ifndef ZEROSET_SOURCE_STAMP_H
 #define ZEROSET_SOURCE_STAMP_H
 
-#include "zeroset/program.h"
-#include "zeroset/text.h"
+#include "codegen/schedule/program.h"
+#include "engine/base/text.h"
 
 #define ZS_FIELD_FILE "field.cuh"
 #define ZS_ARGUMENTS_FILE "arguments.txt"

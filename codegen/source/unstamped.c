@@ -1,12 +1,12 @@
-#include "source/unstamped.h"
+#include "codegen/source/unstamped.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
-#include "source/field_text.h"
-#include "source/stamp.h"
+#include "codegen/source/field_text.h"
+#include "codegen/source/stamp.h"
 
 // The tables and the constant here record a release, and never change. Hashes are cut to 32 bits.
 enum {

@@ -3,7 +3,7 @@
 #ifndef ZEROSET_SOURCE_UNSTAMPED_H
 #define ZEROSET_SOURCE_UNSTAMPED_H
 
-#include "zeroset/program.h"
+#include "codegen/schedule/program.h"
 
 // Whether the program's arguments are laid out as they were then, given the same structure.
 bool zs_unstamped_layout_holds(const zs_program *program);

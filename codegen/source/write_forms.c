@@ -4,13 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "source/formula_text.h"
-#include "zeroset/array.h"
-#include "zeroset/file.h"
+#include "codegen/source/formula_text.h"
+#include "engine/base/array.h"
+#include "engine/base/file.h"
 
 static const char *const identifiers[] = {
 #define ZS_OPERATION(ID, ...) #ID,
-#include "zeroset/operations.def"
+#include "engine/model/operations.def"
 #undef ZS_OPERATION
 };
 
@@ -81,7 +81,7 @@ static char *print_forms(zs_error *error) {
     lists rows = {0};
     zs_text_add(&text, "// Generated from operations.def. `in` is x, y, z, a, b, c.\n"
                        "#ifndef ZEROSET_FORMS_H\n#define ZEROSET_FORMS_H\n\n"
-                       "#include \"zeroset/arithmetic.h\"\n\n");
+                       "#include \"engine/model/arithmetic.h\"\n\n");
     bool ok = true;
     for (zs_op op = 0; ok && op < ZS_OP_COUNT; op++) {
         zs_formula formula;

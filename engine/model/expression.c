@@ -1,4 +1,4 @@
-#include "model/expression.h"
+#include "engine/model/expression.h"
 
 #include <float.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef ZEROSET_MODEL_EXPRESSION_H
 #define ZEROSET_MODEL_EXPRESSION_H
 
-#include "zeroset/tree.h"
+#include "engine/model/tree.h"
 
 // A step, or a number when `node` is NULL.
 typedef struct zs_operand {

@@ -1,4 +1,4 @@
-#include "zeroset/fold_order.h"
+#include "engine/model/fold_order.h"
 
 #include <stdlib.h>
 
@@ -35,7 +35,7 @@ static int by_final_order(const void *left, const void *right) {
 
 static void rank_group(const zs_fold_member *group, size_t count, sortable *ranked) {
     for (size_t i = 0; i < count; i++) {
-        uint64_t scattered = zs_structure_mix(zs_structure_mix(0, i), 0);
+        uint64_t scattered = zs_hash_mix(zs_hash_mix(0, i), 0);
         ranked[i] = (sortable){
             .member = group[i],
             .group = group[0].place,

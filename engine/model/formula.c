@@ -1,4 +1,4 @@
-#include "zeroset/formula.h"
+#include "engine/model/formula.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -6,7 +6,7 @@
 
 const zs_function_info zs_functions[ZS_FUNCTION_COUNT] = {
 #define ZS_FUNCTION(ID, name, operands, reads_data) {#name, operands, reads_data},
-#include "zeroset/functions.def"
+#include "engine/model/functions.def"
 #undef ZS_FUNCTION
 };
 

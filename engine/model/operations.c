@@ -1,8 +1,8 @@
-#include "zeroset/operations.h"
+#include "engine/model/operations.h"
 
 const zs_operation zs_operations[ZS_OP_COUNT] = {
 #define ZS_OPERATION(ID, ...) [ZS_OP_##ID] = {__VA_ARGS__},
-#include "zeroset/operations.def"
+#include "engine/model/operations.def"
 #undef ZS_OPERATION
 };
 

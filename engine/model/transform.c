@@ -1,4 +1,4 @@
-#include "zeroset/transform.h"
+#include "engine/model/transform.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
-#include "zeroset/tree.h"
+#include "engine/model/tree.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "zeroset/fold_order.h"
-#include "zeroset/pages.h"
+#include "engine/base/pages.h"
+#include "engine/model/fold_order.h"
 
 enum {
     BLOCK_SIZE = 1 << 16
@@ -103,13 +103,13 @@ static bool order_children(const zs_node_recipe *recipe, const zs_node **ordered
 static void summarize_children(zs_node *node) {
     uint32_t hungriest = 0;
     uint32_t runner_up = 0;
-    node->structure = zs_structure_mix(node->structure, node->op);
+    node->structure = zs_hash_mix(node->structure, node->op);
     for (uint32_t i = 0; i < node->child_count; i++) {
         const zs_node *child = node->children[i];
         uint32_t lesser = child->hunger < hungriest ? child->hunger : hungriest;
         runner_up = lesser > runner_up ? lesser : runner_up;
         hungriest = child->hunger > hungriest ? child->hunger : hungriest;
-        node->structure = zs_structure_mix(node->structure, child->structure);
+        node->structure = zs_hash_mix(node->structure, child->structure);
         node->has_color |= child->has_color;
     }
     node->hunger = hungriest > runner_up ? hungriest : runner_up + 1;

@@ -1,9 +1,9 @@
-#include "zeroset/tree_size.h"
+#include "engine/model/tree_size.h"
 
 #include <stdlib.h>
 
-#include "zeroset/array.h"
-#include "zeroset/index_map.h"
+#include "engine/base/array.h"
+#include "engine/base/index_map.h"
 
 typedef struct tally {
     const zs_node *node;

@@ -1,12 +1,12 @@
-#include "script/arguments.h"
+#include "engine/script/arguments.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "script/shape.h"
-#include "script/trace.h"
-#include "support/spelling.h"
+#include "engine/base/spelling.h"
+#include "engine/script/shape.h"
+#include "engine/script/trace.h"
 
 const zs_option zs_no_options[ZS_MAX_OPTIONS] = {0};
 

@@ -3,7 +3,7 @@
 #ifndef ZEROSET_SCRIPT_ARGUMENTS_H
 #define ZEROSET_SCRIPT_ARGUMENTS_H
 
-#include "script/call.h"
+#include "engine/script/call.h"
 
 // Squares of sums of such numbers are still far within float32.
 #define ZS_LARGEST_NUMBER 1e12

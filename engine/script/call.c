@@ -1,19 +1,19 @@
-#include "script/call.h"
+#include "engine/script/call.h"
 
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "script/shape.h"
+#include "engine/script/shape.h"
 
 #define ZS_CHAPTER(name) extern const zs_chapter zs_##name##_chapter;
-#include "script/chapters.def"
+#include "engine/script/chapters.def"
 #undef ZS_CHAPTER
 
 const zs_chapter *const zs_chapters[] = {
 #define ZS_CHAPTER(name) &zs_##name##_chapter,
-#include "script/chapters.def"
+#include "engine/script/chapters.def"
 #undef ZS_CHAPTER
 };
 

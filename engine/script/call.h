@@ -3,7 +3,7 @@
 #ifndef ZEROSET_SCRIPT_CALL_H
 #define ZEROSET_SCRIPT_CALL_H
 
-#include "script/script.h"
+#include "engine/script/script.h"
 
 enum {
     ZS_MAX_FORMS = 3,

@@ -1,4 +1,4 @@
-#include "script/files.h"
+#include "engine/script/files.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -6,10 +6,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "script/arguments.h"
-#include "script/modules.h"
-#include "zeroset/file.h"
-#include "zeroset/text_file.h"
+#include "engine/base/file.h"
+#include "engine/base/text_file.h"
+#include "engine/script/arguments.h"
+#include "engine/script/modules.h"
 
 // Pushes the path up to and with its last slash.
 static const char *push_folder_of(lua_State *lua, const char *path) {

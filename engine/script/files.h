@@ -2,7 +2,7 @@
 #ifndef ZEROSET_SCRIPT_FILES_H
 #define ZEROSET_SCRIPT_FILES_H
 
-#include "script/script.h"
+#include "engine/script/script.h"
 
 // Read the data file `name`, which is relative to the Lua file that is running. They raise unless
 // it is a regular file that the scene may read. The result ends with a NUL, and is held as by

@@ -1,10 +1,10 @@
-#include "script/modules.h"
+#include "engine/script/modules.h"
 
 #include <string.h>
 
-#include "script/arguments.h"
-#include "script/names.h"
-#include "zeroset/embedded.h"
+#include "engine/base/embedded.h"
+#include "engine/script/arguments.h"
+#include "engine/script/names.h"
 
 extern const zs_embedded_file zs_lua_modules[];
 

@@ -2,7 +2,7 @@
 #ifndef ZEROSET_SCRIPT_MODULES_H
 #define ZEROSET_SCRIPT_MODULES_H
 
-#include "script/script.h"
+#include "engine/script/script.h"
 
 // Keeps the globals as they are now for the modules' use, whatever a scene later does to them.
 void zs_modules_open(lua_State *lua);

@@ -1,8 +1,8 @@
-#include "script/names.h"
+#include "engine/script/names.h"
 
 #include <string.h>
 
-#include "support/spelling.h"
+#include "engine/base/spelling.h"
 
 static const char *const WITHHELD[] = {"io", "os", "debug", "package", "dofile", "loadfile"};
 

@@ -1,12 +1,12 @@
-#include "script/parameters.h"
+#include "engine/script/parameters.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "script/arguments.h"
-#include "support/spelling.h"
-#include "zeroset/text.h"
+#include "engine/base/spelling.h"
+#include "engine/base/text.h"
+#include "engine/script/arguments.h"
 
 enum {
     NAME = 1,

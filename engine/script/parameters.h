@@ -2,7 +2,7 @@
 #ifndef ZEROSET_SCRIPT_PARAMETERS_H
 #define ZEROSET_SCRIPT_PARAMETERS_H
 
-#include "script/script.h"
+#include "engine/script/script.h"
 
 // The binding of `param`.
 int zs_parameters_declare(lua_State *lua);

@@ -1,10 +1,10 @@
-#include "script/result.h"
+#include "engine/script/result.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "script/arguments.h"
-#include "script/shape.h"
+#include "engine/script/arguments.h"
+#include "engine/script/shape.h"
 
 enum {
     RESULT = 1

@@ -2,7 +2,7 @@
 #ifndef ZEROSET_SCRIPT_RESULT_H
 #define ZEROSET_SCRIPT_RESULT_H
 
-#include "script/script.h"
+#include "engine/script/script.h"
 
 // Fills the scene from the values on the stack, which are those that its file returned.
 void zs_result_read(lua_State *lua);

@@ -1,18 +1,18 @@
-#include "script/run.h"
+#include "engine/script/run.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "script/call.h"
-#include "script/files.h"
-#include "script/modules.h"
-#include "script/names.h"
-#include "script/parameters.h"
-#include "script/result.h"
-#include "script/sandbox/library.h"
-#include "script/sandbox/meter.h"
-#include "script/shape.h"
-#include "script/trace.h"
+#include "engine/script/call.h"
+#include "engine/script/files.h"
+#include "engine/script/modules.h"
+#include "engine/script/names.h"
+#include "engine/script/parameters.h"
+#include "engine/script/result.h"
+#include "engine/script/sandbox/library.h"
+#include "engine/script/sandbox/meter.h"
+#include "engine/script/shape.h"
+#include "engine/script/trace.h"
 
 static void open_language(lua_State *lua) {
     zs_library_open(lua);

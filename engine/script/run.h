@@ -2,7 +2,7 @@
 #ifndef ZEROSET_SCRIPT_RUN_H
 #define ZEROSET_SCRIPT_RUN_H
 
-#include "zeroset/scene.h"
+#include "engine/script/scene/scene.h"
 
 // Fills `scene`, which has its tree; it gets parts only if the script names some. No limit in
 // `options` may be zero, and the thread's locale must be "C".

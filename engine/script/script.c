@@ -1,4 +1,4 @@
-#include "script/script.h"
+#include "engine/script/script.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -8,8 +8,8 @@
 #include <lauxlib.h>
 #include <lua.h>
 
-#include "zeroset/array.h"
-#include "zeroset/scene.h"
+#include "engine/base/array.h"
+#include "engine/script/scene/scene.h"
 
 // A Lua file that has been loaded. The tree owns the strings.
 typedef struct zs_script_file {

@@ -1,12 +1,12 @@
-#include "script/shape.h"
+#include "engine/script/shape.h"
 
 #include <math.h>
 
-#include "scene/limits.h"
-#include "script/arguments.h"
-#include "script/names.h"
-#include "script/sandbox/meter.h"
-#include "script/vocabulary/booleans.h"
+#include "engine/script/arguments.h"
+#include "engine/script/names.h"
+#include "engine/script/sandbox/meter.h"
+#include "engine/script/scene/limits.h"
+#include "engine/script/vocabulary/booleans.h"
 
 static const char TYPE[] = "shape";
 

@@ -2,7 +2,7 @@
 #ifndef ZEROSET_SCRIPT_SHAPE_H
 #define ZEROSET_SCRIPT_SHAPE_H
 
-#include "script/script.h"
+#include "engine/script/script.h"
 
 enum {
     ZS_ANY_DIMENSIONS = 0

@@ -1,13 +1,13 @@
-#include "script/tables.h"
+#include "engine/script/tables.h"
 
 #include <stdlib.h>
 
-#include "contour/contour.h"
-#include "script/arguments.h"
-#include "script/sandbox/meter.h"
-#include "sketch/simplify.h"
-#include "tables/outline.h"
-#include "zeroset/bounds.h"
+#include "engine/geometry/contour/contour.h"
+#include "engine/geometry/sketch/simplify.h"
+#include "engine/geometry/tables/outline.h"
+#include "engine/model/bounds/bounds.h"
+#include "engine/script/arguments.h"
+#include "engine/script/sandbox/meter.h"
 
 enum {
     BOX_ARGUMENTS = 6,

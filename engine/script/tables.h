@@ -2,10 +2,10 @@
 #ifndef ZEROSET_SCRIPT_TABLES_H
 #define ZEROSET_SCRIPT_TABLES_H
 
-#include "script/shape.h"
-#include "sketch/fill.h"
-#include "sketch/pen.h"
-#include "tables/triangles.h"
+#include "engine/geometry/sketch/fill.h"
+#include "engine/geometry/sketch/pen.h"
+#include "engine/geometry/tables/triangles.h"
+#include "engine/script/shape.h"
 
 // Raises the error unless the work succeeded. If the script's time ran out, it raises that.
 void zs_require(lua_State *lua, bool succeeded, const zs_error *error);

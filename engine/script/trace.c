@@ -1,11 +1,11 @@
-#include "script/trace.h"
+#include "engine/script/trace.h"
 
 #include <math.h>
 
-#include "evaluate/values.h"
-#include "script/arguments.h"
-#include "script/shape.h"
-#include "script/traced_math.h"
+#include "engine/model/evaluate/values.h"
+#include "engine/script/arguments.h"
+#include "engine/script/shape.h"
+#include "engine/script/traced_math.h"
 
 static const char TYPE[] = "traced"; // Lua's messages add "value".
 

@@ -3,8 +3,8 @@
 #ifndef ZEROSET_SCRIPT_TRACE_H
 #define ZEROSET_SCRIPT_TRACE_H
 
-#include "model/expression.h"
-#include "script/script.h"
+#include "engine/model/expression.h"
+#include "engine/script/script.h"
 
 // Makes the metatable of traced values, and teaches them to the functions of `math`.
 void zs_traces_open(lua_State *lua);

@@ -1,8 +1,8 @@
-#include "script/traced_math.h"
+#include "engine/script/traced_math.h"
 
 #include <math.h>
 
-#include "script/trace.h"
+#include "engine/script/trace.h"
 
 // The upvalues of each function.
 enum {

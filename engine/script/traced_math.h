@@ -2,7 +2,7 @@
 #ifndef ZEROSET_SCRIPT_TRACED_MATH_H
 #define ZEROSET_SCRIPT_TRACED_MATH_H
 
-#include "script/script.h"
+#include "engine/script/script.h"
 
 void zs_traced_math_open(lua_State *lua);
 

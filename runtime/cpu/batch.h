@@ -2,8 +2,8 @@
 #ifndef ZEROSET_CPU_BATCH_H
 #define ZEROSET_CPU_BATCH_H
 
-#include "cpu/kernels.h"
-#include "zeroset/operations.h"
+#include "engine/model/operations.h"
+#include "runtime/cpu/kernels.h"
 
 // A statement may write the register that it reads, but only at the same place in the batch.
 #ifdef __clang__
@@ -34,10 +34,10 @@ ZS_INLINE void zs_dual_store(float *rows, size_t i, zs_dual number) {
 
 #define ZS_NUMBER float
 #define ZS_FORM(name) zs_real_##name
-#include "cpu/batch_form.h"
+#include "runtime/cpu/batch_form.h"
 
 #define ZS_NUMBER zs_dual
 #define ZS_FORM(name) zs_dual_##name
-#include "cpu/batch_form.h"
+#include "runtime/cpu/batch_form.h"
 
 #endif

@@ -1,5 +1,5 @@
 // Opens the CPU back end, and runs its loops.
-#include "cpu/cpu.h"
+#include "runtime/cpu/cpu.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,12 +2,12 @@
 #ifndef ZEROSET_CPU_CPU_H
 #define ZEROSET_CPU_CPU_H
 
-#include "common/backend.h"
-#include "common/cases.h"
-#include "common/memory.h"
-#include "cpu/kernels.h"
-#include "host/blocks.h"
-#include "zeroset/parallel.h"
+#include "engine/base/parallel.h"
+#include "runtime/cpu/kernels.h"
+#include "runtime/host/backend.h"
+#include "runtime/host/cases.h"
+#include "runtime/host/memory.h"
+#include "runtime/host/remesh/blocks.h"
 
 typedef ZS_ARRAY(zs_region) zs_regions;
 

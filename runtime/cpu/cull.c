@@ -1,9 +1,9 @@
 // Culls and prunes from the whole grid down to single bricks.
-#include "shared/cull.h"
+#include "runtime/kernels/tape/cull.h"
 
 #include <stdlib.h>
 
-#include "cpu/cpu.h"
+#include "runtime/cpu/cpu.h"
 
 enum {
     DEEPEST = 16,            // Levels of regions.

@@ -1,8 +1,8 @@
 // The build defines ZS_KERNELS and ZS_KERNELS_NAME for each instruction set.
-#include "cpu/kernels.h"
+#include "runtime/cpu/kernels.h"
 
-#include "cpu/batch.h"
-#include "shared/normals.h"
+#include "runtime/cpu/batch.h"
+#include "runtime/kernels/marching_cubes/normals.h"
 
 static zs_interval bound(const zs_code *code, zs_tape tape, zs_pruner *pruner) {
     return zs_prune_bound(code, tape, pruner);

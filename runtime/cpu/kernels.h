@@ -2,8 +2,8 @@
 #ifndef ZEROSET_CPU_KERNELS_H
 #define ZEROSET_CPU_KERNELS_H
 
-#include "shared/cells.h"
-#include "shared/prune.h"
+#include "runtime/kernels/marching_cubes/cells.h"
+#include "runtime/kernels/tape/prune.h"
 
 enum {
     ZS_BATCH = 736,       // Floats in one register: a brick's samples, in whole vectors.

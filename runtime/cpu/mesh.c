@@ -1,5 +1,5 @@
 // Meshes on the CPU: cull, sample and record each brick, sum the counts, emit.
-#include "cpu/cpu.h"
+#include "runtime/cpu/cpu.h"
 
 enum {
     BRICKS_IN_STEP = 32

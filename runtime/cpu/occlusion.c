@@ -1,9 +1,9 @@
-#include "cpu/occlusion.h"
+#include "runtime/cpu/occlusion.h"
 
 #include <stdlib.h>
 
-#include "cpu/cpu.h"
-#include "cpu/picture_kernels.h"
+#include "runtime/cpu/cpu.h"
+#include "runtime/cpu/picture_kernels.h"
 
 enum {
     ROWS_IN_STEP = 16

@@ -2,7 +2,7 @@
 #ifndef ZEROSET_CPU_OCCLUSION_H
 #define ZEROSET_CPU_OCCLUSION_H
 
-#include "common/pictures.h"
+#include "runtime/host/pictures.h"
 
 zs_occlusion *zs_cpu_create_occlusion(zs_backend *backend, zs_error *error);
 void zs_cpu_destroy_occlusion(zs_occlusion *occlusion);

@@ -1,6 +1,6 @@
-#include "cpu/picture_kernels.h"
+#include "runtime/cpu/picture_kernels.h"
 
-#include "trace/sample.h"
+#include "runtime/kernels/raycast/sample.h"
 
 ZS_ONE_COPY float value_at(const zs_code *code, zs_tape tape, zs_xyz point, float *registers) {
     return zs_value_at(code, tape, (const float[]){point.x, point.y, point.z}, registers, 1);

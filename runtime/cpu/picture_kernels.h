@@ -2,9 +2,9 @@
 #ifndef ZEROSET_CPU_PICTURE_KERNELS_H
 #define ZEROSET_CPU_PICTURE_KERNELS_H
 
-#include "trace/openness.h"
-#include "trace/paint.h"
-#include "trace/sampling.h"
+#include "runtime/kernels/raycast/ambient_occlusion.h"
+#include "runtime/kernels/raycast/paint.h"
+#include "runtime/kernels/raycast/sampling.h"
 
 // Each takes items `begin` to `end`: bricks, pixels, vertices, or rows.
 typedef struct zs_picture_kernels {

@@ -1,10 +1,10 @@
 // Traces rays and paints meshes on the CPU.
 #include <stdlib.h>
 
-#include "common/pictures.h"
-#include "cpu/cpu.h"
-#include "cpu/occlusion.h"
-#include "cpu/picture_kernels.h"
+#include "runtime/cpu/cpu.h"
+#include "runtime/cpu/occlusion.h"
+#include "runtime/cpu/picture_kernels.h"
+#include "runtime/host/pictures.h"
 
 enum {
     BRICKS_IN_STEP = 64,

@@ -1,5 +1,5 @@
 // Evaluates a field at given points on the CPU.
-#include "cpu/cpu.h"
+#include "runtime/cpu/cpu.h"
 
 // A shorter tape is not worth pruning for one batch.
 enum {

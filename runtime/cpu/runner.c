@@ -1,10 +1,10 @@
 // Runs the passes of remeshing on the CPU.
-#include "host/runner.h"
+#include "runtime/host/remesh/runner.h"
 
 #include <stdlib.h>
 
-#include "cpu/cpu.h"
-#include "kernels/passes.h"
+#include "runtime/cpu/cpu.h"
+#include "runtime/kernels/passes.h"
 
 enum {
     BRICKS_IN_STEP = 64

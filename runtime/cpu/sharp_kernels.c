@@ -1,17 +1,17 @@
-#include "cpu/sharp_kernels.h"
+#include "runtime/cpu/sharp_kernels.h"
 
-#include "shared/interpreter.h"
+#include "runtime/kernels/tape/interpreter.h"
 
 ZS_OUT_OF_LINE zs_dual zs_field_slope(zs_code code, zs_tape tape, const float point[3],
                                       zs_dual *registers) {
     return zs_slope_at(&code, tape, point, registers, 1);
 }
 
-#include "sharp/features.h"
-#include "sharp/patches.h"
-#include "sharp/screen.h"
-#include "sharp/settle.h"
-#include "sharp/zone.h"
+#include "runtime/kernels/sharpen/features.h"
+#include "runtime/kernels/sharpen/patches.h"
+#include "runtime/kernels/sharpen/screen.h"
+#include "runtime/kernels/sharpen/settle.h"
+#include "runtime/kernels/sharpen/zone.h"
 
 static void screen(const zs_sharpening *work, unsigned rank, zs_dual *registers) {
     zs_dual corners[ZS_CORNERS];

@@ -2,8 +2,8 @@
 #ifndef ZEROSET_CPU_SHARP_KERNELS_H
 #define ZEROSET_CPU_SHARP_KERNELS_H
 
-#include "sharp/passes.h"
-#include "zeroset/arithmetic/dual.h"
+#include "engine/model/arithmetic/dual.h"
+#include "runtime/kernels/sharpen/passes.h"
 
 typedef struct zs_sharp_kernels {
     // Takes some items of any pass but mending.

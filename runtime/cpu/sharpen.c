@@ -1,10 +1,10 @@
 // Runs the passes of sharp/ on the CPU.
 #include <stdlib.h>
 
-#include "common/mending.h"
-#include "common/sharpening.h"
-#include "cpu/cpu.h"
-#include "cpu/sharp_kernels.h"
+#include "runtime/cpu/cpu.h"
+#include "runtime/cpu/sharp_kernels.h"
+#include "runtime/host/mending.h"
+#include "runtime/host/sharpening.h"
 
 enum {
     // Enough that a step outlasts taking it, even in the passes with the least to do.

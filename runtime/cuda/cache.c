@@ -1,4 +1,4 @@
-#include "cuda/cache.h"
+#include "runtime/cuda/cache.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -10,8 +10,8 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-#include "zeroset/array.h"
-#include "zeroset/file.h"
+#include "engine/base/array.h"
+#include "engine/base/file.h"
 
 #define SUFFIX ".kernel"
 

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "zeroset/error.h"
+#include "engine/base/error.h"
 
 typedef struct zs_cache_key {
     uint64_t halves[2];

@@ -1,13 +1,13 @@
-#include "cuda/compiler.h"
+#include "runtime/cuda/compiler.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <time.h>
 #include <xxhash.h>
 
-#include "cuda/cache.h"
-#include "zeroset/array.h"
-#include "zeroset/parallel.h"
+#include "engine/base/array.h"
+#include "engine/base/parallel.h"
+#include "runtime/cuda/cache.h"
 
 enum {
     COMPILER_STACK = 64 << 20, // NVRTC recurses deeply on long kernels.

@@ -3,8 +3,8 @@
 #ifndef ZEROSET_CUDA_COMPILER_H
 #define ZEROSET_CUDA_COMPILER_H
 
-#include "cuda/nvrtc.h"
-#include "zeroset/progress.h"
+#include "engine/base/progress.h"
+#include "runtime/cuda/nvrtc.h"
 
 typedef struct zs_compiler zs_compiler;
 

@@ -1,10 +1,10 @@
 // Opens and closes the CUDA back end.
-#include "cuda/cuda.h"
+#include "runtime/cuda/cuda.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "common/cases.h"
+#include "runtime/host/cases.h"
 
 bool zs_cuda_enter(zs_cuda *cuda, zs_error *error) {
     cuda->error = error;

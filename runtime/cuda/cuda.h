@@ -5,12 +5,12 @@
 #ifndef ZEROSET_CUDA_CUDA_H
 #define ZEROSET_CUDA_CUDA_H
 
-#include "common/backend.h"
-#include "cuda/compiler.h"
-#include "cuda/driver.h"
-#include "cuda/pipeline.h"
-#include "cuda/sources.h"
-#include "host/blocks.h"
+#include "runtime/cuda/compiler.h"
+#include "runtime/cuda/driver.h"
+#include "runtime/cuda/pipeline.h"
+#include "runtime/cuda/sources.h"
+#include "runtime/host/backend.h"
+#include "runtime/host/remesh/blocks.h"
 
 enum {
     ZS_MOST_STREAMS = 32

@@ -1,5 +1,5 @@
 // Queues the steps from the whole grid down to an ordered list of bricks.
-#include "cuda/descent.h"
+#include "runtime/cuda/descent.h"
 
 enum {
     WORTH_THINNING = 48, // Members of wide folds.

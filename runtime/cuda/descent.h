@@ -2,7 +2,7 @@
 #ifndef ZEROSET_CUDA_DESCENT_H
 #define ZEROSET_CUDA_DESCENT_H
 
-#include "cuda/passes.h"
+#include "runtime/cuda/passes.h"
 
 // The smallest regions of which the grid has at most `count`.
 static inline unsigned zs_side_for(const zs_lattice *lattice, uint64_t count) {

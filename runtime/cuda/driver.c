@@ -1,10 +1,10 @@
-#include "cuda/driver.h"
+#include "runtime/cuda/driver.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "zeroset/array.h"
+#include "engine/base/array.h"
 
 enum {
     OLDEST_RELEASE = 12000

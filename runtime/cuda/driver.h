@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "zeroset/error.h"
+#include "engine/base/error.h"
 
 typedef struct zs_cu_context_handle *zs_cu_context;
 typedef struct zs_cu_module_handle *zs_cu_module;

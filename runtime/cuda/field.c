@@ -1,8 +1,8 @@
 // A field's tables on the device, and the account of its kernels.
 #include <stdlib.h>
 
-#include "common/layout.h"
-#include "cuda/cuda.h"
+#include "runtime/cuda/cuda.h"
+#include "runtime/host/layout.h"
 
 // Undoing an edit then finds its kernels still loaded.
 enum {

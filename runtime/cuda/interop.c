@@ -1,11 +1,11 @@
 // These driver functions are looked up apart from the rest, since not every driver has them.
-#include "zeroset/interop.h"
+#include "runtime/cuda/interop.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "cuda/driver.h"
+#include "runtime/cuda/driver.h"
 
 typedef struct resource_handle *resource;
 

@@ -1,8 +1,8 @@
 // Loads compiled code onto the device, and launches it.
 #include <stdlib.h>
 
-#include "cuda/cuda.h"
-#include "zeroset/listing.h"
+#include "codegen/source/listing.h"
+#include "runtime/cuda/cuda.h"
 
 enum {
 

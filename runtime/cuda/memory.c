@@ -1,9 +1,9 @@
 // Device memory, and copies to and from it.
 #include <stdlib.h>
 
-#include "common/memory.h"
-#include "cuda/cuda.h"
-#include "zeroset/parallel.h"
+#include "engine/base/parallel.h"
+#include "runtime/cuda/cuda.h"
+#include "runtime/host/memory.h"
 
 enum {
     COPY_BYTES = 512 << 20,

@@ -1,6 +1,6 @@
 // Meshes on the GPU: cull, sample and record each brick, sum the counts, emit.
-#include "cuda/passes.h"
-#include "zeroset/arithmetic/dual.h"
+#include "engine/model/arithmetic/dual.h"
+#include "runtime/cuda/passes.h"
 
 static bool prepare_kernels(zs_pass *pass, bool normals) {
     static const zs_fixed_kernel wanted[] = {ZS_KERNEL_INTERPRET, ZS_KERNEL_SUM_STAGES,

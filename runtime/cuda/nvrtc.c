@@ -1,5 +1,5 @@
 // Runs NVRTC.
-#include "cuda/nvrtc.h"
+#include "runtime/cuda/nvrtc.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -5,8 +5,8 @@
 #include <limits.h>
 #include <stdatomic.h>
 
-#include "zeroset/embedded.h"
-#include "zeroset/error.h"
+#include "engine/base/embedded.h"
+#include "engine/base/error.h"
 
 typedef struct zs_nvrtc_program_handle *zs_nvrtc_program;
 

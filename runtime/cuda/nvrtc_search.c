@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cuda/nvrtc.h"
-#include "zeroset/array.h"
+#include "engine/base/array.h"
+#include "runtime/cuda/nvrtc.h"
 
 #define WHEEL "/python3*/*-packages/nvidia/*/lib"
 

@@ -1,5 +1,5 @@
 // The fixed kernels of a pass: asking for them, loading them and queueing them.
-#include "cuda/passes.h"
+#include "runtime/cuda/passes.h"
 
 enum {
     FEW_JOINS = 4, // With more, the bricks' tapes are so short that the interpreter is as quick.

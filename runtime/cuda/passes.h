@@ -2,7 +2,7 @@
 #ifndef ZEROSET_CUDA_PASSES_H
 #define ZEROSET_CUDA_PASSES_H
 
-#include "cuda/cuda.h"
+#include "runtime/cuda/cuda.h"
 
 typedef struct zs_pass {
     zs_cuda *cuda;

@@ -6,8 +6,8 @@
 #ifndef ZEROSET_CUDA_PIPELINE_H
 #define ZEROSET_CUDA_PIPELINE_H
 
-#include "shared/cells.h"
-#include "shared/jobs.h"
+#include "runtime/kernels/marching_cubes/cells.h"
+#include "runtime/kernels/tape/jobs.h"
 
 #define ZS_THREADS 128 // In a block, unless a kernel says otherwise.
 #define ZS_WARP 32

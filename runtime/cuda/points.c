@@ -1,6 +1,6 @@
 // Evaluates a field at given points on the GPU.
-#include "cuda/cuda.h"
-#include "zeroset/arithmetic/dual.h"
+#include "engine/model/arithmetic/dual.h"
+#include "runtime/cuda/cuda.h"
 
 enum {
     MOST_POINTS = 1 << 22, // In one launch.

@@ -1,6 +1,6 @@
 // Sizes the pools that the mesher's kernels draw on.
-#include "common/layout.h"
-#include "cuda/passes.h"
+#include "runtime/cuda/passes.h"
+#include "runtime/host/layout.h"
 
 enum {
     FIRST_BRICKS = 8192,

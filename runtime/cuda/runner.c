@@ -1,7 +1,7 @@
 // Queues the passes of remeshing on the GPU.
-#include "host/runner.h"
+#include "runtime/host/remesh/runner.h"
 
-#include "cuda/passes.h"
+#include "runtime/cuda/passes.h"
 
 // Other calls may have used the back end in between, and left it another place for errors.
 static zs_cuda *cuda_of(const zs_runner *runner) {

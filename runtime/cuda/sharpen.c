@@ -1,7 +1,7 @@
 // Queues the passes of sharp/ on the GPU.
-#include "common/sharpening.h"
-#include "cuda/passes.h"
-#include "zeroset/arithmetic/dual.h"
+#include "engine/model/arithmetic/dual.h"
+#include "runtime/cuda/passes.h"
+#include "runtime/host/sharpening.h"
 
 typedef struct sharpener {
     zs_sharpener base;

@@ -1,10 +1,10 @@
-#include "cuda/sources.h"
+#include "runtime/cuda/sources.h"
 
 #include <stdlib.h>
 
-#include "zeroset/fold_order.h"
-#include "zeroset/listing.h"
-#include "zeroset/text.h"
+#include "codegen/source/listing.h"
+#include "engine/base/text.h"
+#include "engine/model/fold_order.h"
 
 enum {
     FEW_REGISTERS = 20, // With gradients, a block's then take 40 KB, which every GPU has.
@@ -43,7 +43,7 @@ char *zs_fixed_source(zs_fixed_kernel kernel, const char *printed, unsigned form
     if (printed) {
         zs_text_format(&text, "#define ZS_FIELD_ONLY\nnamespace printed {\n%s\n}\n", printed);
     }
-    zs_text_format(&text, "#include \"cuda/device/%s\"\n", zs_fixed_kernels[kernel].file);
+    zs_text_format(&text, "#include \"runtime/cuda/device/%s\"\n", zs_fixed_kernels[kernel].file);
     return zs_text_finish(&text, error);
 }
 
@@ -75,7 +75,7 @@ uint64_t zs_stage_structure(const zs_program *program, uint32_t stage, const zs_
     };
     uint64_t hash = kernel->structure;
     for (size_t i = 0; i < ZS_COUNT_OF(parts); i++) {
-        hash = zs_structure_mix(hash, parts[i]);
+        hash = zs_hash_mix(hash, parts[i]);
     }
     return hash;
 }
@@ -102,7 +102,8 @@ char *zs_stage_source(const zs_program *program, uint32_t stage, const zs_tuning
     zs_text_format(&text, "#define ZS_ALONE %d\n", program->units.count == 1);
     zs_text_format(&text, "#define ZS_CONSTANT_ARGUMENTS %d\n",
                    zs_program_fits_constant_memory(program) ? ZS_CONSTANT_MEMORY_FLOATS : 0);
-    zs_text_format(&text, "namespace scene {\n%s}\n#include \"cuda/device/sample.cu\"\n", sampler);
+    zs_text_format(&text, "namespace scene {\n%s}\n#include \"runtime/cuda/device/sample.cu\"\n",
+                   sampler);
     free(sampler);
     return zs_text_finish(&text, error);
 }

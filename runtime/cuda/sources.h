@@ -2,9 +2,9 @@
 #ifndef ZEROSET_CUDA_SOURCES_H
 #define ZEROSET_CUDA_SOURCES_H
 
-#include "zeroset/embedded.h"
-#include "zeroset/program.h"
-#include "zeroset/tuning.h"
+#include "codegen/schedule/program.h"
+#include "engine/base/embedded.h"
+#include "runtime/cuda/tuning.h"
 
 // The files of device/, and all that they include.
 extern const zs_embedded_file zs_device_files[];

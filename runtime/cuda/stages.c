@@ -1,7 +1,7 @@
 // Compiles a scene's own kernels, and queues them level by level on parallel streams.
 #include <stdlib.h>
 
-#include "cuda/passes.h"
+#include "runtime/cuda/passes.h"
 
 // A changed number finds every module as it was, and need not even print their source.
 static bool request_stage(zs_field *field, uint32_t stage, zs_cuda_kernel *kernel) {

@@ -1,6 +1,6 @@
 // Queues the first steps of culling a scene with wide folds: see device/thin.cu.
-#include "cuda/descent.h"
-#include "zeroset/arithmetic/interval.h"
+#include "engine/model/arithmetic/interval.h"
+#include "runtime/cuda/descent.h"
 
 enum {
     // The first step bounds every member in each of its regions, so they are few.

@@ -1,10 +1,10 @@
-#include "zeroset/toolchain.h"
+#include "runtime/cuda/toolchain.h"
 
 #include <stdio.h>
 
-#include "cuda/cache.h"
-#include "cuda/driver.h"
-#include "cuda/nvrtc.h"
+#include "runtime/cuda/cache.h"
+#include "runtime/cuda/driver.h"
+#include "runtime/cuda/nvrtc.h"
 
 static zs_finding finding_from(bool found, const zs_error *account) {
     zs_finding finding = {.found = found};

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-#include "cuda/cache.h"
-#include "cuda/cuda.h"
+#include "runtime/cuda/cache.h"
+#include "runtime/cuda/cuda.h"
 
 enum {
     RUNS = 12,

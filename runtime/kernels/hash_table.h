@@ -2,8 +2,8 @@
 #ifndef ZEROSET_KERNELS_HASH_TABLE_H
 #define ZEROSET_KERNELS_HASH_TABLE_H
 
-#include "kernels/scalar.h"
-#include "shared/tape.h"
+#include "runtime/kernels/scalar.h"
+#include "runtime/kernels/tape/tape.h"
 
 #define ZS_NO_KEY (~(zs_u64)0)
 #define ZS_MOST_PROBES 512

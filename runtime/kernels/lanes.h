@@ -5,7 +5,7 @@
 #ifndef ZEROSET_KERNELS_LANES_H
 #define ZEROSET_KERNELS_LANES_H
 
-#include "kernels/scalar.h"
+#include "runtime/kernels/scalar.h"
 
 typedef struct zs_lanes {
     unsigned own;

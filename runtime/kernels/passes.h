@@ -2,15 +2,15 @@
 #ifndef ZEROSET_KERNELS_PASSES_H
 #define ZEROSET_KERNELS_PASSES_H
 
-#include "kernels/bvh/sharpened.h"
-#include "kernels/contour/inspection.h"
-#include "kernels/contour/tetrahedra.h"
-#include "kernels/decimate/coarsen.h"
-#include "kernels/decimate/independent_set.h"
-#include "kernels/decimate/probe.h"
-#include "kernels/decimate/verify.h"
-#include "kernels/halfedge/components.h"
-#include "kernels/halfedge/convert.h"
-#include "kernels/pass_list.h"
+#include "runtime/kernels/bvh/sharpened.h"
+#include "runtime/kernels/contour/inspection.h"
+#include "runtime/kernels/contour/tetrahedra.h"
+#include "runtime/kernels/decimate/coarsen.h"
+#include "runtime/kernels/decimate/independent_set.h"
+#include "runtime/kernels/decimate/probe.h"
+#include "runtime/kernels/decimate/verify.h"
+#include "runtime/kernels/halfedge/components.h"
+#include "runtime/kernels/halfedge/convert.h"
+#include "runtime/kernels/pass_list.h"
 
 #endif

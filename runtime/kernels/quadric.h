@@ -3,7 +3,7 @@
 #ifndef ZEROSET_KERNELS_QUADRIC_H
 #define ZEROSET_KERNELS_QUADRIC_H
 
-#include "kernels/scalar.h"
+#include "runtime/kernels/scalar.h"
 
 // x.Ax - 2 b.x + c. It is in doubles because a tolerance is a millionth of a coordinate, squared.
 typedef struct zs_quadric {

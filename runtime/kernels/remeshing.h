@@ -6,10 +6,10 @@
 #ifndef ZEROSET_KERNELS_REMESHING_H
 #define ZEROSET_KERNELS_REMESHING_H
 
-#include "kernels/halfedge/mesh.h"
-#include "kernels/hash_table.h"
-#include "kernels/lanes.h"
-#include "kernels/tape/surface.h"
+#include "runtime/kernels/halfedge/mesh.h"
+#include "runtime/kernels/hash_table.h"
+#include "runtime/kernels/lanes.h"
+#include "runtime/kernels/tape/surface.h"
 
 // What one pass has added to a contour.
 typedef struct zs_contour_requests {

@@ -2,8 +2,8 @@
 #ifndef ZEROSET_KERNELS_SCALAR_H
 #define ZEROSET_KERNELS_SCALAR_H
 
-#include "shared/team.h"
-#include "shared/xyz.h"
+#include "runtime/kernels/warp.h"
+#include "runtime/kernels/xyz.h"
 
 // A function that is large, or has many callers. Inlined, it would take long to compile.
 #ifdef __CUDACC__

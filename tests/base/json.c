@@ -1,4 +1,4 @@
-#include "zeroset/json.h"
+#include "engine/base/json.h"
 
 #include <stdlib.h>
 

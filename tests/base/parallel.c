@@ -1,6 +1,6 @@
 // The thread pool. Steps meet at a barrier, so a loop that lacks a thread never ends, and the alarm
 // fails the test.
-#include "zeroset/parallel.h"
+#include "engine/base/parallel.h"
 
 #include <dlfcn.h>
 #include <fenv.h>

@@ -1,6 +1,6 @@
 // Saved kernel folders: what counts as an edit, which scenes they fit, and whose arguments they
 // read.
-#include "zeroset/kernel_folder.h"
+#include "codegen/schedule/kernel_folder.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -8,11 +8,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "codegen/source/listing.h"
+#include "engine/base/file.h"
+#include "engine/base/text.h"
 #include "support/check.h"
 #include "support/scenes.h"
-#include "zeroset/file.h"
-#include "zeroset/listing.h"
-#include "zeroset/text.h"
 
 #define FOLDER "saved kernels"
 #define FIELD FOLDER "/field.cuh"

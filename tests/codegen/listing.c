@@ -5,11 +5,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "codegen/source/listing.h"
+#include "engine/base/text.h"
+#include "engine/model/evaluate/reference.h"
 #include "support/check.h"
 #include "support/random_tree.h"
-#include "zeroset/listing.h"
-#include "zeroset/reference.h"
-#include "zeroset/text.h"
 
 enum {
     TREES = 12,

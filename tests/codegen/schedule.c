@@ -1,10 +1,10 @@
 // Registers, and how trees are split into kernels.
 #include <stdio.h>
 
+#include "codegen/schedule/program.h"
+#include "engine/model/tree_size.h"
 #include "support/random_tree.h"
 #include "support/scenes.h"
-#include "zeroset/program.h"
-#include "zeroset/tree_size.h"
 
 static void live_values_stay_within_the_bound(void **state) {
     (void)state;

@@ -4,13 +4,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "evaluate/call.h"
+#include "engine/base/file.h"
+#include "engine/model/arithmetic.h"
+#include "engine/model/evaluate/call.h"
+#include "engine/model/formula.h"
 #include "support/backends.h"
 #include "support/random_scene.h"
 #include "support/random_tree.h"
-#include "zeroset/arithmetic.h"
-#include "zeroset/file.h"
-#include "zeroset/formula.h"
 
 enum {
     BOXES = 3000,
@@ -32,14 +32,14 @@ typedef struct forms {
     ADAPT_##reads_data(real, float, name, operands)                                                \
         ADAPT_##reads_data(interval, zs_interval, name, operands)                                  \
             ADAPT_##reads_data(dual, zs_dual, name, operands)
-#include "zeroset/functions.def"
+#include "engine/model/functions.def"
 #undef ZS_FUNCTION
 
 #define LIST_false(ID, name)
 #define LIST_true(ID, name) [ZS_FUNCTION_##ID] = {real_##name, interval_##name, dual_##name},
 static const forms FORMS[ZS_FUNCTION_COUNT] = {
 #define ZS_FUNCTION(ID, name, operands, reads_data) LIST_##reads_data(ID, name)
-#include "zeroset/functions.def"
+#include "engine/model/functions.def"
 #undef ZS_FUNCTION
 };
 

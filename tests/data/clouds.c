@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "checks.h"
-#include "zeroset/file.h"
-#include "zeroset/png_file.h"
+#include "engine/base/file.h"
+#include "engine/io/png_file.h"
 
 #define CLOUD                                                                                      \
     "local cloud = {} for i = 1, 300 do cloud[i] = { math.random() * 30, math.random() * 20, "     \

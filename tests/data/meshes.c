@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "checks.h"
+#include "engine/base/array.h"
+#include "engine/base/file.h"
+#include "engine/base/text.h"
 #include "support/random_tree.h"
-#include "zeroset/array.h"
-#include "zeroset/file.h"
-#include "zeroset/text.h"
 
 #define SAMPLES ZS_SOURCE_FOLDER "/tests/fuzz/meshes/"
 #define CORNERS "v 0 0 0\nv 4 0 0\nv 4 4 0\nv 0 4 0\nv 0 0 4\nv 4 0 4\nv 4 4 4\nv 0 4 4\n"

@@ -1,9 +1,9 @@
 #include <stdlib.h>
 
 #include "checks.h"
-#include "sketch/fill.h"
+#include "codegen/source/listing.h"
+#include "engine/geometry/sketch/fill.h"
 #include "support/random_tree.h"
-#include "zeroset/listing.h"
 
 #define STAR(points)                                                                               \
     "local star = {} for i = 1, " #points " do local r, a = 8 + i % 2, 2 * math.pi * i / " #points \

@@ -1,9 +1,9 @@
 #include <stdio.h>
 
 #include "checks.h"
-#include "zeroset/array.h"
-#include "zeroset/file.h"
-#include "zeroset/text.h"
+#include "engine/base/array.h"
+#include "engine/base/file.h"
+#include "engine/base/text.h"
 
 // Its units are millimetres, and (x, y) lands at (x, -y).
 #define PAGE(body)                                                                                 \

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "checks.h"
-#include "sketch/font.h"
-#include "zeroset/file.h"
+#include "engine/base/file.h"
+#include "engine/geometry/sketch/font.h"
 
 #include FT_TRUETYPE_TABLES_H
 

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/decimal.h"
 #include "support/check.h"
-#include "zeroset/decimal.h"
 
 static const char *spell(char *text, float number) {
     *zs_decimal_float(text, number) = '\0';

@@ -7,9 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "engine/base/file.h"
+#include "engine/io/export/export.h"
 #include "support/check.h"
-#include "zeroset/export.h"
-#include "zeroset/file.h"
 
 enum {
     RINGS = 150, // Enough for several chunks in every format.

@@ -1,5 +1,5 @@
 // Records reach the file in order, however the threads that format them overtake one another.
-#include "export/sink.h"
+#include "engine/io/export/sink.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -7,8 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "engine/base/array.h"
 #include "support/check.h"
-#include "zeroset/array.h"
 
 enum {
     RECORDS = 20000,

@@ -4,7 +4,7 @@
 #include <unistd.h>
 #include <zip.h>
 
-#include "export/zip.h"
+#include "engine/io/export/zip.h"
 #include "support/check.h"
 
 static char content[3 << 20];

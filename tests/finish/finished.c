@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/vector.h"
+#include "engine/model/bounds/bounds.h"
+#include "engine/model/evaluate/reference.h"
 #include "support/adjacency.h"
 #include "support/check.h"
 #include "support/scenes.h"
-#include "zeroset/bounds.h"
-#include "zeroset/reference.h"
-#include "zeroset/vector.h"
 
 static void *resized(void *items, size_t size) {
     void *grown = realloc(items, size + 1);

@@ -3,8 +3,8 @@
 #ifndef ZEROSET_TESTS_FINISHED_H
 #define ZEROSET_TESTS_FINISHED_H
 
+#include "runtime/host/finish/finish.h"
 #include "support/mesh_check.h"
-#include "zeroset/finish.h"
 
 typedef struct zs_recipe {
     int resolution;

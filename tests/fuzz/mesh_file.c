@@ -1,11 +1,11 @@
 // The readers of STL, OBJ and PLY, and the repair of what they read.
-#include "import/mesh_file.h"
-#include "tables/triangles.h"
+#include "engine/io/import/mesh_file.h"
+#include "engine/geometry/tables/triangles.h"
 
 #include <string.h>
 
+#include "engine/model/arithmetic.h"
 #include "harness.h"
-#include "zeroset/arithmetic.h"
 
 // Each edge's hash cancels that of the same edge the other way.
 static bool is_closed(const zs_soup *soup) {

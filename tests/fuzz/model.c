@@ -1,7 +1,7 @@
 // The input steers random_scene.lua, whose model must mesh validly.
+#include "engine/base/text.h"
 #include "harness.h"
 #include "support/random_scene.h"
-#include "zeroset/text.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     zs_text setting = {0};

@@ -1,13 +1,13 @@
 // The rehearsal of a pattern search finds as many matches as Lua does. The input's first line is
 // the pattern, and the rest is the subject.
-#include "script/sandbox/pattern.h"
+#include "engine/script/sandbox/pattern.h"
 
 #include <lualib.h>
 #include <string.h>
 
+#include "engine/script/sandbox/meter.h"
+#include "engine/script/scene/limits.h"
 #include "harness.h"
-#include "scene/limits.h"
-#include "script/sandbox/meter.h"
 
 static int compare_counts(lua_State *lua) {
     const char *input = lua_touserdata(lua, 1);

@@ -1,5 +1,5 @@
 // The reader of eval's input. Where the bytes are cut into reads must not matter.
-#include "../../cli/points.h"
+#include "cli/points.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "engine/model/evaluate/reference.h"
+#include "engine/script/scene/scene.h"
 #include "harness.h"
-#include "zeroset/reference.h"
-#include "zeroset/scene.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     zs_scene_options options = {

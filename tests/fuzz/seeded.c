@@ -1,9 +1,9 @@
 // Runs a harness on some files, and on seeded mutations of each: seeded ROUNDS FILE...
 #include <string.h>
 
+#include "engine/base/file.h"
 #include "harness.h"
 #include "support/random_tree.h"
-#include "zeroset/file.h"
 
 static size_t below(uint64_t *seed, size_t count) {
     return (size_t)zs_random_between(seed, 0, (double)count);

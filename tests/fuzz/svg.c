@@ -1,9 +1,9 @@
 // The SVG reader, and the filling of what it draws.
-#include "import/svg/svg.h"
+#include "engine/io/import/svg/svg.h"
 
+#include "engine/base/text_file.h"
+#include "engine/geometry/sweep/cap.h"
 #include "harness.h"
-#include "sweep/cap.h"
-#include "zeroset/text_file.h"
 
 enum {
     MOST_REPORTS = 2000

@@ -1,11 +1,11 @@
 // The text decoder and the tape reader, and the evaluation of what they make.
-#include "scene/tape.h"
+#include "engine/script/scene/tape.h"
 
 #include <math.h>
 
+#include "engine/base/text_file.h"
+#include "engine/model/evaluate/reference.h"
 #include "harness.h"
-#include "zeroset/reference.h"
-#include "zeroset/text_file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     zs_error error = {0};

@@ -7,9 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "engine/base/file.h"
 #include "support/mesh_check.h"
 #include "support/solids.h"
-#include "zeroset/file.h"
 
 static const char scene[] = "return { parts = { a = box(2):color('#ff0000') - sphere(1.2), b = "
                             "sphere(0.5):move(0, 0, 1.4) } }";

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "engine/base/file.h"
 #include "support/check.h"
 #include "support/solids.h"
-#include "zeroset/file.h"
 
 static void structs_of_other_versions_are_understood(void **state) {
     (void)state;

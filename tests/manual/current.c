@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/file.h"
+#include "engine/script/call.h"
 #include "pages.h"
-#include "script/call.h"
 #include "support/scenes.h"
-#include "zeroset/file.h"
 
 static const struct {
     const char *path;

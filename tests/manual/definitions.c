@@ -1,7 +1,7 @@
 #include <string.h>
 
+#include "engine/script/call.h"
 #include "pages.h"
-#include "script/call.h"
 
 static const char TYPES[] =
     "---@meta\n"

@@ -2,7 +2,7 @@
 #ifndef ZEROSET_TESTS_MANUAL_PAGES_H
 #define ZEROSET_TESTS_MANUAL_PAGES_H
 
-#include "zeroset/text.h"
+#include "engine/base/text.h"
 
 // docs/reference.md
 void zs_write_reference(zs_text *page);

@@ -1,8 +1,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "engine/script/call.h"
 #include "pages.h"
-#include "script/call.h"
 
 enum {
     LINE_WIDTH = 100

@@ -7,8 +7,8 @@
 
 #include <cmocka.h>
 
-#include "zeroset/arithmetic.h"
-#include "zeroset/array.h"
+#include "engine/base/array.h"
+#include "engine/model/arithmetic.h"
 
 enum {
     TRIALS = 20000
@@ -39,14 +39,14 @@ typedef struct forms {
         return zs_dual_##name(OPERANDS_##operands(v));                                             \
     }
 #define ZS_FUNCTION(ID, name, operands, reads_data) ADAPT_##reads_data(name, operands)
-#include "zeroset/functions.def"
+#include "engine/model/functions.def"
 #undef ZS_FUNCTION
 
 #define LIST_true(name)
 #define LIST_false(name) {#name, real_##name, interval_##name, dual_##name},
 static const forms functions[] = {
 #define ZS_FUNCTION(ID, name, operands, reads_data) LIST_##reads_data(name)
-#include "zeroset/functions.def"
+#include "engine/model/functions.def"
 #undef ZS_FUNCTION
 };
 

@@ -1,10 +1,10 @@
-#include "zeroset/bounds.h"
+#include "engine/model/bounds/bounds.h"
 
 #include <string.h>
 
+#include "engine/model/evaluate/reference.h"
 #include "support/random_tree.h"
 #include "support/scenes.h"
-#include "zeroset/reference.h"
 
 // The bounds hold `exact`, and pass it by at most `excess`.
 static void check_bounds(const char *text, zs_box exact, double excess) {

@@ -1,8 +1,8 @@
-#include "zeroset/reference.h"
+#include "engine/model/evaluate/reference.h"
 
+#include "engine/model/tree_size.h"
 #include "support/check.h"
 #include "support/random_tree.h"
-#include "zeroset/tree_size.h"
 
 static const zs_node *add(zs_tree *tree, zs_op op, const zs_node *a, const zs_node *b,
                           double argument) {

@@ -2,8 +2,8 @@
 #ifndef ZEROSET_TESTS_DEVIATION_H
 #define ZEROSET_TESTS_DEVIATION_H
 
-#include "zeroset/runtime.h"
-#include "zeroset/vector.h"
+#include "engine/base/vector.h"
+#include "runtime/host/runtime.h"
 
 typedef struct zs_strays {
     size_t tried;

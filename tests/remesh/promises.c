@@ -1,10 +1,10 @@
 // What `export` promises, on shapes with known answers.
 #include <stdio.h>
 
+#include "engine/base/vector.h"
 #include "remesh/remeshed.h"
 #include "support/backends.h"
 #include "support/scenes.h"
-#include "zeroset/vector.h"
 
 static zs_backend *backend;
 

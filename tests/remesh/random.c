@@ -4,11 +4,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "engine/base/box.h"
+#include "engine/model/bounds/bounds.h"
 #include "remesh/remeshed.h"
 #include "support/backends.h"
 #include "support/random_scene.h"
-#include "zeroset/bounds.h"
-#include "zeroset/box.h"
 
 static zs_backend *backend;
 static long first_seed = 9;

@@ -1,10 +1,10 @@
 #include "remesh/remeshed.h"
 
+#include "engine/base/box.h"
+#include "engine/model/bounds/bounds.h"
 #include "finish/finished.h"
 #include "remesh/deviation.h"
 #include "support/backends.h"
-#include "zeroset/bounds.h"
-#include "zeroset/box.h"
 
 static zs_grid grid_with_cell(const zs_node *shape, double cell) {
     zs_grid_request request = {.holds_solid = true};

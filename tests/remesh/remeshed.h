@@ -2,8 +2,8 @@
 #ifndef ZEROSET_TESTS_REMESHED_H
 #define ZEROSET_TESTS_REMESHED_H
 
+#include "runtime/host/remesh/remesh.h"
 #include "support/mesh_check.h"
-#include "zeroset/remesh.h"
 
 typedef struct zs_remeshed {
     zs_mesh mesh; // The caller frees it.

@@ -1,5 +1,5 @@
 // The marching cubes table, on every pattern of two cells that share a face.
-#include "common/cases.h"
+#include "runtime/host/cases.h"
 
 #include "support/check.h"
 #include "support/mesh_check.h"

@@ -1,15 +1,15 @@
 // The compiler's pool and cache, and that all device code compiles. It needs NVRTC, but no GPU.
-#include "cuda/compiler.h"
+#include "runtime/cuda/compiler.h"
 
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "cuda/sources.h"
+#include "codegen/source/listing.h"
+#include "runtime/cuda/sources.h"
 #include "support/check.h"
 #include "support/random_tree.h"
-#include "zeroset/listing.h"
 
 #define CACHE "compiler-cache"
 
@@ -155,7 +155,7 @@ static zs_compile *request_later(zs_compiler *compiler, const char *source) {
     return zs_compiler_request(compiler, strdup(source), ZS_IN_BACKGROUND, &missed);
 }
 
-#define LONG_SOURCE "#define ZS_PLAIN_OPERATIONS_ONLY\n#include \"cuda/device/cull.cu\""
+#define LONG_SOURCE "#define ZS_PLAIN_OPERATIONS_ONLY\n#include \"runtime/cuda/device/cull.cu\""
 
 static void the_background_gives_way_and_carries_on(void **state) {
     (void)state;

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "codegen/source/listing.h"
+#include "engine/base/file.h"
+#include "engine/model/evaluate/reference.h"
 #include "support/backends.h"
 #include "support/random_tree.h"
 #include "support/scenes.h"
-#include "zeroset/file.h"
-#include "zeroset/listing.h"
-#include "zeroset/reference.h"
 
 enum {
     POINTS = 1000

@@ -1,11 +1,11 @@
 // Runs the jobs of split programs as the GPU would, one sample at a time: stage by stage, with
 // nothing passing between them but buffers.
-#include "shared/jobs.h"
+#include "runtime/kernels/tape/jobs.h"
 
 #include <stdlib.h>
 
-#include "common/backend.h"
-#include "shared/prune.h"
+#include "runtime/host/backend.h"
+#include "runtime/kernels/tape/prune.h"
 #include "support/check.h"
 #include "support/random_tree.h"
 

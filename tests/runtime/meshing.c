@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/vector.h"
 #include "support/backends.h"
 #include "support/random_tree.h"
 #include "support/scenes.h"
-#include "zeroset/vector.h"
 
 static zs_backend *backend;
 static const zs_mesh_options with_normals = {.normals = true};

@@ -1,9 +1,9 @@
 // What a shortened tape promises, inside its band and outside.
-#include "shared/prune.h"
+#include "runtime/kernels/tape/prune.h"
 
 #include <stdlib.h>
 
-#include "common/backend.h"
+#include "runtime/host/backend.h"
 #include "support/check.h"
 #include "support/random_tree.h"
 #include "support/scenes.h"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cuda/cuda.h"
+#include "runtime/cuda/cuda.h"
 #include "support/backends.h"
 #include "support/scenes.h"
 

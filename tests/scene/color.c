@@ -1,4 +1,4 @@
-#include "zeroset/color.h"
+#include "engine/model/evaluate/color.h"
 
 #include <stdlib.h>
 

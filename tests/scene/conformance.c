@@ -2,14 +2,14 @@
 // finite and match differences, intervals hold the samples, and bounds hold the solid.
 #include <stdlib.h>
 
-#include "evaluate/intervals.h"
-#include "script/call.h"
+#include "engine/base/box.h"
+#include "engine/model/evaluate/intervals.h"
+#include "engine/model/evaluate/reference.h"
+#include "engine/script/call.h"
 #include "support/backends.h"
 #include "support/random_scene.h"
 #include "support/random_tree.h"
 #include "support/scenes.h"
-#include "zeroset/box.h"
-#include "zeroset/reference.h"
 
 enum {
     POINTS = 300,

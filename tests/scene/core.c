@@ -1,6 +1,6 @@
+#include "engine/base/array.h"
+#include "engine/model/tree_size.h"
 #include "support/scenes.h"
-#include "zeroset/array.h"
-#include "zeroset/tree_size.h"
 
 static void primitives_are_distances(void **state) {
     (void)state;

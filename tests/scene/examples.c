@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/array.h"
+#include "engine/base/file.h"
+#include "engine/model/bounds/bounds.h"
 #include "support/scenes.h"
-#include "zeroset/array.h"
-#include "zeroset/bounds.h"
-#include "zeroset/file.h"
 
 static void every_scene_is_a_solid_without_warnings(void **state) {
     (void)state;

@@ -1,9 +1,9 @@
 // Pours each fluid into its inlet of scenes/exchanger.lua, and sees where it gets to.
 #include <stdlib.h>
 
+#include "engine/base/array.h"
+#include "engine/script/scene/scene.h"
 #include "support/backends.h"
-#include "zeroset/array.h"
-#include "zeroset/scene.h"
 
 // The cells end within the pipes, so only a leak leads outside. No wall is as thin as one cell.
 static const float CELL = 0.6F;

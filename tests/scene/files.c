@@ -6,10 +6,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "engine/base/array.h"
+#include "engine/base/file.h"
+#include "engine/base/text.h"
 #include "support/scenes.h"
-#include "zeroset/array.h"
-#include "zeroset/file.h"
-#include "zeroset/text.h"
 
 static char folder[] = "/tmp/zeroset-scenes-XXXXXX";
 

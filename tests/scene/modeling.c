@@ -1,5 +1,5 @@
+#include "engine/base/array.h"
 #include "support/scenes.h"
-#include "zeroset/array.h"
 
 static void check_volume(const char *text, double volume, double percent) {
     zs_scene *scene = zs_test_scene(text, NULL);

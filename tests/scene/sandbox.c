@@ -1,5 +1,5 @@
+#include "engine/base/array.h"
 #include "support/scenes.h"
-#include "zeroset/array.h"
 
 static void the_system_is_out_of_reach(void **state) {
     (void)state;

@@ -2,8 +2,8 @@
 #ifndef ZEROSET_TESTS_ADJACENCY_H
 #define ZEROSET_TESTS_ADJACENCY_H
 
-#include "zeroset/error.h"
-#include "zeroset/mesh.h"
+#include "engine/base/error.h"
+#include "engine/geometry/mesh/mesh.h"
 
 // The corners at vertex v are corners[starts[v]] up to corners[starts[v + 1]], in rising order.
 typedef struct zs_adjacency {

@@ -3,7 +3,7 @@
 #define ZEROSET_TESTS_BACKENDS_H
 
 #include "check.h"
-#include "zeroset/runtime.h"
+#include "runtime/host/runtime.h"
 
 // Opens "cpu" or "cuda". With no GPU it exits as a skipped test does, or as a failed one if
 // ZEROSET_REQUIRE_GPU is 1.

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "adjacency.h"
-#include "zeroset/array.h"
-#include "zeroset/position_map.h"
-#include "zeroset/sets.h"
-#include "zeroset/vector.h"
+#include "engine/base/array.h"
+#include "engine/base/sets.h"
+#include "engine/base/vector.h"
+#include "engine/geometry/mesh/position_map.h"
 
 // A triangle's side, seen from the vertex at one end of it.
 typedef struct spoke {

@@ -2,8 +2,8 @@
 #ifndef ZEROSET_TESTS_MESH_CHECK_H
 #define ZEROSET_TESTS_MESH_CHECK_H
 
-#include "zeroset/error.h"
-#include "zeroset/mesh.h"
+#include "engine/base/error.h"
+#include "engine/geometry/mesh/mesh.h"
 
 typedef struct zs_mesh_report {
     uint64_t open_edges;           // With one triangle.

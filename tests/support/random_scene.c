@@ -2,11 +2,11 @@
 
 #include <string.h>
 
+#include "engine/base/array.h"
+#include "engine/model/bounds/bounds.h"
+#include "engine/model/evaluate/reference.h"
 #include "mesh_check.h"
 #include "random_tree.h"
-#include "zeroset/array.h"
-#include "zeroset/bounds.h"
-#include "zeroset/reference.h"
 
 zs_scene *zs_random_scene(const char *setting, zs_error *error) {
     zs_scene_options options = {

@@ -2,8 +2,8 @@
 #ifndef ZEROSET_TESTS_RANDOM_SCENE_H
 #define ZEROSET_TESTS_RANDOM_SCENE_H
 
-#include "zeroset/runtime.h"
-#include "zeroset/scene.h"
+#include "engine/script/scene/scene.h"
+#include "runtime/host/runtime.h"
 
 // `setting` is "seed=N" or "choices=HEX".
 zs_scene *zs_random_scene(const char *setting, zs_error *error);

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "zeroset/array.h"
+#include "engine/base/array.h"
 
 enum {
     WIDEST_FOLD = 40

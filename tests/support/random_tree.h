@@ -2,7 +2,7 @@
 #ifndef ZEROSET_TESTS_RANDOM_TREE_H
 #define ZEROSET_TESTS_RANDOM_TREE_H
 
-#include "zeroset/tree.h"
+#include "engine/model/tree.h"
 
 // A shape of `leaves` leaves over all the core operations, which lies within about [-1, 1] on
 // each axis. Now and then it is empty. NULL when the tree's memory runs out.

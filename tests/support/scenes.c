@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/text.h"
+#include "engine/model/bounds/bounds.h"
+#include "engine/model/evaluate/reference.h"
 #include "random_tree.h"
-#include "zeroset/bounds.h"
-#include "zeroset/reference.h"
-#include "zeroset/text.h"
 
 static zs_scene *run(const char *text, const char *path, const zs_scene_options *options) {
     zs_error error;

@@ -3,7 +3,7 @@
 #define ZEROSET_TESTS_SCENES_H
 
 #include "check.h"
-#include "zeroset/scene.h"
+#include "engine/script/scene/scene.h"
 
 // Fails the test if the scene does. The caller destroys the result.
 zs_scene *zs_test_scene(const char *text, const zs_scene_options *options);

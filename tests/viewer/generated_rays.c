@@ -4,13 +4,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "common/pictures.h"
-#include "cpu/cpu.h"
+#include "codegen/source/listing.h"
+#include "runtime/cpu/cpu.h"
+#include "runtime/host/pictures.h"
+#include "runtime/kernels/raycast/sample.h"
 #include "support/backends.h"
 #include "support/random_tree.h"
-#include "trace/sample.h"
 #include "viewer/ray_scenes.h"
-#include "zeroset/listing.h"
 
 enum {
     SIDE = 48,

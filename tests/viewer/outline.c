@@ -1,9 +1,9 @@
 // Picking, isolating, and the rows of the tree panel.
 #include <stdlib.h>
 
-#include "session/outline.h"
+#include "engine/model/evaluate/reference.h"
 #include "support/check.h"
-#include "zeroset/reference.h"
+#include "viewer/session/outline.h"
 
 typedef struct fixture {
     zs_tree *tree;

@@ -3,7 +3,7 @@
 #define ZEROSET_TESTS_RAY_SCENES_H
 
 #include "support/scenes.h"
-#include "zeroset/camera.h"
+#include "viewer/picture/orbit.h"
 
 typedef struct ray_scene {
     const char *text;

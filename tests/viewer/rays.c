@@ -2,17 +2,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "codegen/schedule/program.h"
+#include "engine/model/arithmetic/portable.h"
+#include "engine/model/evaluate/color.h"
+#include "engine/model/evaluate/reference.h"
+#include "runtime/host/occlusion.h"
+#include "runtime/host/trace.h"
+#include "runtime/kernels/raycast/lighting.h"
 #include "support/backends.h"
 #include "support/random_tree.h"
+#include "viewer/picture/orbit.h"
 #include "viewer/ray_scenes.h"
-#include "zeroset/arithmetic/portable.h"
-#include "zeroset/camera.h"
-#include "zeroset/color.h"
-#include "zeroset/occlusion.h"
-#include "zeroset/program.h"
-#include "zeroset/reference.h"
-#include "zeroset/studio.h"
-#include "zeroset/trace.h"
 
 enum {
     SIDE = 64,

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
-#include "session/settings.h"
 #include "support/check.h"
+#include "viewer/session/settings.h"
 
 static void a_name_has_one_value(void **state) {
     (void)state;

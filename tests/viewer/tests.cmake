@@ -1,11 +1,9 @@
-foreach(name camera outline settings watcher)
+foreach(name orbit outline settings watcher)
   zs_add_test(viewer/${name} zs_viewer)
-  target_include_directories(test_viewer_${name} PRIVATE ../viewer)
 endforeach()
 set_tests_properties(viewer/watcher PROPERTIES LABELS threads)
 zs_add_backend_test(viewer/rays zs_viewer)
 zs_add_test(viewer/generated_rays zs_viewer zs_test_backends)
-target_include_directories(test_viewer_generated_rays PRIVATE ../runtime)
 target_compile_definitions(test_viewer_generated_rays PRIVATE
   ZS_HOST_COMPILER="${CMAKE_C_COMPILER}")
 

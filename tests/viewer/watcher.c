@@ -5,9 +5,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "session/watcher.h"
+#include "engine/base/file.h"
 #include "support/check.h"
-#include "zeroset/file.h"
+#include "viewer/session/watcher.h"
 
 typedef struct fixture {
     char folder[32];

@@ -1,10 +1,10 @@
-#include "draw/canvas.h"
+#include "viewer/draw/canvas.h"
 
 #include <stdlib.h>
 
-#include "zeroset/arithmetic/portable.h"
-#include "zeroset/png_file.h"
-#include "zeroset/studio.h"
+#include "engine/io/png_file.h"
+#include "engine/model/arithmetic/portable.h"
+#include "runtime/kernels/raycast/lighting.h"
 
 static const GLenum COLORS = GL_COLOR_ATTACHMENT0;
 static const GLenum DEPTHS = GL_COLOR_ATTACHMENT1;

@@ -4,7 +4,7 @@
 
 #include <epoxy/gl.h>
 
-#include "zeroset/error.h"
+#include "engine/base/error.h"
 
 // A zeroed canvas is empty.
 typedef struct canvas {

@@ -1,9 +1,9 @@
-#include "draw/renderer.h"
+#include "viewer/draw/renderer.h"
 
 #include <cglm/struct.h>
 
-#include "draw/shader.h"
-#include "zeroset/camera.h"
+#include "viewer/draw/shader.h"
+#include "viewer/picture/orbit.h"
 
 enum {
     POSITION,

@@ -2,10 +2,10 @@
 #ifndef VIEWER_DRAW_RENDERER_H
 #define VIEWER_DRAW_RENDERER_H
 
-#include "draw/canvas.h"
-#include "draw/shared_buffer.h"
-#include "session/slice.h"
-#include "zeroset/occlusion.h"
+#include "runtime/host/occlusion.h"
+#include "viewer/draw/canvas.h"
+#include "viewer/draw/shared_buffer.h"
+#include "viewer/session/slice.h"
 
 // A mesh in one GL buffer, which begins with its positions.
 typedef struct gl_mesh {

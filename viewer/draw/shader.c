@@ -1,9 +1,9 @@
-#include "draw/shader.h"
+#include "viewer/draw/shader.h"
 
 #include <string.h>
 
-#include "zeroset/array.h"
-#include "zeroset/embedded.h"
+#include "engine/base/array.h"
+#include "engine/base/embedded.h"
 
 extern const zs_embedded_file zs_shader_files[];
 
@@ -12,7 +12,7 @@ static const char *text_of(const char *file) {
 }
 
 static bool attach(GLuint program, GLenum stage, const char *file, zs_error *error) {
-    const char *texts[] = {text_of("prelude.glsl"), text_of("zeroset/studio.h"), "#line 1\n",
+    const char *texts[] = {text_of("prelude.glsl"), text_of("lighting.h"), "#line 1\n",
                            text_of(file)};
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, ZS_COUNT_OF(texts), texts, NULL);

@@ -4,8 +4,8 @@
 
 #include <epoxy/gl.h>
 
-#include "zeroset/error.h"
-#include "zeroset/shot.h"
+#include "engine/base/error.h"
+#include "runtime/kernels/raycast/view.h"
 
 // `geometry` may be NULL. Returns 0 on failure.
 GLuint shader_build(const char *vertex, const char *geometry, const char *fragment,

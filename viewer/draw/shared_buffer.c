@@ -1,4 +1,4 @@
-#include "draw/shared_buffer.h"
+#include "viewer/draw/shared_buffer.h"
 
 // A binding point that drawing does not use.
 static const GLenum TARGET = GL_COPY_WRITE_BUFFER;

@@ -5,7 +5,7 @@
 
 #include <epoxy/gl.h>
 
-#include "zeroset/interop.h"
+#include "runtime/cuda/interop.h"
 
 // Zero all but `device` to make an empty one.
 typedef struct shared_buffer {

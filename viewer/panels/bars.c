@@ -1,8 +1,8 @@
 // The toolbar and the status line.
 #include <stdio.h>
 
-#include "panels/panels.h"
-#include "window/commands.h"
+#include "viewer/panels/panels.h"
+#include "viewer/window/commands.h"
 
 static const float BUTTON_MARGIN = 24; // Its padding, and the space to the next.
 

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "panels/panels.h"
-#include "window/commands.h"
-#include "zeroset/export.h"
+#include "engine/io/export/export.h"
+#include "viewer/panels/panels.h"
+#include "viewer/window/commands.h"
 
 static const float MARGIN = 16;
 

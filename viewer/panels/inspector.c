@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "panels/panels.h"
-#include "window/commands.h"
+#include "viewer/panels/panels.h"
+#include "viewer/window/commands.h"
 
 static const size_t NO_ROW = SIZE_MAX;
 static const float DETAILS_HEIGHT = 150;

@@ -2,7 +2,7 @@
 #include <cglm/struct.h>
 #include <stdio.h>
 
-#include "panels/panels.h"
+#include "viewer/panels/panels.h"
 
 static const ui_tone AXIS_TONES[] = {UI_RED, UI_GREEN, UI_BLUE};
 

@@ -1,4 +1,4 @@
-#include "panels/panels.h"
+#include "viewer/panels/panels.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef VIEWER_PANELS_PANELS_H
 #define VIEWER_PANELS_PANELS_H
 
-#include "window/app.h"
+#include "viewer/window/app.h"
 
 // The part of the window that the panels leave to the picture. It is never empty.
 ui_rect panels_viewport(const app *self);

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "panels/panels.h"
-#include "window/commands.h"
+#include "viewer/panels/panels.h"
+#include "viewer/window/commands.h"
 
 // A slider without a step of its own has at least this many.
 static const double LEAST_STEPS = 200;

@@ -1,8 +1,8 @@
 // The panel on the left: parameters, how the model is shown, the section and the mesh.
 #include <math.h>
 
-#include "panels/panels.h"
-#include "window/commands.h"
+#include "viewer/panels/panels.h"
+#include "viewer/window/commands.h"
 
 enum {
     RESOLUTION_STEP = 16,

@@ -1,4 +1,4 @@
-#include "panels/ui.h"
+#include "viewer/panels/ui.h"
 
 #include <algorithm>
 #include <cstdarg>

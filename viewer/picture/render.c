@@ -1,13 +1,13 @@
-#include "zeroset/render.h"
+#include "viewer/picture/render.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "task.h"
-#include "zeroset/arithmetic/portable.h"
-#include "zeroset/png_file.h"
-#include "zeroset/studio.h"
-#include "zeroset/trace.h"
+#include "engine/io/png_file.h"
+#include "engine/model/arithmetic/portable.h"
+#include "library/task.h"
+#include "runtime/host/trace.h"
+#include "runtime/kernels/raycast/lighting.h"
 
 enum {
     MOST_MESH_BYTES = 1 << 30

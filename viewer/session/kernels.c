@@ -1,9 +1,9 @@
-#include "session/kernels.h"
+#include "viewer/session/kernels.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "zeroset/listing.h"
+#include "codegen/source/listing.h"
 
 static void describe(const zs_field *field, uint32_t index, kernel_entry *entry) {
     const zs_kernel *kernel = &zs_field_describe(field).program->kernels.items[index];

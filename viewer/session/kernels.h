@@ -2,7 +2,7 @@
 #ifndef VIEWER_SESSION_KERNELS_H
 #define VIEWER_SESSION_KERNELS_H
 
-#include "zeroset/runtime.h"
+#include "runtime/host/runtime.h"
 
 typedef struct kernel_entry {
     char name[64];

@@ -1,10 +1,10 @@
-#include "session/model.h"
+#include "viewer/session/model.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "zeroset/bounds.h"
+#include "engine/model/bounds/bounds.h"
 
 bool recipe_copy(recipe *to, const recipe *from) {
     recipe copy = {

@@ -4,10 +4,10 @@
 
 #include <stdatomic.h>
 
-#include "handles.h"
-#include "session/settings.h"
-#include "zeroset/route.h"
-#include "zeroset/viewer.h"
+#include "engine/model/evaluate/route.h"
+#include "library/handles.h"
+#include "viewer/session/settings.h"
+#include "viewer/window/viewer.h"
 
 // All that a model is made from. Owns what it points to; a zeroed one is empty.
 typedef struct recipe {

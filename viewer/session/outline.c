@@ -1,4 +1,4 @@
-#include "session/outline.h"
+#include "viewer/session/outline.h"
 
 #include <stdlib.h>
 #include <xxhash.h>

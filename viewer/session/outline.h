@@ -3,7 +3,7 @@
 #ifndef VIEWER_SESSION_OUTLINE_H
 #define VIEWER_SESSION_OUTLINE_H
 
-#include "zeroset/route.h"
+#include "engine/model/evaluate/route.h"
 
 typedef struct outline_row {
     const zs_node *node;

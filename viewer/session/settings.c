@@ -1,9 +1,9 @@
-#include "session/settings.h"
+#include "viewer/session/settings.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "zeroset/text.h"
+#include "engine/base/text.h"
 
 // The index of the name that `key` is or begins with, or the count if it is not there.
 static size_t find(const settings *list, const char *key) {

@@ -2,8 +2,8 @@
 #ifndef VIEWER_SESSION_SETTINGS_H
 #define VIEWER_SESSION_SETTINGS_H
 
-#include "zeroset/array.h"
-#include "zeroset/error.h"
+#include "engine/base/array.h"
+#include "engine/base/error.h"
 
 // Owned "name=value" strings, one for a name. A zeroed list is empty.
 typedef ZS_ARRAY(char *) settings;

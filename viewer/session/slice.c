@@ -1,4 +1,4 @@
-#include "session/slice.h"
+#include "viewer/session/slice.h"
 
 #include <math.h>
 #include <stdlib.h>

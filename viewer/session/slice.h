@@ -2,8 +2,8 @@
 #ifndef VIEWER_SESSION_SLICE_H
 #define VIEWER_SESSION_SLICE_H
 
-#include "zeroset/runtime.h"
-#include "zeroset/shot.h"
+#include "runtime/host/runtime.h"
+#include "runtime/kernels/raycast/view.h"
 
 // A plane at right angles to an axis. What lies above it on that axis is cut away, or below if it
 // is flipped.

@@ -1,6 +1,6 @@
 // Many editors save by renaming a new file over the old one, which ends a watch on the file itself.
 // So this watches folders, and looks at the names in their events.
-#include "session/watcher.h"
+#include "viewer/session/watcher.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -14,7 +14,7 @@
 #include <sys/inotify.h>
 #include <unistd.h>
 
-#include "zeroset/array.h"
+#include "engine/base/array.h"
 
 enum {
     SAVED = IN_CLOSE_WRITE | IN_MOVED_TO,

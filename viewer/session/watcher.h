@@ -2,7 +2,7 @@
 #ifndef VIEWER_SESSION_WATCHER_H
 #define VIEWER_SESSION_WATCHER_H
 
-#include "zeroset/error.h"
+#include "engine/base/error.h"
 
 typedef struct watcher watcher;
 

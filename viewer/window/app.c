@@ -1,4 +1,4 @@
-#include "window/app.h"
+#include "viewer/window/app.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "window/events.h"
+#include "viewer/window/events.h"
 
 enum {
     SETTLING_FRAMES = 2,

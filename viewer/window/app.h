@@ -4,10 +4,10 @@
 
 #include <limits.h>
 
-#include "panels/ui.h"
-#include "session/outline.h"
-#include "window/platform.h"
-#include "worker/worker.h"
+#include "viewer/panels/ui.h"
+#include "viewer/session/outline.h"
+#include "viewer/window/platform.h"
+#include "viewer/worker/worker.h"
 
 // What can be shown or hidden.
 typedef enum feature {

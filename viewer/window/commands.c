@@ -1,4 +1,4 @@
-#include "window/commands.h"
+#include "viewer/window/commands.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef VIEWER_WINDOW_COMMANDS_H
 #define VIEWER_WINDOW_COMMANDS_H
 
-#include "window/app.h"
+#include "viewer/window/app.h"
 
 typedef enum command_id {
     COMMAND_FRAME,

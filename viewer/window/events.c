@@ -1,9 +1,9 @@
-#include "window/events.h"
+#include "viewer/window/events.h"
 
 #include <math.h>
 #include <stdio.h>
 
-#include "zeroset/json.h"
+#include "engine/base/json.h"
 
 // NULL without --json. Nothing is added to NULL, so the callers need not ask.
 static cJSON *begin(const app *self, const char *name) {

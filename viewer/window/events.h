@@ -2,7 +2,7 @@
 #ifndef VIEWER_WINDOW_EVENTS_H
 #define VIEWER_WINDOW_EVENTS_H
 
-#include "window/app.h"
+#include "viewer/window/app.h"
 
 void event_mesh(const app *self);
 void event_rays(const app *self);

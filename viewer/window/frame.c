@@ -1,11 +1,11 @@
-#include "window/frame.h"
+#include "viewer/window/frame.h"
 
 #include <cglm/struct.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "panels/panels.h"
-#include "window/events.h"
+#include "viewer/panels/panels.h"
+#include "viewer/window/events.h"
 
 // How long the view must rest before it is ray-traced.
 static const double REST_MS = 120;

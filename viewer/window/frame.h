@@ -2,7 +2,7 @@
 #ifndef VIEWER_WINDOW_FRAME_H
 #define VIEWER_WINDOW_FRAME_H
 
-#include "window/app.h"
+#include "viewer/window/app.h"
 
 // Takes in the worker's news and draws the window. Fails only if the viewer cannot go on.
 bool frame_run(app *self, zs_error *error);

@@ -1,10 +1,10 @@
-#include "window/input.h"
+#include "viewer/window/input.h"
 
 #include <ctype.h>
 
-#include "window/commands.h"
-#include "zeroset/arithmetic/portable.h"
-#include "zeroset/studio.h"
+#include "engine/model/arithmetic/portable.h"
+#include "runtime/kernels/raycast/lighting.h"
+#include "viewer/window/commands.h"
 
 static const float DEGREES_PER_POINT = 0.4f;
 static const float ZOOM_PER_NOTCH = 1.15f;

@@ -2,7 +2,7 @@
 #ifndef VIEWER_WINDOW_INPUT_H
 #define VIEWER_WINDOW_INPUT_H
 
-#include "window/app.h"
+#include "viewer/window/app.h"
 
 void input_connect(app *self);
 

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
-#include "window/frame.h"
-#include "window/input.h"
-#include "window/signals.h"
+#include "viewer/window/frame.h"
+#include "viewer/window/input.h"
+#include "viewer/window/signals.h"
 
 __attribute__((visibility("default"))) zs_viewer_entry zs_viewer_run;
 __attribute__((visibility("default"))) zs_viewer_prober zs_viewer_probe;

@@ -1,4 +1,4 @@
-#include "window/platform.h"
+#include "viewer/window/platform.h"
 
 #include <fontconfig/fontconfig.h>
 #include <stdio.h>

@@ -6,8 +6,8 @@
 
 #include <GLFW/glfw3.h>
 
-#include "panels/ui.h"
-#include "zeroset/viewer.h"
+#include "viewer/panels/ui.h"
+#include "viewer/window/viewer.h"
 
 typedef struct platform {
     GLFWwindow *window;

@@ -1,8 +1,8 @@
-#include "window/signals.h"
+#include "viewer/window/signals.h"
 
 #include <GLFW/glfw3.h>
 
-#include "zeroset/array.h"
+#include "engine/base/array.h"
 
 // No part of the program uses it, so it can tell the thread to stop.
 static const int STOP_SIGNAL = SIGURG;

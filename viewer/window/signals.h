@@ -6,7 +6,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 
-#include "zeroset/error.h"
+#include "engine/base/error.h"
 
 typedef struct signal_watch {
     sigset_t signals;

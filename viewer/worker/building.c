@@ -1,7 +1,7 @@
 // Runs the scene, and posts its mesh: first a draft if need be, and then in full.
 #include <math.h>
 
-#include "worker/state.h"
+#include "viewer/worker/state.h"
 
 static void watch_file(void *user, const char *path) {
     worker *self = user;

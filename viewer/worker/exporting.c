@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "worker/state.h"
+#include "viewer/worker/state.h"
 
 static void keep_warning(void *user, const char *message) {
     worker *self = user;

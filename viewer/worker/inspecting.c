@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "worker/state.h"
+#include "viewer/worker/state.h"
 
 enum {
     COMPILE_POLL_MS = 100,

@@ -1,7 +1,7 @@
 // Opens and closes what the jobs work with, and runs each by its name.
 #include <stdio.h>
 
-#include "worker/state.h"
+#include "viewer/worker/state.h"
 
 static bool can_draw_in_place(worker *self, zs_error *reason) {
     if (!worker_is_on_gpu(self)) {

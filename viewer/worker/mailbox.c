@@ -4,7 +4,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "worker/state.h"
+#include "viewer/worker/state.h"
 
 // A job that answers a drag may run this long before the drag's next step cancels it. Otherwise a
 // steady drag would never show anything.

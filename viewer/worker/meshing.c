@@ -1,9 +1,9 @@
 // Gets a mesh into a GL buffer: written there by the device, or else uploaded from the host.
 #include <stdlib.h>
 
-#include "worker/state.h"
-#include "zeroset/color.h"
-#include "zeroset/remesh.h"
+#include "engine/model/evaluate/color.h"
+#include "runtime/host/remesh/remesh.h"
+#include "viewer/worker/state.h"
 
 enum {
     ALIGNMENT = 256

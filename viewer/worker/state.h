@@ -4,9 +4,9 @@
 
 #include <pthread.h>
 
-#include "session/watcher.h"
-#include "worker/worker.h"
-#include "zeroset/trace.h"
+#include "runtime/host/trace.h"
+#include "viewer/session/watcher.h"
+#include "viewer/worker/worker.h"
 
 enum {
     PAUSE_MS = 150 // How long a drag must rest before its draft is refined.

@@ -1,7 +1,7 @@
 // Refines the ray-traced picture, a few samples at a time.
 #include <math.h>
 
-#include "worker/state.h"
+#include "viewer/worker/state.h"
 
 enum {
     RAYS_INTERVAL_MS = 12 // The samples of about this long are shown together.

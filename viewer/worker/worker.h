@@ -3,9 +3,9 @@
 #ifndef VIEWER_WORKER_WORKER_H
 #define VIEWER_WORKER_WORKER_H
 
-#include "draw/renderer.h"
-#include "session/kernels.h"
-#include "session/model.h"
+#include "viewer/draw/renderer.h"
+#include "viewer/session/kernels.h"
+#include "viewer/session/model.h"
 
 enum {
     WARNING_SIZE = 384

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "script/sandbox/library.h"
-#include "script/sandbox/meter.h"
-#include "script/shape.h"
+#include "engine/script/sandbox/library.h"
+#include "engine/script/sandbox/meter.h"
+#include "engine/script/shape.h"
 
 // The kinds of key, in the order in which they come.
 typedef enum key_kind {

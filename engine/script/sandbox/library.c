@@ -1,9 +1,9 @@
-#include "script/sandbox/library.h"
+#include "engine/script/sandbox/library.h"
 
 #include <lualib.h>
 #include <string.h>
 
-#include "script/sandbox/meter.h"
+#include "engine/script/sandbox/meter.h"
 
 void zs_library_replace(lua_State *lua, const char *library, const luaL_Reg *functions) {
     lua_getglobal(lua, library);

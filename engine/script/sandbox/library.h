@@ -3,7 +3,7 @@
 #ifndef ZEROSET_SCRIPT_SANDBOX_LIBRARY_H
 #define ZEROSET_SCRIPT_SANDBOX_LIBRARY_H
 
-#include "script/script.h"
+#include "engine/script/script.h"
 
 void zs_library_open(lua_State *lua);
 

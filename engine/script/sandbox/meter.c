@@ -1,4 +1,4 @@
-#include "script/sandbox/meter.h"
+#include "engine/script/sandbox/meter.h"
 
 #include <stdlib.h>
 

@@ -5,7 +5,7 @@
 #ifndef ZEROSET_SCRIPT_SANDBOX_METER_H
 #define ZEROSET_SCRIPT_SANDBOX_METER_H
 
-#include "script/script.h"
+#include "engine/script/script.h"
 
 // A Lua state that belongs to `script`, with the clock running. NULL when memory runs out.
 lua_State *zs_meter_start(zs_script *script);

@@ -1,9 +1,9 @@
-#include "script/sandbox/pattern.h"
+#include "engine/script/sandbox/pattern.h"
 
 #include <ctype.h>
 #include <string.h>
 
-#include "script/sandbox/meter.h"
+#include "engine/script/sandbox/meter.h"
 
 // Lua's matcher gives up before it has this many choices or captures open.
 enum {

@@ -2,7 +2,7 @@
 #ifndef ZEROSET_SCRIPT_SANDBOX_PATTERN_H
 #define ZEROSET_SCRIPT_SANDBOX_PATTERN_H
 
-#include "script/script.h"
+#include "engine/script/script.h"
 
 // Both strings are followed by a NUL.
 typedef struct zs_pattern_search {

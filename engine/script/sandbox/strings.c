@@ -3,9 +3,9 @@
 #include <lualib.h>
 #include <string.h>
 
-#include "script/sandbox/library.h"
-#include "script/sandbox/meter.h"
-#include "script/sandbox/pattern.h"
+#include "engine/script/sandbox/library.h"
+#include "engine/script/sandbox/meter.h"
+#include "engine/script/sandbox/pattern.h"
 
 static int repeat(lua_State *lua) {
     size_t length = 0;

@@ -3,8 +3,8 @@
 #include <limits.h>
 #include <lualib.h>
 
-#include "script/sandbox/library.h"
-#include "script/sandbox/meter.h"
+#include "engine/script/sandbox/library.h"
+#include "engine/script/sandbox/meter.h"
 
 enum {
     WORK_PER_ITEM = 20

@@ -1,11 +1,11 @@
 #include <math.h>
 #include <string.h>
 
-#include "script/arguments.h"
-#include "script/names.h"
-#include "script/sandbox/meter.h"
-#include "script/shape.h"
-#include "zeroset/bounds.h"
+#include "engine/model/bounds/bounds.h"
+#include "engine/script/arguments.h"
+#include "engine/script/names.h"
+#include "engine/script/sandbox/meter.h"
+#include "engine/script/shape.h"
 
 static const char *const AXES[] = {"x", "y", "z"};
 

@@ -1,9 +1,9 @@
-#include "script/vocabulary/booleans.h"
+#include "engine/script/vocabulary/booleans.h"
 
 #include <math.h>
 
-#include "script/arguments.h"
-#include "script/shape.h"
+#include "engine/script/arguments.h"
+#include "engine/script/shape.h"
 
 enum {
     UNION,

@@ -1,13 +1,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "import/picture.h"
-#include "script/arguments.h"
-#include "script/files.h"
-#include "script/sandbox/meter.h"
-#include "script/tables.h"
-#include "tables/hull.h"
-#include "tables/metaballs.h"
+#include "engine/geometry/tables/hull.h"
+#include "engine/geometry/tables/metaballs.h"
+#include "engine/io/import/picture.h"
+#include "engine/script/arguments.h"
+#include "engine/script/files.h"
+#include "engine/script/sandbox/meter.h"
+#include "engine/script/tables.h"
 
 static int flat_hull(lua_State *lua, double *points, size_t count) {
     for (size_t i = 0; i < count; i++) {

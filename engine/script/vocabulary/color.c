@@ -1,10 +1,10 @@
-#include "zeroset/color.h"
+#include "engine/model/evaluate/color.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "script/arguments.h"
-#include "script/shape.h"
+#include "engine/script/arguments.h"
+#include "engine/script/shape.h"
 
 static void read_hexadecimal(lua_State *lua, double srgb[3]) {
     if (lua_gettop(lua) > 2) {

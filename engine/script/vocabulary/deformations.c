@@ -1,8 +1,8 @@
 #include <math.h>
 
-#include "script/arguments.h"
-#include "script/shape.h"
-#include "script/trace.h"
+#include "engine/script/arguments.h"
+#include "engine/script/shape.h"
+#include "engine/script/trace.h"
 
 static int push_changed(lua_State *lua, zs_op op, int dimensions, const double *arguments) {
     zs_shape shape = zs_shape_check(lua, 1, "the shape", dimensions);

@@ -1,5 +1,5 @@
-#include "script/call.h"
-#include "script/modules.h"
+#include "engine/script/call.h"
+#include "engine/script/modules.h"
 
 static const zs_call CALLS[] = {
     {

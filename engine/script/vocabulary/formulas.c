@@ -1,11 +1,11 @@
 #include <math.h>
 
-#include "scene/tape.h"
-#include "script/arguments.h"
-#include "script/files.h"
-#include "script/shape.h"
-#include "script/trace.h"
-#include "zeroset/reference.h"
+#include "engine/model/evaluate/reference.h"
+#include "engine/script/arguments.h"
+#include "engine/script/files.h"
+#include "engine/script/scene/tape.h"
+#include "engine/script/shape.h"
+#include "engine/script/trace.h"
 
 static const char *const AXES[] = {"x", "y", "z"};
 

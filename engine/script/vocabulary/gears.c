@@ -1,5 +1,5 @@
-#include "script/call.h"
-#include "script/modules.h"
+#include "engine/script/call.h"
+#include "engine/script/modules.h"
 
 // clang-format off
 #define TOOTH_OPTIONS \

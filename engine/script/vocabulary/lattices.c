@@ -1,8 +1,8 @@
 #include <math.h>
 
-#include "script/arguments.h"
-#include "script/shape.h"
-#include "script/trace.h"
+#include "engine/script/arguments.h"
+#include "engine/script/shape.h"
+#include "engine/script/trace.h"
 
 enum {
     PERIOD = 1,

@@ -1,9 +1,9 @@
-#include "script/arguments.h"
-#include "script/files.h"
-#include "script/shape.h"
-#include "script/tables.h"
-#include "sketch/typeset.h"
-#include "zeroset/file.h"
+#include "engine/base/file.h"
+#include "engine/geometry/sketch/typeset.h"
+#include "engine/script/arguments.h"
+#include "engine/script/files.h"
+#include "engine/script/shape.h"
+#include "engine/script/tables.h"
 
 enum {
     MOST_MISSING = 16 // That are named.

@@ -1,12 +1,12 @@
 #include <math.h>
 
-#include "contour/contour.h"
-#include "import/mesh_file.h"
-#include "script/arguments.h"
-#include "script/files.h"
-#include "script/shape.h"
-#include "script/tables.h"
-#include "tables/octree.h"
+#include "engine/geometry/contour/contour.h"
+#include "engine/geometry/tables/octree.h"
+#include "engine/io/import/mesh_file.h"
+#include "engine/script/arguments.h"
+#include "engine/script/files.h"
+#include "engine/script/shape.h"
+#include "engine/script/tables.h"
 
 enum {
     MOST_EXACT_TRIANGLES = 10000 // By default.

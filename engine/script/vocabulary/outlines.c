@@ -1,11 +1,11 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "import/svg/svg.h"
-#include "script/arguments.h"
-#include "script/files.h"
-#include "script/shape.h"
-#include "script/tables.h"
+#include "engine/io/import/svg/svg.h"
+#include "engine/script/arguments.h"
+#include "engine/script/files.h"
+#include "engine/script/shape.h"
+#include "engine/script/tables.h"
 
 static const zs_option CORNER_OPTIONS[ZS_MAX_OPTIONS] = {
     {.name = "through"}, {.name = "radius"}, {.name = "control"}, {.name = "control2"}};

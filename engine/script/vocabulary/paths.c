@@ -1,9 +1,9 @@
 #include <math.h>
 
-#include "script/arguments.h"
-#include "script/sandbox/meter.h"
-#include "script/tables.h"
-#include "sweep/sweep.h"
+#include "engine/geometry/sweep/sweep.h"
+#include "engine/script/arguments.h"
+#include "engine/script/sandbox/meter.h"
+#include "engine/script/tables.h"
 
 enum {
     STEPS_IN_A_TURN = 96,

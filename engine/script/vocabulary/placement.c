@@ -1,8 +1,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "script/arguments.h"
-#include "script/shape.h"
+#include "engine/script/arguments.h"
+#include "engine/script/shape.h"
 
 static const double Z_AXIS[3] = {0, 0, 1};
 

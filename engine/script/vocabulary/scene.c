@@ -1,6 +1,6 @@
-#include "script/call.h"
-#include "script/files.h"
-#include "script/parameters.h"
+#include "engine/script/call.h"
+#include "engine/script/files.h"
+#include "engine/script/parameters.h"
 
 static const zs_call CALLS[] = {
     {

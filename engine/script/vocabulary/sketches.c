@@ -1,9 +1,9 @@
 #include <math.h>
 
-#include "bounds/rules.h"
-#include "script/arguments.h"
-#include "script/shape.h"
-#include "script/tables.h"
+#include "engine/model/bounds/rules.h"
+#include "engine/script/arguments.h"
+#include "engine/script/shape.h"
+#include "engine/script/tables.h"
 
 enum {
     MOST_SIDES = 1000

@@ -1,7 +1,7 @@
 #include <math.h>
 
-#include "script/arguments.h"
-#include "script/shape.h"
+#include "engine/script/arguments.h"
+#include "engine/script/shape.h"
 
 static double size_at(lua_State *lua, int index, const char *what) {
     return zs_argument_number(lua, index, what, ZS_POSITIVE);

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "script/arguments.h"
-#include "script/shape.h"
+#include "engine/script/arguments.h"
+#include "engine/script/shape.h"
 
 typedef struct thread_size {
     double diameter;

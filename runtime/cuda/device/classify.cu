@@ -1,6 +1,6 @@
 // Samples bricks for the adaptive contour: one warp for each brick.
-#include "cuda/device/evaluator.cuh"
-#include "kernels/contour/inspection.h"
+#include "runtime/cuda/device/evaluator.cuh"
+#include "runtime/kernels/contour/inspection.h"
 
 ZS_KERNEL(ZS_THREADS) zs_classify(ZS_GIVEN zs_remeshing work, unsigned count, char *spill) {
     __shared__ float values_of_each[ZS_WARPS][ZS_BRICK_SAMPLES];

@@ -1,6 +1,6 @@
 // One thread for each region: drops it if the surface misses it, and otherwise prunes its tape.
-#include "cuda/device/descent.cuh"
-#include "cuda/device/evaluator.cuh"
+#include "runtime/cuda/device/descent.cuh"
+#include "runtime/cuda/device/evaluator.cuh"
 
 // Where a warp keeps the notes of tapes that are too long for shared memory. It interleaves them as
 // it would its registers, and uses the room again for its later regions.

@@ -1,8 +1,8 @@
 // The regions that a step from coarse to fine looks at.
 #pragma once
 
-#include "cuda/device/threads.cuh"
-#include "shared/cull.h"
+#include "runtime/cuda/device/threads.cuh"
+#include "runtime/kernels/tape/cull.h"
 
 // Eight for each parent, though some may lie outside the grid.
 ZS_INLINE zs_u64 zs_candidate_count(const zs_pipeline &pipeline, const zs_descent &descent) {

@@ -1,5 +1,5 @@
 // Writes the mesh from the bricks' records: one warp for each brick.
-#include "cuda/device/threads.cuh"
+#include "runtime/cuda/device/threads.cuh"
 
 constexpr unsigned ROUND_TRIANGLES = ZS_MAX_CELL_TRIANGLES * ZS_WARP; // From a cell for each lane.
 constexpr unsigned LISTED_TRIANGLES = 416;

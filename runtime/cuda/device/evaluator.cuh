@@ -2,8 +2,8 @@
 // source that has been put in the namespace `printed`, which has no use for tapes or registers.
 #pragma once
 
-#include "cuda/device/threads.cuh"
-#include "shared/prune.h"
+#include "runtime/cuda/device/threads.cuh"
+#include "runtime/kernels/tape/prune.h"
 
 #ifdef ZS_FIELD_ONLY
 

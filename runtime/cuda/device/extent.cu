@@ -1,6 +1,6 @@
 // Finds the box around a mesh's vertices.
-#include "cuda/device/threads.cuh"
-#include "trace/extent.h"
+#include "runtime/cuda/device/threads.cuh"
+#include "runtime/kernels/raycast/extent.h"
 
 // `keys`, zeroed, receives the greatest keys of -x, -y, -z, x, y and z.
 ZS_KERNEL(ZS_THREADS) zs_find_extent(const float *positions, size_t count, unsigned *keys) {

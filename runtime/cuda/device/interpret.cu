@@ -1,6 +1,6 @@
 // Samples and records bricks with no kernel of the scene's own: one warp for each brick.
-#include "cuda/device/evaluator.cuh"
-#include "cuda/device/record.cuh"
+#include "runtime/cuda/device/evaluator.cuh"
+#include "runtime/cuda/device/record.cuh"
 
 ZS_KERNEL(ZS_THREADS) zs_interpret(ZS_GIVEN zs_pipeline pipeline, char *spill) {
     __shared__ zs_brick_memory memories[ZS_WARPS];

@@ -1,6 +1,6 @@
 // Builds the summed-area table of a picture's depths, and reads the occlusion from it.
-#include "cuda/device/threads.cuh"
-#include "trace/openness.h"
+#include "runtime/cuda/device/threads.cuh"
+#include "runtime/kernels/raycast/ambient_occlusion.h"
 
 // A warp takes a row of the table.
 ZS_KERNEL(ZS_THREADS) zs_sum_rows(ZS_GIVEN zs_depth_picture picture) {

@@ -1,5 +1,5 @@
 // Puts the bricks in order, lists the jobs of each stage, and sums the counts of the surfaces.
-#include "cuda/device/scan.cuh"
+#include "runtime/cuda/device/scan.cuh"
 
 ZS_KERNEL(ZS_SCAN_THREADS) zs_rank_bricks(ZS_GIVEN zs_pipeline pipeline) {
     auto bits = [&](zs_u64 word) { return zs_count_bits(pipeline.map.mask[word]); };

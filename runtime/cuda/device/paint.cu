@@ -1,6 +1,6 @@
 // Colours a mesh's vertices, with a thread for each.
-#include "cuda/device/terrain.cuh"
-#include "trace/paint.h"
+#include "runtime/cuda/device/terrain.cuh"
+#include "runtime/kernels/raycast/paint.h"
 
 ZS_KERNEL(ZS_THREADS) zs_paint_mesh(ZS_GIVEN zs_painting given) {
     zs_painting job = given;

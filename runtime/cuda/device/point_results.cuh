@@ -1,8 +1,8 @@
 // Stores what was found at one of a batch of points.
 #pragma once
 
-#include "cuda/device/threads.cuh"
-#include "zeroset/arithmetic/dual.h"
+#include "engine/model/arithmetic/dual.h"
+#include "runtime/cuda/device/threads.cuh"
 
 ZS_INLINE void zs_store_result(const zs_points &batch, size_t index, float value) {
     batch.values[index] = value;

@@ -1,6 +1,6 @@
 // Evaluates a field at given points: one thread takes each through the whole tree.
-#include "cuda/device/evaluator.cuh"
-#include "cuda/device/point_results.cuh"
+#include "runtime/cuda/device/evaluator.cuh"
+#include "runtime/cuda/device/point_results.cuh"
 
 template <class Evaluate>
 ZS_INLINE void for_each_point(const zs_points &batch, Evaluate evaluate) {

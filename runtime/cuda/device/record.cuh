@@ -1,7 +1,7 @@
 // A warp reduces one brick's samples to its record, as cells.h describes.
 #pragma once
 
-#include "cuda/device/threads.cuh"
+#include "runtime/cuda/device/threads.cuh"
 
 // One warp's shared memory.
 struct zs_brick_memory {

@@ -1,8 +1,8 @@
 // Spreads the items of a pass of remeshing over a launch. A kernel holds one list of passes.
 #pragma once
 
-#include "cuda/device/evaluator.cuh"
-#include "kernels/passes.h"
+#include "runtime/cuda/device/evaluator.cuh"
+#include "runtime/kernels/passes.h"
 
 // Where lanes cannot share an item, the spare ones still keep items out of each other's warps.
 // Threads that are too few to make up an item's lanes take none.

@@ -1,5 +1,5 @@
 // The passes that read the field to make a contour and coarsen it.
-#include "cuda/device/remesh.cuh"
+#include "runtime/cuda/device/remesh.cuh"
 
 ZS_KERNEL_OF_WARPS(ZS_THREADS, 16)
 zs_remesh_contour(ZS_GIVEN zs_remeshing work, unsigned pass, unsigned count, char *spill) {

@@ -1,5 +1,5 @@
 // The passes of remeshing that are long, but do not read the field.
-#include "cuda/device/remesh.cuh"
+#include "runtime/cuda/device/remesh.cuh"
 
 ZS_KERNEL_OF_WARPS(ZS_THREADS, 16)
 zs_remesh_geometry(ZS_GIVEN zs_remeshing work, unsigned pass, unsigned count) {

@@ -1,6 +1,6 @@
 // The light passes of remeshing, and its scan.
-#include "cuda/device/remesh.cuh"
-#include "cuda/device/scan.cuh"
+#include "runtime/cuda/device/remesh.cuh"
+#include "runtime/cuda/device/scan.cuh"
 
 ZS_KERNEL_OF_WARPS(ZS_THREADS, 48)
 zs_remesh_light(ZS_GIVEN zs_remeshing work, unsigned pass, unsigned count) {

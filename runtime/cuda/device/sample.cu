@@ -11,9 +11,9 @@
 //   ZS_CLOSES                   whether this is the last stage, whose result is the field
 //   ZS_ALONE                    whether it is the program's only unit
 //   ZS_CONSTANT_ARGUMENTS       how many floats of constant memory hold the arguments, or 0
-#include "cuda/device/threads.cuh"
+#include "runtime/cuda/device/threads.cuh"
 #if ZS_CLOSES
-#include "cuda/device/record.cuh"
+#include "runtime/cuda/device/record.cuh"
 #endif
 
 constexpr unsigned LANES = 27;

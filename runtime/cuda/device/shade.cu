@@ -1,6 +1,6 @@
 // Gives each vertex its normal, from the gradient on its brick's tape: one warp for each brick.
-#include "cuda/device/evaluator.cuh"
-#include "shared/normals.h"
+#include "runtime/cuda/device/evaluator.cuh"
+#include "runtime/kernels/marching_cubes/normals.h"
 
 ZS_KERNEL(ZS_THREADS) zs_shade(ZS_GIVEN zs_pipeline pipeline, char *spill) {
     __shared__ float stagings[ZS_WARPS][3 * ZS_WARP];

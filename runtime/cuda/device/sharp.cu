@@ -1,8 +1,8 @@
 // The passes of sharp/ that do not read the field.
-#include "cuda/device/scan.cuh"
-#include "cuda/device/sharp.cuh"
-#include "sharp/patches.h"
-#include "sharp/zone.h"
+#include "runtime/cuda/device/scan.cuh"
+#include "runtime/cuda/device/sharp.cuh"
+#include "runtime/kernels/sharpen/patches.h"
+#include "runtime/kernels/sharpen/zone.h"
 
 #define ZS_SHARP_KERNEL(name, pass, team, function)                                                \
     ZS_KERNEL_OF_WARPS(ZS_THREADS, 40) name(ZS_GIVEN zs_sharpening work) {                         \

@@ -1,8 +1,8 @@
 // Spreads the items of a pass of sharp/ over a launch.
 #pragma once
 
-#include "cuda/device/threads.cuh"
-#include "sharp/passes.h"
+#include "runtime/cuda/device/threads.cuh"
+#include "runtime/kernels/sharpen/passes.h"
 
 // Calls visit(item) for each item below `count`, with `team` threads to an item.
 template <class Visit>

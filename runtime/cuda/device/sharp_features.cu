@@ -1,7 +1,7 @@
 // Places the feature of each creased patch, with a pair of threads.
-#include "cuda/device/evaluator.cuh"
-#include "cuda/device/sharp.cuh"
-#include "sharp/features.h"
+#include "runtime/cuda/device/evaluator.cuh"
+#include "runtime/cuda/device/sharp.cuh"
+#include "runtime/kernels/sharpen/features.h"
 
 ZS_KERNEL_OF_WARPS(ZS_THREADS, 20) zs_sharp_features(ZS_GIVEN zs_sharpening work, char *spill) {
     auto *registers = zs_thread_registers<zs_dual>(spill, work.code.register_count);

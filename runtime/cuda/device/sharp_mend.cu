@@ -1,5 +1,5 @@
 // Mends the draft in one cooperative launch, since only the device knows how many rounds it takes.
-#include "cuda/device/sharp.cuh"
+#include "runtime/cuda/device/sharp.cuh"
 
 // Waits for every thread of the launch, and then sees all that they wrote.
 ZS_INLINE void wait_for_all(unsigned *arrivals) {
@@ -34,7 +34,7 @@ ZS_INLINE void spread_thinly(unsigned count, unsigned team, Visit visit) {
     (spread_thinly(count, team, [&](unsigned item) { pass(mender, item); }),                       \
      wait_for_all(&(mender)->counters->arrivals))
 
-#include "draft/mend.h"
+#include "runtime/kernels/sharpen/repair/mend.h"
 
 ZS_KERNEL_OF_WARPS(ZS_CREW_BLOCK_THREADS, 24) zs_sharp_mend(ZS_GIVEN zs_sharpening work) {
     zs_mender mender = work.mender;

@@ -1,7 +1,7 @@
 // Screens each brick for creases, with a thread for each of its corners.
-#include "cuda/device/evaluator.cuh"
-#include "cuda/device/sharp.cuh"
-#include "sharp/screen.h"
+#include "runtime/cuda/device/evaluator.cuh"
+#include "runtime/cuda/device/sharp.cuh"
+#include "runtime/kernels/sharpen/screen.h"
 
 ZS_KERNEL_OF_WARPS(ZS_THREADS, 28) zs_sharp_screen(ZS_GIVEN zs_sharpening work, char *spill) {
     constexpr unsigned bricks_in_warp = ZS_WARP / ZS_CORNERS;

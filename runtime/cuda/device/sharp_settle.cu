@@ -1,7 +1,7 @@
 // Settles the vertices of each suspect brick.
-#include "cuda/device/evaluator.cuh"
-#include "cuda/device/sharp.cuh"
-#include "sharp/settle.h"
+#include "runtime/cuda/device/evaluator.cuh"
+#include "runtime/cuda/device/sharp.cuh"
+#include "runtime/kernels/sharpen/settle.h"
 
 ZS_KERNEL_OF_WARPS(ZS_THREADS, 32) zs_sharp_settle(ZS_GIVEN zs_sharpening work, char *spill) {
     auto *registers = zs_thread_registers<zs_dual>(spill, work.code.register_count);

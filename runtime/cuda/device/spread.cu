@@ -1,8 +1,8 @@
 // Evaluates a large tree at few points. A block takes 32 points, and its warps take different
 // branches of the tree. They leave their values in shared memory, where the first warp joins them
 // in the program's own order, while the others go on to the next branches.
-#include "cuda/device/point_results.cuh"
-#include "shared/interpreter.h"
+#include "runtime/cuda/device/point_results.cuh"
+#include "runtime/kernels/tape/interpreter.h"
 
 constexpr unsigned BRANCH_WARPS = ZS_MOST_THREADS / ZS_WARP - 1;
 

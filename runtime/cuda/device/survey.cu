@@ -1,5 +1,5 @@
 // Marks the blocks of each brick that may be solid. A warp takes half a brick.
-#include "cuda/device/terrain.cuh"
+#include "runtime/cuda/device/terrain.cuh"
 
 ZS_KERNEL(ZS_THREADS) zs_survey(ZS_GIVEN zs_terrain terrain, char *spill) {
     auto *registers = zs_thread_registers<zs_interval>(spill, terrain.code.register_count);

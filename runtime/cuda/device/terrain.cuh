@@ -1,8 +1,8 @@
 // Gives a thread its registers and its field for the logic of trace/.
 #pragma once
 
-#include "cuda/device/evaluator.cuh"
-#include "trace/field.h"
+#include "runtime/cuda/device/evaluator.cuh"
+#include "runtime/kernels/raycast/field.h"
 
 // These two take no pointer into the terrain, which would keep all of it out of registers.
 ZS_ONE_COPY float zs_call_value(const zs_statement *statements, const float *arguments,

@@ -3,8 +3,8 @@
 // A block takes a few regions that have one parent, and each thread bounds one member in one of
 // them. A fold's accumulator is never above any member before it, so a member that loses to an
 // earlier one cannot matter. Nor can one that lies beyond its join's band.
-#include "cuda/device/descent.cuh"
-#include "shared/prune.h"
+#include "runtime/cuda/device/descent.cuh"
+#include "runtime/kernels/tape/prune.h"
 
 constexpr unsigned MOST_SIBLINGS = 8;
 

@@ -1,7 +1,7 @@
 // Sharing work and results among the threads of a warp or a block.
 #pragma once
 
-#include "cuda/pipeline.h"
+#include "runtime/cuda/pipeline.h"
 
 #define ZS_KERNEL(threads) extern "C" __global__ __launch_bounds__(threads) void
 

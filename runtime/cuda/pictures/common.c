@@ -1,4 +1,4 @@
-#include "cuda/pictures/common.h"
+#include "runtime/cuda/pictures/common.h"
 
 // With room to spare, since a window grows by small steps.
 void *zs_picture_reserve(zs_cuda *cuda, zs_buffer *buffer, size_t size) {

@@ -2,8 +2,8 @@
 #ifndef ZEROSET_CUDA_PICTURES_COMMON_H
 #define ZEROSET_CUDA_PICTURES_COMMON_H
 
-#include "common/pictures.h"
-#include "cuda/passes.h"
+#include "runtime/cuda/passes.h"
+#include "runtime/host/pictures.h"
 
 // common.c
 

@@ -1,7 +1,7 @@
 // Estimates ambient occlusion on the GPU.
 #include <stdlib.h>
 
-#include "cuda/pictures/common.h"
+#include "runtime/cuda/pictures/common.h"
 
 enum occlusion_buffer {
     DEPTHS,

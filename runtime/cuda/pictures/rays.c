@@ -1,7 +1,7 @@
 // Adds samples to a picture on the GPU, with the scene's generated kernel once that is ready.
-#include "cuda/pictures/tracer.h"
+#include "runtime/cuda/pictures/tracer.h"
 
-#include "zeroset/fold_order.h"
+#include "engine/model/fold_order.h"
 
 typedef struct tracing {
     zs_cuda_tracer *self;
@@ -12,8 +12,8 @@ typedef struct tracing {
 
 // Equal for programs of one unit whose generated ray kernels would be.
 static uint64_t structure_of(const zs_program *program) {
-    return zs_structure_mix(program->kernels.items[0].structure,
-                            zs_fixed_form(ZS_KERNEL_TRACE, program, true));
+    return zs_hash_mix(program->kernels.items[0].structure,
+                       zs_fixed_form(ZS_KERNEL_TRACE, program, true));
 }
 
 static bool holds_generated(const zs_cuda_tracer *self, const zs_program *program) {

@@ -1,9 +1,9 @@
 // Keeps a tracer on the GPU, and paints and measures meshes with it.
-#include "cuda/pictures/tracer.h"
+#include "runtime/cuda/pictures/tracer.h"
 
 #include <stdlib.h>
 
-#include "trace/extent.h"
+#include "runtime/kernels/raycast/extent.h"
 
 enum {
     BLOCKS_FOR_MULTIPROCESSOR = 8,

@@ -2,7 +2,7 @@
 #ifndef ZEROSET_CUDA_PICTURES_TRACER_H
 #define ZEROSET_CUDA_PICTURES_TRACER_H
 
-#include "cuda/pictures/common.h"
+#include "runtime/cuda/pictures/common.h"
 
 enum zs_tracer_buffer {
     ZS_TRACER_BLOCKS,

@@ -4,7 +4,7 @@
 #ifndef ZEROSET_KERNELS_BVH_BVH_H
 #define ZEROSET_KERNELS_BVH_BVH_H
 
-#include "kernels/remeshing.h"
+#include "runtime/kernels/remeshing.h"
 
 #define ZS_BVH_WIDTH 4
 #define ZS_SORT_RUN 128 // The keys that one item of the radix sort takes.

@@ -6,7 +6,7 @@
 #ifndef ZEROSET_KERNELS_BVH_CROSSING_H
 #define ZEROSET_KERNELS_BVH_CROSSING_H
 
-#include "kernels/bvh/bvh.h"
+#include "runtime/kernels/bvh/bvh.h"
 
 // Whether an axis leaves more than `clearance` between two triangles.
 ZS_INLINE bool zs_axis_separates(zs_xyz64 axis, const zs_xyz64 a[3], const zs_xyz64 b[3],

@@ -4,7 +4,7 @@
 #ifndef ZEROSET_KERNELS_BVH_SHARPENED_H
 #define ZEROSET_KERNELS_BVH_SHARPENED_H
 
-#include "kernels/bvh/bvh.h"
+#include "runtime/kernels/bvh/bvh.h"
 
 typedef struct zs_cell_span {
     int low[3];

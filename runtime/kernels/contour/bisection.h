@@ -8,7 +8,7 @@
 #ifndef ZEROSET_KERNELS_CONTOUR_BISECTION_H
 #define ZEROSET_KERNELS_CONTOUR_BISECTION_H
 
-#include "kernels/contour/points.h"
+#include "runtime/kernels/contour/points.h"
 
 #define ZS_GRID_POINT_BITS 20 // For each axis.
 #define ZS_ROOT_TETRAHEDRA 6  // In a brick.

@@ -3,7 +3,7 @@
 #ifndef ZEROSET_KERNELS_CONTOUR_ESTIMATE_H
 #define ZEROSET_KERNELS_CONTOUR_ESTIMATE_H
 
-#include "kernels/contour/intersections.h"
+#include "runtime/kernels/contour/intersections.h"
 
 // Of the tolerance. A lower step or bevel is within the room that every surface sample keeps.
 #define ZS_ROUGH_HEIGHT 0.15f

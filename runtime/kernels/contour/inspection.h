@@ -9,7 +9,7 @@
 #ifndef ZEROSET_KERNELS_CONTOUR_INSPECTION_H
 #define ZEROSET_KERNELS_CONTOUR_INSPECTION_H
 
-#include "kernels/contour/estimate.h"
+#include "runtime/kernels/contour/estimate.h"
 
 #define ZS_INSPECTED_DEPTH 1.5f // Cells, from the surface to an uneven sample.
 

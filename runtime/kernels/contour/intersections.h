@@ -5,7 +5,7 @@
 #ifndef ZEROSET_KERNELS_CONTOUR_INTERSECTIONS_H
 #define ZEROSET_KERNELS_CONTOUR_INTERSECTIONS_H
 
-#include "kernels/contour/bisection.h"
+#include "runtime/kernels/contour/bisection.h"
 
 // A grid point that is all but on the surface steps away from it. That keeps the vertices of its
 // edges apart, and gives the zero of a hidden face the sign of what is around it.

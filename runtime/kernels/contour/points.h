@@ -6,7 +6,7 @@
 #ifndef ZEROSET_KERNELS_CONTOUR_POINTS_H
 #define ZEROSET_KERNELS_CONTOUR_POINTS_H
 
-#include "kernels/remeshing.h"
+#include "runtime/kernels/remeshing.h"
 
 // The top two bits of a key. The rest are coordinates for the first kind, and two points for the
 // others.

@@ -8,7 +8,7 @@
 #ifndef ZEROSET_KERNELS_CONTOUR_TETRAHEDRA_H
 #define ZEROSET_KERNELS_CONTOUR_TETRAHEDRA_H
 
-#include "kernels/contour/estimate.h"
+#include "runtime/kernels/contour/estimate.h"
 
 #define ZS_MOST_LEAF_PARTS 8
 #define ZS_LARGEST_POLYGON 8

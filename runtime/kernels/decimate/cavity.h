@@ -10,7 +10,7 @@
 #ifndef ZEROSET_KERNELS_DECIMATE_CAVITY_H
 #define ZEROSET_KERNELS_DECIMATE_CAVITY_H
 
-#include "kernels/bvh/bvh.h"
+#include "runtime/kernels/bvh/bvh.h"
 
 #define ZS_LARGEST_FAN 32
 #define ZS_INNER_EDGES 4

@@ -13,8 +13,8 @@
 #ifndef ZEROSET_KERNELS_DECIMATE_COARSEN_H
 #define ZEROSET_KERNELS_DECIMATE_COARSEN_H
 
-#include "kernels/bvh/crossing.h"
-#include "kernels/decimate/samples.h"
+#include "runtime/kernels/bvh/crossing.h"
+#include "runtime/kernels/decimate/samples.h"
 
 #define ZS_LARGEST_RING 16 // Larger ones slow every later step, and block collapses.
 

@@ -7,8 +7,8 @@
 #ifndef ZEROSET_KERNELS_DECIMATE_COLLAPSE_H
 #define ZEROSET_KERNELS_DECIMATE_COLLAPSE_H
 
-#include "kernels/decimate/cavity.h"
-#include "kernels/decimate/error.h"
+#include "runtime/kernels/decimate/cavity.h"
+#include "runtime/kernels/decimate/error.h"
 
 // A flat face's plane outweighs the curved ones that a vertex gathers, and so keeps it.
 #define ZS_FLAT_WEIGHT 1000

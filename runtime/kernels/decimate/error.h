@@ -6,7 +6,7 @@
 #ifndef ZEROSET_KERNELS_DECIMATE_ERROR_H
 #define ZEROSET_KERNELS_DECIMATE_ERROR_H
 
-#include "kernels/decimate/nearest.h"
+#include "runtime/kernels/decimate/nearest.h"
 
 // Of the tolerance. The rest is for what lies between the samples, which dense ones narrow down.
 #define ZS_SPARSE_SHARE 0.95f

@@ -3,7 +3,7 @@
 #ifndef ZEROSET_KERNELS_DECIMATE_FITTING_H
 #define ZEROSET_KERNELS_DECIMATE_FITTING_H
 
-#include "kernels/decimate/collapse.h"
+#include "runtime/kernels/decimate/collapse.h"
 
 // Adds the faces under a fan, as seen this part of the way from the apex to the boundary.
 ZS_CALLED void zs_gather_faces(const zs_remeshing *work, zs_reader reader, const zs_cavity *cavity,

@@ -6,7 +6,7 @@
 #ifndef ZEROSET_KERNELS_DECIMATE_HANDLES_H
 #define ZEROSET_KERNELS_DECIMATE_HANDLES_H
 
-#include "kernels/decimate/collapse.h"
+#include "runtime/kernels/decimate/collapse.h"
 
 #define ZS_WIDEST_LOOP 4 // The longest of its edges, in tolerances.
 

@@ -4,7 +4,7 @@
 #ifndef ZEROSET_KERNELS_DECIMATE_INDEPENDENT_SET_H
 #define ZEROSET_KERNELS_DECIMATE_INDEPENDENT_SET_H
 
-#include "kernels/decimate/cavity.h"
+#include "runtime/kernels/decimate/cavity.h"
 
 // No two edits have the same.
 ZS_INLINE zs_u64 zs_claim_key(const zs_editing *editing, unsigned number) {

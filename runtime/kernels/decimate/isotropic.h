@@ -5,7 +5,7 @@
 #ifndef ZEROSET_KERNELS_DECIMATE_ISOTROPIC_H
 #define ZEROSET_KERNELS_DECIMATE_ISOTROPIC_H
 
-#include "kernels/decimate/fitting.h"
+#include "runtime/kernels/decimate/fitting.h"
 
 // Taking the longest edges first keeps the halves from becoming slivers.
 ZS_INLINE zs_edit zs_propose_shortening(const zs_remeshing *work, unsigned vertex) {

@@ -2,7 +2,7 @@
 #ifndef ZEROSET_KERNELS_DECIMATE_NEAREST_H
 #define ZEROSET_KERNELS_DECIMATE_NEAREST_H
 
-#include "kernels/bvh/bvh.h"
+#include "runtime/kernels/bvh/bvh.h"
 
 // A distance and whose it is, in one word that sorts by the distance.
 ZS_INLINE zs_u64 zs_distance_key(float distance, unsigned number) {

@@ -7,7 +7,7 @@
 #ifndef ZEROSET_KERNELS_DECIMATE_PROBE_H
 #define ZEROSET_KERNELS_DECIMATE_PROBE_H
 
-#include "kernels/decimate/samples.h"
+#include "runtime/kernels/decimate/samples.h"
 
 #define ZS_PROBE_HEIGHT 3 // Tolerances.
 #define ZS_MOST_EDGE_PROBES 12

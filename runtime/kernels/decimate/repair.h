@@ -5,7 +5,7 @@
 #ifndef ZEROSET_KERNELS_DECIMATE_REPAIR_H
 #define ZEROSET_KERNELS_DECIMATE_REPAIR_H
 
-#include "kernels/decimate/fitting.h"
+#include "runtime/kernels/decimate/fitting.h"
 
 // How an apex is found.
 enum zs_placement {

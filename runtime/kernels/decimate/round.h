@@ -5,11 +5,11 @@
 #ifndef ZEROSET_KERNELS_DECIMATE_ROUND_H
 #define ZEROSET_KERNELS_DECIMATE_ROUND_H
 
-#include "kernels/bvh/crossing.h"
-#include "kernels/decimate/handles.h"
-#include "kernels/decimate/isotropic.h"
-#include "kernels/decimate/repair.h"
-#include "kernels/decimate/samples.h"
+#include "runtime/kernels/bvh/crossing.h"
+#include "runtime/kernels/decimate/handles.h"
+#include "runtime/kernels/decimate/isotropic.h"
+#include "runtime/kernels/decimate/repair.h"
+#include "runtime/kernels/decimate/samples.h"
 
 // Each takes a triangle of a fan, and its lanes share the samples. Few fans have more than 8, but a
 // subgroup must fit in a warp.

@@ -6,7 +6,7 @@
 #ifndef ZEROSET_KERNELS_DECIMATE_SAMPLES_H
 #define ZEROSET_KERNELS_DECIMATE_SAMPLES_H
 
-#include "kernels/decimate/collapse.h"
+#include "runtime/kernels/decimate/collapse.h"
 
 // How near a sample the mesh must pass.
 ZS_INLINE float zs_sample_reach(const zs_remeshing *work) {

@@ -4,7 +4,7 @@
 #ifndef ZEROSET_KERNELS_DECIMATE_VERIFY_H
 #define ZEROSET_KERNELS_DECIMATE_VERIFY_H
 
-#include "kernels/decimate/round.h"
+#include "runtime/kernels/decimate/round.h"
 
 ZS_INLINE void zs_raise_to(zs_u64 *place, zs_u64 key) {
     if (zs_atomic_get(place) < key) {

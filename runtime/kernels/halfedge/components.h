@@ -4,7 +4,7 @@
 #ifndef ZEROSET_KERNELS_HALFEDGE_COMPONENTS_H
 #define ZEROSET_KERNELS_HALFEDGE_COMPONENTS_H
 
-#include "kernels/bvh/bvh.h"
+#include "runtime/kernels/bvh/bvh.h"
 
 // A component has two words in `volumes`: its volume, in these parts of a cell, and its marks.
 #define ZS_VOLUME_UNITS 65536.0

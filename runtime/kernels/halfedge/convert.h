@@ -2,7 +2,7 @@
 #ifndef ZEROSET_KERNELS_HALFEDGE_CONVERT_H
 #define ZEROSET_KERNELS_HALFEDGE_CONVERT_H
 
-#include "kernels/remeshing.h"
+#include "runtime/kernels/remeshing.h"
 
 ZS_INLINE void zs_load_vertex(const zs_remeshing *work, unsigned vertex) {
     zs_vertex loaded = {work->indexed.positions[vertex], ZS_NONE, 0, 0, 0, 0};

@@ -5,8 +5,8 @@
 #ifndef ZEROSET_KERNELS_HALFEDGE_MESH_H
 #define ZEROSET_KERNELS_HALFEDGE_MESH_H
 
-#include "kernels/scalar.h"
-#include "shared/tape.h"
+#include "runtime/kernels/scalar.h"
+#include "runtime/kernels/tape/tape.h"
 
 enum zs_vertex_flag {
     ZS_VERTEX_LOCKED = 1, // Its one-ring is open, at the seam of a slab, and cannot be walked.

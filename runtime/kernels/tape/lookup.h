@@ -2,8 +2,8 @@
 #ifndef ZEROSET_KERNELS_TAPE_LOOKUP_H
 #define ZEROSET_KERNELS_TAPE_LOOKUP_H
 
-#include "kernels/scalar.h"
-#include "shared/lattice.h"
+#include "runtime/kernels/scalar.h"
+#include "runtime/kernels/tape/lattice.h"
 
 // The brick's rank, or ZS_NONE if it was culled or is outside the grid.
 ZS_INLINE unsigned zs_brick_at(const zs_lattice *grid, const zs_brick_map *map, unsigned x,

@@ -5,9 +5,9 @@
 #ifndef ZEROSET_KERNELS_TAPE_SURFACE_H
 #define ZEROSET_KERNELS_TAPE_SURFACE_H
 
-#include "kernels/quadric.h"
-#include "kernels/tape/lookup.h"
-#include "zeroset/arithmetic/dual.h"
+#include "engine/model/arithmetic/dual.h"
+#include "runtime/kernels/quadric.h"
+#include "runtime/kernels/tape/lookup.h"
 
 typedef struct zs_surface {
     zs_code code;

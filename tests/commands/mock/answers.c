@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cuda/driver.h"
 #include "mock.h"
+#include "runtime/cuda/driver.h"
 
 static const char image[] = "a compiled kernel";
 static char handle[1 << 16]; // Stands for any object, and is constant memory too.

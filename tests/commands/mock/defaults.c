@@ -1,7 +1,7 @@
 // Every function of the two tables, doing nothing. Those of answers.c take their place.
-#include "cuda/driver.h"
-#include "cuda/nvrtc.h"
 #include "mock.h"
+#include "runtime/cuda/driver.h"
+#include "runtime/cuda/nvrtc.h"
 
 #define DEFINE(prefix, member, symbol)                                                             \
     EXPORTED __attribute__((weak)) int prefix##member(void) __asm__(symbol);                       \

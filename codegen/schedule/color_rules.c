@@ -1,0 +1,115 @@
+// Settles how each statement comes by its colour, by the rules of zeroset/color.h, so that a pruned
+// tape paints as the whole program does.
+#include <stdlib.h>
+
+#include "codegen/schedule/passes.h"
+
+// While tints are being found, for a step with no colour of its own and no reader so far.
+enum {
+    UNDECIDED = ZS_TINT_BORROWED + 1
+};
+
+typedef struct painter {
+    const zs_step *steps;
+    zs_tint *tints;
+    bool *has_color; // For each step.
+} painter;
+
+// ZS_NONE if the operand is missing, or is a coordinate.
+static uint32_t maker_of(const painter *state, const zs_step *step, int operand) {
+    if (operand >= step->operand_count || zs_value_is_input(step->operands[operand])) {
+        return ZS_NONE;
+    }
+    uint32_t maker = zs_value_step(step->operands[operand]);
+    return state->steps[maker].flags & ZS_WRITES_POINT ? ZS_NONE : maker;
+}
+
+static bool is_colored(const painter *state, uint32_t step) {
+    return step != ZS_NONE && state->has_color[step];
+}
+
+// Where only one operand has colour, it lends that to the whole, unless they are united or it is
+// the tool of a cut.
+static unsigned rule_of(const painter *state, const zs_step *step) {
+    uint32_t makers[2] = {maker_of(state, step, 0), maker_of(state, step, 1)};
+    bool first = is_colored(state, makers[0]);
+    bool second = is_colored(state, makers[1]);
+    if (step->op == ZS_OP_COLOR) {
+        return ZS_TINT_FIXED;
+    }
+    if ((!first && !second) || (step->flags & ZS_WRITES_POINT)) {
+        return UNDECIDED;
+    }
+    bool mixes = first == second || zs_operations[step->op].choice == ZS_CHOICE_LOWER ||
+                 state->steps[makers[second]].op == ZS_OP_COMPLEMENT;
+    if (mixes && step->operand_count > 1) {
+        return ZS_TINT_MIXED;
+    }
+    return first ? ZS_TINT_FIRST : ZS_TINT_SECOND;
+}
+
+// The step whose colour this one takes as it is, or ZS_NONE.
+static uint32_t lender_of(const painter *state, uint32_t index) {
+    unsigned rule = state->tints[index].rule;
+    bool is_lent = rule == ZS_TINT_FIRST || rule == ZS_TINT_SECOND;
+    return is_lent ? maker_of(state, &state->steps[index], rule == ZS_TINT_SECOND) : ZS_NONE;
+}
+
+static void find_own_tint(painter *state, uint32_t index) {
+    const zs_step *step = &state->steps[index];
+    state->tints[index] = (zs_tint){rule_of(state, step), step->arguments};
+    state->has_color[index] = state->tints[index].rule != UNDECIDED;
+    uint32_t lender = lender_of(state, index);
+    if (lender != ZS_NONE && state->tints[lender].rule == ZS_TINT_FIXED) {
+        state->tints[index] = state->tints[lender];
+    }
+}
+
+// What an operand with no colour looks like, where pruning leaves it alone in this step's place.
+static zs_tint tint_handed_down(zs_tint reader) {
+    if (reader.rule == ZS_TINT_FIRST || reader.rule == ZS_TINT_SECOND) {
+        return (zs_tint){.rule = ZS_TINT_BORROWED};
+    }
+    bool is_plain = reader.rule == ZS_TINT_MIXED || reader.rule == UNDECIDED;
+    return is_plain ? (zs_tint){.rule = ZS_TINT_PLAIN} : reader;
+}
+
+static void hand_down(painter *state, uint32_t index) {
+    const zs_step *step = &state->steps[index];
+    zs_tint given = tint_handed_down(state->tints[index]);
+    if (state->tints[index].rule == UNDECIDED) {
+        state->tints[index] = given;
+    }
+    for (int operand = 0; operand < step->operand_count; operand++) {
+        uint32_t maker = maker_of(state, step, operand);
+        if (maker == ZS_NONE || state->has_color[maker]) {
+            continue;
+        }
+        zs_tint *tint = &state->tints[maker];
+        bool agrees = tint->rule == UNDECIDED ||
+                      (tint->rule == given.rule && tint->arguments == given.arguments);
+        *tint = agrees ? given : (zs_tint){.rule = ZS_TINT_BORROWED};
+    }
+}
+
+bool zs_find_tints(zs_program *program) {
+    if (!program->shape->has_color) {
+        return true;
+    }
+    uint32_t count = (uint32_t)program->steps.count;
+    bool *has_color = calloc(count, sizeof *has_color);
+    if (!has_color || !zs_array_reserve(&program->tints, count)) {
+        free(has_color);
+        return false;
+    }
+    program->tints.count = count;
+    painter state = {program->steps.items, program->tints.items, has_color};
+    for (uint32_t i = 0; i < count; i++) {
+        find_own_tint(&state, i);
+    }
+    for (uint32_t i = count; i-- > 0;) {
+        hand_down(&state, i);
+    }
+    free(has_color);
+    return true;
+}

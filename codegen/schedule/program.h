@@ -1,0 +1,69 @@
+// A tree lowered to statements, scheduled, and split into kernels.
+#ifndef ZEROSET_CODEGEN_SCHEDULE_PROGRAM_H
+#define ZEROSET_CODEGEN_SCHEDULE_PROGRAM_H
+
+#include "codegen/schedule/statement.h"
+#include "engine/base/array.h"
+#include "engine/base/error.h"
+#include "engine/model/tree.h"
+
+enum {
+    ZS_CONSTANT_MEMORY_FLOATS = 16384,
+    ZS_DEFAULT_STREAMS = 8,
+    ZS_TABLE_COST = 400, // What a search of a table adds to a kernel's cost.
+};
+
+// The code that units of like structure share.
+typedef struct zs_kernel {
+    uint64_t structure;
+    uint32_t unit; // The first that uses it.
+    uint32_t unit_count;
+    uint32_t cost;          // About how many arithmetic steps it takes for one point.
+    uint32_t registers;     // Field values alive at once.
+    uint32_t carried_input; // The input that may come from the turn before, or ZS_NONE.
+} zs_kernel;
+
+// One launch: a kernel, for all the chains of one level that use it. A stage reads only what lower
+// levels wrote, so those of one level can run side by side.
+typedef struct zs_stage {
+    uint32_t kernel;
+    uint32_t level;
+    uint32_t rank; // Its place in its level. It runs on stream `rank % streams`.
+    uint32_t unit_count;
+} zs_stage;
+
+// Read-only. It owns its arrays.
+typedef struct zs_program {
+    const zs_node *shape;
+    ZS_ARRAY(zs_statement) statements; // In post-order. The last one's result is the field.
+    ZS_ARRAY(float) arguments;         // Every statement's numbers, and then the nodes' tables.
+    bool has_tables;
+    bool has_heavy_operations; // Any that is not plain: see zs_formula_is_plain.
+    float likely_slope;        // A guess at the field's steepest, or infinity.
+    uint32_t register_count;   // With the three of each point.
+    uint32_t value_registers;  // Field values alive at once.
+    uint32_t join_count;       // The statements at which pruning can choose.
+    ZS_ARRAY(zs_segment) segments;
+    uint32_t wide_fold_members; // How many segments have a fold.
+    ZS_ARRAY(zs_tint) tints;    // One for each statement, if the shape has a colour.
+
+    ZS_ARRAY(zs_seat) seats; // One for each statement.
+    ZS_ARRAY(zs_unit) units;
+    ZS_ARRAY(zs_wire) wires;
+    ZS_ARRAY(zs_kernel) kernels;
+    ZS_ARRAY(zs_stage) stages; // By level. The last is that of the last unit.
+
+    ZS_ARRAY(struct zs_step) steps; // The generator's own view of the statements.
+} zs_program;
+
+// `split` is the most nodes in one kernel; 0 chooses. The shape's tree must outlive the program.
+zs_program *zs_program_create(const zs_node *shape, uint32_t split, zs_error *error);
+void zs_program_destroy(zs_program *program);
+
+// The node that a statement evaluates, or for which it joins a child.
+const zs_node *zs_program_node(const zs_program *program, uint32_t statement);
+
+// Tables stay out of constant memory: threads read them at different places, which it is slow at.
+bool zs_program_fits_constant_memory(const zs_program *program);
+
+#endif

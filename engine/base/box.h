@@ -1,0 +1,27 @@
+// Boxes whose sides lie along the axes.
+#ifndef ZEROSET_BASE_BOX_H
+#define ZEROSET_BASE_BOX_H
+
+#include <math.h>
+
+#include "zeroset/types.h"
+
+// Inside out without end, so that it grows to just what it is given.
+static inline zs_box zs_box_empty(void) {
+    return (zs_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+}
+
+static inline double zs_box_side(const zs_box *box, int axis) {
+    return box->high[axis] - box->low[axis];
+}
+
+static inline int zs_box_longest_axis(const zs_box *box) {
+    int longer = zs_box_side(box, 1) > zs_box_side(box, 0);
+    return zs_box_side(box, 2) > zs_box_side(box, longer) ? 2 : longer;
+}
+
+static inline double zs_box_longest_side(const zs_box *box) {
+    return fmax(zs_box_side(box, 0), fmax(zs_box_side(box, 1), zs_box_side(box, 2)));
+}
+
+#endif

@@ -1,0 +1,32 @@
+pkg_check_modules(FONTS REQUIRED IMPORTED_TARGET fontconfig freetype2 harfbuzz)
+pkg_check_modules(QHULL REQUIRED IMPORTED_TARGET qhull_r)
+
+zs_add_layer(zs_geometry zs_model PkgConfig::FONTS)
+target_link_libraries(zs_geometry PRIVATE PkgConfig::QHULL)
+target_sources(zs_geometry PRIVATE
+  contour/contour.c
+  contour/crossings.c
+  mesh/holes.c
+  mesh/measure.c
+  mesh/mesh.c
+  mesh/position_map.c
+  mesh/repair.c
+  mesh/soup.c
+  mesh/weld.c
+  sketch/fill.c
+  sketch/font.c
+  sketch/pen.c
+  sketch/simplify.c
+  sketch/typeset.c
+  sweep/cap.c
+  sweep/sweep.c
+  tables/discs.c
+  tables/heights.c
+  tables/hierarchy.c
+  tables/hull.c
+  tables/leaf.c
+  tables/metaballs.c
+  tables/octree.c
+  tables/outline.c
+  tables/triangles.c
+)

@@ -1,0 +1,28 @@
+#include "engine/geometry/mesh/soup.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool zs_soup_add_vertex(zs_soup *soup, zs_vector position) {
+    if (!zs_array_reserve(&soup->positions, soup->positions.count + 3)) {
+        return false;
+    }
+    zs_vector_store(soup->positions.items, zs_soup_vertices(soup), position);
+    soup->positions.count += 3;
+    return true;
+}
+
+bool zs_soup_add_triangle(zs_soup *soup, uint32_t a, uint32_t b, uint32_t c) {
+    if (!zs_array_reserve(&soup->corners, soup->corners.count + 3)) {
+        return false;
+    }
+    memcpy(soup->corners.items + soup->corners.count, (uint32_t[]){a, b, c}, 3 * sizeof a);
+    soup->corners.count += 3;
+    return true;
+}
+
+void zs_soup_free(zs_soup *soup) {
+    free(soup->positions.items);
+    free(soup->corners.items);
+    *soup = (zs_soup){0};
+}

@@ -1,0 +1,20 @@
+// Samples the distance to triangles into the table that zeroset/arithmetic/octree.h reads.
+#ifndef ZEROSET_GEOMETRY_TABLES_OCTREE_H
+#define ZEROSET_GEOMETRY_TABLES_OCTREE_H
+
+#include "engine/base/progress.h"
+#include "engine/geometry/tables/table.h"
+
+// Away from the surface, the error may also grow by this part of the distance.
+#define ZS_OCTREE_DRIFT 0.03
+
+// Tolerances, as parts of the longest side.
+#define ZS_USUAL_TOLERANCE 1e-3
+#define ZS_LEAST_TOLERANCE 1e-5
+
+// `triangles` is from zs_triangles_table. If the tolerance would take more than 256 MiB, it is
+// raised to the one that was met.
+bool zs_octree_table(const zs_table_draft *triangles, double *tolerance,
+                     const zs_progress *progress, zs_table_draft *table, zs_error *error);
+
+#endif

@@ -1,0 +1,33 @@
+#include "engine/geometry/tables/outline.h"
+
+#include "engine/geometry/tables/hierarchy.h"
+#include "engine/model/arithmetic/outline.h"
+
+static void bound_edge(const float *edge, float box[6]) {
+    for (int axis = 0; axis < 2; axis++) {
+        box[axis] = zs_real_min(edge[axis], edge[axis + 2]);
+        box[axis + 3] = zs_real_max(edge[axis], edge[axis + 2]);
+    }
+    box[2] = box[5] = 0;
+}
+
+static void write_edge(const void *edges, size_t index, float *item) {
+    const zs_edge *edge = (const zs_edge *)edges + index;
+    const float numbers[ZS_EDGE_SIZE] = {edge->from.x, edge->from.y, edge->to.x, edge->to.y};
+    memcpy(item, numbers, sizeof numbers);
+}
+
+bool zs_outline_table(const zs_edges *edges, zs_table_draft *table, zs_error *error) {
+    zs_items items = {edges->items, edges->count, ZS_EDGE_SIZE, write_edge, bound_edge, "edges"};
+    return zs_hierarchy_build(&items, table, error);
+}
+
+bool zs_outline_edges(const float *table, zs_edges *edges) {
+    for (size_t i = 0; i < (size_t)table[ZS_HIERARCHY_COUNT]; i++) {
+        const float *item = zs_hierarchy_items(table) + ZS_EDGE_SIZE * i;
+        if (!zs_array_push(edges, (zs_edge){{item[0], item[1]}, {item[2], item[3]}})) {
+            return false;
+        }
+    }
+    return true;
+}

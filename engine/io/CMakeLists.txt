@@ -1,0 +1,31 @@
+pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
+pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
+pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
+
+zs_add_layer(zs_io zs_geometry)
+target_link_libraries(zs_io PRIVATE
+  PkgConfig::EXPAT PkgConfig::PNG PkgConfig::XXHASH PkgConfig::ZLIB)
+target_sources(zs_io PRIVATE
+  export/3mf.c
+  export/export.c
+  export/glb.c
+  export/obj.c
+  export/palette.c
+  export/ply.c
+  export/sink.c
+  export/stl.c
+  export/writer.c
+  export/zip.c
+  import/mesh_file.c
+  import/obj.c
+  import/picture.c
+  import/ply.c
+  import/reader.c
+  import/stl.c
+  import/svg/document.c
+  import/svg/path.c
+  import/svg/style.c
+  import/svg/svg.c
+  import/svg/values.c
+  png_file.c
+)

@@ -1,0 +1,229 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/io/import/reader.h"
+#include "engine/model/arithmetic/portable.h"
+
+enum {
+    MOST_ELEMENTS = 32,
+    MOST_PROPERTIES = 256,
+};
+
+typedef struct number_type {
+    const char *names[2];
+    int size;
+    bool is_signed;
+    bool is_float;
+} number_type;
+
+static const number_type TYPES[] = {
+    {{"char", "int8"}, 1, true, false},    {{"uchar", "uint8"}, 1, false, false},
+    {{"short", "int16"}, 2, true, false},  {{"ushort", "uint16"}, 2, false, false},
+    {{"int", "int32"}, 4, true, false},    {{"uint", "uint32"}, 4, false, false},
+    {{"float", "float32"}, 4, true, true}, {{"double", "float64"}, 8, true, true},
+};
+
+typedef enum role {
+    ROLE_X,
+    ROLE_Y,
+    ROLE_Z,
+    ROLE_CORNERS,
+    ROLE_NONE,
+} role;
+
+typedef struct property {
+    const number_type *type;
+    const number_type *length_type; // Of a list.
+    role role;
+} property;
+
+typedef struct element {
+    size_t count;
+    size_t first_property;
+    size_t property_count;
+    bool is_vertex;
+    bool is_face;
+} element;
+
+typedef struct ply_file {
+    zs_reader *reader;
+    element elements[MOST_ELEMENTS];
+    size_t element_count;
+    property properties[MOST_PROPERTIES];
+    size_t property_count;
+    size_t vertex_count;
+    int axes_found; // A bit for each.
+    bool is_binary;
+    bool is_big_endian;
+    const uint8_t *data; // What is left of a binary file.
+    size_t size;
+} ply_file;
+
+static bool read_type(zs_reader *reader, const number_type **type) {
+    for (*type = TYPES; *type < TYPES + ZS_COUNT_OF(TYPES); ++*type) {
+        if (zs_reader_accept(reader, (*type)->names[0]) ||
+            zs_reader_accept(reader, (*type)->names[1])) {
+            return true;
+        }
+    }
+    return zs_reader_fail(reader, "a property has a type that PLY does not define");
+}
+
+static bool is_count(zs_reader *reader, double number) {
+    return (number >= 0 && number <= UINT32_MAX && number == floor(number)) ||
+           zs_reader_fail(reader, "%g is not a count", number);
+}
+
+static bool declare_element(ply_file *file) {
+    zs_reader *reader = file->reader;
+    if (file->element_count == MOST_ELEMENTS) {
+        return zs_reader_fail(reader, "the header has over %d elements", MOST_ELEMENTS);
+    }
+    element *added = &file->elements[file->element_count++];
+    added->first_property = file->property_count;
+    added->is_vertex = zs_reader_accept(reader, "vertex");
+    added->is_face = !added->is_vertex && zs_reader_accept(reader, "face");
+    zs_reader_skip_word(reader);
+    double count = 0;
+    if (!zs_reader_number(reader, &count) || !is_count(reader, count)) {
+        return false;
+    }
+    added->count = (size_t)count;
+    file->vertex_count += added->is_vertex ? added->count : 0;
+    return true;
+}
+
+static bool declare_property(ply_file *file) {
+    static const char *const axes[] = {"x", "y", "z"};
+    zs_reader *reader = file->reader;
+    if (file->element_count == 0 || file->property_count == MOST_PROPERTIES) {
+        return zs_reader_fail(reader, "a property has no element, or there are over %d",
+                              MOST_PROPERTIES);
+    }
+    element *owner = &file->elements[file->element_count - 1];
+    property *added = &file->properties[file->property_count++];
+    owner->property_count++;
+    if ((zs_reader_accept(reader, "list") && !read_type(reader, &added->length_type)) ||
+        !read_type(reader, &added->type)) {
+        return false;
+    }
+    bool names_corners =
+        zs_reader_accept(reader, "vertex_indices") || zs_reader_accept(reader, "vertex_index");
+    added->role = owner->is_face && names_corners ? ROLE_CORNERS : ROLE_NONE;
+    for (int axis = 0; owner->is_vertex && axis < 3; axis++) {
+        if (zs_reader_accept(reader, axes[axis])) {
+            added->role = axis;
+            file->axes_found |= 1 << axis;
+        }
+    }
+    return true;
+}
+
+static bool read_header(ply_file *file) {
+    zs_reader *reader = file->reader;
+    if (!zs_reader_seek(reader) || !zs_reader_accept(reader, "ply")) {
+        return zs_reader_fail(reader, "the file is not PLY: it does not begin with 'ply'");
+    }
+    bool ok = true;
+    while (ok && zs_reader_seek(reader)) {
+        if (zs_reader_accept(reader, "end_header")) {
+            return file->axes_found == 7 || zs_reader_fail(reader, "the vertices lack x, y or z");
+        }
+        if (zs_reader_accept(reader, "format")) {
+            file->is_big_endian = zs_reader_accept(reader, "binary_big_endian");
+        } else if (zs_reader_accept(reader, "element")) {
+            ok = declare_element(file);
+        } else if (zs_reader_accept(reader, "property")) {
+            ok = declare_property(file);
+        }
+        zs_reader_skip_line(reader);
+    }
+    return ok && zs_reader_fail(reader, "the file is cut short: it lacks 'end_header'");
+}
+
+static double decode(uint64_t bits, const number_type *type) {
+    if (type->size == sizeof(double)) {
+        double number;
+        memcpy(&number, &bits, sizeof number);
+        return number;
+    }
+    if (type->is_float) {
+        return zs_bits_float((uint32_t)bits);
+    }
+    double wrap = (double)(UINT64_C(1) << 8 * type->size);
+    return type->is_signed && (double)bits >= wrap / 2 ? (double)bits - wrap : (double)bits;
+}
+
+static bool read_number(ply_file *file, const number_type *type, double *number) {
+    if (!file->is_binary) {
+        zs_reader_seek(file->reader);
+        return zs_reader_number(file->reader, number);
+    }
+    if (file->size < (size_t)type->size) {
+        return zs_reader_fail(file->reader, "the file is cut short");
+    }
+    uint64_t bits = 0;
+    for (int i = 0; i < type->size; i++) {
+        bits = bits << 8 | file->data[file->is_big_endian ? i : type->size - 1 - i];
+    }
+    file->data += type->size;
+    file->size -= type->size;
+    *number = decode(bits, type);
+    return true;
+}
+
+static bool read_property(ply_file *file, const property *own, double position[3]) {
+    double length = 1;
+    bool ok = !own->length_type ||
+              (read_number(file, own->length_type, &length) && is_count(file->reader, length));
+    for (size_t i = 0; ok && i < (size_t)length; i++) {
+        double number = 0;
+        ok = read_number(file, own->type, &number);
+        if (ok && own->role == ROLE_CORNERS) {
+            // Faces may come before the vertices, but not among them.
+            size_t so_far = zs_soup_vertices(file->reader->soup);
+            ok = zs_reader_add_corner(file->reader, number, so_far ? so_far : file->vertex_count);
+        } else if (own->role <= ROLE_Z) {
+            position[own->role] = number;
+        }
+    }
+    return ok;
+}
+
+static bool read_element(ply_file *file, const element *own) {
+    bool ok = true;
+    for (size_t i = 0; ok && own->property_count > 0 && i < own->count; i++) {
+        double position[3] = {0};
+        for (size_t j = 0; ok && j < own->property_count; j++) {
+            ok = read_property(file, &file->properties[own->first_property + j], position);
+        }
+        ok = ok && (own->is_vertex ? zs_reader_add_vertex(file->reader, position)
+                                   : zs_reader_end_face(file->reader));
+    }
+    return ok;
+}
+
+// The size of a binary file's header, or 0 for a file that is all text.
+static size_t binary_header_size(const char *bytes) {
+    const char *end = strstr(bytes, "\nend_header");
+    const char *format = strstr(bytes, "\nformat binary_");
+    const char *last = end && format && format < end ? strchr(end + 1, '\n') : NULL;
+    return last ? (size_t)(last + 1 - bytes) : 0;
+}
+
+bool zs_read_ply(zs_reader *reader, const char *bytes, size_t size) {
+    size_t header_size = binary_header_size(bytes);
+    ply_file file = {reader, .is_binary = header_size > 0,
+                     .data = (const uint8_t *)bytes + header_size, .size = size - header_size};
+    char *text = zs_reader_decode(reader, bytes, file.is_binary ? header_size : size);
+    bool ok = text && read_header(&file);
+    reader->line = file.is_binary ? 0 : reader->line;
+    for (size_t i = 0; ok && i < file.element_count; i++) {
+        ok = read_element(&file, &file.elements[i]);
+    }
+    if (ok && zs_soup_vertices(reader->soup) != file.vertex_count) {
+        ok = zs_reader_fail(reader, "the vertices lack x, y or z");
+    }
+    free(text);
+    return ok;
+}

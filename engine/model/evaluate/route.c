@@ -1,0 +1,186 @@
+#include "engine/model/evaluate/route.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/model/evaluate/values.h"
+
+static const char NO_SUCH_NODE[] = "the scene no longer has that node";
+
+static zs_kind kind_of(const zs_node *node) {
+    return zs_operations[node->op].kind;
+}
+
+bool zs_route_copy(zs_route *to, const zs_route *from) {
+    to->count = 0;
+    for (size_t i = 0; i < from->count; i++) {
+        if (!zs_array_push(to, from->items[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool zs_route_can_take(const zs_node *node, uint32_t child) {
+    if (child >= node->child_count || zs_operations[node->children[child]->op].scalar) {
+        return false;
+    }
+    return kind_of(node) != ZS_KIND_WARP || child + 1 == node->child_count;
+}
+
+const zs_node *zs_route_follow(const zs_node *root, const zs_route *route) {
+    const zs_node *node = root;
+    for (size_t i = 0; node && i < route->count; i++) {
+        node = zs_route_can_take(node, route->items[i]) ? node->children[route->items[i]] : NULL;
+    }
+    return node;
+}
+
+// What `ancestor` does to the point, done to `shape` instead of to its own child.
+static const zs_node *place_like(zs_tree *tree, const zs_node *ancestor, const zs_node *shape) {
+    if (kind_of(ancestor) == ZS_KIND_TRANSFORM) {
+        return zs_tree_transform(tree, shape, ancestor->transform, ancestor->source);
+    }
+    if (kind_of(ancestor) != ZS_KIND_WARP) {
+        return shape;
+    }
+    const zs_node *children[ZS_MAX_OPERANDS + 1];
+    memcpy(children, ancestor->children, ancestor->child_count * sizeof *children);
+    children[ancestor->child_count - 1] = shape;
+    zs_node_recipe recipe = {.op = ancestor->op,
+                             .children = children,
+                             .child_count = ancestor->child_count,
+                             .arguments = ancestor->arguments,
+                             .table = ancestor->table,
+                             .source = ancestor->source};
+    return zs_tree_add(tree, &recipe);
+}
+
+const zs_node *zs_route_isolate(zs_tree *tree, const zs_node *root, const zs_route *route,
+                                zs_error *error) {
+    if (!zs_route_follow(root, route)) {
+        zs_fail(error, NO_SUCH_NODE);
+        return NULL;
+    }
+    const zs_node **line = malloc((route->count + 1) * sizeof *line);
+    const zs_node *shape = NULL;
+    if (line) {
+        line[0] = root;
+        for (size_t i = 0; i < route->count; i++) {
+            line[i + 1] = line[i]->children[route->items[i]];
+        }
+        shape = line[route->count];
+        for (size_t i = route->count; i-- > 0;) {
+            shape = place_like(tree, line[i], shape);
+        }
+    }
+    free(line);
+    if (!shape) {
+        zs_fail_memory(error);
+    }
+    return shape;
+}
+
+// A use of a node, and the step that gave its value.
+typedef struct use {
+    const zs_node *node;
+    uint32_t step;
+} use;
+
+typedef struct descent {
+    const zs_step *steps;
+    const zs_step_value *values;
+    ZS_ARRAY(uint32_t) child_steps; // Of the node in hand.
+} descent;
+
+// Undoes the layout of steps.c, in which a fold is a chain of joins and a warp adds no value.
+static bool find_child_steps(descent *state, use parent) {
+    const zs_node *node = parent.node;
+    if (!zs_array_reserve(&state->child_steps, node->child_count + 1)) {
+        return false;
+    }
+    uint32_t *found = state->child_steps.items;
+    uint32_t step = parent.step;
+    if (kind_of(node) == ZS_KIND_FOLD) {
+        for (uint32_t child = node->child_count - 1; child > 0; child--) {
+            found[child] = state->steps[step].operands[1];
+            step = state->steps[step].operands[0];
+        }
+        found[0] = step;
+    } else if (kind_of(node) == ZS_KIND_FUNCTION || (node->transform && node->transform->scales)) {
+        memcpy(found, state->steps[step].operands, node->child_count * sizeof *found);
+    } else {
+        found[node->child_count - 1] = step;
+    }
+    return true;
+}
+
+// The lower this is, the more a child of `node` with this value has to do with the surface.
+static double remoteness(const zs_node *node, double value) {
+    switch (zs_operations[node->op].choice) {
+    case ZS_CHOICE_LOWER:
+        return value;
+    case ZS_CHOICE_HIGHER:
+        return -value;
+    default:
+        return fabs(value);
+    }
+}
+
+// The node's child count if none of its children is a shape.
+static uint32_t deciding_child(const descent *state, const zs_node *node) {
+    uint32_t best = node->child_count;
+    double least = INFINITY;
+    for (uint32_t child = 0; child < node->child_count; child++) {
+        if (!zs_route_can_take(node, child)) {
+            continue;
+        }
+        double score = remoteness(node, state->values[state->child_steps.items[child]].numbers[0]);
+        if (best == node->child_count || score < least) {
+            best = child;
+            least = score;
+        }
+    }
+    return best;
+}
+
+static bool descend(descent *state, use at, zs_route *route) {
+    for (size_t depth = 0; find_child_steps(state, at); depth++) {
+        bool given = depth < route->count;
+        uint32_t child = given ? route->items[depth] : deciding_child(state, at.node);
+        if (child == at.node->child_count) {
+            return true;
+        }
+        if (!given && !zs_array_push(route, child)) {
+            break;
+        }
+        at = (use){at.node->children[child], state->child_steps.items[child]};
+    }
+    return false;
+}
+
+static bool pick_by_steps(const zs_steps *steps, const zs_node *root, const double point[3],
+                          zs_route *route) {
+    zs_step_value *values = malloc(steps->list.count * sizeof *values);
+    if (!values) {
+        return false;
+    }
+    zs_steps_evaluate(steps, &steps->list, point, values);
+    descent state = {.steps = steps->list.items, .values = values};
+    bool fits = descend(&state, (use){root, (uint32_t)steps->list.count - 1}, route);
+    free(state.child_steps.items);
+    free(values);
+    return fits;
+}
+
+bool zs_route_pick(const zs_node *root, const double point[3], zs_route *route, zs_error *error) {
+    if (!zs_route_follow(root, route)) {
+        return zs_fail(error, NO_SUCH_NODE);
+    }
+    zs_steps steps;
+    bool picked = zs_steps_create(root, &steps, error) &&
+                  (pick_by_steps(&steps, root, point, route) || zs_fail_memory(error));
+    zs_steps_free(&steps);
+    return picked;
+}

@@ -1,0 +1,71 @@
+// The model: an N-ary tree of immutable nodes, in which a sub-tree may have many parents.
+// Shapes and the steps of formulas are both nodes; each is a function of the point.
+#ifndef ZEROSET_MODEL_TREE_H
+#define ZEROSET_MODEL_TREE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "engine/model/operations.h"
+#include "engine/model/transform.h"
+
+// Owns nodes and all that they point to. One thread builds it; then any number may read.
+typedef struct zs_tree zs_tree;
+
+// Where a scene made a node. `file` is NULL when unknown, and otherwise lives as long as the tree.
+typedef struct zs_source {
+    const char *file;
+    int line;
+} zs_source;
+
+// A node's bulk numbers, such as a polygon's edges. Copies of the node share one table.
+typedef struct zs_table {
+    const float *numbers;
+    size_t count;
+} zs_table;
+
+typedef struct zs_node {
+    zs_op op;
+    uint32_t id; // Counts up from 0 in its tree, so a child's is below its parent's.
+    uint32_t child_count;
+    uint32_t hunger;    // Values alive at once, with the hungriest child first and no sharing.
+    uint64_t structure; // Equal for sub-trees that differ only in their numbers.
+    const struct zs_node *const *children; // A fold's are in the order in which they are joined.
+    const double *arguments;
+    const zs_transform *transform; // Of a TRANSFORM.
+    const zs_table *table;         // Of an operation whose formula reads data.
+    zs_source source;
+    uint32_t expanded_size; // Nodes, with every use of each counted. Stops at UINT32_MAX.
+    bool has_color;         // It is a COLOR node, or has one below it.
+} zs_node;
+
+// What a node is made from. The tree copies the children and arguments, and keeps the pointers
+// to the table and the file name.
+typedef struct zs_node_recipe {
+    zs_op op;
+    const zs_node *const *children;
+    size_t child_count;
+    const double *arguments; // As many as the operation names.
+    const zs_table *table;
+    zs_source source;
+} zs_node_recipe;
+
+// `memory_limit` caps the bytes of all that the tree owns; 0 sets no cap.
+zs_tree *zs_tree_create(size_t memory_limit);
+void zs_tree_destroy(zs_tree *tree);
+
+// The functions below return NULL when memory, or the tree's allowance of it, runs out. They also
+// return NULL when given a NULL child, so a caller may nest them and check once.
+
+// Storage that lasts as long as the tree, aligned for any number or pointer.
+void *zs_tree_allocate(zs_tree *tree, size_t size);
+const char *zs_tree_keep_string(zs_tree *tree, const char *string);
+
+// A fold needs at least one child, and of just one it returns that child.
+const zs_node *zs_tree_add(zs_tree *tree, const zs_node_recipe *recipe);
+
+// Transforming a transformed shape gives one node, not two.
+const zs_node *zs_tree_transform(zs_tree *tree, const zs_node *shape, const zs_transform *transform,
+                                 zs_source source);
+
+#endif

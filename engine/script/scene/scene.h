@@ -1,0 +1,88 @@
+// A scene: the shapes, settings and parameters that a .lua script or a .vm tape describes.
+#ifndef ZEROSET_SCRIPT_SCENE_SCENE_H
+#define ZEROSET_SCRIPT_SCENE_SCENE_H
+
+#include "engine/base/progress.h"
+#include "engine/geometry/mesh/mesh.h"
+#include "engine/model/tree.h"
+
+// The most that a scene may use. Zero means the default.
+typedef struct zs_limits {
+    double script_seconds;
+    size_t script_memory; // Bytes, for the script's own values and for the tree.
+    uint64_t tree_nodes;  // With every use of a shared sub-tree counted.
+    size_t file_size;     // Bytes of any one file that is read.
+} zs_limits;
+
+typedef struct zs_scene_options {
+    const char *const *settings; // "name=value" for a `param`.
+    size_t setting_count;
+    bool ignore_unfit_settings; // Skip a setting that no `param` accepts, instead of failing.
+    const char *const *folders; // Searched by `require` after the scene's own.
+    size_t folder_count;
+    const char *const *parts; // Keeps only the parts of these names, if any are given.
+    size_t part_count;
+    zs_limits limits;
+    const zs_progress *progress;
+    // Optional. `on_read` hears of each file that the scene tries to read, even if it then fails.
+    void (*on_print)(void *user, const char *line);
+    void (*on_read)(void *user, const char *path);
+    void *user;
+} zs_scene_options;
+
+typedef enum zs_parameter_type {
+    ZS_PARAMETER_NUMBER,
+    ZS_PARAMETER_BOOLEAN,
+    ZS_PARAMETER_STRING,
+} zs_parameter_type;
+
+typedef struct zs_parameter_value {
+    double number; // 0 or 1 for a boolean.
+    const char *string;
+} zs_parameter_value;
+
+typedef struct zs_parameter {
+    const char *name;
+    zs_parameter_type type;
+    zs_parameter_value value;
+    zs_parameter_value default_value;
+    double min;  // -INFINITY when not given.
+    double max;  // INFINITY when not given.
+    double step; // 0 when not given.
+    const char *const *choices;
+    size_t choice_count;
+} zs_parameter;
+
+typedef struct zs_part {
+    const char *name;
+    const zs_node *shape;
+} zs_part;
+
+// Read-only. Its tree owns all that it points to.
+typedef struct zs_scene {
+    zs_tree *tree;
+    const zs_node *shape; // The union of the parts.
+    const zs_part *parts; // Sorted by name. A plain scene has one, named after its file.
+    size_t part_count;
+    bool has_bounds;
+    zs_box bounds;
+    double cell;                    // 0 when the scene names none.
+    double tolerance;               // Likewise.
+    const zs_parameter *parameters; // In the order of their `param` calls.
+    size_t parameter_count;
+    const char *const *warnings;
+    size_t warning_count;
+    const char *const *inputs; // The paths of the modules and data files that it read.
+    size_t input_count;
+} zs_scene;
+
+// Runs the file. An error in it is reported as "file:line: cause". `options` may be NULL.
+zs_scene *zs_scene_load(const char *path, const zs_scene_options *options, zs_error *error);
+
+// Runs Lua `text` as if it were the file at `path`.
+zs_scene *zs_scene_run(const char *text, const char *path, const zs_scene_options *options,
+                       zs_error *error);
+
+void zs_scene_destroy(zs_scene *scene);
+
+#endif

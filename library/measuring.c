@@ -1,0 +1,199 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/base/box.h"
+#include "engine/geometry/mesh/measure.h"
+#include "library/boundary.h"
+#include "library/remeshing.h"
+#include "library/sizing.h"
+#include "library/stream.h"
+#include "runtime/host/survey/survey.h"
+
+enum {
+    SAMPLE_POINTS = 1 << 22,
+    WALL_STARTS = 1 << 16,
+};
+
+typedef struct gathering {
+    zs_gauge gauge;
+    zs_box bounds;
+    zs_readings starts; // Every `stride`th vertex, for the search for walls.
+    size_t most_starts;
+    uint64_t stride;
+    uint64_t seen;
+} gathering;
+
+static bool note_vertex(gathering *found, const float *position) {
+    for (int axis = 0; axis < 3; axis++) {
+        found->bounds.low[axis] = fmin(found->bounds.low[axis], position[axis]);
+        found->bounds.high[axis] = fmax(found->bounds.high[axis], position[axis]);
+    }
+    if (found->seen++ % found->stride != 0) {
+        return true;
+    }
+    if (found->starts.count == found->most_starts) {
+        found->starts.count /= 2;
+        found->stride *= 2;
+        for (size_t i = 0; i < found->starts.count; i++) {
+            found->starts.items[i] = found->starts.items[2 * i];
+        }
+    }
+    return zs_readings_add(&found->starts, zs_vector_load(position, 0));
+}
+
+static bool gather_piece(void *context, const zs_piece *piece, zs_error *error) {
+    gathering *found = context;
+    for (size_t vertex = 0; vertex < piece->mesh.vertex_count; vertex++) {
+        if (!note_vertex(found, piece->mesh.positions + 3 * vertex)) {
+            return zs_fail_memory(error);
+        }
+    }
+    zs_gauge_add(&found->gauge, &piece->mesh);
+    return true;
+}
+
+static bool measure_mesh(zs_task *task, size_t part, gathering *found, zs_measures *measures,
+                         zs_error *error) {
+    bool by_parts = part != ZS_ALL_PARTS;
+    zs_stream *stream = zs_stream_open(task, &(zs_stream_options){.by_parts = by_parts}, error);
+    bool done = stream && zs_stream_read(stream, by_parts ? part : 0, gather_piece, found, error);
+    zs_stream_close(stream);
+    zs_mesh_measures mesh = zs_gauge_read(&found->gauge);
+    *measures = (zs_measures){.cell = task->grid.cell,
+                              .bounds = found->seen > 0 ? found->bounds : (zs_box){{0}, {0}},
+                              .volume = mesh.volume,
+                              .area = mesh.area};
+    task->outcome.crumbs = 0; // They hold no volume to speak of, and bodies are counted elsewhere.
+    memcpy(measures->centroid, mesh.centroid, sizeof mesh.centroid);
+    memcpy(measures->inertia, mesh.inertia, sizeof mesh.inertia);
+    return done;
+}
+
+// The task's grid would fuse what is close, and break an acute edge into specks and handles. So
+// these are counted on an adaptive mesh, which is at least as fine.
+static bool count_bodies(zs_task *task, size_t part, zs_measures *measures, zs_error *error) {
+    const zs_job given = task->job;
+    double tolerance = given.tolerance > 0 ? given.tolerance : task->solid->scene->tolerance;
+    if (tolerance == 0) {
+        tolerance = zs_box_longest_side(&task->grid.bounds) / ZS_TOLERANCES_IN_SIDE;
+    }
+    task->job = (zs_job){.bounds = given.bounds,
+                         .grid_limit = given.grid_limit,
+                         .tolerance = fmin(tolerance, task->grid.cell / ZS_CELL_IN_TOLERANCES),
+                         .adaptive = true};
+    zs_mesh mesh = {0};
+    zs_topology topology = {0};
+    bool done = zs_task_remesh(task, part, false, error) &&
+                (task->outcome.triangles == 0 || (zs_task_download(task, &mesh, error) &&
+                                                  zs_mesh_topology(&mesh, &topology, error)));
+    zs_mesh_free(&mesh);
+    zs_task_warn_of_memory(task);
+    // A blunted edge misses by little, and a feature that is lost or fused by half its width.
+    const double harmless_excess = 3;
+    if (done && task->worst_excess > harmless_excess) {
+        zs_listener_warn(&task->listener, "solids, cavities and genus may be miscounted, as %s",
+                         task->miss);
+    }
+    measures->solids = topology.solids;
+    measures->cavities = topology.cavities;
+    measures->genus = topology.genus;
+    return done;
+}
+
+static bool sample_field(zs_task *task, zs_field *field, zs_sample *sample, zs_error *error) {
+    zs_probe probe = {field, &task->grid, &task->progress, "sampling", 0};
+    return field &&
+           zs_sample_solid(&probe, zs_task_affordable_points(task, SAMPLE_POINTS), sample, error);
+}
+
+static bool measure_field(zs_task *task, zs_field *field, const gathering *found,
+                          zs_measures *measures, zs_error *error) {
+    zs_probe probe = {field, &task->grid, &task->progress, "measuring walls", 0};
+    zs_wall wall;
+    zs_wall gap;
+    zs_sample sample = {0};
+    zs_wall_search search = {&found->starts, found->most_starts / 4,
+                             .wall_reach = 2 * task->grid.cell * (double)task->outcome.resolution};
+    bool done = zs_find_walls(&probe, &search, &wall, &gap, error) &&
+                sample_field(task, field, &sample, error);
+    if (done) {
+        zs_estimate volume = zs_sample_volume(&sample, &sample);
+        measures->sampled_volume = volume.value;
+        measures->sampled_error = volume.standard_error;
+        measures->thinnest_wall = isfinite(wall.thickness) ? wall.thickness : 0;
+        memcpy(measures->thinnest_place, wall.place, sizeof wall.place);
+    }
+    free(sample.inside);
+    return done;
+}
+
+static void warn_of_coarse_grid(const zs_task *task, const zs_measures *measures) {
+    const double tolerated_share = 0.01;
+    double difference = fabs(measures->volume - measures->sampled_volume);
+    if (measures->sampled_volume > 0 &&
+        difference > tolerated_share * measures->sampled_volume + 4 * measures->sampled_error) {
+        zs_listener_warn(
+            &task->listener,
+            "the mesh's volume is %.2g%% off the sampled one, and its mass and inertia "
+            "with it: use smaller cells",
+            100 * difference / measures->sampled_volume);
+    }
+}
+
+bool zs_solid_measure(zs_solid *solid, const zs_job *job, size_t part, zs_measures *measures,
+                      zs_error *error) {
+    if (part != ZS_ALL_PARTS && part >= solid->scene->part_count) {
+        return zs_fail(error, "the scene has no part %zu", part);
+    }
+    zs_task task;
+    zs_field *field = zs_solid_part(solid, part, error);
+    if (!field || !zs_task_begin(&task, solid, job, error)) {
+        return false;
+    }
+    zs_task counting = task;
+    task.job.sharp = task.settles_all = true;
+    task.job.tolerance = 0;
+    const double *low = task.grid.bounds.low;
+    const double *high = task.grid.bounds.high;
+    gathering found = {
+        .gauge.origin = {(low[0] + high[0]) / 2, (low[1] + high[1]) / 2, (low[2] + high[2]) / 2},
+        .bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}},
+        .most_starts = zs_task_affordable_points(&task, WALL_STARTS),
+        .stride = 1,
+    };
+    zs_measures result;
+    bool done = measure_mesh(&task, part, &found, &result, error) &&
+                ((part != ZS_ALL_PARTS && found.seen == 0) || zs_task_end(&task, NULL, error)) &&
+                (found.seen == 0 || count_bodies(&counting, part, &result, error)) &&
+                measure_field(&task, field, &found, &result, error);
+    free(found.starts.items);
+    if (done) {
+        zs_task_warn_of_wall(&task, result.thinnest_wall, result.thinnest_place);
+        warn_of_coarse_grid(&task, &result);
+        zs_deliver(measures, &result);
+    }
+    return done;
+}
+
+bool zs_solid_overlaps(zs_solid *solid, const zs_job *job, double *volumes, double *errors,
+                       zs_error *error) {
+    size_t count = solid->scene->part_count;
+    zs_sample *samples = calloc(count, sizeof *samples);
+    zs_task task;
+    bool done = (samples || zs_fail_memory(error)) && zs_task_begin(&task, solid, job, error);
+    for (size_t part = 0; done && part < count; part++) {
+        done = sample_field(&task, zs_solid_part(solid, part, error), &samples[part], error);
+    }
+    for (size_t pair = 0; done && pair < count * count; pair++) {
+        zs_estimate shared = zs_sample_volume(&samples[pair / count], &samples[pair % count]);
+        volumes[pair] = shared.value;
+        if (errors) {
+            errors[pair] = shared.standard_error;
+        }
+    }
+    for (size_t part = 0; samples && part < count; part++) {
+        free(samples[part].inside);
+    }
+    free(samples);
+    return done;
+}

@@ -1,0 +1,215 @@
+// Chooses the planes of a slice, and the files that they go to.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "engine/base/disk.h"
+#include "engine/base/escape.h"
+#include "library/boundary.h"
+#include "library/stack.h"
+#include "library/task.h"
+#include "runtime/host/slice/slice.h"
+
+typedef enum slice_format {
+    SLICE_PNG,
+    SLICE_SVG,
+    SLICE_NPY,
+} slice_format;
+
+static const char *const format_names[] = {"png", "svg", "npy", NULL};
+
+enum {
+    MOST_LAYERS = 99999,
+    NPY_HEADER_SIZE = 128,
+};
+
+typedef struct slicer {
+    zs_task task;
+    zs_probe probe;
+    zs_plane plane;
+    int format;
+    bool is_folder;
+    bool is_stack;
+    double first_z;
+    double layer;
+    size_t layer_count;
+    bool found_solid;
+} slicer;
+
+static bool choose_format(slicer *work, const char *format, const char *path, zs_error *error) {
+    const char *dot = strrchr(basename(path), '.');
+    const char *extension = NULL;
+    for (int i = 0; dot && format_names[i]; i++) {
+        extension = strcasecmp(dot + 1, format_names[i]) == 0 ? format_names[i] : extension;
+    }
+    if (!zs_choose("format", format ? format : extension, format_names, &work->format, error)) {
+        return false;
+    }
+    work->is_folder = !extension && work->format != SLICE_NPY && strcmp(path, "-") != 0;
+    return true;
+}
+
+static bool plan_layers(slicer *work, const zs_slice_options *options, const char *path,
+                        zs_error *error) {
+    double low = work->task.grid.bounds.low[2];
+    double high = work->task.grid.bounds.high[2];
+    if (!(options->layer >= 0 && isfinite(options->layer)) || (options->z && options->layer > 0)) {
+        return zs_fail(error, "a slice takes either a height or a positive layer thickness");
+    }
+    if (options->z && !(*options->z >= low && *options->z <= high)) {
+        return zs_fail(error, "the height %g is outside the bounds, %g to %g", *options->z, low,
+                       high);
+    }
+    bool has_layers =
+        !options->z && (options->layer > 0 || work->is_folder || work->format == SLICE_NPY);
+    work->is_stack = work->is_folder || (has_layers && work->format != SLICE_NPY);
+    work->layer = options->layer > 0 ? options->layer : work->task.grid.cell;
+    // A layer is cut at its middle, which must lie within the bounds.
+    double count = has_layers ? fmax(1, round((high - low) / work->layer)) : 1;
+    if (count > MOST_LAYERS) {
+        return zs_fail(error, "%.3g layers are over the limit of %d", count, MOST_LAYERS);
+    }
+    work->layer_count = (size_t)count;
+    work->first_z = options->z ? *options->z : count > 1 ? low + work->layer / 2 : (low + high) / 2;
+    return !(work->is_stack && strcmp(path, "-") == 0) ||
+           zs_fail(error, "a stack of layers cannot go to standard output");
+}
+
+// Bounds that were found hold the solid, and a volume of values has no caps.
+static bool may_be_newly_clipped(const slicer *work) {
+    const zs_task *task = &work->task;
+    return (task->job.bounds || task->solid->scene->has_bounds) && work->format != SLICE_NPY &&
+           !task->clipped;
+}
+
+static bool sample_layer(slicer *work, zs_field *field, size_t layer, zs_error *error) {
+    work->probe.field = field;
+    work->probe.fraction = (double)layer / (double)work->layer_count;
+    bool done = field && zs_plane_sample(&work->plane, &work->probe,
+                                         work->first_z + (double)layer * work->layer, error);
+    work->found_solid |= done && work->plane.inside > 0;
+    return done && (!may_be_newly_clipped(work) ||
+                    zs_plane_check_sides(&work->plane, &work->probe, &work->task.clipped, error));
+}
+
+// Called once a layer has been sampled, and before it is saved.
+static bool check_not_empty(const slicer *work, size_t layer, zs_error *error) {
+    return work->found_solid || layer + 1 < work->layer_count ||
+           zs_fail(error, "the slice is empty: no sample lies inside the solid");
+}
+
+static bool write_npy(slicer *work, const char *path, zs_error *error) {
+    const zs_plane *plane = &work->plane;
+    size_t layer_bytes = plane->rows * plane->columns * sizeof *plane->values;
+    if (!zs_disk_has_room(path, (double)layer_bytes * (double)work->layer_count, error)) {
+        return false;
+    }
+    char header[NPY_HEADER_SIZE] = {'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, NPY_HEADER_SIZE - 10, 0};
+    int length = 10 + snprintf(header + 10, sizeof header - 10,
+                               "{'descr': '<f4', 'fortran_order': False, 'shape': (%zu, %zu, %zu)}",
+                               work->layer_count, plane->rows, plane->columns);
+    memset(header + length, ' ', sizeof header - (size_t)length);
+    header[sizeof header - 1] = '\n';
+    zs_output *output = zs_output_open(path, error);
+    bool done = output && zs_output_write(output, header, sizeof header, error);
+    for (size_t layer = 0; done && layer < work->layer_count; layer++) {
+        done = sample_layer(work, work->task.solid->whole, layer, error) &&
+               check_not_empty(work, layer, error) &&
+               zs_output_write(output, plane->values, layer_bytes, error);
+    }
+    if (!done) {
+        zs_output_discard(output);
+    }
+    return done && zs_output_commit(output, error);
+}
+
+static bool draw_svg(slicer *work, size_t layer, zs_text *svg, zs_error *error) {
+    zs_solid *solid = work->task.solid;
+    const zs_box *bounds = &work->task.grid.bounds;
+    double width = bounds->high[0] - bounds->low[0];
+    double height = bounds->high[1] - bounds->low[1];
+    zs_text_format(svg,
+                   "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                   "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.9gmm\" height=\"%.9gmm\" "
+                   "viewBox=\"%.9g %.9g %.9g %.9g\">\n<desc>z = %.9g mm</desc>\n",
+                   width, height, bounds->low[0], -bounds->high[1], width, height,
+                   work->first_z + (double)layer * work->layer);
+    bool done = true;
+    size_t part_count = solid->has_edited_kernels ? 1 : solid->scene->part_count;
+    for (size_t part = 0; done && part < part_count; part++) {
+        zs_field *field = part_count == 1 ? solid->whole : zs_solid_part(solid, part, error);
+        done = sample_layer(work, field, layer, error);
+        if (done && work->plane.inside > 0) {
+            zs_text_add(svg, "<path fill-rule=\"evenodd\" d=\"");
+            done = zs_plane_outline(&work->plane, &work->probe, svg, error);
+            zs_text_add(svg, "\"><title>");
+            zs_text_add_escaped(svg, solid->scene->parts[part].name, ZS_ESCAPE_XML);
+            zs_text_add(svg, "</title></path>\n");
+        }
+    }
+    zs_text_add(svg, "</svg>\n");
+    return done && (!svg->failed || zs_fail_memory(error));
+}
+
+static bool write_picture(slicer *work, size_t layer, const char *path, zs_error *error) {
+    if (work->format == SLICE_PNG) {
+        return sample_layer(work, work->task.solid->whole, layer, error) &&
+               check_not_empty(work, layer, error) && zs_plane_write_png(&work->plane, path, error);
+    }
+    zs_text svg = {0};
+    bool done = draw_svg(work, layer, &svg, error) && check_not_empty(work, layer, error) &&
+                zs_file_write(path, svg.bytes, svg.length, error);
+    zs_text_free(&svg);
+    return done;
+}
+
+static bool write_stack(slicer *work, const char *path, zs_error *error) {
+    zs_stack stack = {path, work->is_folder, format_names[work->format], 0};
+    bool done = !may_be_newly_clipped(work) ||
+                zs_plane_check_ends(&work->plane, &work->probe, &work->task.clipped, error);
+    for (size_t layer = 0; done && layer < work->layer_count; layer++) {
+        char *file = zs_stack_add(&stack, error);
+        done = file && write_picture(work, layer, file, error);
+        free(file);
+    }
+    bool outgrown = false;
+    done = done && zs_stack_commit(&stack, &outgrown, error);
+    zs_stack_discard(&stack);
+    if (outgrown) {
+        zs_listener_warn(&work->task.listener,
+                         "layers from %05zu onward are left from an earlier stack: remove them",
+                         work->layer_count);
+    }
+    return done;
+}
+
+static bool write_slices(slicer *work, const char *path, zs_error *error) {
+    if (work->format == SLICE_NPY) {
+        return write_npy(work, path, error);
+    }
+    zs_plane_avoid_faces(&work->plane, &work->task.grid);
+    return work->is_stack ? write_stack(work, path, error) : write_picture(work, 0, path, error);
+}
+
+bool zs_solid_slice(zs_solid *solid, const zs_job *job, const zs_slice_options *options,
+                    const char *path, zs_slice_outcome *outcome, zs_error *error) {
+    slicer work = {0};
+    zs_slice_options wanted;
+    work.probe = (zs_probe){solid->whole, &work.task.grid, &work.task.progress, "slicing", 0};
+    bool done =
+        zs_receive(&wanted, options, error) && choose_format(&work, wanted.format, path, error) &&
+        zs_task_begin(&work.task, solid, job, error) && plan_layers(&work, &wanted, path, error) &&
+        zs_plane_create(&work.task.grid, &work.plane, error) && write_slices(&work, path, error);
+    free(work.plane.values);
+    if (done) {
+        zs_task_give_warnings(&work.task);
+        const zs_plane *plane = &work.plane;
+        zs_slice_outcome result = {.origin = {plane->origin[0], plane->origin[1], work.first_z},
+                                   .cell = plane->cell,
+                                   .layer = work.layer,
+                                   .counts = {plane->columns, plane->rows, work.layer_count}};
+        zs_deliver(outcome, &result);
+    }
+    return done;
+}

@@ -1,0 +1,36 @@
+zs_add_layer(zs_cuda zs_host)
+target_link_libraries(zs_cuda PRIVATE PkgConfig::XXHASH ${CMAKE_DL_LIBS})
+target_sources(zs_cuda PRIVATE
+  cache.c
+  compiler.c
+  cuda.c
+  cull.c
+  driver.c
+  field.c
+  interop.c
+  kernels.c
+  memory.c
+  mesh.c
+  nvrtc.c
+  nvrtc_search.c
+  passes.c
+  pictures/common.c
+  pictures/occlusion.c
+  pictures/rays.c
+  pictures/tracer.c
+  points.c
+  pools.c
+  runner.c
+  sharpen.c
+  sources.c
+  stages.c
+  thin.c
+  toolchain.c
+  tuning.c
+)
+
+# All that NVRTC may be asked to include.
+zs_embed_glob(device_files
+  codegen/schedule/statement.h engine/model/arithmetic.h engine/model/arithmetic/*.h
+  runtime/cuda/device/* runtime/cuda/pipeline.h runtime/kernels/*.h)
+zs_embed(zs_cuda zs_device_files ${device_files} ROOT ${ZS_GENERATED_HEADERS} codegen/forms.h)

@@ -1,0 +1,25 @@
+// What this machine offers for CUDA, and compiling with it. Nothing here needs a GPU.
+#ifndef ZEROSET_CUDA_TOOLCHAIN_H
+#define ZEROSET_CUDA_TOOLCHAIN_H
+
+#include "engine/base/error.h"
+
+// What was found of one component; or, when it was not, why and what to install.
+typedef struct zs_finding {
+    bool found;
+    char text[1024];
+} zs_finding;
+
+typedef struct zs_toolchain {
+    zs_finding driver;
+    zs_finding gpu;
+    zs_finding nvrtc;
+    zs_finding cache; // The folder, and whether it can be written.
+} zs_toolchain;
+
+void zs_toolchain_survey(zs_toolchain *toolchain);
+
+// Compiles CUDA source to PTX, which the caller frees, for the oldest card that NVRTC supports.
+char *zs_toolchain_ptx(const char *source, zs_error *error);
+
+#endif

@@ -1,0 +1,1 @@
+zs_add_layer(zs_kernels HEADERS_ONLY zs_codegen)

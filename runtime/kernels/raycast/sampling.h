@@ -1,0 +1,26 @@
+// The arguments of a pass of rays, as the host fills them in and sample.h reads them.
+#ifndef ZEROSET_KERNELS_RAYCAST_SAMPLING_H
+#define ZEROSET_KERNELS_RAYCAST_SAMPLING_H
+
+#include "runtime/kernels/raycast/terrain.h"
+#include "runtime/kernels/raycast/view.h"
+
+// Sums over a pixel's samples.
+typedef struct zs_exposure {
+    float light[3]; // Linear, from those that met the solid.
+    float coverage; // How many did.
+    float shadow;   // On the floor, from the others.
+    float depth;    // Of the first alone.
+} zs_exposure;
+
+// What a kernel needs to add samples to a picture.
+typedef struct zs_sampling {
+    zs_terrain terrain;
+    zs_shot shot;
+    int done;
+    int count;
+    zs_exposure *exposures;
+    zs_pixel *pixels;
+} zs_sampling;
+
+#endif
