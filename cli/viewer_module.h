@@ -1,4 +1,4 @@
-// Loads the viewer's module, and calls the functions that zeroset/viewer.h describes.
+// Loads the viewer's module, and calls the functions that viewer/window/viewer.h describes.
 #ifndef ZEROSET_CLI_VIEWER_MODULE_H
 #define ZEROSET_CLI_VIEWER_MODULE_H
 

@@ -29,15 +29,15 @@ static bool parse_size(const char *text, int *width, int *height) {
            down <= ZS_LARGEST_PICTURE;
 }
 
-static bool parse_picture(const request *asked, zs_camera *camera, int *width, int *height,
+static bool parse_picture(const request *asked, zs_orbit *orbit, int *width, int *height,
                           zs_error *error) {
-    *camera = zs_camera_default();
-    camera->orthographic = asked->orthographic;
+    *orbit = zs_orbit_default();
+    orbit->orthographic = asked->orthographic;
     if (!parse_size(asked->size, width, height)) {
         return zs_fail(error, "--size takes WxH, each from 1 to %d, not \"%s\"", ZS_LARGEST_PICTURE,
                        asked->size);
     }
-    return !asked->view || zs_camera_turn_to(camera, asked->view, error);
+    return !asked->view || zs_orbit_turn_to(orbit, asked->view, error);
 }
 
 static bool parse_render(const request *asked, zs_render_options *options, zs_error *error) {
@@ -52,7 +52,7 @@ static bool parse_render(const request *asked, zs_render_options *options, zs_er
     if (asked->zoom != 0 && (asked->zoom < 0.01 || asked->zoom > 1000)) {
         return zs_fail(error, "--zoom takes a number from 0.01 to 1000");
     }
-    return parse_picture(asked, &options->camera, &options->width, &options->height, error);
+    return parse_picture(asked, &options->orbit, &options->width, &options->height, error);
 }
 
 static void print_outcome(const session *ready, const zs_render_outcome *outcome) {
@@ -115,7 +115,7 @@ int command_view(const request *asked) {
                                  .no_interop = asked->no_interop,
                                  .json = asked->json};
     zs_error error;
-    if (!parse_picture(asked, &options.camera, &options.width, &options.height, &error)) {
+    if (!parse_picture(asked, &options.orbit, &options.width, &options.height, &error)) {
         return console_usage("view", "%s", error.message);
     }
     if (options.ui_scale != 0 && (options.ui_scale < 0.5 || options.ui_scale > 4)) {

@@ -1,17 +1,17 @@
-// Settles how each statement comes by its colour, by the rules of zeroset/color.h, so that a pruned
-// tape paints as the whole program does.
+// Settles how each statement comes by its colour, by the rules of engine/model/evaluate/color.h, so
+// that a pruned tape paints as the whole program does.
 #include <stdlib.h>
 
 #include "codegen/schedule/passes.h"
 
-// While tints are being found, for a step with no colour of its own and no reader so far.
+// While colour rules are being found, for a step with no colour of its own and no reader so far.
 enum {
-    UNDECIDED = ZS_TINT_BORROWED + 1
+    UNDECIDED = ZS_COLOR_BORROWED + 1
 };
 
 typedef struct painter {
     const zs_step *steps;
-    zs_tint *tints;
+    zs_color_rule *color_rules;
     bool *has_color; // For each step.
 } painter;
 
@@ -35,7 +35,7 @@ static unsigned rule_of(const painter *state, const zs_step *step) {
     bool first = is_colored(state, makers[0]);
     bool second = is_colored(state, makers[1]);
     if (step->op == ZS_OP_COLOR) {
-        return ZS_TINT_FIXED;
+        return ZS_COLOR_FIXED;
     }
     if ((!first && !second) || (step->flags & ZS_WRITES_POINT)) {
         return UNDECIDED;
@@ -43,69 +43,69 @@ static unsigned rule_of(const painter *state, const zs_step *step) {
     bool mixes = first == second || zs_operations[step->op].choice == ZS_CHOICE_LOWER ||
                  state->steps[makers[second]].op == ZS_OP_COMPLEMENT;
     if (mixes && step->operand_count > 1) {
-        return ZS_TINT_MIXED;
+        return ZS_COLOR_MIXED;
     }
-    return first ? ZS_TINT_FIRST : ZS_TINT_SECOND;
+    return first ? ZS_COLOR_FIRST : ZS_COLOR_SECOND;
 }
 
 // The step whose colour this one takes as it is, or ZS_NONE.
 static uint32_t lender_of(const painter *state, uint32_t index) {
-    unsigned rule = state->tints[index].rule;
-    bool is_lent = rule == ZS_TINT_FIRST || rule == ZS_TINT_SECOND;
-    return is_lent ? maker_of(state, &state->steps[index], rule == ZS_TINT_SECOND) : ZS_NONE;
+    unsigned rule = state->color_rules[index].rule;
+    bool is_lent = rule == ZS_COLOR_FIRST || rule == ZS_COLOR_SECOND;
+    return is_lent ? maker_of(state, &state->steps[index], rule == ZS_COLOR_SECOND) : ZS_NONE;
 }
 
-static void find_own_tint(painter *state, uint32_t index) {
+static void find_own_color_rule(painter *state, uint32_t index) {
     const zs_step *step = &state->steps[index];
-    state->tints[index] = (zs_tint){rule_of(state, step), step->arguments};
-    state->has_color[index] = state->tints[index].rule != UNDECIDED;
+    state->color_rules[index] = (zs_color_rule){rule_of(state, step), step->arguments};
+    state->has_color[index] = state->color_rules[index].rule != UNDECIDED;
     uint32_t lender = lender_of(state, index);
-    if (lender != ZS_NONE && state->tints[lender].rule == ZS_TINT_FIXED) {
-        state->tints[index] = state->tints[lender];
+    if (lender != ZS_NONE && state->color_rules[lender].rule == ZS_COLOR_FIXED) {
+        state->color_rules[index] = state->color_rules[lender];
     }
 }
 
 // What an operand with no colour looks like, where pruning leaves it alone in this step's place.
-static zs_tint tint_handed_down(zs_tint reader) {
-    if (reader.rule == ZS_TINT_FIRST || reader.rule == ZS_TINT_SECOND) {
-        return (zs_tint){.rule = ZS_TINT_BORROWED};
+static zs_color_rule color_rule_handed_down(zs_color_rule reader) {
+    if (reader.rule == ZS_COLOR_FIRST || reader.rule == ZS_COLOR_SECOND) {
+        return (zs_color_rule){.rule = ZS_COLOR_BORROWED};
     }
-    bool is_plain = reader.rule == ZS_TINT_MIXED || reader.rule == UNDECIDED;
-    return is_plain ? (zs_tint){.rule = ZS_TINT_PLAIN} : reader;
+    bool is_plain = reader.rule == ZS_COLOR_MIXED || reader.rule == UNDECIDED;
+    return is_plain ? (zs_color_rule){.rule = ZS_COLOR_PLAIN} : reader;
 }
 
 static void hand_down(painter *state, uint32_t index) {
     const zs_step *step = &state->steps[index];
-    zs_tint given = tint_handed_down(state->tints[index]);
-    if (state->tints[index].rule == UNDECIDED) {
-        state->tints[index] = given;
+    zs_color_rule given = color_rule_handed_down(state->color_rules[index]);
+    if (state->color_rules[index].rule == UNDECIDED) {
+        state->color_rules[index] = given;
     }
     for (int operand = 0; operand < step->operand_count; operand++) {
         uint32_t maker = maker_of(state, step, operand);
         if (maker == ZS_NONE || state->has_color[maker]) {
             continue;
         }
-        zs_tint *tint = &state->tints[maker];
-        bool agrees = tint->rule == UNDECIDED ||
-                      (tint->rule == given.rule && tint->arguments == given.arguments);
-        *tint = agrees ? given : (zs_tint){.rule = ZS_TINT_BORROWED};
+        zs_color_rule *color_rule = &state->color_rules[maker];
+        bool agrees = color_rule->rule == UNDECIDED ||
+                      (color_rule->rule == given.rule && color_rule->arguments == given.arguments);
+        *color_rule = agrees ? given : (zs_color_rule){.rule = ZS_COLOR_BORROWED};
     }
 }
 
-bool zs_find_tints(zs_program *program) {
+bool zs_find_color_rules(zs_program *program) {
     if (!program->shape->has_color) {
         return true;
     }
     uint32_t count = (uint32_t)program->steps.count;
     bool *has_color = calloc(count, sizeof *has_color);
-    if (!has_color || !zs_array_reserve(&program->tints, count)) {
+    if (!has_color || !zs_array_reserve(&program->color_rules, count)) {
         free(has_color);
         return false;
     }
-    program->tints.count = count;
-    painter state = {program->steps.items, program->tints.items, has_color};
+    program->color_rules.count = count;
+    painter state = {program->steps.items, program->color_rules.items, has_color};
     for (uint32_t i = 0; i < count; i++) {
-        find_own_tint(&state, i);
+        find_own_color_rule(&state, i);
     }
     for (uint32_t i = count; i-- > 0;) {
         hand_down(&state, i);

@@ -1,9 +1,9 @@
 // Finds what enters and leaves each unit, and which of its statements share a guard.
 #include "codegen/schedule/passes.h"
 
-static bool is_wired(const zs_program *program, const zs_unit *unit, unsigned short holder) {
-    for (size_t i = unit->wires; i < program->wires.count; i++) {
-        if (program->wires.items[i].holder == holder) {
+static bool is_connected(const zs_program *program, const zs_unit *unit, unsigned short holder) {
+    for (size_t i = unit->live_values; i < program->live_values.count; i++) {
+        if (program->live_values.items[i].holder == holder) {
             return true;
         }
     }
@@ -16,11 +16,13 @@ static bool add_inputs(zs_program *program, zs_unit *unit, zs_values *inputs) {
         zs_value reads[ZS_MAX_READS];
         int count = zs_step_reads(&program->steps.items[step], reads);
         for (int i = 0; i < count; i++) {
-            zs_wire wire = {.holder = zs_value_register(program, reads[i])};
-            if (zs_value_step(reads[i]) >= unit->begin || is_wired(program, unit, wire.holder)) {
+            zs_live_value live_value = {.holder = zs_value_register(program, reads[i])};
+            if (zs_value_step(reads[i]) >= unit->begin ||
+                is_connected(program, unit, live_value.holder)) {
                 continue;
             }
-            if (!zs_array_push(&program->wires, wire) || !zs_array_push(inputs, reads[i])) {
+            if (!zs_array_push(&program->live_values, live_value) ||
+                !zs_array_push(inputs, reads[i])) {
                 return false;
             }
             unit->input_count++;
@@ -47,9 +49,9 @@ static bool add_outputs(zs_program *program, zs_unit *unit, const zs_value *inpu
         const zs_step *step = &program->steps.items[i];
         for (uint32_t axis = 0; step->last_reader >= unit->end && axis < zs_step_width(step);
              axis++) {
-            zs_wire wire = {zs_value_register(program, zs_value_of(i) + axis),
-                            next_spent_input(program, unit, inputs, &input)};
-            if (!zs_array_push(&program->wires, wire)) {
+            zs_live_value live_value = {zs_value_register(program, zs_value_of(i) + axis),
+                                        next_spent_input(program, unit, inputs, &input)};
+            if (!zs_array_push(&program->live_values, live_value)) {
                 return false;
             }
             unit->output_count++;
@@ -69,34 +71,35 @@ static bool shares_guard(const zs_step *steps, uint32_t step, uint32_t last) {
     return (steps[last].flags & ZS_IN_PLACE) && steps[last].operands[1] == zs_value_of(step);
 }
 
-static void seat_statements(zs_program *program, uint32_t unit_index) {
+static void locate_statements(zs_program *program, uint32_t unit_index) {
     zs_unit *unit = &program->units.items[unit_index];
-    zs_seat *seats = program->seats.items;
+    zs_location *locations = program->locations.items;
     for (uint32_t step = unit->end, last = ZS_NONE; step-- > unit->begin;) {
         bool shares = last != ZS_NONE && shares_guard(program->steps.items, step, last);
         last = shares ? last : step;
-        seats[step] = (zs_seat){unit_index, shares ? ZS_NONE : 0};
+        locations[step] = (zs_location){unit_index, shares ? ZS_NONE : 0};
     }
     for (uint32_t step = unit->begin; step < unit->end; step++) {
-        seats[step].guard = seats[step].guard == ZS_NONE ? ZS_NONE : unit->guard_count++;
+        locations[step].guard = locations[step].guard == ZS_NONE ? ZS_NONE : unit->guard_count++;
     }
 }
 
-bool zs_wire_units(zs_program *program, zs_values *inputs) {
-    if (!zs_array_reserve(&program->seats, program->steps.count) || !zs_array_reserve(inputs, 1)) {
+bool zs_connect_units(zs_program *program, zs_values *inputs) {
+    if (!zs_array_reserve(&program->locations, program->steps.count) ||
+        !zs_array_reserve(inputs, 1)) {
         return false;
     }
-    program->seats.count = program->steps.count;
+    program->locations.count = program->steps.count;
     for (uint32_t i = 0; i < program->units.count; i++) {
         zs_unit *unit = &program->units.items[i];
         size_t first_input = inputs->count;
         unit->arguments = program->steps.items[unit->begin].arguments;
-        unit->wires = (uint32_t)program->wires.count;
+        unit->live_values = (uint32_t)program->live_values.count;
         if (!add_inputs(program, unit, inputs) ||
             !add_outputs(program, unit, inputs->items + first_input)) {
             return false;
         }
-        seat_statements(program, i);
+        locate_statements(program, i);
     }
     return true;
 }

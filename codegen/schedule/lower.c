@@ -1,4 +1,5 @@
-// Walks the tree in post-order, hungriest child first, with a stack of its own.
+// Walks the tree in post-order, with a stack of its own. The child with the largest Sethi-Ullman
+// number, which needs the most values alive, comes first.
 #include <stdlib.h>
 
 #include "codegen/schedule/emit.h"
@@ -22,7 +23,7 @@ typedef struct visit {
     uint32_t frames_before;
     uint32_t first_child; // In the walk's `children`.
     uint32_t child_count;
-    uint32_t hungriest;
+    uint32_t largest;
     uint32_t visited; // How many children are done.
     uint32_t last_join;
     zs_value values[ZS_MAX_OPERANDS]; // A fold has its accumulator here, and one value held back.
@@ -101,21 +102,22 @@ static bool recall(const walk *state, zs_member member, uint32_t member_floor, z
     return known.steps_to_repeat > REPEATED_STEPS || zs_value_step(known.value) >= member_floor;
 }
 
-// The children in the order of their visits: the hungriest, and then the rest. The last child of
-// a warp always comes last, since it needs the point.
+// The children in the order of their visits: the largest number, and then the rest. The last child
+// of a warp always comes last, since it needs the point.
 static uint32_t child_at_turn(const visit *parent, uint32_t turn) {
     if (turn == 0) {
-        return parent->hungriest;
+        return parent->largest;
     }
-    return turn <= parent->hungriest ? turn - 1 : turn;
+    return turn <= parent->largest ? turn - 1 : turn;
 }
 
-static uint32_t find_hungriest(const zs_member *children, uint32_t count) {
-    uint32_t hungriest = 0;
+static uint32_t find_largest(const zs_member *children, uint32_t count) {
+    uint32_t largest = 0;
     for (uint32_t i = 1; i < count; i++) {
-        hungriest = children[i].node->hunger > children[hungriest].node->hunger ? i : hungriest;
+        largest =
+            children[i].node->sethi_ullman > children[largest].node->sethi_ullman ? i : largest;
     }
-    return hungriest;
+    return largest;
 }
 
 // Until the fold ends, `subtree_end` links each join to the one before.
@@ -133,13 +135,13 @@ static void join(walk *state, visit *fold, zs_value value) {
 static void fold_in(walk *state, visit *fold, uint32_t child, zs_value value) {
     if (child == 0) {
         fold->values[0] = value;
-    } else if (child == fold->hungriest) {
+    } else if (child == fold->largest) {
         fold->values[1] = value;
         return;
     } else {
         join(state, fold, value);
     }
-    if (child + 1 == fold->hungriest) {
+    if (child + 1 == fold->largest) {
         join(state, fold, fold->values[1]);
     }
 }
@@ -234,7 +236,7 @@ static bool enter(walk *state, zs_member member, uint32_t member_floor, bool in_
     fresh.child_count = (uint32_t)state->children.count - fresh.first_child;
     uint32_t free_to_order = fresh.child_count - (kind_of(member.node) == ZS_KIND_WARP);
     if (free_to_order > 1) {
-        fresh.hungriest = find_hungriest(state->children.items + fresh.first_child, free_to_order);
+        fresh.largest = find_largest(state->children.items + fresh.first_child, free_to_order);
     }
     return zs_array_push(&state->visits, fresh);
 }

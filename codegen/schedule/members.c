@@ -50,7 +50,8 @@ static bool push_children_reversed(zs_members *waiting, zs_member parent) {
     return true;
 }
 
-// In an intersection, a member with no colour takes that of those before it: see zeroset/color.h.
+// In an intersection, a member with no colour takes that of those before it: see
+// engine/model/evaluate/color.h.
 static bool paints_in_order(const zs_node *fold) {
     int colored = 0;
     for (uint32_t i = 0; fold->has_color && i < fold->child_count; i++) {
@@ -113,8 +114,8 @@ static bool sort_members(zs_member *members, size_t count, const zs_frames *fram
     bool ok = keys && given;
     for (size_t i = 0; ok && i < count; i++) {
         given[i] = members[i];
-        keys[i] = (zs_fold_member){member_structure(members[i], frames), members[i].node->hunger,
-                                   (uint32_t)i};
+        keys[i] = (zs_fold_member){member_structure(members[i], frames),
+                                   members[i].node->sethi_ullman, (uint32_t)i};
     }
     ok = ok && zs_fold_order(keys, count);
     for (size_t i = 0; ok && i < count; i++) {
@@ -141,12 +142,14 @@ bool zs_gather_members(zs_member fold, const zs_census *census, size_t limit, zs
             return false;
         }
     }
-    // One join is the same either way round, and the hungrier side makes the better accumulator.
+    // One join is the same either way round, and the side that needs more values makes the better
+    // accumulator.
     zs_member *pair = members->items + first;
-    if (zs_operations[fold.node->op].choice && pair[1].node->hunger > pair[0].node->hunger) {
-        zs_member hungrier = pair[1];
+    if (zs_operations[fold.node->op].choice &&
+        pair[1].node->sethi_ullman > pair[0].node->sethi_ullman) {
+        zs_member larger = pair[1];
         pair[1] = pair[0];
-        pair[0] = hungrier;
+        pair[0] = larger;
     }
     return true;
 }

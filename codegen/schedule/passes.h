@@ -19,14 +19,14 @@ bool zs_find_bands(zs_program *program);
 // likely_slope
 bool zs_guess_slope(zs_program *program);
 
-// tints
-bool zs_find_tints(zs_program *program);
+// colour rules
+bool zs_find_color_rules(zs_program *program);
 
 // units, each with its range alone
 bool zs_split(zs_program *program, uint32_t split);
 
-// wires, seats. Also lists the value of every unit's every input, for the next pass.
-bool zs_wire_units(zs_program *program, zs_values *inputs);
+// live values, locations. Also lists the value of every unit's every input, for the next pass.
+bool zs_connect_units(zs_program *program, zs_values *inputs);
 
 // kernels, stages
 bool zs_plan_stages(zs_program *program, const zs_value *inputs);

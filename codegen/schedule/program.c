@@ -8,8 +8,8 @@ _Static_assert(sizeof(zs_statement) == 16, "a statement is fetched in one load")
 static bool plan_kernels(zs_program *program, uint32_t split, zs_error *error) {
     zs_values inputs = {0};
     bool ok = zs_find_segments(program) && zs_find_bands(program) && zs_guess_slope(program) &&
-              zs_find_tints(program) && zs_split(program, split) &&
-              zs_wire_units(program, &inputs) && zs_plan_stages(program, inputs.items);
+              zs_find_color_rules(program) && zs_split(program, split) &&
+              zs_connect_units(program, &inputs) && zs_plan_stages(program, inputs.items);
     free(inputs.items);
     return ok || zs_fail_memory(error);
 }
@@ -36,10 +36,10 @@ void zs_program_destroy(zs_program *program) {
     free(program->statements.items);
     free(program->arguments.items);
     free(program->segments.items);
-    free(program->tints.items);
-    free(program->seats.items);
+    free(program->color_rules.items);
+    free(program->locations.items);
     free(program->units.items);
-    free(program->wires.items);
+    free(program->live_values.items);
     free(program->kernels.items);
     free(program->stages.items);
     free(program->steps.items);

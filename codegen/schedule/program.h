@@ -44,12 +44,12 @@ typedef struct zs_program {
     uint32_t value_registers;  // Field values alive at once.
     uint32_t join_count;       // The statements at which pruning can choose.
     ZS_ARRAY(zs_segment) segments;
-    uint32_t wide_fold_members; // How many segments have a fold.
-    ZS_ARRAY(zs_tint) tints;    // One for each statement, if the shape has a colour.
+    uint32_t wide_fold_members;          // How many segments have a fold.
+    ZS_ARRAY(zs_color_rule) color_rules; // One for each statement, if the shape has a colour.
 
-    ZS_ARRAY(zs_seat) seats; // One for each statement.
+    ZS_ARRAY(zs_location) locations; // One for each statement.
     ZS_ARRAY(zs_unit) units;
-    ZS_ARRAY(zs_wire) wires;
+    ZS_ARRAY(zs_live_value) live_values;
     ZS_ARRAY(zs_kernel) kernels;
     ZS_ARRAY(zs_stage) stages; // By level. The last is that of the last unit.
 

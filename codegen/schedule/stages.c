@@ -30,7 +30,7 @@ static uint64_t unit_structure(const planner *state, const zs_unit *unit) {
     uint64_t hash = zs_hash_mix(unit->input_count, unit->output_count);
     for (uint32_t i = unit->begin; i < unit->end; i++) {
         const zs_statement *statement = &program->statements.items[i];
-        hash = zs_hash_mix(hash, (uint64_t)program->seats.items[i].guard << 16 |
+        hash = zs_hash_mix(hash, (uint64_t)program->locations.items[i].guard << 16 |
                                      statement->op << 8 | statement->flags);
         hash = mix_name(hash, &state->names, statement->result);
         hash = mix_name(hash, &state->names, statement->point);
@@ -39,7 +39,8 @@ static uint64_t unit_structure(const planner *state, const zs_unit *unit) {
         }
     }
     for (int i = 0; i < unit->input_count + unit->output_count; i++) {
-        hash = mix_name(hash, &state->names, program->wires.items[unit->wires + i].holder);
+        hash =
+            mix_name(hash, &state->names, program->live_values.items[unit->live_values + i].holder);
     }
     return hash;
 }
@@ -62,7 +63,7 @@ static bool find_kernel(planner *state, uint32_t unit_index, uint32_t *kernel_in
 }
 
 static const zs_unit *maker_of(const zs_program *program, zs_value value) {
-    return &program->units.items[program->seats.items[zs_value_step(value)].unit];
+    return &program->units.items[program->locations.items[zs_value_step(value)].unit];
 }
 
 // A unit continues the chain of one that runs the same kernel and works for it alone.

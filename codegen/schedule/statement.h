@@ -67,40 +67,41 @@ typedef struct __attribute__((aligned(16))) zs_unit {
     // Units that hand an accumulator down a line share a chain, and run as one loop.
     unsigned chain;
     unsigned stage;
-    unsigned wires; // Where its inputs start in the table of wires. Its outputs follow them.
+    unsigned
+        live_values; // Where its inputs start in the table of live values. Its outputs follow them.
     unsigned short input_count;
     unsigned short output_count;
     unsigned guard_count;
 } zs_unit;
 
 // A value that enters or leaves a unit.
-typedef struct zs_wire {
+typedef struct zs_live_value {
     unsigned short holder; // The register that holds it.
     // For an output: 1 + the input whose buffer it may overwrite, or 0.
     unsigned short recycles;
-} zs_wire;
+} zs_live_value;
 
 // Where a statement stands in the compiled code. A guard covers statements that live and die
 // together; `guard` is ZS_NONE for all but the last of them.
-typedef struct __attribute__((aligned(8))) zs_seat {
+typedef struct __attribute__((aligned(8))) zs_location {
     unsigned unit;
     unsigned guard;
-} zs_seat;
+} zs_location;
 
-enum zs_tint_rule {
-    ZS_TINT_PLAIN,
-    ZS_TINT_FIXED,
-    ZS_TINT_FIRST, // That of an operand.
-    ZS_TINT_SECOND,
-    ZS_TINT_MIXED,
+enum zs_color_source {
+    ZS_COLOR_PLAIN,
+    ZS_COLOR_FIXED,
+    ZS_COLOR_FIRST, // That of an operand.
+    ZS_COLOR_SECOND,
+    ZS_COLOR_MIXED,
     // It is lent one that varies, by a shape that pruning may drop. In a whole program it is plain.
-    ZS_TINT_BORROWED,
+    ZS_COLOR_BORROWED,
 };
 
 // How a statement comes by its colour.
-typedef struct __attribute__((aligned(8))) zs_tint {
+typedef struct __attribute__((aligned(8))) zs_color_rule {
     unsigned rule;
     unsigned arguments; // Where a fixed one's linear red, green and blue are.
-} zs_tint;
+} zs_color_rule;
 
 #endif

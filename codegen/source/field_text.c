@@ -103,7 +103,7 @@ static void print_heading(const zs_program *program, zs_text *text, uint32_t ind
 
 static void print_inputs(zs_printer *printer, zs_text *text, const zs_unit *unit, bool *declared) {
     for (int i = 0; i < unit->input_count; i++) {
-        unsigned holder = printer->program->wires.items[unit->wires + i].holder;
+        unsigned holder = printer->program->live_values.items[unit->live_values + i].holder;
         zs_name name = zs_name_of(&printer->names, holder);
         if (declare(declared, name) && name.axis >= 0) {
             zs_text_format(text, "    zs_point<T> p%u;\n", name.number);
@@ -127,7 +127,8 @@ void zs_print_kernel(zs_printer *printer, zs_text *text, uint32_t kernel) {
     for (uint32_t i = unit->begin; i < unit->end; i++) {
         print_statement(printer, text, i, declared);
     }
-    const zs_wire *outputs = &program->wires.items[unit->wires + unit->input_count];
+    const zs_live_value *outputs =
+        &program->live_values.items[unit->live_values + unit->input_count];
     for (int i = 1; i < unit->output_count; i++) {
         zs_text_format(text, "    out%d = %s;\n", i,
                        zs_spell_register(printer, outputs[i].holder).text);
@@ -140,11 +141,12 @@ void zs_print_kernel(zs_printer *printer, zs_text *text, uint32_t kernel) {
 // How many units from this one on differ only in their arguments.
 static uint32_t count_like_calls(const zs_program *program, uint32_t first) {
     const zs_unit *units = program->units.items;
-    const zs_wire *wires = program->wires.items;
+    const zs_live_value *live_values = program->live_values.items;
     uint32_t end = first + 1;
     for (; end < program->units.count && units[end].stage == units[first].stage; end++) {
         for (int i = 0; i < units[first].input_count + units[first].output_count; i++) {
-            if (wires[units[end].wires + i].holder != wires[units[first].wires + i].holder) {
+            if (live_values[units[end].live_values + i].holder !=
+                live_values[units[first].live_values + i].holder) {
                 return end - first;
             }
         }
@@ -155,20 +157,20 @@ static uint32_t count_like_calls(const zs_program *program, uint32_t first) {
 static void print_call(const zs_program *program, zs_text *text, const zs_unit *unit,
                        uint32_t repeats) {
     const zs_stage *stage = &program->stages.items[unit->stage];
-    const zs_wire *wires = &program->wires.items[unit->wires];
+    const zs_live_value *live_values = &program->live_values.items[unit->live_values];
     if (repeats > 1) {
         zs_text_format(text, "    for (int i = 0; i < %u; i++)\n", repeats);
     }
     size_t line_start = text->length;
     zs_text_format(text, "%*sv[%d] = zs_kernel_%u(p0, k + %u", repeats > 1 ? 8 : 4, "",
-                   wires[unit->input_count].holder - ZS_INPUT_REGISTERS, stage->kernel,
+                   live_values[unit->input_count].holder - ZS_INPUT_REGISTERS, stage->kernel,
                    unit->arguments);
     if (repeats > 1) {
         zs_text_format(text, " + %u * i", unit[1].arguments - unit->arguments);
     }
     for (int i = 0; i < unit->input_count + unit->output_count; i++) {
         if (i != unit->input_count) {
-            zs_text_format(text, ", v[%d]", wires[i].holder - ZS_INPUT_REGISTERS);
+            zs_text_format(text, ", v[%d]", live_values[i].holder - ZS_INPUT_REGISTERS);
         }
     }
     zs_text_add(text, ");");

@@ -102,7 +102,7 @@ static void print_call(const zs_printer *printer, zs_text *text, const zs_statem
 void zs_print_expression(zs_printer *printer, zs_text *text, uint32_t statement) {
     const zs_program *program = printer->program;
     const zs_statement *own = &program->statements.items[statement];
-    const zs_unit *unit = &program->units.items[program->seats.items[statement].unit];
+    const zs_unit *unit = &program->units.items[program->locations.items[statement].unit];
     int argument = (int)(own->arguments - unit->arguments);
     char point[80];
     spell_placed_point(printer, own, &argument, point, sizeof point);

@@ -12,7 +12,7 @@ typedef struct sampler {
     zs_printer printer;
     const zs_kernel *kernel;
     const zs_unit *unit;
-    const zs_wire *wires;
+    const zs_live_value *live_values;
     int inputs_loaded;
     int depth;
     zs_text text;
@@ -46,7 +46,7 @@ static bool reads_register(const zs_statement *statement, unsigned holder) {
 static void load_inputs(sampler *state, uint32_t begin, uint32_t end) {
     while (begin < end && state->inputs_loaded < state->unit->input_count) {
         int input = state->inputs_loaded;
-        unsigned holder = state->wires[input].holder;
+        unsigned holder = state->live_values[input].holder;
         if (!reads_register(&state->printer.program->statements.items[begin], holder)) {
             begin++;
             continue;
@@ -82,8 +82,8 @@ static void print_statement(sampler *state, uint32_t index, uint32_t guard) {
 
 // Just after the statement that has this guard, or the unit's last.
 static uint32_t end_of_guard(const sampler *state, uint32_t from, uint32_t guard) {
-    const zs_seat *seats = state->printer.program->seats.items;
-    while (from + 1 < state->unit->end && seats[from].guard != guard) {
+    const zs_location *locations = state->printer.program->locations.items;
+    while (from + 1 < state->unit->end && locations[from].guard != guard) {
         from++;
     }
     return from + 1;
@@ -121,7 +121,7 @@ static void print_function(sampler *state) {
         zs_text_format(text, "    T r%u[ZS_PACK];\n", i);
     }
     print_guarded_statements(state);
-    const zs_wire *outputs = state->wires + state->unit->input_count;
+    const zs_live_value *outputs = state->live_values + state->unit->input_count;
     for (int i = 1; i < state->unit->output_count; i++) {
         zs_text_format(text, "    if (job.has_output(%d)) ZS_EACH job.output(%d, i) = %s;\n", i, i,
                        zs_spell_register(&state->printer, outputs[i].holder).text);
@@ -134,7 +134,7 @@ char *zs_listing_sampler(const zs_program *program, uint32_t kernel, zs_error *e
     sampler state = {zs_printer_create(program, "[i]"), &program->kernels.items[kernel],
                      .depth = 1};
     state.unit = &program->units.items[state.kernel->unit];
-    state.wires = &program->wires.items[state.unit->wires];
+    state.live_values = &program->live_values.items[state.unit->live_values];
     zs_text text = {.failed = state.printer.failed};
     if (!text.failed) {
         zs_names_assign(&state.printer.names, state.unit->begin, state.unit->end);

@@ -27,7 +27,7 @@ static int by_structure(const void *left, const void *right) {
 static int by_final_order(const void *left, const void *right) {
     const sortable *a = left;
     const sortable *b = right;
-    int order = compare_numbers(b->member.hunger, a->member.hunger);
+    int order = compare_numbers(b->member.sethi_ullman, a->member.sethi_ullman);
     order = order ? order : compare_numbers(a->group, b->group);
     order = order ? order : compare_numbers(a->rank, b->rank);
     return order ? order : compare_numbers(a->member.place, b->member.place);

@@ -15,13 +15,13 @@ enum {
 
 typedef struct zs_fold_member {
     uint64_t structure;
-    uint32_t hunger;
+    uint32_t sethi_ullman;
     uint32_t place; // Its position as given, counted from 0.
 } zs_fold_member;
 
-// Sorts the hungriest first, which keeps few values alive, and like members together, so that one
-// loop joins them. Like members are scattered: taken in a row, each would be a little nearer than
-// the last and none could be pruned. False when memory runs out.
+// Sorts the largest Sethi-Ullman number first, which keeps few values alive, and like members
+// together, so that one loop joins them. Like members are scattered: taken in a row, each would be
+// a little nearer than the last and none could be pruned. False when memory runs out.
 bool zs_fold_order(zs_fold_member *members, size_t count);
 
 #endif

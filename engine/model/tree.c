@@ -90,7 +90,7 @@ static bool order_children(const zs_node_recipe *recipe, const zs_node **ordered
     zs_fold_member *members = malloc(count * sizeof *members);
     for (size_t i = 0; members && i < count; i++) {
         const zs_node *child = recipe->children[i];
-        members[i] = (zs_fold_member){child->structure, child->hunger, (uint32_t)i};
+        members[i] = (zs_fold_member){child->structure, child->sethi_ullman, (uint32_t)i};
     }
     bool sorted = members && zs_fold_order(members, count);
     for (size_t i = 0; sorted && i < count; i++) {
@@ -101,18 +101,18 @@ static bool order_children(const zs_node_recipe *recipe, const zs_node **ordered
 }
 
 static void summarize_children(zs_node *node) {
-    uint32_t hungriest = 0;
+    uint32_t largest = 0;
     uint32_t runner_up = 0;
     node->structure = zs_hash_mix(node->structure, node->op);
     for (uint32_t i = 0; i < node->child_count; i++) {
         const zs_node *child = node->children[i];
-        uint32_t lesser = child->hunger < hungriest ? child->hunger : hungriest;
+        uint32_t lesser = child->sethi_ullman < largest ? child->sethi_ullman : largest;
         runner_up = lesser > runner_up ? lesser : runner_up;
-        hungriest = child->hunger > hungriest ? child->hunger : hungriest;
+        largest = child->sethi_ullman > largest ? child->sethi_ullman : largest;
         node->structure = zs_hash_mix(node->structure, child->structure);
         node->has_color |= child->has_color;
     }
-    node->hunger = hungriest > runner_up ? hungriest : runner_up + 1;
+    node->sethi_ullman = largest > runner_up ? largest : runner_up + 1;
 }
 
 static uint32_t count_expanded(const zs_node *node) {

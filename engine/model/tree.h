@@ -28,8 +28,8 @@ typedef struct zs_node {
     zs_op op;
     uint32_t id; // Counts up from 0 in its tree, so a child's is below its parent's.
     uint32_t child_count;
-    uint32_t hunger;    // Values alive at once, with the hungriest child first and no sharing.
-    uint64_t structure; // Equal for sub-trees that differ only in their numbers.
+    uint32_t sethi_ullman; // Values alive at once, with the best order of children and no sharing.
+    uint64_t structure;    // Equal for sub-trees that differ only in their numbers.
     const struct zs_node *const *children; // A fold's are in the order in which they are joined.
     const double *arguments;
     const zs_transform *transform; // Of a TRANSFORM.

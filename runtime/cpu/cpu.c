@@ -161,6 +161,7 @@ zs_backend *zs_cpu_open(int threads, zs_error *error) {
         .copy = copy,
         .take_mesh = take_mesh,
         .runner = &zs_cpu_runner,
+        .pictures = &zs_cpu_pictures,
     };
     zs_cpu *cpu = calloc(1, sizeof *cpu);
     zs_cpu_worker *workers = aligned_alloc(_Alignof(zs_cpu_worker), threads * sizeof *workers);

@@ -83,6 +83,7 @@ bool zs_cpu_mesh(zs_mesh_job *job, zs_error *error);
 bool zs_cpu_sharpen(zs_mesh_job *job, const zs_sampled_bricks *bricks, zs_error *error);
 
 extern const struct zs_runner_methods zs_cpu_runner;
+extern const struct zs_picture_methods zs_cpu_pictures;
 
 bool zs_cpu_evaluate(zs_field *field, const zs_point_batch *batch, zs_error *error);
 

@@ -38,12 +38,12 @@ void zs_cpu_destroy_occlusion(zs_occlusion *occlusion) {
 }
 
 static void sum_depths(const zs_depth_picture *picture) {
-    memset(picture->table, 0, ((size_t)picture->lens.width + 1) * sizeof *picture->table);
-    for (int y = 0; y < picture->lens.height; y++) {
+    memset(picture->table, 0, ((size_t)picture->camera.width + 1) * sizeof *picture->table);
+    for (int y = 0; y < picture->camera.height; y++) {
         const zs_depth_sum *above = zs_table_entry(picture, 0, y);
         zs_depth_sum *row = zs_table_entry(picture, 0, y + 1);
         zs_depth_sum sum = row[0] = 0;
-        for (int x = 0; x < picture->lens.width; x++) {
+        for (int x = 0; x < picture->camera.width; x++) {
             sum += zs_depth_term(picture, x, y);
             row[x + 1] = above[x + 1] + sum;
         }
@@ -55,7 +55,7 @@ static bool estimate_rows(void *context, size_t step, int thread) {
     const estimation *loop = context;
     const zs_depth_picture *picture = loop->picture;
     int begin = (int)step * ROWS_IN_STEP;
-    int left = picture->lens.height - begin;
+    int left = picture->camera.height - begin;
     loop->kernels->estimate(picture, begin, begin + (left < ROWS_IN_STEP ? left : ROWS_IN_STEP));
     return true;
 }
@@ -63,12 +63,12 @@ static bool estimate_rows(void *context, size_t step, int thread) {
 bool zs_cpu_estimate_occlusion(zs_occlusion *occlusion, zs_depth_picture *picture,
                                zs_error *error) {
     cpu_occlusion *self = (cpu_occlusion *)occlusion;
-    picture->table = zs_block_reserve(&self->table, zs_table_size(&picture->lens), &self->budget);
+    picture->table = zs_block_reserve(&self->table, zs_table_size(&picture->camera), &self->budget);
     if (!picture->table) {
         return zs_fail_memory(error);
     }
     sum_depths(picture);
     estimation loop = {self->cpu->kernels->pictures, picture};
-    size_t steps = ((size_t)picture->lens.height + ROWS_IN_STEP - 1) / ROWS_IN_STEP;
+    size_t steps = ((size_t)picture->camera.height + ROWS_IN_STEP - 1) / ROWS_IN_STEP;
     return zs_parallel_for(self->cpu->base.threads, steps, estimate_rows, &loop);
 }

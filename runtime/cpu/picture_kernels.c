@@ -32,7 +32,7 @@ static void survey(const zs_terrain *terrain, size_t begin, size_t end) {
 }
 
 static void sample(const zs_sampling *job, size_t begin, size_t end) {
-    size_t width = (size_t)job->shot.lens.width;
+    size_t width = (size_t)job->view.camera.width;
     for (size_t pixel = begin; pixel < end; pixel++) {
         zs_sample_pixel(job, (int)(pixel % width), (int)(pixel / width));
     }
@@ -46,8 +46,8 @@ static void paint(const zs_painting *job, size_t begin, size_t end) {
 
 static void estimate(const zs_depth_picture *picture, int begin, int end) {
     for (int y = begin; y < end; y++) {
-        for (int x = 0; x < picture->lens.width; x++) {
-            *zs_picture_pixel(picture, x, y) = zs_openness(picture, x, y);
+        for (int x = 0; x < picture->camera.width; x++) {
+            *zs_picture_pixel(picture, x, y) = zs_ambient_occlusion(picture, x, y);
         }
     }
 }

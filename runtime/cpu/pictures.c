@@ -87,7 +87,7 @@ static bool find_bricks(zs_field *field, zs_terrain *terrain, const zs_progress 
                         zs_error *error) {
     size_t count = 0;
     terrain->code = zs_code_of(field->program);
-    terrain->tints = field->program->tints.items;
+    terrain->color_rules = field->program->color_rules.items;
     bool found = zs_cpu_cull(field, &terrain->lattice, progress, &terrain->map, &count, error);
     terrain->brick_count = (unsigned)count;
     return found;
@@ -100,7 +100,7 @@ static bool sample(zs_tracer *tracer, zs_field *field, zs_sampling *job,
     if (!find_bricks(field, terrain, progress, error)) {
         return false;
     }
-    size_t pixels = zs_pixel_count(&job->shot.lens);
+    size_t pixels = zs_pixel_count(&job->view.camera);
     terrain->blocks =
         zs_block_reserve(&self->blocks, (terrain->brick_count + 1) * sizeof(zs_u64), &self->budget);
     job->exposures =

@@ -1,4 +1,4 @@
-// The passes of sharp/. sharp_kernels.c is compiled once for each instruction set.
+// The passes of kernels/sharpen/. sharp_kernels.c is compiled once for each instruction set.
 #ifndef ZEROSET_CPU_SHARP_KERNELS_H
 #define ZEROSET_CPU_SHARP_KERNELS_H
 

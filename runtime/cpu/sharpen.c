@@ -1,4 +1,4 @@
-// Runs the passes of sharp/ on the CPU.
+// Runs the passes of kernels/sharpen/ on the CPU.
 #include <stdlib.h>
 
 #include "runtime/cpu/cpu.h"

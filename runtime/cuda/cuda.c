@@ -131,6 +131,7 @@ zs_backend *zs_cuda_open(int threads, zs_error *error) {
         .copy = zs_cuda_copy_within,
         .take_mesh = zs_cuda_take_mesh,
         .runner = &zs_cuda_runner,
+        .pictures = &zs_cuda_pictures,
     };
     zs_cuda *cuda = calloc(1, sizeof *cuda);
     if (!cuda) {

@@ -28,7 +28,7 @@ enum zs_cuda_buffer {
     ZS_BUFFER_BRICKS, // Every array with an item for each brick.
     ZS_BUFFER_COVER,
     ZS_BUFFER_TAPES,
-    ZS_BUFFER_TICKETS,
+    ZS_BUFFER_WORK_ITEMS,
     ZS_BUFFER_VALUES,
     ZS_BUFFER_JOBS,
     ZS_BUFFER_RECORDS,
@@ -100,7 +100,7 @@ typedef struct zs_cuda_field {
     zs_code code;
     zs_plan plan;
     const zs_segment *segments;
-    const zs_tint *tints;
+    const zs_color_rule *color_rules;
     zs_cuda_kernel *stages; // One for each of the program's. NULL until it is first meshed.
     char *printed;          // The source of zs_listing_source, once it is needed.
     bool edited;            // If so, `printed` is the user's, and nothing else may run the field.
@@ -200,6 +200,7 @@ zs_tuning zs_load_tuning(const zs_gpu *gpu);
 // mesh.c, points.c and runner.c
 
 extern const struct zs_runner_methods zs_cuda_runner;
+extern const struct zs_picture_methods zs_cuda_pictures;
 
 bool zs_cuda_mesh(zs_mesh_job *job, zs_error *error);
 bool zs_cuda_evaluate(zs_field *field, const zs_point_batch *batch, zs_error *error);

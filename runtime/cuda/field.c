@@ -30,10 +30,10 @@ static void upload_tables(uploader *state, const zs_program *program, zs_cuda_fi
     field->code.statements = UPLOAD(state, program->statements);
     field->code.arguments = UPLOAD(state, program->arguments);
     field->segments = UPLOAD(state, program->segments);
-    field->tints = UPLOAD(state, program->tints);
-    field->plan.seats = UPLOAD(state, program->seats);
+    field->color_rules = UPLOAD(state, program->color_rules);
+    field->plan.locations = UPLOAD(state, program->locations);
     field->plan.units = UPLOAD(state, program->units);
-    field->plan.wires = UPLOAD(state, program->wires);
+    field->plan.live_values = UPLOAD(state, program->live_values);
     field->plan.unit_count = (unsigned)program->units.count;
     field->plan.stage_count = (unsigned)program->stages.count;
 }

@@ -42,7 +42,7 @@ bool zs_queue_kernel(zs_pass *pass, zs_fixed_kernel kernel, unsigned block_size,
 
 bool zs_request_culling(zs_pass *pass);
 
-// Queues all that fills the pipeline's map, and if the pass is compiled its tickets.
+// Queues all that fills the pipeline's map, and if the pass is compiled its work items.
 bool zs_queue_culling(zs_pass *pass);
 
 // sharpen.c

@@ -24,7 +24,7 @@
 enum zs_pool {
     ZS_POOL_TAPES,
     ZS_POOL_BRICKS, // Its capacity holds for every level of regions.
-    ZS_POOL_TICKETS,
+    ZS_POOL_WORK_ITEMS,
     ZS_POOL_BUFFERS,
     ZS_POOL_JOBS,
     ZS_POOL_RECORDS,
@@ -43,17 +43,17 @@ typedef struct zs_counters {
     unsigned steepest; // The bits of a float, if any brick was too steep: see zs_mesh_job.
 } zs_counters;
 
-// Where a brick's tickets and buffers are.
+// Where a brick's work items and buffers are.
 typedef struct __attribute__((aligned(16))) zs_brick_work {
-    unsigned first_ticket;
-    unsigned end_ticket;  // Or `first_ticket`, if the closing job is the only one.
-    unsigned closing_job; // The first ticket of its job in the last stage.
+    unsigned first_work_item;
+    unsigned end_work_item; // Or `first_work_item`, if the closing job is the only one.
+    unsigned closing_job;   // The first work item of its job in the last stage.
     unsigned first_buffer;
 } zs_brick_work;
 
 typedef struct __attribute__((aligned(8))) zs_job {
     unsigned rank;
-    unsigned ticket;
+    unsigned work_item;
 } zs_job;
 
 typedef struct zs_pipeline {
@@ -66,7 +66,7 @@ typedef struct zs_pipeline {
     zs_brick_map map;
     unsigned *neighbours; // For each brick, its rank and those of the 7 beyond it, by direction.
     zs_brick_work *work;
-    unsigned *tickets;
+    unsigned *work_items;
     float *buffers;
     unsigned *stage_sizes;
     zs_sums stage_starts;

@@ -12,7 +12,7 @@ enum {
 // What a brick usually takes of each pool: a first guess, which spares a round for each.
 static const unsigned USUAL_SHARES[ZS_POOL_COUNT] = {
     [ZS_POOL_TAPES] = 8,
-    [ZS_POOL_TICKETS] = 8,
+    [ZS_POOL_WORK_ITEMS] = 8,
     [ZS_POOL_RECORDS] = 256,
 };
 
@@ -60,7 +60,7 @@ static bool reserve_arrays(zs_pass *pass, enum zs_pool end) {
         void *array;
     } arrays[] = {
         {ZS_POOL_TAPES, ZS_BUFFER_TAPES, sizeof(unsigned), &pipeline->tapes},
-        {ZS_POOL_TICKETS, ZS_BUFFER_TICKETS, sizeof(unsigned), &pipeline->tickets},
+        {ZS_POOL_WORK_ITEMS, ZS_BUFFER_WORK_ITEMS, sizeof(unsigned), &pipeline->work_items},
         {ZS_POOL_BUFFERS, ZS_BUFFER_VALUES, ZS_BUFFER_FLOATS * sizeof(float), &pipeline->buffers},
         {ZS_POOL_JOBS, ZS_BUFFER_JOBS, sizeof(zs_job), &pipeline->jobs},
         {ZS_POOL_RECORDS, ZS_BUFFER_RECORDS, sizeof(unsigned), &pipeline->records},

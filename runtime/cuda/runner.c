@@ -112,7 +112,7 @@ static bool cull(zs_runner *runner, size_t *brick_count) {
                     .pipeline.lattice = runner->work.surface.grid};
     double milliseconds = 0;
     bool ok = zs_request_culling(&pass) && zs_load_kernels(&pass) &&
-              zs_run_until_it_fits(&pass, ZS_POOL_TICKETS, zs_queue_culling, &milliseconds);
+              zs_run_until_it_fits(&pass, ZS_POOL_WORK_ITEMS, zs_queue_culling, &milliseconds);
     runner->work.surface.map = pass.pipeline.map;
     *brick_count = cuda->counters->used[ZS_POOL_BRICKS];
     return ok;

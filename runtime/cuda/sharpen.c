@@ -1,4 +1,4 @@
-// Queues the passes of sharp/ on the GPU.
+// Queues the passes of kernels/sharpen/ on the GPU.
 #include "engine/model/arithmetic/dual.h"
 #include "runtime/cuda/passes.h"
 #include "runtime/host/sharpening.h"
@@ -53,7 +53,7 @@ static bool clear(zs_sharpener *self, void *bytes, size_t size) {
 static bool run(zs_sharpener *self, enum zs_sharp_pass pass, uint64_t expected) {
     zs_fixed_kernel kernel = launches[pass].kernel;
     bool reads_field = zs_fixed_kernels[kernel].runs == ZS_RUNS_FIELD;
-    unsigned threads = pass == ZS_PASS_MEND ? ZS_CREW_BLOCK_THREADS : ZS_THREADS;
+    unsigned threads = pass == ZS_PASS_MEND ? ZS_SUBGROUP_BLOCK_THREADS : ZS_THREADS;
     zs_launch launch = {((sharpener *)self)->pass->kernels[kernel],
                         threads,
                         (expected * launches[pass].threads + threads - 1) / threads,

@@ -44,7 +44,7 @@ extern const zs_embedded_file zs_device_files[];
     X(EXTENT, "extent.cu", "zs_find_extent", NOTHING)                                              \
     X(SUM_ROWS, "occlusion.cu", "zs_sum_rows", NOTHING)                                            \
     X(SUM_COLUMNS, "occlusion.cu", "zs_sum_columns", NOTHING)                                      \
-    X(OPENNESS, "occlusion.cu", "zs_estimate_openness", NOTHING)                                   \
+    X(AMBIENT_OCCLUSION, "occlusion.cu", "zs_estimate_ambient_occlusion", NOTHING)                 \
     X(POINT_VALUES, "points.cu", "zs_point_values", FIELD)                                         \
     X(POINT_SLOPES, "points.cu", "zs_point_slopes", FIELD)                                         \
     X(SPREAD_VALUES, "spread.cu", "zs_spread_values", TAPES)                                       \

@@ -38,7 +38,8 @@ typedef struct zs_backend_methods {
     // Within the back end's memory.
     bool (*copy)(zs_backend *backend, void *to, const void *from, size_t size, zs_error *error);
     bool (*take_mesh)(zs_backend *backend, zs_mesh *mesh, zs_error *error);
-    const struct zs_runner_methods *runner; // See host/runner.h.
+    const struct zs_runner_methods *runner; // See remesh/runner.h.
+    const struct zs_picture_methods *pictures;
 } zs_backend_methods;
 
 // The first member of each back end's own struct.

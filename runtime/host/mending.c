@@ -12,7 +12,7 @@ static void visit(void *context, size_t item) {
     run->pass(run->mender, (unsigned)item);
 }
 
-#define ZS_FOR_ALL(mender, count, team, pass)                                                      \
+#define ZS_FOR_ALL(mender, count, lanes, pass)                                                     \
     zs_for_each(((zs_host_mender *)(mender))->threads, count, visit, &(pass_run){mender, pass})
 
 #include "runtime/kernels/sharpen/repair/mend.h"

@@ -1,4 +1,5 @@
-// Runs the passes of draft/ on the host's threads, and lays out their memory for either back end.
+// Runs the passes of kernels/sharpen/repair/ on the host's threads, and lays out their memory for
+// either back end.
 #ifndef ZEROSET_HOST_MENDING_H
 #define ZEROSET_HOST_MENDING_H
 
@@ -21,7 +22,7 @@ bool zs_check_separated(const zs_mend_counters *counters, zs_error *error);
 void zs_host_chain(zs_host_mender *host);
 void zs_host_link(zs_host_mender *host);
 
-// As in draft/mend.h. Vertices may be separated once more after mending.
+// As in kernels/sharpen/repair/mend.h. Vertices may be separated once more after mending.
 void zs_host_mend(zs_host_mender *host);
 void zs_host_separate_vertices(zs_host_mender *host);
 

@@ -12,9 +12,9 @@ zs_occlusion *zs_occlusion_create(zs_backend *backend, zs_error *error);
 void zs_occlusion_destroy(zs_occlusion *occlusion);
 
 // `pixels`, in host memory or the back end's, holds a depth from `near` to `far` for each pixel of
-// the lens, or ZS_NO_DEPTH. Replaces each with how open to its surroundings that point is, from 0
+// the camera, or ZS_NO_DEPTH. Replaces each with how open to its surroundings that point is, from 0
 // to 1.
-bool zs_occlusion_estimate(zs_occlusion *occlusion, const zs_lens *lens, float near, float far,
+bool zs_occlusion_estimate(zs_occlusion *occlusion, const zs_camera *camera, float near, float far,
                            float *pixels, zs_error *error);
 
 #endif

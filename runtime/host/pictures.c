@@ -1,17 +1,13 @@
 // The public calls for pictures, which hand the work to one back end or the other.
 #include "runtime/host/pictures.h"
 
-static const zs_picture_methods *methods_of(const zs_backend *backend) {
-    return backend->info.kind == ZS_BACKEND_CUDA ? &zs_cuda_pictures : &zs_cpu_pictures;
-}
-
 static zs_terrain terrain_of(const zs_field *field, const zs_grid *grid) {
     return (zs_terrain){.lattice = zs_lattice_of(grid, 0, 0),
                         .has_color = field->program->shape->has_color};
 }
 
 zs_tracer *zs_tracer_create(zs_backend *backend, zs_error *error) {
-    return methods_of(backend)->create_tracer(backend, error);
+    return backend->methods->pictures->create_tracer(backend, error);
 }
 
 void zs_tracer_destroy(zs_tracer *tracer) {
@@ -27,7 +23,7 @@ int zs_tracer_ample_samples(const zs_backend *backend) {
 bool zs_tracer_sample(zs_tracer *tracer, const zs_trace_job *job, zs_pixel *pixels,
                       zs_error *error) {
     zs_sampling sampling = {.terrain = terrain_of(job->field, job->grid),
-                            .shot = job->shot,
+                            .view = job->view,
                             .done = job->done,
                             .count = job->count,
                             .pixels = pixels};
@@ -57,7 +53,7 @@ zs_box zs_host_mesh_extent(const zs_mesh *mesh) {
 }
 
 zs_occlusion *zs_occlusion_create(zs_backend *backend, zs_error *error) {
-    return methods_of(backend)->create_occlusion(backend, error);
+    return backend->methods->pictures->create_occlusion(backend, error);
 }
 
 void zs_occlusion_destroy(zs_occlusion *occlusion) {
@@ -66,8 +62,8 @@ void zs_occlusion_destroy(zs_occlusion *occlusion) {
     }
 }
 
-bool zs_occlusion_estimate(zs_occlusion *occlusion, const zs_lens *lens, float near, float far,
+bool zs_occlusion_estimate(zs_occlusion *occlusion, const zs_camera *camera, float near, float far,
                            float *pixels, zs_error *error) {
-    zs_depth_picture picture = {.lens = *lens, .near = near, .far = far, .pixels = pixels};
+    zs_depth_picture picture = {.camera = *camera, .near = near, .far = far, .pixels = pixels};
     return occlusion->methods->estimate(occlusion, &picture, error);
 }

@@ -36,15 +36,12 @@ struct zs_picture_methods {
     bool (*estimate)(zs_occlusion *occlusion, zs_depth_picture *picture, zs_error *error);
 };
 
-extern const zs_picture_methods zs_cpu_pictures;
-extern const zs_picture_methods zs_cuda_pictures;
-
-static inline size_t zs_pixel_count(const zs_lens *lens) {
-    return (size_t)lens->width * (size_t)lens->height;
+static inline size_t zs_pixel_count(const zs_camera *camera) {
+    return (size_t)camera->width * (size_t)camera->height;
 }
 
-static inline size_t zs_table_size(const zs_lens *lens) {
-    return ((size_t)lens->width + 1) * ((size_t)lens->height + 1) * sizeof(zs_depth_sum);
+static inline size_t zs_table_size(const zs_camera *camera) {
+    return ((size_t)camera->width + 1) * ((size_t)camera->height + 1) * sizeof(zs_depth_sum);
 }
 
 #endif

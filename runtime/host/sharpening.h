@@ -1,4 +1,4 @@
-// Takes a mesh through the passes of sharp/, on either back end.
+// Takes a mesh through the passes of kernels/sharpen/, on either back end.
 #ifndef ZEROSET_HOST_SHARPENING_H
 #define ZEROSET_HOST_SHARPENING_H
 

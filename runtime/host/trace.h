@@ -18,7 +18,7 @@ int zs_tracer_ample_samples(const zs_backend *backend);
 typedef struct zs_trace_job {
     zs_field *field;
     const zs_grid *grid; // Rays see what lies within it, and miss no wall half a cell thick.
-    zs_shot shot;
+    zs_view view;
     int done;  // The samples of this same picture that the last calls took; 0 starts afresh.
     int count; // How many to add. The first of all is sharp; later ones soften edges and shadows.
     const zs_progress *progress;

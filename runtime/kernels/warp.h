@@ -1,20 +1,20 @@
-// What lets one data-parallel pass run on both back ends: atomics, and teams.
+// What lets one data-parallel pass run on both back ends: atomics, and warps.
 //
-// A team works on one item together. On a GPU it is a warp, and on a CPU a single thread. All of a
-// team must make the same calls to the zs_team and zs_pair functions. A GPU's team is made of
-// pairs, and also of crews, which go their own ways: only a crew must agree on zs_crew calls.
+// A warp works on one item together. On a CPU it is a single thread. All of a warp must make the
+// same calls to the zs_warp and zs_pair functions. A GPU's warp is made of pairs, and also of
+// subgroups, which go their own ways: only a subgroup must agree on zs_subgroup calls.
 #ifndef ZEROSET_KERNELS_WARP_H
 #define ZEROSET_KERNELS_WARP_H
 
 #include "runtime/kernels/bits.h"
 
-#define ZS_CREW_BLOCK_THREADS 256 // In a block of a kernel that has crews.
+#define ZS_SUBGROUP_BLOCK_THREADS 256 // In a block of a kernel that has subgroups.
 
 // The atomics return what was there before, and order nothing else.
 #ifdef __CUDACC__
 
-#define ZS_TEAM 32
-#define ZS_CREW 8
+#define ZS_WARP_LANES 32
+#define ZS_SUBGROUP_LANES 8
 #define ZS_PAIR 2
 
 // Goes before a loop with a large body, such as the interpreter, so that the kernel has one copy.
@@ -36,48 +36,48 @@ ZS_INLINE T zs_atomic_get(const T *place) {
 // Reads a word that nothing in this pass writes, and so need not wait for any store.
 #define zs_fetch_word __ldg
 
-ZS_INLINE unsigned zs_team_member() {
-    return threadIdx.x % ZS_TEAM;
+ZS_INLINE unsigned zs_warp_lane() {
+    return threadIdx.x % ZS_WARP_LANES;
 }
 
 // Gives each member the sum of `running` and the amounts of those before it, and then adds all the
 // amounts to `running`.
-ZS_INLINE unsigned zs_team_take(unsigned *running, unsigned amount) {
+ZS_INLINE unsigned zs_warp_reserve(unsigned *running, unsigned amount) {
     unsigned sum = amount;
-    for (unsigned distance = 1; distance < ZS_TEAM; distance *= 2) {
+    for (unsigned distance = 1; distance < ZS_WARP_LANES; distance *= 2) {
         unsigned earlier = __shfl_up_sync(~0U, sum, distance);
-        sum += zs_team_member() >= distance ? earlier : 0;
+        sum += zs_warp_lane() >= distance ? earlier : 0;
     }
     unsigned own = *running + sum - amount;
-    *running += __shfl_sync(~0U, sum, ZS_TEAM - 1);
+    *running += __shfl_sync(~0U, sum, ZS_WARP_LANES - 1);
     return own;
 }
 
-ZS_INLINE bool zs_team_any(bool own) {
+ZS_INLINE bool zs_warp_any(bool own) {
     return __any_sync(~0U, own);
 }
 
-// Declares a pointer to a variable that a crew has in common.
-#define ZS_CREW_VARIABLE(type, name)                                                               \
-    __shared__ type name##_of_each[ZS_CREW_BLOCK_THREADS / ZS_CREW];                               \
-    type *name = &name##_of_each[threadIdx.x / ZS_CREW]
+// Declares a pointer to a variable that a subgroup has in common.
+#define ZS_SUBGROUP_VARIABLE(type, name)                                                           \
+    __shared__ type name##_of_each[ZS_SUBGROUP_BLOCK_THREADS / ZS_SUBGROUP_LANES];                 \
+    type *name = &name##_of_each[threadIdx.x / ZS_SUBGROUP_LANES]
 
-ZS_INLINE int zs_crew_member() {
-    return threadIdx.x % ZS_CREW;
+ZS_INLINE int zs_subgroup_lane() {
+    return threadIdx.x % ZS_SUBGROUP_LANES;
 }
 
-ZS_INLINE unsigned zs_crew_lanes() {
-    return ((1U << ZS_CREW) - 1) << (zs_team_member() - zs_crew_member());
+ZS_INLINE unsigned zs_subgroup_mask() {
+    return ((1U << ZS_SUBGROUP_LANES) - 1) << (zs_warp_lane() - zs_subgroup_lane());
 }
 
 // Afterwards each member sees what the others wrote.
-ZS_INLINE void zs_crew_wait() {
-    __syncwarp(zs_crew_lanes());
+ZS_INLINE void zs_subgroup_wait() {
+    __syncwarp(zs_subgroup_mask());
 }
 
-ZS_INLINE zs_u64 zs_crew_greatest(zs_u64 own) {
-    for (unsigned distance = 1; distance < ZS_CREW; distance *= 2) {
-        zs_u64 other = __shfl_xor_sync(zs_crew_lanes(), own, distance);
+ZS_INLINE zs_u64 zs_subgroup_greatest(zs_u64 own) {
+    for (unsigned distance = 1; distance < ZS_SUBGROUP_LANES; distance *= 2) {
+        zs_u64 other = __shfl_xor_sync(zs_subgroup_mask(), own, distance);
         own = other > own ? other : own;
     }
     return own;
@@ -94,8 +94,8 @@ ZS_INLINE float zs_pair_fetch(float own, unsigned member) {
 
 #else
 
-#define ZS_TEAM 1
-#define ZS_CREW 1
+#define ZS_WARP_LANES 1
+#define ZS_SUBGROUP_LANES 1
 #define ZS_PAIR 1
 #define ZS_ROLLED
 
@@ -124,28 +124,28 @@ ZS_INLINE zs_u64 zs_atomic_max(zs_u64 *place, zs_u64 value) {
     return seen;
 }
 
-ZS_INLINE unsigned zs_team_member(void) {
+ZS_INLINE unsigned zs_warp_lane(void) {
     return 0;
 }
 
-ZS_INLINE unsigned zs_team_take(unsigned *running, unsigned amount) {
+ZS_INLINE unsigned zs_warp_reserve(unsigned *running, unsigned amount) {
     *running += amount;
     return *running - amount;
 }
 
-ZS_INLINE bool zs_team_any(bool own) {
+ZS_INLINE bool zs_warp_any(bool own) {
     return own;
 }
 
-#define ZS_CREW_VARIABLE(type, name) type name[1]
+#define ZS_SUBGROUP_VARIABLE(type, name) type name[1]
 
-ZS_INLINE int zs_crew_member(void) {
+ZS_INLINE int zs_subgroup_lane(void) {
     return 0;
 }
 
-ZS_INLINE void zs_crew_wait(void) {}
+ZS_INLINE void zs_subgroup_wait(void) {}
 
-ZS_INLINE zs_u64 zs_crew_greatest(zs_u64 own) {
+ZS_INLINE zs_u64 zs_subgroup_greatest(zs_u64 own) {
     return own;
 }
 

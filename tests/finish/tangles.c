@@ -5,7 +5,7 @@
 #include "finish/finished.h"
 #include "support/scenes.h"
 
-static const char *const lens_and_struts =
+static const char *const camera_and_struts =
     "local lens = sphere(15):move(0, 0, 14.2) * sphere(15):move(0, 0, -14)\n"
     "local lattice = struts(4.8, 0.3, { cell = 'octet' }) * box(7.9)\n"
     "return lens:rotate({ 1, 1, 1 }, 80):move(1, -1, 0)\n"
@@ -17,7 +17,7 @@ static void acute_edges_and_thin_lattices_leave_no_folds(void **state) {
         "return polygon { { 0, 0 }, { 20, 0 }, { 19.7, 3.5 } }:extrude(15):rotate({ 3, 1, 2 }, 50)",
         "return (sphere(90):move(0, 0, 89.2) * sphere(90):move(0, 0, -89.2)):rotate('x', 31)",
         "return (gyroid(5, 0.3) * sphere(7)):rotate({ 1, 0, 2 }, 17)",
-        lens_and_struts,
+        camera_and_struts,
     };
     for (size_t i = 0; i < 2 * sizeof scenes / sizeof scenes[0]; i++) {
         zs_recipe recipe = {64, .sharp = true, .slab_layers = i % 2};
@@ -51,10 +51,10 @@ static void the_rim_of_a_cut_sheet_is_not_crossed(void **state) {
 
 static void the_creases_of_an_acute_edge_are_untangled(void **state) {
     (void)state;
-    const char *lens = "return (sphere(21):move(0, 0, 19.4) * sphere(21):move(0, 0, "
-                       "-19.4)):rotate({ 1, 2, 0.5 }, 37)";
-    assert_int_equal(zs_test_finish_scene(lens, (zs_recipe){100, true, .tolerance = 0.02}).crossed,
-                     0);
+    const char *camera = "return (sphere(21):move(0, 0, 19.4) * sphere(21):move(0, 0, "
+                         "-19.4)):rotate({ 1, 2, 0.5 }, 37)";
+    assert_int_equal(
+        zs_test_finish_scene(camera, (zs_recipe){100, true, .tolerance = 0.02}).crossed, 0);
     const zs_box bounds = {{-8, -12, -3}, {7.3, 5, 12}};
     zs_finished clipped =
         zs_test_finish_scene("return sphere(10):shell(1.2) + torus(9, 3):rotate('x', 40)",
@@ -72,12 +72,12 @@ static void a_tip_and_a_lattice_are_untangled(void **state) {
     (void)state;
     assert_untangled("return cone(3.2, 0, 4.3):rotate({ 0, 2, 1 }, 77):move(-1, -1, -3)",
                      (zs_recipe){88, true, .tolerance = 0.01});
-    assert_untangled(lens_and_struts, (zs_recipe){53, true, .tolerance = 0.1});
+    assert_untangled(camera_and_struts, (zs_recipe){53, true, .tolerance = 0.1});
 }
 
 static void a_slab_keeps_clear_of_those_written_before(void **state) {
     (void)state;
-    assert_untangled(lens_and_struts, (zs_recipe){53, true, 0.1, .slab_layers = 1});
+    assert_untangled(camera_and_struts, (zs_recipe){53, true, 0.1, .slab_layers = 1});
     assert_untangled("return (gyroid(4.9, 1) * sphere(7.7)):rotate({ 3, 0, 1 }, 6):move(-3, 2, 2)",
                      (zs_recipe){48, false, 0.3, .slab_layers = 1});
 }

@@ -10,7 +10,7 @@
 #include "support/random_tree.h"
 
 enum {
-    MOST = 1 << 14 // Of registers, statements, ticket words and buffers.
+    MOST = 1 << 14 // Of registers, statements, work item words and buffers.
 };
 
 typedef struct brick {
@@ -19,8 +19,8 @@ typedef struct brick {
     float point[3];
     unsigned tape_words[MOST];
     zs_tape tape;
-    _Alignas(zs_quad) unsigned tickets[MOST];
-    unsigned ticket_words;
+    _Alignas(zs_quad) unsigned work_items[MOST];
+    unsigned work_item_words;
     unsigned buffer_count;
     float buffers[MOST];
     // For each buffer, the latest level and job to write it and to touch it.
@@ -46,29 +46,30 @@ static void prune_around_point(brick *state, float reach) {
     state->tape = (zs_tape){state->tape_words, found.count, 0};
 }
 
-static void write_tickets(brick *state) {
+static void write_work_items(brick *state) {
     static unsigned writers[MOST];
     const zs_program *program = state->program;
-    zs_plan plan = {program->seats.items, program->units.items, program->wires.items,
+    zs_plan plan = {program->locations.items, program->units.items, program->live_values.items,
                     (unsigned)program->units.count, (unsigned)program->stages.count};
-    zs_ticket_writer writer = {&plan, state->tickets, writers, .stride = 1};
-    state->ticket_words = zs_count_ticket_words(&plan, state->tape);
-    assert_true(state->ticket_words <= MOST);
-    zs_write_tickets(&writer, &state->code, state->tape);
-    assert_int_equal(writer.end, state->ticket_words);
+    zs_work_item_writer writer = {&plan, state->work_items, writers, .stride = 1};
+    state->work_item_words = zs_count_work_item_words(&plan, state->tape);
+    assert_true(state->work_item_words <= MOST);
+    zs_write_work_items(&writer, &state->code, state->tape);
+    assert_int_equal(writer.end, state->work_item_words);
     state->buffer_count = writer.buffer_count;
     for (unsigned i = 0; i < writer.buffer_count; i++) {
         state->written_at[i] = state->touched_at[i] = -1;
     }
 }
 
-static void run_statements(brick *state, const zs_unit *unit, const unsigned *ticket) {
+static void run_statements(brick *state, const zs_unit *unit, const unsigned *work_item) {
     for (unsigned begin = unit->begin, end = begin; end < unit->end; end++) {
-        unsigned guard = state->program->seats.items[end].guard;
+        unsigned guard = state->program->locations.items[end].guard;
         if (guard == ZS_NONE) {
             continue;
         }
-        unsigned mode = zs_guard_mode(ticket[ZS_TICKET_GUARDS + guard / ZS_GUARDS_IN_WORD], guard);
+        unsigned mode =
+            zs_guard_mode(work_item[ZS_WORK_ITEM_GUARDS + guard / ZS_GUARDS_IN_WORD], guard);
         for (unsigned i = begin; mode != ZS_DEAD && i <= end; i++) {
             zs_real_step(&state->code, state->code.statements[i], i == end ? mode : ZS_BOTH,
                          state->registers, 1);
@@ -95,28 +96,29 @@ static float *touch_buffer(brick *state, unsigned buffer, int level, const unsig
 static void run_job(brick *state, const unsigned *job, const zs_stage *stage) {
     const zs_program *program = state->program;
     uint32_t carried = program->kernels.items[stage->kernel].carried_input;
-    for (const unsigned *ticket = job; ticket;
-         ticket = ticket[ZS_TICKET_NEXT] ? ticket + ticket[ZS_TICKET_NEXT] : NULL) {
-        const zs_unit *unit = &program->units.items[ticket[ZS_TICKET_UNIT]];
-        const zs_wire *wires = &program->wires.items[unit->wires];
-        const unsigned *buffers = ticket + zs_ticket_inputs(unit->guard_count);
+    for (const unsigned *work_item = job; work_item;
+         work_item = work_item[ZS_WORK_ITEM_NEXT] ? work_item + work_item[ZS_WORK_ITEM_NEXT]
+                                                  : NULL) {
+        const zs_unit *unit = &program->units.items[work_item[ZS_WORK_ITEM_UNIT]];
+        const zs_live_value *live_values = &program->live_values.items[unit->live_values];
+        const unsigned *buffers = work_item + zs_work_item_inputs(unit->guard_count);
         for (unsigned i = 0; i < state->code.register_count; i++) {
             state->registers[i] = i < 3 ? state->point[i] : -12345.0f;
         }
         for (unsigned i = 0; i < unit->input_count; i++) {
-            if (i == carried && ticket != job) {
-                state->registers[wires[i].holder] = state->field;
+            if (i == carried && work_item != job) {
+                state->registers[live_values[i].holder] = state->field;
             } else if (buffers[i] != ZS_NONE) {
-                state->registers[wires[i].holder] =
+                state->registers[live_values[i].holder] =
                     *touch_buffer(state, buffers[i], (int)stage->level, job, false);
             }
         }
-        run_statements(state, unit, ticket);
-        state->field = state->registers[wires[unit->input_count].holder];
+        run_statements(state, unit, work_item);
+        state->field = state->registers[live_values[unit->input_count].holder];
         for (int i = unit->input_count; i < unit->input_count + unit->output_count; i++) {
             if (buffers[i] != ZS_NONE) {
                 *touch_buffer(state, buffers[i], (int)stage->level, job, true) =
-                    state->registers[wires[i].holder];
+                    state->registers[live_values[i].holder];
             }
         }
     }
@@ -128,16 +130,16 @@ static unsigned run_stages(brick *state) {
     unsigned closing_jobs = 0;
     unsigned outputs = 0;
     for (uint32_t stage = 0; stage < program->stages.count; stage++) {
-        for (unsigned at = 0; at < state->ticket_words;) {
-            const unsigned *ticket = state->tickets + at;
-            const zs_unit *unit = &program->units.items[ticket[ZS_TICKET_UNIT]];
-            at += zs_ticket_words(unit);
-            const unsigned *buffers = ticket + zs_ticket_inputs(unit->guard_count);
+        for (unsigned at = 0; at < state->work_item_words;) {
+            const unsigned *work_item = state->work_items + at;
+            const zs_unit *unit = &program->units.items[work_item[ZS_WORK_ITEM_UNIT]];
+            at += zs_work_item_words(unit);
+            const unsigned *buffers = work_item + zs_work_item_inputs(unit->guard_count);
             for (unsigned i = 0; stage == 0 && i < unit->output_count; i++) {
                 outputs += buffers[unit->input_count + i] != ZS_NONE;
             }
-            if (unit->stage == stage && ticket[ZS_TICKET_PLACE] != ZS_NONE) {
-                run_job(state, ticket, &program->stages.items[stage]);
+            if (unit->stage == stage && work_item[ZS_WORK_ITEM_PLACE] != ZS_NONE) {
+                run_job(state, work_item, &program->stages.items[stage]);
                 closing_jobs += stage + 1 == program->stages.count;
             }
         }
@@ -148,9 +150,10 @@ static unsigned run_stages(brick *state) {
 
 static unsigned count_jobs(const brick *state) {
     unsigned jobs = 0;
-    for (const unsigned *ticket = state->tickets; ticket < state->tickets + state->ticket_words;) {
-        jobs += ticket[ZS_TICKET_PLACE] != ZS_NONE;
-        ticket += zs_ticket_words(&state->program->units.items[ticket[ZS_TICKET_UNIT]]);
+    for (const unsigned *work_item = state->work_items;
+         work_item < state->work_items + state->work_item_words;) {
+        jobs += work_item[ZS_WORK_ITEM_PLACE] != ZS_NONE;
+        work_item += zs_work_item_words(&state->program->units.items[work_item[ZS_WORK_ITEM_UNIT]]);
     }
     return jobs;
 }
@@ -172,7 +175,7 @@ static void jobs_give_the_field_and_reuse_buffers(void **unused) {
                 state.point[axis] = (float)zs_random_between(&random, -1, 1);
             }
             prune_around_point(&state, powf(0.3f, (float)(trial % 6)));
-            write_tickets(&state);
+            write_work_items(&state);
             outputs += run_stages(&state);
             buffers += state.buffer_count;
             assert_int_equal(count_jobs(&state) == 1, state.buffer_count == 0);

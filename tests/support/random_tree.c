@@ -194,7 +194,7 @@ static int shrink_pool(maker *make, const zs_node **pool, int count, double size
         children[i] = pool[place];
         pool[place] = pool[--count];
     }
-    if (below(make, 6) == 0 && children[0] && children[0]->hunger <= 2) {
+    if (below(make, 6) == 0 && children[0] && children[0]->sethi_ullman <= 2) {
         children[width++] = below(make, 3) ? moved(make, children[0], size) : children[0];
     }
     pool[count] = modified(make, joined(make, children, width, size), size);

@@ -83,7 +83,7 @@ static zs_terrain find_terrain(zs_field *field, const zs_grid *grid) {
                           zs_lattice_of(grid, 0, 0),
                           .blocks = blocks,
                           .has_color = program->shape->has_color,
-                          .tints = program->tints.items,
+                          .color_rules = program->color_rules.items,
                           .work = {values, duals, 1}};
     size_t count = 0;
     assert_true(program->register_count <= MOST_REGISTERS);
@@ -124,7 +124,7 @@ static void compare_pictures(zs_field *field, const zs_grid *grid, const zs_terr
     static zs_exposure exposures[PIXELS];
     static zs_pixel generated[PIXELS];
     static zs_pixel interpreted[PIXELS];
-    zs_sampling sampling = {*terrain, shot_of_unit_cube("iso", false, SIDE), 0, SAMPLES, exposures,
+    zs_sampling sampling = {*terrain, view_of_unit_cube("iso", false, SIDE), 0, SAMPLES, exposures,
                             generated};
     int hits = 0;
     for (int pixel = 0; pixel < PIXELS; pixel++) {
@@ -132,7 +132,7 @@ static void compare_pictures(zs_field *field, const zs_grid *grid, const zs_terr
         hits += generated[pixel].depth < ZS_NO_DEPTH;
     }
     zs_tracer *tracer = zs_tracer_create(backend, NULL);
-    zs_trace_job job = {field, grid, sampling.shot, .count = SAMPLES};
+    zs_trace_job job = {field, grid, sampling.view, .count = SAMPLES};
     assert_true(zs_tracer_sample(tracer, &job, interpreted, NULL));
     zs_tracer_destroy(tracer);
     assert_memory_equal(generated, interpreted, sizeof generated);

@@ -6,16 +6,16 @@
 static const zs_box BOX = {{10, -20, 0}, {70, 5, 12}};
 static const vec3s POINT = {{25, -3, 9}};
 
-static zs_camera framed_camera(bool orthographic) {
-    zs_camera camera = zs_camera_default();
-    camera.orthographic = orthographic;
-    zs_camera_frame(&camera, &BOX, 800.0f / 600);
-    return camera;
+static zs_orbit framed_orbit(bool orthographic) {
+    zs_orbit orbit = zs_orbit_default();
+    orbit.orthographic = orthographic;
+    zs_orbit_frame(&orbit, &BOX, 800.0f / 600);
+    return orbit;
 }
 
-static vec3s place_of(const zs_camera *camera, vec3s point) {
-    zs_lens lens = zs_camera_lens(camera, 800, 600);
-    return zs_lens_project(&lens, point);
+static vec3s place_of(const zs_orbit *orbit, vec3s point) {
+    zs_camera camera = zs_orbit_camera(orbit, 800, 600);
+    return zs_camera_project(&camera, point);
 }
 
 static void assert_at_pixel(vec3s place, float x, float y) {
@@ -25,10 +25,10 @@ static void assert_at_pixel(vec3s place, float x, float y) {
 static void framing_fills_the_picture_and_cuts_nothing(void **state) {
     (void)state;
     for (int orthographic = 0; orthographic < 2; orthographic++) {
-        zs_camera camera = framed_camera(orthographic);
+        zs_orbit orbit = framed_orbit(orthographic);
         float reach = 0;
         for (int corner = 0; corner < 8; corner++) {
-            vec3s place = place_of(&camera, zs_box_corner(&BOX, corner));
+            vec3s place = place_of(&orbit, zs_box_corner(&BOX, corner));
             reach = fmaxf(reach, fmaxf(fabsf(place.x / 400 - 1), fabsf(place.y / 300 - 1)));
         }
         assert_true(reach > 0.8f && reach < 1);
@@ -38,28 +38,28 @@ static void framing_fills_the_picture_and_cuts_nothing(void **state) {
 static void gestures_keep_the_point_under_the_cursor(void **state) {
     (void)state;
     for (int orthographic = 0; orthographic < 2; orthographic++) {
-        zs_camera camera = framed_camera(orthographic);
-        vec3s before = place_of(&camera, POINT);
-        zs_camera_orbit(&camera, POINT, 130, 200);
-        assert_true(camera.azimuth == 165 && camera.elevation == 90);
-        assert_at_pixel(place_of(&camera, POINT), before.x, before.y);
+        zs_orbit orbit = framed_orbit(orthographic);
+        vec3s before = place_of(&orbit, POINT);
+        zs_orbit_turn(&orbit, POINT, 130, 200);
+        assert_true(orbit.azimuth == 165 && orbit.elevation == 90);
+        assert_at_pixel(place_of(&orbit, POINT), before.x, before.y);
 
-        float distance = camera.distance;
-        zs_camera_zoom(&camera, POINT, 2);
-        assert_true(camera.distance == distance / 2);
-        assert_at_pixel(place_of(&camera, POINT), before.x, before.y);
+        float distance = orbit.distance;
+        zs_orbit_zoom(&orbit, POINT, 2);
+        assert_true(orbit.distance == distance / 2);
+        assert_at_pixel(place_of(&orbit, POINT), before.x, before.y);
 
-        zs_lens lens = zs_camera_lens(&camera, 800, 600);
-        zs_camera_pan(&camera, &lens, POINT, 30, -45);
-        assert_at_pixel(place_of(&camera, POINT), before.x + 30, before.y - 45);
+        zs_camera camera = zs_orbit_camera(&orbit, 800, 600);
+        zs_orbit_pan(&orbit, &camera, POINT, 30, -45);
+        assert_at_pixel(place_of(&orbit, POINT), before.x + 30, before.y - 45);
     }
 }
 
 static void unprojecting_undoes_projecting(void **state) {
     (void)state;
-    zs_camera camera = framed_camera(false);
-    zs_lens lens = zs_camera_lens(&camera, 800, 600);
-    vec3s point = zs_lens_unproject(&lens, zs_lens_project(&lens, POINT));
+    zs_orbit orbit = framed_orbit(false);
+    zs_camera camera = zs_orbit_camera(&orbit, 800, 600);
+    vec3s point = zs_camera_unproject(&camera, zs_camera_project(&camera, POINT));
     for (int axis = 0; axis < 3; axis++) {
         assert_true(fabsf(point.raw[axis] - POINT.raw[axis]) < 1e-3f);
     }
@@ -77,10 +77,10 @@ static void standard_views_follow_drawing_conventions(void **state) {
         {"180,0", {{-1, 0, 0}}, {{0, 0, 1}}},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        zs_camera camera = zs_camera_default();
-        assert_true(zs_camera_turn_to(&camera, cases[i].view, NULL));
-        assert_at_pixel(place_of(&camera, cases[i].rightward), 411.2f, 300);
-        assert_at_pixel(place_of(&camera, cases[i].upward), 400, 288.8f);
+        zs_orbit orbit = zs_orbit_default();
+        assert_true(zs_orbit_turn_to(&orbit, cases[i].view, NULL));
+        assert_at_pixel(place_of(&orbit, cases[i].rightward), 411.2f, 300);
+        assert_at_pixel(place_of(&orbit, cases[i].upward), 400, 288.8f);
     }
 }
 
@@ -88,9 +88,9 @@ static void unknown_views_are_named(void **state) {
     (void)state;
     const char *views[] = {"above", "", "10", "10,91", "10,nan", "inf,0", "1,2,3"};
     for (size_t i = 0; i < sizeof views / sizeof *views; i++) {
-        zs_camera camera = zs_camera_default();
+        zs_orbit orbit = zs_orbit_default();
         zs_error error;
-        assert_false(zs_camera_turn_to(&camera, views[i], &error));
+        assert_false(zs_orbit_turn_to(&orbit, views[i], &error));
         assert_non_null(strstr(error.message, "is no view"));
     }
 }

@@ -69,13 +69,13 @@ static const ray_scene RAY_SCENES[] = {
 };
 
 // The unit cube from the view of this name.
-static inline zs_shot shot_of_unit_cube(const char *view, bool orthographic, int side) {
+static inline zs_view view_of_unit_cube(const char *view, bool orthographic, int side) {
     static const zs_box cube = {{-1, -1, -1}, {1, 1, 1}};
-    zs_camera camera = {.orthographic = orthographic};
-    assert_true(zs_camera_turn_to(&camera, view, NULL));
-    zs_camera_frame(&camera, &cube, 1);
-    zs_lens lens = zs_camera_lens(&camera, side, side);
-    return zs_shot_of(&lens, &cube);
+    zs_orbit orbit = {.orthographic = orthographic};
+    assert_true(zs_orbit_turn_to(&orbit, view, NULL));
+    zs_orbit_frame(&orbit, &cube, 1);
+    zs_camera camera = zs_orbit_camera(&orbit, side, side);
+    return zs_view_of(&camera, &cube);
 }
 
 #endif

@@ -25,35 +25,35 @@ static zs_backend *backend;
 static zs_tracer *tracer;
 static zs_pixel pixels[PIXELS];
 
-static zs_shot shot_from(const char *view, bool orthographic) {
-    return shot_of_unit_cube(view, orthographic, SIDE);
+static zs_view view_from(const char *view, bool orthographic) {
+    return view_of_unit_cube(view, orthographic, SIDE);
 }
 
-static void trace_shape(const zs_node *shape, const zs_shot *shot, int done, int count) {
+static void trace_shape(const zs_node *shape, const zs_view *view, int done, int count) {
     zs_error error = {0};
     zs_grid grid = zs_test_grid(1, RESOLUTION);
     zs_trace_job job = {
-        zs_field_create(backend, shape, NULL, &error), &grid, *shot, done, count, NULL};
+        zs_field_create(backend, shape, NULL, &error), &grid, *view, done, count, NULL};
     if (!job.field || !zs_tracer_sample(tracer, &job, pixels, &error)) {
         fail_msg("%s", error.message);
     }
     zs_field_destroy(job.field);
 }
 
-static void trace(const char *text, const zs_shot *shot, int samples) {
+static void trace(const char *text, const zs_view *view, int samples) {
     zs_scene *scene = zs_test_scene(text, NULL);
-    trace_shape(scene->shape, shot, 0, samples);
+    trace_shape(scene->shape, view, 0, samples);
     zs_scene_destroy(scene);
 }
 
-static vec3s point_at(const zs_shot *shot, int pixel, float depth) {
+static vec3s point_at(const zs_view *view, int pixel, float depth) {
     int row = pixel / SIDE;
     vec3s place = {{(float)(pixel % SIDE) + 0.5f, (float)row + 0.5f, depth}};
-    return zs_lens_unproject(&shot->lens, place);
+    return zs_camera_unproject(&view->camera, place);
 }
 
-static const zs_pixel *pixel_showing(const zs_shot *shot, float x, float y, float z) {
-    vec3s place = zs_lens_project(&shot->lens, (vec3s){{x, y, z}});
+static const zs_pixel *pixel_showing(const zs_view *view, float x, float y, float z) {
+    vec3s place = zs_camera_project(&view->camera, (vec3s){{x, y, z}});
     return &pixels[(int)place.y * SIDE + (int)place.x];
 }
 
@@ -65,20 +65,20 @@ static void rays_stop_on_a_ball_however_steep_its_field(void **state) {
         "return implicit(function(x, y, z) return 1e-4 * (x * x + y * y + z * z - 0.64) end)",
     };
     for (int i = 0; i < 6; i++) {
-        zs_shot shot = shot_from("front", i % 2);
-        trace(balls[i / 2], &shot, 1);
+        zs_view view = view_from("front", i % 2);
+        trace(balls[i / 2], &view, 1);
         int hits = 0;
         for (int pixel = 0; pixel < PIXELS; pixel++) {
             if (pixels[pixel].depth < ZS_NO_DEPTH) {
-                vec3s point = point_at(&shot, pixel, pixels[pixel].depth);
+                vec3s point = point_at(&view, pixel, pixels[pixel].depth);
                 assert_near(hypotf(point.x, hypotf(point.y, point.z)), 0.8, 1e-3);
                 assert_true(point.y < 0 && pixels[pixel].color[3] == 255);
                 hits++;
             }
         }
-        float distance = -shot.lens.eye[1];
-        float radius = i % 2 ? 0.8f / shot.lens.pixel_size
-                             : tanf(asinf(0.8f / distance)) / shot.lens.pixel_growth;
+        float distance = -view.camera.eye[1];
+        float radius = i % 2 ? 0.8f / view.camera.pixel_size
+                             : tanf(asinf(0.8f / distance)) / view.camera.pixel_growth;
         assert_near(hits / (M_PI * radius * radius), 1, 0.02);
     }
 }
@@ -94,8 +94,8 @@ static zs_field_info trace_with(const zs_node *shape, zs_field_options options, 
     zs_error error = {0};
     zs_grid grid = zs_test_grid(1, RESOLUTION);
     zs_trace_job job = {zs_field_create(backend, shape, &options, NULL), &grid,
-                        shot_from("iso", false), .count = 1};
-    job.shot.section = (zs_section){{1, 0, 0}, 0.4f};
+                        view_from("iso", false), .count = 1};
+    job.view.section = (zs_section){{1, 0, 0}, 0.4f};
     for (; job.done < 2; job.done++) {
         if (!zs_tracer_sample(tracer, &job, picture, &error)) {
             fail_msg("%s", error.message);
@@ -150,18 +150,18 @@ static void generated_rays_take_over_and_outlast_a_changed_number(void **state) 
 
 static void a_thin_wall_with_a_steep_field_stops_every_ray(void **state) {
     (void)state;
-    zs_shot shot = shot_from("20,10", true);
+    zs_view view = view_from("20,10", true);
     trace("return implicit(function(x, y, z) return 500 * (math.abs(y - 0.013) - 0.009) end)",
-          &shot, 1);
+          &view, 1);
     for (int step = 0; step < 17 * 17; step++) {
         int row = step / 17;
         float x = 0.1f * (float)(step % 17) - 0.8f;
-        assert_true(pixel_showing(&shot, x, 0, 0.1f * (float)row - 0.8f)->depth < ZS_NO_DEPTH);
+        assert_true(pixel_showing(&view, x, 0, 0.1f * (float)row - 0.8f)->depth < ZS_NO_DEPTH);
     }
 }
 
 // Walks the ray with the reference evaluator. It may graze the solid, but not pass through it.
-static void check_ray(const zs_node *shape, const zs_shot *shot, int pixel) {
+static void check_ray(const zs_node *shape, const zs_view *view, int pixel) {
     enum {
         STEPS = 600,
         STEPS_IN_CELL = 5
@@ -169,9 +169,9 @@ static void check_ray(const zs_node *shape, const zs_shot *shot, int pixel) {
     double points[STEPS][3];
     double values[STEPS];
     float step = 2.0f / RESOLUTION / STEPS_IN_CELL;
-    float nearest = zs_lens_project(&shot->lens, (vec3s){{0}}).z - 2;
+    float nearest = zs_camera_project(&view->camera, (vec3s){{0}}).z - 2;
     for (int i = 0; i < STEPS; i++) {
-        vec3s point = point_at(shot, pixel, nearest + step * (float)i);
+        vec3s point = point_at(view, pixel, nearest + step * (float)i);
         for (int axis = 0; axis < 3; axis++) {
             points[i][axis] = point.raw[axis];
         }
@@ -184,21 +184,21 @@ static void check_ray(const zs_node *shape, const zs_shot *shot, int pixel) {
         assert_true(run < STEPS_IN_CELL);
     }
     if (pixels[pixel].depth < ZS_NO_DEPTH) {
-        vec3s point = point_at(shot, pixel, pixels[pixel].depth);
+        vec3s point = point_at(view, pixel, pixels[pixel].depth);
         assert_true(zs_test_value(shape, point.x, point.y, point.z) < 0.01);
     }
 }
 
 static void rays_agree_with_the_reference_on_random_trees(void **state) {
     (void)state;
-    zs_shot shot = shot_from("iso", false);
+    zs_view view = view_from("iso", false);
     int hits = 0;
     for (uint64_t seed = 1; seed <= 10; seed++) {
         zs_tree *tree = zs_tree_create(0);
         const zs_node *shape = zs_random_tree(tree, seed, 12);
-        trace_shape(shape, &shot, 0, 1);
+        trace_shape(shape, &view, 0, 1);
         for (int pixel = 0; pixel < PIXELS; pixel += 23) {
-            check_ray(shape, &shot, pixel);
+            check_ray(shape, &view, pixel);
             hits += pixels[pixel].depth < ZS_NO_DEPTH;
         }
         zs_tree_destroy(tree);
@@ -208,16 +208,16 @@ static void rays_agree_with_the_reference_on_random_trees(void **state) {
 
 static void sections_and_bounds_are_capped(void **state) {
     (void)state;
-    zs_shot shot = shot_from("front", true);
-    trace("return sphere(1.2)", &shot, 1);
-    assert_near(point_at(&shot, MIDDLE, pixels[MIDDLE].depth).y, -1, 1e-3);
+    zs_view view = view_from("front", true);
+    trace("return sphere(1.2)", &view, 1);
+    assert_near(point_at(&view, MIDDLE, pixels[MIDDLE].depth).y, -1, 1e-3);
 
-    shot.section = (zs_section){{0, -1, 0}, 0.1f};
-    trace("return sphere(0.95) - cylinder(0.1, 3):rotate('x', 90):move(0.6, 0, 0)", &shot, 1);
-    assert_near(point_at(&shot, MIDDLE, pixels[MIDDLE].depth).y, -0.1, 1e-4);
+    view.section = (zs_section){{0, -1, 0}, 0.1f};
+    trace("return sphere(0.95) - cylinder(0.1, 3):rotate('x', 90):move(0.6, 0, 0)", &view, 1);
+    assert_near(point_at(&view, MIDDLE, pixels[MIDDLE].depth).y, -0.1, 1e-4);
     assert_true(pixels[MIDDLE].color[0] > pixels[MIDDLE].color[2] + 60);
-    assert_true(pixel_showing(&shot, 0.6f, 0, 0)->depth == ZS_NO_DEPTH);
-    assert_true(pixel_showing(&shot, 0.9f, 0, 0.9f)->depth == ZS_NO_DEPTH);
+    assert_true(pixel_showing(&view, 0.6f, 0, 0)->depth == ZS_NO_DEPTH);
+    assert_true(pixel_showing(&view, 0.9f, 0, 0.9f)->depth == ZS_NO_DEPTH);
 }
 
 static void samples_add_up_to_soft_edges_and_shadows(void **state) {
@@ -225,18 +225,18 @@ static void samples_add_up_to_soft_edges_and_shadows(void **state) {
     static zs_pixel at_once[PIXELS];
     zs_scene *scene =
         zs_test_scene("return box(1.8, 1.8, 0.1):move(0, 0, -0.3) + sphere(0.3)", NULL);
-    zs_shot shot = shot_from("top", true);
-    trace_shape(scene->shape, &shot, 0, 12);
+    zs_view view = view_from("top", true);
+    trace_shape(scene->shape, &view, 0, 12);
     memcpy(at_once, pixels, sizeof pixels);
-    trace_shape(scene->shape, &shot, 0, 5);
-    trace_shape(scene->shape, &shot, 5, 7);
+    trace_shape(scene->shape, &view, 0, 5);
+    trace_shape(scene->shape, &view, 5, 7);
     assert_memory_equal(at_once, pixels, sizeof pixels);
     zs_scene_destroy(scene);
 
-    int lit = pixel_showing(&shot, -0.35f, 0.45f, 0)->color[2];
-    assert_true(pixel_showing(&shot, 0.3f, -0.4f, 0)->color[2] < lit - 30);
-    assert_in_range(pixel_showing(&shot, -0.9f, 0, 0)->color[3], 1, 254);
-    const zs_pixel *floor = pixel_showing(&shot, 1.05f, -1.05f, -1);
+    int lit = pixel_showing(&view, -0.35f, 0.45f, 0)->color[2];
+    assert_true(pixel_showing(&view, 0.3f, -0.4f, 0)->color[2] < lit - 30);
+    assert_in_range(pixel_showing(&view, -0.9f, 0, 0)->color[3], 1, 254);
+    const zs_pixel *floor = pixel_showing(&view, 1.05f, -1.05f, -1);
     assert_true(floor->color[2] == 0 && floor->color[3] > 30);
 }
 
@@ -249,10 +249,10 @@ static void samples_add_up_to_soft_edges_and_shadows(void **state) {
 
 static void rays_see_colors(void **state) {
     (void)state;
-    zs_shot shot = shot_from("front", true);
-    trace(COLORED_SCENE(1), &shot, 1);
-    const zs_pixel *red = pixel_showing(&shot, -0.4f, 0, 0);
-    const zs_pixel *blue = pixel_showing(&shot, 0.6f, 0, 0);
+    zs_view view = view_from("front", true);
+    trace(COLORED_SCENE(1), &view, 1);
+    const zs_pixel *red = pixel_showing(&view, -0.4f, 0, 0);
+    const zs_pixel *blue = pixel_showing(&view, 0.6f, 0, 0);
     assert_true(red->color[0] > red->color[2] + 100 && blue->color[2] > blue->color[0] + 100);
 }
 
@@ -337,10 +337,10 @@ static void a_groove_is_occluded_and_a_slope_is_not(void **state) {
             depths[y][x] = x > 280 ? ZS_NO_DEPTH : slope + fmaxf(10 - fabsf((float)x - 200), 0);
         }
     }
-    zs_lens lens = {.pixel_size = 1, .width = WIDTH, .height = HEIGHT};
+    zs_camera camera = {.pixel_size = 1, .width = WIDTH, .height = HEIGHT};
     zs_occlusion *occlusion = zs_occlusion_create(backend, NULL);
     assert_non_null(occlusion);
-    assert_true(zs_occlusion_estimate(occlusion, &lens, 0, 500, depths[0], NULL));
+    assert_true(zs_occlusion_estimate(occlusion, &camera, 0, 500, depths[0], NULL));
     zs_occlusion_destroy(occlusion);
     for (int y = 0; y < HEIGHT; y++) {
         for (int x = 0; x < WIDTH; x++) {

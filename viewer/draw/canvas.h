@@ -1,4 +1,4 @@
-// An off-screen picture with a colour and a lens depth for each pixel.
+// An off-screen picture with a colour and a camera depth for each pixel.
 #ifndef VIEWER_DRAW_CANVAS_H
 #define VIEWER_DRAW_CANVAS_H
 

@@ -17,7 +17,7 @@ typedef struct depth_range {
 
 bool renderer_start(renderer *self, zs_error *error) {
     glGenVertexArrays(1, &self->vertex_array);
-    glGenTextures(1, &self->openness_texture);
+    glGenTextures(1, &self->ambient_occlusion_texture);
     glGenTextures(1, &self->rays_texture);
     glGenTextures(1, &self->slice_texture);
     self->solid_program = shader_build("mesh.vert", NULL, "mesh.frag", error);
@@ -27,11 +27,11 @@ bool renderer_start(renderer *self, zs_error *error) {
 }
 
 void renderer_stop(renderer *self) {
-    shared_buffer_free(&self->openness);
+    shared_buffer_free(&self->ambient_occlusion);
     canvas_free(&self->triangles);
     canvas_free(&self->picture);
-    glDeleteTextures(3,
-                     (GLuint[]){self->openness_texture, self->rays_texture, self->slice_texture});
+    glDeleteTextures(
+        3, (GLuint[]){self->ambient_occlusion_texture, self->rays_texture, self->slice_texture});
     glDeleteVertexArrays(1, &self->vertex_array);
     glDeleteProgram(self->solid_program);
     glDeleteProgram(self->wireframe_program);
@@ -65,18 +65,19 @@ static vec3s center_of(const zs_box *box) {
 }
 
 // A few contours fit inside the solid, unless they would then lie too close to tell apart.
-float contour_step(const slice *section, const zs_lens *lens) {
+float contour_step(const slice *section, const zs_camera *camera) {
     const float least_pixels = 16;
-    float pixel = zs_lens_pixel_size(lens, zs_lens_project(lens, center_of(&section->area)).z);
+    float pixel =
+        zs_camera_pixel_size(camera, zs_camera_project(camera, center_of(&section->area)).z);
     float wanted = section->depth > 0 ? section->depth / 3 : diagonal_of(&section->area) / 50;
     return round_length(fmaxf(wanted, least_pixels * pixel));
 }
 
 static depth_range depths_of(const frame *wanted) {
-    float middle = zs_lens_project(&wanted->lens, center_of(&wanted->mesh.extent)).z;
+    float middle = zs_camera_project(&wanted->camera, center_of(&wanted->mesh.extent)).z;
     float radius = 0.6f * diagonal_of(&wanted->mesh.extent);
     depth_range range = {middle - radius, middle + radius};
-    if (wanted->lens.pixel_growth > 0) {
+    if (wanted->camera.pixel_growth > 0) {
         range.far = fmaxf(range.far, radius);
         range.near = fmaxf(range.near, range.far * 1e-4f);
     }
@@ -96,7 +97,7 @@ static void draw_triangles(renderer *self, const frame *wanted, depth_range rang
     const gl_mesh *mesh = &wanted->mesh;
     GLuint program = wanted->wireframe ? self->wireframe_program : self->solid_program;
     zs_section section = section_of(wanted);
-    shader_use(program, &wanted->lens, &section);
+    shader_use(program, &wanted->camera, &section);
     shader_set(program, "depth_range", (float[]){range.near, range.far}, 2);
     shader_set_flag(program, "has_colors", mesh->colors != 0);
 
@@ -129,20 +130,21 @@ static void draw_triangles(renderer *self, const frame *wanted, depth_range rang
     glDisableVertexAttribArray(COLOR);
 }
 
-// The depths go from the canvas to a buffer, where the back end turns them into openness.
-static bool estimate_occlusion(renderer *self, const zs_lens *lens, depth_range range,
+// The depths go from the canvas to a buffer, where the back end turns them into ambient occlusion.
+static bool estimate_occlusion(renderer *self, const zs_camera *camera, depth_range range,
                                zs_error *error) {
-    size_t size = (size_t)lens->width * (size_t)lens->height * sizeof(float);
-    if (!shared_buffer_reserve(&self->openness, size, error)) {
+    size_t size = (size_t)camera->width * (size_t)camera->height * sizeof(float);
+    if (!shared_buffer_reserve(&self->ambient_occlusion, size, error)) {
         return false;
     }
-    canvas_copy_depths(&self->triangles, self->openness.name);
-    float *pixels = shared_buffer_map(&self->openness, size, KEEP_CONTENTS, error);
+    canvas_copy_depths(&self->triangles, self->ambient_occlusion.name);
+    float *pixels = shared_buffer_map(&self->ambient_occlusion, size, KEEP_CONTENTS, error);
     if (!pixels) {
         return false;
     }
-    bool done = zs_occlusion_estimate(self->occlusion, lens, range.near, range.far, pixels, error);
-    return shared_buffer_unmap(&self->openness, done ? error : NULL) && done;
+    bool done =
+        zs_occlusion_estimate(self->occlusion, camera, range.near, range.far, pixels, error);
+    return shared_buffer_unmap(&self->ambient_occlusion, done ? error : NULL) && done;
 }
 
 static void set_floor(GLuint program, const frame *wanted) {
@@ -156,7 +158,7 @@ static void set_floor(GLuint program, const frame *wanted) {
 static void set_section(GLuint program, const frame *wanted) {
     const slice *section = wanted->section;
     shader_set(program, "contour_step",
-               (float[]){section ? contour_step(section, &wanted->lens) : 0}, 1);
+               (float[]){section ? contour_step(section, &wanted->camera) : 0}, 1);
     if (!section) {
         return;
     }
@@ -172,19 +174,21 @@ static void set_section(GLuint program, const frame *wanted) {
     shader_set(program, "solid_high", zs_box_corner(&wanted->bounds, 7).raw, 3);
 }
 
-static void compose(renderer *self, const frame *wanted, bool has_openness) {
+static void compose(renderer *self, const frame *wanted, bool has_ambient_occlusion) {
     GLuint program = self->picture_program;
     zs_section section = section_of(wanted);
-    canvas_begin(&self->picture, wanted->lens.width, wanted->lens.height);
-    shader_use(program, &wanted->lens, &section);
-    shader_set_texture(program, "openness", 4, GL_TEXTURE_BUFFER, self->openness_texture);
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_R32F, has_openness ? self->openness.name : 0);
+    canvas_begin(&self->picture, wanted->camera.width, wanted->camera.height);
+    shader_use(program, &wanted->camera, &section);
+    shader_set_texture(program, "ambient_occlusion", 4, GL_TEXTURE_BUFFER,
+                       self->ambient_occlusion_texture);
+    glTexBuffer(GL_TEXTURE_BUFFER, GL_R32F,
+                has_ambient_occlusion ? self->ambient_occlusion.name : 0);
     shader_set_texture(program, "rays", 3, GL_TEXTURE_BUFFER, self->rays_texture);
     glTexBuffer(GL_TEXTURE_BUFFER, GL_RG32UI, wanted->rays);
     shader_set_texture(program, "slice", 2, GL_TEXTURE_2D, self->slice_texture);
     shader_set_texture(program, "mesh_depth", 1, GL_TEXTURE_2D, self->triangles.depth);
     shader_set_texture(program, "mesh_color", 0, GL_TEXTURE_2D, self->triangles.color);
-    shader_set_flag(program, "has_openness", has_openness);
+    shader_set_flag(program, "has_openness", has_ambient_occlusion);
     shader_set_flag(program, "has_rays", wanted->rays != 0);
     set_floor(program, wanted);
     set_section(program, wanted);
@@ -199,14 +203,14 @@ bool renderer_draw(renderer *self, const frame *wanted, zs_error *error) {
     }
     double start = zs_milliseconds();
     bool has_mesh = wanted->mesh.triangle_count > 0;
-    canvas_begin(&self->triangles, wanted->lens.width, wanted->lens.height);
+    canvas_begin(&self->triangles, wanted->camera.width, wanted->camera.height);
     if (has_mesh) {
         draw_triangles(self, wanted, depths_of(wanted));
     }
     glFinish();
     double drawn = zs_milliseconds();
     bool occludes = has_mesh && wanted->occlusion && self->occlusion;
-    bool sound = !occludes || estimate_occlusion(self, &wanted->lens, depths_of(wanted), error);
+    bool sound = !occludes || estimate_occlusion(self, &wanted->camera, depths_of(wanted), error);
     self->times = (draw_times){drawn - start, zs_milliseconds() - drawn};
     compose(self, wanted, occludes && sound);
     return sound;

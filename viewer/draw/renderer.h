@@ -19,7 +19,7 @@ typedef struct gl_mesh {
 } gl_mesh;
 
 typedef struct frame {
-    zs_lens lens;
+    zs_camera camera;
     gl_mesh mesh;
     GLuint rays;          // A buffer of zs_pixel to show instead of the mesh, or 0.
     zs_box bounds;        // Of the grid, which cuts off the solid.
@@ -39,14 +39,14 @@ typedef struct renderer {
     GLuint wireframe_program;
     GLuint picture_program;
     GLuint vertex_array;
-    GLuint openness_texture;
+    GLuint ambient_occlusion_texture;
     GLuint rays_texture;
     GLuint slice_texture;
     canvas triangles;
-    canvas picture;          // The result.
-    zs_occlusion *occlusion; // Not owned. NULL until it is ready.
-    shared_buffer openness;  // On the occlusion's back end.
-    draw_times times;        // Of the last frame that drew triangles.
+    canvas picture;                  // The result.
+    zs_occlusion *occlusion;         // Not owned. NULL until it is ready.
+    shared_buffer ambient_occlusion; // On the occlusion's back end.
+    draw_times times;                // Of the last frame that drew triangles.
 } renderer;
 
 // `self` is zeroed. Stop it even if it fails to start.
@@ -59,6 +59,6 @@ void renderer_load_slice(renderer *self, const slice *section);
 bool renderer_draw(renderer *self, const frame *wanted, zs_error *error);
 
 // The field changes this much from one contour of the section to the next.
-float contour_step(const slice *section, const zs_lens *lens);
+float contour_step(const slice *section, const zs_camera *camera);
 
 #endif

@@ -48,17 +48,17 @@ GLuint shader_build(const char *vertex, const char *geometry, const char *fragme
     return 0;
 }
 
-void shader_use(GLuint program, const zs_lens *lens, const zs_section *section) {
+void shader_use(GLuint program, const zs_camera *camera, const zs_section *section) {
     float axes[9];
-    memcpy(axes, lens->right, sizeof lens->right);
-    memcpy(axes + 3, lens->up, sizeof lens->up);
-    memcpy(axes + 6, lens->forward, sizeof lens->forward);
+    memcpy(axes, camera->right, sizeof camera->right);
+    memcpy(axes + 3, camera->up, sizeof camera->up);
+    memcpy(axes + 6, camera->forward, sizeof camera->forward);
     const float *normal = section->normal;
     glUseProgram(program);
-    shader_set(program, "eye", lens->eye, 3);
+    shader_set(program, "eye", camera->eye, 3);
     shader_set_matrix(program, "axes", axes);
-    shader_set(program, "pixel_law", (float[]){lens->pixel_size, lens->pixel_growth}, 2);
-    shader_set(program, "picture_size", (float[]){(float)lens->width, (float)lens->height}, 2);
+    shader_set(program, "pixel_law", (float[]){camera->pixel_size, camera->pixel_growth}, 2);
+    shader_set(program, "picture_size", (float[]){(float)camera->width, (float)camera->height}, 2);
     shader_set(program, "section", (float[]){normal[0], normal[1], normal[2], section->offset}, 4);
 }
 

@@ -11,8 +11,8 @@
 GLuint shader_build(const char *vertex, const char *geometry, const char *fragment,
                     zs_error *error);
 
-// Makes it the program in use, and gives it the lens and the section.
-void shader_use(GLuint program, const zs_lens *lens, const zs_section *section);
+// Makes it the program in use, and gives it the camera and the section.
+void shader_use(GLuint program, const zs_camera *camera, const zs_section *section);
 
 // Sets a float, or a vector of `count` floats.
 void shader_set(GLuint program, const char *name, const float *numbers, int count);

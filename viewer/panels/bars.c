@@ -62,7 +62,7 @@ static void show_progress(const app *self) {
 
 void status_draw(app *self) {
     show_progress(self);
-    const device_news *device = &self->device;
+    const device_results *device = &self->device;
     if (!self->shown.source) {
         return;
     }

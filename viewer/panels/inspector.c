@@ -143,7 +143,7 @@ static void draw_time(ui_tone tone, const char *stage, double milliseconds) {
 }
 
 static void draw_timings(app *self) {
-    const mesh_news *built = &self->built;
+    const mesh_results *built = &self->built;
     const struct {
         const char *name;
         double milliseconds;

@@ -19,10 +19,10 @@ typedef struct edge {
 
 // False for a point behind the camera.
 static bool locate(const app *self, vec3s point, ui_point *place) {
-    vec3s pixel = zs_lens_project(&self->lens, point);
+    vec3s pixel = zs_camera_project(&self->camera, point);
     *place = (ui_point){self->viewport.x + pixel.x / self->system.pixels_per_point,
                         self->viewport.y + pixel.y / self->system.pixels_per_point};
-    return zs_lens_pixel_size(&self->lens, pixel.z) > 0;
+    return zs_camera_pixel_size(&self->camera, pixel.z) > 0;
 }
 
 static ui_point shifted(ui_point point, ui_point direction, float distance) {
@@ -76,7 +76,7 @@ static void draw_size(const app *self) {
     }
     for (int axis = 0; axis < 3; axis++) {
         edge side = {0};
-        bool end_on = fabsf(self->lens.forward[axis]) > 0.98f;
+        bool end_on = fabsf(self->camera.forward[axis]) > 0.98f;
         if (!end_on && find_outer_edge(corners, axis, &side)) {
             draw_dimension(&side, extent->high[axis] - extent->low[axis]);
         }
@@ -88,7 +88,7 @@ static void draw_axes(const app *self) {
     ui_rect view = self->viewport;
     ui_point center = {view.x + 52, view.y + view.height - 52};
     for (int axis = 0; axis < 3; axis++) {
-        ui_point direction = {self->lens.right[axis], -self->lens.up[axis]};
+        ui_point direction = {self->camera.right[axis], -self->camera.up[axis]};
         if (hypotf(direction.x, direction.y) > 0.15f) {
             ui_mark_line(center, shifted(center, direction, length), AXIS_TONES[axis], 2);
             ui_mark_label(shifted(center, direction, length + 11), (char[]){"XYZ"[axis], '\0'},

@@ -10,7 +10,7 @@ ui_rect panels_viewport(const app *self);
 // Draws the controls, and acts on what the person does with them.
 void panels_draw_controls(app *self);
 
-// Draws what reports on the picture, so comes after the frame's news.
+// Draws what reports on the picture, so comes after the frame's results.
 void panels_draw_reports(app *self);
 
 // Each of these fills the panel that has been begun.

@@ -47,7 +47,8 @@ static void draw_section(app *self) {
         app_move_cut(self);
     }
     if (self->section) {
-        ui_text(UI_DIM, "Contours every %g mm of field", contour_step(self->section, &self->lens));
+        ui_text(UI_DIM, "Contours every %g mm of field",
+                contour_step(self->section, &self->camera));
     }
 }
 

@@ -8,43 +8,43 @@
 #include "engine/geometry/mesh/mesh.h"
 #include "runtime/kernels/raycast/view.h"
 
-typedef struct zs_camera {
+typedef struct zs_orbit {
     vec3s target;
     float distance;  // From the target. It also sets the scale of an orthographic view.
     float azimuth;   // Degrees counter-clockwise about Z. At 0 the camera stands on -Y, in front.
     float elevation; // Degrees above the XY plane, from -90 to 90.
     bool orthographic;
-} zs_camera;
+} zs_orbit;
 
 // A three-quarter view of the origin.
-zs_camera zs_camera_default(void);
+zs_orbit zs_orbit_default(void);
 
 // Turns to iso, front, back, left, right, top or bottom, or to "AZIMUTH,ELEVATION".
-bool zs_camera_turn_to(zs_camera *camera, const char *view, zs_error *error);
+bool zs_orbit_turn_to(zs_orbit *orbit, const char *view, zs_error *error);
 
 // Keeps the direction, and moves so that `box` just fits a picture `aspect` times as wide as high.
-void zs_camera_frame(zs_camera *camera, const zs_box *box, float aspect);
+void zs_orbit_frame(zs_orbit *orbit, const zs_box *box, float aspect);
 
 // Turns by these degrees about `pivot`, which keeps its place in the picture.
-void zs_camera_orbit(zs_camera *camera, vec3s pivot, float azimuth, float elevation);
+void zs_orbit_turn(zs_orbit *orbit, vec3s pivot, float azimuth, float elevation);
 
 // Slides the picture by these pixels, rightward and downward, at the depth of `anchor`.
-void zs_camera_pan(zs_camera *camera, const zs_lens *lens, vec3s anchor, float x, float y);
+void zs_orbit_pan(zs_orbit *orbit, const zs_camera *camera, vec3s anchor, float x, float y);
 
 // Magnifies by `factor` about `anchor`, which keeps its place in the picture.
-void zs_camera_zoom(zs_camera *camera, vec3s anchor, float factor);
+void zs_orbit_zoom(zs_orbit *orbit, vec3s anchor, float factor);
 
-zs_lens zs_camera_lens(const zs_camera *camera, int width, int height);
+zs_camera zs_orbit_camera(const zs_orbit *orbit, int width, int height);
 
 // A point's place in the picture: x and y in pixels from the top left corner, and its depth as z.
-vec3s zs_lens_project(const zs_lens *lens, vec3s point);
-vec3s zs_lens_unproject(const zs_lens *lens, vec3s place);
+vec3s zs_camera_project(const zs_camera *camera, vec3s point);
+vec3s zs_camera_unproject(const zs_camera *camera, vec3s place);
 
-// The width of a pixel at `depth`. Not positive for what a perspective lens has behind it.
-float zs_lens_pixel_size(const zs_lens *lens, float depth);
+// The width of a pixel at `depth`. Not positive for what a perspective camera has behind it.
+float zs_camera_pixel_size(const zs_camera *camera, float depth);
 
-// A shot of the uncut solid that `extent` holds, standing on the floor.
-zs_shot zs_shot_of(const zs_lens *lens, const zs_box *extent);
+// A view of the uncut solid that `extent` holds, standing on the floor.
+zs_view zs_view_of(const zs_camera *camera, const zs_box *extent);
 
 // Bits 0, 1 and 2 of `corner` choose the high side in x, y and z.
 vec3s zs_box_corner(const zs_box *box, int corner);

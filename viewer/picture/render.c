@@ -41,13 +41,14 @@ static zs_box find_extent(picture *self, zs_tracer *tracer) {
     return self->task.grid.bounds;
 }
 
-static zs_shot compose(zs_box extent, const zs_render_options *options) {
-    zs_camera camera = options->camera;
-    zs_camera_frame(&camera, &extent, (float)options->width / (float)options->height);
-    zs_lens lens = zs_camera_lens(&camera, options->width, options->height);
-    lens.pixel_size /= options->zoom; // A longer lens, so that the eye stays outside the solid.
-    lens.pixel_growth /= options->zoom;
-    return zs_shot_of(&lens, &extent);
+static zs_view compose(zs_box extent, const zs_render_options *options) {
+    zs_orbit orbit = options->orbit;
+    zs_orbit_frame(&orbit, &extent, (float)options->width / (float)options->height);
+    zs_camera camera = zs_orbit_camera(&orbit, options->width, options->height);
+    camera.pixel_size /=
+        options->zoom; // A narrower field of view, so that the eye stays outside the solid.
+    camera.pixel_growth /= options->zoom;
+    return zs_view_of(&camera, &extent);
 }
 
 static bool report_overall(void *user, const char *stage, double fraction) {
@@ -130,8 +131,8 @@ bool zs_render(zs_solid *solid, const zs_job *job, const zs_render_options *opti
     }
     zs_tracer *tracer = zs_tracer_create(backend, error);
     if (tracer) {
-        zs_shot shot = compose(find_extent(&self, tracer), options);
-        self.rays = (zs_trace_job){solid->whole, &self.task.grid, .shot = shot};
+        zs_view view = compose(find_extent(&self, tracer), options);
+        self.rays = (zs_trace_job){solid->whole, &self.task.grid, .view = view};
     }
     outcome->prepare_ms = zs_milliseconds() - start;
     bool done = tracer && take_samples(&self, tracer, error) && write_picture(&self, path, error);

@@ -10,8 +10,8 @@ enum {
 };
 
 typedef struct zs_render_options {
-    zs_camera camera; // Its direction and projection. It is moved to frame the solid.
-    float zoom;       // 1 just fits.
+    zs_orbit orbit; // Its direction and projection. It is moved to frame the solid.
+    float zoom;     // 1 just fits.
     int width;
     int height;
     int samples;      // For each pixel; 0 chooses by the back end.

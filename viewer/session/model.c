@@ -6,24 +6,24 @@
 
 #include "engine/model/bounds/bounds.h"
 
-bool recipe_copy(recipe *to, const recipe *from) {
-    recipe copy = {
+bool mesh_settings_copy(mesh_settings *to, const mesh_settings *from) {
+    mesh_settings copy = {
         .path = strdup(from->path), .resolution = from->resolution, .sharp = from->sharp};
     if (!copy.path || !settings_copy(&copy.values, &from->values) ||
         !zs_route_copy(&copy.isolated, &from->isolated)) {
-        recipe_free(&copy);
+        mesh_settings_free(&copy);
         return false;
     }
-    recipe_free(to);
+    mesh_settings_free(to);
     *to = copy;
     return true;
 }
 
-void recipe_free(recipe *self) {
+void mesh_settings_free(mesh_settings *self) {
     free(self->path);
     settings_free(&self->values);
     free(self->isolated.items);
-    *self = (recipe){0};
+    *self = (mesh_settings){0};
 }
 
 static bool run_scene(model *self, const zs_viewer_options *options,
@@ -93,10 +93,10 @@ static bool plan_grid(model *self, const zs_viewer_options *options, zs_error *e
     return found && zs_grid_plan(&self->request, &self->grid, error);
 }
 
-model *model_load(const recipe *source, const zs_viewer_options *options,
+model *model_load(const mesh_settings *source, const zs_viewer_options *options,
                   const zs_scene_options *listeners, zs_error *error) {
     model *self = calloc(1, sizeof *self);
-    if (!self || !recipe_copy(&self->source, source)) {
+    if (!self || !mesh_settings_copy(&self->source, source)) {
         free(self);
         zs_fail_memory(error);
         return NULL;
@@ -118,7 +118,7 @@ model *model_hold(model *self) {
 void model_release(model *self) {
     if (self && atomic_fetch_sub(&self->holders, 1) == 1) {
         zs_scene_destroy(self->scene);
-        recipe_free(&self->source);
+        mesh_settings_free(&self->source);
         free(self);
     }
 }

@@ -10,22 +10,22 @@
 #include "viewer/window/viewer.h"
 
 // All that a model is made from. Owns what it points to; a zeroed one is empty.
-typedef struct recipe {
+typedef struct mesh_settings {
     char *path;
     settings values;
     zs_route isolated; // Only this node is shown, if the scene still has it.
     int resolution;    // 0 leaves it to the options and the scene.
     bool sharp;
-} recipe;
+} mesh_settings;
 
 // False when memory runs out.
-bool recipe_copy(recipe *to, const recipe *from);
-void recipe_free(recipe *self);
+bool mesh_settings_copy(mesh_settings *to, const mesh_settings *from);
+void mesh_settings_free(mesh_settings *self);
 
 // Read-only once loaded, so that threads can share it.
 typedef struct model {
     atomic_int holders;
-    recipe source;
+    mesh_settings source;
     zs_scene *scene;
     zs_scene seen; // The scene, or a copy with only the isolated node, which owns nothing.
     zs_part isolated;
@@ -38,7 +38,7 @@ typedef struct model {
 } model;
 
 // `listeners` gives the progress and the callbacks. The caller holds the result once.
-model *model_load(const recipe *source, const zs_viewer_options *options,
+model *model_load(const mesh_settings *source, const zs_viewer_options *options,
                   const zs_scene_options *listeners, zs_error *error);
 
 model *model_hold(model *self);

@@ -24,7 +24,7 @@ void main() {
 
     for (int i = 0; i < 3; i++) {
         float linear =
-            zs_studio_shade(point.albedo[i], float(1 - i), normal.x, normal.y, normal.z, 1.0, 1.0);
+            zs_lighting_shade(point.albedo[i], float(1 - i), normal.x, normal.y, normal.z, 1.0, 1.0);
         color[i] = zs_srgb_encode(linear) * (1.0 - 0.7 * ink);
     }
     color.a = 1.0;

@@ -3,10 +3,10 @@
 
 uniform sampler2D mesh_color;
 uniform sampler2D mesh_depth;
-uniform samplerBuffer openness;
+uniform samplerBuffer ambient_occlusion;
 uniform usamplerBuffer rays; // Each a zs_pixel, with rows from the top.
 uniform sampler2D slice;
-uniform bool has_openness;
+uniform bool has_ambient_occlusion;
 uniform bool has_rays;
 
 uniform float grid_step; // 0 for no grid.
@@ -44,13 +44,13 @@ layer model_layer() {
         return layer(bytes / 255.0, uintBitsToFloat(words.y));
     }
     vec4 lit = texelFetch(mesh_color, pixel, 0);
-    if (has_openness) {
-        lit.rgb *= mix(0.45, 1.0, texelFetch(openness, pixel.y * size.x + pixel.x).x);
+    if (has_ambient_occlusion) {
+        lit.rgb *= mix(0.45, 1.0, texelFetch(ambient_occlusion, pixel.y * size.x + pixel.x).x);
     }
     return layer(lit, texelFetch(mesh_depth, pixel, 0).x);
 }
 
-// Where the ray meets a plane, and whether the lens sees that far.
+// Where the ray meets a plane, and whether the camera sees that far.
 bool meet(vec4 plane, out float at) {
     float approach = dot(plane.xyz, heading);
     at = (plane.w - dot(plane.xyz, origin)) / approach;

@@ -1,5 +1,5 @@
 #version 330 core
-// Begins every shader: what studio.h needs, which comes next, and the lens of lens.h.
+// Begins every shader: what lighting.h needs, which comes next, and the uniforms of camera.h.
 
 #define ZS_INLINE
 #define fabsf abs

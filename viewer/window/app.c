@@ -46,12 +46,12 @@ void app_name_file(const app *self, const char *ending, char path[PATH_MAX]) {
 }
 
 bool app_open(app *self, const char *path, const settings *values) {
-    recipe source = {.path = strdup(path), .sharp = self->options->job.sharp};
+    mesh_settings source = {.path = strdup(path), .sharp = self->options->job.sharp};
     if (!source.path || !settings_copy(&source.values, values)) {
-        recipe_free(&source);
+        mesh_settings_free(&source);
         return false;
     }
-    recipe_free(&self->source);
+    mesh_settings_free(&self->source);
     history_free(&self->edits);
     self->source = source;
     self->selected.active = false;
@@ -63,7 +63,7 @@ bool app_open(app *self, const char *path, const settings *values) {
 
 // The cost of a mesh follows its area, and so the square of its resolution.
 static int affordable_resolution(const app *self) {
-    const mesh_news *last = &self->shown;
+    const mesh_results *last = &self->shown;
     double cost = last->summary.mesh_ms + last->summary.normals_ms + last->color_ms +
                   last->upload_ms + self->painter.times.triangles_ms;
     double resolution = grid_resolution(&last->grid) * sqrt(DRAFT_BUDGET_MS / fmax(cost, 0.01));
@@ -81,7 +81,7 @@ void app_view_changed(app *self) {
         worker_trace(self->helper, NULL);
     }
     self->trace_order = 0;
-    self->rays = (rays_news){0};
+    self->rays = (rays_results){0};
     self->changed_at = zs_milliseconds();
     self->needs_drawing = true;
 }
@@ -99,7 +99,7 @@ void app_cut_across(app *self, int axis) {
         const zs_box *extent = &self->shown.mesh.extent;
         self->plane = (cut){.axis = axis,
                             .position = (extent->low[axis] + extent->high[axis]) / 2,
-                            .flipped = self->lens.forward[axis] > 0}; // Open toward the camera.
+                            .flipped = self->camera.forward[axis] > 0}; // Open toward the camera.
     }
     self->shows[FEATURE_SECTION] = true;
     app_move_cut(self);
@@ -113,7 +113,7 @@ static void close_section(app *self) {
 
 void app_toggle(app *self, feature which) {
     bool on = self->shows[which] = !self->shows[which];
-    self->camera.orthographic = self->shows[FEATURE_ORTHOGRAPHIC];
+    self->orbit.orthographic = self->shows[FEATURE_ORTHOGRAPHIC];
     if (which == FEATURE_SECTION && on) {
         app_cut_across(self, self->plane.axis);
     } else if (which == FEATURE_SECTION) {
@@ -128,8 +128,8 @@ void app_toggle(app *self, feature which) {
 
 void app_frame_all(app *self) {
     if (self->shown.source) {
-        zs_camera_frame(&self->camera, &self->shown.mesh.extent,
-                        self->viewport.width / self->viewport.height);
+        zs_orbit_frame(&self->orbit, &self->shown.mesh.extent,
+                       self->viewport.width / self->viewport.height);
     }
 }
 
@@ -185,5 +185,5 @@ void app_screenshot(app *self) {
 }
 
 float app_grid_step(const app *self) {
-    return powf(10, floorf(log10f(self->camera.distance / 8)));
+    return powf(10, floorf(log10f(self->orbit.distance / 8)));
 }

@@ -71,31 +71,31 @@ typedef struct app {
     renderer painter;
 
     // What is asked for.
-    recipe source;
+    mesh_settings source;
     history edits;
     bool awaits_draft; // One has been ordered in this frame.
-    zs_camera camera;
+    zs_orbit orbit;
     bool needs_framing;
     bool shows[FEATURE_COUNT];
     cut plane;
 
     // What the worker has made. `shown.source` is NULL until a scene has run.
-    device_news device;
-    mesh_news shown;
-    mesh_news built; // The first mesh of that model, for its timings. It holds nothing.
+    device_results device;
+    mesh_results shown;
+    mesh_results built; // The first mesh of that model, for its timings. It holds nothing.
     double latency_ms;
     slice *section;
     bool section_is_draft;
     kernel_list *kernels;
     uint64_t trace_order; // 0 while no rays are asked for.
-    rays_news rays;       // Zeroed unless it shows the present view.
+    rays_results rays;    // Zeroed unless it shows the present view.
     double first_ray_ms;
     zs_error model_error;
     char activity[64];
 
     // The picture.
     ui_rect viewport;
-    zs_lens lens;
+    zs_camera camera;
     double changed_at;
     double finished_at; // When GL had drawn the last frame.
     bool needs_drawing;
@@ -117,7 +117,7 @@ typedef struct app {
 // Shows another scene, with its own parameters and framing. False when memory runs out.
 bool app_open(app *self, const char *path, const settings *values);
 
-// Orders a model from `source`: a quick one if a widget is being dragged.
+// Requests a model from `source`: a quick one if a widget is being dragged.
 void app_rebuild(app *self);
 
 // Says that the picture is out of date, and its rays with it.

@@ -115,7 +115,7 @@ void command_run(app *self, command_id id) {
     if (chosen->run) {
         chosen->run(self);
     } else if (chosen->view) {
-        zs_camera_turn_to(&self->camera, chosen->view, NULL);
+        zs_orbit_turn_to(&self->orbit, chosen->view, NULL);
         app_frame_all(self);
     } else {
         app_toggle(self, chosen->toggles);

@@ -40,7 +40,7 @@ static void add_parameters(cJSON *object, const zs_scene *scene) {
 }
 
 void event_mesh(const app *self) {
-    const mesh_news *shown = &self->shown;
+    const mesh_results *shown = &self->shown;
     cJSON *event = begin(self, "mesh");
     zs_json_add_string(event, "scene", shown->source->source.path);
     add_parameters(cJSON_AddObjectToObject(event, "parameters"), shown->source->scene);
@@ -98,9 +98,9 @@ void event_pick(const app *self) {
 
 void event_view(const app *self) {
     cJSON *event = begin(self, "view");
-    cJSON_AddNumberToObject(event, "azimuth", self->camera.azimuth);
-    cJSON_AddNumberToObject(event, "elevation", self->camera.elevation);
-    cJSON_AddNumberToObject(event, "distance", self->camera.distance);
+    cJSON_AddNumberToObject(event, "azimuth", self->orbit.azimuth);
+    cJSON_AddNumberToObject(event, "elevation", self->orbit.elevation);
+    cJSON_AddNumberToObject(event, "distance", self->orbit.distance);
     print(event);
 }
 

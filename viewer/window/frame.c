@@ -14,7 +14,7 @@ static const double REST_MS = 120;
 static const double QUICK_BUILD_MS = 35;
 static const double PATIENCE_MS = 50;
 
-static void take_mesh(app *self, mesh_news *mesh) {
+static void take_mesh(app *self, mesh_results *mesh) {
     model_release(self->shown.source);
     self->shown = *mesh;
     mesh->source = NULL;
@@ -39,7 +39,7 @@ static void take_mesh(app *self, mesh_news *mesh) {
     app_view_changed(self);
 }
 
-static void take_section(app *self, news *fresh) {
+static void take_section(app *self, results *fresh) {
     free(self->section);
     self->section = fresh->section;
     self->section_is_draft = fresh->section_is_draft;
@@ -48,7 +48,7 @@ static void take_section(app *self, news *fresh) {
     app_view_changed(self);
 }
 
-static void take_pick(app *self, pick_news *pick) {
+static void take_pick(app *self, pick_results *pick) {
     app_check_memory(self, outline_reveal(&self->tree, &pick->route));
     app_select(self, &pick->route);
     self->selected.has_point = self->selected.needs_reveal = self->tree_is_stale = true;
@@ -56,13 +56,13 @@ static void take_pick(app *self, pick_news *pick) {
 }
 
 // The worker is now free to fill the buffer of earlier rays, so they go even if these are stale.
-static void take_rays(app *self, const rays_news *rays) {
-    self->rays = rays->order == self->trace_order ? *rays : (rays_news){0};
+static void take_rays(app *self, const rays_results *rays) {
+    self->rays = rays->order == self->trace_order ? *rays : (rays_results){0};
     self->first_ray_ms = rays->first_ms;
     self->needs_drawing = true;
 }
 
-static void take_messages(app *self, const news *fresh) {
+static void take_messages(app *self, const results *fresh) {
     if (fresh->has_device) {
         self->device = fresh->device;
     }
@@ -83,7 +83,7 @@ static void take_messages(app *self, const news *fresh) {
     memcpy(self->activity, fresh->activity, sizeof self->activity);
 }
 
-static void take_news(app *self, news *fresh) {
+static void take_results(app *self, results *fresh) {
     if (fresh->has_mesh) {
         take_mesh(self, &fresh->mesh);
     }
@@ -104,7 +104,7 @@ static void take_news(app *self, news *fresh) {
     }
     if (fresh->occlusion) {
         self->painter.occlusion = fresh->occlusion;
-        self->painter.openness.device = fresh->occlusion_device;
+        self->painter.ambient_occlusion.device = fresh->occlusion_device;
         self->needs_drawing = true;
     }
     take_messages(self, fresh);
@@ -114,7 +114,7 @@ static int in_pixels(const app *self, float points) {
     return (int)lroundf(points * self->system.pixels_per_point);
 }
 
-static bool same_lens(const zs_lens *a, const zs_lens *b) {
+static bool same_camera(const zs_camera *a, const zs_camera *b) {
     bool same = a->width == b->width && a->height == b->height && a->pixel_size == b->pixel_size;
     for (int axis = 0; axis < 3; axis++) {
         same = same && a->eye[axis] == b->eye[axis] && a->right[axis] == b->right[axis] &&
@@ -123,21 +123,21 @@ static bool same_lens(const zs_lens *a, const zs_lens *b) {
     return same;
 }
 
-// True if the lens has changed.
-static bool follow_camera(app *self) {
-    zs_lens lens = zs_camera_lens(&self->camera, in_pixels(self, self->viewport.width),
-                                  in_pixels(self, self->viewport.height));
-    if (same_lens(&lens, &self->lens)) {
+// True if the camera has changed.
+static bool follow_orbit(app *self) {
+    zs_camera camera = zs_orbit_camera(&self->orbit, in_pixels(self, self->viewport.width),
+                                       in_pixels(self, self->viewport.height));
+    if (same_camera(&camera, &self->camera)) {
         return false;
     }
-    self->lens = lens;
+    self->camera = camera;
     app_view_changed(self);
     return true;
 }
 
 static void draw_picture(app *self) {
     const model *shown = self->shown.source;
-    frame wanted = {.lens = self->lens,
+    frame wanted = {.camera = self->camera,
                     .mesh = self->shown.mesh,
                     .rays = self->rays.buffer,
                     .bounds = self->shown.grid.bounds,
@@ -161,12 +161,12 @@ static void draw_window(app *self) {
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glClear(GL_COLOR_BUFFER_BIT);
     canvas_show(&self->painter.picture, in_pixels(self, self->viewport.x),
-                self->system.height - in_pixels(self, self->viewport.y) - self->lens.height);
+                self->system.height - in_pixels(self, self->viewport.y) - self->camera.height);
     ui_end_frame();
     glFinish(); // The worker may refill a buffer as soon as its successor has been collected.
 }
 
-static void tell_what_is_shown(const app *self, const news *fresh, bool new_section) {
+static void tell_what_is_shown(const app *self, const results *fresh, bool new_section) {
     if (fresh->has_mesh) {
         event_mesh(self);
     }
@@ -192,7 +192,7 @@ static void tell_what_is_shown(const app *self, const news *fresh, bool new_sect
 
 // A model that comes quickly is worth a short wait: it then appears in the same frame as the
 // movement of the slider that asked for it.
-static news collect_news(app *self) {
+static results collect_results(app *self) {
     bool waits = self->awaits_draft && self->built.work_ms < QUICK_BUILD_MS;
     self->awaits_draft = false;
     return worker_collect(self->helper, waits ? PATIENCE_MS : 0);
@@ -207,10 +207,10 @@ bool frame_run(app *self, zs_error *error) {
         app_check_memory(self, history_commit(&self->edits, &self->source.values));
     }
 
-    news fresh = collect_news(self);
+    results fresh = collect_results(self);
     bool new_section = fresh.section;
-    take_news(self, &fresh);
-    bool moved = follow_camera(self);
+    take_results(self, &fresh);
+    bool moved = follow_orbit(self);
     panels_draw_reports(self);
     draw_window(self);
     self->finished_at = zs_milliseconds();
@@ -228,7 +228,7 @@ bool frame_run(app *self, zs_error *error) {
     if (!sound) {
         *error = fresh.fatal_error;
     }
-    news_free(&fresh);
+    results_free(&fresh);
     return sound;
 }
 
@@ -239,11 +239,11 @@ static bool awaits_rays(const app *self) {
 }
 
 static void order_rays(app *self) {
-    zs_shot shot = zs_shot_of(&self->lens, &self->shown.mesh.extent);
+    zs_view view = zs_view_of(&self->camera, &self->shown.mesh.extent);
     if (self->section) {
-        shot.section = cut_as_section(&self->section->plane);
+        view.section = cut_as_section(&self->section->plane);
     }
-    self->trace_order = worker_trace(self->helper, &shot);
+    self->trace_order = worker_trace(self->helper, &view);
 }
 
 void frame_wait(app *self) {

@@ -4,7 +4,7 @@
 
 #include "viewer/window/app.h"
 
-// Takes in the worker's news and draws the window. Fails only if the viewer cannot go on.
+// Takes in the worker's results and draws the window. Fails only if the viewer cannot go on.
 bool frame_run(app *self, zs_error *error);
 
 // Sleeps until there is reason for another frame.

@@ -33,8 +33,8 @@ static bool point_under(const app *self, ui_point cursor, vec3s *point) {
     int y = (int)((cursor.y - self->viewport.y) * self->system.pixels_per_point);
     float depth = canvas_depth_at(&self->painter.picture, x, y);
     bool on_surface = depth < ZS_NO_DEPTH;
-    vec3s place = {{(float)x + 0.5f, (float)y + 0.5f, on_surface ? depth : self->camera.distance}};
-    *point = zs_lens_unproject(&self->lens, place);
+    vec3s place = {{(float)x + 0.5f, (float)y + 0.5f, on_surface ? depth : self->orbit.distance}};
+    *point = zs_camera_unproject(&self->camera, place);
     return on_surface;
 }
 
@@ -51,7 +51,7 @@ static void begin_gesture(app *self, int button, int modifiers) {
                       .last = cursor};
     drag->on_surface = point_under(self, cursor, &drag->anchor);
     if (!drag->on_surface) {
-        drag->anchor = self->camera.target;
+        drag->anchor = self->orbit.target;
     }
 }
 
@@ -89,10 +89,10 @@ static void on_cursor(GLFWwindow *window, double x, double y) {
     drag->last = cursor;
     if (drag->pans) {
         float scale = self->system.pixels_per_point;
-        zs_camera_pan(&self->camera, &self->lens, drag->anchor, step.x * scale, step.y * scale);
+        zs_orbit_pan(&self->orbit, &self->camera, drag->anchor, step.x * scale, step.y * scale);
     } else {
-        zs_camera_orbit(&self->camera, drag->anchor, -step.x * DEGREES_PER_POINT,
-                        step.y * DEGREES_PER_POINT);
+        zs_orbit_turn(&self->orbit, drag->anchor, -step.x * DEGREES_PER_POINT,
+                      step.y * DEGREES_PER_POINT);
     }
 }
 
@@ -103,7 +103,7 @@ static void on_scroll(GLFWwindow *window, double across, double notches) {
     if (is_on_picture(self, cursor)) {
         vec3s anchor;
         point_under(self, cursor, &anchor);
-        zs_camera_zoom(&self->camera, anchor, powf(ZOOM_PER_NOTCH, (float)notches));
+        zs_orbit_zoom(&self->orbit, anchor, powf(ZOOM_PER_NOTCH, (float)notches));
     }
 }
 

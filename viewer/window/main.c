@@ -23,8 +23,8 @@ static void set_defaults(app *self, const zs_viewer_options *options) {
         self->shows[shown[i]] = true;
     }
     self->options = options;
-    self->camera = options->camera;
-    self->shows[FEATURE_ORTHOGRAPHIC] = options->camera.orthographic;
+    self->orbit = options->orbit;
+    self->shows[FEATURE_ORTHOGRAPHIC] = options->orbit.orthographic;
     self->plane.axis = 1;
 }
 
@@ -58,7 +58,7 @@ static bool show_until_closed(app *self, signal_watch *interrupts, zs_error *err
 
 static void free_state(app *self) {
     model_release(self->shown.source);
-    recipe_free(&self->source);
+    mesh_settings_free(&self->source);
     history_free(&self->edits);
     outline_free(&self->tree);
     kernel_list_destroy(self->kernels);

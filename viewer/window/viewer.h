@@ -15,9 +15,9 @@ typedef struct zs_viewer_options {
     zs_load_options load; // Of its listener, only `print` is used, and on another thread.
     zs_device_options device;
     zs_solid_options solid;
-    zs_job job;       // Its listener is not used.
-    zs_camera camera; // Its direction and projection.
-    int width;        // Of the window, in points.
+    zs_job job;     // Its listener is not used.
+    zs_orbit orbit; // Its direction and projection.
+    int width;      // Of the window, in points.
     int height;
     double ui_scale; // Pixels in a point; 0 asks the screen.
     bool no_interop;

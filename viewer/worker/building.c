@@ -22,9 +22,9 @@ static void print_line(void *user, const char *line) {
 }
 
 static model *load_model(worker *self, zs_error *error) {
-    recipe source = {0};
+    mesh_settings source = {0};
     mailbox_lock(self);
-    bool copied = recipe_copy(&source, &self->wanted.source);
+    bool copied = mesh_settings_copy(&source, &self->wanted.source);
     mailbox_unlock(self);
     if (!copied) {
         zs_fail_memory(error);
@@ -38,11 +38,11 @@ static model *load_model(worker *self, zs_error *error) {
     if (loaded) { // A run that failed may not have reached all of its files.
         watcher_sweep(self->files);
     }
-    recipe_free(&source);
+    mesh_settings_free(&source);
     return loaded;
 }
 
-static bool mesh_and_post(worker *self, zs_field *field, mesh_news *result, zs_error *error) {
+static bool mesh_and_post(worker *self, zs_field *field, mesh_results *result, zs_error *error) {
     if (!mailbox_await_spare(self, &self->outbox.has_mesh, error) ||
         !mesh_into_buffer(self, field, result, error)) {
         return false;
@@ -79,12 +79,12 @@ static bool mesh_and_post(worker *self, zs_field *field, mesh_news *result, zs_e
 
 // The old model stays until the new one has a mesh, so a failure loses nothing.
 bool job_build(worker *self, zs_error *error) {
-    orders wanted = mailbox_read_orders(self);
+    requests wanted = mailbox_read_requests(self);
     model *loaded = load_model(self, error);
     if (!loaded) {
         return false;
     }
-    mesh_news result = {.source = loaded, .first = true, .asked_at = wanted.asked_at};
+    mesh_results result = {.source = loaded, .first = true, .asked_at = wanted.asked_at};
     result.grid = model_coarse_grid(loaded, wanted.draft_resolution);
     bool finishes = loaded->job.sharp || loaded->job.tolerance > 0;
     result.draft = result.grid.cell != loaded->grid.cell || (self->drafting && finishes);
@@ -104,7 +104,7 @@ bool job_build(worker *self, zs_error *error) {
 }
 
 bool job_refine(worker *self, zs_error *error) {
-    mesh_news result = {
+    mesh_results result = {
         .source = self->shown, .grid = self->shown->grid, .asked_at = self->started_at};
     return mesh_and_post(self, self->solid->whole, &result, error);
 }

@@ -11,7 +11,7 @@ enum {
 };
 
 static bool take_slice(worker *self, bool draft, zs_error *error) {
-    orders wanted = mailbox_read_orders(self);
+    requests wanted = mailbox_read_requests(self);
     if (!wanted.slicing) {
         return true;
     }
@@ -39,7 +39,7 @@ bool job_slice(worker *self, zs_error *error) {
 }
 
 bool job_pick(worker *self, zs_error *error) {
-    pick_news result = {.point = mailbox_read_orders(self).pick_point};
+    pick_results result = {.point = mailbox_read_requests(self).pick_point};
     double point[3] = {result.point.x, result.point.y, result.point.z};
     if (!(zs_route_copy(&result.route, &self->shown->source.isolated) || zs_fail_memory(error)) ||
         !zs_route_pick(self->shown->scene->shape, point, &result.route, error)) {
@@ -63,7 +63,7 @@ static bool load_compiled_kernels(worker *self, zs_error *error) {
 }
 
 bool job_list_kernels(worker *self, zs_error *error) {
-    if (!mailbox_read_orders(self).listing_kernels) {
+    if (!mailbox_read_requests(self).listing_kernels) {
         return true;
     }
     bool compiling = zs_field_describe(self->solid->whole).kernels_pending > 0;

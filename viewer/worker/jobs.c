@@ -31,7 +31,7 @@ bool jobs_start(worker *self, zs_error *error) {
     }
     zs_backend_info info = zs_backend_describe(self->backend);
     mailbox_lock(self);
-    device_news *device = &self->outbox.device;
+    device_results *device = &self->outbox.device;
     snprintf(device->name, sizeof device->name, worker_is_on_gpu(self) ? "%s" : "CPU, %s",
              info.device);
     snprintf(device->upload_reason, sizeof device->upload_reason, "%s", reason.message);

@@ -12,13 +12,13 @@ static const double DRAFT_GRACE_MS = 400;
 
 static const double REPORT_INTERVAL_MS = 200;
 
-void news_free(news *self) {
+void results_free(results *self) {
     model_release(self->mesh.source);
     free(self->pick.route.items);
     free(self->section);
     kernel_list_destroy(self->kernels);
     free(self->exported);
-    *self = (news){0};
+    *self = (results){0};
 }
 
 void mailbox_lock(worker *self) {
@@ -34,9 +34,9 @@ void mailbox_schedule(worker *self, job which, double delay_ms) {
     self->due_at[which] = zs_milliseconds() + delay_ms;
 }
 
-orders mailbox_read_orders(worker *self) {
+requests mailbox_read_requests(worker *self) {
     mailbox_lock(self);
-    orders wanted = self->wanted;
+    requests wanted = self->wanted;
     mailbox_unlock(self);
     return wanted;
 }
@@ -175,8 +175,8 @@ static void notice_save(void *user) {
 
 static void release(worker *self) {
     watcher_destroy(self->files);
-    news_free(&self->outbox);
-    recipe_free(&self->wanted.source);
+    results_free(&self->outbox);
+    mesh_settings_free(&self->wanted.source);
     free(self->wanted.export_path);
     pthread_cond_destroy(&self->changed);
     pthread_mutex_destroy(&self->lock);
@@ -214,9 +214,9 @@ void worker_stop(worker *self) {
     }
 }
 
-bool worker_build(worker *self, const recipe *source, int draft_resolution) {
+bool worker_build(worker *self, const mesh_settings *source, int draft_resolution) {
     mailbox_lock(self);
-    bool copied = recipe_copy(&self->wanted.source, source);
+    bool copied = mesh_settings_copy(&self->wanted.source, source);
     if (copied) {
         order_build(self, draft_resolution);
     }
@@ -224,12 +224,12 @@ bool worker_build(worker *self, const recipe *source, int draft_resolution) {
     return copied;
 }
 
-uint64_t worker_trace(worker *self, const zs_shot *shot) {
+uint64_t worker_trace(worker *self, const zs_view *view) {
     mailbox_lock(self);
     uint64_t order = ++self->wanted.trace_order;
-    self->wanted.tracing = shot != NULL;
-    if (shot) {
-        self->wanted.shot = *shot;
+    self->wanted.tracing = view != NULL;
+    if (view) {
+        self->wanted.view = *view;
         mailbox_schedule(self, JOB_TRACE, 0);
     }
     mailbox_unlock(self);
@@ -275,15 +275,15 @@ bool worker_export(worker *self, const char *path) {
     return true;
 }
 
-news worker_collect(worker *self, double patience_ms) {
+results worker_collect(worker *self, double patience_ms) {
     double deadline = zs_milliseconds() + patience_ms;
     mailbox_lock(self);
     for (double left = patience_ms; left > 0 && !self->outbox.has_mesh;
          left = deadline - zs_milliseconds()) {
         sleep_for(self, left);
     }
-    news collected = self->outbox;
-    self->outbox = (news){0};
+    results collected = self->outbox;
+    self->outbox = (results){0};
     memcpy(self->outbox.activity, collected.activity, sizeof collected.activity);
     mailbox_unlock(self);
     return collected;

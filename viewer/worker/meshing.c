@@ -52,7 +52,7 @@ static bool map_destination(void *user, zs_mesh *mesh, zs_error *error) {
 }
 
 // Leaves the mesh in the target, or if that is zeroed, in the back end.
-static bool make_mesh(worker *self, zs_field *field, zs_mesh_target target, mesh_news *result,
+static bool make_mesh(worker *self, zs_field *field, zs_mesh_target target, mesh_results *result,
                       zs_error *error) {
     const zs_job *wanted = &result->source->job;
     if (result->draft || wanted->tolerance == 0) {
@@ -74,7 +74,7 @@ static bool make_mesh(worker *self, zs_field *field, zs_mesh_target target, mesh
     return true;
 }
 
-static bool mesh_in_place(worker *self, zs_field *field, destination *target, mesh_news *result,
+static bool mesh_in_place(worker *self, zs_field *field, destination *target, mesh_results *result,
                           zs_error *error) {
     bool made = make_mesh(self, field, (zs_mesh_target){map_destination, target}, result, error);
     if (!target->mapped.positions) {
@@ -106,7 +106,8 @@ static bool upload(const zs_mesh *mesh, destination *target, zs_error *error) {
     return true;
 }
 
-static bool paint_on_host(const worker *self, zs_mesh *mesh, mesh_news *result, zs_error *error) {
+static bool paint_on_host(const worker *self, zs_mesh *mesh, mesh_results *result,
+                          zs_error *error) {
     double start = zs_milliseconds();
     mesh->colors = malloc(4 * mesh->vertex_count);
     bool painted = (mesh->colors || zs_fail_memory(error)) &&
@@ -116,8 +117,8 @@ static bool paint_on_host(const worker *self, zs_mesh *mesh, mesh_news *result, 
     return painted;
 }
 
-static bool mesh_through_host(worker *self, zs_field *field, destination *target, mesh_news *result,
-                              zs_error *error) {
+static bool mesh_through_host(worker *self, zs_field *field, destination *target,
+                              mesh_results *result, zs_error *error) {
     if (!make_mesh(self, field, (zs_mesh_target){0}, result, error)) {
         return false;
     }
@@ -133,7 +134,7 @@ static bool mesh_through_host(worker *self, zs_field *field, destination *target
     return made;
 }
 
-bool mesh_into_buffer(worker *self, zs_field *field, mesh_news *result, zs_error *error) {
+bool mesh_into_buffer(worker *self, zs_field *field, mesh_results *result, zs_error *error) {
     const model *source = result->source;
     destination target = {.buffer = &self->meshes.buffers[self->meshes.spare],
                           .colored = source->seen.shape->has_color};

@@ -27,19 +27,19 @@ typedef enum job {
     JOB_COUNT,
 } job;
 
-typedef struct orders {
-    recipe source;
+typedef struct requests {
+    mesh_settings source;
     int draft_resolution;
     double asked_at;
     bool tracing;
-    zs_shot shot;
+    zs_view view;
     uint64_t trace_order;
     bool slicing;
     cut plane;
     bool listing_kernels;
     vec3s pick_point;
     char *export_path;
-} orders;
+} requests;
 
 // Two buffers: the window draws from one while the other is filled.
 typedef struct buffer_pair {
@@ -57,8 +57,8 @@ struct worker {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     double due_at[JOB_COUNT]; // When each job should start; INFINITY if it is not wanted.
-    orders wanted;
-    news outbox;
+    requests wanted;
+    results outbox;
 
     // The worker's own.
     job running;
@@ -75,7 +75,7 @@ struct worker {
     zs_solid *solid;
     zs_box extent; // Of its last mesh.
     zs_tracer *tracer;
-    rays_news traced;
+    rays_results traced;
     double sample_ms;
     char export_warning[WARNING_SIZE];
     zs_backend *occlusion_backend;
@@ -96,10 +96,10 @@ void mailbox_unlock(worker *self);
 // Called with the lock held.
 void mailbox_schedule(worker *self, job which, double delay_ms);
 
-// The orders as they stand. The result owns nothing, so its pointers must not be followed.
-orders mailbox_read_orders(worker *self);
+// The requests as they stand. The result owns nothing, so its pointers must not be followed.
+requests mailbox_read_requests(worker *self);
 
-// A spare buffer is free only once the window has collected the news of the other, which
+// A spare buffer is free only once the window has collected the results of the other, which
 // `uncollected` marks. Fails if the worker must quit.
 bool mailbox_await_spare(worker *self, const bool *uncollected, zs_error *error);
 
@@ -122,7 +122,7 @@ bool job_trace(worker *self, zs_error *error);
 
 // meshing.c
 
-// Fills the spare mesh buffer, and the news of it.
-bool mesh_into_buffer(worker *self, zs_field *field, mesh_news *result, zs_error *error);
+// Fills the spare mesh buffer, and the results of it.
+bool mesh_into_buffer(worker *self, zs_field *field, mesh_results *result, zs_error *error);
 
 #endif

@@ -7,16 +7,16 @@ enum {
     RAYS_INTERVAL_MS = 12 // The samples of about this long are shown together.
 };
 
-static bool add_samples(worker *self, const zs_shot *shot, int count, zs_error *error) {
+static bool add_samples(worker *self, const zs_view *view, int count, zs_error *error) {
     shared_buffer *spare = &self->pictures.buffers[self->pictures.spare];
-    size_t size = (size_t)shot->lens.width * (size_t)shot->lens.height * sizeof(zs_pixel);
+    size_t size = (size_t)view->camera.width * (size_t)view->camera.height * sizeof(zs_pixel);
     zs_pixel *pixels = shared_buffer_map(spare, size, OVERWRITE, error);
     if (!pixels) {
         return false;
     }
     zs_trace_job rays = {.field = self->solid->whole,
                          .grid = &self->shown->grid,
-                         .shot = *shot,
+                         .view = *view,
                          .done = self->traced.samples,
                          .count = count,
                          .progress = &self->progress};
@@ -29,13 +29,13 @@ static bool add_samples(worker *self, const zs_shot *shot, int count, zs_error *
 }
 
 bool job_trace(worker *self, zs_error *error) {
-    orders wanted = mailbox_read_orders(self);
+    requests wanted = mailbox_read_requests(self);
     if (!wanted.tracing) {
         return true;
     }
-    rays_news *traced = &self->traced;
+    rays_results *traced = &self->traced;
     if (traced->order != wanted.trace_order) {
-        *traced = (rays_news){.order = wanted.trace_order};
+        *traced = (rays_results){.order = wanted.trace_order};
     }
     if (!mailbox_await_spare(self, &self->outbox.has_rays, error)) {
         return false;
@@ -44,7 +44,7 @@ bool job_trace(worker *self, zs_error *error) {
     bool first = traced->samples == 0;
     int count = first ? 1 : (int)fmin(left, ceil(RAYS_INTERVAL_MS / self->sample_ms));
     double start = zs_milliseconds();
-    if (!add_samples(self, &wanted.shot, count, error)) {
+    if (!add_samples(self, &wanted.view, count, error)) {
         return false;
     }
     self->sample_ms = (zs_milliseconds() - start) / count;

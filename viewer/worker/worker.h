@@ -1,5 +1,5 @@
 // The thread that runs scenes, meshes and traces, so that the window never waits for them.
-// The window gives orders, of which the newest of each kind wins, and collects the results.
+// The window makes requests, of which the newest of each kind wins, and collects the results.
 #ifndef VIEWER_WORKER_WORKER_H
 #define VIEWER_WORKER_WORKER_H
 
@@ -13,12 +13,12 @@ enum {
 
 typedef struct worker worker;
 
-typedef struct device_news {
+typedef struct device_results {
     char name[160];
     char upload_reason[1024]; // Why meshes cannot be drawn in place; empty if they can.
-} device_news;
+} device_results;
 
-typedef struct mesh_news {
+typedef struct mesh_results {
     model *source; // Held.
     gl_mesh mesh;
     zs_grid grid;
@@ -34,9 +34,9 @@ typedef struct mesh_news {
     bool in_place; // It never left the device.
     int kernels_compiled;
     uint64_t downloaded_bytes; // Of meshes, since the start.
-} mesh_news;
+} mesh_results;
 
-typedef struct rays_news {
+typedef struct rays_results {
     GLuint buffer;
     uint64_t order; // As worker_trace returned it.
     int samples;
@@ -44,21 +44,21 @@ typedef struct rays_news {
     double first_ms; // For the first sample.
     bool generated;  // The scene's own code took the latest samples, and not the interpreter.
     uint64_t downloaded_bytes; // Of pictures, since the start.
-} rays_news;
+} rays_results;
 
-typedef struct pick_news {
+typedef struct pick_results {
     zs_route route;
     vec3s point;
-} pick_news;
+} pick_results;
 
 // The results since the last collection. What they own passes to the collector. A GL buffer stays
-// as it is until news of the next of its kind has been collected.
-typedef struct news {
+// as it is until the next result of its kind has been collected.
+typedef struct results {
     bool has_device, has_mesh, has_rays, has_pick;
-    device_news device;
-    mesh_news mesh;
-    rays_news rays;
-    pick_news pick;
+    device_results device;
+    mesh_results mesh;
+    rays_results rays;
+    pick_results pick;
     slice *section;
     bool section_is_draft;
     kernel_list *kernels;
@@ -75,9 +75,9 @@ typedef struct news {
     zs_error fatal_error;
 
     char activity[64]; // What has been keeping the worker busy, if anything.
-} news;
+} results;
 
-void news_free(news *self);
+void results_free(results *self);
 
 // What the worker needs of the window system. It calls these on its own thread.
 typedef struct worker_host {
@@ -93,11 +93,11 @@ worker *worker_start(const zs_viewer_options *options, const worker_host *host, 
 void worker_stop(worker *self);
 
 // Shows this model, and again whenever one of its files is saved. With a draft resolution, it is
-// meshed no finer than that until the orders pause. False when memory runs out.
-bool worker_build(worker *self, const recipe *source, int draft_resolution);
+// meshed no finer than that until the requests pause. False when memory runs out.
+bool worker_build(worker *self, const mesh_settings *source, int draft_resolution);
 
-// Traces the model of the last collected mesh, or stops if `shot` is NULL.
-uint64_t worker_trace(worker *self, const zs_shot *shot);
+// Traces the model of the last collected mesh, or stops if `view` is NULL.
+uint64_t worker_trace(worker *self, const zs_view *view);
 
 // Slices this model and those that follow, or stops if `plane` is NULL.
 void worker_slice(worker *self, const cut *plane);
@@ -109,7 +109,7 @@ void worker_pick(worker *self, vec3s point);
 bool worker_export(worker *self, const char *path);
 
 // Waits up to `patience_ms` for a mesh. GL must have finished all drawing from the buffers of
-// earlier news.
-news worker_collect(worker *self, double patience_ms);
+// earlier results.
+results worker_collect(worker *self, double patience_ms);
 
 #endif

@@ -22,34 +22,35 @@ ZS_INLINE unsigned take_place(unsigned *stage_sizes, unsigned stage) {
 #endif
 }
 
-// Calls visit(ticket, stage) for the first ticket of each of a brick's jobs.
+// Calls visit(work_item, stage) for the first work item of each of a brick's jobs.
 template <class Visit>
 ZS_INLINE void for_each_job(const zs_pipeline &pipeline, zs_brick_work work, Visit visit) {
-    for (unsigned ticket = work.first_ticket; ticket < work.end_ticket;) {
-        const zs_unit *unit = &pipeline.plan.units[pipeline.tickets[ticket + ZS_TICKET_UNIT]];
-        if (pipeline.tickets[ticket + ZS_TICKET_PLACE] != ZS_NONE) {
-            visit(ticket, unit->stage);
+    for (unsigned work_item = work.first_work_item; work_item < work.end_work_item;) {
+        const zs_unit *unit =
+            &pipeline.plan.units[pipeline.work_items[work_item + ZS_WORK_ITEM_UNIT]];
+        if (pipeline.work_items[work_item + ZS_WORK_ITEM_PLACE] != ZS_NONE) {
+            visit(work_item, unit->stage);
         }
-        ticket += zs_ticket_words(unit);
+        work_item += zs_work_item_words(unit);
     }
 }
 
 // The whole warp must call this. A lane with no brick has a tape of length 0.
 ZS_INLINE zs_brick_work plan_work(const zs_pipeline &pipeline, zs_tape tape, unsigned *writers) {
-    unsigned words = tape.length ? zs_count_ticket_words(&pipeline.plan, tape) : 0;
-    unsigned first = zs_warp_take_from(pipeline, ZS_POOL_TICKETS, words);
+    unsigned words = tape.length ? zs_count_work_item_words(&pipeline.plan, tape) : 0;
+    unsigned first = zs_warp_take_from(pipeline, ZS_POOL_WORK_ITEMS, words);
     zs_brick_work work = {first, first, first};
-    zs_ticket_writer writer = {&pipeline.plan, pipeline.tickets + first, writers, ZS_THREADS};
+    zs_work_item_writer writer = {&pipeline.plan, pipeline.work_items + first, writers, ZS_THREADS};
     if (words && first != ZS_NONE) {
-        zs_write_tickets(&writer, &pipeline.code, tape);
-        work.end_ticket += writer.buffer_count ? words : 0;
+        zs_write_work_items(&writer, &pipeline.code, tape);
+        work.end_work_item += writer.buffer_count ? words : 0;
     }
     if (pipeline.plan.stage_count > 1) {
-        for_each_job(pipeline, work, [&](unsigned ticket, unsigned stage) {
+        for_each_job(pipeline, work, [&](unsigned work_item, unsigned stage) {
             if (stage + 1 == pipeline.plan.stage_count) {
-                work.closing_job = ticket;
+                work.closing_job = work_item;
             } else {
-                pipeline.tickets[ticket + ZS_TICKET_PLACE] =
+                pipeline.work_items[work_item + ZS_WORK_ITEM_PLACE] =
                     take_place(pipeline.stage_sizes, stage);
             }
         });
@@ -73,7 +74,7 @@ ZS_INLINE void find_neighbours(const zs_pipeline &pipeline, zs_region brick, uns
 ZS_KERNEL(ZS_THREADS)
 zs_place_bricks(ZS_GIVEN zs_pipeline pipeline, const zs_region *unordered, char *spill) {
     auto *writers = zs_thread_registers<unsigned>(spill, pipeline.code.register_count);
-    unsigned count = zs_brick_count(pipeline, ZS_POOL_TICKETS);
+    unsigned count = zs_brick_count(pipeline, ZS_POOL_WORK_ITEMS);
     for (unsigned first = zs_warp_in_grid() * ZS_WARP; first < count;
          first += zs_warps_in_grid() * ZS_WARP) {
         bool exists = first + zs_lane() < count;
@@ -103,10 +104,11 @@ ZS_KERNEL(ZS_THREADS) zs_list_jobs(ZS_GIVEN zs_pipeline pipeline) {
     unsigned count = zs_brick_count(pipeline, ZS_POOL_RECORDS);
     for (unsigned rank = blockIdx.x * ZS_THREADS + threadIdx.x; rank < count;
          rank += gridDim.x * ZS_THREADS) {
-        for_each_job(pipeline, pipeline.work[rank], [&](unsigned ticket, unsigned stage) {
+        for_each_job(pipeline, pipeline.work[rank], [&](unsigned work_item, unsigned stage) {
             if (stage + 1 < pipeline.plan.stage_count) {
-                unsigned place = pipeline.tickets[ticket + ZS_TICKET_PLACE];
-                pipeline.jobs[zs_sum_before(pipeline.stage_starts, stage) + place] = {rank, ticket};
+                unsigned place = pipeline.work_items[work_item + ZS_WORK_ITEM_PLACE];
+                pipeline.jobs[zs_sum_before(pipeline.stage_starts, stage) + place] = {rank,
+                                                                                      work_item};
             }
         });
     }

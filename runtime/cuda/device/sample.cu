@@ -7,7 +7,7 @@
 //   scene::zs_sample_unit       the kernel
 //   ZS_SAMPLE_THREADS, _WARPS   the size of a block, and the warps that should be resident
 //   ZS_GUARDS, ZS_INPUTS        how many it has
-//   ZS_CARRIED_INPUT            the input that a job hands from ticket to ticket, or ZS_NONE
+//   ZS_CARRIED_INPUT            the input that a job hands from work item to work item, or ZS_NONE
 //   ZS_CLOSES                   whether this is the last stage, whose result is the field
 //   ZS_ALONE                    whether it is the program's only unit
 //   ZS_CONSTANT_ARGUMENTS       how many floats of constant memory hold the arguments, or 0
@@ -23,8 +23,8 @@ constexpr unsigned PACKS = 27 / ZS_PACK;
 __constant__ float zs_arguments[ZS_CONSTANT_ARGUMENTS];
 #endif
 
-ZS_INLINE const float *arguments_of(const zs_pipeline &pipeline, const unsigned *ticket) {
-    unsigned first = ZS_ALONE ? 0 : __ldg(&ticket[ZS_TICKET_ARGUMENTS]);
+ZS_INLINE const float *arguments_of(const zs_pipeline &pipeline, const unsigned *work_item) {
+    unsigned first = ZS_ALONE ? 0 : __ldg(&work_item[ZS_WORK_ITEM_ARGUMENTS]);
 #if ZS_CONSTANT_ARGUMENTS
     return zs_arguments + first;
 #else
@@ -32,13 +32,13 @@ ZS_INLINE const float *arguments_of(const zs_pipeline &pipeline, const unsigned 
 #endif
 }
 
-// What the kernel asks of its ticket. Every lane gets the same answers, so no guard diverges.
-struct ticket_view {
-    const unsigned *ticket;
+// What the kernel asks of its work item. Every lane gets the same answers, so no guard diverges.
+struct work_item_view {
+    const unsigned *work_item;
     float *buffers; // At this lane's first sample of the pack.
 
     __device__ unsigned guards_from(unsigned guard) const {
-        return __ldg(&ticket[ZS_TICKET_GUARDS + guard / ZS_GUARDS_IN_WORD]);
+        return __ldg(&work_item[ZS_WORK_ITEM_GUARDS + guard / ZS_GUARDS_IN_WORD]);
     }
     __device__ unsigned mode(unsigned guard) const {
         return zs_guard_mode(guards_from(guard), guard);
@@ -57,20 +57,20 @@ struct ticket_view {
         return mode(guard) == ZS_LEFT ? left : choose(guard, right, joined);
     }
 
-    __device__ unsigned buffer(unsigned wire) const {
-        return __ldg(&ticket[zs_ticket_inputs(ZS_GUARDS) + wire]);
+    __device__ unsigned buffer(unsigned live_value) const {
+        return __ldg(&work_item[zs_work_item_inputs(ZS_GUARDS) + live_value]);
     }
-    __device__ bool has_input(unsigned wire) const {
-        return buffer(wire) != ZS_NONE;
+    __device__ bool has_input(unsigned live_value) const {
+        return buffer(live_value) != ZS_NONE;
     }
-    __device__ float &input(unsigned wire, unsigned sample) const {
-        return buffers[(size_t)buffer(wire) * ZS_BUFFER_FLOATS + sample * LANES];
+    __device__ float &input(unsigned live_value, unsigned sample) const {
+        return buffers[(size_t)buffer(live_value) * ZS_BUFFER_FLOATS + sample * LANES];
     }
-    __device__ bool has_output(unsigned wire) const {
-        return has_input(ZS_INPUTS + wire);
+    __device__ bool has_output(unsigned live_value) const {
+        return has_input(ZS_INPUTS + live_value);
     }
-    __device__ float &output(unsigned wire, unsigned sample) const {
-        return input(ZS_INPUTS + wire, sample);
+    __device__ float &output(unsigned live_value, unsigned sample) const {
+        return input(ZS_INPUTS + live_value, sample);
     }
 };
 
@@ -100,18 +100,18 @@ ZS_INLINE void place_pack(const zs_lattice &lattice, zs_region brick, unsigned p
     ZS_EACH points[i] = {along[0][i / 9], along[1][i / 3 % 3], along[2][i % 3]};
 }
 
-// Leaves `view` at the job's last ticket.
-ZS_INLINE void run_tickets(const zs_pipeline &pipeline, const scene::zs_point<float> *points,
-                           ticket_view &view, float *result) {
+// Leaves `view` at the job's last work item.
+ZS_INLINE void run_work_items(const zs_pipeline &pipeline, const scene::zs_point<float> *points,
+                              work_item_view &view, float *result) {
     constexpr bool loops = ZS_CARRIED_INPUT != ZS_NONE;
     if (loops && view.has_input(ZS_CARRIED_INPUT)) {
         ZS_EACH result[i] = view.input(ZS_CARRIED_INPUT, i);
     }
     unsigned onward = 0;
     do {
-        view.ticket += onward;
-        onward = loops ? __ldg(&view.ticket[ZS_TICKET_NEXT]) : 0;
-        scene::zs_sample_unit(points, arguments_of(pipeline, view.ticket), view, result);
+        view.work_item += onward;
+        onward = loops ? __ldg(&view.work_item[ZS_WORK_ITEM_NEXT]) : 0;
+        scene::zs_sample_unit(points, arguments_of(pipeline, view.work_item), view, result);
     } while (onward);
 }
 
@@ -126,8 +126,9 @@ ZS_INLINE void run_job(const zs_pipeline &pipeline, zs_job job, zs_region brick,
         scene::zs_point<float> points[ZS_PACK];
         place_pack(pipeline.lattice, brick, pack, points);
         float result[ZS_PACK];
-        ticket_view view = {pipeline.tickets + job.ticket, buffers + pack * ZS_PACK * LANES};
-        run_tickets(pipeline, points, view, result);
+        work_item_view view = {pipeline.work_items + job.work_item,
+                               buffers + pack * ZS_PACK * LANES};
+        run_work_items(pipeline, points, view, result);
         if (ZS_CLOSES) {
             float *corner = samples + place_along(0, pack, 0) +
                             ZS_BRICK_SIDE * place_along(1, pack, 0) +

@@ -1,18 +1,18 @@
-// The passes of sharp/ that do not read the field.
+// The passes of kernels/sharpen/ that do not read the field.
 #include "runtime/cuda/device/scan.cuh"
 #include "runtime/cuda/device/sharp.cuh"
 #include "runtime/kernels/sharpen/patches.h"
 #include "runtime/kernels/sharpen/zone.h"
 
-#define ZS_SHARP_KERNEL(name, pass, team, function)                                                \
+#define ZS_SHARP_KERNEL(name, pass, lanes, function)                                               \
     ZS_KERNEL_OF_WARPS(ZS_THREADS, 40) name(ZS_GIVEN zs_sharpening work) {                         \
-        zs_spread_items(zs_pass_items(&work, pass), team,                                          \
+        zs_spread_items(zs_pass_items(&work, pass), lanes,                                         \
                         [&](unsigned item) { function(&work, item); });                            \
     }
 
-ZS_SHARP_KERNEL(zs_sharp_search, ZS_PASS_SEARCH, ZS_TEAM, zs_search_brick)
+ZS_SHARP_KERNEL(zs_sharp_search, ZS_PASS_SEARCH, ZS_WARP_LANES, zs_search_brick)
 ZS_SHARP_KERNEL(zs_sharp_fans, ZS_PASS_FANS, 1, zs_put_fan_part)
-ZS_SHARP_KERNEL(zs_sharp_mark, ZS_PASS_MARK, ZS_TEAM, zs_mark_zone)
+ZS_SHARP_KERNEL(zs_sharp_mark, ZS_PASS_MARK, ZS_WARP_LANES, zs_mark_zone)
 ZS_SHARP_KERNEL(zs_sharp_draft, ZS_PASS_DRAFT, 1, zs_draft_zone)
 ZS_SHARP_KERNEL(zs_sharp_restore, ZS_PASS_RESTORE, 1, zs_restore_zone)
 ZS_SHARP_KERNEL(zs_sharp_close, ZS_PASS_CLOSE, 1, zs_close_holes)

@@ -14,15 +14,15 @@ ZS_INLINE void wait_for_all(unsigned *arrivals) {
     __syncthreads();
 }
 
-// The crews of a warp hold each other up, so a short list is given a warp for each item, and those
-// warps are taken from all blocks in turn.
+// The subgroups of a warp hold each other up, so a short list is given a warp for each item, and
+// those warps are taken from all blocks in turn.
 template <class Visit>
-ZS_INLINE void spread_thinly(unsigned count, unsigned team, Visit visit) {
+ZS_INLINE void spread_thinly(unsigned count, unsigned lanes, Visit visit) {
     unsigned warps = zs_warps_in_grid();
     unsigned warp = threadIdx.x / ZS_WARP * gridDim.x + blockIdx.x;
-    unsigned in_warp = min(count / warps + 1, ZS_WARP / team);
+    unsigned in_warp = min(count / warps + 1, ZS_WARP / lanes);
     for (zs_u64 first = warp * in_warp; first < count; first += warps * in_warp) {
-        unsigned own = zs_lane() / team;
+        unsigned own = zs_lane() / lanes;
         if (own < in_warp && first + own < count) {
             visit((unsigned)first + own);
         }
@@ -30,13 +30,13 @@ ZS_INLINE void spread_thinly(unsigned count, unsigned team, Visit visit) {
     }
 }
 
-#define ZS_FOR_ALL(mender, count, team, pass)                                                      \
-    (spread_thinly(count, team, [&](unsigned item) { pass(mender, item); }),                       \
+#define ZS_FOR_ALL(mender, count, lanes, pass)                                                     \
+    (spread_thinly(count, lanes, [&](unsigned item) { pass(mender, item); }),                      \
      wait_for_all(&(mender)->counters->arrivals))
 
 #include "runtime/kernels/sharpen/repair/mend.h"
 
-ZS_KERNEL_OF_WARPS(ZS_CREW_BLOCK_THREADS, 24) zs_sharp_mend(ZS_GIVEN zs_sharpening work) {
+ZS_KERNEL_OF_WARPS(ZS_SUBGROUP_BLOCK_THREADS, 24) zs_sharp_mend(ZS_GIVEN zs_sharpening work) {
     zs_mender mender = work.mender;
     zs_link_draft(&mender);
     zs_mend_draft(&mender);

@@ -1,4 +1,4 @@
-// Gives a thread its registers and its field for the logic of trace/.
+// Gives a thread its registers and its field for the logic of kernels/raycast/.
 #pragma once
 
 #include "runtime/cuda/device/evaluator.cuh"

@@ -9,9 +9,9 @@ ZS_KERNEL(ZS_THREADS) zs_trace(ZS_GIVEN zs_sampling given, unsigned *next_tile, 
 #ifdef ZS_COLORLESS // Painting needs an interpreter, which takes long to compile.
     job.terrain.has_color = false;
 #endif
-    const zs_lens &lens = job.shot.lens;
-    unsigned columns = (lens.width + 7) / 8;
-    unsigned tiles = columns * ((lens.height + 3) / 4);
+    const zs_camera &camera = job.view.camera;
+    unsigned columns = (camera.width + 7) / 8;
+    unsigned tiles = columns * ((camera.height + 3) / 4);
     for (;;) {
         unsigned tile = __shfl_sync(ZS_ALL_LANES, zs_lane() == 0 ? atomicAdd(next_tile, 1) : 0, 0);
         if (tile >= tiles) {
@@ -19,7 +19,7 @@ ZS_KERNEL(ZS_THREADS) zs_trace(ZS_GIVEN zs_sampling given, unsigned *next_tile, 
         }
         int x = tile % columns * 8 + zs_lane() % 8;
         int y = tile / columns * 4 + zs_lane() / 8;
-        if (x < lens.width && y < lens.height) {
+        if (x < camera.width && y < camera.height) {
             zs_sample_pixel(&job, x, y);
         }
     }

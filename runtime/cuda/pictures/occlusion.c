@@ -17,7 +17,7 @@ typedef struct cuda_occlusion {
 
 zs_occlusion *zs_cuda_create_occlusion(zs_backend *backend, zs_error *error) {
     static const zs_fixed_kernel kernels[] = {ZS_KERNEL_SUM_ROWS, ZS_KERNEL_SUM_COLUMNS,
-                                              ZS_KERNEL_OPENNESS};
+                                              ZS_KERNEL_AMBIENT_OCCLUSION};
     zs_cuda *cuda = (zs_cuda *)backend;
     if (!zs_cuda_enter(cuda, error) ||
         !zs_cuda_leave(cuda, zs_load_without_field(cuda, kernels, ZS_COUNT_OF(kernels)))) {
@@ -41,15 +41,15 @@ void zs_cuda_destroy_occlusion(zs_occlusion *occlusion) {
 static bool queue_occlusion(cuda_occlusion *self, const zs_depth_picture *given) {
     zs_cuda *cuda = self->cuda;
     zs_depth_picture picture = *given;
-    size_t count = zs_pixel_count(&picture.lens);
+    size_t count = zs_pixel_count(&picture.camera);
     picture.pixels = zs_picture_reserve(cuda, &self->buffers[DEPTHS], count * sizeof(float));
-    picture.table = zs_picture_reserve(cuda, &self->buffers[TABLE], zs_table_size(&picture.lens));
+    picture.table = zs_picture_reserve(cuda, &self->buffers[TABLE], zs_table_size(&picture.camera));
     const zs_launch launches[] = {
         {&cuda->fixed[0][ZS_KERNEL_SUM_ROWS], ZS_THREADS,
-         (uint64_t)picture.lens.height / ZS_WARPS + 1, .parameters = {&picture}},
+         (uint64_t)picture.camera.height / ZS_WARPS + 1, .parameters = {&picture}},
         {&cuda->fixed[0][ZS_KERNEL_SUM_COLUMNS], ZS_MOST_THREADS,
-         (uint64_t)picture.lens.width / ZS_WARP + 1, .parameters = {&picture}},
-        {&cuda->fixed[0][ZS_KERNEL_OPENNESS], ZS_THREADS, zs_picture_blocks(count),
+         (uint64_t)picture.camera.width / ZS_WARP + 1, .parameters = {&picture}},
+        {&cuda->fixed[0][ZS_KERNEL_AMBIENT_OCCLUSION], ZS_THREADS, zs_picture_blocks(count),
          .parameters = {&picture}},
     };
     bool ok = picture.pixels && picture.table &&

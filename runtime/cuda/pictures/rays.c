@@ -108,7 +108,7 @@ static bool is_on_device(zs_cuda *cuda, const void *address) {
 static bool queue_rays(tracing *run) {
     zs_cuda_tracer *self = run->self;
     zs_sampling *job = run->job;
-    size_t count = zs_pixel_count(&job->shot.lens);
+    size_t count = zs_pixel_count(&job->view.camera);
     zs_pixel *destination = job->pixels;
     bool in_place = is_on_device(self->cuda, destination);
     zs_u64 *next_tile = start_counter(self);

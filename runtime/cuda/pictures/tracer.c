@@ -31,11 +31,11 @@ bool zs_find_bricks(zs_pass *pass, zs_terrain *terrain) {
     double milliseconds = 0;
     pass->pipeline.lattice = terrain->lattice;
     if (!zs_request_culling(pass) || !zs_load_kernels(pass) ||
-        !zs_run_until_it_fits(pass, ZS_POOL_TICKETS, zs_queue_culling, &milliseconds)) {
+        !zs_run_until_it_fits(pass, ZS_POOL_WORK_ITEMS, zs_queue_culling, &milliseconds)) {
         return false;
     }
     terrain->code = pass->pipeline.code;
-    terrain->tints = ((const zs_cuda_field *)pass->field->state)->tints;
+    terrain->color_rules = ((const zs_cuda_field *)pass->field->state)->color_rules;
     terrain->map = pass->pipeline.map;
     terrain->brick_count = (unsigned)pass->cuda->counters->used[ZS_POOL_BRICKS];
     return true;

@@ -89,19 +89,14 @@ ZS_CALLED bool zs_facets_cross(const zs_facet *one, const zs_facet *other, float
     if (shared > 1) {
         zs_xyz64 a_normal = zs_xyz64_cross(a[1], a[2]);
         zs_xyz64 b_normal = zs_xyz64_cross(b[1], b[2]);
-        // They are folded onto each other if the lower one's far corner is in the other's plane.
-        const double least_sine = 1e-6;
+        // A contour can have a true knife edge of any angle, but no edit may fold two faces to
+        // under half a degree: that would leave a flap.
+        double least_sine = clearance > 0 ? 0.009 : 1e-6;
         zs_xyz64 turn = zs_xyz64_cross(a_normal, b_normal);
-        double a_size = zs_xyz64_dot(a_normal, a_normal);
-        double b_size = zs_xyz64_dot(b_normal, b_normal);
-        zs_xyz64 edge = one->vertices[(starts[0] + 1) % 3] == other->vertices[(starts[1] + 2) % 3]
-                            ? a[1]
-                            : a[2];
         return zs_xyz64_dot(a_normal, b_normal) <= 0 &&
-               zs_xyz64_dot(turn, turn) <= least_sine * least_sine * a_size * b_size +
-                                               4.0 * clearance * clearance *
-                                                   zs_xyz64_dot(edge, edge) *
-                                                   (a_size > b_size ? a_size : b_size);
+               zs_xyz64_dot(turn, turn) <= least_sine * least_sine *
+                                               zs_xyz64_dot(a_normal, a_normal) *
+                                               zs_xyz64_dot(b_normal, b_normal);
     }
     if (zs_is_beside(a, b, clearance) || zs_is_beside(b, a, clearance)) {
         return false;

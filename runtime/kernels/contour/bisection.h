@@ -253,14 +253,14 @@ ZS_INLINE void zs_bisect(const zs_remeshing *work, unsigned number, unsigned mid
 }
 
 // A place in a tetrahedron, by barycentric coordinates. For a grid point they are whole, and exact.
-typedef struct zs_location {
+typedef struct zs_barycentric {
     unsigned tetrahedron;
     float weights[4];
-} zs_location;
+} zs_barycentric;
 
 // `offset` is from the origin of the root's brick. False if the place is not in this root.
 ZS_INLINE bool zs_locate_in_root(const zs_remeshing *work, unsigned root, zs_grid_point origin,
-                                 const float offset[3], zs_location *location) {
+                                 const float offset[3], zs_barycentric *location) {
     float side = (float)zs_brick_units(work);
     float last = side;
     bool is_within = true;
@@ -277,8 +277,8 @@ ZS_INLINE bool zs_locate_in_root(const zs_remeshing *work, unsigned root, zs_gri
 }
 
 // The same place in the first or the second half.
-ZS_INLINE zs_location zs_locate_in_half(const zs_tetrahedron *whole, zs_location location,
-                                        bool is_second) {
+ZS_INLINE zs_barycentric zs_locate_in_half(const zs_tetrahedron *whole, zs_barycentric location,
+                                           bool is_second) {
     float *weights = location.weights;
     float shared = weights[is_second ? 0 : whole->far];
     weights[is_second ? whole->far : 0] -= shared;
@@ -292,7 +292,7 @@ ZS_INLINE zs_location zs_locate_in_half(const zs_tetrahedron *whole, zs_location
 
 // Queues the leaves that a newly placed point lies on: at most the 8 around its spine.
 ZS_CALLED void zs_queue_leaves_at(const zs_remeshing *work, zs_grid_point point) {
-    zs_location waiting[8];
+    zs_barycentric waiting[8];
     unsigned count = 0;
     ZS_ROLLED for (unsigned which = 0; which < 8; which++) {
         unsigned rank = zs_sharing_brick(work, point, which);
@@ -306,7 +306,7 @@ ZS_CALLED void zs_queue_leaves_at(const zs_remeshing *work, zs_grid_point point)
         }
     }
     while (count > 0) {
-        zs_location location = waiting[--count];
+        zs_barycentric location = waiting[--count];
         zs_tetrahedron *own = zs_tetrahedron_at(work, location.tetrahedron);
         if (zs_is_leaf(own)) {
             zs_atomic_add(&own->new_points, 1U);
@@ -338,7 +338,7 @@ ZS_CALLED const zs_tetrahedron *zs_find_leaf(const zs_remeshing *work, zs_xyz pl
     if (rank == ZS_NONE) {
         return 0;
     }
-    zs_location location;
+    zs_barycentric location;
     for (unsigned root = rank * ZS_ROOT_TETRAHEDRA;
          !zs_locate_in_root(work, root, origin, offset, &location);) {
         root++;

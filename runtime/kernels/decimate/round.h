@@ -59,18 +59,18 @@ ZS_CALLED void zs_propose_edit(const zs_remeshing *work, unsigned item, zs_reade
 }
 
 // What a fan may have: the most penalty in all, and the greatest relative error.
-typedef struct zs_allowance {
+typedef struct zs_fan_limits {
     zs_u64 penalty;
     float relative;
     float distance;
-} zs_allowance;
+} zs_fan_limits;
 
 // No edit makes things worse, and a repair must gain enough to be sure of an end.
-ZS_CALLED zs_allowance zs_allowance_of(const zs_remeshing *work, unsigned number,
-                                       const zs_cavity *cavity) {
+ZS_CALLED zs_fan_limits zs_fan_limits_of(const zs_remeshing *work, unsigned number,
+                                         const zs_cavity *cavity) {
     const zs_editing *editing = &work->editing;
     const zs_edit *edit = &editing->edits[number];
-    zs_allowance old = {0, 1, zs_allowed_distance(work)};
+    zs_fan_limits old = {0, 1, zs_allowed_distance(work)};
     for (unsigned place = 0; place < zs_cavity_places(cavity); place++) {
         unsigned triangle = zs_cavity_triangle(edit, cavity, place);
         if (triangle != ZS_NONE && editing->states[triangle].relative > 1) {
@@ -120,7 +120,7 @@ ZS_CALLED void zs_measure_fan(const zs_remeshing *work, unsigned item, zs_reader
     if (!zs_keeps_samples(work, edit, &cavity)) {
         zs_atomic_put(&edit->lowest, 0U);
     }
-    zs_allowance allowed = zs_allowance_of(work, number, &cavity);
+    zs_fan_limits allowed = zs_fan_limits_of(work, number, &cavity);
     if (zs_lanes_of(work->lanes).own == zs_lanes_of(work->lanes).count - 1 &&
         edit->kind != ZS_EDIT_FLIP &&
         (zs_vertex_error(work, reader, edit->apex, zs_fan_shape(mesh, &cavity, edit->apex)) >
@@ -158,7 +158,7 @@ ZS_INLINE void zs_rank_repair(const zs_remeshing *work, unsigned item) {
     zs_find_cavity(&work->mesh, edit->kind, edit->edge, &cavity);
     float gain = work->editing.goal == ZS_GOAL_COVER
                      ? 1e18f / (float)(edit->penalty + 1)
-                     : (float)(zs_allowance_of(work, number, &cavity).penalty - edit->penalty + 1);
+                     : (float)(zs_fan_limits_of(work, number, &cavity).penalty - edit->penalty + 1);
     gain *= zs_adds_vertex(edit->kind) ? 0.5f : 1;
     edit->priority = (unsigned short)((zs_float_bits(2 * gain) >> 20) - (127 << 3));
 }

@@ -16,20 +16,21 @@ typedef unsigned long long zs_depth_sum;
 #define ZS_WIDEST_WINDOW 1000
 
 typedef struct zs_depth_picture {
-    zs_lens lens;
+    zs_camera camera;
     float near;
     float far;
     float *pixels;
-    // Entry (x, y) sums the pixels before column x and row y, so a row has one more than the lens.
+    // Entry (x, y) sums the pixels before column x and row y, so a row has one more than the
+    // camera.
     zs_depth_sum *table;
 } zs_depth_picture;
 
 ZS_INLINE zs_depth_sum *zs_table_entry(const zs_depth_picture *picture, int x, int y) {
-    return &picture->table[(size_t)y * (size_t)(picture->lens.width + 1) + (size_t)x];
+    return &picture->table[(size_t)y * (size_t)(picture->camera.width + 1) + (size_t)x];
 }
 
 ZS_INLINE float *zs_picture_pixel(const zs_depth_picture *picture, int x, int y) {
-    return &picture->pixels[(size_t)y * (size_t)picture->lens.width + (size_t)x];
+    return &picture->pixels[(size_t)y * (size_t)picture->camera.width + (size_t)x];
 }
 
 // What one pixel adds to the table.
@@ -49,8 +50,8 @@ ZS_INLINE int zs_window_reach(int radius, int place, int size) {
 
 // How far the pixel lies behind the surface around it, in radii of the window.
 ZS_INLINE float zs_sunkenness(const zs_depth_picture *picture, int x, int y, int radius) {
-    int across = zs_window_reach(radius, x, picture->lens.width);
-    int down = zs_window_reach(radius, y, picture->lens.height);
+    int across = zs_window_reach(radius, x, picture->camera.width);
+    int down = zs_window_reach(radius, y, picture->camera.height);
     zs_depth_sum sum = *zs_table_entry(picture, x + across + 1, y + down + 1) -
                        *zs_table_entry(picture, x - across, y + down + 1) -
                        *zs_table_entry(picture, x + across + 1, y - down) +
@@ -60,17 +61,18 @@ ZS_INLINE float zs_sunkenness(const zs_depth_picture *picture, int x, int y, int
     float mean = picture->near + level * (picture->far - picture->near) / ZS_DEPTH_LEVELS;
 
     float depth = *zs_picture_pixel(picture, x, y);
-    float length = (float)radius * (picture->lens.pixel_size + depth * picture->lens.pixel_growth);
+    float length =
+        (float)radius * (picture->camera.pixel_size + depth * picture->camera.pixel_growth);
     float covered = count / (float)((2 * across + 1) * (2 * down + 1));
     return covered * (depth - mean) / length - 2 * (1 - covered); // Empty pixels count as behind.
 }
 
-ZS_INLINE float zs_openness(const zs_depth_picture *picture, int x, int y) {
+ZS_INLINE float zs_ambient_occlusion(const zs_depth_picture *picture, int x, int y) {
     if (!(*zs_picture_pixel(picture, x, y) < ZS_NO_DEPTH)) {
         return 1;
     }
     float open = 1;
-    int radius = picture->lens.height / 128 + 1;
+    int radius = picture->camera.height / 128 + 1;
     for (int scale = 0; scale < 3 && radius <= ZS_WIDEST_WINDOW; scale++, radius *= 3) {
         float sunk = zs_real_max(zs_sunkenness(picture, x, y, radius), 0);
         open *= 1 - 0.5f * sunk / (1 + sunk * sunk); // What is far in front casts no shade.

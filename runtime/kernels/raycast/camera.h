@@ -1,10 +1,10 @@
 // Where a picture is taken from. Compiles as C and as CUDA.
-#ifndef ZEROSET_KERNELS_RAYCAST_CAMERA_H
-#define ZEROSET_KERNELS_RAYCAST_CAMERA_H
+#ifndef ZEROSET_KERNELS_RAYCAST_ORBIT_H
+#define ZEROSET_KERNELS_RAYCAST_ORBIT_H
 
-// A point's depth is its distance from the eye along `forward`. An orthographic lens also sees what
-// lies behind its eye, at negative depths.
-typedef struct zs_lens {
+// A point's depth is its distance from the eye along `forward`. An orthographic camera also sees
+// what lies behind its eye, at negative depths.
+typedef struct zs_camera {
     float eye[3];
     float right[3]; // This and the next two are unit vectors at right angles.
     float up[3];
@@ -15,6 +15,6 @@ typedef struct zs_lens {
     float pixel_growth;
     int width; // In pixels.
     int height;
-} zs_lens;
+} zs_camera;
 
 #endif

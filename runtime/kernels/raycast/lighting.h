@@ -1,7 +1,7 @@
 // The lights and materials of every picture. Triangles and rays must look alike, so this compiles
 // as C, as CUDA and as GLSL; the includer provides ZS_INLINE. The lights turn with the camera.
-#ifndef ZEROSET_STUDIO_H
-#define ZEROSET_STUDIO_H
+#ifndef ZEROSET_LIGHTING_H
+#define ZEROSET_LIGHTING_H
 
 // Toward the key light, in the camera's frame: x rightward, y upward, z toward the eye.
 #define ZS_KEY_X (-0.55f)
@@ -21,8 +21,8 @@
 // The linear brightness of one colour channel. `warmth` is 1 for red, 0 for green and -1 for blue.
 // (x, y, z) is the unit normal in the camera's frame. `lit` and `open`, from 0 to 1, are how much
 // of the key light and of the surroundings the point can see.
-ZS_INLINE float zs_studio_shade(float albedo, float warmth, float x, float y, float z, float lit,
-                                float open) {
+ZS_INLINE float zs_lighting_shade(float albedo, float warmth, float x, float y, float z, float lit,
+                                  float open) {
     float key = lit * fmaxf(x * ZS_KEY_X + y * ZS_KEY_Y + z * ZS_KEY_Z, 0.0f);
     float fill = fmaxf(0.82f * x - 0.1f * y + 0.56f * z, 0.0f);
     float sky = 0.27f + 0.13f * y;

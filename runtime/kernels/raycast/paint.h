@@ -1,4 +1,5 @@
-// The colour at a point of the surface, by the rules of zeroset/color.h, on either back end.
+// The colour at a point of the surface, by the rules of engine/model/evaluate/color.h, on either
+// back end.
 #ifndef ZEROSET_KERNELS_RAYCAST_PAINT_H
 #define ZEROSET_KERNELS_RAYCAST_PAINT_H
 
@@ -6,7 +7,7 @@
 #include "runtime/kernels/raycast/terrain.h"
 
 // Paints lie in dual registers. The derivatives are linear red, green and blue, and the value is
-// the share of that which is ZS_TINT_BORROWED.
+// the share of that which is ZS_COLOR_BORROWED.
 typedef zs_dual zs_paint;
 
 ZS_INLINE zs_paint zs_plain_paint(bool borrowed) {
@@ -32,31 +33,31 @@ ZS_ONE_COPY void zs_slope_step(const float *arguments, zs_statement statement, u
 // Returns the register that it has written.
 ZS_INLINE unsigned zs_paint_step(const zs_terrain *terrain, unsigned word) {
     zs_statement statement = zs_fetch_statement(&terrain->code, zs_word_statement(word));
-    zs_tint tint = terrain->tints[zs_word_statement(word)];
+    zs_color_rule color_rule = terrain->color_rules[zs_word_statement(word)];
     unsigned mode = zs_word_mode(word);
     if (mode != ZS_BOTH) {
-        tint.rule = mode == ZS_LEFT ? ZS_TINT_FIRST : ZS_TINT_SECOND;
+        color_rule.rule = mode == ZS_LEFT ? ZS_COLOR_FIRST : ZS_COLOR_SECOND;
     }
     unsigned stride = terrain->work.stride;
     zs_dual *values = terrain->work.duals;
     zs_paint *paints = values + terrain->code.register_count * stride;
     unsigned left = statement.operands[0] * stride;
     unsigned right = statement.operands[1] * stride;
-    if (tint.rule == ZS_TINT_MIXED) {
+    if (color_rule.rule == ZS_COLOR_MIXED) {
         values[left] = zs_dual_make(values[left].value, 1, 0, 0);
         values[right] = zs_dual_make(values[right].value, 0, 1, 0);
     }
     zs_slope_step(terrain->code.arguments, statement, mode, values, stride);
 
     unsigned result = statement.result * stride;
-    zs_paint paint = zs_plain_paint(tint.rule == ZS_TINT_BORROWED);
-    if (tint.rule == ZS_TINT_FIXED) {
-        const float *own = terrain->code.arguments + tint.arguments;
+    zs_paint paint = zs_plain_paint(color_rule.rule == ZS_COLOR_BORROWED);
+    if (color_rule.rule == ZS_COLOR_FIXED) {
+        const float *own = terrain->code.arguments + color_rule.arguments;
         paint = zs_dual_make(0, own[0], own[1], own[2]);
-    } else if (tint.rule == ZS_TINT_MIXED) {
+    } else if (color_rule.rule == ZS_COLOR_MIXED) {
         paint = zs_mix_paints(paints[left], paints[right], values[result]);
-    } else if (tint.rule == ZS_TINT_FIRST || tint.rule == ZS_TINT_SECOND) {
-        paint = paints[tint.rule == ZS_TINT_FIRST ? left : right];
+    } else if (color_rule.rule == ZS_COLOR_FIRST || color_rule.rule == ZS_COLOR_SECOND) {
+        paint = paints[color_rule.rule == ZS_COLOR_FIRST ? left : right];
     }
     for (unsigned i = 0; i < zs_result_width(statement); i++) {
         paints[result + i * stride] = paint;

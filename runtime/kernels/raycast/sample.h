@@ -61,10 +61,10 @@ ZS_INLINE zs_xyz zs_on_sphere(zs_xyz square) {
     return zs_xyz_of(radius * zs_real_cos(angle), radius * zs_real_sin(angle), z);
 }
 
-ZS_INLINE zs_xyz zs_from_camera(const zs_lens *lens, float x, float y, float z) {
-    zs_xyz sum = zs_xyz_scale(zs_xyz_load(lens->right), x);
-    sum = zs_xyz_along(sum, zs_xyz_load(lens->up), y);
-    return zs_xyz_along(sum, zs_xyz_load(lens->forward), -z);
+ZS_INLINE zs_xyz zs_from_orbit(const zs_camera *camera, float x, float y, float z) {
+    zs_xyz sum = zs_xyz_scale(zs_xyz_load(camera->right), x);
+    sum = zs_xyz_along(sum, zs_xyz_load(camera->up), y);
+    return zs_xyz_along(sum, zs_xyz_load(camera->forward), -z);
 }
 
 ZS_INLINE zs_span zs_clip_to_grid(const zs_terrain *terrain, zs_ray ray, zs_span span) {
@@ -84,9 +84,9 @@ ZS_INLINE zs_contact zs_cast(const zs_sampling *job, zs_ray ray, float from, flo
     zs_span span = {from, to, {0, 0, 0}};
     span = zs_clip_to_grid(terrain, ray, span);
     float uncut_enter = span.enter;
-    zs_xyz normal = zs_xyz_load(job->shot.section.normal);
+    zs_xyz normal = zs_xyz_load(job->view.section.normal);
     float offset =
-        job->shot.section.offset - zs_xyz_dot(normal, zs_xyz_load(terrain->lattice.origin));
+        job->view.section.offset - zs_xyz_dot(normal, zs_xyz_load(terrain->lattice.origin));
     span = zs_span_clip(span, ray, normal, offset / terrain->lattice.cell);
 
     zs_ray within = {zs_ray_at(ray, span.enter), ray.direction};
@@ -109,8 +109,8 @@ ZS_INLINE zs_contact zs_cast(const zs_sampling *job, zs_ray ray, float from, flo
 // compiled once. The first sample has a sharp shadow and no occlusion, so that it is free of noise.
 ZS_INLINE zs_visibility zs_look_around(const zs_sampling *job, zs_sample_id id, zs_xyz point,
                                        zs_xyz normal) {
-    zs_xyz key = zs_from_camera(&job->shot.lens, ZS_KEY_X, ZS_KEY_Y, ZS_KEY_Z);
-    float reach = ZS_OCCLUSION_REACH * job->shot.size / job->terrain.lattice.cell;
+    zs_xyz key = zs_from_orbit(&job->view.camera, ZS_KEY_X, ZS_KEY_Y, ZS_KEY_Z);
+    float reach = ZS_OCCLUSION_REACH * job->view.size / job->terrain.lattice.cell;
     zs_visibility seen = {1, 1};
     unsigned last = id.index > 0 ? ZS_ANYWHERE : ZS_TOWARD_KEY;
     ZS_ROLLED
@@ -134,24 +134,25 @@ ZS_INLINE zs_visibility zs_look_around(const zs_sampling *job, zs_sample_id id, 
     return seen;
 }
 
-ZS_INLINE zs_ray zs_camera_ray(const zs_sampling *job, zs_sample_id id) {
-    const zs_lens *lens = &job->shot.lens;
+ZS_INLINE zs_ray zs_orbit_ray(const zs_sampling *job, zs_sample_id id) {
+    const zs_camera *camera = &job->view.camera;
     zs_xyz within = id.index > 0 ? zs_scatter(id, ZS_WITHIN_PIXEL) : zs_xyz_of(0.5f, 0.5f, 0);
-    zs_xyz sideways = zs_from_camera(lens, (float)id.x + within.x - (float)lens->width / 2,
-                                     (float)lens->height / 2 - (float)id.y - within.y, 0);
-    zs_xyz eye = zs_xyz_along(zs_xyz_load(lens->eye), zs_xyz_load(job->terrain.lattice.origin), -1);
-    zs_xyz forward = zs_xyz_load(lens->forward);
-    zs_ray ray = {
-        zs_xyz_scale(zs_xyz_along(eye, sideways, lens->pixel_size), 1 / job->terrain.lattice.cell),
-        zs_xyz_unit(zs_xyz_along(forward, sideways, lens->pixel_growth), forward)};
+    zs_xyz sideways = zs_from_orbit(camera, (float)id.x + within.x - (float)camera->width / 2,
+                                    (float)camera->height / 2 - (float)id.y - within.y, 0);
+    zs_xyz eye =
+        zs_xyz_along(zs_xyz_load(camera->eye), zs_xyz_load(job->terrain.lattice.origin), -1);
+    zs_xyz forward = zs_xyz_load(camera->forward);
+    zs_ray ray = {zs_xyz_scale(zs_xyz_along(eye, sideways, camera->pixel_size),
+                               1 / job->terrain.lattice.cell),
+                  zs_xyz_unit(zs_xyz_along(forward, sideways, camera->pixel_growth), forward)};
     return ray;
 }
 
 // About how many cells wide a pixel is where the ray reaches the grid.
 ZS_INLINE float zs_pixel_footprint(const zs_sampling *job, zs_ray ray) {
     zs_span span = {0, ZS_FAR, {0, 0, 0}};
-    return job->shot.lens.pixel_size / job->terrain.lattice.cell +
-           job->shot.lens.pixel_growth * zs_clip_to_grid(&job->terrain, ray, span).enter;
+    return job->view.camera.pixel_size / job->terrain.lattice.cell +
+           job->view.camera.pixel_growth * zs_clip_to_grid(&job->terrain, ray, span).enter;
 }
 
 ZS_INLINE zs_xyz zs_contact_normal(const zs_terrain *terrain, const zs_contact *contact,
@@ -173,27 +174,27 @@ ZS_INLINE zs_xyz zs_contact_color(const zs_terrain *terrain, const zs_contact *c
     return zs_xyz_of(ZS_BODY_COLOR);
 }
 
-ZS_INLINE void zs_add_light(const zs_lens *lens, zs_xyz albedo, zs_xyz normal, zs_visibility seen,
-                            zs_exposure *sum) {
-    float x = zs_xyz_dot(normal, zs_xyz_load(lens->right));
-    float y = zs_xyz_dot(normal, zs_xyz_load(lens->up));
-    float z = -zs_xyz_dot(normal, zs_xyz_load(lens->forward));
-    sum->light[0] += zs_studio_shade(albedo.x, 1, x, y, z, seen.lit, seen.open);
-    sum->light[1] += zs_studio_shade(albedo.y, 0, x, y, z, seen.lit, seen.open);
-    sum->light[2] += zs_studio_shade(albedo.z, -1, x, y, z, seen.lit, seen.open);
+ZS_INLINE void zs_add_light(const zs_camera *camera, zs_xyz albedo, zs_xyz normal,
+                            zs_visibility seen, zs_exposure *sum) {
+    float x = zs_xyz_dot(normal, zs_xyz_load(camera->right));
+    float y = zs_xyz_dot(normal, zs_xyz_load(camera->up));
+    float z = -zs_xyz_dot(normal, zs_xyz_load(camera->forward));
+    sum->light[0] += zs_lighting_shade(albedo.x, 1, x, y, z, seen.lit, seen.open);
+    sum->light[1] += zs_lighting_shade(albedo.y, 0, x, y, z, seen.lit, seen.open);
+    sum->light[2] += zs_lighting_shade(albedo.z, -1, x, y, z, seen.lit, seen.open);
     sum->coverage += 1;
 }
 
 ZS_INLINE void zs_add_sample(const zs_sampling *job, zs_sample_id id, zs_exposure *sum) {
     const zs_terrain *terrain = &job->terrain;
-    const zs_lens *lens = &job->shot.lens;
-    zs_ray ray = zs_camera_ray(job, id);
-    float from = lens->pixel_growth > 0 ? 0 : -ZS_FAR;
+    const zs_camera *camera = &job->view.camera;
+    zs_ray ray = zs_orbit_ray(job, id);
+    float from = camera->pixel_growth > 0 ? 0 : -ZS_FAR;
     zs_contact contact =
         zs_cast(job, ray, from, ZS_FAR, zs_pixel_footprint(job, ray), ZS_BISECTIONS);
     if (id.index == 0) {
         float per_cell =
-            terrain->lattice.cell * zs_xyz_dot(ray.direction, zs_xyz_load(lens->forward));
+            terrain->lattice.cell * zs_xyz_dot(ray.direction, zs_xyz_load(camera->forward));
         sum->depth = contact.found ? contact.distance * per_cell : ZS_NO_DEPTH;
     }
 
@@ -201,7 +202,7 @@ ZS_INLINE void zs_add_sample(const zs_sampling *job, zs_sample_id id, zs_exposur
     if (contact.found) {
         normal = zs_contact_normal(terrain, &contact, zs_xyz_scale(ray.direction, -1));
     } else {
-        float floor_height = (job->shot.floor - terrain->lattice.origin[2]) / terrain->lattice.cell;
+        float floor_height = (job->view.floor - terrain->lattice.origin[2]) / terrain->lattice.cell;
         float distance = (floor_height - ray.origin.z) / ray.direction.z;
         if (!(ray.direction.z < -1e-3f && distance > from)) {
             return;
@@ -211,7 +212,7 @@ ZS_INLINE void zs_add_sample(const zs_sampling *job, zs_sample_id id, zs_exposur
 
     zs_visibility seen = zs_look_around(job, id, contact.point, normal);
     if (contact.found) {
-        zs_add_light(lens, zs_contact_color(terrain, &contact), normal, seen, sum);
+        zs_add_light(camera, zs_contact_color(terrain, &contact), normal, seen, sum);
     } else {
         sum->shadow += 0.2f * (1 - seen.lit) + 0.45f * (1 - seen.open);
     }
@@ -230,7 +231,7 @@ ZS_INLINE zs_pixel zs_develop(const zs_exposure *sum, int samples) {
 }
 
 ZS_INLINE void zs_sample_pixel(const zs_sampling *job, int x, int y) {
-    size_t place = (size_t)y * (size_t)job->shot.lens.width + (size_t)x;
+    size_t place = (size_t)y * (size_t)job->view.camera.width + (size_t)x;
     zs_exposure sum = {{0, 0, 0}, 0, 0, 0};
     if (job->done > 0) {
         sum = job->exposures[place];

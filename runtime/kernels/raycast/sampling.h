@@ -16,7 +16,7 @@ typedef struct zs_exposure {
 // What a kernel needs to add samples to a picture.
 typedef struct zs_sampling {
     zs_terrain terrain;
-    zs_shot shot;
+    zs_view view;
     int done;
     int count;
     zs_exposure *exposures;

@@ -33,7 +33,7 @@ typedef struct zs_terrain {
     unsigned brick_count;
     zs_u64 *blocks; // For each brick, the blocks in which the field may be negative.
     bool has_color;
-    const zs_tint *tints;
+    const zs_color_rule *color_rules;
     zs_workspace work;
 } zs_terrain;
 

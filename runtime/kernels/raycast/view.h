@@ -10,12 +10,12 @@ typedef struct zs_section {
     float offset;
 } zs_section;
 
-typedef struct zs_shot {
-    zs_lens lens;
+typedef struct zs_view {
+    zs_camera camera;
     zs_section section;
     float floor; // The height of an unseen plane that catches the shape's shadow.
     float size;  // About how large the shape is. It sets how far hollows darken.
-} zs_shot;
+} zs_view;
 
 typedef struct zs_pixel {
     unsigned char color[4]; // sRGB red, green and blue, premultiplied by the alpha that follows.

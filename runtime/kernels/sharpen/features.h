@@ -59,7 +59,7 @@ ZS_INLINE void zs_note_reading(zs_hunt *hunt, unsigned reading, zs_sighting seen
 }
 
 ZS_INLINE void zs_take_readings(const zs_sharpening *work, zs_hunt *hunt, zs_dual *registers) {
-    ZS_ROLLED for (unsigned first = 0; zs_team_any(zs_needs_reading(hunt, first));
+    ZS_ROLLED for (unsigned first = 0; zs_warp_any(zs_needs_reading(hunt, first));
                    first += ZS_PAIR) {
         unsigned own = first + zs_pair_member();
         zs_sighting own_sighting = {{{0, 0, 0}, {0, 0, 0}}, 0};
@@ -130,7 +130,7 @@ ZS_INLINE bool zs_find_feature(const zs_sharpening *work, zs_hunt *hunt, zs_dual
     hunt->is_found = false;
     zs_guess_feature(hunt);
     hunt->goes_on &= hunt->outline.spanning != 0;
-    ZS_ROLLED for (int round = 0; round < ZS_REFINEMENTS && zs_team_any(hunt->goes_on); round++) {
+    ZS_ROLLED for (int round = 0; round < ZS_REFINEMENTS && zs_warp_any(hunt->goes_on); round++) {
         zs_take_readings(work, hunt, registers);
         if (hunt->goes_on) {
             zs_judge_guess(hunt);
@@ -179,7 +179,7 @@ ZS_INLINE bool zs_may_be_folded(const zs_sharpening *work, const zs_patch *patch
     return leans;
 }
 
-// For a team, with an item for each pair. Those past the last patch only keep the others company.
+// For a warp, with an item for each pair. Those past the last patch only keep the others company.
 ZS_INLINE void zs_feature_patch(const zs_sharpening *work, unsigned item, zs_dual *registers) {
     unsigned last = zs_patch_count(work) - 1;
     zs_patch *patch = &work->patches[item < last ? item : last];

@@ -21,7 +21,7 @@ enum zs_sharp_pass {
     // The rest run only if there is trouble, and are in zone.h.
     ZS_PASS_MARK,
     ZS_PASS_DRAFT,
-    ZS_PASS_MEND, // But for this one, which is all of draft/mend.h.
+    ZS_PASS_MEND, // But for this one, which is all of repair/mend.h.
     ZS_PASS_RESTORE,
     ZS_PASS_CLOSE,
     ZS_SHARP_PASSES

@@ -87,17 +87,17 @@ ZS_INLINE void zs_search_cell(const zs_sharpening *work, unsigned rank, unsigned
     }
 }
 
-// For a team.
+// For a warp.
 ZS_INLINE void zs_search_brick(const zs_sharpening *work, unsigned item) {
     unsigned rank = work->lists[ZS_SEARCHED_BRICKS][item];
     zs_brick_surface surface = work->surfaces[rank];
     unsigned running = zs_half_of(zs_sum_before(work->counts, rank), ZS_TRIANGLES);
-    for (unsigned done = 0; done < surface.cell_count; done += ZS_TEAM) {
-        unsigned cell = done + zs_team_member();
+    for (unsigned done = 0; done < surface.cell_count; done += ZS_WARP_LANES) {
+        unsigned cell = done + zs_warp_lane();
         unsigned word = cell < surface.cell_count
                             ? surface.record[ZS_RECORD_ROW_WORDS + surface.vertex_count + cell]
                             : 0;
-        zs_search_cell(work, rank, word, zs_team_take(&running, zs_cell_word_triangles(word)));
+        zs_search_cell(work, rank, word, zs_warp_reserve(&running, zs_cell_word_triangles(word)));
     }
 }
 

@@ -91,7 +91,7 @@ ZS_INLINE void zs_settle_vertex(const zs_sharpening *work, zs_region brick, unsi
     work->directions[vertex] = zs_direction_of(normal) | ZS_SETTLED;
 }
 
-// For a team. The brick's vertices are also in the cells of the seven bricks below it, which the
+// For a warp. The brick's vertices are also in the cells of the seven bricks below it, which the
 // last share enlists, having least else to do.
 ZS_INLINE void zs_settle_share(const zs_sharpening *work, unsigned item, zs_dual *registers) {
     unsigned rank = work->lists[ZS_SUSPECT_BRICKS][item / ZS_SETTLING_SHARES];
@@ -99,11 +99,12 @@ ZS_INLINE void zs_settle_share(const zs_sharpening *work, unsigned item, zs_dual
     zs_brick_surface surface = work->surfaces[rank];
     zs_region brick = work->map.bricks[rank];
     unsigned first = zs_half_of(zs_sum_before(work->counts, rank), ZS_VERTICES);
-    for (unsigned i = zs_team_member(); share == ZS_SETTLING_SHARES - 1 && i < 8; i += ZS_TEAM) {
+    for (unsigned i = zs_warp_lane(); share == ZS_SETTLING_SHARES - 1 && i < 8;
+         i += ZS_WARP_LANES) {
         zs_enlist(work, ZS_SEARCHED_BRICKS, zs_rank_below(work, brick, i));
     }
-    for (unsigned i = share * ZS_TEAM + zs_team_member(); i < surface.vertex_count;
-         i += ZS_SETTLING_SHARES * ZS_TEAM) {
+    for (unsigned i = share * ZS_WARP_LANES + zs_warp_lane(); i < surface.vertex_count;
+         i += ZS_SETTLING_SHARES * ZS_WARP_LANES) {
         zs_settle_vertex(work, brick, surface.record[ZS_RECORD_ROW_WORDS + i], first + i,
                          registers);
     }

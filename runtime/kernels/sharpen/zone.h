@@ -22,7 +22,7 @@ ZS_INLINE void zs_mark_triangle(const zs_sharpening *work, unsigned triangle) {
     }
 }
 
-// For a team. Takes a troubled brick's own triangles, and then those that its fans added.
+// For a warp. Takes a troubled brick's own triangles, and then those that its fans added.
 ZS_INLINE void zs_mark_zone(const zs_sharpening *work, unsigned item) {
     unsigned rank = work->lists[ZS_TROUBLED_BRICKS][item];
     unsigned first = zs_half_of(zs_sum_before(work->counts, rank), ZS_TRIANGLES);
@@ -30,7 +30,7 @@ ZS_INLINE void zs_mark_zone(const zs_sharpening *work, unsigned item) {
     unsigned earlier = zs_features_before(work, first);
     unsigned added = 2 * (zs_features_before(work, first + own) - earlier);
     unsigned first_added = (unsigned)zs_sharp_count(work, earlier, ZS_TRIANGLES);
-    for (unsigned i = zs_team_member(); i < own + added; i += ZS_TEAM) {
+    for (unsigned i = zs_warp_lane(); i < own + added; i += ZS_WARP_LANES) {
         zs_mark_triangle(work, i < own ? first + i : first_added + (i - own));
     }
 }

@@ -19,8 +19,8 @@ ZS_INLINE void zs_link_draft(zs_mender *mender) {
 ZS_INLINE bool zs_run_round(zs_mender *mender) {
     unsigned count = mender->counters->listed[mender->round];
     if (count > 0) {
-        ZS_FOR_ALL(mender, count, ZS_CREW, zs_propose_edit);
-        ZS_FOR_ALL(mender, count, ZS_CREW, zs_make_edit);
+        ZS_FOR_ALL(mender, count, ZS_SUBGROUP_LANES, zs_propose_edit);
+        ZS_FOR_ALL(mender, count, ZS_SUBGROUP_LANES, zs_make_edit);
     }
     // Even after an empty round: other threads may have yet to read its count.
     mender->round++;

@@ -88,12 +88,12 @@ ZS_INLINE bool zs_is_free(const zs_star *star) {
     return is_free;
 }
 
-// The best edit among the sectors of one member of a crew.
+// The best edit among the sectors of one member of a subgroup.
 ZS_INLINE zs_offer zs_own_offer(const zs_draft *draft, const zs_star *star, enum zs_care care) {
     zs_offer best = zs_no_offer(care);
     float fault = zs_fault_of_star(star, care);
     bool may_only_flip = !zs_is_free(star);
-    ZS_ROLLED for (int i = zs_crew_member(); i < star->count; i += ZS_CREW) {
+    ZS_ROLLED for (int i = zs_subgroup_lane(); i < star->count; i += ZS_SUBGROUP_LANES) {
         float gain = zs_gain_of_flip(star, i, care);
         if (gain > best.gain && zs_draft_can_flip(draft, star->sectors[i].spoke)) {
             zs_choose(&best, star, i, ZS_FLIP, gain);
@@ -121,8 +121,8 @@ ZS_INLINE void zs_apply_edit(const zs_draft *draft, const zs_edit *edit, const z
     }
 }
 
-// Greater for a better offer, and then for an earlier sector, so that a crew of any size agrees.
-// Zero for no edit.
+// Greater for a better offer, and then for an earlier sector, so that a subgroup of any size
+// agrees. Zero for no edit.
 ZS_INLINE zs_u64 zs_rank_of_offer(zs_offer offer) {
     zs_u64 rank = (zs_u64)zs_float_bits(offer.gain) << 32 | offer.edit.kind;
     rank |= (unsigned)(ZS_MAX_STAR - offer.sector) << 8;

@@ -64,27 +64,27 @@ ZS_INLINE int zs_tips_touched(unsigned kind, int all) {
     return kind == ZS_FLIP ? 3 : all;
 }
 
-// For a crew.
+// For a subgroup.
 ZS_INLINE void zs_claim_edit(const zs_mender *mender, const zs_star *star, unsigned vertex,
                              zs_u64 rank) {
     zs_u64 claim = zs_claim_of(mender->round, rank, vertex);
     int tips = zs_tips_touched(zs_kind_of_rank(rank), star->count);
-    for (int i = zs_crew_member(); i <= tips; i += ZS_CREW) {
+    for (int i = zs_subgroup_lane(); i <= tips; i += ZS_SUBGROUP_LANES) {
         unsigned spoke = zs_sector_at(star, zs_sector_of_rank(rank) + i - 1)->spoke;
         zs_claim_vertex(mender, i < tips ? zs_draft_head(&mender->draft, spoke) : vertex, claim);
     }
 }
 
-// For a crew.
+// For a subgroup.
 ZS_INLINE void zs_propose_edit(const zs_mender *mender, unsigned item) {
-    ZS_CREW_VARIABLE(zs_star, star);
+    ZS_SUBGROUP_VARIABLE(zs_star, star);
     unsigned vertex = zs_list_of_round(mender, mender->round)[item];
     zs_offer own = zs_no_offer(mender->care);
     if (zs_fetch_star(&mender->draft, vertex, star) && zs_judge_star(star, mender->care)) {
         own = zs_own_offer(&mender->draft, star, mender->care);
     }
-    zs_u64 best = zs_crew_greatest(zs_rank_of_offer(own));
-    if (best == 0 ? zs_crew_member() == 0 : best == zs_rank_of_offer(own)) {
+    zs_u64 best = zs_subgroup_greatest(zs_rank_of_offer(own));
+    if (best == 0 ? zs_subgroup_lane() == 0 : best == zs_rank_of_offer(own)) {
         mender->edits[item] = own.edit;
     }
     if (best != 0) {
@@ -92,7 +92,7 @@ ZS_INLINE void zs_propose_edit(const zs_mender *mender, unsigned item) {
     }
 }
 
-// For a crew.
+// For a subgroup.
 ZS_INLINE void zs_make_edit(const zs_mender *mender, unsigned item) {
     unsigned vertex = zs_list_of_round(mender, mender->round)[item];
     const zs_edit *edit = &mender->edits[item];
@@ -105,13 +105,13 @@ ZS_INLINE void zs_make_edit(const zs_mender *mender, unsigned item) {
         zs_list_vertex(mender, mender->round + 1, vertex);
         return;
     }
-    zs_crew_wait();
+    zs_subgroup_wait();
     int tips = zs_tips_touched(edit->kind, ring.count);
-    for (int i = zs_crew_member(); i <= tips; i += ZS_CREW) {
+    for (int i = zs_subgroup_lane(); i <= tips; i += ZS_SUBGROUP_LANES) {
         unsigned touched = i < tips ? ring.rim[i > 0 ? i - 1 : ring.count - 1] : vertex;
         zs_list_vertex(mender, mender->round + 1, touched);
     }
-    if (zs_crew_member() == 0) {
+    if (zs_subgroup_lane() == 0) {
         zs_apply_edit(&mender->draft, edit, &ring);
     }
 }

@@ -1,5 +1,5 @@
 // A vertex with its triangles, and how the triangles beyond those face. That is all that it takes
-// to weigh an edit there, so a crew fetches it once and then works from its copy.
+// to weigh an edit there, so a subgroup fetches it once and then works from its copy.
 //
 // Places here are in cells from the centre.
 #ifndef ZEROSET_KERNELS_SHARPEN_REPAIR_STAR_H
@@ -41,7 +41,7 @@ ZS_INLINE int zs_gather_spokes(const zs_draft *draft, unsigned vertex, zs_star *
     unsigned first = draft->vertices[vertex].spoke;
     unsigned spoke = first;
     for (int i = 0; i < ZS_MAX_STAR; i++) {
-        if (i % ZS_CREW == zs_crew_member()) {
+        if (i % ZS_SUBGROUP_LANES == zs_subgroup_lane()) {
             star->sectors[i].spoke = spoke;
         }
         spoke = zs_draft_next_spoke(draft, spoke);
@@ -67,18 +67,18 @@ ZS_INLINE void zs_fetch_sector(const zs_draft *draft, unsigned vertex, zs_sector
     sector->is_fixed = draft->twins[outer] == ZS_NO_INDEX && !zs_is_on_one_face(draft, outer);
 }
 
-// For a crew. False for a vertex that is locked or removed, or has too many triangles.
+// For a subgroup. False for a vertex that is locked or removed, or has too many triangles.
 ZS_INLINE bool zs_fetch_star(const zs_draft *draft, unsigned vertex, zs_star *star) {
-    zs_crew_wait(); // The last star may still be in use.
+    zs_subgroup_wait(); // The last star may still be in use.
     int count = zs_gather_spokes(draft, vertex, star);
-    if (zs_crew_member() == 0) {
+    if (zs_subgroup_lane() == 0) {
         star->centre = zs_corner_from(draft, vertex, vertex);
         star->count = count;
     }
-    for (int i = zs_crew_member(); i < count; i += ZS_CREW) {
+    for (int i = zs_subgroup_lane(); i < count; i += ZS_SUBGROUP_LANES) {
         zs_fetch_sector(draft, vertex, &star->sectors[i]);
     }
-    zs_crew_wait();
+    zs_subgroup_wait();
     return count > 0;
 }
 
@@ -106,14 +106,14 @@ ZS_INLINE bool zs_judge_sector(zs_star *star, int index, enum zs_care care) {
            (zs_is_ill_posed(posture, flags, care) || (care != ZS_CAREFUL && is_folded));
 }
 
-// For a crew. Returns whether any sector is worth an edit.
+// For a subgroup. Returns whether any sector is worth an edit.
 ZS_INLINE bool zs_judge_star(zs_star *star, enum zs_care care) {
     bool is_faulty = false;
-    for (int i = zs_crew_member(); i < star->count; i += ZS_CREW) {
+    for (int i = zs_subgroup_lane(); i < star->count; i += ZS_SUBGROUP_LANES) {
         is_faulty |= zs_judge_sector(star, i, care);
     }
-    zs_crew_wait();
-    return zs_crew_greatest(is_faulty);
+    zs_subgroup_wait();
+    return zs_subgroup_greatest(is_faulty);
 }
 
 #endif
