@@ -188,7 +188,7 @@ static void compose(renderer *self, const frame *wanted, bool has_ambient_occlus
     shader_set_texture(program, "slice", 2, GL_TEXTURE_2D, self->slice_texture);
     shader_set_texture(program, "mesh_depth", 1, GL_TEXTURE_2D, self->triangles.depth);
     shader_set_texture(program, "mesh_color", 0, GL_TEXTURE_2D, self->triangles.color);
-    shader_set_flag(program, "has_openness", has_ambient_occlusion);
+    shader_set_flag(program, "has_ambient_occlusion", has_ambient_occlusion);
     shader_set_flag(program, "has_rays", wanted->rays != 0);
     set_floor(program, wanted);
     set_section(program, wanted);
