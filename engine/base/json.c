@@ -1,30 +1,29 @@
 #include "engine/base/json.h"
 
-#include <locale.h>
+#include <errno.h>
+#include <iconv.h>
 #include <math.h>
+#include <stdint.h>
 #include <string.h>
-#include <wchar.h>
 
-enum {
-    LONGEST_CHARACTER = 4
-};
-
+// Replaces each byte that is not UTF-8. The decoder is run only to find them.
 static void clean_utf8(char *text) {
-    locale_t utf8 = text ? newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0) : (locale_t)0;
-    if (!utf8) {
+    if (!text) {
         return;
     }
-    locale_t before = uselocale(utf8);
-    while (*text) {
-        size_t length = mbrlen(text, strnlen(text, LONGEST_CHARACTER), &(mbstate_t){0});
-        if (length <= LONGEST_CHARACTER) {
-            text += length;
-        } else {
-            *text++ = '?';
+    iconv_t decoder = iconv_open("UTF-32LE", "UTF-8");
+    if ((intptr_t)decoder == -1) {
+        return;
+    }
+    for (size_t left = strlen(text); left > 0;) {
+        char discarded[256];
+        char *to = discarded;
+        size_t room = sizeof discarded;
+        if (iconv(decoder, &text, &left, &to, &room) == (size_t)-1 && errno != E2BIG) {
+            *text = '?';
         }
     }
-    uselocale(before);
-    freelocale(utf8);
+    iconv_close(decoder);
 }
 
 cJSON *zs_json_add(cJSON *parent, const char *name, cJSON *item) {
