@@ -89,7 +89,12 @@ class KernelFolders(CommandTest):
                 structure = f"ZS_STRUCTURE {released['structure']}"
                 self.assertIn(structure, (self.folder / "saved/field.cuh").read_text())
                 numbers = (self.folder / "saved/arguments.txt").read_bytes()
-                if hashlib.sha256(numbers).hexdigest() != released["sha256"]:
+                # The last bits of redistance's table depend on the build, so it is only counted.
+                if "count" in released:
+                    same = len(numbers.split()) == released["count"]
+                else:
+                    same = hashlib.sha256(numbers).hexdigest() == released["sha256"]
+                if not same:
                     self.change("saved/field.cuh", "#define ZS_FOLDER_.*", "static int edited;")
                     self.assertIn(WARNING, self.on_mock_gpu("eval", "scene.lua", "--kernel=saved"))
 
