@@ -12,8 +12,11 @@ function(zs_add_test path)
 endfunction()
 
 add_library(zs_test_support STATIC
-  support/adjacency.c support/mesh_check.c support/random_tree.c support/scenes.c)
-target_link_libraries(zs_test_support PUBLIC zs_script PkgConfig::CMOCKA)
+  support/adjacency.c support/host_compiler.c support/mesh_check.c support/random_tree.c
+  support/scenes.c)
+target_include_directories(zs_test_support PRIVATE .)
+target_link_libraries(zs_test_support PUBLIC zs_script PkgConfig::CMOCKA ${CMAKE_DL_LIBS})
+target_compile_definitions(zs_test_support PRIVATE ZS_HOST_COMPILER="${CMAKE_C_COMPILER}")
 target_compile_definitions(zs_test_support PUBLIC ZS_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
 zs_add_test(model/reference zs_test_support)
@@ -84,10 +87,8 @@ set_tests_properties(export/formats export/sink finish/random library/interface
   PROPERTIES LABELS threads)
 
 zs_add_test(codegen/schedule zs_codegen zs_test_support)
-foreach(part kernel_folder listing)
-  zs_add_test(codegen/${part} zs_codegen zs_test_support ${CMAKE_DL_LIBS})
-  target_compile_definitions(test_codegen_${part} PRIVATE ZS_HOST_COMPILER="${CMAKE_C_COMPILER}")
-endforeach()
+zs_add_test(codegen/kernel_folder zs_codegen zs_test_support)
+zs_add_test(codegen/listing zs_codegen zs_test_support)
 
 add_library(zs_test_backends STATIC support/backends.c support/random_scene.c)
 target_link_libraries(zs_test_backends PUBLIC zs_runtime zs_test_support)

@@ -12,6 +12,7 @@
 #include "engine/base/file.h"
 #include "engine/base/text.h"
 #include "support/check.h"
+#include "support/host_compiler.h"
 #include "support/scenes.h"
 
 #define FOLDER "saved kernels"
@@ -93,16 +94,9 @@ static void expect_refusal(const char *scene, const char *cause) {
 // Builds the source with the host's compiler, and gives it the arguments that a GPU would have.
 static float value_at(const loading *loaded, float x) {
     assert_true(loaded->ok && loaded->folder.edited_source);
-    FILE *compiler = popen(ZS_HOST_COMPILER " -x c++ -shared -fPIC - -o kernel_folder.so", "w");
-    assert_non_null(compiler);
-    fputs(loaded->folder.edited_source, compiler);
-    fputs("extern \"C\" float probe(float x, const float *k) {\n"
-          "    return zs_field(zs_point<float>{x, 0, 0}, k);\n}\n",
-          compiler);
-    assert_int_equal(pclose(compiler), 0);
-    void *library = dlopen("./kernel_folder.so", RTLD_NOW);
-    assert_non_null(library);
-    unlink("kernel_folder.so");
+    void *library = zs_test_build_library("kernel_folder", loaded->folder.edited_source,
+                                          "extern \"C\" float probe(float x, const float *k) {\n"
+                                          "    return zs_field(zs_point<float>{x, 0, 0}, k);\n}\n");
     float (*probe)(float, const float *) = (float (*)(float, const float *))dlsym(library, "probe");
     float value = probe(x, loaded->program->arguments.items);
     dlclose(library);

@@ -1,14 +1,13 @@
 // Printed source, built by the host's compiler, against the reference evaluator.
 #include <dlfcn.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "codegen/source/listing.h"
 #include "engine/base/text.h"
 #include "engine/model/evaluate/reference.h"
 #include "support/check.h"
+#include "support/host_compiler.h"
 #include "support/random_tree.h"
 
 enum {
@@ -32,16 +31,8 @@ typedef void probe_function(const float *point, const float *arguments, float *o
 static void *build_with_probe(const zs_program *program) {
     char *source = zs_listing_source(program, NULL);
     assert_non_null(source);
-    FILE *compiler =
-        popen(ZS_HOST_COMPILER " -x c++ -ffp-contract=off -shared -fPIC - -o listing.so", "w");
-    assert_non_null(compiler);
-    fputs(source, compiler);
-    fputs(PROBE, compiler);
-    assert_int_equal(pclose(compiler), 0);
+    void *library = zs_test_build_library("listing", source, PROBE);
     free(source);
-    void *library = dlopen("./listing.so", RTLD_NOW);
-    assert_non_null(library);
-    unlink("listing.so");
     return library;
 }
 

@@ -1,14 +1,13 @@
 // Rays through printed source, built by the host's compiler, against the interpreter.
 #include <dlfcn.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "codegen/source/listing.h"
 #include "runtime/cpu/cpu.h"
 #include "runtime/host/pictures.h"
 #include "runtime/kernels/raycast/sample.h"
 #include "support/backends.h"
+#include "support/host_compiler.h"
 #include "support/random_tree.h"
 #include "viewer/ray_scenes.h"
 
@@ -56,18 +55,8 @@ ZS_INLINE zs_interval zs_tape_range(const zs_terrain *terrain, zs_tape tape,
 static void *build_source(const zs_program *program) {
     char *source = zs_listing_source(program, NULL);
     assert_non_null(source);
-    FILE *compiler =
-        popen(ZS_HOST_COMPILER
-              " -x c++ -ffp-contract=off -fno-exceptions -shared -fPIC - -o generated-rays.so",
-              "w");
-    assert_non_null(compiler);
-    fputs(source, compiler);
-    fputs(ENTRIES, compiler);
-    assert_int_equal(pclose(compiler), 0);
+    void *library = zs_test_build_library("generated-rays", source, ENTRIES);
     free(source);
-    void *library = dlopen("./generated-rays.so", RTLD_NOW);
-    assert_non_null(library);
-    unlink("generated-rays.so");
     printed_value = (__typeof__(printed_value))dlsym(library, "value");
     printed_slope = (__typeof__(printed_slope))dlsym(library, "slope");
     return library;

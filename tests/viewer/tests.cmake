@@ -4,8 +4,6 @@ endforeach()
 set_tests_properties(viewer/watcher PROPERTIES LABELS threads)
 zs_add_backend_test(viewer/rays zs_viewer)
 zs_add_test(viewer/generated_rays zs_viewer zs_test_backends)
-target_compile_definitions(test_viewer_generated_rays PRIVATE
-  ZS_HOST_COMPILER="${CMAKE_C_COMPILER}")
 
 # The system's Python is the one that has the system's Pillow.
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
