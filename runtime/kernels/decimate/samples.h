@@ -8,6 +8,9 @@
 
 #include "runtime/kernels/decimate/collapse.h"
 
+// Of the tolerance. The rest is for the surface past a rough sample, which the contour bevelled.
+#define ZS_ROUGH_HOLD 0.55f
+
 // How near a sample the mesh must pass.
 ZS_INLINE float zs_sample_reach(const zs_remeshing *work) {
     return ZS_DENSE_SHARE * work->tolerance;
@@ -15,7 +18,7 @@ ZS_INLINE float zs_sample_reach(const zs_remeshing *work) {
 
 // How near an edit must leave it.
 ZS_INLINE float zs_sample_hold(const zs_remeshing *work, const zs_surface_sample *sample) {
-    return sample->is_rough ? 0.55f * work->tolerance : zs_sample_reach(work);
+    return sample->is_rough ? ZS_ROUGH_HOLD * work->tolerance : zs_sample_reach(work);
 }
 
 // Gives a sample to a triangle near it.
