@@ -195,21 +195,21 @@ zs_code zs_code_of(const zs_program *program) {
 }
 
 zs_lattice zs_lattice_of(const zs_grid *grid, int first_layer, int layer_count) {
-    zs_lattice lattice = {
+    zs_lattice slab = {
         .cell = grid->cell, .margin = grid->margin, .band = INFINITY, .seam_layer = ZS_NONE};
     for (int axis = 0; axis < 3; axis++) {
-        lattice.origin[axis] = grid->origin[axis];
-        lattice.end[axis] = grid->end[axis];
-        lattice.cells[axis] = grid->cells[axis];
-        lattice.bricks[axis] = (grid->cells[axis] + ZS_BRICK_CELLS - 1) / ZS_BRICK_CELLS;
+        slab.origin[axis] = grid->origin[axis];
+        slab.end[axis] = grid->end[axis];
+        slab.cells[axis] = grid->cells[axis];
+        slab.bricks[axis] = (grid->cells[axis] + ZS_BRICK_CELLS - 1) / ZS_BRICK_CELLS;
     }
-    lattice.first_layer = first_layer;
-    lattice.bricks[2] -= first_layer;
-    if (layer_count > 0 && (unsigned)layer_count < lattice.bricks[2]) {
-        lattice.seam_layer = layer_count;
-        lattice.bricks[2] = layer_count + 1;
+    slab.first_layer = first_layer;
+    slab.bricks[2] -= first_layer;
+    if (layer_count > 0 && (unsigned)layer_count < slab.bricks[2]) {
+        slab.seam_layer = layer_count;
+        slab.bricks[2] = layer_count + 1;
     }
-    return lattice;
+    return slab;
 }
 
 unsigned zs_root_side(const zs_lattice *lattice) {
