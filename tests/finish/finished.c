@@ -58,7 +58,7 @@ static void mesh_in_slabs(zs_field *field, const zs_grid *grid, zs_backend *back
             (recipe.sharp && !zs_crossing_search_add(&search, &piece.mesh, end, &error))) {
             fail_msg("%s", error.message);
         }
-        result->small_components += summary.crumbs;
+        result->small_components += summary.small_components;
         gather(&result->mesh, &piece);
         zs_piece_free(&piece);
     }
