@@ -3,7 +3,6 @@ target_sources(zs_cpu PRIVATE
   cpu.c
   cull.c
   mesh.c
-  occlusion.c
   pictures.c
   points.c
   runner.c

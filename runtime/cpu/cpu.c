@@ -41,7 +41,7 @@ static bool run_step(void *context, size_t step, int thread) {
         return false;
     }
     zs_cpu_worker *worker = &loop->cpu->workers[thread];
-    return prepare_worker(loop->cpu, worker, loop->code) &&
+    return (!loop->code || prepare_worker(loop->cpu, worker, loop->code)) &&
            loop->visit(loop->context, begin, end, worker);
 }
 
@@ -126,10 +126,10 @@ static bool take_mesh(zs_backend *backend, zs_mesh *mesh, zs_error *error) {
     (void)error;
     zs_cpu *cpu = (zs_cpu *)backend;
     *mesh = backend->mesh;
-    mesh->positions = zs_block_release(&cpu->blocks[ZS_CPU_POSITIONS], &cpu->budget);
-    mesh->indices = zs_block_release(&cpu->blocks[ZS_CPU_INDICES], &cpu->budget);
+    mesh->positions = zs_block_release(&cpu->blocks[ZS_BLOCK_POSITIONS], &cpu->budget);
+    mesh->indices = zs_block_release(&cpu->blocks[ZS_BLOCK_INDICES], &cpu->budget);
     if (mesh->normals) {
-        mesh->normals = zs_block_release(&cpu->blocks[ZS_CPU_NORMALS], &cpu->budget);
+        mesh->normals = zs_block_release(&cpu->blocks[ZS_BLOCK_NORMALS], &cpu->budget);
     }
     return true;
 }

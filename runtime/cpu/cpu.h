@@ -7,7 +7,6 @@
 #include "runtime/host/backend.h"
 #include "runtime/host/cases.h"
 #include "runtime/host/memory.h"
-#include "runtime/host/remesh/blocks.h"
 
 typedef ZS_ARRAY(zs_region) zs_regions;
 
@@ -22,21 +21,13 @@ typedef struct zs_cpu_worker {
     float steepest;
 } zs_cpu_worker;
 
-enum zs_cpu_block {
-    ZS_CPU_MASK,
+enum {
+    ZS_CPU_MASK = ZS_SHARED_BLOCKS,
     ZS_CPU_RANKS,
     ZS_CPU_BRICKS,
     ZS_CPU_SURFACES,
     ZS_CPU_COUNTS,
-    ZS_CPU_POSITIONS,
-    ZS_CPU_NORMALS,
-    ZS_CPU_INDICES,
-    ZS_CPU_SHARP_BRICKS,
-    ZS_CPU_SHARP_PATCHES,
-    ZS_CPU_SHARP_ZONE,
-    ZS_CPU_SHARP_DRAFT,
-    ZS_CPU_REMESH, // The first of a runner's own.
-    ZS_CPU_BLOCK_COUNT = ZS_CPU_REMESH + ZS_OWN_BLOCKS
+    ZS_CPU_BLOCK_COUNT
 };
 
 typedef struct zs_cpu {
@@ -51,11 +42,10 @@ typedef struct zs_cpu {
 // A loop over items, in steps of several, that reports progress and can be cancelled.
 typedef struct zs_cpu_loop {
     zs_cpu *cpu;
-    const zs_code *code; // Workers come ready to run it.
+    const zs_code *code; // Workers come ready to run it, unless it is NULL.
     size_t count;
     size_t step;
-    // False when memory runs out.
-    bool (*visit)(void *context, size_t begin, size_t end, zs_cpu_worker *worker);
+    zs_cpu_visitor *visit;
     void *context;
     const zs_progress *progress;
     const char *stage;

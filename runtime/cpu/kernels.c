@@ -3,10 +3,7 @@
 
 #include "runtime/cpu/batch.h"
 #include "runtime/kernels/marching_cubes/normals.h"
-
-static zs_interval bound(const zs_code *code, zs_tape tape, zs_pruner *pruner) {
-    return zs_prune_bound(code, tape, pruner);
-}
+#include "runtime/kernels/tape/evaluator.h"
 
 static float *gradients(const zs_code *code, zs_tape tape, float *registers, unsigned count) {
     for (unsigned axis = 0; axis < 3; axis++) {
@@ -16,11 +13,6 @@ static float *gradients(const zs_code *code, zs_tape tape, float *registers, uns
         }
     }
     return zs_dual_batch(code, tape, registers, count);
-}
-
-static zs_dual gradient(const zs_code *code, zs_tape tape, const float point[3],
-                        zs_dual *registers) {
-    return zs_gradient_at(code, tape, point, registers, 1);
 }
 
 // Each row is written as one whole vector, and the next row overwrites the excess.
@@ -184,20 +176,13 @@ static void shade(const zs_code *code, const zs_sampled_bricks *bricks, unsigned
     }
 }
 
-extern const struct zs_picture_kernels ZS_PICTURE_KERNELS;
-extern const struct zs_sharp_kernels ZS_SHARP_KERNELS;
+extern const zs_picture_kernels ZS_PICTURE_KERNELS;
+zs_cpu_visitor ZS_SHARP_KERNELS;
 
-const zs_cpu_kernels ZS_KERNELS = {
-    ZS_KERNELS_NAME,
-    bound,
-    zs_real_batch,
-    gradients,
-    gradient,
-    evaluate_brick,
-    sample,
-    record,
-    emit,
-    shade,
-    &ZS_PICTURE_KERNELS,
-    &ZS_SHARP_KERNELS,
-};
+const zs_cpu_kernels ZS_KERNELS = {ZS_KERNELS_NAME, zs_field_bound_to_prune,
+                                   zs_real_batch,   gradients,
+                                   zs_field_value,  zs_field_gradient,
+                                   evaluate_brick,  sample,
+                                   record,          emit,
+                                   shade,           &ZS_PICTURE_KERNELS,
+                                   ZS_SHARP_KERNELS};

@@ -1,4 +1,4 @@
-// The CPU's inner loops. kernels.c is compiled once for each instruction set.
+// The CPU's inner loops. Their files are compiled once for each instruction set.
 #ifndef ZEROSET_CPU_KERNELS_H
 #define ZEROSET_CPU_KERNELS_H
 
@@ -22,6 +22,19 @@ typedef struct zs_sampled_bricks {
     zs_u64 *counts_before; // Sums of zs_surface_counts.
 } zs_sampled_bricks;
 
+struct zs_cpu_worker;
+
+// Takes items `begin` to `end` of a loop. False when memory runs out.
+typedef bool zs_cpu_visitor(void *context, size_t begin, size_t end, struct zs_cpu_worker *worker);
+
+// In picture_kernels.c. Each is given what is named, and takes bricks, pixels, vertices or rows.
+typedef struct zs_picture_kernels {
+    zs_cpu_visitor *mark;     // A zs_traced_field.
+    zs_cpu_visitor *sample;   // A zs_sampling.
+    zs_cpu_visitor *paint;    // A zs_painting.
+    zs_cpu_visitor *estimate; // A zs_depth_picture.
+} zs_picture_kernels;
+
 typedef struct zs_cpu_kernels {
     const char *name;
     // As in prune.h.
@@ -30,7 +43,8 @@ typedef struct zs_cpu_kernels {
     // `gradients` fills in the points' own derivatives.
     float *(*values)(const zs_code *code, zs_tape tape, float *registers, unsigned count);
     float *(*gradients)(const zs_code *code, zs_tape tape, float *registers, unsigned count);
-    // The field and its gradient at one point.
+    // As in evaluator.h.
+    float (*value)(const zs_code *code, zs_tape tape, const float point[3], float *registers);
     zs_dual (*gradient)(const zs_code *code, zs_tape tape, const float point[3],
                         zs_dual *registers);
     // Evaluates a brick's samples.
@@ -49,8 +63,8 @@ typedef struct zs_cpu_kernels {
                  unsigned *indices);
     void (*shade)(const zs_code *code, const zs_sampled_bricks *bricks, unsigned rank,
                   float *registers, const float *positions, float *normals);
-    const struct zs_picture_kernels *pictures;
-    const struct zs_sharp_kernels *sharp;
+    const zs_picture_kernels *pictures;
+    zs_cpu_visitor *sharpen; // In sharp_kernels.c. It is given a zs_sharpener.
 } zs_cpu_kernels;
 
 // Puts points, given as x, y, z each, into registers 0 to 2.

@@ -59,15 +59,14 @@ static bool shade_bricks(void *context, size_t begin, size_t end, zs_cpu_worker 
     return true;
 }
 
-static bool for_each_brick(mesher *state, const char *stage,
-                           bool (*visit)(void *, size_t, size_t, zs_cpu_worker *),
+static bool for_each_brick(mesher *state, const char *stage, zs_cpu_visitor *visit,
                            zs_error *error) {
     zs_cpu_loop loop = {state->cpu, &state->code, state->brick_count,           BRICKS_IN_STEP,
                         visit,      state,        state->job->options.progress, stage};
     return zs_cpu_run(&loop, error);
 }
 
-static void *reserve(mesher *state, enum zs_cpu_block block, size_t count, size_t size) {
+static void *reserve(mesher *state, unsigned block, size_t count, size_t size) {
     return zs_block_reserve(&state->cpu->blocks[block], count * size, &state->cpu->budget);
 }
 
@@ -108,12 +107,12 @@ static bool reserve_mesh(mesher *state, zs_error *error) {
     }
     size_t spare = zs_is_refined(options) ? zs_usual_features(mesh->vertex_count) : 0;
     mesh->positions =
-        reserve(state, ZS_CPU_POSITIONS, mesh->vertex_count + spare, 3 * sizeof(float));
+        reserve(state, ZS_BLOCK_POSITIONS, mesh->vertex_count + spare, 3 * sizeof(float));
     mesh->indices =
-        reserve(state, ZS_CPU_INDICES, mesh->triangle_count + 2 * spare, 3 * sizeof(uint32_t));
+        reserve(state, ZS_BLOCK_INDICES, mesh->triangle_count + 2 * spare, 3 * sizeof(uint32_t));
     if (options->normals) {
         mesh->normals =
-            reserve(state, ZS_CPU_NORMALS, mesh->vertex_count + spare, 3 * sizeof(float));
+            reserve(state, ZS_BLOCK_NORMALS, mesh->vertex_count + spare, 3 * sizeof(float));
     }
     return (mesh->positions && mesh->indices && (mesh->normals || !options->normals)) ||
            zs_cpu_fail_memory(state->cpu, error);

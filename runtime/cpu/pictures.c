@@ -1,15 +1,16 @@
-// Traces rays and paints meshes on the CPU.
+// Traces rays, paints meshes and estimates ambient occlusion on the CPU.
+#include "runtime/host/pictures.h"
+
 #include <stdlib.h>
 
 #include "runtime/cpu/cpu.h"
-#include "runtime/cpu/occlusion.h"
-#include "runtime/cpu/picture_kernels.h"
-#include "runtime/host/pictures.h"
 
+// Enough that a step outlasts taking it.
 enum {
     BRICKS_IN_STEP = 64,
     SAMPLES_IN_STEP = 2048,
     VERTICES_IN_STEP = 4096,
+    ROWS_IN_STEP = 16,
 };
 
 typedef struct cpu_tracer {
@@ -18,15 +19,11 @@ typedef struct cpu_tracer {
     zs_budget budget; // Apart from the mesher's, which a limit may cap.
     zs_block blocks;
     zs_block accumulators;
+    zs_block table;
 } cpu_tracer;
 
-// What a loop's steps share.
-typedef struct picture_loop {
-    const zs_picture_kernels *kernels;
-    const void *job;
-} picture_loop;
-
-static zs_tracer *create_tracer(zs_backend *backend, zs_error *error) {
+static zs_tracer *create(zs_backend *backend, bool for_occlusion, zs_error *error) {
+    (void)for_occlusion;
     cpu_tracer *self = calloc(1, sizeof *self);
     if (!self) {
         (void)zs_fail_memory(error);
@@ -37,57 +34,21 @@ static zs_tracer *create_tracer(zs_backend *backend, zs_error *error) {
     return &self->base;
 }
 
-static void destroy_tracer(zs_tracer *tracer) {
+static void destroy(zs_tracer *tracer) {
     cpu_tracer *self = (cpu_tracer *)tracer;
     free(self->blocks.bytes);
     free(self->accumulators.bytes);
+    free(self->table.bytes);
     free(self);
-}
-
-// A worker's registers for whole batches have ample room for one point's.
-static void lend_registers(zs_traced_field *traced, const zs_cpu_worker *worker) {
-    zs_dual *duals = (zs_dual *)(worker->registers + traced->code.register_count);
-    traced->work = (zs_workspace){worker->registers, duals, 1};
-}
-
-static bool mark_bricks(void *context, size_t begin, size_t end, zs_cpu_worker *worker) {
-    const picture_loop *loop = context;
-    zs_traced_field traced = *(const zs_traced_field *)loop->job;
-    lend_registers(&traced, worker);
-    loop->kernels->survey(&traced, begin, end);
-    return true;
-}
-
-static bool sample_pixels(void *context, size_t begin, size_t end, zs_cpu_worker *worker) {
-    const picture_loop *loop = context;
-    zs_sampling job = *(const zs_sampling *)loop->job;
-    lend_registers(&job.traced, worker);
-    loop->kernels->sample(&job, begin, end);
-    return true;
-}
-
-static bool paint_vertices(void *context, size_t begin, size_t end, zs_cpu_worker *worker) {
-    const picture_loop *loop = context;
-    zs_painting job = *(const zs_painting *)loop->job;
-    lend_registers(&job.traced, worker);
-    loop->kernels->paint(&job, begin, end);
-    return true;
-}
-
-static bool run(cpu_tracer *self, const zs_traced_field *traced, const void *job, zs_cpu_loop loop,
-                zs_error *error) {
-    picture_loop context = {self->cpu->kernels->pictures, job};
-    loop.cpu = self->cpu;
-    loop.code = &traced->code;
-    loop.context = &context;
-    return zs_cpu_run(&loop, error);
 }
 
 static bool find_bricks(zs_field *field, zs_traced_field *traced, const zs_progress *progress,
                         zs_error *error) {
+    const zs_cpu_kernels *kernels = ((const zs_cpu *)field->backend)->kernels;
     size_t count = 0;
     traced->code = zs_code_of(field->program);
     traced->color_rules = field->program->color_rules.items;
+    traced->work = (zs_workspace){.stride = 1, kernels->value, kernels->gradient};
     bool found = zs_cpu_cull(field, &traced->grid, progress, &traced->map, &count, error);
     traced->brick_count = (unsigned)count;
     return found;
@@ -108,23 +69,25 @@ static bool sample(zs_tracer *tracer, zs_field *field, zs_sampling *job,
     if (!traced->blocks || !job->accumulators) {
         return zs_fail_memory(error);
     }
-    zs_cpu_loop surveying = {.count = traced->brick_count,
-                             .step = BRICKS_IN_STEP,
-                             .visit = mark_bricks,
-                             .progress = progress,
-                             .stage = "surveying"};
-    zs_cpu_loop tracing = {.count = pixels,
-                           .step = SAMPLES_IN_STEP / (size_t)job->count + 1,
-                           .visit = sample_pixels,
-                           .progress = progress,
-                           .stage = "tracing"};
-    return run(self, traced, traced, surveying, error) && run(self, traced, job, tracing, error);
+    const zs_picture_kernels *kernels = self->cpu->kernels->pictures;
+    zs_cpu_loop marking = {self->cpu,      &traced->code, traced->brick_count,
+                           BRICKS_IN_STEP, kernels->mark, traced,
+                           progress,       "surveying"};
+    size_t step = SAMPLES_IN_STEP / (size_t)job->count + 1;
+    zs_cpu_loop tracing = {self->cpu,       &traced->code, pixels,   step,
+                           kernels->sample, job,           progress, "tracing"};
+    return zs_cpu_run(&marking, error) && zs_cpu_run(&tracing, error);
 }
 
 static bool paint(zs_tracer *tracer, zs_field *field, zs_painting *job, zs_error *error) {
-    zs_cpu_loop painting = {.count = job->count, .step = VERTICES_IN_STEP, .visit = paint_vertices};
-    return find_bricks(field, &job->traced, NULL, error) &&
-           run((cpu_tracer *)tracer, &job->traced, job, painting, error);
+    zs_cpu *cpu = ((cpu_tracer *)tracer)->cpu;
+    zs_cpu_loop painting = {cpu,
+                            &job->traced.code,
+                            job->count,
+                            VERTICES_IN_STEP,
+                            cpu->kernels->pictures->paint,
+                            .context = job};
+    return find_bricks(field, &job->traced, NULL, error) && zs_cpu_run(&painting, error);
 }
 
 static bool measure(zs_tracer *tracer, const zs_mesh *mesh, zs_box *extent, zs_error *error) {
@@ -133,13 +96,33 @@ static bool measure(zs_tracer *tracer, const zs_mesh *mesh, zs_box *extent, zs_e
     return true;
 }
 
-const zs_picture_methods zs_cpu_pictures = {
-    create_tracer,
-    destroy_tracer,
-    sample,
-    paint,
-    measure,
-    zs_cpu_create_occlusion,
-    zs_cpu_destroy_occlusion,
-    zs_cpu_estimate_occlusion,
-};
+static void sum_depths(const zs_depth_picture *picture) {
+    memset(picture->table, 0, ((size_t)picture->camera.width + 1) * sizeof *picture->table);
+    for (int y = 0; y < picture->camera.height; y++) {
+        const zs_depth_sum *above = zs_table_entry(picture, 0, y);
+        zs_depth_sum *row = zs_table_entry(picture, 0, y + 1);
+        zs_depth_sum sum = row[0] = 0;
+        for (int x = 0; x < picture->camera.width; x++) {
+            sum += zs_depth_term(picture, x, y);
+            row[x + 1] = above[x + 1] + sum;
+        }
+    }
+}
+
+static bool estimate(zs_tracer *tracer, zs_depth_picture *picture, zs_error *error) {
+    cpu_tracer *self = (cpu_tracer *)tracer;
+    picture->table = zs_block_reserve(&self->table, zs_table_size(&picture->camera), &self->budget);
+    if (!picture->table) {
+        return zs_fail_memory(error);
+    }
+    sum_depths(picture);
+    zs_cpu_loop loop = {self->cpu,
+                        NULL,
+                        (size_t)picture->camera.height,
+                        ROWS_IN_STEP,
+                        self->cpu->kernels->pictures->estimate,
+                        .context = picture};
+    return zs_cpu_run(&loop, error);
+}
+
+const zs_picture_methods zs_cpu_pictures = {create, destroy, sample, paint, measure, estimate};

@@ -10,8 +10,6 @@ enum {
     BRICKS_IN_STEP = 64
 };
 
-typedef bool visitor(void *context, size_t begin, size_t end, zs_cpu_worker *worker);
-
 #define ZS_PLAIN_VISITOR(ID, function, step, lanes)                                                \
     static bool visit_##ID(void *work, size_t begin, size_t end, zs_cpu_worker *worker) {          \
         (void)worker;                                                                              \
@@ -50,14 +48,9 @@ static bool close_runner(zs_runner *runner) {
     return true;
 }
 
-static zs_block *block_of(const zs_runner *runner, zs_remesh_block block) {
-    return &cpu_of(runner)
-                ->blocks[block < ZS_OWN_BLOCKS ? ZS_CPU_REMESH + block
-                                               : ZS_CPU_POSITIONS + block - ZS_BLOCK_POSITIONS];
-}
-
 static void *reserve(zs_runner *runner, zs_remesh_block block, size_t size, size_t kept) {
-    void *bytes = zs_block_extend(block_of(runner, block), size, kept, &cpu_of(runner)->budget);
+    void *bytes =
+        zs_block_extend(&cpu_of(runner)->blocks[block], size, kept, &cpu_of(runner)->budget);
     if (!bytes) {
         zs_cpu_fail_memory(cpu_of(runner), runner->error);
     }
@@ -65,7 +58,7 @@ static void *reserve(zs_runner *runner, zs_remesh_block block, size_t size, size
 }
 
 static void release(zs_runner *runner, zs_remesh_block block) {
-    free(zs_block_release(block_of(runner, block), &cpu_of(runner)->budget));
+    free(zs_block_release(&cpu_of(runner)->blocks[block], &cpu_of(runner)->budget));
 }
 
 static bool fill(zs_runner *runner, void *bytes, unsigned char value, size_t size) {
@@ -87,7 +80,8 @@ static bool report(void *user, const char *stage, double fraction) {
     return zs_progress_report(runner->progress, stage, runner->fraction, NULL);
 }
 
-static bool for_each(zs_runner *runner, size_t count, size_t step, visitor *visit, void *context) {
+static bool for_each(zs_runner *runner, size_t count, size_t step, zs_cpu_visitor *visit,
+                     void *context) {
     zs_progress progress = {report, runner};
     zs_cpu_loop loop = {
         cpu_of(runner), &runner->work.surface.code, count, step, visit, context, &progress,
@@ -97,7 +91,7 @@ static bool for_each(zs_runner *runner, size_t count, size_t step, visitor *visi
 
 static bool run(zs_runner *runner, zs_remesh_pass pass, unsigned count) {
     static const struct {
-        visitor *visit;
+        zs_cpu_visitor *visit;
         size_t step;
     } passes[] = {
 #define ZS_ROW(ID, function, step, lanes) {visit_##ID, step},

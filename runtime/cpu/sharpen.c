@@ -2,8 +2,6 @@
 #include <stdlib.h>
 
 #include "runtime/cpu/cpu.h"
-#include "runtime/cpu/sharp_kernels.h"
-#include "runtime/host/mending.h"
 #include "runtime/host/sharpening.h"
 
 enum {
@@ -11,60 +9,18 @@ enum {
     ITEMS_IN_STEP = 256
 };
 
-typedef struct sharpener {
-    zs_sharpener base;
-    zs_cpu *cpu;
-    enum zs_sharp_pass pass; // The one that is running.
-} sharpener;
-
-static void *reserve(zs_sharpener *self, enum zs_sharp_block block, size_t size, size_t kept) {
-    static const enum zs_cpu_block own[ZS_SHARP_BLOCKS] = {
-        ZS_CPU_POSITIONS,     ZS_CPU_NORMALS,    ZS_CPU_INDICES,    ZS_CPU_SHARP_BRICKS,
-        ZS_CPU_SHARP_PATCHES, ZS_CPU_SHARP_ZONE, ZS_CPU_SHARP_DRAFT};
-    zs_cpu *cpu = ((sharpener *)self)->cpu;
-    void *bytes = zs_block_extend(&cpu->blocks[own[block]], size, kept, &cpu->budget);
-    if (!bytes) {
-        zs_cpu_fail_memory(cpu, self->error);
-    }
-    return bytes;
-}
-
-static bool clear(zs_sharpener *self, void *bytes, size_t size) {
-    (void)self;
-    memset(bytes, 0, size);
-    return true;
-}
-
-static bool visit_items(void *context, size_t begin, size_t end, zs_cpu_worker *worker) {
-    const sharpener *state = context;
-    state->cpu->kernels->sharp->run(&state->base.work, state->pass, (unsigned)begin, (unsigned)end,
-                                    (zs_dual *)worker->registers);
-    return true;
-}
-
-static void mend(const sharpener *state) {
-    zs_host_mender host = {state->base.work.mender, state->cpu->base.threads};
-    zs_host_link(&host);
-    zs_host_mend(&host);
-}
-
-static bool run(zs_sharpener *self, enum zs_sharp_pass pass, uint64_t expected) {
+static bool run(zs_sharpener *self, uint64_t expected) {
     (void)expected;
-    sharpener *state = (sharpener *)self;
-    if (pass == ZS_PASS_MEND) {
-        mend(state);
+    if (self->pass == ZS_PASS_REPAIR) {
+        zs_repair_on_host(self->work.repair, NAN);
         return true;
     }
-    zs_cpu_loop loop = {state->cpu,
-                        &self->work.code,
-                        zs_pass_items(&self->work, pass),
-                        ITEMS_IN_STEP,
-                        visit_items,
-                        state,
-                        self->job->options.progress,
-                        "sharpening"};
-    state->pass = pass;
-    return zs_cpu_run(&loop, self->error);
+    zs_cpu *cpu = (zs_cpu *)self->job->field->backend;
+    size_t count = zs_pass_items(&self->work, self->pass);
+    zs_cpu_loop loop = {
+        cpu,  &self->work.surface.code,    count,       ITEMS_IN_STEP, cpu->kernels->sharpen,
+        self, self->job->options.progress, "sharpening"};
+    return zs_cpu_run(&loop, self->runner.error);
 }
 
 static bool rank(zs_sharpener *self, enum zs_selection_name name) {
@@ -79,19 +35,20 @@ static bool rank(zs_sharpener *self, enum zs_selection_name name) {
     return true;
 }
 
-static const zs_sharp_counters *count(zs_sharpener *self) {
-    return self->work.counters;
+static bool count(zs_sharpener *self) {
+    self->counted = *self->work.counters;
+    return true;
 }
 
 bool zs_cpu_sharpen(zs_mesh_job *job, const zs_sampled_bricks *bricks, zs_error *error) {
-    static const zs_sharpener_methods methods = {reserve, clear, run, rank, count};
     zs_u64 *zeros = calloc(job->summary.bricks / ZS_SCAN_TILE + 1, sizeof *zeros);
-    zs_sharpening work = {.code = zs_code_of(job->field->program),
-                          .map = bricks->map,
+    zs_sharpening work = {{.code = zs_code_of(job->field->program),
+                           .map = bricks->map,
+                           .evaluate = ((const zs_cpu *)job->field->backend)->kernels->gradient},
                           .surfaces = bricks->surfaces,
                           .counts = {.within_tile = bricks->counts_before, .before_tile = zeros}};
-    sharpener state = {{&methods, job, error, work}, .cpu = (zs_cpu *)job->field->backend};
-    bool ok = zeros ? zs_sharpen(&state.base) : zs_fail_memory(error);
+    zs_sharpener self = {run, rank, count, job, .work = work};
+    bool ok = zeros ? zs_sharpen(&self, error) : zs_fail_memory(error);
     free(zeros);
     return ok;
 }

@@ -14,17 +14,13 @@ target_sources(zs_cuda PRIVATE
   nvrtc.c
   nvrtc_search.c
   passes.c
-  pictures/common.c
-  pictures/occlusion.c
-  pictures/rays.c
-  pictures/tracer.c
+  pictures.c
   points.c
   pools.c
   runner.c
   sharpen.c
   sources.c
   stages.c
-  coarse_prune.c
   toolchain.c
   tuning.c
 )

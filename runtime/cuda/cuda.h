@@ -10,7 +10,6 @@
 #include "runtime/cuda/pipeline.h"
 #include "runtime/cuda/sources.h"
 #include "runtime/host/backend.h"
-#include "runtime/host/remesh/blocks.h"
 
 enum {
     ZS_MOST_STREAMS = 32
@@ -22,8 +21,9 @@ typedef struct zs_buffer {
     size_t size;
 } zs_buffer;
 
-enum zs_cuda_buffer {
-    ZS_BUFFER_CLEARED, // All that starts from zero: the counters, the stages' sizes and the mask.
+enum {
+    // All that starts from zero: the counters, the stages' sizes and the mask.
+    ZS_BUFFER_CLEARED = ZS_SHARED_BLOCKS,
     ZS_BUFFER_SUMS,
     ZS_BUFFER_BRICKS, // Every array with an item for each brick.
     ZS_BUFFER_COVER,
@@ -32,17 +32,9 @@ enum zs_cuda_buffer {
     ZS_BUFFER_VALUES,
     ZS_BUFFER_JOBS,
     ZS_BUFFER_RECORDS,
-    ZS_BUFFER_POSITIONS,
-    ZS_BUFFER_NORMALS,
-    ZS_BUFFER_INDICES,
-    ZS_BUFFER_SHARP_BRICKS,
-    ZS_BUFFER_SHARP_PATCHES,
-    ZS_BUFFER_SHARP_ZONE,
-    ZS_BUFFER_SHARP_DRAFT,
     ZS_BUFFER_SPILL,
     ZS_BUFFER_POINTS,
-    ZS_BUFFER_REMESH, // The first of a runner's own.
-    ZS_BUFFER_COUNT = ZS_BUFFER_REMESH + ZS_OWN_BLOCKS
+    ZS_BUFFER_COUNT
 };
 
 // Code on its way to the device, shared by all who asked for the same source.
@@ -130,12 +122,12 @@ bool zs_cuda_finish(zs_cuda *cuda);
 // memory.c
 
 // Makes a buffer hold at least `size` bytes. Growing loses its contents. NULL if it fails.
-void *zs_cuda_reserve(zs_cuda *cuda, enum zs_cuda_buffer buffer, size_t size);
+void *zs_cuda_reserve(zs_cuda *cuda, unsigned buffer, size_t size);
 
 // Likewise, but keeps the first `kept` of the bytes that it has.
-void *zs_cuda_extend(zs_cuda *cuda, enum zs_cuda_buffer buffer, size_t size, size_t kept);
+void *zs_cuda_extend(zs_cuda *cuda, unsigned buffer, size_t size, size_t kept);
 
-void zs_cuda_release(zs_cuda *cuda, enum zs_cuda_buffer buffer);
+void zs_buffer_release(zs_cuda *cuda, zs_buffer *buffer);
 
 // Gives back all working memory.
 void zs_cuda_shed(zs_cuda *cuda);
@@ -146,8 +138,9 @@ bool zs_cuda_copy_within(zs_backend *backend, void *to, const void *from, size_t
                          zs_error *error);
 bool zs_cuda_take_mesh(zs_backend *backend, zs_mesh *mesh, zs_error *error);
 
-// Queues a copy on the first stream, between any two kinds of memory.
+// These are queued on the first stream. A copy is between any two kinds of memory.
 bool zs_cuda_copy(zs_cuda *cuda, void *to, const void *from, size_t size);
+bool zs_cuda_fill(zs_cuda *cuda, void *bytes, unsigned char value, size_t size);
 
 // kernels.c
 

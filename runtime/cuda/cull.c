@@ -1,20 +1,124 @@
-// Queues the steps from the whole grid down to an ordered list of bricks.
-#include "runtime/cuda/descent.h"
+// Queues the steps from the whole grid down to an ordered list of bricks. A scene with wide n-ary
+// operations begins with steps of coarse pruning: see device/coarse_prune.cu.
+#include "engine/model/arithmetic/interval.h"
+#include "runtime/cuda/passes.h"
 
 enum {
-    WORTH_COARSE_PRUNING = 48, // Members of wide folds.
+    WORTH_COARSE_PRUNING = 48, // Members of wide n-ary operations.
     // The first step's regions: enough to fill the GPU, but not so many that together they take
     // long over the whole program.
     MOST_FIRST_REGIONS = 40000,
     MOST_FIRST_STATEMENTS = 1 << 25,
 };
 
+// For coarse pruning.
+enum {
+    // The first step bounds every member in each of its regions, so they are few.
+    FEWEST_REGIONS = 64,
+    MOST_COARSE_STATEMENTS = 1 << 21,
+    // The last leaves enough regions for a thread for each child to fill the GPU. It leaves more if
+    // their lists would still be long.
+    USUAL_LAST_REGIONS = 5000,
+    MOST_LAST_REGIONS = 40000,
+    LONG_LIST = 30,
+    FEWEST_BLOCKS = 256,
+    // A region keeps about this many times its share of the members: those near it too.
+    NEAR_MEMBERS = 40,
+};
+
+// The smallest regions of which the grid has at most `count`.
+static unsigned side_for(const zs_brick_grid *grid, uint64_t count) {
+    unsigned side = 1;
+    while (zs_regions_in(grid, side) > count && side < zs_root_side(grid) / 2) {
+        side *= 2;
+    }
+    return side;
+}
+
+static uint64_t most_candidates(const zs_pass *pass, const zs_descent *descent) {
+    uint64_t parents = zs_regions_in(&pass->pipeline.grid, 2 * descent->side);
+    uint64_t room = pass->pipeline.capacity[ZS_POOL_BRICKS];
+    return 8 * (descent->parents && room < parents ? room : parents);
+}
+
+// Lists alternate by level, so that bricks end in the first.
+static void descend_to(zs_pass *pass, zs_descent *descent, unsigned side) {
+    unsigned level = zs_lowest_bit(side);
+    zs_counters *counters = pass->pipeline.counters;
+    descent->parents = descent->children;
+    descent->parent_count = descent->child_count;
+    descent->side = side;
+    descent->children = pass->lists[level % 2];
+    descent->child_count = level ? &counters->regions[level] : &counters->used[ZS_POOL_BRICKS];
+}
+
+// A guess, for members that are spread evenly.
+static uint64_t members_kept(const zs_pass *pass, unsigned side) {
+    uint64_t members = pass->field->program->segments.count;
+    uint64_t near = members * NEAR_MEMBERS / zs_regions_in(&pass->pipeline.grid, side);
+    return near < members ? near : members;
+}
+
+static unsigned last_coarse_side(const zs_pass *pass) {
+    unsigned side = side_for(&pass->pipeline.grid, USUAL_LAST_REGIONS);
+    unsigned least = side_for(&pass->pipeline.grid, MOST_LAST_REGIONS);
+    while (side > least && members_kept(pass, side) > LONG_LIST) {
+        side /= 2;
+    }
+    return side > 1 ? side : 2;
+}
+
+static bool queue_coarse_step(zs_pass *pass, zs_descent *descent) {
+    const zs_program *program = pass->field->program;
+    uint64_t regions = most_candidates(pass, descent);
+    descent->siblings = 8;
+    while (descent->siblings > 1 && regions / descent->siblings < FEWEST_BLOCKS) {
+        descent->siblings /= 2;
+    }
+    uint64_t members =
+        descent->parents ? members_kept(pass, 2 * descent->side) : program->segments.count;
+    uint64_t blocks = regions / descent->siblings;
+    // A large block takes fewer rounds, but pays more for each. So it is for when there are few.
+    bool is_large =
+        members * descent->siblings > ZS_THREADS && blocks <= 4 * (uint64_t)FEWEST_BLOCKS;
+    zs_launch launch = {
+        pass->kernels[ZS_KERNEL_COARSE_PRUNE], is_large ? ZS_MOST_THREADS : ZS_THREADS, blocks,
+        program->register_count * sizeof(zs_interval), .parameters = {&pass->pipeline, descent}};
+    return zs_cuda_launch(pass->cuda, &launch);
+}
+
+static bool reserve_cover(zs_pass *pass, unsigned side) {
+    zs_brick_map *map = &pass->pipeline.map;
+    size_t size = zs_regions_in(&pass->pipeline.grid, side) * sizeof *map->cover;
+    map->cover = zs_cuda_reserve(pass->cuda, ZS_BUFFER_COVER, size);
+    map->cover_side = side;
+    return map->cover != NULL;
+}
+
+// Returns the side of its last regions, or 0 if it fails.
+static unsigned queue_coarse_pruning(zs_pass *pass, zs_descent *descent) {
+    unsigned last = last_coarse_side(pass);
+    if (!reserve_cover(pass, last)) {
+        return 0;
+    }
+    uint64_t affordable = MOST_COARSE_STATEMENTS / pass->pipeline.code.length;
+    unsigned first = side_for(&pass->pipeline.grid, FEWEST_REGIONS + affordable);
+    for (unsigned side = first > last ? first : last; side >= last; side /= 2) {
+        descend_to(pass, descent, side);
+        descent->writes_tapes = side == last;
+        if (!queue_coarse_step(pass, descent)) {
+            return 0;
+        }
+    }
+    return last;
+}
+
 static bool prunes(const zs_pass *pass) {
     const zs_cuda_field *state = pass->field->state;
     return !pass->field->options.no_pruning && !state->edited;
 }
 
-static bool thins(const zs_pass *pass) {
+static bool prunes_coarsely(const zs_pass *pass) {
     return prunes(pass) && pass->field->program->wide_fold_members >= WORTH_COARSE_PRUNING;
 }
 
@@ -30,7 +134,7 @@ static unsigned first_culled_side(const zs_pass *pass) {
     uint64_t statements = limit && limit < MOST_FIRST_STATEMENTS ? limit : MOST_FIRST_STATEMENTS;
     uint64_t affordable = statements / pass->pipeline.code.length;
     uint64_t most = MOST_FIRST_REGIONS;
-    return zs_side_for(&pass->pipeline.grid, affordable < most ? affordable : most);
+    return side_for(&pass->pipeline.grid, affordable < most ? affordable : most);
 }
 
 static bool queue_descent(zs_pass *pass) {
@@ -42,13 +146,13 @@ static bool queue_descent(zs_pass *pass) {
         .segment_count = (unsigned)pass->field->program->segments.count,
     };
     unsigned side =
-        thins(pass) ? zs_queue_coarse_pruning(pass, &descent) / 2 : first_culled_side(pass);
+        prunes_coarsely(pass) ? queue_coarse_pruning(pass, &descent) / 2 : first_culled_side(pass);
     bool ok = side > 0;
     for (; ok && side > 0; side /= 2) {
-        zs_descend_to(pass, &descent, side);
+        descend_to(pass, &descent, side);
         zs_launch launch = {pass->kernels[ZS_KERNEL_CULL],
                             ZS_THREADS,
-                            (zs_most_candidates(pass, &descent) + ZS_THREADS - 1) / ZS_THREADS,
+                            (most_candidates(pass, &descent) + ZS_THREADS - 1) / ZS_THREADS,
                             zs_pruner_bytes(pass->pipeline.code.register_count),
                             .one_wave = true,
                             .parameters = {&pass->pipeline, &descent}};
@@ -68,10 +172,14 @@ bool zs_queue_culling(zs_pass *pass) {
     zs_launch placing = {pass->kernels[ZS_KERNEL_PLACE_BRICKS], ZS_THREADS,
                          pipeline->capacity[ZS_POOL_BRICKS] / ZS_THREADS + 1,
                          writers * sizeof(unsigned), .parameters = {pipeline, &pass->lists[0]}};
-    return ZS_CUDA(cuda, "clear memory",
-                   fill(pipeline->counters, 0, pass->cleared_bytes, cuda->streams[0])) &&
-           queue_descent(pass) &&
+    return zs_cuda_fill(cuda, pipeline->counters, 0, pass->cleared_bytes) && queue_descent(pass) &&
            zs_queue_kernel(pass, ZS_KERNEL_RANK_BRICKS, ZS_SCAN_THREADS, tiles * ZS_SCAN_THREADS,
                            0) &&
            zs_cuda_launch(cuda, &placing);
+}
+
+bool zs_cuda_cull(zs_pass *pass) {
+    double milliseconds = 0;
+    return zs_request_culling(pass) && zs_load_kernels(pass) &&
+           zs_run_until_it_fits(pass, ZS_POOL_WORK_ITEMS, zs_queue_culling, &milliseconds);
 }

@@ -21,23 +21,19 @@ size_t zs_cuda_working_bytes(const zs_backend *backend) {
 }
 
 // The driver waits for kernels that may still be using the memory.
-static void release(zs_cuda *cuda, zs_buffer *buffer) {
+void zs_buffer_release(zs_cuda *cuda, zs_buffer *buffer) {
     if (buffer->address) {
         cuda->driver.free(buffer->address);
     }
     *buffer = (zs_buffer){0};
 }
 
-void zs_cuda_release(zs_cuda *cuda, enum zs_cuda_buffer buffer) {
-    release(cuda, &cuda->buffers[buffer]);
-}
-
-void *zs_cuda_reserve(zs_cuda *cuda, enum zs_cuda_buffer buffer, size_t size) {
+void *zs_cuda_reserve(zs_cuda *cuda, unsigned buffer, size_t size) {
     zs_buffer *own = &cuda->buffers[buffer];
     if (own->address && size <= own->size) {
         return own->address;
     }
-    release(cuda, own);
+    zs_buffer_release(cuda, own);
     if (cuda->memory_limit && zs_cuda_working_bytes(&cuda->base) + size > cuda->memory_limit) {
         zs_fail_memory_limit(cuda->memory_limit, cuda->error);
         return NULL;
@@ -50,7 +46,7 @@ void *zs_cuda_reserve(zs_cuda *cuda, enum zs_cuda_buffer buffer, size_t size) {
     return address;
 }
 
-void *zs_cuda_extend(zs_cuda *cuda, enum zs_cuda_buffer buffer, size_t size, size_t kept) {
+void *zs_cuda_extend(zs_cuda *cuda, unsigned buffer, size_t size, size_t kept) {
     zs_buffer old = cuda->buffers[buffer];
     if (kept == 0 || size <= old.size) {
         return zs_cuda_reserve(cuda, buffer, size);
@@ -58,13 +54,13 @@ void *zs_cuda_extend(zs_cuda *cuda, enum zs_cuda_buffer buffer, size_t size, siz
     cuda->buffers[buffer] = (zs_buffer){0};
     void *address = zs_cuda_reserve(cuda, buffer, size);
     bool ok = address && zs_cuda_copy(cuda, address, old.address, kept) && zs_cuda_finish(cuda);
-    release(cuda, &old);
+    zs_buffer_release(cuda, &old);
     return ok ? address : NULL;
 }
 
 void zs_cuda_shed(zs_cuda *cuda) {
     for (int i = 0; i < ZS_BUFFER_COUNT; i++) {
-        release(cuda, &cuda->buffers[i]);
+        zs_buffer_release(cuda, &cuda->buffers[i]);
     }
     memset(cuda->capacity, 0, sizeof cuda->capacity);
     cuda->patch_room = 0;
@@ -72,6 +68,10 @@ void zs_cuda_shed(zs_cuda *cuda) {
 
 bool zs_cuda_copy(zs_cuda *cuda, void *to, const void *from, size_t size) {
     return size == 0 || ZS_CUDA(cuda, "copy memory", copy(to, from, size, cuda->streams[0]));
+}
+
+bool zs_cuda_fill(zs_cuda *cuda, void *bytes, unsigned char value, size_t size) {
+    return ZS_CUDA(cuda, "fill memory", fill(bytes, value, size, cuda->streams[0]));
 }
 
 bool zs_cuda_copy_within(zs_backend *backend, void *to, const void *from, size_t size,
@@ -86,7 +86,7 @@ static bool time_copies(zs_cuda *cuda, double *bytes_per_second) {
     if (!ZS_CUDA(cuda, "allocate memory", allocate((void **)&bytes, 2 * (size_t)COPY_BYTES))) {
         return false;
     }
-    bool ok = ZS_CUDA(cuda, "fill memory", fill(bytes, 1, COPY_BYTES, cuda->streams[0]));
+    bool ok = zs_cuda_fill(cuda, bytes, 1, COPY_BYTES);
     *bytes_per_second = 0;
     for (int round = 0; ok && round < COPY_ROUNDS; round++) {
         double start = zs_milliseconds();

@@ -87,7 +87,7 @@ static bool mesh_into_pools(zs_pass *pass, zs_mesh_job *job, zs_mesh *mesh) {
     mesh->indices = pass->pipeline.indices;
     if (job->options.normals) {
         size_t size = pass->pipeline.capacity[ZS_POOL_VERTICES] * 3 * sizeof(float);
-        mesh->normals = zs_cuda_reserve(pass->cuda, ZS_BUFFER_NORMALS, size);
+        mesh->normals = zs_cuda_reserve(pass->cuda, ZS_BLOCK_NORMALS, size);
     }
     return mesh->normals || !job->options.normals;
 }

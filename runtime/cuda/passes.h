@@ -45,6 +45,9 @@ bool zs_request_culling(zs_pass *pass);
 // Queues all that fills the pipeline's map, and if the pass is compiled its work items.
 bool zs_queue_culling(zs_pass *pass);
 
+// Culls and no more, once all the kernels that have been requested are loaded.
+bool zs_cuda_cull(zs_pass *pass);
+
 // sharpen.c
 
 // Starts compiling the kernels that these options need, if any.

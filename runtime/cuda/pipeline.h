@@ -9,8 +9,6 @@
 #include "runtime/kernels/marching_cubes/cells.h"
 #include "runtime/kernels/tape/jobs.h"
 
-#define ZS_THREADS 128 // In a block, unless a kernel says otherwise.
-#define ZS_WARP 32
 #define ZS_WARPS (ZS_THREADS / ZS_WARP)
 #define ZS_SCAN_THREADS 256
 #define ZS_MOST_THREADS 512

@@ -42,7 +42,7 @@ static void lay_out_bricks(zs_pass *pass, zs_layout *layout) {
     pipeline->counts = zs_layout_add_sums(layout, count);
 }
 
-static bool reserve_layout(zs_pass *pass, enum zs_cuda_buffer buffer,
+static bool reserve_layout(zs_pass *pass, unsigned buffer,
                            void (*lay_out)(zs_pass *, zs_layout *)) {
     zs_layout layout = {0};
     lay_out(pass, &layout);
@@ -55,7 +55,7 @@ static bool reserve_arrays(zs_pass *pass, enum zs_pool end) {
     zs_pipeline *pipeline = &pass->pipeline;
     const struct {
         enum zs_pool pool;
-        enum zs_cuda_buffer buffer;
+        unsigned buffer;
         size_t item_size;
         void *array;
     } arrays[] = {
@@ -64,8 +64,8 @@ static bool reserve_arrays(zs_pass *pass, enum zs_pool end) {
         {ZS_POOL_BUFFERS, ZS_BUFFER_VALUES, ZS_BUFFER_FLOATS * sizeof(float), &pipeline->buffers},
         {ZS_POOL_JOBS, ZS_BUFFER_JOBS, sizeof(zs_job), &pipeline->jobs},
         {ZS_POOL_RECORDS, ZS_BUFFER_RECORDS, sizeof(unsigned), &pipeline->records},
-        {ZS_POOL_VERTICES, ZS_BUFFER_POSITIONS, 3 * sizeof(float), &pipeline->positions},
-        {ZS_POOL_TRIANGLES, ZS_BUFFER_INDICES, 3 * sizeof(unsigned), &pipeline->indices},
+        {ZS_POOL_VERTICES, ZS_BLOCK_POSITIONS, 3 * sizeof(float), &pipeline->positions},
+        {ZS_POOL_TRIANGLES, ZS_BLOCK_INDICES, 3 * sizeof(unsigned), &pipeline->indices},
     };
     for (size_t i = 0; i < ZS_COUNT_OF(arrays) && arrays[i].pool < end; i++) {
         size_t size = pipeline->capacity[arrays[i].pool] * arrays[i].item_size;

@@ -26,22 +26,17 @@ static bool close_runner(zs_runner *runner) {
     return zs_cuda_leave(cuda, !runner->failed && zs_cuda_finish(cuda));
 }
 
-static enum zs_cuda_buffer buffer_of(zs_remesh_block block) {
-    return block < ZS_OWN_BLOCKS ? ZS_BUFFER_REMESH + block
-                                 : ZS_BUFFER_POSITIONS + block - ZS_BLOCK_POSITIONS;
-}
-
 static void *reserve(zs_runner *runner, zs_remesh_block block, size_t size, size_t kept) {
-    return zs_cuda_extend(cuda_of(runner), buffer_of(block), size, kept);
+    return zs_cuda_extend(cuda_of(runner), block, size, kept);
 }
 
 static void release(zs_runner *runner, zs_remesh_block block) {
-    zs_cuda_release(cuda_of(runner), buffer_of(block));
+    zs_cuda *cuda = cuda_of(runner);
+    zs_buffer_release(cuda, &cuda->buffers[block]);
 }
 
 static bool fill(zs_runner *runner, void *bytes, unsigned char value, size_t size) {
-    zs_cuda *cuda = cuda_of(runner);
-    return ZS_CUDA(cuda, "fill memory", fill(bytes, value, size, cuda->streams[0]));
+    return zs_cuda_fill(cuda_of(runner), bytes, value, size);
 }
 
 static bool copy(zs_runner *runner, void *to, const void *from, size_t size) {
@@ -110,9 +105,7 @@ static bool cull(zs_runner *runner, size_t *brick_count) {
     zs_cuda *cuda = cuda_of(runner);
     zs_pass pass = {cuda, runner->field, runner->progress,
                     .pipeline.grid = runner->work.surface.grid};
-    double milliseconds = 0;
-    bool ok = zs_request_culling(&pass) && zs_load_kernels(&pass) &&
-              zs_run_until_it_fits(&pass, ZS_POOL_WORK_ITEMS, zs_queue_culling, &milliseconds);
+    bool ok = zs_cuda_cull(&pass);
     runner->work.surface.map = pass.pipeline.map;
     *brick_count = cuda->counters->used[ZS_POOL_BRICKS];
     return ok;

@@ -28,7 +28,7 @@ extern const zs_embedded_file zs_device_files[];
     X(SHARP_MARK, "sharp.cu", "zs_sharp_mark", NOTHING)                                            \
     X(SHARP_FEATURES, "sharp_features.cu", "zs_sharp_features", FIELD)                             \
     X(SHARP_RANK, "sharp.cu", "zs_sharp_rank", NOTHING)                                            \
-    X(SHARP_DRAFT, "sharp.cu", "zs_sharp_draft", NOTHING)                                          \
+    X(SHARP_EXTRACT, "sharp.cu", "zs_sharp_extract", NOTHING)                                      \
     X(SHARP_REPAIR, "sharp_repair.cu", "zs_sharp_repair", NOTHING)                                 \
     X(SHARP_RESTORE, "sharp.cu", "zs_sharp_restore", NOTHING)                                      \
     X(SHARP_CLOSE, "sharp.cu", "zs_sharp_close", NOTHING)                                          \
@@ -61,7 +61,7 @@ typedef enum zs_fixed_kernel {
 typedef enum zs_kernel_runs {
     ZS_RUNS_NOTHING,
     ZS_RUNS_TAPES, // In the interpreter.
-    // Through evaluator.cuh, in blocks of ZS_THREADS. It can also be built around printed source.
+    // Through evaluator.h, in blocks of ZS_THREADS. It can also be built around printed source.
     ZS_RUNS_FIELD,
 } zs_kernel_runs;
 

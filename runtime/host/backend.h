@@ -2,8 +2,19 @@
 #ifndef ZEROSET_HOST_BACKEND_H
 #define ZEROSET_HOST_BACKEND_H
 
+#include "runtime/host/remesh/blocks.h"
 #include "runtime/host/runtime.h"
 #include "runtime/kernels/tape/bricks.h"
+
+// More blocks of memory that both back ends have. Like the mesh's, they last from one mesh to the
+// next. Each back end numbers its own from ZS_SHARED_BLOCKS.
+enum {
+    ZS_BLOCK_SHARP_BRICKS = ZS_REMESH_BLOCKS,
+    ZS_BLOCK_SHARP_PATCHES,
+    ZS_BLOCK_SHARP_SELECTIONS,
+    ZS_BLOCK_SHARP_SUBMESH,
+    ZS_SHARED_BLOCKS
+};
 
 typedef struct zs_point_batch {
     const float *points;

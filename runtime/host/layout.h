@@ -6,15 +6,17 @@
 
 #include "runtime/kernels/tape/bricks.h"
 
+#define ZS_LAYOUT_ALIGNMENT 256 // That of a GPU's own allocations.
+
 typedef struct zs_layout {
     char *base; // NULL while measuring.
     size_t size;
 } zs_layout;
 
 static inline void *zs_layout_add(zs_layout *layout, size_t count, size_t item_size) {
-    const size_t alignment = 256;
     size_t start = layout->size;
-    layout->size += (count * item_size + alignment - 1) / alignment * alignment;
+    layout->size +=
+        (count * item_size + ZS_LAYOUT_ALIGNMENT - 1) / ZS_LAYOUT_ALIGNMENT * ZS_LAYOUT_ALIGNMENT;
     return layout->base ? layout->base + start : NULL;
 }
 

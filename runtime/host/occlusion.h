@@ -6,7 +6,7 @@
 #include "runtime/kernels/raycast/camera.h"
 
 // Holds the kernels and the table. The back end must outlive it.
-typedef struct zs_occlusion zs_occlusion;
+typedef struct zs_tracer zs_occlusion;
 
 zs_occlusion *zs_occlusion_create(zs_backend *backend, zs_error *error);
 void zs_occlusion_destroy(zs_occlusion *occlusion);

@@ -7,12 +7,12 @@ static zs_traced_field traced_field_of(const zs_field *field, const zs_grid *gri
 }
 
 zs_tracer *zs_tracer_create(zs_backend *backend, zs_error *error) {
-    return backend->methods->pictures->create_tracer(backend, error);
+    return backend->methods->pictures->create(backend, false, error);
 }
 
 void zs_tracer_destroy(zs_tracer *tracer) {
     if (tracer) {
-        tracer->methods->destroy_tracer(tracer);
+        tracer->methods->destroy(tracer);
     }
 }
 
@@ -54,13 +54,11 @@ zs_box zs_host_mesh_extent(const zs_mesh *mesh) {
 }
 
 zs_occlusion *zs_occlusion_create(zs_backend *backend, zs_error *error) {
-    return backend->methods->pictures->create_occlusion(backend, error);
+    return backend->methods->pictures->create(backend, true, error);
 }
 
 void zs_occlusion_destroy(zs_occlusion *occlusion) {
-    if (occlusion) {
-        occlusion->methods->destroy_occlusion(occlusion);
-    }
+    zs_tracer_destroy(occlusion);
 }
 
 bool zs_occlusion_estimate(zs_occlusion *occlusion, const zs_camera *camera, float near, float far,

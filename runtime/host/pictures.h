@@ -11,29 +11,22 @@
 
 typedef struct zs_picture_methods zs_picture_methods;
 
-// These two are the first members of each back end's own structs.
-
+// The first member of each back end's own struct.
 struct zs_tracer {
     const zs_picture_methods *methods;
 };
 
-struct zs_occlusion {
-    const zs_picture_methods *methods;
-};
-
-// Of a job's traced, only the grid and `has_color` are given. The back end finds the rest,
+// Of a job's traced field, only the grid and `has_color` are given. The back end finds the rest,
 // and supplies all working memory.
 struct zs_picture_methods {
-    zs_tracer *(*create_tracer)(zs_backend *backend, zs_error *error);
-    void (*destroy_tracer)(zs_tracer *tracer);
+    // A tracer for occlusion comes with its kernels ready, so that no frame waits for them.
+    zs_tracer *(*create)(zs_backend *backend, bool for_occlusion, zs_error *error);
+    void (*destroy)(zs_tracer *tracer);
     bool (*sample)(zs_tracer *tracer, zs_field *field, zs_sampling *job,
                    const zs_progress *progress, zs_error *error);
     bool (*paint)(zs_tracer *tracer, zs_field *field, zs_painting *job, zs_error *error);
     bool (*measure)(zs_tracer *tracer, const zs_mesh *mesh, zs_box *extent, zs_error *error);
-
-    zs_occlusion *(*create_occlusion)(zs_backend *backend, zs_error *error);
-    void (*destroy_occlusion)(zs_occlusion *occlusion);
-    bool (*estimate)(zs_occlusion *occlusion, zs_depth_picture *picture, zs_error *error);
+    bool (*estimate)(zs_tracer *tracer, zs_depth_picture *picture, zs_error *error);
 };
 
 static inline size_t zs_pixel_count(const zs_camera *camera) {

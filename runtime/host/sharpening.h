@@ -2,44 +2,39 @@
 #ifndef ZEROSET_HOST_SHARPENING_H
 #define ZEROSET_HOST_SHARPENING_H
 
-#include "runtime/host/backend.h"
-#include "runtime/kernels/sharpen/passes.h"
+#include "runtime/host/layout.h"
+#include "runtime/host/remesh/runner.h"
+#include "runtime/kernels/sharpen/sharpening.h"
 
-enum zs_sharp_block {
-    ZS_SHARP_POSITIONS, // These three are the mesher's own.
-    ZS_SHARP_NORMALS,
-    ZS_SHARP_INDICES,
-    ZS_SHARP_BRICKS,
-    ZS_SHARP_PATCHES,
-    ZS_SHARP_ZONE,
-    ZS_SHARP_DRAFT,
-    ZS_SHARP_BLOCKS
-};
-
-typedef struct zs_sharpener zs_sharpener;
-
-// A back end may only queue what it is asked to do, until `count`.
-typedef struct zs_sharpener_methods {
-    // A block that grows keeps its first `kept` bytes.
-    void *(*reserve)(zs_sharpener *self, enum zs_sharp_block block, size_t size, size_t kept);
-    bool (*clear)(zs_sharpener *self, void *bytes, size_t size);
-    // `expected` is a guess at the number of items, for a back end that cannot know it yet.
-    bool (*run)(zs_sharpener *self, enum zs_sharp_pass pass, uint64_t expected);
-    bool (*rank)(zs_sharpener *self, enum zs_selection_name selection);
-    // Waits for all of that, and gives the counters in host memory; or NULL.
-    const zs_sharp_counters *(*count)(zs_sharpener *self);
-} zs_sharpener_methods;
-
-// The back end fills in these, and the work's code, map, surfaces and counts. It may also set the
-// room for patches to what an earlier mesh left there.
-struct zs_sharpener {
-    const zs_sharpener_methods *methods;
+// A runner gives it memory, and keeps the first failure. But its passes take their own counts from
+// the counters, so that a GPU seldom waits for the host, and so it launches them by these methods.
+//
+// The back end fills in the methods, the job, and what the work has from the mesher but for the
+// grid. It may also set the room for patches to what an earlier mesh left there.
+typedef struct zs_sharpener {
+    // Queues `pass`. `expected` is a guess at the number of items.
+    bool (*run)(struct zs_sharpener *self, uint64_t expected);
+    bool (*rank)(struct zs_sharpener *self, enum zs_selection_name selection);
+    // Waits for all that is queued, and reads the counters into `counted`.
+    bool (*count)(struct zs_sharpener *self);
     zs_mesh_job *job;
-    zs_error *error;
     zs_sharpening work;
-};
+    zs_runner runner;
+    enum zs_sharp_pass pass;
+    zs_sharp_counters counted;
+} zs_sharpener;
 
-// Sharpens or settles the mesh that the job has just left in its back end.
-bool zs_sharpen(zs_sharpener *self);
+// Sharpens or projects the mesh that the job has just left in its back end.
+bool zs_sharpen(zs_sharpener *self, zs_error *error);
+
+// Places every array for the counts of the mesh. The two layouts may be one.
+void zs_lay_out_repair(zs_repairing *repair, zs_layout *zeroed, zs_layout *rest);
+
+// Links and repairs a submesh in host memory. If it has been welded at the height `seam`, which is
+// otherwise NaN, the creases there are connected first.
+void zs_repair_on_host(zs_repairing repair, float seam);
+
+// Fails if repair could not keep vertices apart.
+bool zs_check_separated(const zs_repair_counters *counters, zs_error *error);
 
 #endif

@@ -1,9 +1,32 @@
-// A table from 64-bit keys to words, which many threads fill at once, by linear probing.
+// Hashes, and two kinds of table that many threads fill at once: chains through the caller's own
+// items, and a table from 64-bit keys to words, by linear probing.
 #ifndef ZEROSET_KERNELS_HASH_TABLE_H
 #define ZEROSET_KERNELS_HASH_TABLE_H
 
 #include "runtime/kernels/scalar.h"
 #include "runtime/kernels/tape/tape.h"
+
+// Puts an item at the front of a chain, and returns the link to the rest. A link is an item plus 1,
+// so a zeroed chain is empty.
+ZS_INLINE unsigned zs_chain_push(unsigned *head, unsigned item) {
+    return zs_atomic_swap(head, item + 1);
+}
+
+// Mixes a word into a hash, whose high bits are the good ones.
+ZS_INLINE unsigned zs_hash_add(unsigned hash, unsigned word) {
+    return (hash ^ hash >> 15 ^ word) * 0x9e3779b1U;
+}
+
+// Adding zero turns -0 into 0.
+ZS_INLINE unsigned zs_hash_position(zs_xyz position) {
+    unsigned hash = zs_hash_add(0, zs_float_bits(position.x + 0.0f));
+    hash = zs_hash_add(hash, zs_float_bits(position.y + 0.0f));
+    return zs_hash_add(hash, zs_float_bits(position.z + 0.0f));
+}
+
+ZS_INLINE unsigned zs_hash_bucket(unsigned hash, unsigned bucket_count) {
+    return (unsigned)((zs_u64)hash * bucket_count >> 32);
+}
 
 #define ZS_NO_KEY (~(zs_u64)0)
 #define ZS_MOST_PROBES 512

@@ -37,6 +37,35 @@ ZS_INLINE int zs_lanes_sum(zs_lanes lanes, int value) {
     return value;
 }
 
+// Afterwards each lane sees what the others wrote.
+ZS_INLINE void zs_lanes_wait(zs_lanes lanes) {
+    __syncwarp(zs_lanes_mask(lanes));
+}
+
+// All of a warp must make these three calls, though it may hold several items.
+
+ZS_INLINE bool zs_warp_any(bool value) {
+    return __any_sync(~0U, value);
+}
+
+// The value that one of an item's lanes has.
+ZS_INLINE float zs_warp_fetch(zs_lanes lanes, float value, unsigned lane) {
+    return __shfl_sync(~0U, value, lane, lanes.count);
+}
+
+// Gives each lane the sum of `running` and the amounts of those before it, and then adds all the
+// amounts to `running`.
+ZS_INLINE unsigned zs_warp_reserve(unsigned *running, unsigned amount) {
+    unsigned sum = amount;
+    for (unsigned distance = 1; distance < ZS_WARP; distance *= 2) {
+        unsigned earlier = __shfl_up_sync(~0U, sum, distance);
+        sum += threadIdx.x % ZS_WARP >= distance ? earlier : 0;
+    }
+    unsigned own = *running + sum - amount;
+    *running += __shfl_sync(~0U, sum, ZS_WARP - 1);
+    return own;
+}
+
 #else
 
 ZS_INLINE zs_lanes zs_lanes_of(unsigned count) {
@@ -52,6 +81,24 @@ ZS_INLINE zs_u64 zs_lanes_max(zs_lanes lanes, zs_u64 value) {
 ZS_INLINE int zs_lanes_sum(zs_lanes lanes, int value) {
     (void)lanes;
     return value;
+}
+
+ZS_INLINE void zs_lanes_wait(zs_lanes lanes) {
+    (void)lanes;
+}
+
+ZS_INLINE bool zs_warp_any(bool value) {
+    return value;
+}
+
+ZS_INLINE float zs_warp_fetch(zs_lanes lanes, float value, unsigned lane) {
+    (void)lanes, (void)lane;
+    return value;
+}
+
+ZS_INLINE unsigned zs_warp_reserve(unsigned *running, unsigned amount) {
+    *running += amount;
+    return *running - amount;
 }
 
 #endif

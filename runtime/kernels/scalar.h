@@ -5,11 +5,14 @@
 #include "runtime/kernels/atomics.h"
 #include "runtime/kernels/xyz.h"
 
-// A function that is large, or has many callers. Inlined, it would take long to compile.
+// ZS_CALLED is for a function that is large, or has many callers. Inlined, it would take long to
+// compile. For the same reason, ZS_ROLLED goes before a loop with a large body.
 #ifdef __CUDACC__
 #define ZS_CALLED static __device__ __noinline__
+#define ZS_ROLLED _Pragma("unroll 1")
 #else
 #define ZS_CALLED ZS_OUT_OF_LINE
+#define ZS_ROLLED
 #endif
 
 // These give `b` when `a` is NaN, on both back ends.
@@ -38,6 +41,10 @@ ZS_INLINE zs_xyz zs_xyz_zero(void) {
 
 ZS_INLINE bool zs_xyz_is_zero(zs_xyz a) {
     return a.x == 0 && a.y == 0 && a.z == 0;
+}
+
+ZS_INLINE bool zs_xyz_equal(zs_xyz a, zs_xyz b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
 ZS_INLINE zs_xyz zs_xyz_between(zs_xyz a, zs_xyz b, float part) {

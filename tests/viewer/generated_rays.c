@@ -20,7 +20,7 @@ enum {
     MOST_REGISTERS = 200,
 };
 
-// As evaluator.cuh calls printed source on a GPU.
+// As evaluator.h calls printed source on a GPU.
 #define ENTRIES                                                                                    \
     "extern \"C\" float value(float x, float y, float z, const float *k) {\n"                      \
     "    return zs_field(zs_point<float>{x, y, z}, k);\n"                                          \
@@ -37,19 +37,15 @@ static zs_backend *backend;
 static int pruned_bricks;
 static int pictures;
 
-ZS_INLINE float zs_tape_value(const zs_traced_field *traced, zs_tape tape, zs_xyz point) {
-    (void)tape;
-    return printed_value(point.x, point.y, point.z, traced->code.arguments);
+static float value(const zs_code *code, zs_tape tape, const float point[3], float *registers) {
+    (void)tape, (void)registers;
+    return printed_value(point[0], point[1], point[2], code->arguments);
 }
 
-ZS_INLINE zs_dual zs_tape_gradient(const zs_traced_field *traced, zs_tape tape, zs_xyz point) {
-    (void)tape;
-    return printed_slope(point.x, point.y, point.z, traced->code.arguments);
-}
-
-ZS_INLINE zs_interval zs_tape_range(const zs_traced_field *traced, zs_tape tape,
-                                    zs_interval *registers) {
-    return zs_interval_run(&traced->code, tape, registers, 1);
+static zs_dual gradient(const zs_code *code, zs_tape tape, const float point[3],
+                        zs_dual *registers) {
+    (void)tape, (void)registers;
+    return printed_slope(point[0], point[1], point[2], code->arguments);
 }
 
 static void *build_source(const zs_program *program) {
@@ -73,7 +69,7 @@ static zs_traced_field find_traced_field(zs_field *field, const zs_grid *grid) {
                               .blocks = blocks,
                               .has_color = program->shape->has_color,
                               .color_rules = program->color_rules.items,
-                              .work = {values, duals, 1}};
+                              .work = {values, duals, 1, value, gradient}};
     size_t count = 0;
     assert_true(program->register_count <= MOST_REGISTERS);
     zs_brick_map map;
@@ -83,8 +79,7 @@ static zs_traced_field find_traced_field(zs_field *field, const zs_grid *grid) {
     for (unsigned brick = 0; brick < count; brick++) {
         blocks[brick] = 0;
         for (unsigned block = 0; block < ZS_BRICK_BLOCKS; block++) {
-            blocks[brick] |= (zs_u64)zs_may_be_occupied(&traced, brick, block, intervals, 1)
-                             << block;
+            blocks[brick] |= (zs_u64)zs_may_be_occupied(&traced, brick, block, intervals) << block;
         }
         pruned_bricks += zs_traced_tape(&traced, brick).length < traced.code.length;
     }

@@ -1,5 +1,5 @@
 // Samples bricks for the adaptive contour: one warp for each brick.
-#include "runtime/cuda/device/evaluator.cuh"
+#include "runtime/cuda/device/threads.cuh"
 #include "runtime/kernels/contour/inspection.h"
 
 ZS_KERNEL(ZS_THREADS) zs_classify(ZS_GIVEN zs_remeshing work, unsigned count, char *spill) {
@@ -13,7 +13,7 @@ ZS_KERNEL(ZS_THREADS) zs_classify(ZS_GIVEN zs_remeshing work, unsigned count, ch
         ZS_ROLLED for (unsigned index = zs_lane(); index < ZS_BRICK_SAMPLES; index += ZS_WARP) {
             float point[3];
             zs_xyz_store(point, zs_grid_position(&work, zs_sample_point(&work, origin, index)));
-            values[index] = zs_field_value(surface.code, tape, point, registers);
+            values[index] = zs_field_value(&surface.code, tape, point, registers);
         }
 
         __syncwarp();

@@ -37,13 +37,11 @@ struct thinning {
 // Orders by fold, the latest lowest, and then by the bound. So the least key before a member
 // belongs to its own fold, if that has begun.
 ZS_INLINE zs_u64 rival_key(unsigned fold, float bound) {
-    unsigned bits = zs_float_bits(bound);
-    return (zs_u64)~fold << 32 | (bits >> 31 ? ~bits : bits | 1U << 31);
+    return (zs_u64)~fold << 32 | zs_ordered_bits(bound);
 }
 
 ZS_INLINE float rival_in(unsigned fold, zs_u64 key) {
-    unsigned bits = (unsigned)key;
-    return key >> 32 == ~fold ? zs_bits_float(bits >> 31 ? bits ^ 1U << 31 : ~bits) : ZS_INFINITY;
+    return key >> 32 == ~fold ? zs_ordered_float((unsigned)key) : ZS_INFINITY;
 }
 
 // What the block knows of the members so far.

@@ -1,6 +1,6 @@
 // One thread for each region: drops it if the surface misses it, and otherwise prunes its tape.
 #include "runtime/cuda/device/descent.cuh"
-#include "runtime/cuda/device/evaluator.cuh"
+#include "runtime/kernels/tape/evaluator.h"
 
 // Where a warp keeps the notes of tapes that are too long for shared memory. It interleaves them as
 // it would its registers, and uses the room again for its later regions.
@@ -54,7 +54,8 @@ ZS_INLINE bool examine(const zs_pipeline &pipeline, const zs_descent &descent, b
     bool keep = exists;
     if (keep && (descent.culls || descent.prunes)) {
         zs_load_region(&grid, region, descent.side, pruner.registers, ZS_THREADS);
-        zs_interval range = zs_field_bound_to_prune(pipeline.code, zs_region_tape(region), pruner);
+        zs_interval range =
+            zs_field_bound_to_prune(&pipeline.code, zs_region_tape(region), &pruner);
         keep = !descent.culls || zs_region_may_cross(&grid, region, descent.side, range);
     }
     bool shorten = keep && descent.prunes && pruner.may_shorten;

@@ -1,6 +1,6 @@
 // Samples and records bricks with no kernel of the scene's own: one warp for each brick.
-#include "runtime/cuda/device/evaluator.cuh"
 #include "runtime/cuda/device/record.cuh"
+#include "runtime/kernels/tape/evaluator.h"
 
 ZS_KERNEL(ZS_THREADS) zs_interpret(ZS_GIVEN zs_pipeline pipeline, char *spill) {
     __shared__ zs_brick_memory memories[ZS_WARPS];
@@ -20,7 +20,7 @@ ZS_KERNEL(ZS_THREADS) zs_interpret(ZS_GIVEN zs_pipeline pipeline, char *spill) {
                 point[axis] = zs_sample_coordinate(grid, axis, place);
             }
             memory.samples[sample] =
-                zs_field_value(pipeline.code, zs_region_tape(brick), point, registers);
+                zs_field_value(&pipeline.code, zs_region_tape(brick), point, registers);
         }
         zs_record_brick(pipeline, rank, brick, memory, space);
     }

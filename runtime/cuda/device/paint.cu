@@ -1,5 +1,5 @@
 // Colours a mesh's vertices, with a thread for each.
-#include "runtime/cuda/device/terrain.cuh"
+#include "runtime/cuda/device/rays.cuh"
 #include "runtime/kernels/raycast/paint.h"
 
 ZS_KERNEL(ZS_THREADS) zs_paint_mesh(ZS_GIVEN zs_painting given) {

@@ -1,7 +1,7 @@
 // Spreads the items of a pass of remeshing over a launch. A kernel holds one list of passes.
 #pragma once
 
-#include "runtime/cuda/device/evaluator.cuh"
+#include "runtime/cuda/device/threads.cuh"
 #include "runtime/kernels/passes.h"
 
 // Where lanes cannot share an item, the spare ones still keep items out of each other's warps.

@@ -1,6 +1,7 @@
 // Gives each vertex its normal, from the gradient on its brick's tape: one warp for each brick.
-#include "runtime/cuda/device/evaluator.cuh"
+#include "runtime/cuda/device/threads.cuh"
 #include "runtime/kernels/marching_cubes/normals.h"
+#include "runtime/kernels/tape/evaluator.h"
 
 ZS_KERNEL(ZS_THREADS) zs_shade(ZS_GIVEN zs_pipeline pipeline, char *spill) {
     __shared__ float stagings[ZS_WARPS][3 * ZS_WARP];
@@ -18,7 +19,7 @@ ZS_KERNEL(ZS_THREADS) zs_shade(ZS_GIVEN zs_pipeline pipeline, char *spill) {
                 const float *stored = pipeline.positions + start + 3 * vertex;
                 float position[3] = {stored[0], stored[1], stored[2]};
                 zs_dual slope =
-                    zs_field_gradient(pipeline.code, zs_region_tape(brick), position, registers);
+                    zs_field_gradient(&pipeline.code, zs_region_tape(brick), position, registers);
                 zs_vertex_normal(&pipeline.grid, surface.record[ZS_RECORD_ROW_WORDS + vertex],
                                  position, slope, staging + 3 * zs_lane());
             }

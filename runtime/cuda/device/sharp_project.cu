@@ -1,10 +1,9 @@
-// Settles the vertices of each suspect brick.
-#include "runtime/cuda/device/evaluator.cuh"
+// Projects the vertices of each brick that may not be smooth.
 #include "runtime/cuda/device/sharp.cuh"
-#include "runtime/kernels/sharpen/settle.h"
+#include "runtime/kernels/sharpen/project.h"
 
 ZS_KERNEL_OF_WARPS(ZS_THREADS, 32) zs_sharp_project(ZS_GIVEN zs_sharpening work, char *spill) {
-    auto *registers = zs_thread_registers<zs_dual>(spill, work.code.register_count);
-    zs_spread_items(zs_pass_items(&work, ZS_PASS_SETTLE), ZS_WARP_LANES,
-                    [&](unsigned item) { zs_settle_share(&work, item, registers); });
+    zs_reader reader = zs_reader_of(work, spill);
+    zs_spread_items(zs_pass_items(&work, ZS_PASS_PROJECT), ZS_WARP,
+                    [&](unsigned item) { zs_project_share(&work, item, reader); });
 }

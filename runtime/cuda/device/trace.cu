@@ -1,6 +1,6 @@
 // Adds samples to a picture. A warp takes a tile of 8 x 4 pixels, whose rays mostly meet the same
 // bricks. Tiles differ greatly in cost, so each warp asks for its next.
-#include "runtime/cuda/device/terrain.cuh"
+#include "runtime/cuda/device/rays.cuh"
 #include "runtime/kernels/raycast/sample.h"
 
 ZS_KERNEL(ZS_THREADS) zs_trace(ZS_GIVEN zs_sampling given, unsigned *next_tile, char *spill) {

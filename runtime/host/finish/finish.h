@@ -1,4 +1,4 @@
-// What the host does to meshes from the back end: joining slabs into one surface, splitting normals
+// What the host does to meshes from the back end: welding slabs into one surface, splitting normals
 // at creases, and searching pieces for crossings.
 #ifndef ZEROSET_HOST_FINISH_FINISH_H
 #define ZEROSET_HOST_FINISH_FINISH_H

@@ -4,14 +4,19 @@
 #include <string.h>
 
 #include "runtime/host/finish/finish.h"
-#include "runtime/host/finish/host_draft.h"
+#include "runtime/kernels/scalar.h"
+
+// Cosines. A reading over 26 degrees from its triangle is of the face next door. Two sides within 8
+// degrees, which is under any crease, share a vertex.
+static const double own_face = 0.9;
+static const double same_side = 0.99;
 
 static zs_vector corner_position(const zs_mesh *mesh, uint32_t corner) {
     return zs_vector_load(mesh->positions, mesh->indices[corner]);
 }
 
 static bool is_on_crease(const zs_mesh *mesh, uint32_t corner) {
-    return zs_marks_crease(mesh->normals + 3 * (size_t)mesh->indices[corner]);
+    return zs_xyz_is_zero(zs_xyz_load(mesh->normals + 3 * (size_t)mesh->indices[corner]));
 }
 
 static bool place_readings(const zs_mesh *mesh, double cell, zs_readings *readings) {
@@ -55,16 +60,16 @@ static zs_vector side_normal(const zs_mesh *mesh, uint32_t corner, const zs_read
         corner_position(mesh, corner), corner_position(mesh, zs_corner_next(corner)),
         corner_position(mesh, zs_corner_previous(corner))));
     zs_vector normal = zs_reading_normal(reading);
-    return zs_vector_dot(normal, facing) > 0.9 ? normal : facing;
+    return zs_vector_dot(normal, facing) > own_face ? normal : facing;
 }
 
-// `next_side` chains a vertex's twins, and ends at one that names itself. It is ZS_NO_INDEX for a
+// `next_side` chains a vertex's twins, and ends at one that names itself. It is UINT32_MAX for a
 // vertex that has no side yet.
 static uint32_t vertex_for_side(zs_mesh *shaded, uint32_t *next_side, uint32_t vertex,
                                 zs_vector normal) {
     uint32_t side = vertex;
-    while (next_side[side] != ZS_NO_INDEX) {
-        if (zs_vector_dot(zs_vector_load(shaded->normals, side), normal) > 0.99) {
+    while (next_side[side] != UINT32_MAX) {
+        if (zs_vector_dot(zs_vector_load(shaded->normals, side), normal) > same_side) {
             return side;
         }
         if (next_side[side] == side) {

@@ -11,11 +11,6 @@
 #define ZS_SORT_BITS 6  // In a digit.
 #define ZS_MORTON_BITS 30
 
-ZS_INLINE unsigned zs_ordered_bits(float number) {
-    unsigned bits = zs_float_bits(number + 0.0f);
-    return bits >> 31 ? ~bits : bits | 1U << 31;
-}
-
 ZS_INLINE zs_bvh_box zs_box_around(zs_xyz point, float radius) {
     zs_bvh_box box = {{zs_ordered_bits(point.x - radius), zs_ordered_bits(point.y - radius),
                        zs_ordered_bits(point.z - radius), ~zs_ordered_bits(point.x + radius),

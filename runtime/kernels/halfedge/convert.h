@@ -5,43 +5,20 @@
 #include "runtime/kernels/remeshing.h"
 
 ZS_INLINE void zs_load_vertex(const zs_remeshing *work, unsigned vertex) {
-    zs_vertex loaded = {work->indexed.positions[vertex], ZS_NONE, 0, 0, 0, 0};
-    work->mesh.vertices[vertex] = loaded;
+    zs_put_vertex(&work->mesh, vertex, work->indexed.positions[vertex], 0);
 }
 
-// Chains each vertex's outgoing half-edges, in any order, through the filter's flags.
+// The filter's flags hold the chains.
 ZS_INLINE void zs_load_triangle(const zs_remeshing *work, unsigned triangle) {
-    const unsigned *corners = work->indexed.indices + 3 * (zs_u64)triangle;
-    zs_triangle loaded = {
-        {corners[0], corners[1], corners[2]}, {ZS_NONE, ZS_NONE, ZS_NONE}, {0, 0, 0}, 0};
-    work->mesh.triangles[triangle] = loaded;
-    for (unsigned edge = 4 * triangle; edge < 4 * triangle + 3; edge++) {
-        work->filter.flags[edge] =
-            zs_atomic_swap(&work->mesh.vertices[corners[edge % 4]].outgoing, edge);
-    }
+    zs_put_triangle(&work->mesh, triangle, work->indexed.indices + 3 * (zs_u64)triangle);
+    zs_chain_corners(&work->mesh, work->filter.flags, triangle);
 }
 
-// The twin of a half-edge out of a vertex is the one that comes into it from the same neighbour.
 ZS_INLINE void zs_pair_half_edges(const zs_remeshing *work, unsigned vertex) {
-    const zs_halfedge_mesh *mesh = &work->mesh;
-    const unsigned *chain = work->filter.flags;
-    zs_vertex *own = &mesh->vertices[vertex];
-    unsigned least = ZS_NONE;
-    for (unsigned edge = own->outgoing; edge != ZS_NONE; edge = chain[edge]) {
-        unsigned neighbour = zs_destination(mesh, edge);
-        unsigned other = own->outgoing;
-        while (other != ZS_NONE && zs_opposite(mesh, other) != neighbour) {
-            other = chain[other];
-        }
-        if (other == ZS_NONE) {
-            own->flags |= ZS_VERTEX_LOCKED;
-            zs_atomic_add(&work->counters->open_edges, 1U);
-        } else {
-            mesh->triangles[edge / 4].twins[edge % 4] = zs_previous(other);
-        }
-        least = edge < least ? edge : least;
+    unsigned open = zs_pair_outgoing(&work->mesh, work->filter.flags, vertex);
+    if (open > 0) {
+        zs_atomic_add(&work->counters->open_edges, open);
     }
-    own->outgoing = least;
 }
 
 ZS_INLINE void zs_flag_vertex(const zs_remeshing *work, unsigned item) {

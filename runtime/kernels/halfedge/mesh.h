@@ -1,4 +1,4 @@
-// A half-edge mesh that is edited in place.
+// A half-edge mesh that is edited in place, by remeshing and by the repair of sharpening.
 //
 // Half-edge 4t + c leaves corner c of triangle t for the next corner. Vertices and triangles keep
 // their numbers when others are removed.
@@ -11,11 +11,17 @@
 enum zs_vertex_flag {
     ZS_VERTEX_LOCKED = 1, // Its one-ring is open, at the seam of a slab, and cannot be walked.
 
-    // The rest are for coarsening.
+    // For coarsening.
     ZS_VERTEX_CLEAR = 2,  // Its tangent plane is known, and no other sheet is near.
     ZS_VERTEX_CREASE = 4, // It has a second tangent plane.
     ZS_VERTEX_ROUGH = 8,  // It is at a bevel or a step of the contour.
     ZS_VERTEX_FLAT = 16,  // The first is that of a flat face. The next bit is for the second.
+
+    // For sharpening, which also marks its features as on a crease.
+    ZS_VERTEX_MOVED = 64, // Off its grid edge, where no other vertex could be.
+    ZS_VERTEX_ON_SEAM =
+        128, // Its triangles wait for the next slab, which may have half their crease.
+    ZS_VERTEX_WRITTEN = 256, // Part of an earlier piece.
 };
 
 typedef struct __attribute__((aligned(32))) zs_vertex {
@@ -98,6 +104,24 @@ ZS_INLINE bool zs_vertex_exists(const zs_halfedge_mesh *mesh, unsigned vertex) {
     return mesh->vertices[vertex].outgoing != ZS_NONE;
 }
 
+// Whether it exists, and its one-ring can be walked.
+ZS_INLINE bool zs_is_interior(const zs_halfedge_mesh *mesh, unsigned vertex) {
+    return zs_vertex_exists(mesh, vertex) && !zs_has_flag(mesh, vertex, ZS_VERTEX_LOCKED);
+}
+
+// Lists what ZS_EACH_OUTGOING visits, and returns how many. 0 if there are more than `most`.
+ZS_INLINE int zs_list_outgoing(const zs_halfedge_mesh *mesh, unsigned start, unsigned *edges,
+                               int most) {
+    int count = 0;
+    ZS_EACH_OUTGOING(edge, mesh, start) {
+        if (count == most) {
+            return 0;
+        }
+        edges[count++] = edge;
+    }
+    return count;
+}
+
 ZS_INLINE bool zs_triangle_exists(const zs_halfedge_mesh *mesh, unsigned triangle) {
     return mesh->triangles[triangle].origins[0] != ZS_NONE;
 }
@@ -127,6 +151,55 @@ ZS_INLINE zs_triangle_shape zs_shape_at(const zs_halfedge_mesh *mesh, unsigned e
 ZS_INLINE float zs_edge_length(const zs_halfedge_mesh *mesh, unsigned edge) {
     return zs_xyz_distance(zs_position(mesh, zs_origin(mesh, edge)),
                            zs_position(mesh, zs_destination(mesh, edge)));
+}
+
+// A mesh is made by putting its vertices and triangles, then chaining, and then pairing.
+
+ZS_INLINE void zs_put_vertex(const zs_halfedge_mesh *mesh, unsigned vertex, zs_xyz position,
+                             unsigned flags) {
+    zs_vertex made = {position, ZS_NONE, 0, 0, 0, flags};
+    mesh->vertices[vertex] = made;
+}
+
+ZS_INLINE void zs_put_triangle(const zs_halfedge_mesh *mesh, unsigned triangle,
+                               const unsigned corners[3]) {
+    zs_triangle made = {
+        {corners[0], corners[1], corners[2]}, {ZS_NONE, ZS_NONE, ZS_NONE}, {0, 0, 0}, 0};
+    mesh->triangles[triangle] = made;
+}
+
+// Chains each vertex's outgoing half-edges, in any order. `chain` has a word for each half-edge.
+ZS_INLINE void zs_chain_corners(const zs_halfedge_mesh *mesh, unsigned *chain, unsigned triangle) {
+    const zs_triangle own = mesh->triangles[triangle];
+    for (unsigned i = 0; i < 3; i++) {
+        chain[4 * triangle + i] =
+            zs_atomic_swap(&mesh->vertices[own.origins[i]].outgoing, 4 * triangle + i);
+    }
+}
+
+// The twin of a half-edge out of a vertex is the one that comes into it from the same neighbour.
+// Returns how many have none, which locks the vertex.
+ZS_INLINE unsigned zs_pair_outgoing(const zs_halfedge_mesh *mesh, const unsigned *chain,
+                                    unsigned vertex) {
+    zs_vertex *own = &mesh->vertices[vertex];
+    unsigned least = ZS_NONE;
+    unsigned open = 0;
+    for (unsigned edge = own->outgoing; edge != ZS_NONE; edge = chain[edge]) {
+        unsigned neighbour = zs_destination(mesh, edge);
+        unsigned other = own->outgoing;
+        while (other != ZS_NONE && zs_opposite(mesh, other) != neighbour) {
+            other = chain[other];
+        }
+        if (other == ZS_NONE) {
+            own->flags |= ZS_VERTEX_LOCKED;
+            open++;
+        } else {
+            mesh->triangles[edge / 4].twins[edge % 4] = zs_previous(other);
+        }
+        least = edge < least ? edge : least;
+    }
+    own->outgoing = least;
+    return open;
 }
 
 #endif

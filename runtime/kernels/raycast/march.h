@@ -5,14 +5,44 @@
 #ifndef ZEROSET_KERNELS_RAYCAST_MARCH_H
 #define ZEROSET_KERNELS_RAYCAST_MARCH_H
 
-#include "runtime/kernels/raycast/field.h"
-#include "runtime/kernels/raycast/ray.h"
+#include "runtime/kernels/raycast/traced_field.h"
 
 // Lengths here are in cells.
-#define ZS_LONGEST_STEP 0.5f
-#define ZS_SHORTEST_STEP 0.03125f
-#define ZS_RAY_EPSILON 0.004f
-#define ZS_BISECTIONS 5
+#define ZS_LONGEST_STEP 0.5f      // So no wall this thick is missed.
+#define ZS_SHORTEST_STEP 0.03125f // Or a ray that grazes the surface would crawl.
+#define ZS_RAY_EPSILON 0.004f     // Takes a ray clear of a wall, despite rounding.
+#define ZS_BISECTIONS 5           // Of the last step, which leaves at most 1/64 of a cell.
+
+typedef struct zs_ray {
+    zs_xyz origin;
+    zs_xyz direction; // A unit vector.
+} zs_ray;
+
+// The part of a ray from `enter` to `leave`, which is empty unless they are in that order.
+typedef struct zs_span {
+    float enter;
+    float leave;
+    zs_xyz face; // The outward normal of the plane that it enters by, or zero.
+} zs_span;
+
+ZS_INLINE zs_xyz zs_ray_at(zs_ray ray, float distance) {
+    return zs_xyz_along(ray.origin, ray.direction, distance);
+}
+
+// Keeps the part of the span where dot(normal, point) <= offset.
+ZS_INLINE zs_span zs_span_clip(zs_span span, zs_ray ray, zs_xyz normal, float offset) {
+    float room = offset - zs_xyz_dot(normal, ray.origin);
+    float rate = zs_xyz_dot(normal, ray.direction);
+    if (rate > 0) {
+        span.leave = zs_real_min(span.leave, room / rate);
+    } else if (rate < 0 && room / rate > span.enter) {
+        span.enter = room / rate;
+        span.face = normal;
+    } else if (rate == 0 && room < 0) {
+        span.leave = -ZS_INFINITY;
+    }
+    return span;
+}
 
 typedef struct zs_hit {
     bool found;

@@ -3,7 +3,6 @@
 #ifndef ZEROSET_KERNELS_RAYCAST_SAMPLE_H
 #define ZEROSET_KERNELS_RAYCAST_SAMPLE_H
 
-#include "runtime/kernels/atomics.h"
 #include "runtime/kernels/raycast/lighting.h"
 #include "runtime/kernels/raycast/march.h"
 #include "runtime/kernels/raycast/paint.h"
@@ -12,6 +11,13 @@
 #define ZS_KEY_SPREAD 0.2f      // The key light's radius, as seen from the shape.
 #define ZS_OCCLUSION_REACH 0.2f // Of the shape's size.
 #define ZS_LIFT 0.06f           // Cells between a surface and the rays that leave it.
+
+// What is left of the ambient light where something blocks it at once, so no hollow is black.
+#define ZS_LEAST_AMBIENT 0.15f
+
+// How much the floor darkens where it loses all of the key light, and all of the ambient.
+#define ZS_KEY_SHADOW 0.2f
+#define ZS_AMBIENT_SHADOW 0.45f
 
 // What a sample draws random points for.
 enum zs_use {
@@ -36,21 +42,21 @@ typedef struct zs_contact {
 
 typedef struct zs_visibility {
     float lit;
-    float open;
+    float ambient;
 } zs_visibility;
 
-ZS_INLINE unsigned zs_scramble(unsigned bits) {
+ZS_INLINE unsigned zs_pixel_hash(unsigned bits) {
     bits = (bits ^ bits >> 16) * 0x9e3779b1U;
     bits = (bits ^ bits >> 15) * 0x85ebca77U;
     return bits ^ bits >> 13;
 }
 
-// A point of the unit square. A pixel's points step by the inverse powers of the plastic number,
-// which spreads them evenly, from a start that is random for each pixel and each `use`.
-ZS_INLINE zs_xyz zs_scatter(zs_sample_id id, unsigned use) {
-    unsigned start = zs_scramble(zs_scramble((unsigned)id.x << 16 | (unsigned)id.y) + use);
+// A pixel's points step by the inverse powers of the plastic number (the R2 sequence), which
+// spreads them evenly, from a start that is random for each pixel and each `use`.
+ZS_INLINE zs_xyz zs_random_in_square(zs_sample_id id, unsigned use) {
+    unsigned start = zs_pixel_hash(zs_pixel_hash((unsigned)id.x << 16 | (unsigned)id.y) + use);
     unsigned x = start + (unsigned)id.index * 0xc13fa9a9U;
-    unsigned y = zs_scramble(start) + (unsigned)id.index * 0x91e10da5U;
+    unsigned y = zs_pixel_hash(start) + (unsigned)id.index * 0x91e10da5U;
     return zs_xyz_of((float)(int)(x >> 8) / 16777216, (float)(int)(y >> 8) / 16777216, 0);
 }
 
@@ -106,8 +112,8 @@ ZS_INLINE zs_contact zs_cast(const zs_sampling *job, zs_ray ray, float from, flo
 
 // One ray goes toward the key light, and one anywhere. They share a loop so that the march is
 // compiled once. The first sample has a sharp shadow and no occlusion, so that it is free of noise.
-ZS_INLINE zs_visibility zs_look_around(const zs_sampling *job, zs_sample_id id, zs_xyz point,
-                                       zs_xyz normal) {
+ZS_INLINE zs_visibility zs_find_visibility(const zs_sampling *job, zs_sample_id id, zs_xyz point,
+                                           zs_xyz normal) {
     zs_xyz key = zs_from_camera(&job->view.camera, ZS_KEY_X, ZS_KEY_Y, ZS_KEY_Z);
     float reach = ZS_OCCLUSION_REACH * job->view.size / job->traced.grid.cell;
     zs_visibility seen = {1, 1};
@@ -120,14 +126,15 @@ ZS_INLINE zs_visibility zs_look_around(const zs_sampling *job, zs_sample_id id, 
         }
         zs_xyz middle = toward_key ? key : normal;
         float spread = toward_key ? ZS_KEY_SPREAD : 1;
-        zs_xyz stray = zs_xyz_scale(zs_on_sphere(zs_scatter(id, use)), id.index > 0 ? spread : 0);
+        zs_xyz stray =
+            zs_xyz_scale(zs_on_sphere(zs_random_in_square(id, use)), id.index > 0 ? spread : 0);
         zs_ray ray = {zs_xyz_along(point, normal, ZS_LIFT),
                       zs_xyz_unit(zs_xyz_along(middle, stray, 1), middle)};
         zs_contact blocker = zs_cast(job, ray, 0, toward_key ? ZS_FAR : reach, ZS_LONGEST_STEP, 0);
         if (blocker.found && toward_key) {
             seen.lit = 0;
         } else if (blocker.found) {
-            seen.open = 0.15f + 0.85f * blocker.distance / reach;
+            seen.ambient = ZS_LEAST_AMBIENT + (1 - ZS_LEAST_AMBIENT) * blocker.distance / reach;
         }
     }
     return seen;
@@ -135,7 +142,8 @@ ZS_INLINE zs_visibility zs_look_around(const zs_sampling *job, zs_sample_id id, 
 
 ZS_INLINE zs_ray zs_camera_ray(const zs_sampling *job, zs_sample_id id) {
     const zs_camera *camera = &job->view.camera;
-    zs_xyz within = id.index > 0 ? zs_scatter(id, ZS_WITHIN_PIXEL) : zs_xyz_of(0.5f, 0.5f, 0);
+    zs_xyz within =
+        id.index > 0 ? zs_random_in_square(id, ZS_WITHIN_PIXEL) : zs_xyz_of(0.5f, 0.5f, 0);
     zs_xyz sideways = zs_from_camera(camera, (float)id.x + within.x - (float)camera->width / 2,
                                      (float)camera->height / 2 - (float)id.y - within.y, 0);
     zs_xyz eye = zs_xyz_along(zs_xyz_load(camera->eye), zs_xyz_load(job->traced.grid.origin), -1);
@@ -176,9 +184,9 @@ ZS_INLINE void zs_add_light(const zs_camera *camera, zs_xyz albedo, zs_xyz norma
     float x = zs_xyz_dot(normal, zs_xyz_load(camera->right));
     float y = zs_xyz_dot(normal, zs_xyz_load(camera->up));
     float z = -zs_xyz_dot(normal, zs_xyz_load(camera->forward));
-    sum->light[0] += zs_lighting_shade(albedo.x, 1, x, y, z, seen.lit, seen.open);
-    sum->light[1] += zs_lighting_shade(albedo.y, 0, x, y, z, seen.lit, seen.open);
-    sum->light[2] += zs_lighting_shade(albedo.z, -1, x, y, z, seen.lit, seen.open);
+    sum->light[0] += zs_lighting_shade(albedo.x, 1, x, y, z, seen.lit, seen.ambient);
+    sum->light[1] += zs_lighting_shade(albedo.y, 0, x, y, z, seen.lit, seen.ambient);
+    sum->light[2] += zs_lighting_shade(albedo.z, -1, x, y, z, seen.lit, seen.ambient);
     sum->coverage += 1;
 }
 
@@ -207,11 +215,11 @@ ZS_INLINE void zs_add_sample(const zs_sampling *job, zs_sample_id id, zs_accumul
         contact.point = zs_ray_at(ray, distance);
     }
 
-    zs_visibility seen = zs_look_around(job, id, contact.point, normal);
+    zs_visibility seen = zs_find_visibility(job, id, contact.point, normal);
     if (contact.found) {
         zs_add_light(camera, zs_contact_color(traced, &contact), normal, seen, sum);
     } else {
-        sum->shadow += 0.2f * (1 - seen.lit) + 0.45f * (1 - seen.open);
+        sum->shadow += ZS_KEY_SHADOW * (1 - seen.lit) + ZS_AMBIENT_SHADOW * (1 - seen.ambient);
     }
 }
 

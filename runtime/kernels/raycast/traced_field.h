@@ -1,20 +1,13 @@
-// The field as rays meet it: the bricks that culling has left, each with its pruned tape, and
-// within each brick a bit for every block of 2 x 2 x 2 cells. Like all of this folder's headers, it
-// compiles as C and as CUDA. A place is in cells from the grid's origin.
+// The field as rays meet it: a brick map, with a pruned tape for each brick that culling has left,
+// and within each an occupancy bit for every block of 2 x 2 x 2 cells. Space that these show as
+// empty is so by interval arithmetic, so skipping it misses nothing. A place is in cells from the
+// grid's origin.
 #ifndef ZEROSET_KERNELS_RAYCAST_TRACED_FIELD_H
 #define ZEROSET_KERNELS_RAYCAST_TRACED_FIELD_H
 
-#include "runtime/kernels/raycast/ray.h"
+#include "runtime/kernels/scalar.h"
 #include "runtime/kernels/tape/bricks.h"
-#include "runtime/kernels/tape/interpreter.h"
-
-// Unlike ZS_OUT_OF_LINE, a real call on a GPU too: a ray's thread shares nothing with its warp.
-// Each copy of an interpreter is slow to compile.
-#ifdef __CUDACC__
-#define ZS_CALLED static __device__ __noinline__
-#else
-#define ZS_CALLED ZS_OUT_OF_LINE
-#endif
+#include "runtime/kernels/tape/evaluator.h"
 
 #define ZS_BLOCK_CELLS 2
 #define ZS_BRICK_BLOCKS 64
@@ -24,6 +17,10 @@ typedef struct zs_workspace {
     float *values;
     zs_dual *duals; // Two for each register.
     unsigned stride;
+    // On a CPU: those of evaluator.h, built for its widest instruction set.
+    float (*value)(const zs_code *code, zs_tape tape, const float point[3], float *registers);
+    zs_dual (*gradient)(const zs_code *code, zs_tape tape, const float point[3],
+                        zs_dual *registers);
 } zs_workspace;
 
 typedef struct zs_traced_field {
@@ -72,6 +69,60 @@ ZS_INLINE zs_xyz zs_traced_place(const zs_traced_field *traced, zs_xyz point) {
 
 ZS_INLINE zs_tape zs_traced_tape(const zs_traced_field *traced, unsigned brick) {
     return zs_region_tape(traced->map.bricks[brick]);
+}
+
+// Each copy of an interpreter is slow to compile, so a GPU calls one. These take no pointer into
+// the traced field, which would keep all of it out of registers.
+#ifdef __CUDACC__
+ZS_CALLED float zs_call_value(const zs_statement *statements, const float *arguments, zs_tape tape,
+                              zs_xyz point, float *registers) {
+    const zs_code code = {statements, arguments};
+    const float coordinates[3] = {point.x, point.y, point.z};
+    return zs_field_value(&code, tape, coordinates, registers);
+}
+
+ZS_CALLED zs_dual zs_call_gradient(const zs_statement *statements, const float *arguments,
+                                   zs_tape tape, zs_xyz point, zs_dual *registers) {
+    const zs_code code = {statements, arguments};
+    const float coordinates[3] = {point.x, point.y, point.z};
+    return zs_field_gradient(&code, tape, coordinates, registers);
+}
+
+#define ZS_READ_TRACED(traced, what, tape, point, registers)                                       \
+    zs_call_##what((traced)->code.statements, (traced)->code.arguments, tape, point, registers)
+#else
+#define ZS_READ_TRACED(traced, what, tape, point, registers)                                       \
+    (traced)->work.what(&(traced)->code, tape, (float[]){(point).x, (point).y, (point).z},         \
+                        registers)
+#endif
+
+// In cells.
+ZS_INLINE float zs_traced_value(const zs_traced_field *traced, unsigned brick, zs_xyz place) {
+    zs_xyz point = zs_traced_point(traced, place);
+    zs_tape tape = zs_traced_tape(traced, brick);
+    return ZS_READ_TRACED(traced, value, tape, point, traced->work.values) / traced->grid.cell;
+}
+
+ZS_INLINE zs_xyz zs_traced_gradient(const zs_traced_field *traced, unsigned brick, zs_xyz place) {
+    zs_xyz point = zs_traced_point(traced, place);
+    zs_tape tape = zs_traced_tape(traced, brick);
+    zs_dual field = ZS_READ_TRACED(traced, gradient, tape, point, traced->work.duals);
+    return zs_xyz_of(field.dx, field.dy, field.dz);
+}
+
+// Whether the field may be negative in this block of a brick.
+ZS_INLINE bool zs_may_be_occupied(const zs_traced_field *traced, unsigned brick, unsigned block,
+                                  zs_interval *registers) {
+    const zs_brick_grid *grid = &traced->grid;
+    zs_region region = traced->map.bricks[brick];
+    for (unsigned axis = 0; axis < 3; axis++) {
+        unsigned first =
+            zs_first_sample(grid, region, axis) + (block >> 2 * axis & 3) * ZS_BLOCK_CELLS;
+        float low = zs_sample_coordinate(grid, axis, first);
+        float high = zs_sample_coordinate(grid, axis, first + ZS_BLOCK_CELLS);
+        registers[axis * ZS_REGISTER_STRIDE] = zs_interval_make(low, high, 0);
+    }
+    return !(zs_field_bound(&traced->code, zs_region_tape(region), registers).low >= 0);
 }
 
 #endif

@@ -1,22 +1,28 @@
 // Turns each patch that has a feature into a fan around it. Where two fans share a side that spans
-// the crease, that side is flipped to join their features.
+// the crease, that side is flipped to connect their features, as in extended marching cubes.
 //
 // A fan takes the places of its patch's triangles, and two more after the plain mesh's. Those and
 // the features follow the order of the patches' triangles.
 #ifndef ZEROSET_KERNELS_SHARPEN_FANS_H
 #define ZEROSET_KERNELS_SHARPEN_FANS_H
 
-#include "runtime/kernels/sharpen/bricks.h"
-#include "runtime/kernels/sharpen/faces.h"
-#include "runtime/kernels/sharpen/passes.h"
-#include "runtime/kernels/sharpen/repair/faults.h"
+#include "runtime/kernels/hash_table.h"
+#include "runtime/kernels/sharpen/repair_costs.h"
+
+ZS_INLINE unsigned zs_side_end(unsigned side, unsigned count) {
+    return side + 1 < count ? side + 1 : 0;
+}
+
+// Two triangles that both face outward by this cosine cannot fold over: only slivers that stand on
+// edge can.
+#define ZS_CLEARLY_OUTWARD 0.3f
 
 ZS_INLINE unsigned *zs_chain_with_hash(const zs_sharpening *work, unsigned hash) {
     return &work->chains[zs_hash_bucket(hash, ZS_CHAINS_FOR_PATCH * work->patch_room)];
 }
 
-ZS_INLINE unsigned *zs_chain_of_side(const zs_sharpening *work, unsigned tail, unsigned head) {
-    return zs_chain_with_hash(work, zs_hash_add(zs_hash_add(0, tail), head));
+ZS_INLINE unsigned *zs_chain_of_side(const zs_sharpening *work, unsigned from, unsigned to) {
+    return zs_chain_with_hash(work, zs_hash_add(zs_hash_add(0, from), to));
 }
 
 ZS_INLINE unsigned *zs_chain_of_feature(const zs_sharpening *work, const zs_patch *patch) {
@@ -38,13 +44,12 @@ ZS_INLINE void zs_announce_fan(const zs_sharpening *work, unsigned item) {
 }
 
 // The fan that has this spanning side, or NULL.
-ZS_INLINE const zs_patch *zs_fan_with_side(const zs_sharpening *work, unsigned tail,
-                                           unsigned head) {
-    for (unsigned link = *zs_chain_of_side(work, tail, head); link;) {
+ZS_INLINE const zs_patch *zs_fan_with_side(const zs_sharpening *work, unsigned from, unsigned to) {
+    for (unsigned link = *zs_chain_of_side(work, from, to); link;) {
         const zs_patch *patch = &work->patches[(link - 1) / ZS_PATCH_PARTS];
         unsigned part = (link - 1) % ZS_PATCH_PARTS;
-        if (part < ZS_MAX_OUTLINE && patch->outline[part] == tail &&
-            patch->outline[zs_side_end(part, patch->count)] == head) {
+        if (part < ZS_MAX_OUTLINE && patch->outline[part] == from &&
+            patch->outline[zs_side_end(part, patch->count)] == to) {
             return patch;
         }
         link = patch->links[part];
@@ -55,7 +60,7 @@ ZS_INLINE const zs_patch *zs_fan_with_side(const zs_sharpening *work, unsigned t
 ZS_INLINE bool zs_shares_its_place(const zs_sharpening *work, const zs_patch *patch) {
     for (unsigned link = *zs_chain_of_feature(work, patch); link;) {
         const zs_patch *other = &work->patches[(link - 1) / ZS_PATCH_PARTS];
-        if (other != patch && zs_is_same_position(patch->feature, other->feature)) {
+        if (other != patch && zs_xyz_equal(patch->feature, other->feature)) {
             return true;
         }
         link = other->links[(link - 1) % ZS_PATCH_PARTS];
@@ -78,74 +83,77 @@ ZS_INLINE unsigned zs_features_before(const zs_sharpening *work, unsigned triang
     return zs_selected_below(&work->selections[ZS_PATCHED], ZS_TRIANGLES, triangle);
 }
 
-// One side of a fan. Once flipped, it has a triangle at its tail and the other fan one at its head.
-typedef struct zs_blade {
-    unsigned tail;
-    unsigned head;
-    const zs_patch *joined; // The fan across it, if it is flipped.
-    zs_xyz to_tail;         // From the feature, in cells.
-    zs_xyz to_third;        // The triangle's last corner.
-    zs_xyz to_head;
-} zs_blade;
+// One side of a fan. Once flipped, it has a triangle at its start and the other fan one at its end.
+typedef struct zs_fan_side {
+    unsigned from;
+    unsigned to;
+    const zs_patch *across_flip; // The fan across it, if it is flipped.
+    zs_xyz to_start;             // From the feature, in cells.
+    zs_xyz to_third;             // The triangle's last corner.
+    zs_xyz to_end;
+} zs_fan_side;
 
-ZS_INLINE zs_blade zs_blade_of(const zs_sharpening *work, const zs_patch *patch, unsigned side) {
-    zs_xyz hub = zs_xyz_load(patch->feature);
-    zs_blade blade;
-    blade.tail = patch->outline[side];
-    blade.head = patch->outline[zs_side_end(side, patch->count)];
-    blade.to_tail = zs_offset_between(work, hub, zs_mesh_position(work, blade.tail));
-    blade.to_head = zs_offset_between(work, hub, zs_mesh_position(work, blade.head));
+ZS_INLINE zs_fan_side zs_fan_side_of(const zs_sharpening *work, const zs_patch *patch,
+                                     unsigned side) {
+    zs_xyz feature = patch->feature;
+    zs_fan_side fan_side;
+    fan_side.from = patch->outline[side];
+    fan_side.to = patch->outline[zs_side_end(side, patch->count)];
+    fan_side.to_start = zs_offset_between(work, feature, work->positions[fan_side.from]);
+    fan_side.to_end = zs_offset_between(work, feature, work->positions[fan_side.to]);
     const zs_patch *other =
-        patch->spanning >> side & 1 ? zs_fan_with_side(work, blade.head, blade.tail) : 0;
-    blade.joined = other && zs_share_one_side(patch, other) ? other : 0;
-    blade.to_third =
-        blade.joined ? zs_offset_between(work, hub, zs_xyz_load(other->feature)) : blade.to_head;
-    return blade;
+        patch->spanning >> side & 1 ? zs_fan_with_side(work, fan_side.to, fan_side.from) : 0;
+    fan_side.across_flip = other && zs_share_one_side(patch, other) ? other : 0;
+    fan_side.to_third =
+        fan_side.across_flip ? zs_offset_between(work, feature, other->feature) : fan_side.to_end;
+    return fan_side;
 }
 
-ZS_INLINE zs_xyz zs_facing_at_tail(const zs_blade *blade) {
-    return zs_xyz_cross(blade->to_tail, blade->to_third);
+ZS_INLINE zs_xyz zs_facing_at_start(const zs_fan_side *fan_side) {
+    return zs_xyz_cross(fan_side->to_start, fan_side->to_third);
 }
 
-ZS_INLINE zs_xyz zs_facing_at_head(const zs_blade *blade) {
-    return zs_xyz_cross(blade->joined ? blade->to_third : blade->to_tail, blade->to_head);
+ZS_INLINE zs_xyz zs_facing_at_end(const zs_fan_side *fan_side) {
+    return zs_xyz_cross(fan_side->across_flip ? fan_side->to_third : fan_side->to_start,
+                        fan_side->to_end);
 }
 
-// Whether a side needs no mending. The end of a crease is always looked at.
+// Whether a side needs no repair. The end of a crease is always looked at.
 ZS_INLINE bool zs_is_sound(const zs_sharpening *work, const zs_patch *patch, unsigned side,
-                           const zs_blade *blade) {
-    zs_xyz none = zs_xyz_of(0, 0, 0);
-    zs_xyz at_head = zs_normal_of(work, blade->head);
-    const zs_xyz normals[3] = {none, zs_normal_of(work, blade->tail),
-                               blade->joined ? none : at_head};
-    zs_xyz facing = zs_facing_at_head(blade);
-    if ((patch->spanning >> side & 1 && !blade->joined) ||
-        zs_is_worth_mending(zs_posture_at(blade->to_tail, blade->to_third, normals)) ||
-        zs_is_fold(zs_facing_at_tail(blade), facing)) {
+                           const zs_fan_side *fan_side) {
+    zs_xyz none = zs_xyz_zero();
+    zs_xyz at_end = zs_normal_of(work, fan_side->to);
+    const zs_xyz normals[3] = {none, zs_normal_of(work, fan_side->from),
+                               fan_side->across_flip ? none : at_end};
+    zs_xyz facing = zs_facing_at_end(fan_side);
+    if ((patch->spanning >> side & 1 && !fan_side->across_flip) ||
+        zs_is_worth_repair(zs_quality_at(fan_side->to_start, fan_side->to_third, normals)) ||
+        zs_is_foldover(zs_facing_at_start(fan_side), facing)) {
         return false;
     }
-    // Two triangles that both face outward can fold only if they are slivers, standing on edge.
-    if (zs_xyz_dot(facing, at_head) > 0.3f * zs_xyz_length(facing)) {
+
+    if (zs_xyz_dot(facing, at_end) > ZS_CLEARLY_OUTWARD * zs_xyz_length(facing)) {
         return true;
     }
-    zs_blade next = zs_blade_of(work, patch, zs_side_end(side, patch->count));
-    return !zs_is_fold(facing, zs_facing_at_tail(&next));
+    zs_fan_side next = zs_fan_side_of(work, patch, zs_side_end(side, patch->count));
+    return !zs_is_foldover(facing, zs_facing_at_start(&next));
 }
 
 // Returns whether it is sound.
 ZS_INLINE bool zs_put_fan_triangle(const zs_sharpening *work, const zs_patch *patch, unsigned side,
                                    unsigned feature) {
-    zs_blade blade = zs_blade_of(work, patch, side);
+    zs_fan_side fan_side = zs_fan_side_of(work, patch, side);
     unsigned first_feature = work->plain[ZS_VERTICES];
-    unsigned third = blade.joined
-                         ? first_feature + zs_features_before(work, blade.joined->first_triangle)
-                         : blade.head;
-    bool is_sound = zs_is_sound(work, patch, side, &blade);
+    unsigned third =
+        fan_side.across_flip
+            ? first_feature + zs_features_before(work, fan_side.across_flip->first_triangle)
+            : fan_side.to;
+    bool is_sound = zs_is_sound(work, patch, side, &fan_side);
     zs_u64 place = side < 2 ? zs_sharp_count(work, feature, ZS_TRIANGLES) + side
                             : patch->first_triangle + side - 2;
     unsigned *corners = work->indices + 3 * place;
     corners[0] = first_feature + feature;
-    corners[1] = blade.tail;
+    corners[1] = fan_side.from;
     corners[2] = third;
     return is_sound;
 }
@@ -153,8 +161,8 @@ ZS_INLINE bool zs_put_fan_triangle(const zs_sharpening *work, const zs_patch *pa
 // Returns whether it is alone there.
 ZS_INLINE bool zs_put_feature(const zs_sharpening *work, const zs_patch *patch, unsigned feature) {
     zs_u64 vertex = zs_sharp_count(work, feature, ZS_VERTICES);
-    zs_xyz_store(work->positions + 3 * vertex, zs_xyz_load(patch->feature));
-    zs_xyz_store(work->normals + 3 * vertex, zs_xyz_of(0, 0, 0));
+    work->positions[vertex] = patch->feature;
+    work->normals[vertex] = zs_xyz_zero();
     return !zs_shares_its_place(work, patch);
 }
 
@@ -167,7 +175,7 @@ ZS_INLINE void zs_put_fan_part(const zs_sharpening *work, unsigned item) {
     unsigned feature = zs_features_before(work, patch->first_triangle);
     if (!(part == ZS_MAX_OUTLINE ? zs_put_feature(work, patch, feature)
                                  : zs_put_fan_triangle(work, patch, part, feature))) {
-        zs_report_trouble(work, patch->outline[0]);
+        zs_report_defect(work, patch->outline[0]);
     }
 }
 

@@ -5,8 +5,8 @@
 #ifndef ZEROSET_KERNELS_TAPE_SURFACE_H
 #define ZEROSET_KERNELS_TAPE_SURFACE_H
 
-#include "engine/model/arithmetic/dual.h"
 #include "runtime/kernels/quadric.h"
+#include "runtime/kernels/tape/evaluator.h"
 #include "runtime/kernels/tape/lookup.h"
 
 typedef struct zs_surface {
@@ -17,7 +17,7 @@ typedef struct zs_surface {
     float low[3];   // The solid is cut off at this box.
     float high[3];
     float rounding; // The spacing of floats at the box's farthest corner.
-    // The CPU's interpreter, for its widest instruction set. A GPU calls zs_field_gradient.
+    // On a CPU: zs_field_gradient, built for its widest instruction set.
     zs_dual (*evaluate)(const zs_code *code, zs_tape tape, const float point[3],
                         zs_dual *registers);
 } zs_surface;
@@ -52,16 +52,20 @@ ZS_INLINE zs_tangent_sample zs_cap_at(const zs_surface *surface, zs_xyz at) {
     return cap;
 }
 
+ZS_INLINE zs_dual zs_read_tape(zs_reader reader, zs_tape tape, const float point[3]) {
+#ifdef __CUDACC__
+    return zs_field_gradient(&reader.surface->code, tape, point, reader.registers);
+#else
+    return reader.surface->evaluate(&reader.surface->code, tape, point, reader.registers);
+#endif
+}
+
 ZS_CALLED zs_dual zs_read_field(zs_reader reader, zs_xyz at) {
     const zs_surface *surface = reader.surface;
     const float point[3] = {at.x, at.y, at.z};
     zs_tape tape =
         zs_tape_at(&surface->code, &surface->grid, &surface->map, surface->per_cell, point, true);
-#ifdef __CUDACC__
-    return zs_field_gradient(surface->code, tape, point, reader.registers);
-#else
-    return surface->evaluate(&surface->code, tape, point, reader.registers);
-#endif
+    return zs_read_tape(reader, tape, point);
 }
 
 ZS_INLINE zs_tangent_sample zs_tangent_of(zs_dual field) {
