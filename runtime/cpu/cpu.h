@@ -1,4 +1,5 @@
-// The CPU back end's state, and the steps that its files share.
+// The CPU back end's state, and the steps that its files share. Its results have the same bytes for
+// any number of threads and any instruction set, and they are those of the GPU.
 #ifndef ZEROSET_CPU_CPU_H
 #define ZEROSET_CPU_CPU_H
 
@@ -69,7 +70,7 @@ bool zs_cpu_cull(zs_field *field, const zs_brick_grid *grid, const zs_progress *
 
 bool zs_cpu_mesh(zs_mesh_job *job, zs_error *error);
 
-// Sharpens or settles the mesh that was just made from these bricks.
+// Sharpens or projects the mesh that was just made from these bricks.
 bool zs_cpu_sharpen(zs_mesh_job *job, const zs_sampled_bricks *bricks, zs_error *error);
 
 extern const struct zs_runner_methods zs_cpu_runner;

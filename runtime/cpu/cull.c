@@ -49,8 +49,9 @@ static bool examine(const descent *down, sized_region *next, zs_cpu_worker *work
         return true;
     }
     zs_load_region(down->grid, next->region, next->side, worker->pruner.registers, 1);
-    zs_interval range = cpu->kernels->bound(&down->code, tape, &worker->pruner);
-    if (!options->no_culling && !zs_region_may_cross(down->grid, next->region, next->side, range)) {
+    zs_interval interval = cpu->kernels->bound(&down->code, tape, &worker->pruner);
+    if (!options->no_culling &&
+        !zs_region_may_cross(down->grid, next->region, next->side, interval)) {
         return true;
     }
     bool ok = options->no_pruning || zs_cpu_shorten(cpu, worker, &down->code, &tape);

@@ -5,8 +5,7 @@
 #include "runtime/cuda/cuda.h"
 
 enum {
-
-    MOST_SPILL_BYTES = 256 << 20,
+    MOST_SPILL_BYTES = 256 << 20, // A small part of any GPU.
 };
 
 static zs_module *find_or_add_module(zs_cuda *cuda, zs_compile *compile) {

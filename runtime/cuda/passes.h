@@ -53,7 +53,7 @@ bool zs_cuda_cull(zs_pass *pass);
 // Starts compiling the kernels that these options need, if any.
 bool zs_request_sharpening(zs_pass *pass, const zs_mesh_options *options);
 
-// Sharpens or settles the mesh that the pass has just made.
+// Sharpens or projects the mesh that the pass has just made.
 bool zs_cuda_sharpen(zs_pass *pass, zs_mesh_job *job);
 
 // stages.c

@@ -89,8 +89,7 @@ typedef struct zs_descent {
     unsigned side; // Of a child, in bricks.
     bool culls;
     bool prunes;
-    // While wide folds are being thinned, a region's words are segments. The last such step
-    // writes tapes.
+    // In coarse pruning, a region's words are segments. Its last step writes tapes.
     const zs_segment *segments;
     unsigned segment_count;
     unsigned siblings; // How many children of one parent a block takes: 1, 2, 4 or 8.

@@ -7,12 +7,13 @@
 #include "engine/base/parallel.h"
 #include "runtime/kernels/marching_cubes/cells.h"
 
-// With fewer joins, a band saves too little to risk meshing twice.
+// With fewer binary operations, a band saves too little to risk meshing twice.
 enum {
     WORTH_A_BAND = 32
 };
 
-static const float FIRST_BAND = 1.6F; // In cells. The last of an axis can be 1.5 long.
+static const float FIRST_BAND = 1.6F;  // In cells. The last of an axis can be 1.5 long.
+static const float SECOND_BAND = 1.1F; // Of the steepest change found, which is then well within.
 
 void zs_backend_close(zs_backend *backend) {
     if (backend) {
@@ -128,15 +129,15 @@ static float first_band(const zs_mesh_job *job) {
 }
 
 // Marching cubes reads only the signs of samples, and the values at the ends of crossed edges.
-// Those are within an edge's length, times the slope, of zero. The second attempt cannot fail,
-// since a value outside the band is never too near to zero.
+// Those are within an edge's length, times the Lipschitz constant, of zero. The second attempt
+// cannot fail, since a value outside the band is never too near to zero.
 static bool mesh_within_band(zs_mesh_job *job, zs_error *error) {
     const zs_backend_methods *methods = job->field->backend->methods;
     job->grid.band = first_band(job);
     bool ok = methods->mesh(job, error);
     if (ok && zs_is_too_steep(&job->grid, job->steepest)) {
         double wasted = job->summary.mesh_ms;
-        job->grid.band = 1.1F * job->steepest;
+        job->grid.band = SECOND_BAND * job->steepest;
         job->steepest = 0;
         ok = methods->mesh(job, error);
         job->summary.mesh_ms += wasted;

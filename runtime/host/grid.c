@@ -6,8 +6,11 @@
 // Parts of a cell. Flush faces and round sizes would put samples exactly on the surface; a shift
 // that differs by axis moves them off diagonal planes too.
 static const double SHIFTS[3] = {0.0031, 0.0043, 0.0059};
-static const double LEAST_MARGIN = 0.002;
-static const double GREATEST_MARGIN = 0.2;
+static const double LEAST_MARGIN = 0.002; // Keeps vertices apart, and moves none visibly.
+static const double GREATEST_MARGIN =
+    0.2; // With more, the mesh would show the grid and not the shape.
+
+static const double WHOLE_CELLS = 1e-3; // A side that is over by less than this gets no more.
 
 // Floats that must lie between a vertex and the end of its edge.
 static const double ROOM = 3;
@@ -57,7 +60,7 @@ static double plan_axis(const zs_grid_request *request, int axis, zs_grid *grid)
     double high = request->bounds.high[axis];
     if (request->holds_solid) {
         // The second sample falls just within a face on the bounds, which keeps its edges crisp.
-        grid->cells[axis] = (int)ceil((high - low) / cell - 1e-3) + 2;
+        grid->cells[axis] = (int)ceil((high - low) / cell - WHOLE_CELLS) + 2;
         grid->origin[axis] = (float)(low - (1 - SHIFTS[axis]) * cell);
         grid->end[axis] = fmaf((float)grid->cells[axis], grid->cell, grid->origin[axis]);
         return cell;

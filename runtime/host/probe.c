@@ -14,10 +14,10 @@ bool zs_readings_add(zs_readings *readings, zs_vector point) {
 }
 
 static void interpret(zs_reading *reading, float value, zs_vector gradient) {
-    double slope = zs_vector_length(gradient);
-    if (slope > 0 && isfinite(slope) && !isnan(value)) {
-        reading->distance = (float)(value / slope);
-        zs_vector_store(reading->normal, 0, zs_vector_scale(gradient, 1 / slope));
+    double length = zs_vector_length(gradient);
+    if (length > 0 && isfinite(length) && !isnan(value)) {
+        reading->distance = (float)(value / length);
+        zs_vector_store(reading->normal, 0, zs_vector_scale(gradient, 1 / length));
     } else {
         reading->distance = value < 0 ? -INFINITY : INFINITY;
         zs_vector_store(reading->normal, 0, (zs_vector){0, 0, 0});

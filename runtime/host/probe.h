@@ -1,4 +1,5 @@
-// Reads a field as a distance and a direction, for work that looks at the surface closely.
+// Reads a field as a distance and a direction, for work that looks at the surface closely. It is
+// kernels/tape/surface.h for the host: in batches, through either back end, and in doubles.
 #ifndef ZEROSET_HOST_PROBE_H
 #define ZEROSET_HOST_PROBE_H
 
@@ -18,9 +19,9 @@ typedef struct zs_probe {
 typedef struct zs_reading {
     float point[3];
     // The value over the gradient's length, which near the surface is the distance to it. Negative
-    // inside, never NaN, and infinite where the field has no slope.
+    // inside, never NaN, and infinite where the field has no gradient.
     float distance;
-    float normal[3]; // A unit vector, or zero where the field has no slope.
+    float normal[3]; // A unit vector, or zero where the field has no gradient.
 } zs_reading;
 
 typedef ZS_ARRAY(zs_reading) zs_readings;

@@ -29,7 +29,7 @@ ZS_INLINE unsigned zs_hash_bucket(unsigned hash, unsigned bucket_count) {
 }
 
 #define ZS_NO_KEY (~(zs_u64)0)
-#define ZS_MOST_PROBES 512
+#define ZS_MOST_PROBES 512 // So long a run means that the table is as good as full.
 
 // It is empty when every bit is set. Which slot a key gets depends on timing, so no result may.
 typedef struct __attribute__((aligned(16))) zs_hash_slot {

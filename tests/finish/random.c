@@ -23,7 +23,7 @@ static void finishing_keeps_the_solid(void **state) {
                     0.3 * plain.cell * plain.report.area);
         // Remeshing samples another grid, which can find other handles in a tangle.
         if (recipe.tolerance == 0) {
-            // Twice the Euler number, of which a crumb has 4.
+            // Twice the Euler number, of which a small component has 4.
             assert_int_equal(2 * edited.mesh.vertex_count - edited.mesh.triangle_count +
                                  4 * edited.small_components,
                              2 * plain.mesh.vertex_count - plain.mesh.triangle_count);

@@ -83,8 +83,8 @@ static void assert_same_as_on_cpu(const char *text, int resolution, zs_evaluator
     zs_backend_close(cpu);
 }
 
-// In a culled brick a GPU reads a wide fold from a thinned tape, and on a large mesh of few joins
-// it reads the field from printed source.
+// In a culled brick a GPU reads a wide union from a coarsely pruned tape, and on a large mesh of a
+// small tree it reads the field from printed source.
 static void a_gpus_short_cuts_change_no_byte(void **state) {
     (void)state;
     if (zs_backend_describe(backend).kind != ZS_BACKEND_CUDA) {
@@ -108,7 +108,7 @@ static void a_gpus_short_cuts_change_no_byte(void **state) {
                           400, ZS_EVALUATOR_COMPILED);
 }
 
-// Settling every vertex leaves no brick out of the search.
+// Projecting every vertex leaves no brick out of the search.
 static void screening_misses_no_small_detail(void **state) {
     (void)state;
     zs_scene *scene = zs_test_scene(
@@ -128,12 +128,12 @@ static void screening_misses_no_small_detail(void **state) {
     zs_scene_destroy(scene);
 }
 
-// The ball has no creases, so the end of the mesh has to fill the holes that the crumbs leave.
-static void crumbs_leave_no_holes_in_the_arrays(void **state) {
+// The ball has no creases, so the end of the mesh has to fill the holes that the specks leave.
+static void small_components_leave_no_holes_in_the_arrays(void **state) {
     (void)state;
     zs_scene *scene =
-        zs_test_scene("local crumbs = sphere(0.3):move(-14, -13, -14):array(5, { 7, 0, 7 })\n"
-                      "return sphere(11) - sphere(0.3) + crumbs + box(0.5):move(14, 2, -12)",
+        zs_test_scene("local specks = sphere(0.3):move(-14, -13, -14):array(5, { 7, 0, 7 })\n"
+                      "return sphere(11) - sphere(0.3) + specks + box(0.5):move(14, 2, -12)",
                       NULL);
     zs_grid grid = zs_test_grid(16, 32);
     zs_field *field = zs_field_create(backend, scene->shape, &interpreted, NULL);
@@ -159,7 +159,7 @@ static void crumbs_leave_no_holes_in_the_arrays(void **state) {
     zs_scene_destroy(scene);
 }
 
-// Mending has much to do here, and straight rows of vertices to make flat triangles of.
+// Repair has much to do here, and straight rows of vertices to make flat triangles of.
 static void clutter_as_fine_as_the_grid_stays_valid(void **state) {
     (void)state;
     const char *text = "local parts = {}\n"
@@ -180,7 +180,7 @@ static void clutter_as_fine_as_the_grid_stays_valid(void **state) {
                     zs_field_mesh(field, &grid, &sharp, &summary, NULL) &&
                     zs_backend_take_mesh(backend, &mesh, NULL));
         assert_true(zs_test_valid(&mesh) > 0 && summary.repaired > plain.triangles / 2);
-        // Twice the Euler number, of which a crumb has 4.
+        // Twice the Euler number, of which a small component has 4.
         assert_int_equal(2 * summary.vertices - summary.triangles + 4 * summary.small_components,
                          2 * plain.vertices - plain.triangles);
         zs_mesh_free(&mesh);
@@ -269,7 +269,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(back_ends_and_tapes_change_no_byte),
         cmocka_unit_test(a_gpus_short_cuts_change_no_byte),
         cmocka_unit_test(screening_misses_no_small_detail),
-        cmocka_unit_test(crumbs_leave_no_holes_in_the_arrays),
+        cmocka_unit_test(small_components_leave_no_holes_in_the_arrays),
         cmocka_unit_test(clutter_as_fine_as_the_grid_stays_valid),
         cmocka_unit_test(normals_change_no_vertex),
         cmocka_unit_test(a_target_gets_the_same_mesh),

@@ -28,7 +28,7 @@ static void acute_edges_and_thin_lattices_leave_no_folds(void **state) {
     }
 }
 
-// The grid finds the edge in scraps, which sharpening stretches and mending then flattens.
+// The grid finds the edge in small components, which sharpening stretches and repair then flattens.
 static void a_knife_edge_leaves_no_folded_scraps(void **state) {
     (void)state;
     const char *knife = "return polygon { { 0, 0 }, { 20, 0 }, { 19.3, 5.2 } }:extrude(15)"

@@ -18,8 +18,8 @@ static zs_backend *backend;
 static zs_backend *cpu;
 static const zs_mesh_options with_normals = {.normals = true};
 
-// Wide folds of each kind, a point that crosses kernels, a formula with shared steps, and a table
-// whose search takes each lane its own way.
+// Wide n-ary operations of each kind, a point that crosses kernels, a formula with shared steps,
+// and a table whose search takes each lane its own way.
 static const char *const large_scenes[] = {
     "local balls = { blend = 0.05 }\n"
     "for i = 1, 3000 do\n"

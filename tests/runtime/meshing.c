@@ -53,7 +53,7 @@ static void culling_and_pruning_change_nothing(void **state) {
     assert_true(triangles > 100000);
 }
 
-// Scenes with enough joins to be pruned to a band. The last three are steeper than they look.
+// Scenes with enough operations to be pruned to a band. The last three are steeper than they look.
 static void pruning_to_a_band_changes_nothing(void **state) {
     (void)state;
     static const char *const shapes[] = {

@@ -1,8 +1,9 @@
-// Thins wide folds in the coarsest regions, where one thread would take too long over the tape.
+// Prunes wide n-ary operations in the coarsest regions, where one thread would take too long over
+// the tape.
 //
 // A block takes a few regions that have one parent, and each thread bounds one member in one of
-// them. A fold's accumulator is never above any member before it, so a member that loses to an
-// earlier one cannot matter. Nor can one that lies beyond its join's band.
+// them. An accumulator is never above any member before it, so a member that loses to an
+// earlier one cannot matter. Nor can one that lies beyond its own band.
 #include "runtime/cuda/device/descent.cuh"
 #include "runtime/kernels/tape/prune.h"
 
@@ -10,7 +11,7 @@ constexpr unsigned MOST_SIBLINGS = 8;
 
 // The threads of a block take the regions in turn. So neighbours have the same member, and they
 // read the same memory and take the same branches.
-struct thinning {
+struct block_work {
     const zs_pipeline &pipeline;
     const zs_descent &descent;
     zs_region region; // With its parent's segments.
@@ -34,33 +35,33 @@ struct thinning {
     }
 };
 
-// Orders by fold, the latest lowest, and then by the bound. So the least key before a member
-// belongs to its own fold, if that has begun.
-ZS_INLINE zs_u64 rival_key(unsigned fold, float bound) {
-    return (zs_u64)~fold << 32 | zs_ordered_bits(bound);
+// Orders by n-ary operation, the latest lowest, and then by the bound. So the least key before a
+// member belongs to its own operation, if that has begun.
+ZS_INLINE zs_u64 rival_key(unsigned nary, float bound) {
+    return (zs_u64)~nary << 32 | zs_ordered_bits(bound);
 }
 
-ZS_INLINE float rival_in(unsigned fold, zs_u64 key) {
-    return key >> 32 == ~fold ? zs_ordered_float((unsigned)key) : ZS_INFINITY;
+ZS_INLINE float rival_in(unsigned nary, zs_u64 key) {
+    return key >> 32 == ~nary ? zs_ordered_float((unsigned)key) : ZS_INFINITY;
 }
 
 // What the block knows of the members so far.
 struct standings {
-    // In a sharp fold a later member can beat an earlier one too. Each slot keeps the least key of
-    // the latest fold that maps to it.
-    zs_u64 best_of_fold[ZS_THREADS];
+    // In a sharp operation a later member can beat an earlier one too. Each slot keeps the least
+    // key of the latest operation that maps to it.
+    zs_u64 best_of_nary[ZS_THREADS];
     unsigned ends[MOST_SIBLINGS]; // Just after each region's last segment that is near.
 };
 
 // Shares what each thread has met. `best` is the least key that this one knows of before its
 // member, and gives its rival. The whole block must call this.
-ZS_INLINE float share_rivals(const thinning &work, zs_segment segment, zs_u64 key, zs_u64 &best,
+ZS_INLINE float share_rivals(const block_work &work, zs_segment segment, zs_u64 key, zs_u64 &best,
                              standings &shared) {
     unsigned siblings = work.descent.siblings;
     zs_u64 before = zs_block_scan<zs_least>(zs_least::of(key, best), best, siblings);
     float rival = rival_in(segment.fold, before);
     bool is_sharp = segment.gap == 0 && segment.level < 0;
-    zs_u64 *slot = &shared.best_of_fold[(segment.fold * siblings + work.sibling()) % ZS_THREADS];
+    zs_u64 *slot = &shared.best_of_nary[(segment.fold * siblings + work.sibling()) % ZS_THREADS];
     if (is_sharp && key < before) {
         atomicMin(slot, key);
     }
@@ -76,7 +77,8 @@ ZS_INLINE bool is_time_to_share(unsigned round) {
 // Marks what is kept, and returns the place after this thread's last that is within its band. Each
 // live member of a blend widens the band of those before it. So a blend can drop a far member only
 // if it drops all that follow.
-ZS_INLINE unsigned mark_segments(const thinning &work, zs_interval *registers, standings &shared) {
+ZS_INLINE unsigned mark_segments(const block_work &work, zs_interval *registers,
+                                 standings &shared) {
     zs_u64 best = zs_least::nothing;
     unsigned end = 0;
     unsigned rounds = (work.region.length + work.turns() - 1) / work.turns();
@@ -108,10 +110,10 @@ ZS_INLINE unsigned mark_segments(const thinning &work, zs_interval *registers, s
     return end;
 }
 
-ZS_INLINE void choose_segments(thinning &work, zs_interval *registers) {
+ZS_INLINE void choose_segments(block_work &work, zs_interval *registers) {
     __shared__ standings shared;
     if (threadIdx.x < ZS_THREADS) {
-        shared.best_of_fold[threadIdx.x] = zs_least::nothing;
+        shared.best_of_nary[threadIdx.x] = zs_least::nothing;
     }
     if (threadIdx.x < MOST_SIBLINGS) {
         shared.ends[threadIdx.x] = 0;
@@ -123,7 +125,7 @@ ZS_INLINE void choose_segments(thinning &work, zs_interval *registers) {
 
 // Calls visit(number) for this thread's share of the segments that its region keeps, in order.
 template <class Visit>
-ZS_INLINE void for_each_kept(const thinning &work, Visit visit) {
+ZS_INLINE void for_each_kept(const block_work &work, Visit visit) {
     unsigned siblings = work.descent.siblings;
     unsigned own_bits = 0xffffffff / ((1U << siblings) - 1) << work.sibling();
     unsigned share = (work.kept_words() + work.turns() - 1) / work.turns();
@@ -152,7 +154,7 @@ ZS_INLINE unsigned *take_words(const zs_pipeline &pipeline, unsigned siblings, z
 
 // Gives the region with what it keeps: the numbers of segments, or a tape. It has no words if there
 // is no room for them.
-ZS_INLINE zs_region write_kept(const thinning &work) {
+ZS_INLINE zs_region write_kept(const block_work &work) {
     const zs_descent &descent = work.descent;
     unsigned size = 0;
     for_each_kept(work, [&](unsigned number) {
@@ -201,7 +203,7 @@ zs_coarse_prune(ZS_GIVEN zs_pipeline pipeline, ZS_GIVEN zs_descent descent, char
     zs_u64 count = zs_candidate_count(pipeline, descent);
     for (zs_u64 first = blockIdx.x * descent.siblings; first < count;
          first += gridDim.x * descent.siblings) {
-        thinning work = {pipeline, descent};
+        block_work work = {pipeline, descent};
         work.region = zs_candidate(grid, descent, first + work.sibling(), descent.segment_count);
         bool exists = zs_region_exists(&grid, work.region);
         work.kept = __syncthreads_or(exists) ? take_words(pipeline, 1, work.kept_words()) : nullptr;
@@ -210,9 +212,9 @@ zs_coarse_prune(ZS_GIVEN zs_pipeline pipeline, ZS_GIVEN zs_descent descent, char
         }
         zs_load_region(&grid, work.region, descent.side, registers, blockDim.x);
         choose_segments(work, registers);
-        zs_region thinned = write_kept(work);
-        if (work.turn() == 0 && exists && thinned.words) {
-            list_region(pipeline, descent, thinned);
+        zs_region pruned = write_kept(work);
+        if (work.turn() == 0 && exists && pruned.words) {
+            list_region(pipeline, descent, pruned);
         }
     }
 }

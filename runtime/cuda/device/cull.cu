@@ -54,9 +54,9 @@ ZS_INLINE bool examine(const zs_pipeline &pipeline, const zs_descent &descent, b
     bool keep = exists;
     if (keep && (descent.culls || descent.prunes)) {
         zs_load_region(&grid, region, descent.side, pruner.registers, ZS_THREADS);
-        zs_interval range =
+        zs_interval interval =
             zs_field_bound_to_prune(&pipeline.code, zs_region_tape(region), &pruner);
-        keep = !descent.culls || zs_region_may_cross(&grid, region, descent.side, range);
+        keep = !descent.culls || zs_region_may_cross(&grid, region, descent.side, interval);
     }
     bool shorten = keep && descent.prunes && pruner.may_shorten;
     return shorten_tapes(pipeline, shorten, pruner, region) && keep;

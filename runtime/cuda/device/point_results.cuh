@@ -8,9 +8,9 @@ ZS_INLINE void zs_store_result(const zs_points &batch, size_t index, float value
     batch.values[index] = value;
 }
 
-ZS_INLINE void zs_store_result(const zs_points &batch, size_t index, zs_dual slope) {
-    batch.values[index] = slope.value;
-    batch.gradients[3 * index] = slope.dx;
-    batch.gradients[3 * index + 1] = slope.dy;
-    batch.gradients[3 * index + 2] = slope.dz;
+ZS_INLINE void zs_store_result(const zs_points &batch, size_t index, zs_dual field) {
+    batch.values[index] = field.value;
+    batch.gradients[3 * index] = field.dx;
+    batch.gradients[3 * index + 1] = field.dy;
+    batch.gradients[3 * index + 2] = field.dz;
 }

@@ -1,6 +1,6 @@
 // Evaluates a large tree at few points. A block takes 32 points, and its warps take different
-// branches of the tree. They leave their values in shared memory, where the first warp joins them
-// in the program's own order, while the others go on to the next branches.
+// branches of the tree. They leave their values in shared memory, where the first warp combines
+// them in the program's own order, while the others go on to the next branches.
 #include "runtime/cuda/device/point_results.cuh"
 #include "runtime/kernels/tape/interpreter.h"
 

@@ -30,7 +30,7 @@ enum {
 };
 
 // Which points of a fixed random pattern in the grid lie inside a solid. The pattern is several
-// independent sets, each with one point in every cell of a coarse lattice.
+// independent sets, each with one point in every cell of a coarse grid.
 typedef struct zs_sample {
     uint64_t *inside; // A bit for each point.
     size_t words_per_set;

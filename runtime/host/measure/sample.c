@@ -1,4 +1,4 @@
-// Monte Carlo integration of the solid.
+// Monte Carlo integration of the solid, with stratified samples.
 #include <stdlib.h>
 
 #include "runtime/host/measure/measure.h"

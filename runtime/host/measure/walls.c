@@ -6,18 +6,19 @@
 #include "runtime/host/measure/scatter.h"
 
 enum {
-    LANDING_STEPS = 6,
-    MOST_STEPS = 48,
-    CLOSING_ROUNDS = 6,
+    LANDING_STEPS = 6,  // Of Newton's method, which has by then arrived or lost its way.
+    MOST_STEPS = 48,    // Enough to double the depth across any grid, and then bisect.
+    CLOSING_ROUNDS = 6, // Each halves the search around the thinnest place, down to 1/8 cell.
     CLOSING_POINTS = 64,
 };
 
 static const double parallel_cosine = 0.966; // Of 15 degrees.
+static const double least_opposition = 0.1;  // A face that is more aslant tells little of the exit.
 
 // In cells.
 static const double edge_width = 4;     // Nearer to where its faces meet, a wedge is no wall.
 static const double first_depth = 0.02; // Anything thinner is taken for a mere sheet of zeros.
-static const double on_surface = 0.002;
+static const double on_surface = 0.002; // As near as a mesh's vertices are.
 
 enum {
     WALL,
@@ -124,7 +125,8 @@ static bool advance(search *work, ray *walk, const zs_reading *reading) {
     }
     *(inside ? &walk->deepest_inside : &walk->shallowest_outside) = walk->depth;
     // The distance may be overstated, so the depth at most doubles.
-    double next = opposition > 0.1 ? walk->depth + to_exit : walk->depth + fabs(distance);
+    double next =
+        opposition > least_opposition ? walk->depth + to_exit : walk->depth + fabs(distance);
     next = fmin(next, 2 * walk->depth);
     if (!(next > walk->deepest_inside && next < walk->shallowest_outside)) {
         next = (walk->deepest_inside + walk->shallowest_outside) / 2;

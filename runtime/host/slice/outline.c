@@ -5,15 +5,15 @@
 #include "runtime/host/slice/slice.h"
 
 enum {
-    BISECTIONS = 14
+    BISECTIONS = 14 // They leave less than `straight_slack`.
 };
 
 static const double corner_cosine = 0.9; // Between the normals on either side.
 
 // In cells.
-static const double longest_corner = 4;
-static const double corner_on_surface = 0.05;
-static const double straight_slack = 2e-4;
+static const double longest_corner = 4;       // A sharper one is left blunt, as in a mesh.
+static const double corner_on_surface = 0.05; // Farther off, the tangents met at no corner.
+static const double straight_slack = 2e-4;    // A point this near to a line is taken to be on it.
 
 // East, north, west and south.
 static const int step_x[4] = {1, 0, -1, 0};

@@ -30,13 +30,13 @@ void zs_plane_avoid_faces(zs_plane *plane, const zs_grid *grid) {
         farthest = fmax(farthest, fmax(-grid->bounds.low[axis], grid->bounds.high[axis]));
     }
     double step = fmin(1e-6 * farthest, 0.02 * grid->cell);
-    plane->nudge = zs_vector_scale((zs_vector){1, 2.3, 4.1}, step);
+    plane->offset = zs_vector_scale((zs_vector){1, 2.3, 4.1}, step);
 }
 
 zs_vector zs_plane_point(const zs_plane *plane, long x, long y) {
     zs_vector even = {plane->origin[0] + (double)x * plane->cell,
                       plane->origin[1] + (double)y * plane->cell, plane->z};
-    return zs_vector_add(even, plane->nudge);
+    return zs_vector_add(even, plane->offset);
 }
 
 static bool sample_rows(zs_plane *plane, const zs_probe *probe, size_t first, size_t count,
@@ -117,7 +117,7 @@ bool zs_plane_check_sides(const zs_plane *plane, const zs_probe *probe, bool *cl
 bool zs_plane_check_ends(zs_plane *plane, const zs_probe *probe, bool *clipped, zs_error *error) {
     bool done = true;
     for (int high = 0; done && high < 2; high++) {
-        double z = beyond_bounds(probe->grid, 2, high) - plane->nudge.z;
+        double z = beyond_bounds(probe->grid, 2, high) - plane->offset.z;
         done = zs_plane_sample(plane, probe, z, error);
         *clipped |= plane->inside > 0;
     }

@@ -12,7 +12,7 @@ typedef struct zs_plane {
     double cell;
     size_t columns;
     size_t rows;
-    zs_vector nudge; // Added to every point that is sampled.
+    zs_vector offset; // Added to every point that is sampled.
     double z;
     float *values; // Row by row from low Y. Outside the bounds, none is negative.
     size_t inside; // How many are.

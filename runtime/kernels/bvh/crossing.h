@@ -1,7 +1,7 @@
 // Whether two triangles meet anywhere but in the vertices that they share.
 //
 // The tests look for a separating axis, so touching and overlapping in one plane count too: either
-// would be a fault once a reader welds the vertices. They are in doubles, which hold the products
+// would be a defect once a reader welds the vertices. They are in doubles, which hold the products
 // of float32 differences almost exactly.
 #ifndef ZEROSET_KERNELS_BVH_CROSSING_H
 #define ZEROSET_KERNELS_BVH_CROSSING_H
@@ -52,7 +52,7 @@ ZS_CALLED bool zs_are_apart(const zs_xyz64 a[3], const zs_xyz64 b[3], double cle
 }
 
 // For two triangles whose first corners are both the origin: whether all the rest of `b` is beyond
-// one of the sides of `a` that leave it. This settles most pairs of neighbours.
+// one of the sides of `a` that leave it. This decides most pairs of neighbours.
 ZS_INLINE bool zs_is_beside(const zs_xyz64 a[3], const zs_xyz64 b[3], double clearance) {
     zs_xyz64 normal = zs_xyz64_cross(a[1], a[2]);
     for (unsigned side = 1; side < 3; side++) {

@@ -11,6 +11,11 @@
 #define ZS_COMPONENT_IS_LARGE 1U
 #define ZS_COMPONENT_IS_ATTACHED 2U
 
+// In cells. A longer component is a wire or a sheet, however little it holds.
+#define ZS_SMALL_REACH 4.0
+#define ZS_SMALL_VOLUME 0.5   // Less than one sample stands for.
+#define ZS_SPECK_VOLUME 0.005 // If specks are promised: about a cubic tolerance.
+
 ZS_INLINE void zs_begin_component(const zs_remeshing *work, unsigned vertex) {
     work->numbers[vertex] = vertex;
     work->volumes[2 * (zs_u64)vertex] = work->volumes[2 * (zs_u64)vertex + 1] = 0;
@@ -57,7 +62,7 @@ ZS_INLINE void zs_weigh_component(const zs_remeshing *work, unsigned triangle) {
         return;
     }
     unsigned root = zs_component_of(work, corners[0]);
-    double reach = 4.0 * work->cell;
+    double reach = ZS_SMALL_REACH * work->cell;
     zs_xyz64 arms[3];
     for (unsigned i = 0; i < 3; i++) {
         arms[i] = zs_xyz64_difference(zs_position(mesh, corners[i]), zs_position(mesh, root));
@@ -73,11 +78,11 @@ ZS_INLINE void zs_weigh_component(const zs_remeshing *work, unsigned triangle) {
     zs_atomic_add(&work->volumes[2 * (zs_u64)root], (zs_u64)(long long)(volume * ZS_VOLUME_UNITS));
 }
 
-// Under half a cell; or if specks are promised, about a cubic tolerance.
 ZS_INLINE bool zs_is_small_component(const zs_remeshing *work, unsigned root) {
     const zs_u64 *own = &work->volumes[2 * (zs_u64)root];
     return !(zs_atomic_get(&own[1]) & ZS_COMPONENT_IS_LARGE) &&
-           fabs((double)(long long)own[0]) < (work->seeks_detail ? 0.005 : 0.5) * ZS_VOLUME_UNITS;
+           fabs((double)(long long)own[0]) <
+               (work->seeks_detail ? ZS_SPECK_VOLUME : ZS_SMALL_VOLUME) * ZS_VOLUME_UNITS;
 }
 
 // A small component near a large one is taken for a part of it that the grid has cut off.

@@ -1,4 +1,5 @@
-// Marching cubes within one brick, in two steps.
+// Marching cubes (Lorensen and Cline, 1987) within one brick, in two steps. The mesh is closed and
+// manifold, no two of its vertices meet, and its order is the same on every run and back end.
 //
 // First a brick's samples are reduced to a record: which of its edges the surface crosses and
 // where, and which cells it passes through. Once every brick's counts are summed, the record and
@@ -166,7 +167,8 @@ ZS_INLINE unsigned zs_vertex_word(const float *samples, unsigned row, unsigned b
            (unsigned)(fraction * ZS_FRACTION_STEPS) << 12;
 }
 
-// Whether an edge's ends may lie outside the band, where the tapes are not exact.
+// Whether an edge's ends may lie outside the band, where the tapes are not exact. The last
+// hundredth of it is for rounding.
 ZS_INLINE bool zs_is_too_steep(const zs_brick_grid *grid, float steepest) {
     return steepest > 0.99f * grid->band;
 }

@@ -5,6 +5,10 @@
 #include "engine/model/arithmetic/dual.h"
 #include "runtime/kernels/marching_cubes/cells.h"
 
+// A cosine with the edge. Nearer to square, a gradient may point back just because the surface
+// curves.
+#define ZS_REVERSED_GRADIENT (-0.3f)
+
 ZS_INLINE float zs_component(float x, float y, float z, unsigned axis) {
     return axis == 0 ? x : (axis == 1 ? y : z);
 }
@@ -17,28 +21,28 @@ ZS_INLINE bool zs_is_at_border(const zs_brick_grid *grid, unsigned axis, float c
 
 // Always of unit length. On a cap, and where the gradient is no use, it lies along the edge.
 ZS_INLINE void zs_vertex_normal(const zs_brick_grid *grid, unsigned vertex_word,
-                                const float position[3], zs_dual slope, float normal[3]) {
+                                const float position[3], zs_dual field, float normal[3]) {
     unsigned axis = zs_vertex_word_axis(vertex_word);
     float outward = zs_vertex_word_outward(vertex_word);
     float along = zs_component(position[0], position[1], position[2], axis);
-    bool on_cap = zs_is_inside(slope.value) && zs_is_at_border(grid, axis, along);
-    float size = fabsf(slope.dx) + fabsf(slope.dy) + fabsf(slope.dz);
+    bool on_cap = zs_is_inside(field.value) && zs_is_at_border(grid, axis, along);
+    float size = fabsf(field.dx) + fabsf(field.dy) + fabsf(field.dz);
     if (on_cap || !(size > 1e-30f && size < 1e30f)) {
         for (unsigned i = 0; i < 3; i++) {
             normal[i] = i == axis ? outward : 0.0f;
         }
         return;
     }
-    slope = zs_dual_chain(0, slope, 1 / size);
-    float scale = 1 / zs_real_length3(slope.dx, slope.dy, slope.dz);
+    field = zs_dual_chain(0, field, 1 / size);
+    float scale = 1 / zs_real_length3(field.dx, field.dy, field.dz);
     // On a face that two operands share, the gradient may be that of the one behind it.
-    if (zs_component(slope.dx, slope.dy, slope.dz, axis) * scale * outward < -0.3f) {
+    if (zs_component(field.dx, field.dy, field.dz, axis) * scale * outward < ZS_REVERSED_GRADIENT) {
         scale = -scale;
     }
     // Adding zero turns -0 into 0, on which the back ends would differ.
-    normal[0] = slope.dx * scale + 0.0f;
-    normal[1] = slope.dy * scale + 0.0f;
-    normal[2] = slope.dz * scale + 0.0f;
+    normal[0] = field.dx * scale + 0.0f;
+    normal[1] = field.dy * scale + 0.0f;
+    normal[2] = field.dz * scale + 0.0f;
 }
 
 #endif

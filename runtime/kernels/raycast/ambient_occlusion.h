@@ -1,5 +1,5 @@
 // Ambient occlusion from depths, for both back ends. A point is as dark as it lies behind the mean
-// depth around it; a summed-area table gives that mean, for a window of any size, in four reads.
+// depth around it; a summed-area table (Crow, 1984) gives that mean, for any window, in four reads.
 #ifndef ZEROSET_KERNELS_RAYCAST_AMBIENT_OCCLUSION_H
 #define ZEROSET_KERNELS_RAYCAST_AMBIENT_OCCLUSION_H
 
@@ -13,7 +13,7 @@ typedef unsigned long long zs_depth_sum;
 
 #define ZS_COUNT_BITS 22
 #define ZS_DEPTH_LEVELS 1048575.0f
-#define ZS_WIDEST_WINDOW 1000
+#define ZS_WIDEST_WINDOW 1000 // A radius, within which the count still fits its bits.
 
 typedef struct zs_depth_picture {
     zs_camera camera;
@@ -71,13 +71,13 @@ ZS_INLINE float zs_ambient_occlusion(const zs_depth_picture *picture, int x, int
     if (!(*zs_picture_pixel(picture, x, y) < ZS_NO_DEPTH)) {
         return 1;
     }
-    float open = 1;
+    float ambient = 1;
     int radius = picture->camera.height / 128 + 1;
     for (int scale = 0; scale < 3 && radius <= ZS_WIDEST_WINDOW; scale++, radius *= 3) {
         float sunk = zs_real_max(zs_relative_depth(picture, x, y, radius), 0);
-        open *= 1 - 0.5f * sunk / (1 + sunk * sunk); // What is far in front casts no shade.
+        ambient *= 1 - 0.5f * sunk / (1 + sunk * sunk); // What is far in front casts no shade.
     }
-    return open;
+    return ambient;
 }
 
 #endif

@@ -1,5 +1,6 @@
 // One sample of one pixel, and the pixel that its samples add up to, for both back ends.
-// Rays run in the grid's own space, where a cell is one unit.
+// Samples depend on their pixel and number alone, so a picture is the same however it is shared
+// out. Rays run in the grid's own space, where a cell is one unit.
 #ifndef ZEROSET_KERNELS_RAYCAST_SAMPLE_H
 #define ZEROSET_KERNELS_RAYCAST_SAMPLE_H
 
@@ -11,6 +12,8 @@
 #define ZS_KEY_SPREAD 0.2f      // The key light's radius, as seen from the shape.
 #define ZS_OCCLUSION_REACH 0.2f // Of the shape's size.
 #define ZS_LIFT 0.06f           // Cells between a surface and the rays that leave it.
+
+#define ZS_LEAST_DESCENT 1e-3f // A flatter ray meets the floor too far away for any shadow.
 
 // What is left of the ambient light where something blocks it at once, so no hollow is black.
 #define ZS_LEAST_AMBIENT 0.15f
@@ -209,7 +212,7 @@ ZS_INLINE void zs_add_sample(const zs_sampling *job, zs_sample_id id, zs_accumul
     } else {
         float floor_height = (job->view.floor - traced->grid.origin[2]) / traced->grid.cell;
         float distance = (floor_height - ray.origin.z) / ray.direction.z;
-        if (!(ray.direction.z < -1e-3f && distance > from)) {
+        if (!(ray.direction.z < -ZS_LEAST_DESCENT && distance > from)) {
             return;
         }
         contact.point = zs_ray_at(ray, distance);

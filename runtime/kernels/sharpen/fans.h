@@ -9,13 +9,13 @@
 #include "runtime/kernels/hash_table.h"
 #include "runtime/kernels/sharpen/repair_costs.h"
 
-ZS_INLINE unsigned zs_side_end(unsigned side, unsigned count) {
-    return side + 1 < count ? side + 1 : 0;
-}
-
 // Two triangles that both face outward by this cosine cannot fold over: only slivers that stand on
 // edge can.
 #define ZS_CLEARLY_OUTWARD 0.3f
+
+ZS_INLINE unsigned zs_side_end(unsigned side, unsigned count) {
+    return side + 1 < count ? side + 1 : 0;
+}
 
 ZS_INLINE unsigned *zs_chain_with_hash(const zs_sharpening *work, unsigned hash) {
     return &work->chains[zs_hash_bucket(hash, ZS_CHAINS_FOR_PATCH * work->patch_room)];
@@ -87,51 +87,47 @@ ZS_INLINE unsigned zs_features_before(const zs_sharpening *work, unsigned triang
 typedef struct zs_fan_side {
     unsigned from;
     unsigned to;
-    const zs_patch *across_flip; // The fan across it, if it is flipped.
-    zs_xyz to_start;             // From the feature, in cells.
-    zs_xyz to_third;             // The triangle's last corner.
+    const zs_patch *other_fan; // The fan across it, if it is flipped.
+    zs_xyz to_start;           // From the feature, in cells.
+    zs_xyz to_third;           // The triangle's last corner.
     zs_xyz to_end;
 } zs_fan_side;
 
 ZS_INLINE zs_fan_side zs_fan_side_of(const zs_sharpening *work, const zs_patch *patch,
                                      unsigned side) {
     zs_xyz feature = patch->feature;
-    zs_fan_side fan_side;
-    fan_side.from = patch->outline[side];
-    fan_side.to = patch->outline[zs_side_end(side, patch->count)];
-    fan_side.to_start = zs_offset_between(work, feature, work->positions[fan_side.from]);
-    fan_side.to_end = zs_offset_between(work, feature, work->positions[fan_side.to]);
+    zs_fan_side own;
+    own.from = patch->outline[side];
+    own.to = patch->outline[zs_side_end(side, patch->count)];
+    own.to_start = zs_offset_between(work, feature, work->positions[own.from]);
+    own.to_end = zs_offset_between(work, feature, work->positions[own.to]);
     const zs_patch *other =
-        patch->spanning >> side & 1 ? zs_fan_with_side(work, fan_side.to, fan_side.from) : 0;
-    fan_side.across_flip = other && zs_share_one_side(patch, other) ? other : 0;
-    fan_side.to_third =
-        fan_side.across_flip ? zs_offset_between(work, feature, other->feature) : fan_side.to_end;
-    return fan_side;
+        patch->spanning >> side & 1 ? zs_fan_with_side(work, own.to, own.from) : 0;
+    own.other_fan = other && zs_share_one_side(patch, other) ? other : 0;
+    own.to_third = own.other_fan ? zs_offset_between(work, feature, other->feature) : own.to_end;
+    return own;
 }
 
-ZS_INLINE zs_xyz zs_facing_at_start(const zs_fan_side *fan_side) {
-    return zs_xyz_cross(fan_side->to_start, fan_side->to_third);
+ZS_INLINE zs_xyz zs_facing_at_start(const zs_fan_side *own) {
+    return zs_xyz_cross(own->to_start, own->to_third);
 }
 
-ZS_INLINE zs_xyz zs_facing_at_end(const zs_fan_side *fan_side) {
-    return zs_xyz_cross(fan_side->across_flip ? fan_side->to_third : fan_side->to_start,
-                        fan_side->to_end);
+ZS_INLINE zs_xyz zs_facing_at_end(const zs_fan_side *own) {
+    return zs_xyz_cross(own->other_fan ? own->to_third : own->to_start, own->to_end);
 }
 
 // Whether a side needs no repair. The end of a crease is always looked at.
 ZS_INLINE bool zs_is_sound(const zs_sharpening *work, const zs_patch *patch, unsigned side,
-                           const zs_fan_side *fan_side) {
+                           const zs_fan_side *own) {
     zs_xyz none = zs_xyz_zero();
-    zs_xyz at_end = zs_normal_of(work, fan_side->to);
-    const zs_xyz normals[3] = {none, zs_normal_of(work, fan_side->from),
-                               fan_side->across_flip ? none : at_end};
-    zs_xyz facing = zs_facing_at_end(fan_side);
-    if ((patch->spanning >> side & 1 && !fan_side->across_flip) ||
-        zs_is_worth_repair(zs_quality_at(fan_side->to_start, fan_side->to_third, normals)) ||
-        zs_is_foldover(zs_facing_at_start(fan_side), facing)) {
+    zs_xyz at_end = zs_normal_of(work, own->to);
+    const zs_xyz normals[3] = {none, zs_normal_of(work, own->from), own->other_fan ? none : at_end};
+    zs_xyz facing = zs_facing_at_end(own);
+    if ((patch->spanning >> side & 1 && !own->other_fan) ||
+        zs_is_worth_repair(zs_quality_at(own->to_start, own->to_third, normals)) ||
+        zs_is_foldover(zs_facing_at_start(own), facing)) {
         return false;
     }
-
     if (zs_xyz_dot(facing, at_end) > ZS_CLEARLY_OUTWARD * zs_xyz_length(facing)) {
         return true;
     }
@@ -142,18 +138,17 @@ ZS_INLINE bool zs_is_sound(const zs_sharpening *work, const zs_patch *patch, uns
 // Returns whether it is sound.
 ZS_INLINE bool zs_put_fan_triangle(const zs_sharpening *work, const zs_patch *patch, unsigned side,
                                    unsigned feature) {
-    zs_fan_side fan_side = zs_fan_side_of(work, patch, side);
+    zs_fan_side own = zs_fan_side_of(work, patch, side);
     unsigned first_feature = work->plain[ZS_VERTICES];
-    unsigned third =
-        fan_side.across_flip
-            ? first_feature + zs_features_before(work, fan_side.across_flip->first_triangle)
-            : fan_side.to;
-    bool is_sound = zs_is_sound(work, patch, side, &fan_side);
+    unsigned third = own.other_fan
+                         ? first_feature + zs_features_before(work, own.other_fan->first_triangle)
+                         : own.to;
+    bool is_sound = zs_is_sound(work, patch, side, &own);
     zs_u64 place = side < 2 ? zs_sharp_count(work, feature, ZS_TRIANGLES) + side
                             : patch->first_triangle + side - 2;
     unsigned *corners = work->indices + 3 * place;
     corners[0] = first_feature + feature;
-    corners[1] = fan_side.from;
+    corners[1] = own.from;
     corners[2] = third;
     return is_sound;
 }

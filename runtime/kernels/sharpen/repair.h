@@ -509,6 +509,11 @@ ZS_INLINE bool zs_is_displaced(const zs_repairing *repair, unsigned vertex) {
     return false;
 }
 
+// Squared sines that are about a float's rounding: of a triangle's angle at one corner, and of the
+// lesser of its other two.
+#define ZS_FLAT_ANGLE 1e-12f
+#define ZS_FLAT_FAR_ANGLE 1e-11f
+
 // Whether a triangle with these sides from one corner has an area that could be all rounding.
 // Moving its point cannot open a needle, so the other corners see that angle too, and sooner.
 ZS_INLINE bool zs_is_flat_from(zs_xyz a, zs_xyz b) {
@@ -516,8 +521,8 @@ ZS_INLINE bool zs_is_flat_from(zs_xyz a, zs_xyz b) {
     zs_xyz across = zs_xyz_subtract(a, b);
     float size = zs_xyz_dot(facing, facing);
     float longer = zs_real_max(zs_xyz_dot(a, a), zs_xyz_dot(b, b));
-    return size <= 1e-12f * zs_xyz_dot(a, a) * zs_xyz_dot(b, b) ||
-           size <= 1e-11f * longer * zs_xyz_dot(across, across);
+    return size <= ZS_FLAT_ANGLE * zs_xyz_dot(a, a) * zs_xyz_dot(b, b) ||
+           size <= ZS_FLAT_FAR_ANGLE * longer * zs_xyz_dot(across, across);
 }
 
 // Plans a move a little into one of the vertex's triangles: another, and farther, at each attempt.

@@ -191,8 +191,7 @@ typedef struct zs_ring_face {
     float cost;
     int inner_foldovers; // Each 0 or 1.
     int outer_foldovers;
-    bool
-        is_fixed; // What lies beyond is not known well enough to keep from folding over against it.
+    bool is_fixed; // What lies beyond is not known well enough to keep from folding against it.
 } zs_ring_face;
 
 typedef struct zs_one_ring {
@@ -367,7 +366,6 @@ ZS_INLINE float zs_cost_of_collapse(const zs_one_ring *ring, int index,
     zs_new_fan fan = {level, kept->neighbour, kept->beyond, 0, 0};
     zs_add_faces_to_fan(&fan, ring, index + 1, ring->count - 2);
     fan.foldovers += zs_is_foldover(fan.facing, zs_face_at(ring, index - 1)->beyond);
-
     return zs_cost_of_fan(&fan) +
            (preserves && !on_crease ? ZS_COLLAPSE_IN_FACE_COST : ZS_COLLAPSE_COST) * length;
 }

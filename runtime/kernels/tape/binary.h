@@ -1,16 +1,17 @@
-// When an operand of a join cannot matter, and what a join makes of two intervals.
+// When an operand of a binary operation, such as a union or a blend, cannot matter, and what the
+// operation makes of two intervals.
 #ifndef ZEROSET_KERNELS_TAPE_BINARY_H
 #define ZEROSET_KERNELS_TAPE_BINARY_H
 
 #include "codegen/forms.h"
 #include "codegen/schedule/statement.h"
 
-// Each extends a test of `join`. A switch would cost a GPU an indirect branch.
-#define ZS_OR_KEEPS_HIGHER(ID, op, higher, gap, level) || ((higher) && join == (op))
-#define ZS_OR_REACHES_GAP(ID, op, higher, gap, level) || ((gap) && join == (op))
-#define ZS_OR_REACHES_LEVEL(ID, op, higher, gap, level) || ((level) && join == (op))
+// Each extends a test of `binary`. A switch would cost a GPU an indirect branch.
+#define ZS_OR_KEEPS_HIGHER(ID, op, higher, gap, level) || ((higher) && binary == (op))
+#define ZS_OR_REACHES_GAP(ID, op, higher, gap, level) || ((gap) && binary == (op))
+#define ZS_OR_REACHES_LEVEL(ID, op, higher, gap, level) || ((level) && binary == (op))
 
-ZS_INLINE zs_join_rule zs_rule_of(unsigned join, const float *k) {
+ZS_INLINE zs_join_rule zs_rule_of(unsigned binary, const float *k) {
     bool keeps_higher = false ZS_EACH_JOIN(ZS_OR_KEEPS_HIGHER);
     bool reaches_gap = false ZS_EACH_JOIN(ZS_OR_REACHES_GAP);
     bool reaches_level = false ZS_EACH_JOIN(ZS_OR_REACHES_LEVEL);
@@ -19,7 +20,7 @@ ZS_INLINE zs_join_rule zs_rule_of(unsigned join, const float *k) {
     return rule;
 }
 
-// Turns an operand so that lower wins, whichever the join keeps.
+// Turns an operand so that lower wins, whichever the operation keeps.
 ZS_INLINE zs_interval zs_rule_turn(zs_join_rule rule, zs_interval operand) {
     return rule.keeps_higher ? zs_interval_neg(operand) : operand;
 }
@@ -30,12 +31,12 @@ ZS_INLINE float zs_least_of(zs_interval operand) {
 }
 
 // Whether a turned operand of at least `least` cannot matter, when the other is at most `rival`.
-// It is also the test for a join whose result matters only up to `rival`.
+// It is also the test for an operation whose result matters only up to `rival`.
 ZS_INLINE bool zs_rule_drops(zs_join_rule rule, float least, float rival) {
     return least > rival && least - rival >= rule.gap && least >= rule.level;
 }
 
-// A join's result must be exact within `band` of zero. This is the band of one operand, when the
+// The result must be exact within `band` of zero. This is the band of one operand, when the
 // other, turned, is at least `other`. It solves the blend's formula, with a margin for rounding.
 ZS_INLINE float zs_rule_widen(zs_join_rule rule, float band, float other) {
     float beyond = zs_real_max(other - band, 0);
@@ -43,16 +44,18 @@ ZS_INLINE float zs_rule_widen(zs_join_rule rule, float band, float other) {
     return zs_real_max(band + (rule.gap > 0 ? growth + 0.001f * rule.gap : 0.0f), rule.level);
 }
 
+#define ZS_BLEND_ROUNDING 2e-6f // Relative: a blend may stray from rising by its last few bits.
+
 #define ZS_BINARY_CASE(ID, op, higher, reaches_gap, reaches_level)                                 \
     case op:                                                                                       \
-        zs_real_##ID(lows, k, k, &joined.low);                                                     \
-        zs_real_##ID(highs, k, k, &joined.high);                                                   \
+        zs_real_##ID(lows, k, k, &result.low);                                                     \
+        zs_real_##ID(highs, k, k, &result.high);                                                   \
         break;
 
-// A join rises with both operands, so its corners bound it far better than its formula would.
+// The result rises with both operands, so its corners bound it far better than its formula would.
 ZS_INLINE zs_interval zs_binary_intervals(unsigned op, const float *k, zs_join_rule rule,
                                           zs_interval a, zs_interval b) {
-    zs_interval joined = {0, 0, a.nan | b.nan};
+    zs_interval result = {0, 0, a.nan | b.nan};
     float lows[5] = {0, 0, 0, a.low, b.low};
     float highs[5] = {0, 0, 0, a.high, b.high};
     switch (op) {
@@ -60,13 +63,12 @@ ZS_INLINE zs_interval zs_binary_intervals(unsigned op, const float *k, zs_join_r
     default:
         break;
     }
-    // A rounded blend may stray from rising by its last bits.
     float reach = zs_real_max(rule.gap, rule.level);
     if (reach > 0) {
-        joined.low -= 2e-6f * (fabsf(joined.low) + reach);
-        joined.high += 2e-6f * (fabsf(joined.high) + reach);
+        result.low -= ZS_BLEND_ROUNDING * (fabsf(result.low) + reach);
+        result.high += ZS_BLEND_ROUNDING * (fabsf(result.high) + reach);
     }
-    return joined;
+    return result;
 }
 
 #endif

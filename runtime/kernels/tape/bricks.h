@@ -87,7 +87,7 @@ typedef struct zs_brick_map {
     zs_sums ranks;  // Of the bits in each word of the mask.
     zs_region *bricks;
     // Coarse regions that fill the grid, for reading the field where there is no brick. NULL
-    // unless wide folds were thinned.
+    // unless there was coarse pruning.
     zs_region *cover;
     unsigned cover_side;
 } zs_brick_map;

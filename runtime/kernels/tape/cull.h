@@ -32,11 +32,11 @@ ZS_INLINE void zs_load_region(const zs_brick_grid *grid, zs_region region, unsig
 
 // NaN is outside, and so is the border of the grid.
 ZS_INLINE bool zs_region_may_cross(const zs_brick_grid *grid, zs_region region, unsigned side,
-                                   zs_interval range) {
-    if (range.low >= 0 || range.nan == ZS_ALWAYS_NAN) {
+                                   zs_interval interval) {
+    if (interval.low >= 0 || interval.nan == ZS_ALWAYS_NAN) {
         return false;
     }
-    return !(range.high < 0) || range.nan || zs_region_on_border(grid, region, side);
+    return !(interval.high < 0) || interval.nan || zs_region_on_border(grid, region, side);
 }
 
 #endif

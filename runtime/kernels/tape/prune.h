@@ -2,15 +2,17 @@
 //
 // The shorter tape gives the same bits as the longer wherever the field is within a *band* around
 // zero. Elsewhere it gives a value of the same sign that is at least as far from zero. An infinite
-// band keeps every value.
+// band keeps every value. Shortening tapes by intervals follows Keeter, "Massively parallel
+// rendering of complex closed-form implicit surfaces" (2020).
 #ifndef ZEROSET_KERNELS_TAPE_PRUNE_H
 #define ZEROSET_KERNELS_TAPE_PRUNE_H
 
 #include "runtime/kernels/tape/binary.h"
 #include "runtime/kernels/tape/interpreter.h"
 
-// What the first pass leaves for the second, about one word of the tape: its zs_mode. For a join
-// that keeps both operands, also which is the farther from winning, and about how far at least.
+// What the first pass leaves for the second, about one word of the tape: its zs_mode. For a binary
+// operation that keeps both operands, also which is the farther from winning, and about how far at
+// least.
 typedef unsigned short zs_note;
 
 #define ZS_NOTE_LEFT_IS_FARTHER 4U
@@ -35,12 +37,12 @@ ZS_INLINE float zs_note_least(unsigned note) {
     return zs_bits_float((note & 0xfff8) << 15);
 }
 
-// Gives the join's note.
-ZS_INLINE unsigned zs_prune_binary(const zs_code *code, zs_statement join, zs_pruner *pruner) {
-    const float *k = code->arguments + join.arguments;
-    zs_join_rule rule = zs_rule_of(join.op, k);
-    zs_interval a = pruner->registers[join.operands[0] * pruner->stride];
-    zs_interval b = pruner->registers[join.operands[1] * pruner->stride];
+// Gives the operation's note.
+ZS_INLINE unsigned zs_prune_binary(const zs_code *code, zs_statement binary, zs_pruner *pruner) {
+    const float *k = code->arguments + binary.arguments;
+    zs_join_rule rule = zs_rule_of(binary.op, k);
+    zs_interval a = pruner->registers[binary.operands[0] * pruner->stride];
+    zs_interval b = pruner->registers[binary.operands[1] * pruner->stride];
     zs_interval left = zs_rule_turn(rule, a);
     zs_interval right = zs_rule_turn(rule, b);
     bool drops_right = zs_rule_drops(rule, zs_least_of(right), left.high);
@@ -49,14 +51,14 @@ ZS_INLINE unsigned zs_prune_binary(const zs_code *code, zs_statement join, zs_pr
     zs_interval result = drops_right ? a : b;
     if (!drops_right && !drops_left) {
         note = zs_note_of_binary(zs_least_of(left), zs_least_of(right));
-        result = zs_binary_intervals(join.op, k, rule, a, b);
+        result = zs_binary_intervals(binary.op, k, rule, a, b);
     }
-    pruner->registers[join.result * pruner->stride] = result;
+    pruner->registers[binary.result * pruner->stride] = result;
     pruner->may_shorten |= drops_right || drops_left || zs_note_least(note) > pruner->band;
     return note;
 }
 
-// First pass, with the box in registers 0 to 2: gives the field's range, and writes the notes.
+// First pass, with the box in registers 0 to 2: gives the field's interval, and writes the notes.
 ZS_INLINE zs_interval zs_prune_bound(const zs_code *code, zs_tape tape, zs_pruner *pruner) {
     pruner->may_shorten = false;
     unsigned word = zs_tape_word(tape, 0);
@@ -91,14 +93,14 @@ ZS_INLINE float zs_take_wanted(const zs_pruner *pruner, unsigned holder) {
     return band;
 }
 
-// Gives the mode that a wanted join is left with, and wants what it then reads.
-ZS_INLINE unsigned zs_want_operands_of_binary(const zs_code *code, zs_statement join, unsigned note,
-                                              float band, const zs_pruner *pruner) {
+// Gives the mode that a wanted operation is left with, and wants what it then reads.
+ZS_INLINE unsigned zs_want_operands_of_binary(const zs_code *code, zs_statement binary,
+                                              unsigned note, float band, const zs_pruner *pruner) {
     bool left_is_farther = note & ZS_NOTE_LEFT_IS_FARTHER;
     unsigned mode = zs_word_mode(note);
     float nearer_band = band;
     if (mode == ZS_BOTH) {
-        zs_join_rule rule = zs_rule_of(join.op, code->arguments + join.arguments);
+        zs_join_rule rule = zs_rule_of(binary.op, code->arguments + binary.arguments);
         if (zs_rule_drops(rule, zs_note_least(note), band)) {
             mode = left_is_farther ? ZS_RIGHT : ZS_LEFT;
         } else {
@@ -107,12 +109,12 @@ ZS_INLINE unsigned zs_want_operands_of_binary(const zs_code *code, zs_statement 
         }
     }
     if (mode & ZS_LEFT) {
-        zs_want(pruner, join.operands[0], left_is_farther ? band : nearer_band);
+        zs_want(pruner, binary.operands[0], left_is_farther ? band : nearer_band);
     }
     if (mode & ZS_RIGHT) {
-        zs_want(pruner, join.operands[1], left_is_farther ? nearer_band : band);
+        zs_want(pruner, binary.operands[1], left_is_farther ? nearer_band : band);
     }
-    return mode == ZS_LEFT && (join.flags & ZS_IN_PLACE) ? ZS_DEAD : mode;
+    return mode == ZS_LEFT && (binary.flags & ZS_IN_PLACE) ? ZS_DEAD : mode;
 }
 
 // Each extends a test of `op`.

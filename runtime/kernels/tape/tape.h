@@ -1,5 +1,7 @@
 // Tapes: what is left of a program's statements in some region of space.
-// Like all of this folder, it compiles as C and as CUDA.
+//
+// Within its region and its band (see prune.h), a tape gives the same bits as the whole program, on
+// either back end. So neither culling nor pruning changes any result.
 #ifndef ZEROSET_KERNELS_TAPE_TAPE_H
 #define ZEROSET_KERNELS_TAPE_TAPE_H
 
@@ -15,7 +17,7 @@ typedef struct zs_code {
     unsigned result; // The register that holds the field at the end.
 } zs_code;
 
-// Which operands of a join can matter. Any other statement is ZS_BOTH or ZS_DEAD.
+// Which operands of a binary operation can matter. Any other statement is ZS_BOTH or ZS_DEAD.
 enum zs_mode {
     ZS_DEAD = 0,
     ZS_LEFT = 1,
