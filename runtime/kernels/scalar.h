@@ -61,7 +61,7 @@ ZS_INLINE zs_xyz zs_triangle_point(const zs_xyz corners[3], float u, float v) {
     return zs_xyz_add(corners[0], zs_xyz_along(offset, zs_xyz_subtract(corners[2], corners[0]), v));
 }
 
-// For sums in which float32 would cancel to noise.
+// For sums in which float32 would cancel to noise. The host's zs_vector does not compile as CUDA.
 typedef struct zs_xyz64 {
     double x, y, z;
 } zs_xyz64;
