@@ -1,4 +1,5 @@
-// The CPU back end's state, and the steps that its files share.
+// The CPU back end's state, and the steps that its files share. Its results have the same bytes for
+// any number of threads and any instruction set, and they are those of the GPU.
 #ifndef ZEROSET_CPU_CPU_H
 #define ZEROSET_CPU_CPU_H
 
@@ -7,7 +8,6 @@
 #include "runtime/host/backend.h"
 #include "runtime/host/cases.h"
 #include "runtime/host/memory.h"
-#include "runtime/host/remesh/blocks.h"
 
 typedef ZS_ARRAY(zs_region) zs_regions;
 
@@ -22,21 +22,13 @@ typedef struct zs_cpu_worker {
     float steepest;
 } zs_cpu_worker;
 
-enum zs_cpu_block {
-    ZS_CPU_MASK,
+enum {
+    ZS_CPU_MASK = ZS_SHARED_BLOCKS,
     ZS_CPU_RANKS,
     ZS_CPU_BRICKS,
     ZS_CPU_SURFACES,
     ZS_CPU_COUNTS,
-    ZS_CPU_POSITIONS,
-    ZS_CPU_NORMALS,
-    ZS_CPU_INDICES,
-    ZS_CPU_SHARP_BRICKS,
-    ZS_CPU_SHARP_PATCHES,
-    ZS_CPU_SHARP_ZONE,
-    ZS_CPU_SHARP_DRAFT,
-    ZS_CPU_REMESH, // The first of a runner's own.
-    ZS_CPU_BLOCK_COUNT = ZS_CPU_REMESH + ZS_OWN_BLOCKS
+    ZS_CPU_BLOCK_COUNT
 };
 
 typedef struct zs_cpu {
@@ -51,11 +43,10 @@ typedef struct zs_cpu {
 // A loop over items, in steps of several, that reports progress and can be cancelled.
 typedef struct zs_cpu_loop {
     zs_cpu *cpu;
-    const zs_code *code; // Workers come ready to run it.
+    const zs_code *code; // Workers come ready to run it, unless it is NULL.
     size_t count;
     size_t step;
-    // False when memory runs out.
-    bool (*visit)(void *context, size_t begin, size_t end, zs_cpu_worker *worker);
+    zs_cpu_visitor *visit;
     void *context;
     const zs_progress *progress;
     const char *stage;
@@ -74,12 +65,12 @@ void zs_cpu_shed(zs_cpu *cpu);
 bool zs_cpu_shorten(zs_cpu *cpu, zs_cpu_worker *worker, const zs_code *code, zs_tape *tape);
 
 // Finds the bricks that the surface may cross, each with its tape. They last until the next call.
-bool zs_cpu_cull(zs_field *field, const zs_lattice *lattice, const zs_progress *progress,
+bool zs_cpu_cull(zs_field *field, const zs_brick_grid *grid, const zs_progress *progress,
                  zs_brick_map *map, size_t *count, zs_error *error);
 
 bool zs_cpu_mesh(zs_mesh_job *job, zs_error *error);
 
-// Sharpens or settles the mesh that was just made from these bricks.
+// Sharpens or projects the mesh that was just made from these bricks.
 bool zs_cpu_sharpen(zs_mesh_job *job, const zs_sampled_bricks *bricks, zs_error *error);
 
 extern const struct zs_runner_methods zs_cpu_runner;

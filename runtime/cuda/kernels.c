@@ -5,8 +5,7 @@
 #include "runtime/cuda/cuda.h"
 
 enum {
-
-    MOST_SPILL_BYTES = 256 << 20,
+    MOST_SPILL_BYTES = 256 << 20, // A small part of any GPU.
 };
 
 static zs_module *find_or_add_module(zs_cuda *cuda, zs_compile *compile) {
@@ -116,7 +115,7 @@ void zs_unload_spare_modules(zs_cuda *cuda, size_t kept) {
 
 // Triangles can be shown without rays, so those give way to all that the mesher needs.
 static zs_urgency urgency_of(zs_fixed_kernel kernel) {
-    bool traces = kernel == ZS_KERNEL_SURVEY || kernel == ZS_KERNEL_TRACE;
+    bool traces = kernel == ZS_KERNEL_OCCUPANCY || kernel == ZS_KERNEL_TRACE;
     return traces ? ZS_IN_BACKGROUND : ZS_AT_ONCE;
 }
 

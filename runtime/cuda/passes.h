@@ -1,4 +1,4 @@
-// One pass of the mesher over a lattice, and the steps that it is made of.
+// One pass of the mesher over a grid, and the steps that it is made of.
 #ifndef ZEROSET_CUDA_PASSES_H
 #define ZEROSET_CUDA_PASSES_H
 
@@ -8,7 +8,7 @@ typedef struct zs_pass {
     zs_cuda *cuda;
     zs_field *field;
     const zs_progress *progress;
-    zs_pipeline pipeline; // The caller sets its lattice.
+    zs_pipeline pipeline; // The caller sets its grid.
     bool compiled;        // Whether the scene's own kernels sample.
     zs_cuda_kernel *kernels[ZS_FIXED_KERNEL_COUNT];
     zs_region *lists[2]; // Culling reads one and writes the other.
@@ -45,12 +45,15 @@ bool zs_request_culling(zs_pass *pass);
 // Queues all that fills the pipeline's map, and if the pass is compiled its work items.
 bool zs_queue_culling(zs_pass *pass);
 
+// Culls and no more, once all the kernels that have been requested are loaded.
+bool zs_cuda_cull(zs_pass *pass);
+
 // sharpen.c
 
 // Starts compiling the kernels that these options need, if any.
 bool zs_request_sharpening(zs_pass *pass, const zs_mesh_options *options);
 
-// Sharpens or settles the mesh that the pass has just made.
+// Sharpens or projects the mesh that the pass has just made.
 bool zs_cuda_sharpen(zs_pass *pass, zs_mesh_job *job);
 
 // stages.c

@@ -9,8 +9,6 @@
 #include "runtime/kernels/marching_cubes/cells.h"
 #include "runtime/kernels/tape/jobs.h"
 
-#define ZS_THREADS 128 // In a block, unless a kernel says otherwise.
-#define ZS_WARP 32
 #define ZS_WARPS (ZS_THREADS / ZS_WARP)
 #define ZS_SCAN_THREADS 256
 #define ZS_MOST_THREADS 512
@@ -59,7 +57,7 @@ typedef struct __attribute__((aligned(8))) zs_job {
 typedef struct zs_pipeline {
     zs_code code;
     zs_plan plan; // With no units when the interpreter samples.
-    zs_lattice lattice;
+    zs_brick_grid grid;
     zs_counters *counters;
     zs_u64 capacity[ZS_POOL_COUNT];
     unsigned *tapes;
@@ -91,8 +89,7 @@ typedef struct zs_descent {
     unsigned side; // Of a child, in bricks.
     bool culls;
     bool prunes;
-    // While wide folds are being thinned, a region's words are segments. The last such step
-    // writes tapes.
+    // In coarse pruning, a region's words are segments. Its last step writes tapes.
     const zs_segment *segments;
     unsigned segment_count;
     unsigned siblings; // How many children of one parent a block takes: 1, 2, 4 or 8.
@@ -113,9 +110,9 @@ ZS_INLINE unsigned zs_pruner_bytes(unsigned register_count) {
     return register_count * 3 * (unsigned)sizeof(float) + ZS_LOCAL_NOTES * (unsigned)sizeof(short);
 }
 
-ZS_INLINE zs_u64 zs_regions_in(const zs_lattice *lattice, unsigned side) {
-    return (zs_u64)zs_regions_along(lattice, 0, side) * zs_regions_along(lattice, 1, side) *
-           zs_regions_along(lattice, 2, side);
+ZS_INLINE zs_u64 zs_regions_in(const zs_brick_grid *grid, unsigned side) {
+    return (zs_u64)zs_regions_along(grid, 0, side) * zs_regions_along(grid, 1, side) *
+           zs_regions_along(grid, 2, side);
 }
 
 #endif

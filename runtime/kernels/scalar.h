@@ -2,14 +2,17 @@
 #ifndef ZEROSET_KERNELS_SCALAR_H
 #define ZEROSET_KERNELS_SCALAR_H
 
-#include "runtime/kernels/warp.h"
+#include "runtime/kernels/atomics.h"
 #include "runtime/kernels/xyz.h"
 
-// A function that is large, or has many callers. Inlined, it would take long to compile.
+// ZS_CALLED is for a function that is large, or has many callers. Inlined, it would take long to
+// compile. For the same reason, ZS_ROLLED goes before a loop with a large body.
 #ifdef __CUDACC__
 #define ZS_CALLED static __device__ __noinline__
+#define ZS_ROLLED _Pragma("unroll 1")
 #else
 #define ZS_CALLED ZS_OUT_OF_LINE
+#define ZS_ROLLED
 #endif
 
 // These give `b` when `a` is NaN, on both back ends.
@@ -40,6 +43,10 @@ ZS_INLINE bool zs_xyz_is_zero(zs_xyz a) {
     return a.x == 0 && a.y == 0 && a.z == 0;
 }
 
+ZS_INLINE bool zs_xyz_equal(zs_xyz a, zs_xyz b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
 ZS_INLINE zs_xyz zs_xyz_between(zs_xyz a, zs_xyz b, float part) {
     return zs_xyz_along(a, zs_xyz_subtract(b, a), part);
 }
@@ -54,7 +61,7 @@ ZS_INLINE zs_xyz zs_triangle_point(const zs_xyz corners[3], float u, float v) {
     return zs_xyz_add(corners[0], zs_xyz_along(offset, zs_xyz_subtract(corners[2], corners[0]), v));
 }
 
-// For sums in which float32 would cancel to noise.
+// For sums in which float32 would cancel to noise. The host's zs_vector does not compile as CUDA.
 typedef struct zs_xyz64 {
     double x, y, z;
 } zs_xyz64;

@@ -56,7 +56,7 @@ static void back_ends_and_tapes_change_no_byte(void **state) {
         bool is_slab = seed % 3 == 0;
         zs_mesh_options options = {.normals = seed % 2,
                                    .sharp = seed % 7 != 0,
-                                   .settled = seed % 7 < 2,
+                                   .projected = seed % 7 < 2,
                                    .first_layer = is_slab,
                                    .layer_count = is_slab ? 3 : 0};
         zs_mesh expected = zs_test_mesh(cpu, shape, &grid, &whole, &options);
@@ -83,8 +83,8 @@ static void assert_same_as_on_cpu(const char *text, int resolution, zs_evaluator
     zs_backend_close(cpu);
 }
 
-// In a culled brick a GPU reads a wide fold from a thinned tape, and on a large mesh of few joins
-// it reads the field from printed source.
+// In a culled brick a GPU reads a wide union from a coarsely pruned tape, and on a large mesh of a
+// small tree it reads the field from printed source.
 static void a_gpus_short_cuts_change_no_byte(void **state) {
     (void)state;
     if (zs_backend_describe(backend).kind != ZS_BACKEND_CUDA) {
@@ -108,7 +108,7 @@ static void a_gpus_short_cuts_change_no_byte(void **state) {
                           400, ZS_EVALUATOR_COMPILED);
 }
 
-// Settling every vertex leaves no brick out of the search.
+// Projecting every vertex leaves no brick out of the search.
 static void screening_misses_no_small_detail(void **state) {
     (void)state;
     zs_scene *scene = zs_test_scene(
@@ -117,7 +117,7 @@ static void screening_misses_no_small_detail(void **state) {
         "return (box(1.6, 1.2, 0.6) - pits - groove):rotate('x', 5)",
         NULL);
     zs_grid grid = zs_test_grid(1, 128);
-    zs_mesh_options thorough = {.normals = true, .sharp = true, .settled = true};
+    zs_mesh_options thorough = {.normals = true, .sharp = true, .projected = true};
     zs_mesh screened = zs_test_mesh(backend, scene->shape, &grid, &interpreted, &sharp);
     zs_mesh expected = zs_test_mesh(backend, scene->shape, &grid, &interpreted, &thorough);
     assert_true(count_crease_vertices(&expected) > 1000);
@@ -128,12 +128,12 @@ static void screening_misses_no_small_detail(void **state) {
     zs_scene_destroy(scene);
 }
 
-// The ball has no creases, so the end of the mesh has to fill the holes that the crumbs leave.
-static void crumbs_leave_no_holes_in_the_arrays(void **state) {
+// The ball has no creases, so the end of the mesh has to fill the holes that the specks leave.
+static void small_components_leave_no_holes_in_the_arrays(void **state) {
     (void)state;
     zs_scene *scene =
-        zs_test_scene("local crumbs = sphere(0.3):move(-14, -13, -14):array(5, { 7, 0, 7 })\n"
-                      "return sphere(11) - sphere(0.3) + crumbs + box(0.5):move(14, 2, -12)",
+        zs_test_scene("local specks = sphere(0.3):move(-14, -13, -14):array(5, { 7, 0, 7 })\n"
+                      "return sphere(11) - sphere(0.3) + specks + box(0.5):move(14, 2, -12)",
                       NULL);
     zs_grid grid = zs_test_grid(16, 32);
     zs_field *field = zs_field_create(backend, scene->shape, &interpreted, NULL);
@@ -143,9 +143,9 @@ static void crumbs_leave_no_holes_in_the_arrays(void **state) {
     assert_true(zs_field_mesh(field, &grid, NULL, &plain, NULL) &&
                 zs_field_mesh(field, &grid, &sharp, &summary, NULL) &&
                 zs_backend_take_mesh(backend, &mesh, NULL));
-    assert_int_equal(summary.crumbs, 7);
-    assert_int_equal(mesh.vertex_count, plain.vertices - 6 * summary.crumbs);
-    assert_int_equal(mesh.triangle_count, plain.triangles - 8 * summary.crumbs);
+    assert_int_equal(summary.small_components, 7);
+    assert_int_equal(mesh.vertex_count, plain.vertices - 6 * summary.small_components);
+    assert_int_equal(mesh.triangle_count, plain.triangles - 8 * summary.small_components);
     assert_near(zs_test_valid(&mesh), 4 * M_PI / 3 * 11 * 11 * 11, 30);
     for (size_t vertex = 0; vertex < mesh.vertex_count; vertex++) {
         double outward = 0;
@@ -159,7 +159,7 @@ static void crumbs_leave_no_holes_in_the_arrays(void **state) {
     zs_scene_destroy(scene);
 }
 
-// Mending has much to do here, and straight rows of vertices to make flat triangles of.
+// Repair has much to do here, and straight rows of vertices to make flat triangles of.
 static void clutter_as_fine_as_the_grid_stays_valid(void **state) {
     (void)state;
     const char *text = "local parts = {}\n"
@@ -179,9 +179,9 @@ static void clutter_as_fine_as_the_grid_stays_valid(void **state) {
         assert_true(zs_field_mesh(field, &grid, NULL, &plain, NULL) &&
                     zs_field_mesh(field, &grid, &sharp, &summary, NULL) &&
                     zs_backend_take_mesh(backend, &mesh, NULL));
-        assert_true(zs_test_valid(&mesh) > 0 && summary.mended > plain.triangles / 2);
-        // Twice the Euler number, of which a crumb has 4.
-        assert_int_equal(2 * summary.vertices - summary.triangles + 4 * summary.crumbs,
+        assert_true(zs_test_valid(&mesh) > 0 && summary.repaired > plain.triangles / 2);
+        // Twice the Euler number, of which a small component has 4.
+        assert_int_equal(2 * summary.vertices - summary.triangles + 4 * summary.small_components,
                          2 * plain.vertices - plain.triangles);
         zs_mesh_free(&mesh);
     }
@@ -269,7 +269,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(back_ends_and_tapes_change_no_byte),
         cmocka_unit_test(a_gpus_short_cuts_change_no_byte),
         cmocka_unit_test(screening_misses_no_small_detail),
-        cmocka_unit_test(crumbs_leave_no_holes_in_the_arrays),
+        cmocka_unit_test(small_components_leave_no_holes_in_the_arrays),
         cmocka_unit_test(clutter_as_fine_as_the_grid_stays_valid),
         cmocka_unit_test(normals_change_no_vertex),
         cmocka_unit_test(a_target_gets_the_same_mesh),

@@ -1,13 +1,13 @@
 // Adds samples to a picture. A warp takes a tile of 8 x 4 pixels, whose rays mostly meet the same
 // bricks. Tiles differ greatly in cost, so each warp asks for its next.
-#include "runtime/cuda/device/terrain.cuh"
+#include "runtime/cuda/device/rays.cuh"
 #include "runtime/kernels/raycast/sample.h"
 
 ZS_KERNEL(ZS_THREADS) zs_trace(ZS_GIVEN zs_sampling given, unsigned *next_tile, char *spill) {
     zs_sampling job = given;
-    zs_lend_registers(job.terrain, spill);
+    zs_lend_registers(job.traced, spill);
 #ifdef ZS_COLORLESS // Painting needs an interpreter, which takes long to compile.
-    job.terrain.has_color = false;
+    job.traced.has_color = false;
 #endif
     const zs_camera &camera = job.view.camera;
     unsigned columns = (camera.width + 7) / 8;

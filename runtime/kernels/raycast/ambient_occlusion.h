@@ -1,5 +1,5 @@
 // Ambient occlusion from depths, for both back ends. A point is as dark as it lies behind the mean
-// depth around it; a summed-area table gives that mean, for a window of any size, in four reads.
+// depth around it; a summed-area table (Crow, 1984) gives that mean, for any window, in four reads.
 #ifndef ZEROSET_KERNELS_RAYCAST_AMBIENT_OCCLUSION_H
 #define ZEROSET_KERNELS_RAYCAST_AMBIENT_OCCLUSION_H
 
@@ -13,7 +13,7 @@ typedef unsigned long long zs_depth_sum;
 
 #define ZS_COUNT_BITS 22
 #define ZS_DEPTH_LEVELS 1048575.0f
-#define ZS_WIDEST_WINDOW 1000
+#define ZS_WIDEST_WINDOW 1000 // A radius, within which the count still fits its bits.
 
 typedef struct zs_depth_picture {
     zs_camera camera;
@@ -49,7 +49,7 @@ ZS_INLINE int zs_window_reach(int radius, int place, int size) {
 }
 
 // How far the pixel lies behind the surface around it, in radii of the window.
-ZS_INLINE float zs_sunkenness(const zs_depth_picture *picture, int x, int y, int radius) {
+ZS_INLINE float zs_relative_depth(const zs_depth_picture *picture, int x, int y, int radius) {
     int across = zs_window_reach(radius, x, picture->camera.width);
     int down = zs_window_reach(radius, y, picture->camera.height);
     zs_depth_sum sum = *zs_table_entry(picture, x + across + 1, y + down + 1) -
@@ -71,13 +71,13 @@ ZS_INLINE float zs_ambient_occlusion(const zs_depth_picture *picture, int x, int
     if (!(*zs_picture_pixel(picture, x, y) < ZS_NO_DEPTH)) {
         return 1;
     }
-    float open = 1;
+    float ambient = 1;
     int radius = picture->camera.height / 128 + 1;
     for (int scale = 0; scale < 3 && radius <= ZS_WIDEST_WINDOW; scale++, radius *= 3) {
-        float sunk = zs_real_max(zs_sunkenness(picture, x, y, radius), 0);
-        open *= 1 - 0.5f * sunk / (1 + sunk * sunk); // What is far in front casts no shade.
+        float sunk = zs_real_max(zs_relative_depth(picture, x, y, radius), 0);
+        ambient *= 1 - 0.5f * sunk / (1 + sunk * sunk); // What is far in front casts no shade.
     }
-    return open;
+    return ambient;
 }
 
 #endif
