@@ -144,6 +144,21 @@ static void a_field_that_jumps_is_followed(void **state) {
          (zs_remesh_options){.tolerance = 0.04});
 }
 
+// Each step is under the tolerance, but where they cross, the two are over it.
+static void the_notch_where_two_steps_cross_is_found(void **state) {
+    (void)state;
+    for (int place = 0; place < 12; place++) {
+        char scene[300];
+        snprintf(scene, sizeof scene,
+                 "return implicit(function(x, y, z)\n"
+                 "  local steps = math.floor(x / 9 + %d / 230) - math.floor(y / 9 + %d / 410)\n"
+                 "  return 0.6 * x - 0.8 * y + 0.01 * z * z - 0.03 * steps\n"
+                 "end) * box(4)",
+                 place, place);
+        meet(scene, (zs_remesh_options){.tolerance = 0.04});
+    }
+}
+
 // The gap between two rods that touch along a line gets thinner than any grid. If the tolerance is
 // claimed, the independent check must agree.
 static void a_cusp_is_not_claimed_unchecked(void **state) {
@@ -203,6 +218,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(tips_and_knife_edges_come_to_their_points),
         cmocka_unit_test(every_corner_of_a_box_is_whole),
         cmocka_unit_test(a_field_that_jumps_is_followed),
+        cmocka_unit_test(the_notch_where_two_steps_cross_is_found),
         cmocka_unit_test(a_cusp_is_not_claimed_unchecked),
         cmocka_unit_test(a_cavity_too_small_to_mesh_is_reported),
         cmocka_unit_test(slabs_keep_every_promise),
