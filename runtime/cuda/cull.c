@@ -119,7 +119,7 @@ static bool prunes(const zs_pass *pass) {
 }
 
 static bool prunes_coarsely(const zs_pass *pass) {
-    return prunes(pass) && pass->field->program->wide_fold_members >= WORTH_COARSE_PRUNING;
+    return prunes(pass) && pass->field->program->wide_nary_members >= WORTH_COARSE_PRUNING;
 }
 
 bool zs_request_culling(zs_pass *pass) {

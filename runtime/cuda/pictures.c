@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "engine/model/fold_order.h"
+#include "engine/model/operand_order.h"
 #include "runtime/cuda/passes.h"
 
 // Each thread of a launch has its own duals in global memory, so blocks are only as many as fill

@@ -40,7 +40,7 @@ ZS_INLINE float zs_note_least(unsigned note) {
 // Gives the operation's note.
 ZS_INLINE unsigned zs_prune_binary(const zs_code *code, zs_statement binary, zs_pruner *pruner) {
     const float *k = code->arguments + binary.arguments;
-    zs_join_rule rule = zs_rule_of(binary.op, k);
+    zs_binary_rule rule = zs_rule_of(binary.op, k);
     zs_interval a = pruner->registers[binary.operands[0] * pruner->stride];
     zs_interval b = pruner->registers[binary.operands[1] * pruner->stride];
     zs_interval left = zs_rule_turn(rule, a);
@@ -67,7 +67,7 @@ ZS_INLINE zs_interval zs_prune_bound(const zs_code *code, zs_tape tape, zs_prune
         zs_statement statement = zs_fetch_statement(code, zs_word_statement(word));
         unsigned note = zs_word_mode(word);
         word = zs_tape_word_ahead(tape, place + 1);
-        if (note == ZS_BOTH && (statement.flags & ZS_JOINS)) {
+        if (note == ZS_BOTH && (statement.flags & ZS_BINARY)) {
             note = zs_prune_binary(code, statement, pruner);
         } else {
             zs_interval_step(code, statement, note, pruner->registers, pruner->stride);
@@ -100,7 +100,7 @@ ZS_INLINE unsigned zs_want_operands_of_binary(const zs_code *code, zs_statement 
     unsigned mode = zs_word_mode(note);
     float nearer_band = band;
     if (mode == ZS_BOTH) {
-        zs_join_rule rule = zs_rule_of(binary.op, code->arguments + binary.arguments);
+        zs_binary_rule rule = zs_rule_of(binary.op, code->arguments + binary.arguments);
         if (zs_rule_drops(rule, zs_note_least(note), band)) {
             mode = left_is_farther ? ZS_RIGHT : ZS_LEFT;
         } else {
@@ -160,7 +160,7 @@ ZS_INLINE unsigned zs_prune_statement(const zs_code *code, zs_statement statemen
     if (band == 0) {
         return ZS_DEAD;
     }
-    if (statement.flags & ZS_JOINS) {
+    if (statement.flags & ZS_BINARY) {
         return zs_want_operands_of_binary(code, statement, note, band, pruner);
     }
     zs_want_operands(code, statement, band, pruner);
