@@ -4,6 +4,7 @@ target_sources(zs_codegen PRIVATE
   schedule/bands.c
   schedule/color_rules.c
   schedule/emit.c
+  schedule/lipschitz.c
   schedule/live_values.c
   schedule/lower.c
   schedule/members.c
@@ -11,7 +12,6 @@ target_sources(zs_codegen PRIVATE
   schedule/program.c
   schedule/registers.c
   schedule/segments.c
-  schedule/slope.c
   schedule/split.c
   schedule/stages.c
   source/definitions.c

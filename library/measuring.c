@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct gathering {
-    zs_gauge gauge;
+    zs_moments gauge;
     zs_box bounds;
     zs_readings starts; // Every `stride`th vertex, for the search for walls.
     size_t most_starts;
@@ -48,7 +48,7 @@ static bool gather_piece(void *context, const zs_piece *piece, zs_error *error) 
             return zs_fail_memory(error);
         }
     }
-    zs_gauge_add(&found->gauge, &piece->mesh);
+    zs_moments_add(&found->gauge, &piece->mesh);
     return true;
 }
 
@@ -58,7 +58,7 @@ static bool measure_mesh(zs_task *task, size_t part, gathering *found, zs_measur
     zs_stream *stream = zs_stream_open(task, &(zs_stream_options){.by_parts = by_parts}, error);
     bool done = stream && zs_stream_read(stream, by_parts ? part : 0, gather_piece, found, error);
     zs_stream_close(stream);
-    zs_mesh_measures mesh = zs_gauge_read(&found->gauge);
+    zs_mesh_measures mesh = zs_moments_read(&found->gauge);
     *measures = (zs_measures){.cell = task->grid.cell,
                               .bounds = found->seen > 0 ? found->bounds : (zs_box){{0}, {0}},
                               .volume = mesh.volume,

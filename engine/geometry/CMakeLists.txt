@@ -20,9 +20,9 @@ target_sources(zs_geometry PRIVATE
   sketch/typeset.c
   sweep/cap.c
   sweep/sweep.c
+  tables/bvh.c
   tables/discs.c
   tables/heights.c
-  tables/hierarchy.c
   tables/hull.c
   tables/leaf.c
   tables/metaballs.c

@@ -12,9 +12,9 @@ target_sources(zs_script PRIVATE
   result.c
   run.c
   sandbox/keys.c
-  sandbox/library.c
   sandbox/meter.c
   sandbox/pattern.c
+  sandbox/stdlib.c
   sandbox/strings.c
   sandbox/tables.c
   scene/limits.c

@@ -15,7 +15,7 @@ static bool prunes(const zs_pass *pass) {
 }
 
 static bool thins(const zs_pass *pass) {
-    return prunes(pass) && pass->field->program->wide_fold_members >= WORTH_THINNING;
+    return prunes(pass) && pass->field->program->wide_nary_members >= WORTH_THINNING;
 }
 
 bool zs_request_culling(zs_pass *pass) {

@@ -29,8 +29,8 @@ bool zs_load_kernels(zs_pass *pass) {
 
 static bool is_worth_printing(const zs_pass *pass, uint64_t vertices) {
     const zs_program *program = pass->field->program;
-    uint64_t usual_tape = program->statements.count / (program->join_count + 1);
-    return pass->compiled && program->units.count == 1 && program->join_count <= FEW_JOINS &&
+    uint64_t usual_tape = program->statements.count / (program->binary_count + 1);
+    return pass->compiled && program->units.count == 1 && program->binary_count <= FEW_JOINS &&
            vertices * usual_tape >= WORTH_PRINTING;
 }
 

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "codegen/schedule/kernel_folder.h"
+#include "codegen/source/kernel_folder.h"
 #include "engine/base/parallel.h"
 #include "runtime/kernels/marching_cubes/cells.h"
 
@@ -120,11 +120,11 @@ bool zs_copy_to_target(zs_backend *backend, zs_mesh_target target, zs_error *err
 // Refining reads the field away from the edges too, so it has no band.
 static float first_band(const zs_mesh_job *job) {
     const zs_program *program = job->field->program;
-    if (program->join_count < WORTH_A_BAND || program->likely_slope == 0 ||
+    if (program->binary_count < WORTH_A_BAND || program->lipschitz_estimate == 0 ||
         job->field->options.no_pruning || zs_is_refined(&job->options)) {
         return INFINITY;
     }
-    return FIRST_BAND * job->lattice.cell * program->likely_slope;
+    return FIRST_BAND * job->lattice.cell * program->lipschitz_estimate;
 }
 
 // Marching cubes reads only the signs of samples, and the values at the ends of crossed edges.

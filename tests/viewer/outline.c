@@ -13,10 +13,10 @@ typedef struct fixture {
 static const zs_node *add(zs_tree *tree, zs_op op, double argument, const zs_node *a,
                           const zs_node *b) {
     const zs_node *children[] = {a, b};
-    zs_node_recipe recipe = {.op = op,
-                             .children = children,
-                             .child_count = (a != NULL) + (b != NULL),
-                             .arguments = &argument};
+    zs_node_spec recipe = {.op = op,
+                           .children = children,
+                           .child_count = (a != NULL) + (b != NULL),
+                           .arguments = &argument};
     return zs_tree_add(tree, &recipe);
 }
 
@@ -47,7 +47,7 @@ static int tear_down(void **state) {
     return 0;
 }
 
-static void assert_route(const zs_route *route, const char *digits) {
+static void assert_route(const zs_tree_path *route, const char *digits) {
     size_t i = 0;
     for (; digits[i]; i++) {
         assert_true(i < route->count && route->items[i] == (uint32_t)(digits[i] - '0'));
@@ -62,8 +62,8 @@ static void picking_finds_the_use_that_makes_the_surface(void **state) {
         const char *route;
     } cases[] = {{{-6, 0, 0}, "000"}, {{4, 0, 0}, "00100"}, {{0, 22, 2}, "0100"}};
     for (size_t i = 0; i < ZS_COUNT_OF(cases); i++) {
-        zs_route route = {0};
-        assert_true(zs_route_pick(test->root, cases[i].point, &route, NULL));
+        zs_tree_path route = {0};
+        assert_true(zs_tree_path_pick(test->root, cases[i].point, &route, NULL));
         assert_route(&route, cases[i].route);
         free(route.items);
     }
@@ -71,19 +71,19 @@ static void picking_finds_the_use_that_makes_the_surface(void **state) {
 
 static void picking_stays_within_a_given_route(void **state) {
     fixture *test = *state;
-    zs_route route = {0};
+    zs_tree_path route = {0};
     assert_true(zs_array_push(&route, 0) && zs_array_push(&route, 1));
-    assert_true(zs_route_pick(test->root, (double[]){-6, 0, 0}, &route, NULL));
+    assert_true(zs_tree_path_pick(test->root, (double[]){-6, 0, 0}, &route, NULL));
     assert_route(&route, "0100");
     route.items[1] = 7;
-    assert_false(zs_route_pick(test->root, (double[]){0, 0, 0}, &route, NULL));
+    assert_false(zs_tree_path_pick(test->root, (double[]){0, 0, 0}, &route, NULL));
     free(route.items);
 }
 
 static void an_isolated_node_stays_in_place(void **state) {
     fixture *test = *state;
-    zs_route moon = {(uint32_t[]){0, 1, 0, 0}, 4, 4};
-    const zs_node *alone = zs_route_isolate(test->tree, test->root, &moon, NULL);
+    zs_tree_path moon = {(uint32_t[]){0, 1, 0, 0}, 4, 4};
+    const zs_node *alone = zs_tree_path_isolate(test->tree, test->root, &moon, NULL);
     double values[2];
     assert_true(zs_reference_evaluate(alone, (double[]){0, 20, 2, 0, 0, 0}, 2, values, NULL));
     assert_near(values[0], -2, 1e-9);
@@ -96,13 +96,13 @@ static void rows_open_and_lead_back_to_their_routes(void **state) {
     assert_true(outline_list(&list, test->root));
     assert_int_equal(list.rows.count, 3);
 
-    zs_route bite = {(uint32_t[]){0, 0, 1, 0, 0}, 5, 5};
+    zs_tree_path bite = {(uint32_t[]){0, 0, 1, 0, 0}, 5, 5};
     assert_true(outline_reveal(&list, &bite) && outline_list(&list, test->root));
     assert_int_equal(list.rows.count, 5);
     const outline_row *row = &list.rows.items[3];
     assert_true(row->node->op == ZS_OP_SPHERE && row->subtracted && row->depth == 2);
     assert_true(row->key == outline_key(&bite));
-    zs_route found = {0};
+    zs_tree_path found = {0};
     assert_true(outline_route(&list, 3, &found));
     assert_route(&found, "00100");
 

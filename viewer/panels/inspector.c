@@ -12,7 +12,7 @@ static const float DETAILS_HEIGHT = 150;
 static const float KERNEL_LIST_HEIGHT = 130;
 
 static void select_row(app *self, size_t row) {
-    zs_route route = {0};
+    zs_tree_path route = {0};
     if (app_check_memory(self, outline_route(&self->tree, row, &route))) {
         app_select(self, &route);
     }
@@ -33,7 +33,7 @@ static const char *row_name(const app *self, const outline_row *row) {
 static void draw_tree_row(void *user, size_t index) {
     app *self = user;
     const outline_row *row = &self->tree.rows.items[index];
-    const zs_route *isolated = &self->source.isolated;
+    const zs_tree_path *isolated = &self->source.isolated;
     char text[96];
     char source[128];
     snprintf(text, sizeof text, "%s%s", row->subtracted ? "− " : "", row_name(self, row));

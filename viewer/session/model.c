@@ -10,7 +10,7 @@ bool mesh_settings_copy(mesh_settings *to, const mesh_settings *from) {
     mesh_settings copy = {
         .path = strdup(from->path), .resolution = from->resolution, .sharp = from->sharp};
     if (!copy.path || !settings_copy(&copy.values, &from->values) ||
-        !zs_route_copy(&copy.isolated, &from->isolated)) {
+        !zs_tree_path_copy(&copy.isolated, &from->isolated)) {
         mesh_settings_free(&copy);
         return false;
     }
@@ -45,14 +45,15 @@ static bool run_scene(model *self, const zs_viewer_options *options,
 }
 
 static bool choose_shape(model *self, zs_error *error) {
-    zs_route *isolated = &self->source.isolated;
-    if (!zs_route_follow(self->scene->shape, isolated)) {
+    zs_tree_path *isolated = &self->source.isolated;
+    if (!zs_tree_path_follow(self->scene->shape, isolated)) {
         isolated->count = 0;
     }
     self->seen = *self->scene;
     self->handle.scene = &self->seen;
     if (isolated->count > 0) {
-        self->seen.shape = zs_route_isolate(self->scene->tree, self->scene->shape, isolated, error);
+        self->seen.shape =
+            zs_tree_path_isolate(self->scene->tree, self->scene->shape, isolated, error);
         self->isolated = (zs_part){"isolated", self->seen.shape};
         self->seen.parts = &self->isolated;
         self->seen.part_count = 1;

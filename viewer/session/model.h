@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "engine/model/evaluate/route.h"
+#include "engine/model/evaluate/tree_path.h"
 #include "library/handles.h"
 #include "viewer/session/settings.h"
 #include "viewer/window/viewer.h"
@@ -13,8 +13,8 @@
 typedef struct mesh_settings {
     char *path;
     settings values;
-    zs_route isolated; // Only this node is shown, if the scene still has it.
-    int resolution;    // 0 leaves it to the options and the scene.
+    zs_tree_path isolated; // Only this node is shown, if the scene still has it.
+    int resolution;        // 0 leaves it to the options and the scene.
     bool sharp;
 } mesh_settings;
 

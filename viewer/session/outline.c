@@ -9,7 +9,7 @@ static uint64_t child_key(uint64_t parent, uint32_t child) {
     return XXH3_64bits_withSeed(&child, sizeof child, parent);
 }
 
-uint64_t outline_key(const zs_route *route) {
+uint64_t outline_key(const zs_tree_path *route) {
     uint64_t key = 0;
     for (size_t i = 0; i < route->count; i++) {
         key = child_key(key, route->items[i]);
@@ -44,7 +44,7 @@ static outline_row settle(const outline *self, outline_row row) {
         row.hidden++;
     }
     for (uint32_t child = 0; child < row.node->child_count && !row.can_open; child++) {
-        row.can_open = zs_route_can_take(row.node, child);
+        row.can_open = zs_tree_path_can_take(row.node, child);
     }
     row.open = row.can_open && (row.depth == 0 || find_key(self, self->open_keys.count, row.key));
     return row;
@@ -58,7 +58,7 @@ static bool push_children(const outline *self, size_t parent, row_stack *waiting
                              .parent = parent,
                              .child = child,
                              .depth = row->depth + 1};
-        if (zs_route_can_take(row->node, child) && !zs_array_push(waiting, below)) {
+        if (zs_tree_path_can_take(row->node, child) && !zs_array_push(waiting, below)) {
             return false;
         }
     }
@@ -89,7 +89,7 @@ bool outline_toggle(outline *self, const outline_row *row) {
     return true;
 }
 
-bool outline_reveal(outline *self, const zs_route *route) {
+bool outline_reveal(outline *self, const zs_tree_path *route) {
     size_t sorted = self->open_keys.count;
     uint64_t key = 0;
     bool fits = true;
@@ -101,7 +101,7 @@ bool outline_reveal(outline *self, const zs_route *route) {
     return fits;
 }
 
-bool outline_route(const outline *self, size_t row, zs_route *route) {
+bool outline_route(const outline *self, size_t row, zs_tree_path *route) {
     const outline_row *rows = self->rows.items;
     size_t length = rows[0].hidden;
     for (size_t at = row; at > 0; at = rows[at].parent) {

@@ -3,7 +3,7 @@
 #ifndef VIEWER_SESSION_OUTLINE_H
 #define VIEWER_SESSION_OUTLINE_H
 
-#include "engine/model/evaluate/route.h"
+#include "engine/model/evaluate/tree_path.h"
 
 typedef struct outline_row {
     const zs_node *node;
@@ -29,10 +29,10 @@ bool outline_list(outline *self, const zs_node *root);
 bool outline_toggle(outline *self, const outline_row *row);
 
 // Opens every row above the route's end.
-bool outline_reveal(outline *self, const zs_route *route);
+bool outline_reveal(outline *self, const zs_tree_path *route);
 
-uint64_t outline_key(const zs_route *route);
-bool outline_route(const outline *self, size_t row, zs_route *route);
+uint64_t outline_key(const zs_tree_path *route);
+bool outline_route(const outline *self, size_t row, zs_tree_path *route);
 
 // What a scene would call the node.
 const char *node_name(const zs_node *node);

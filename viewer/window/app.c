@@ -133,27 +133,27 @@ void app_frame_all(app *self) {
     }
 }
 
-void app_select(app *self, zs_route *route) {
+void app_select(app *self, zs_tree_path *route) {
     free(self->selected.route.items);
     self->selected = (selection){.active = true, .route = *route, .key = outline_key(route)};
-    *route = (zs_route){0};
+    *route = (zs_tree_path){0};
 }
 
 const zs_node *app_selected_node(const app *self) {
     if (!self->selected.active || !self->shown.source) {
         return NULL;
     }
-    return zs_route_follow(self->shown.source->scene->shape, &self->selected.route);
+    return zs_tree_path_follow(self->shown.source->scene->shape, &self->selected.route);
 }
 
 void app_toggle_isolation(app *self) {
-    zs_route *isolated = &self->source.isolated;
+    zs_tree_path *isolated = &self->source.isolated;
     bool shows_all = isolated->count == 0;
     if (shows_all && !app_selected_node(self)) {
         app_remark(self, UI_DIM, "Click the model or a row of the tree, then isolate it");
         return;
     }
-    if (!shows_all || !app_check_memory(self, zs_route_copy(isolated, &self->selected.route))) {
+    if (!shows_all || !app_check_memory(self, zs_tree_path_copy(isolated, &self->selected.route))) {
         isolated->count = 0;
     }
     app_rebuild(self);

@@ -44,7 +44,7 @@ typedef struct gesture {
 
 typedef struct selection {
     bool active;
-    zs_route route;
+    zs_tree_path route;
     uint64_t key;
     bool has_point; // It was clicked in the picture, here.
     vec3s point;
@@ -132,7 +132,7 @@ void app_cut_across(app *self, int axis);
 void app_move_cut(app *self);
 
 // Takes over the route.
-void app_select(app *self, zs_route *route);
+void app_select(app *self, zs_tree_path *route);
 const zs_node *app_selected_node(const app *self);
 
 // Shows only the selected node; or the whole again, if one is isolated already.

@@ -26,7 +26,7 @@ static void take_mesh(app *self, mesh_results *mesh) {
         self->remark.text[0] = '\0';
     }
     const model *shown = self->shown.source;
-    if (!zs_route_follow(shown->scene->shape, &self->source.isolated)) {
+    if (!zs_tree_path_follow(shown->scene->shape, &self->source.isolated)) {
         self->source.isolated.count = 0;
     }
     if (self->needs_framing && strcmp(shown->source.path, self->source.path) == 0) {

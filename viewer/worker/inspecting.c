@@ -41,8 +41,9 @@ bool job_slice(worker *self, zs_error *error) {
 bool job_pick(worker *self, zs_error *error) {
     pick_results result = {.point = mailbox_read_requests(self).pick_point};
     double point[3] = {result.point.x, result.point.y, result.point.z};
-    if (!(zs_route_copy(&result.route, &self->shown->source.isolated) || zs_fail_memory(error)) ||
-        !zs_route_pick(self->shown->scene->shape, point, &result.route, error)) {
+    if (!(zs_tree_path_copy(&result.route, &self->shown->source.isolated) ||
+          zs_fail_memory(error)) ||
+        !zs_tree_path_pick(self->shown->scene->shape, point, &result.route, error)) {
         free(result.route.items);
         return false;
     }

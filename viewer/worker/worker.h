@@ -47,7 +47,7 @@ typedef struct rays_results {
 } rays_results;
 
 typedef struct pick_results {
-    zs_route route;
+    zs_tree_path route;
     vec3s point;
 } pick_results;
 

@@ -30,7 +30,7 @@ typedef struct region {
 typedef struct searcher {
     zs_search *search;
     zs_steps steps;
-    zs_step_range *ranges;
+    zs_step_intervals *ranges;
     zs_step_value *values;
     zs_step_list pruned;
     zs_step_list kept;

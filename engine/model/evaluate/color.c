@@ -41,7 +41,7 @@ typedef struct group {
 
 typedef struct painter {
     const job *shared;
-    zs_step_range *ranges;
+    zs_step_intervals *ranges;
     zs_step_value *values;
     color *paints;
     zs_step_list levels[DEEPEST_GROUP + 2]; // The first is borrowed from the job.

@@ -78,7 +78,7 @@ static int loft(lua_State *lua) {
     const zs_node *bottom = zs_shape_check(lua, 1, "the bottom", 2).node;
     const zs_node *top = zs_shape_check(lua, 2, "the top", 2).node;
     double height = zs_argument_number(lua, 3, "the height", ZS_POSITIVE);
-    const zs_node *walls = zs_node_join(lua, ZS_OP_LOFT, bottom, top, (double[]){1 / height});
+    const zs_node *walls = zs_node_binary(lua, ZS_OP_LOFT, bottom, top, (double[]){1 / height});
     return zs_shape_push(lua, zs_node_over(lua, ZS_OP_EXTRUDE, walls, (double[]){height / 2, 0}),
                          3);
 }

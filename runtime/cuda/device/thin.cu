@@ -60,14 +60,14 @@ ZS_INLINE float share_rivals(const thinning &work, zs_segment segment, zs_u64 ke
                              standings &shared) {
     unsigned siblings = work.descent.siblings;
     zs_u64 before = zs_block_scan<zs_least>(zs_least::of(key, best), best, siblings);
-    float rival = rival_in(segment.fold, before);
+    float rival = rival_in(segment.nary, before);
     bool is_sharp = segment.gap == 0 && segment.level < 0;
-    zs_u64 *slot = &shared.best_of_fold[(segment.fold * siblings + work.sibling()) % ZS_THREADS];
+    zs_u64 *slot = &shared.best_of_fold[(segment.nary * siblings + work.sibling()) % ZS_THREADS];
     if (is_sharp && key < before) {
         atomicMin(slot, key);
     }
     __syncthreads();
-    return is_sharp ? fminf(rival, rival_in(segment.fold, *slot)) : rival;
+    return is_sharp ? fminf(rival, rival_in(segment.nary, *slot)) : rival;
 }
 
 // After the first rounds, few have a member that beats all before it.
@@ -85,17 +85,17 @@ ZS_INLINE unsigned mark_segments(const thinning &work, zs_interval *registers, s
     for (unsigned round = 0, place = work.turn(); round < rounds; round++, place += work.turns()) {
         bool exists = place < work.region.length;
         zs_segment segment = work.descent.segments[work.segment_number(exists ? place : 0)];
-        zs_join_rule rule = {segment.keeps_higher, segment.gap, segment.level};
+        zs_binary_rule rule = {segment.keeps_higher, segment.gap, segment.level};
         zs_interval member = zs_interval_anything(0);
         zs_u64 key = zs_least::nothing;
-        if (exists && segment.fold) {
+        if (exists && segment.nary) {
             zs_tape branch = zs_tape_of_range(segment.begin, segment.branch_end);
             member = zs_rule_turn(
                 rule, zs_interval_run(&work.pipeline.code, branch, registers, blockDim.x));
-            key = rival_key(segment.fold, member.high);
+            key = rival_key(segment.nary, member.high);
         }
         float rival = is_time_to_share(round) ? share_rivals(work, segment, key, best, shared)
-                                              : rival_in(segment.fold, best);
+                                              : rival_in(segment.nary, best);
         best = zs_least::of(key, best);
         float band = fmaf(work.pipeline.lattice.band, segment.gain, segment.slack);
         bool is_far = zs_rule_drops(rule, zs_least_of(member), band);

@@ -1,7 +1,7 @@
 // Adds samples to a picture on the GPU, with the scene's generated kernel once that is ready.
 #include "runtime/cuda/pictures/tracer.h"
 
-#include "engine/model/fold_order.h"
+#include "engine/model/operand_order.h"
 
 typedef struct tracing {
     zs_cuda_tracer *self;

@@ -38,7 +38,7 @@ ZS_INLINE float zs_note_least(unsigned note) {
 // Gives the join's note.
 ZS_INLINE unsigned zs_prune_join(const zs_code *code, zs_statement join, zs_pruner *pruner) {
     const float *k = code->arguments + join.arguments;
-    zs_join_rule rule = zs_rule_of(join.op, k);
+    zs_binary_rule rule = zs_rule_of(join.op, k);
     zs_interval a = pruner->registers[join.operands[0] * pruner->stride];
     zs_interval b = pruner->registers[join.operands[1] * pruner->stride];
     zs_interval left = zs_rule_turn(rule, a);
@@ -65,7 +65,7 @@ ZS_INLINE zs_interval zs_prune_bound(const zs_code *code, zs_tape tape, zs_prune
         zs_statement statement = zs_fetch_statement(code, zs_word_statement(word));
         unsigned note = zs_word_mode(word);
         word = zs_tape_word_ahead(tape, place + 1);
-        if (note == ZS_BOTH && (statement.flags & ZS_JOINS)) {
+        if (note == ZS_BOTH && (statement.flags & ZS_BINARY)) {
             note = zs_prune_join(code, statement, pruner);
         } else {
             zs_interval_step(code, statement, note, pruner->registers, pruner->stride);
@@ -98,7 +98,7 @@ ZS_INLINE unsigned zs_want_operands_of_join(const zs_code *code, zs_statement jo
     unsigned mode = zs_word_mode(note);
     float nearer_band = band;
     if (mode == ZS_BOTH) {
-        zs_join_rule rule = zs_rule_of(join.op, code->arguments + join.arguments);
+        zs_binary_rule rule = zs_rule_of(join.op, code->arguments + join.arguments);
         if (zs_rule_drops(rule, zs_note_least(note), band)) {
             mode = left_is_farther ? ZS_RIGHT : ZS_LEFT;
         } else {
@@ -158,7 +158,7 @@ ZS_INLINE unsigned zs_prune_statement(const zs_code *code, zs_statement statemen
     if (band == 0) {
         return ZS_DEAD;
     }
-    if (statement.flags & ZS_JOINS) {
+    if (statement.flags & ZS_BINARY) {
         return zs_want_operands_of_join(code, statement, note, band, pruner);
     }
     zs_want_operands(code, statement, band, pruner);
