@@ -1,4 +1,5 @@
-// Finds how far from zero each join of a wide fold can still matter to the field near zero.
+// Finds how far from zero each step of a wide n-ary operation can still matter to the field near
+// zero.
 //
 // The pruner does the same for one region, where most blends are dead and widen nothing. This
 // holds everywhere, and so can be used before any member has been bounded.
@@ -49,12 +50,13 @@ static void hand_down(const zs_program *program, band *bands) {
     }
 }
 
-static void describe_join(const zs_program *program, zs_segment *segment) {
-    const zs_ssa_step *join = &program->steps.items[segment->branch_end];
-    const zs_operation *operation = &zs_operations[join->op];
+static void describe_binary(const zs_program *program, zs_segment *segment) {
+    const zs_ssa_step *binary = &program->steps.items[segment->branch_end];
+    const zs_operation *operation = &zs_operations[binary->op];
     segment->keeps_higher = operation->choice == ZS_CHOICE_HIGHER;
-    segment->gap = operation->reach == ZS_REACH_GAP ? first_argument(program, join) : 0;
-    segment->level = operation->reach == ZS_REACH_LEVEL ? first_argument(program, join) : -INFINITY;
+    segment->gap = operation->reach == ZS_REACH_GAP ? first_argument(program, binary) : 0;
+    segment->level =
+        operation->reach == ZS_REACH_LEVEL ? first_argument(program, binary) : -INFINITY;
 }
 
 bool zs_find_bands(zs_program *program) {
@@ -63,17 +65,17 @@ bool zs_find_bands(zs_program *program) {
         return false;
     }
     hand_down(program, bands);
-    band of_fold = {0};
+    band of_nary = {0};
     for (size_t i = program->segments.count; i-- > 0;) {
         zs_segment *segment = &program->segments.items[i];
         if (!segment->nary) {
             continue;
         }
         if (i + 1 == program->segments.count || segment[1].nary != segment->nary) {
-            of_fold = bands[segment->branch_end];
+            of_nary = bands[segment->branch_end];
         }
-        describe_join(program, segment);
-        band own = segment->gap > 0 ? of_fold : bands[segment->branch_end];
+        describe_binary(program, segment);
+        band own = segment->gap > 0 ? of_nary : bands[segment->branch_end];
         segment->gain = own.gain;
         segment->slack = own.slack;
     }

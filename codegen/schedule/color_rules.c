@@ -49,19 +49,19 @@ static unsigned rule_of(const painter *state, const zs_ssa_step *step) {
 }
 
 // The step whose colour this one takes as it is, or ZS_NONE.
-static uint32_t lender_of(const painter *state, uint32_t index) {
+static uint32_t source_of(const painter *state, uint32_t index) {
     unsigned rule = state->color_rules[index].rule;
-    bool is_lent = rule == ZS_COLOR_FIRST || rule == ZS_COLOR_SECOND;
-    return is_lent ? maker_of(state, &state->steps[index], rule == ZS_COLOR_SECOND) : ZS_NONE;
+    bool is_copied = rule == ZS_COLOR_FIRST || rule == ZS_COLOR_SECOND;
+    return is_copied ? maker_of(state, &state->steps[index], rule == ZS_COLOR_SECOND) : ZS_NONE;
 }
 
 static void find_own_color_rule(painter *state, uint32_t index) {
     const zs_ssa_step *step = &state->steps[index];
     state->color_rules[index] = (zs_color_rule){rule_of(state, step), step->arguments};
     state->has_color[index] = state->color_rules[index].rule != UNDECIDED;
-    uint32_t lender = lender_of(state, index);
-    if (lender != ZS_NONE && state->color_rules[lender].rule == ZS_COLOR_FIXED) {
-        state->color_rules[index] = state->color_rules[lender];
+    uint32_t source = source_of(state, index);
+    if (source != ZS_NONE && state->color_rules[source].rule == ZS_COLOR_FIXED) {
+        state->color_rules[index] = state->color_rules[source];
     }
 }
 

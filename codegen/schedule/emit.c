@@ -8,7 +8,7 @@
 enum {
     TABLE_ALIGNMENT = 4, // Floats, for loads of 16 bytes.
     TABLE_PAGE = 4096,   // As zs_table_after counts, since one float cannot hold every place.
-    JOIN_COST = 12,      // Of the guard and the choice around a join.
+    BINARY_COST = 12,    // Of the guard and the choice around a binary operation.
     DIVISION_COST = 4,   // Or of a root: an estimate, and the steps that refine it.
     SERIES_COST = 12,    // Reducing the argument, and a polynomial.
 };
@@ -32,7 +32,7 @@ static const zs_op_traits *traits_of(zs_emitter *emitter, zs_op op) {
     }
     *traits = (zs_op_traits){true, formula.reads_point, formula.reads_data,
                              (uint32_t)zs_operation_argument_count(op),
-                             zs_operations[op].choice ? JOIN_COST : 0};
+                             zs_operations[op].choice ? BINARY_COST : 0};
     for (int i = 0; i < formula.term_count; i++) {
         const zs_formula_term *term = &formula.terms[i];
         traits->cost += term->kind == ZS_TERM_CALL ? function_cost(term->index) : 0;
@@ -175,7 +175,7 @@ static void find_readers(zs_ssa_step *steps, uint32_t count) {
     }
 }
 
-static void mark_joins_in_place(zs_ssa_step *steps, uint32_t count) {
+static void mark_in_place(zs_ssa_step *steps, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         zs_value left = steps[i].operands[0];
         if (!(steps[i].flags & ZS_BINARY) || zs_value_is_input(left)) {
@@ -197,7 +197,7 @@ bool zs_emit_finish(zs_emitter *emitter) {
     free(emitter->table_uses.items);
     if (ok) {
         find_readers(program->steps.items, (uint32_t)program->steps.count);
-        mark_joins_in_place(program->steps.items, (uint32_t)program->steps.count);
+        mark_in_place(program->steps.items, (uint32_t)program->steps.count);
     }
     return ok;
 }

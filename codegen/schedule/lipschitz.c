@@ -1,41 +1,44 @@
-// Guesses how fast the field changes at most. It need not be right: the mesher checks what it
-// finds, and a guess that is too low only costs time.
+// Estimates the field's Lipschitz bound: how fast it changes at most. It need not be right: the
+// mesher checks what it finds, and an estimate that is too low only costs time.
 #include <math.h>
 #include <stdlib.h>
 
 #include "codegen/schedule/passes.h"
 
-// A formula's distance is often the root of a sum of squares. On the way, this is the root's slope.
-typedef struct guess {
-    float slope; // Infinite if there is no telling.
+// A formula's distance is often the root of a sum of squares. On the way, this is the root's bound.
+typedef struct estimate {
+    float lipschitz; // Infinite if there is no telling.
     bool is_squared;
-} guess;
+} estimate;
 
-static const guess unknown = {INFINITY, false};
+static const estimate unknown = {INFINITY, false};
 
-static guess guess_at(const guess *guesses, zs_value value) {
-    return zs_value_is_input(value) ? (guess){1, false} : guesses[zs_value_step(value)];
+static estimate estimate_at(const estimate *estimates, zs_value value) {
+    return zs_value_is_input(value) ? (estimate){1, false} : estimates[zs_value_step(value)];
 }
 
-static guess guess_of_formula(zs_op op, float number, guess a, guess b) {
+static estimate estimate_of_formula(zs_op op, float number, estimate a, estimate b) {
     switch (op) {
     case ZS_OP_CONSTANT:
-        return (guess){0, false};
+        return (estimate){0, false};
     case ZS_OP_ADD:
     case ZS_OP_SUB:
-        return a.is_squared == b.is_squared ? (guess){hypotf(a.slope, b.slope), a.is_squared}
-                                            : unknown;
+        return a.is_squared == b.is_squared
+                   ? (estimate){hypotf(a.lipschitz, b.lipschitz), a.is_squared}
+                   : unknown;
     case ZS_OP_ADD_NUMBER:
     case ZS_OP_NUMBER_SUB:
         return a;
     case ZS_OP_MUL_NUMBER:
-        return a.is_squared || number == 0 ? unknown : (guess){a.slope * fabsf(number), false};
+        return a.is_squared || number == 0 ? unknown
+                                           : (estimate){a.lipschitz * fabsf(number), false};
     case ZS_OP_DIV_NUMBER:
-        return a.is_squared || number == 0 ? unknown : (guess){a.slope / fabsf(number), false};
+        return a.is_squared || number == 0 ? unknown
+                                           : (estimate){a.lipschitz / fabsf(number), false};
     case ZS_OP_SQUARE:
-        return a.is_squared ? unknown : (guess){a.slope, true};
+        return a.is_squared ? unknown : (estimate){a.lipschitz, true};
     case ZS_OP_SQRT:
-        return a.is_squared ? (guess){a.slope, false} : unknown;
+        return a.is_squared ? (estimate){a.lipschitz, false} : unknown;
     case ZS_OP_SIN:
     case ZS_OP_COS:
         return a.is_squared ? unknown : a;
@@ -45,39 +48,39 @@ static guess guess_of_formula(zs_op op, float number, guess a, guess b) {
 }
 
 // Leaves are taken for distances. A scale's PLACE and RESCALE cancel, so both are passed over.
-static guess guess_of_step(const zs_program *program, const zs_ssa_step *step,
-                           const guess *guesses) {
+static estimate estimate_of_step(const zs_program *program, const zs_ssa_step *step,
+                                 const estimate *estimates) {
     const zs_operation *operation = &zs_operations[step->op];
-    guess a = guess_at(guesses, step->operands[0]);
-    guess b = step->operand_count > 1 ? guess_at(guesses, step->operands[1]) : a;
+    estimate a = estimate_at(estimates, step->operands[0]);
+    estimate b = step->operand_count > 1 ? estimate_at(estimates, step->operands[1]) : a;
     if (step->flags & ZS_READS_POINT) {
         bool bends =
             operation->kind == ZS_KIND_WARP && step->op != ZS_OP_MOVE && step->op != ZS_OP_PLACE;
-        return bends || step->operand_count > 0 ? unknown : guess_at(guesses, step->point);
+        return bends || step->operand_count > 0 ? unknown : estimate_at(estimates, step->point);
     }
     if (operation->choice || operation->carry == ZS_CARRY_SAME ||
         (operation->carry && !operation->scalar)) {
-        return a.is_squared || b.is_squared ? unknown : (guess){fmaxf(a.slope, b.slope), false};
+        return a.is_squared || b.is_squared ? unknown
+                                            : (estimate){fmaxf(a.lipschitz, b.lipschitz), false};
     }
     bool has_number = step->arguments < program->arguments.count;
-    return guess_of_formula(step->op, has_number ? program->arguments.items[step->arguments] : 0, a,
-                            b);
+    return estimate_of_formula(step->op, has_number ? program->arguments.items[step->arguments] : 0,
+                               a, b);
 }
 
 bool zs_estimate_lipschitz(zs_program *program) {
-    guess *guesses = calloc(program->steps.count, sizeof *guesses);
-    if (!guesses) {
+    estimate *estimates = calloc(program->steps.count, sizeof *estimates);
+    if (!estimates) {
         return false;
     }
-    guess last = unknown;
-    float allowance = 1;
+    estimate last = unknown;
+    float margin = 1;
     for (size_t i = 0; i < program->steps.count; i++) {
-        last = guesses[i] = guess_of_step(program, &program->steps.items[i], guesses);
+        last = estimates[i] = estimate_of_step(program, &program->steps.items[i], estimates);
         // A fillet or a chamfer is steeper than its operands where they face the same way.
-        allowance =
-            zs_operations[program->steps.items[i].op].reach == ZS_REACH_LEVEL ? 2 : allowance;
+        margin = zs_operations[program->steps.items[i].op].reach == ZS_REACH_LEVEL ? 2 : margin;
     }
-    program->lipschitz_estimate = last.is_squared ? INFINITY : allowance * last.slope;
-    free(guesses);
+    program->lipschitz_estimate = last.is_squared ? INFINITY : margin * last.lipschitz;
+    free(estimates);
     return true;
 }

@@ -10,7 +10,8 @@
 enum {
     MAX_STEPS = 1 << 25,
     // A shared step of a formula that takes no more steps than this is repeated in each member of
-    // a wide fold. Members that share nothing can be pruned, split off and evaluated alone.
+    // a wide n-ary operation. Members that share nothing can be pruned, split off and evaluated
+    // alone.
     REPEATED_STEPS = 12,
 };
 
@@ -19,14 +20,14 @@ typedef struct visit {
     zs_member self;
     bool remembered;
     uint32_t first_step;
-    uint32_t member_floor; // The first step of the innermost member of a wide fold around it.
+    uint32_t member_floor; // The first step of the innermost wide operation's member around it.
     uint32_t frames_before;
     uint32_t first_child; // In the walk's `children`.
     uint32_t child_count;
     uint32_t largest;
     uint32_t visited; // How many children are done.
-    uint32_t last_join;
-    zs_value values[ZS_MAX_OPERANDS]; // A fold has its accumulator here, and one value held back.
+    uint32_t last_binary;
+    zs_value values[ZS_MAX_OPERANDS]; // If n-ary: the accumulator, and one value held back.
 } visit;
 
 typedef struct memory {
@@ -36,7 +37,7 @@ typedef struct memory {
 
 typedef struct walk {
     zs_emitter emitter;
-    zs_node_usage *census;
+    zs_node_usage *usage;
     ZS_ARRAY(visit) visits;
     zs_frames frames;
     zs_members children;
@@ -120,29 +121,29 @@ static uint32_t find_largest(const zs_member *children, uint32_t count) {
     return largest;
 }
 
-// Until the fold ends, `subtree_end` links each join to the one before.
-static void join(walk *state, visit *fold, zs_value value) {
-    zs_value pair[2] = {fold->values[0], value};
-    const zs_frame *frame = &state->frames.items[fold->self.frame];
-    fold->values[0] = zs_emit_node(&state->emitter, fold->self.node, frame, pair, 2);
+// Until the n-ary operation ends, `subtree_end` links each binary operation to the one before.
+static void emit_binary(walk *state, visit *nary, zs_value value) {
+    zs_value pair[2] = {nary->values[0], value};
+    const zs_frame *frame = &state->frames.items[nary->self.frame];
+    nary->values[0] = zs_emit_node(&state->emitter, nary->self.node, frame, pair, 2);
     if (!state->emitter.failed) {
-        uint32_t step = zs_value_step(fold->values[0]);
-        state->emitter.program->steps.items[step].subtree_end = fold->last_join;
-        fold->last_join = step;
+        uint32_t step = zs_value_step(nary->values[0]);
+        state->emitter.program->steps.items[step].subtree_end = nary->last_binary;
+        nary->last_binary = step;
     }
 }
 
-static void fold_in(walk *state, visit *fold, uint32_t child, zs_value value) {
+static void accumulate(walk *state, visit *nary, uint32_t child, zs_value value) {
     if (child == 0) {
-        fold->values[0] = value;
-    } else if (child == fold->largest) {
-        fold->values[1] = value;
+        nary->values[0] = value;
+    } else if (child == nary->largest) {
+        nary->values[1] = value;
         return;
     } else {
-        join(state, fold, value);
+        emit_binary(state, nary, value);
     }
-    if (child + 1 == fold->largest) {
-        join(state, fold, fold->values[1]);
+    if (child + 1 == nary->largest) {
+        emit_binary(state, nary, nary->values[1]);
     }
 }
 
@@ -155,7 +156,7 @@ static void deliver(walk *state, zs_value value) {
     visit *parent = &state->visits.items[state->visits.count - 1];
     uint32_t child = child_at_turn(parent, parent->visited++);
     if (kind_of(parent->self.node) == ZS_KIND_NARY) {
-        fold_in(state, parent, child, value);
+        accumulate(state, parent, child, value);
     } else {
         bool is_warped =
             kind_of(parent->self.node) == ZS_KIND_WARP && parent->visited == parent->child_count;
@@ -187,8 +188,7 @@ static bool choose_child_frame(walk *state, zs_member parent, uint32_t *frame) {
 
 static bool list_children(walk *state, zs_member parent) {
     if (kind_of(parent.node) == ZS_KIND_NARY) {
-        return zs_gather_members(parent, state->census, MAX_STEPS, &state->frames,
-                                 &state->children);
+        return zs_gather_members(parent, state->usage, MAX_STEPS, &state->frames, &state->children);
     }
     uint32_t frame = 0;
     bool ok = choose_child_frame(state, parent, &frame);
@@ -213,7 +213,7 @@ static bool is_plain_coordinate(const walk *state, zs_member member, zs_value *v
 // A shape is lowered again at each use. Keeping its value would break the bound on registers.
 static bool enter(walk *state, zs_member member, uint32_t member_floor, bool in_formula) {
     bool remembered = (in_formula || zs_operations[member.node->op].scalar) &&
-                      state->census[member.node->id].is_shared &&
+                      state->usage[member.node->id].is_shared &&
                       !zs_frame_placement(&state->frames.items[member.frame]);
     zs_value value = 0;
     if ((state->visits.count > 0 && is_plain_coordinate(state, member, &value)) ||
@@ -228,7 +228,7 @@ static bool enter(walk *state, zs_member member, uint32_t member_floor, bool in_
         .member_floor = member_floor,
         .frames_before = (uint32_t)state->frames.count,
         .first_child = (uint32_t)state->children.count,
-        .last_join = ZS_NONE,
+        .last_binary = ZS_NONE,
     };
     if (!list_children(state, member)) {
         return false;
@@ -281,7 +281,7 @@ static zs_value emit_own_step(walk *state, const visit *done) {
 static void record_subtree(walk *state, const visit *done) {
     zs_ssa_step *steps = state->emitter.program->steps.items;
     uint32_t end = step_count(state);
-    for (uint32_t step = done->last_join; step != ZS_NONE;) {
+    for (uint32_t step = done->last_binary; step != ZS_NONE;) {
         uint32_t earlier = steps[step].subtree_end;
         steps[step].subtree_begin = done->first_step;
         steps[step].subtree_end = end;
@@ -321,11 +321,11 @@ static bool walk_tree(walk *state, const zs_node *shape) {
 }
 
 bool zs_lower(zs_program *program, zs_error *error) {
-    walk state = {.emitter.program = program, .census = zs_find_usage(program->shape)};
-    state.emitter.failed = !state.census || !walk_tree(&state, program->shape);
+    walk state = {.emitter.program = program, .usage = zs_find_usage(program->shape)};
+    state.emitter.failed = !state.usage || !walk_tree(&state, program->shape);
     bool too_large = step_count(&state) >= MAX_STEPS || state.children.count >= MAX_STEPS;
     bool ok = zs_emit_finish(&state.emitter);
-    free(state.census);
+    free(state.usage);
     free(state.visits.items);
     free(state.frames.items);
     free(state.children.items);

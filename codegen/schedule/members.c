@@ -5,19 +5,20 @@
 
 #include "engine/model/operand_order.h"
 
-// A sub-tree up to this size stays one member of a fold that is several times larger. Opened, its
-// parts would be sorted in among those of others, and it could not be split off and pruned whole.
+// A sub-tree up to this size stays one member of an n-ary operation that is several times larger.
+// Opened, its parts would be sorted in among those of others, and it could not be split off and
+// pruned whole.
 enum {
     SMALL_SUBTREE = 96,
-    LARGE_FOLD = 4 * SMALL_SUBTREE,
+    LARGE_NARY = 4 * SMALL_SUBTREE,
 };
 
 zs_node_usage *zs_find_usage(const zs_node *shape) {
     size_t count = (size_t)shape->id + 1;
-    zs_node_usage *census = calloc(count, sizeof *census);
+    zs_node_usage *usage = calloc(count, sizeof *usage);
     const zs_node **nodes = calloc(count, sizeof *nodes);
-    if (!census || !nodes) {
-        free(census);
+    if (!usage || !nodes) {
+        free(usage);
         free(nodes);
         return NULL;
     }
@@ -26,19 +27,19 @@ zs_node_usage *zs_find_usage(const zs_node *shape) {
     for (size_t id = count; id-- > 0;) {
         for (uint32_t i = 0; nodes[id] && i < nodes[id]->child_count; i++) {
             const zs_node *child = nodes[id]->children[i];
-            census[child->id].is_shared = nodes[child->id] != NULL;
+            usage[child->id].is_shared = nodes[child->id] != NULL;
             nodes[child->id] = child;
         }
     }
     for (size_t id = 0; id < count; id++) {
         uint32_t size = 1;
-        for (uint32_t i = 0; nodes[id] && i < nodes[id]->child_count && size < LARGE_FOLD; i++) {
-            size += census[nodes[id]->children[i]->id].size;
+        for (uint32_t i = 0; nodes[id] && i < nodes[id]->child_count && size < LARGE_NARY; i++) {
+            size += usage[nodes[id]->children[i]->id].size;
         }
-        census[id].size = (uint16_t)size;
+        usage[id].size = (uint16_t)size;
     }
     free(nodes);
-    return census;
+    return usage;
 }
 
 static bool push_children_reversed(zs_members *waiting, zs_member parent) {
@@ -52,19 +53,19 @@ static bool push_children_reversed(zs_members *waiting, zs_member parent) {
 
 // In an intersection, a member with no colour takes that of those before it: see
 // engine/model/evaluate/color.h.
-static bool paints_in_order(const zs_node *fold) {
+static bool paints_in_order(const zs_node *nary) {
     int colored = 0;
-    for (uint32_t i = 0; fold->has_color && i < fold->child_count; i++) {
-        const zs_node *child = fold->children[i];
+    for (uint32_t i = 0; nary->has_color && i < nary->child_count; i++) {
+        const zs_node *child = nary->children[i];
         colored += child->has_color ? 1 + (child->op == ZS_OP_COMPLEMENT) : 0;
     }
-    return colored > 1 && zs_operations[fold->op].choice == ZS_CHOICE_HIGHER;
+    return colored > 1 && zs_operations[nary->op].choice == ZS_CHOICE_HIGHER;
 }
 
 // A shared step of a formula stays whole, so that it is evaluated once.
-static bool can_open(const zs_node *node, zs_op op, const zs_node_usage *census) {
+static bool can_open(const zs_node *node, zs_op op, const zs_node_usage *usage) {
     return node->op == op && !paints_in_order(node) &&
-           (!zs_operations[op].scalar || !census[node->id].is_shared);
+           (!zs_operations[op].scalar || !usage[node->id].is_shared);
 }
 
 static bool can_open_within(const zs_node *node, zs_op op) {
@@ -72,16 +73,16 @@ static bool can_open_within(const zs_node *node, zs_op op) {
            !zs_operations[op].scalar && !paints_in_order(node->children[0]);
 }
 
-static bool flatten(zs_member fold, const zs_node_usage *census, size_t limit, zs_frames *frames,
+static bool flatten(zs_member nary, const zs_node_usage *usage, size_t limit, zs_frames *frames,
                     zs_members *members) {
-    zs_op op = fold.node->op;
+    zs_op op = nary.node->op;
     zs_members waiting = {0};
-    bool ok = push_children_reversed(&waiting, fold);
+    bool ok = push_children_reversed(&waiting, nary);
     while (ok && waiting.count > 0) {
         zs_member next = waiting.items[--waiting.count];
-        bool stays_whole = census[fold.node->id].size >= LARGE_FOLD &&
-                           census[next.node->id].size <= SMALL_SUBTREE && !zs_operations[op].scalar;
-        if (!stays_whole && can_open(next.node, op, census)) {
+        bool stays_whole = usage[nary.node->id].size >= LARGE_NARY &&
+                           usage[next.node->id].size <= SMALL_SUBTREE && !zs_operations[op].scalar;
+        if (!stays_whole && can_open(next.node, op, usage)) {
             ok = push_children_reversed(&waiting, next);
         } else if (!stays_whole && can_open_within(next.node, op)) {
             zs_frame inner = zs_frame_within(&frames->items[next.frame], next.node);
@@ -126,26 +127,26 @@ static bool sort_members(zs_member *members, size_t count, const zs_frames *fram
     return ok;
 }
 
-static bool joins_in_any_order(zs_op op) {
+static bool is_order_free(zs_op op) {
     return zs_operations[op].choice != ZS_CHOICE_NONE && zs_operations[op].reach == ZS_REACH_NONE;
 }
 
-bool zs_gather_members(zs_member fold, const zs_node_usage *census, size_t limit, zs_frames *frames,
+bool zs_gather_members(zs_member nary, const zs_node_usage *usage, size_t limit, zs_frames *frames,
                        zs_members *members) {
     size_t first = members->count;
-    if (joins_in_any_order(fold.node->op) && !paints_in_order(fold.node)) {
-        return flatten(fold, census, limit, frames, members) &&
+    if (is_order_free(nary.node->op) && !paints_in_order(nary.node)) {
+        return flatten(nary, usage, limit, frames, members) &&
                sort_members(members->items + first, members->count - first, frames);
     }
-    for (uint32_t i = 0; i < fold.node->child_count; i++) {
-        if (!zs_array_push(members, (zs_member){fold.node->children[i], fold.frame})) {
+    for (uint32_t i = 0; i < nary.node->child_count; i++) {
+        if (!zs_array_push(members, (zs_member){nary.node->children[i], nary.frame})) {
             return false;
         }
     }
-    // One join is the same either way round, and the side that needs more values makes the better
-    // accumulator.
+    // One binary operation is the same either way round, and the side that needs more values makes
+    // the better accumulator.
     zs_member *pair = members->items + first;
-    if (zs_operations[fold.node->op].choice &&
+    if (zs_operations[nary.node->op].choice &&
         pair[1].node->sethi_ullman > pair[0].node->sethi_ullman) {
         zs_member larger = pair[1];
         pair[1] = pair[0];

@@ -1,4 +1,4 @@
-// Finds what a fold joins, and in what order.
+// Finds what an n-ary operation combines, and in what order.
 #ifndef ZEROSET_SCHEDULE_MEMBERS_H
 #define ZEROSET_SCHEDULE_MEMBERS_H
 
@@ -12,10 +12,10 @@ typedef struct zs_node_usage {
 // One for each node id up to the shape's. The caller frees the array. NULL when memory runs out.
 zs_node_usage *zs_find_usage(const zs_node *shape);
 
-// Appends the members of `fold`, in the order of joining. Where order cannot change the value,
-// folds of the same kind below it are opened too, so that a chain of unions is one wide union.
-// False when memory runs out, or there are more than `limit`.
-bool zs_gather_members(zs_member fold, const zs_node_usage *census, size_t limit, zs_frames *frames,
+// Appends the members of `nary`, in the order of combining. Where order cannot change the value,
+// n-ary operations of the same kind below it are opened too, so that a chain of unions is one wide
+// union. False when memory runs out, or there are more than `limit`.
+bool zs_gather_members(zs_member nary, const zs_node_usage *usage, size_t limit, zs_frames *frames,
                        zs_members *members);
 
 #endif

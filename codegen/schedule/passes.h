@@ -13,7 +13,7 @@ bool zs_assign_registers(zs_program *program, zs_error *error);
 // segments
 bool zs_find_segments(zs_program *program);
 
-// the rules and bands of the segments that join a fold
+// the rules and bands of the segments that belong to an n-ary operation
 bool zs_find_bands(zs_program *program);
 
 // lipschitz_estimate
@@ -22,7 +22,7 @@ bool zs_estimate_lipschitz(zs_program *program);
 // colour rules
 bool zs_find_color_rules(zs_program *program);
 
-// units, each with its range alone
+// units, each with its statements alone
 bool zs_split(zs_program *program, uint32_t split);
 
 // live values, locations. Also lists the value of every unit's every input, for the next pass.

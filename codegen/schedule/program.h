@@ -39,12 +39,12 @@ typedef struct zs_program {
     ZS_ARRAY(float) arguments;         // Every statement's numbers, and then the nodes' tables.
     bool has_tables;
     bool has_heavy_operations; // Any that is not plain: see zs_formula_is_plain.
-    float lipschitz_estimate;  // A guess at the field's steepest, or infinity.
+    float lipschitz_estimate;  // Infinite if there is no telling.
     uint32_t register_count;   // With the three of each point.
     uint32_t value_registers;  // Field values alive at once.
     uint32_t binary_count;     // The statements at which pruning can choose.
     ZS_ARRAY(zs_segment) segments;
-    uint32_t wide_nary_members;          // How many segments have a fold.
+    uint32_t wide_nary_members;          // The segments that belong to one.
     ZS_ARRAY(zs_color_rule) color_rules; // One for each statement, if the shape has a colour.
 
     ZS_ARRAY(zs_location) locations; // One for each statement.
@@ -60,7 +60,7 @@ typedef struct zs_program {
 zs_program *zs_program_create(const zs_node *shape, uint32_t split, zs_error *error);
 void zs_program_destroy(zs_program *program);
 
-// The node that a statement evaluates, or for which it joins a child.
+// The node that a statement evaluates, or for which it combines a child.
 const zs_node *zs_program_node(const zs_program *program, uint32_t statement);
 
 // Tables stay out of constant memory: threads read them at different places, which it is slow at.

@@ -30,7 +30,7 @@ static bool is_read_later(const zs_value *reads, int index, int count) {
     return false;
 }
 
-// The first operand is freed last, so a join takes the register of its accumulator.
+// The first operand is freed last, so a binary operation takes the register of its accumulator.
 static bool free_operands(allocation *state, const zs_ssa_step *steps, uint32_t reader) {
     zs_value reads[ZS_MAX_READS];
     int count = zs_ssa_reads(&steps[reader], reads);

@@ -1,4 +1,5 @@
-// Finds the sub-trees that a thread can evaluate alone, and the wide folds that they make up.
+// Finds the sub-trees that a thread can evaluate alone, and the wide n-ary operations that they
+// make up.
 #include <stdlib.h>
 
 #include "codegen/schedule/passes.h"
@@ -44,29 +45,29 @@ static void mark_branches(const zs_program *program, uint32_t *branch_ends) {
     }
 }
 
-static bool is_joined_at_once(const zs_program *program, uint32_t branch_end) {
+static bool is_combined_at_once(const zs_program *program, uint32_t branch_end) {
     const zs_ssa_step *steps = program->steps.items;
     return branch_end < program->steps.count && (steps[branch_end].flags & ZS_IN_PLACE) &&
            steps[branch_end].operands[1] == zs_value_of(branch_end - 1) &&
            steps[branch_end - 1].last_reader == branch_end;
 }
 
-static bool continues_fold(const zs_program *program, uint32_t join) {
+static bool continues_nary(const zs_program *program, uint32_t binary) {
     if (program->segments.count == 0) {
         return false;
     }
     const zs_segment *before = &program->segments.items[program->segments.count - 1];
     const zs_ssa_step *steps = program->steps.items;
-    return before->nary && steps[join].operands[0] == zs_value_of(before->branch_end) &&
-           steps[join].op == steps[before->branch_end].op;
+    return before->nary && steps[binary].operands[0] == zs_value_of(before->branch_end) &&
+           steps[binary].op == steps[before->branch_end].op;
 }
 
 static zs_segment segment_at(const zs_program *program, const uint32_t *branch_ends, uint32_t begin,
-                             uint32_t *fold_count) {
+                             uint32_t *nary_count) {
     uint32_t branch_end = branch_ends[begin] ? branch_ends[begin] : begin;
-    if (branch_end > begin && is_joined_at_once(program, branch_end)) {
-        *fold_count += !continues_fold(program, branch_end);
-        return (zs_segment){begin, branch_end, branch_end + 1, .nary = *fold_count};
+    if (branch_end > begin && is_combined_at_once(program, branch_end)) {
+        *nary_count += !continues_nary(program, branch_end);
+        return (zs_segment){begin, branch_end, branch_end + 1, .nary = *nary_count};
     }
     uint32_t end = branch_end;
     while (end < program->steps.count && !branch_ends[end] && end - branch_end < LONGEST) {
@@ -81,9 +82,9 @@ bool zs_find_segments(zs_program *program) {
     if (ok) {
         mark_branches(program, branch_ends);
     }
-    uint32_t fold_count = 0;
+    uint32_t nary_count = 0;
     for (uint32_t begin = 0; ok && begin < program->steps.count;) {
-        zs_segment segment = segment_at(program, branch_ends, begin, &fold_count);
+        zs_segment segment = segment_at(program, branch_ends, begin, &nary_count);
         program->wide_nary_members += segment.nary != 0;
         ok = zs_array_push(&program->segments, segment);
         begin = segment.end;

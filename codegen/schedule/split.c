@@ -12,7 +12,8 @@ enum {
     DEFAULT_COST_LIMIT = 1600
 };
 
-// A sub-tree that fits, with the join that follows it if there is room; or one step above those.
+// A sub-tree that fits, with the binary operation that follows it if there is room; or one step
+// above those.
 typedef struct link {
     uint32_t begin;
     uint32_t subtree_end;

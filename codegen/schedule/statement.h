@@ -12,10 +12,10 @@ enum zs_statement_flag {
     ZS_WRITES_POINT = 2,
     ZS_MOVED = 4,  // The point goes through a MOVE first, whose arguments come first.
     ZS_PLACED = 8, // Likewise a PLACE.
-    // A join that overwrites its left operand, which nothing else reads. Where the right operand
-    // cannot matter, the statement is simply left out.
+    // A binary operation that overwrites its left operand, which nothing else reads. Where the
+    // right operand cannot matter, the statement is simply left out.
     ZS_IN_PLACE = 16,
-    ZS_BINARY = 32, // One step of a fold that can be pruned.
+    ZS_BINARY = 32, // One step of an n-ary operation. Pruning may drop either operand.
 };
 
 // One operation on registers. A point takes three registers in a row.
@@ -29,7 +29,7 @@ typedef struct __attribute__((aligned(16))) zs_statement {
     unsigned arguments; // Where its numbers start.
 } zs_statement;
 
-// How a join chooses between its operands: see zs_choice and zs_reach.
+// How a binary operation chooses between its operands: see zs_choice and zs_reach.
 typedef struct zs_binary_rule {
     unsigned keeps_higher;
     float gap;   // The loser must lose by this much,
@@ -46,15 +46,17 @@ typedef struct __attribute__((aligned(16))) zs_segment {
     unsigned begin;
     unsigned branch_end;
     unsigned end;
-    // Not 0 when all that follows the branch is its join to a wide fold. Such segments share the
-    // number with their neighbours in the fold, and later folds have higher numbers.
+    // Not 0 when all that follows the branch is the binary operation that adds it to a wide n-ary
+    // one. Such segments share the number with their neighbours in it, and later ones have higher
+    // numbers.
     unsigned nary : 31;
     unsigned keeps_higher : 1;
-    // The rest of that join's rule.
+    // The rest of that binary operation's rule.
     float gap;
     float level;
-    // For the field to be exact within a band around zero, the join must be so within that band
-    // times `gain`, plus `slack`. With a gap, that holds only if the fold's later members are dead.
+    // For the field to be exact within a band around zero, the binary operation must be so within
+    // that band times `gain`, plus `slack`. With a gap, that holds only if the n-ary operation's
+    // later members are dead.
     float gain;
     float slack;
 } zs_segment;
@@ -67,8 +69,7 @@ typedef struct __attribute__((aligned(16))) zs_unit {
     // Units that hand an accumulator down a line share a chain, and run as one loop.
     unsigned chain;
     unsigned stage;
-    unsigned
-        live_values; // Where its inputs start in the table of live values. Its outputs follow them.
+    unsigned live_values; // Where its inputs start in that table. Its outputs follow them.
     unsigned short input_count;
     unsigned short output_count;
     unsigned guard_count;

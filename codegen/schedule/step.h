@@ -21,7 +21,8 @@ typedef struct zs_ssa_step {
     zs_value operands[ZS_MAX_OPERANDS];
     uint32_t arguments;
     uint32_t cost;
-    // The steps that the node's whole sub-tree takes. Only the last join of a fold ends them.
+    // The steps that the node's whole sub-tree takes. Only the last step of an n-ary operation ends
+    // them.
     uint32_t subtree_begin;
     uint32_t subtree_end;
     uint32_t first_reader; // ZS_NONE for the last step.

@@ -70,7 +70,7 @@ static void print_statement(sampler *state, uint32_t index, uint32_t guard) {
     zs_text_format(&state->text, "%s = ", zs_spell_result(printer, statement).text);
     if (statement->flags & ZS_BINARY) {
         zs_text_format(&state->text, "job.choose(%u, ", guard);
-        // Where only its left operand matters, a join in place is not needed at all.
+        // Where only its left operand matters, a binary operation in place is not needed at all.
         for (int i = statement->flags & ZS_IN_PLACE ? 1 : 0; i < 2; i++) {
             zs_text_format(&state->text, "%s, ",
                            zs_spell_register(printer, statement->operands[i]).text);

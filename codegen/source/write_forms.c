@@ -43,7 +43,7 @@ static void print_form(zs_text *text, zs_op op, const zs_formula *formula, const
 typedef struct lists {
     zs_text plain;
     zs_text heavy;
-    zs_text joins;
+    zs_text binaries;
     zs_text carriers;
 } lists;
 
@@ -53,7 +53,7 @@ static void print_row(lists *rows, zs_op op, const zs_formula *formula) {
                    " \\\n    ROW(%s, %d, %d, %d, %d)", identifiers[op], op,
                    zs_operation_argument_count(op), formula->result_count, formula->reads_data);
     if (operation->choice) {
-        zs_text_format(&rows->joins, " \\\n    ROW(%s, %d, %d, %d, %d)", identifiers[op], op,
+        zs_text_format(&rows->binaries, " \\\n    ROW(%s, %d, %d, %d, %d)", identifiers[op], op,
                        operation->choice == ZS_CHOICE_HIGHER, operation->reach == ZS_REACH_GAP,
                        operation->reach == ZS_REACH_LEVEL);
     }
@@ -71,7 +71,7 @@ static void print_lists(zs_text *text, lists *rows) {
     zs_text_move(text, &rows->heavy);
     zs_text_add(text, "\n\n// ROW(ID, op, keeps_higher, reaches_gap, reaches_level)\n"
                       "#define ZS_EACH_BINARY(ROW)");
-    zs_text_move(text, &rows->joins);
+    zs_text_move(text, &rows->binaries);
     zs_text_add(text, "\n\n// ROW(ID, op, shifts, scales)\n#define ZS_EACH_CARRIER(ROW)");
     zs_text_move(text, &rows->carriers);
 }

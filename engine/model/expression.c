@@ -7,8 +7,8 @@ static const zs_node *with_number(zs_tree *tree, zs_op op, const zs_node *child,
                                   zs_source source) {
     // Arguments are stored as floats. This keeps math.huge, the usual start of a minimum, finite.
     double argument = fmax(fmin(number, FLT_MAX), -FLT_MAX);
-    zs_node_spec recipe = {op, &child, child != NULL, &argument, .source = source};
-    return zs_tree_add(tree, &recipe);
+    zs_node_spec spec = {op, &child, child != NULL, &argument, .source = source};
+    return zs_tree_add(tree, &spec);
 }
 
 const zs_node *zs_expression_node(zs_tree *tree, zs_operand operand, zs_source source) {

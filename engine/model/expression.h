@@ -15,8 +15,8 @@ typedef struct zs_operand {
 // The operand as a step.
 const zs_node *zs_expression_node(zs_tree *tree, zs_operand operand, zs_source source);
 
-// Applies a scalar operation, or a fold to two operands. A number becomes an argument of the new
-// step where the table has a row for that.
+// Applies a scalar operation, or an n-ary operation to two operands. A number becomes an argument
+// of the new step where the table has a row for that.
 const zs_node *zs_expression_apply(zs_tree *tree, zs_op op, const zs_operand *operands,
                                    zs_source source);
 

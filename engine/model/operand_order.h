@@ -1,4 +1,5 @@
-// The order in which a wide fold joins its children. It depends on their structure alone.
+// The order in which a wide n-ary operation combines its children. It depends on their structure
+// alone.
 #ifndef ZEROSET_MODEL_OPERAND_ORDER_H
 #define ZEROSET_MODEL_OPERAND_ORDER_H
 
@@ -8,7 +9,7 @@
 
 #include "engine/base/hash.h"
 
-// A fold with at least this many children is wide.
+// An n-ary operation with at least this many children is wide.
 enum {
     ZS_WIDE_NARY = 8
 };
@@ -20,8 +21,8 @@ typedef struct zs_operand_key {
 } zs_operand_key;
 
 // Sorts the largest Sethi-Ullman number first, which keeps few values alive, and like members
-// together, so that one loop joins them. Like members are scattered: taken in a row, each would be
-// a little nearer than the last and none could be pruned. False when memory runs out.
+// together, so that one loop combines them. Like members are scattered: taken in a row, each would
+// be a little nearer than the last and none could be pruned. False when memory runs out.
 bool zs_order_operands(zs_operand_key *members, size_t count);
 
 #endif

@@ -19,7 +19,7 @@ enum {
 typedef enum zs_kind {
     // The formula gives the value, from the point and the values of the children there.
     ZS_KIND_FUNCTION,
-    // Two or more children, joined from the left by a formula in a and b.
+    // Two or more children, combined from the left by a formula in a and b.
     ZS_KIND_NARY,
     // The formula gives a point, from the point and the values of all children but the last.
     // The node's value is that of the last child there.
@@ -28,16 +28,18 @@ typedef enum zs_kind {
     ZS_KIND_TRANSFORM,
 } zs_kind;
 
-// Which operand a fold returns, bit for bit, once the other is out of reach. Pruning rests on it.
+// Which operand an n-ary operation returns, bit for bit, once the other is out of reach. Pruning
+// rests on it.
 typedef enum zs_choice {
     ZS_CHOICE_NONE,
     ZS_CHOICE_LOWER,
     ZS_CHOICE_HIGHER,
 } zs_choice;
 
-// When the losing operand is out of reach. A fold that has a reach rises with both operands.
+// When the losing operand is out of reach. An n-ary operation that has a reach rises with both
+// operands.
 typedef enum zs_reach {
-    ZS_REACH_NONE,  // Always. Such a fold gives the same value in any order.
+    ZS_REACH_NONE,  // Always. Such an n-ary operation gives the same value in any order.
     ZS_REACH_GAP,   // When it loses by at least the first argument.
     ZS_REACH_LEVEL, // When it is at least the first argument from zero, on the losing side.
 } zs_reach;
@@ -54,7 +56,7 @@ typedef enum zs_carry {
 typedef struct zs_operation {
     const char *name;
     zs_kind kind;
-    int children;          // Not used by folds.
+    int children;          // Not used by n-ary operations.
     const char *arguments; // The names of the node's numbers, separated by spaces.
     const char *formula;
     // The bounds rule of a leaf, as a formula: the greatest dot product of (x, y, z) with a point

@@ -1,4 +1,4 @@
-// Affine maps, kept in double precision so that long chains fold without drift.
+// Affine maps, kept in double precision so that long chains compose without drift.
 #ifndef ZEROSET_MODEL_TRANSFORM_H
 #define ZEROSET_MODEL_TRANSFORM_H
 
@@ -7,7 +7,7 @@
 // A transformed shape's field at p is `factor` times its child's at inverse * (p - origin).
 //
 // The flags record which calls made the map, not what its numbers happen to be: a rotation by
-// zero still turns. So a changed number never changes the generated code.
+// zero still turns. So changing a transform's numbers leaves the generated code as it is.
 typedef struct zs_transform {
     double origin[3];     // Where the child's origin lands.
     double forward[3][3]; // Takes the child's directions outward.

@@ -19,14 +19,14 @@ struct zs_tree {
     block *blocks;
     char *free_start;
     size_t free_size;
-    size_t allowance; // Bytes that it may still take.
+    size_t bytes_left;
     uint32_t node_count;
 };
 
 zs_tree *zs_tree_create(size_t memory_limit) {
     zs_tree *tree = calloc(1, sizeof *tree);
     if (tree) {
-        tree->allowance = memory_limit ? memory_limit : SIZE_MAX / 2;
+        tree->bytes_left = memory_limit ? memory_limit : SIZE_MAX / 2;
     }
     return tree;
 }
@@ -41,14 +41,14 @@ void zs_tree_destroy(zs_tree *tree) {
 }
 
 static char *add_block(zs_tree *tree, size_t size) {
-    block *fresh = size <= tree->allowance ? malloc(sizeof *fresh + size) : NULL;
+    block *fresh = size <= tree->bytes_left ? malloc(sizeof *fresh + size) : NULL;
     if (!fresh) {
         return NULL;
     }
     zs_prefer_huge_pages(fresh, sizeof *fresh + size);
     fresh->previous = tree->blocks;
     tree->blocks = fresh;
-    tree->allowance -= size;
+    tree->bytes_left -= size;
     return (char *)fresh->storage;
 }
 
@@ -82,19 +82,19 @@ const char *zs_tree_keep_string(zs_tree *tree, const char *string) {
 }
 
 // A blend's value depends on the order of its children, so the tree fixes it for every evaluator.
-static bool order_children(const zs_node_spec *recipe, const zs_node **ordered) {
-    size_t count = recipe->child_count;
-    if (zs_operations[recipe->op].reach == ZS_REACH_NONE || count < ZS_WIDE_NARY) {
+static bool order_children(const zs_node_spec *spec, const zs_node **ordered) {
+    size_t count = spec->child_count;
+    if (zs_operations[spec->op].reach == ZS_REACH_NONE || count < ZS_WIDE_NARY) {
         return true;
     }
     zs_operand_key *members = malloc(count * sizeof *members);
     for (size_t i = 0; members && i < count; i++) {
-        const zs_node *child = recipe->children[i];
+        const zs_node *child = spec->children[i];
         members[i] = (zs_operand_key){child->structure, child->sethi_ullman, (uint32_t)i};
     }
     bool sorted = members && zs_order_operands(members, count);
     for (size_t i = 0; sorted && i < count; i++) {
-        ordered[i] = recipe->children[members[i].place];
+        ordered[i] = spec->children[members[i].place];
     }
     free(members);
     return sorted;
@@ -123,40 +123,40 @@ static uint32_t count_expanded(const zs_node *node) {
     return size < UINT32_MAX ? (uint32_t)size : UINT32_MAX;
 }
 
-static zs_node *add_node(zs_tree *tree, const zs_node_spec *recipe, uint64_t variant) {
-    size_t argument_count = (size_t)zs_operation_argument_count(recipe->op);
+static zs_node *add_node(zs_tree *tree, const zs_node_spec *spec, uint64_t variant) {
+    size_t argument_count = (size_t)zs_operation_argument_count(spec->op);
     zs_node *node = zs_tree_allocate(tree, sizeof *node);
-    const zs_node **children = keep(tree, recipe->children, recipe->child_count * sizeof *children);
-    const double *arguments = keep(tree, recipe->arguments, argument_count * sizeof *arguments);
-    if (!node || !children || !arguments || !order_children(recipe, children)) {
+    const zs_node **children = keep(tree, spec->children, spec->child_count * sizeof *children);
+    const double *arguments = keep(tree, spec->arguments, argument_count * sizeof *arguments);
+    if (!node || !children || !arguments || !order_children(spec, children)) {
         return NULL;
     }
     *node = (zs_node){
-        .op = recipe->op,
+        .op = spec->op,
         .id = tree->node_count++,
-        .child_count = (uint32_t)recipe->child_count,
+        .child_count = (uint32_t)spec->child_count,
         .structure = variant,
         .children = children,
         .arguments = arguments,
-        .table = recipe->table,
-        .source = recipe->source,
-        .has_color = recipe->op == ZS_OP_COLOR,
+        .table = spec->table,
+        .source = spec->source,
+        .has_color = spec->op == ZS_OP_COLOR,
     };
     summarize_children(node);
     node->expanded_size = count_expanded(node);
     return node;
 }
 
-const zs_node *zs_tree_add(zs_tree *tree, const zs_node_spec *recipe) {
-    for (size_t i = 0; i < recipe->child_count; i++) {
-        if (!recipe->children[i]) {
+const zs_node *zs_tree_add(zs_tree *tree, const zs_node_spec *spec) {
+    for (size_t i = 0; i < spec->child_count; i++) {
+        if (!spec->children[i]) {
             return NULL;
         }
     }
-    if (zs_operations[recipe->op].kind == ZS_KIND_NARY && recipe->child_count == 1) {
-        return recipe->children[0];
+    if (zs_operations[spec->op].kind == ZS_KIND_NARY && spec->child_count == 1) {
+        return spec->children[0];
     }
-    return add_node(tree, recipe, 0);
+    return add_node(tree, spec, 0);
 }
 
 const zs_node *zs_tree_transform(zs_tree *tree, const zs_node *shape, const zs_transform *transform,
@@ -170,8 +170,8 @@ const zs_node *zs_tree_transform(zs_tree *tree, const zs_node *shape, const zs_t
         *kept = zs_transform_compose(transform, shape->transform);
         shape = shape->children[0];
     }
-    zs_node_spec recipe = {ZS_OP_TRANSFORM, &shape, .child_count = 1, .source = source};
-    zs_node *node = add_node(tree, &recipe, (kept->turns ? 256U : 0U) + (kept->scales ? 512U : 0U));
+    zs_node_spec spec = {ZS_OP_TRANSFORM, &shape, .child_count = 1, .source = source};
+    zs_node *node = add_node(tree, &spec, (kept->turns ? 256U : 0U) + (kept->scales ? 512U : 0U));
     if (node) {
         node->transform = kept;
     }

@@ -30,7 +30,7 @@ typedef struct zs_node {
     uint32_t child_count;
     uint32_t sethi_ullman; // Values alive at once, with the best order of children and no sharing.
     uint64_t structure;    // Equal for sub-trees that differ only in their numbers.
-    const struct zs_node *const *children; // A fold's are in the order in which they are joined.
+    const struct zs_node *const *children; // If n-ary, in the order in which they are combined.
     const double *arguments;
     const zs_transform *transform; // Of a TRANSFORM.
     const zs_table *table;         // Of an operation whose formula reads data.
@@ -54,15 +54,15 @@ typedef struct zs_node_spec {
 zs_tree *zs_tree_create(size_t memory_limit);
 void zs_tree_destroy(zs_tree *tree);
 
-// The functions below return NULL when memory, or the tree's allowance of it, runs out. They also
+// The functions below return NULL when memory, or the tree's limit on it, runs out. They also
 // return NULL when given a NULL child, so a caller may nest them and check once.
 
 // Storage that lasts as long as the tree, aligned for any number or pointer.
 void *zs_tree_allocate(zs_tree *tree, size_t size);
 const char *zs_tree_keep_string(zs_tree *tree, const char *string);
 
-// A fold needs at least one child, and of just one it returns that child.
-const zs_node *zs_tree_add(zs_tree *tree, const zs_node_spec *recipe);
+// An n-ary operation needs at least one child, and of just one it returns that child.
+const zs_node *zs_tree_add(zs_tree *tree, const zs_node_spec *spec);
 
 // Transforming a transformed shape gives one node, not two.
 const zs_node *zs_tree_transform(zs_tree *tree, const zs_node *shape, const zs_transform *transform,

@@ -13,18 +13,18 @@ typedef struct tally {
     const zs_node *counted_in; // The last formula that counted this node.
 } tally;
 
-typedef struct census {
+typedef struct counter {
     ZS_ARRAY(tally) tallies;
     zs_index_map places; // From a node's id to its tally.
     ZS_ARRAY(uint32_t) path;
     ZS_ARRAY(const zs_node *) pending; // Of the formula being counted.
-} census;
+} counter;
 
 static uint64_t add_saturating(uint64_t a, uint64_t b) {
     return a > UINT64_MAX - b ? UINT64_MAX : a + b;
 }
 
-static tally *tally_of(census *state, const zs_node *node) {
+static tally *tally_of(counter *state, const zs_node *node) {
     uint32_t place = 0;
     zs_index_map_find(&state->places, node->id, &place);
     return &state->tallies.items[place];
@@ -35,7 +35,7 @@ static bool is_formula_step(const zs_node *node) {
 }
 
 // Counts the node itself, each shape among its children, and each step of its formula once.
-static bool count_nodes(census *state, tally *owner) {
+static bool count_nodes(counter *state, tally *owner) {
     if (!zs_array_push(&state->pending, owner->node)) {
         return false;
     }
@@ -57,7 +57,7 @@ static bool count_nodes(census *state, tally *owner) {
     return true;
 }
 
-static bool finish(census *state, tally *done, zs_tree_size *size) {
+static bool finish(counter *state, tally *done, zs_tree_size *size) {
     const zs_node *node = done->node;
     for (uint32_t i = 0; i < node->child_count; i++) {
         uint32_t through_child = tally_of(state, node->children[i])->height + 1;
@@ -68,7 +68,7 @@ static bool finish(census *state, tally *done, zs_tree_size *size) {
     return (is_formula_step(node) && !is_root) || count_nodes(state, done);
 }
 
-static bool enter(census *state, const zs_node *node) {
+static bool enter(counter *state, const zs_node *node) {
     uint32_t place = (uint32_t)state->tallies.count;
     return zs_index_map_find(&state->places, node->id, &place) ||
            (zs_index_map_add(&state->places, node->id, place) &&
@@ -78,7 +78,7 @@ static bool enter(census *state, const zs_node *node) {
 
 bool zs_tree_measure(const zs_node *shape, zs_tree_size *size, zs_error *error) {
     *size = (zs_tree_size){0};
-    census state = {0};
+    counter state = {0};
     bool fits = enter(&state, shape);
     while (fits && state.path.count > 0) {
         tally *top = &state.tallies.items[state.path.items[state.path.count - 1]];

@@ -39,15 +39,15 @@ void zs_argument_fail(lua_State *lua, int index, const char *what, const char *w
     zs_call_fail(lua, "%s must be %s, not %.80s", what, wanted, found);
 }
 
-double zs_argument_number(lua_State *lua, int index, const char *what, zs_number_kind range) {
+double zs_argument_number(lua_State *lua, int index, const char *what, zs_number_kind kind) {
     double number = lua_tonumber(lua, index);
     if (lua_type(lua, index) != LUA_TNUMBER || isnan(number)) {
         zs_argument_fail(lua, index, what, "a number");
     }
-    if (range == ZS_NOT_NEGATIVE && number < 0) {
+    if (kind == ZS_NOT_NEGATIVE && number < 0) {
         zs_argument_fail(lua, index, what, "0 or more");
     }
-    if (range == ZS_POSITIVE && number < ZS_SMALLEST_SIZE) {
+    if (kind == ZS_POSITIVE && number < ZS_SMALLEST_SIZE) {
         zs_argument_fail(lua, index, what, number > 0 ? "at least 1e-12" : "more than 0");
     }
     if (fabs(number) > ZS_LARGEST_NUMBER) {
@@ -274,12 +274,12 @@ bool zs_option_push(lua_State *lua, int table, const char *name) {
     return true;
 }
 
-double zs_option_number(lua_State *lua, int table, const char *name, zs_number_kind range,
+double zs_option_number(lua_State *lua, int table, const char *name, zs_number_kind kind,
                         double fallback) {
     if (!zs_option_push(lua, table, name)) {
         return fallback;
     }
-    double number = zs_argument_number(lua, -1, name, range);
+    double number = zs_argument_number(lua, -1, name, kind);
     lua_pop(lua, 1);
     return number;
 }

@@ -79,9 +79,9 @@ static const zs_node *made(lua_State *lua, const zs_node *node) {
     return node;
 }
 
-const zs_node *zs_node_add(lua_State *lua, zs_node_spec recipe) {
-    recipe.source = zs_script_source(lua);
-    return made(lua, zs_tree_add(zs_script_of(lua)->tree, &recipe));
+const zs_node *zs_node_add(lua_State *lua, zs_node_spec spec) {
+    spec.source = zs_script_source(lua);
+    return made(lua, zs_tree_add(zs_script_of(lua)->tree, &spec));
 }
 
 const zs_node *zs_node_leaf(lua_State *lua, zs_op op, const double *arguments) {

@@ -21,12 +21,12 @@ void zs_require(lua_State *lua, bool succeeded, const zs_error *error) {
     }
 }
 
-static void release_draft(void *draft) {
-    free(((zs_table_builder *)draft)->numbers);
+static void release_builder(void *builder) {
+    free(((zs_table_builder *)builder)->numbers);
 }
 
 zs_table_builder *zs_table_push(lua_State *lua) {
-    return zs_script_own(lua, sizeof(zs_table_builder), release_draft);
+    return zs_script_own(lua, sizeof(zs_table_builder), release_builder);
 }
 
 static void release_pen(void *pen) {
@@ -48,26 +48,26 @@ zs_soup *zs_soup_push(lua_State *lua) {
 }
 
 zs_table_builder *zs_triangles_push(lua_State *lua, zs_soup *soup) {
-    zs_table_builder *draft = zs_table_push(lua);
+    zs_table_builder *builder = zs_table_push(lua);
     zs_error error;
     zs_meter_check(lua);
-    zs_require(lua, zs_triangles_table(soup, draft, &error), &error);
+    zs_require(lua, zs_triangles_table(soup, builder, &error), &error);
     zs_soup_free(soup);
-    return draft;
+    return builder;
 }
 
-const zs_node *zs_node_with_table(lua_State *lua, zs_op op, const zs_table_builder *draft,
+const zs_node *zs_node_with_table(lua_State *lua, zs_op op, const zs_table_builder *builder,
                                   const double *more) {
     double arguments[ZS_MAX_ARGUMENTS];
     for (int axis = 0; axis < 3; axis++) {
-        arguments[axis] = (draft->box.high[axis] + draft->box.low[axis]) / 2;
-        arguments[axis + 3] = (draft->box.high[axis] - draft->box.low[axis]) / 2;
+        arguments[axis] = (builder->box.high[axis] + builder->box.low[axis]) / 2;
+        arguments[axis + 3] = (builder->box.high[axis] - builder->box.low[axis]) / 2;
     }
     for (int i = BOX_ARGUMENTS; more && i < zs_operation_argument_count(op); i++) {
         arguments[i] = more[i - BOX_ARGUMENTS];
     }
-    zs_table table = {zs_script_keep(lua, draft->numbers, draft->count, sizeof(float)),
-                      draft->count};
+    zs_table table = {zs_script_keep(lua, builder->numbers, builder->count, sizeof(float)),
+                      builder->count};
     const zs_table *kept = zs_script_keep(lua, &table, 1, sizeof table);
     zs_meter_check(lua);
     return zs_node_add(lua, (zs_node_spec){op, .arguments = arguments, .table = kept});
@@ -81,10 +81,10 @@ void zs_pen_fill(lua_State *lua, zs_pen *pen, size_t first, zs_fill_rule rule) {
 }
 
 const zs_node *zs_node_outline(lua_State *lua, const zs_edges *edges) {
-    zs_table_builder *draft = zs_table_push(lua);
+    zs_table_builder *builder = zs_table_push(lua);
     zs_error error;
-    zs_require(lua, zs_outline_table(edges, draft, &error), &error);
-    return zs_node_with_table(lua, ZS_OP_OUTLINE, draft, NULL);
+    zs_require(lua, zs_outline_table(edges, builder, &error), &error);
+    return zs_node_with_table(lua, ZS_OP_OUTLINE, builder, NULL);
 }
 
 zs_box zs_node_box(lua_State *lua, zs_shape shape) {

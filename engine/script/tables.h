@@ -18,7 +18,7 @@ zs_soup *zs_soup_push(lua_State *lua);
 zs_table_builder *zs_triangles_push(lua_State *lua, zs_soup *soup);
 
 // A node of data_operations.def with a copy of the table. `more` are its arguments after the box.
-const zs_node *zs_node_with_table(lua_State *lua, zs_op op, const zs_table_builder *draft,
+const zs_node *zs_node_with_table(lua_State *lua, zs_op op, const zs_table_builder *builder,
                                   const double *more);
 
 // As zs_edges_fill, after closing the pen's loop.

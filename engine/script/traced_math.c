@@ -29,7 +29,7 @@ static int unary(lua_State *lua) {
     return zs_trace_push(lua, zs_trace_unary(lua, running(lua)->op, argument(lua, 1)));
 }
 
-static int fold(lua_State *lua) {
+static int nary(lua_State *lua) {
     zs_operand result = argument(lua, 1);
     for (int i = 2; i <= lua_gettop(lua); i++) {
         result = zs_trace_binary(lua, running(lua)->op, result, argument(lua, i));
@@ -103,8 +103,8 @@ static const math_function FUNCTIONS[] = {
     {"asin", unary, .op = ZS_OP_ASIN},
     {"acos", unary, .op = ZS_OP_ACOS},
     {"exp", unary, .op = ZS_OP_EXP},
-    {"min", fold, .op = ZS_OP_MIN},
-    {"max", fold, .op = ZS_OP_MAX},
+    {"min", nary, .op = ZS_OP_MIN},
+    {"max", nary, .op = ZS_OP_MAX},
     {"atan", .trace = arc_tangent},
     {"log", .trace = logarithm},
     {"rad", .trace = radians},

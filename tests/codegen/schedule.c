@@ -72,7 +72,7 @@ static void like_members_share_one_kernel_and_one_launch(void **state) {
     (void)state;
     planned row = plan("return (box(1) - sphere(0.6)):array(5000, { 2, 0, 0 })");
     assert_int_equal(row.program->kernels.count,
-                     2); // The first member, and the rest with their join.
+                     2); // The first member, and the rest with their binary operation.
     assert_int_equal(row.program->stages.count, 2);
     assert_int_equal(row.program->wide_nary_members, 4999);
     discard(row);

@@ -7,8 +7,8 @@
 static const zs_node *add(zs_tree *tree, zs_op op, const zs_node *a, const zs_node *b,
                           double argument) {
     const zs_node *children[] = {a, b};
-    zs_node_spec recipe = {op, children, (a != NULL) + (b != NULL), .arguments = &argument};
-    return zs_tree_add(tree, &recipe);
+    zs_node_spec spec = {op, children, (a != NULL) + (b != NULL), .arguments = &argument};
+    return zs_tree_add(tree, &spec);
 }
 
 static const zs_node *place(zs_tree *tree, const zs_node *shape, zs_transform transform) {

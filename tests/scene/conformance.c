@@ -101,7 +101,7 @@ static void check_values_and_gradients(const samples *taken) {
 
 static void check_intervals_and_bounds(const zs_steps *steps, const zs_box *bounds,
                                        const samples *taken) {
-    zs_step_intervals *ranges = calloc(steps->list.count, sizeof *ranges);
+    zs_step_intervals *intervals = calloc(steps->list.count, sizeof *intervals);
     uint64_t seed = 0;
     for (int i = 0; i < POINTS; i++) {
         zs_box box;
@@ -113,14 +113,15 @@ static void check_intervals_and_bounds(const zs_steps *steps, const zs_box *boun
             assert_true(taken->exact[i][0] >= 0 ||
                         (place >= bounds->low[axis] && place <= bounds->high[axis]));
         }
-        zs_interval range = zs_steps_bound(steps, &steps->list, &box, ranges);
+        zs_interval interval = zs_steps_bound(steps, &steps->list, &box, intervals);
         double slack = tolerance_at(taken, i);
-        if (!(range.low - slack <= taken->values[i] && taken->values[i] <= range.high + slack)) {
-            fail_msg("%g is outside %g to %g in: %s", taken->values[i], range.low, range.high,
+        if (!(interval.low - slack <= taken->values[i] &&
+              taken->values[i] <= interval.high + slack)) {
+            fail_msg("%g is outside %g to %g in: %s", taken->values[i], interval.low, interval.high,
                      taken->text);
         }
     }
-    free(ranges);
+    free(intervals);
 }
 
 // The back end's own intervals are right if dropping bricks and branches by them changes nothing.

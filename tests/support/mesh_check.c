@@ -9,74 +9,61 @@
 #include "engine/geometry/mesh/position_map.h"
 
 // A triangle's side, seen from the vertex at one end of it.
-typedef struct spoke {
+typedef struct halfedge {
     uint32_t far_vertex;
     uint32_t triangle; // Counted among those at this vertex.
     bool leaves;
-} spoke;
+} halfedge;
 
 // Scratch space for the triangles around one vertex.
-typedef struct wheel {
-    ZS_ARRAY(spoke) spokes;
+typedef struct one_ring {
+    ZS_ARRAY(halfedge) halfedges;
     ZS_ARRAY(uint32_t) fans;
-} wheel;
+} one_ring;
 
-static int compare_spokes(const void *a, const void *b) {
-    uint32_t left = ((const spoke *)a)->far_vertex;
-    uint32_t right = ((const spoke *)b)->far_vertex;
+static int compare_halfedges(const void *a, const void *b) {
+    uint32_t left = ((const halfedge *)a)->far_vertex;
+    uint32_t right = ((const halfedge *)b)->far_vertex;
     return (left > right) - (left < right);
 }
 
-// Nearly every vertex has a dozen spokes, for which qsort's overhead is most of its time.
-static void sort_spokes(spoke *spokes, size_t count) {
-    if (count > 32) {
-        qsort(spokes, count, sizeof *spokes, compare_spokes);
-        return;
-    }
-    for (size_t i = 1; i < count; i++) {
-        spoke moving = spokes[i];
-        size_t place = i;
-        for (; place > 0 && spokes[place - 1].far_vertex > moving.far_vertex; place--) {
-            spokes[place] = spokes[place - 1];
-        }
-        spokes[place] = moving;
-    }
-}
-
-static bool fill_wheel(wheel *around, const zs_mesh *mesh, const uint32_t *corners, size_t count) {
-    if (!zs_array_reserve(&around->spokes, 2 * count) || !zs_array_reserve(&around->fans, count)) {
+static bool fill_ring(one_ring *around, const zs_mesh *mesh, const uint32_t *corners,
+                      size_t count) {
+    if (!zs_array_reserve(&around->halfedges, 2 * count) ||
+        !zs_array_reserve(&around->fans, count)) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
         uint32_t next = mesh->indices[zs_corner_next(corners[i])];
         uint32_t previous = mesh->indices[zs_corner_previous(corners[i])];
-        around->spokes.items[2 * i] = (spoke){next, (uint32_t)i, true};
-        around->spokes.items[2 * i + 1] = (spoke){previous, (uint32_t)i, false};
+        around->halfedges.items[2 * i] = (halfedge){next, (uint32_t)i, true};
+        around->halfedges.items[2 * i + 1] = (halfedge){previous, (uint32_t)i, false};
         around->fans.items[i] = (uint32_t)i;
     }
-    around->spokes.count = 2 * count;
+    around->halfedges.count = 2 * count;
     around->fans.count = count;
-    sort_spokes(around->spokes.items, around->spokes.count);
+    qsort(around->halfedges.items, 2 * count, sizeof(halfedge), compare_halfedges);
     return true;
 }
 
-static void check_edge(const spoke *sides, size_t count, zs_mesh_report *report) {
+static void check_edge(const halfedge *sides, size_t count, zs_mesh_report *report) {
     report->open_edges += count == 1;
     report->overshared_edges += count > 2;
     report->misdirected_edges += count == 2 && sides[0].leaves == sides[1].leaves;
 }
 
-static void check_wheel(wheel *around, size_t vertex, zs_mesh_report *report) {
-    const spoke *spokes = around->spokes.items;
+static void check_ring(one_ring *around, size_t vertex, zs_mesh_report *report) {
+    const halfedge *halfedges = around->halfedges.items;
     size_t fan_count = around->fans.count;
-    for (size_t first = 0, end = 0; first < around->spokes.count; first = end) {
-        for (; end < around->spokes.count && spokes[end].far_vertex == spokes[first].far_vertex;
+    for (size_t first = 0, end = 0; first < around->halfedges.count; first = end) {
+        for (; end < around->halfedges.count &&
+               halfedges[end].far_vertex == halfedges[first].far_vertex;
              end++) {
             fan_count -=
-                zs_set_join(around->fans.items, spokes[first].triangle, spokes[end].triangle);
+                zs_set_join(around->fans.items, halfedges[first].triangle, halfedges[end].triangle);
         }
-        if (spokes[first].far_vertex > vertex) { // Each edge is judged from its lower end.
-            check_edge(spokes + first, end - first, report);
+        if (halfedges[first].far_vertex > vertex) { // Each edge is judged from its lower end.
+            check_edge(halfedges + first, end - first, report);
         }
     }
     report->pinched_vertices += fan_count > 1;
@@ -84,16 +71,16 @@ static void check_wheel(wheel *around, size_t vertex, zs_mesh_report *report) {
 
 static bool check_topology(const zs_mesh *mesh, const zs_adjacency *adjacency,
                            zs_mesh_report *report) {
-    wheel around = {0};
+    one_ring around = {0};
     bool fits = true;
     for (size_t vertex = 0; fits && vertex < mesh->vertex_count; vertex++) {
         uint32_t start = adjacency->starts[vertex];
         size_t count = adjacency->starts[vertex + 1] - start;
-        if (count > 0 && (fits = fill_wheel(&around, mesh, adjacency->corners + start, count))) {
-            check_wheel(&around, vertex, report);
+        if (count > 0 && (fits = fill_ring(&around, mesh, adjacency->corners + start, count))) {
+            check_ring(&around, vertex, report);
         }
     }
-    free(around.spokes.items);
+    free(around.halfedges.items);
     free(around.fans.items);
     return fits;
 }

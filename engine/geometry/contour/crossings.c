@@ -29,7 +29,7 @@ typedef struct region {
 // One thread's own. The list at a depth is the one that is pruned to that depth's present region.
 typedef struct worker_state {
     zs_step_list lists[DEEPEST];
-    zs_step_intervals *ranges;
+    zs_step_intervals *intervals;
     zs_step_value *values;
 } worker_state;
 
@@ -164,14 +164,14 @@ static bool search_region(const search *shared, worker_state *own, region start,
         const zs_step_list *outer = at.depth > 1 ? &own->lists[at.depth - 1] : &shared->steps.list;
         zs_step_list *inner = &own->lists[at.depth];
         zs_box box = box_of(shared->grid, at);
-        zs_interval range = zs_steps_bound(&shared->steps, outer, &box, own->ranges);
-        if (range.low > 0 || range.high < 0) {
+        zs_interval interval = zs_steps_bound(&shared->steps, outer, &box, own->intervals);
+        if (interval.low > 0 || interval.high < 0) {
             continue;
         }
         if (!zs_array_reserve(inner, outer->count)) {
             return false;
         }
-        zs_steps_prune(outer, own->ranges, inner);
+        zs_steps_prune(outer, own->intervals, inner);
         for (int i = 0; at.side > BLOCK && i < 1 << shared->grid->dimensions; i++) {
             pending[count++] = part_of(at, 2, i);
         }
@@ -194,10 +194,11 @@ static bool run_task(void *context, size_t task, int worker) {
     if (worker == 0 && !zs_progress_report(shared->progress, "contour", done, &shared->stop)) {
         return false;
     }
-    own->ranges = own->ranges ? own->ranges : calloc(shared->steps.list.count, sizeof *own->ranges);
+    own->intervals =
+        own->intervals ? own->intervals : calloc(shared->steps.list.count, sizeof *own->intervals);
     own->values = own->values ? own->values : calloc(shared->steps.list.count, sizeof *own->values);
     region start = part_of((region){.side = shared->grid->cells}, TASKS_ALONG, task);
-    return own->ranges && own->values &&
+    return own->intervals && own->values &&
            search_region(shared, own, start, &shared->results[task]) &&
            atomic_fetch_add(&shared->total, shared->results[task].count) <= MOST_CROSSINGS;
 }
@@ -236,7 +237,7 @@ bool zs_find_crossings(const zs_node *shape, const zs_contour_grid *grid,
         for (int depth = 0; depth < DEEPEST; depth++) {
             free(shared.workers[worker].lists[depth].items);
         }
-        free(shared.workers[worker].ranges);
+        free(shared.workers[worker].intervals);
         free(shared.workers[worker].values);
     }
     free(shared.results);

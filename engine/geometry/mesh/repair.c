@@ -10,83 +10,83 @@
 #include "engine/geometry/mesh/weld.h"
 
 enum {
-    FEW = 12, // Sides that are quicker to sort by insertion.
+    FEW = 12, // Half-edges that are quicker to sort by insertion.
     NO_TWIN = -1,
 };
 
-// A triangle's side, from `corner` to the next. Sorting by their vertices gathers those of an edge.
-typedef struct side {
+// A triangle's edge, from `corner` to the next. Sorting by their vertices gathers those of an edge.
+typedef struct halfedge {
     uint32_t low;
     uint32_t high;
     uint32_t corner;
-} side;
+} halfedge;
 
-typedef struct mender {
+typedef struct repairer {
     zs_soup *soup;
     zs_defects *defects;
-    side *sides;
-    int32_t *twins;  // For each corner whose side has exactly one partner, that one's corner.
-    int8_t *turns;   // For each triangle: 1 to keep, -1 to flip, 0 until it is reached.
-    uint32_t *queue; // Of triangles.
-    bool is_sound;   // Every edge has two sides, which run opposite ways.
-    ZS_ARRAY(uint32_t) rim;
+    halfedge *halfedges;
+    int32_t *twins; // For each corner whose half-edge has exactly one partner, that one's corner.
+    int8_t *orientations; // For each triangle: 1 to keep, -1 to flip, 0 until it is reached.
+    uint32_t *queue;      // Of triangles.
+    bool is_sound;        // Every edge has two half-edges, which run opposite ways.
+    ZS_ARRAY(uint32_t) boundary;
     ZS_ARRAY(zs_open_edge) open_edges;
-} mender;
+} repairer;
 
-static side side_at(const zs_soup *soup, uint32_t corner) {
+static halfedge halfedge_at(const zs_soup *soup, uint32_t corner) {
     uint32_t from = soup->corners.items[corner];
     uint32_t to = soup->corners.items[zs_corner_next(corner)];
-    return from < to ? (side){from, to, corner} : (side){to, from, corner};
+    return from < to ? (halfedge){from, to, corner} : (halfedge){to, from, corner};
 }
 
-static int compare_sides(const void *left, const void *right) {
-    const side *a = left;
-    const side *b = right;
+static int compare_halfedges(const void *left, const void *right) {
+    const halfedge *a = left;
+    const halfedge *b = right;
     return a->high != b->high ? (a->high < b->high ? -1 : 1) : (a->corner < b->corner ? -1 : 1);
 }
 
-static void sort_by_high(side *sides, size_t count) {
+static void sort_by_high(halfedge *halfedges, size_t count) {
     if (count > FEW) {
-        qsort(sides, count, sizeof *sides, compare_sides);
+        qsort(halfedges, count, sizeof *halfedges, compare_halfedges);
         return;
     }
     for (size_t i = 1; i < count; i++) {
-        side moved = sides[i];
+        halfedge moved = halfedges[i];
         size_t place = i;
-        for (; place > 0 && sides[place - 1].high > moved.high; place--) {
-            sides[place] = sides[place - 1];
+        for (; place > 0 && halfedges[place - 1].high > moved.high; place--) {
+            halfedges[place] = halfedges[place - 1];
         }
-        sides[place] = moved;
+        halfedges[place] = moved;
     }
 }
 
-static bool sort_sides(const mender *state) {
+static bool sort_halfedges(const repairer *state) {
     const zs_soup *soup = state->soup;
     uint32_t *places = calloc((size_t)zs_soup_vertices(soup) + 1, sizeof *places);
     if (!places) {
         return false;
     }
     for (uint32_t corner = 0; corner < soup->corners.count; corner++) {
-        places[side_at(soup, corner).low + 1]++;
+        places[halfedge_at(soup, corner).low + 1]++;
     }
     for (uint32_t vertex = 0; vertex < zs_soup_vertices(soup); vertex++) {
         places[vertex + 1] += places[vertex];
     }
     for (uint32_t corner = 0; corner < soup->corners.count; corner++) {
-        side own = side_at(soup, corner);
-        state->sides[places[own.low]++] = own;
+        halfedge own = halfedge_at(soup, corner);
+        state->halfedges[places[own.low]++] = own;
     }
     for (uint32_t vertex = 0, start = 0; vertex < zs_soup_vertices(soup);
          start = places[vertex++]) {
-        sort_by_high(state->sides + start, places[vertex] - start);
+        sort_by_high(state->halfedges + start, places[vertex] - start);
     }
     free(places);
     return true;
 }
 
-// How many sides lie on the edge whose first is at `place`.
-static size_t sides_on_edge(const mender *state, size_t place) {
-    const side *first = state->sides + place;
+// How many half-edges lie on the edge whose first is at `place`.
+static size_t halfedges_on_edge(const repairer *state, size_t place) {
+    const halfedge *first = state->halfedges + place;
     size_t count = 1;
     while (place + count < state->soup->corners.count && first[count].low == first->low &&
            first[count].high == first->high) {
@@ -95,22 +95,22 @@ static size_t sides_on_edge(const mender *state, size_t place) {
     return count;
 }
 
-// Also lists the vertices of the edges that have one side.
-static bool find_twins(mender *state) {
-    bool fits = sort_sides(state);
+// Also lists the vertices of the edges that have one half-edge.
+static bool find_twins(repairer *state) {
+    bool fits = sort_halfedges(state);
     const uint32_t *corners = state->soup->corners.items;
     state->is_sound = true;
-    state->rim.count = 0;
+    state->boundary.count = 0;
     state->defects->overshared_edges = 0;
     memset(state->twins, NO_TWIN, state->soup->corners.count * sizeof *state->twins);
     for (size_t i = 0, count = 0; fits && i < state->soup->corners.count; i += count) {
-        const side *first = state->sides + i;
-        count = sides_on_edge(state, i);
+        const halfedge *first = state->halfedges + i;
+        count = halfedges_on_edge(state, i);
         state->defects->overshared_edges += count > 2;
         state->is_sound &= count == 2 && corners[first[0].corner] != corners[first[1].corner];
         if (count == 1) {
-            fits =
-                zs_array_push(&state->rim, first->low) && zs_array_push(&state->rim, first->high);
+            fits = zs_array_push(&state->boundary, first->low) &&
+                   zs_array_push(&state->boundary, first->high);
         } else if (count == 2) {
             state->twins[first[0].corner] = (int32_t)first[1].corner;
             state->twins[first[1].corner] = (int32_t)first[0].corner;
@@ -130,20 +130,20 @@ static zs_vector normal_of(const zs_soup *soup, size_t triangle) {
 }
 
 // Turns a shell's triangles alike, the way that most of its area is turned.
-static void orient_shell(const mender *state, uint32_t seed) {
+static void orient_shell(const repairer *state, uint32_t seed) {
     const uint32_t *corners = state->soup->corners.items;
     size_t count = 1;
     bool is_mixed = false;
     state->queue[0] = seed;
-    state->turns[seed] = 1;
+    state->orientations[seed] = 1;
     for (size_t i = 0; i < count; i++) {
         uint32_t own = state->queue[i];
-        is_mixed |= state->turns[own] < 0;
+        is_mixed |= state->orientations[own] < 0;
         for (uint32_t corner = 3 * own; corner < 3 * own + 3; corner++) {
             int32_t twin = state->twins[corner];
-            if (twin != NO_TWIN && state->turns[twin / 3] == 0) {
+            if (twin != NO_TWIN && state->orientations[twin / 3] == 0) {
                 int agreement = corners[twin] == corners[corner] ? -1 : 1;
-                state->turns[twin / 3] = (int8_t)(agreement * state->turns[own]);
+                state->orientations[twin / 3] = (int8_t)(agreement * state->orientations[own]);
                 state->queue[count++] = twin / 3;
             }
         }
@@ -151,22 +151,22 @@ static void orient_shell(const mender *state, uint32_t seed) {
     double vote = 0;
     for (size_t i = 0; is_mixed && i < count; i++) {
         uint32_t own = state->queue[i];
-        vote += state->turns[own] * zs_vector_length(normal_of(state->soup, own));
+        vote += state->orientations[own] * zs_vector_length(normal_of(state->soup, own));
     }
     for (size_t i = 0; vote < 0 && i < count; i++) {
-        state->turns[state->queue[i]] *= -1;
+        state->orientations[state->queue[i]] *= -1;
     }
 }
 
-static bool find_open_edges(mender *state) {
+static bool find_open_edges(repairer *state) {
     bool fits = true;
     for (size_t i = 0, count = 0; fits && i < state->soup->corners.count; i += count) {
-        const side *first = state->sides + i;
-        count = sides_on_edge(state, i);
+        const halfedge *first = state->halfedges + i;
+        count = halfedges_on_edge(state, i);
         int rising = 0;
         for (size_t j = 0; j < count; j++) {
             bool rises = state->soup->corners.items[first[j].corner] == first->low;
-            rising += (rises ? 1 : -1) * state->turns[first[j].corner / 3];
+            rising += (rises ? 1 : -1) * state->orientations[first[j].corner / 3];
         }
         zs_open_edge edge = {rising > 0 ? first->low : first->high,
                              rising > 0 ? first->high : first->low};
@@ -184,16 +184,16 @@ static void flip(zs_soup *soup, size_t triangle) {
     corners[1] = first;
 }
 
-static bool orient_and_close(mender *state) {
+static bool orient_and_close(repairer *state) {
     size_t count = state->soup->corners.count / 3;
     for (uint32_t i = 0; i < count; i++) {
-        if (state->turns[i] == 0) {
+        if (state->orientations[i] == 0) {
             orient_shell(state, i);
         }
     }
     bool fits = find_open_edges(state);
     for (size_t i = 0; i < count; i++) {
-        if (state->turns[i] < 0) {
+        if (state->orientations[i] < 0) {
             flip(state->soup, i);
             state->defects->flipped_triangles++;
         }
@@ -254,12 +254,13 @@ static bool turn_outward(zs_soup *soup, zs_defects *defects) {
     return true;
 }
 
-static bool mend(mender *state, zs_error *error) {
-    if (!state->sides || !state->twins || !state->turns || !state->queue || !find_twins(state)) {
+static bool repair(repairer *state, zs_error *error) {
+    if (!state->halfedges || !state->twins || !state->orientations || !state->queue ||
+        !find_twins(state)) {
         return zs_fail_memory(error);
     }
-    if (state->rim.count > 0 &&
-        !zs_weld_near(state->soup, state->rim.items, state->rim.count, state->defects, error)) {
+    if (state->boundary.count > 0 && !zs_weld_near(state->soup, state->boundary.items,
+                                                   state->boundary.count, state->defects, error)) {
         return false;
     }
     bool fits = (state->defects->joined_vertices == 0 || find_twins(state)) &&
@@ -272,20 +273,20 @@ bool zs_soup_repair(zs_soup *soup, zs_defects *defects, zs_error *error) {
     if (!zs_weld_equal(soup, defects, error)) {
         return false;
     }
-    mender state = {
+    repairer state = {
         .soup = soup,
         .defects = defects,
-        .sides = zs_allocate_dense(count, sizeof *state.sides),
+        .halfedges = zs_allocate_dense(count, sizeof *state.halfedges),
         .twins = zs_allocate_dense(count, sizeof *state.twins),
-        .turns = calloc(count / 3, sizeof *state.turns),
+        .orientations = calloc(count / 3, sizeof *state.orientations),
         .queue = calloc(count / 3, sizeof *state.queue),
     };
-    bool ok = mend(&state, error);
-    free(state.sides);
+    bool ok = repair(&state, error);
+    free(state.halfedges);
     free(state.twins);
-    free(state.turns);
+    free(state.orientations);
     free(state.queue);
-    free(state.rim.items);
+    free(state.boundary.items);
     free(state.open_edges.items);
     return ok && (turn_outward(soup, defects) || zs_fail_memory(error));
 }

@@ -13,20 +13,20 @@ enum {
     PIECE_SIZE = 5,
 };
 
-typedef struct spot {
+typedef struct grid_point {
     float x, y;
-} spot;
+} grid_point;
 
-// An item of the hierarchy. It runs from its lesser end, and stands for `weight` edges that do.
+// An item of the BVH. It runs from its lesser end, and stands for `weight` edges that do.
 typedef struct piece {
-    spot from, to;
+    grid_point from, to;
     float weight;
 } piece;
 
 typedef struct cut {
     size_t piece;
     int64_t along;
-    spot at;
+    grid_point at;
 } cut;
 
 typedef struct filler {
@@ -38,15 +38,15 @@ typedef struct filler {
     zs_error *error;
 } filler;
 
-static int compare_spots(spot a, spot b) {
+static int compare_points(grid_point a, grid_point b) {
     return a.x != b.x ? (a.x > b.x) - (a.x < b.x) : (a.y > b.y) - (a.y < b.y);
 }
 
 static int compare_pieces(const void *left, const void *right) {
     const piece *a = left;
     const piece *b = right;
-    int order = compare_spots(a->from, b->from);
-    return order ? order : compare_spots(a->to, b->to);
+    int order = compare_points(a->from, b->from);
+    return order ? order : compare_points(a->to, b->to);
 }
 
 static int compare_cuts(const void *left, const void *right) {
@@ -55,26 +55,26 @@ static int compare_cuts(const void *left, const void *right) {
     if (a->piece != b->piece) {
         return a->piece < b->piece ? -1 : 1;
     }
-    return a->along != b->along ? (a->along < b->along ? -1 : 1) : compare_spots(a->at, b->at);
+    return a->along != b->along ? (a->along < b->along ? -1 : 1) : compare_points(a->at, b->at);
 }
 
 static int64_t span(float from, float to) {
     return (int64_t)to - (int64_t)from;
 }
 
-// Positive when the spot is on the left.
-static int64_t side(const piece *line, spot p) {
+// Positive when the point is on the left.
+static int64_t side(const piece *line, grid_point p) {
     return span(line->from.x, line->to.x) * span(line->from.y, p.y) -
            span(line->from.y, line->to.y) * span(line->from.x, p.x);
 }
 
-static int64_t along(const piece *line, spot p) {
+static int64_t along(const piece *line, grid_point p) {
     return span(line->from.x, line->to.x) * span(line->from.x, p.x) +
            span(line->from.y, line->to.y) * span(line->from.y, p.y);
 }
 
-static bool add_piece(filler *state, spot from, spot to, float weight) {
-    int order = compare_spots(from, to);
+static bool add_piece(filler *state, grid_point from, grid_point to, float weight) {
+    int order = compare_points(from, to);
     piece added = order < 0 ? (piece){from, to, weight} : (piece){to, from, -weight};
     return order == 0 || zs_array_push(&state->pieces, added) || zs_fail_memory(state->error);
 }
@@ -110,9 +110,9 @@ static const piece *piece_at(const filler *state, size_t index) {
     return (const piece *)zs_hierarchy_items(state->table.numbers) + index;
 }
 
-static bool add_cut(filler *state, size_t index, spot at) {
+static bool add_cut(filler *state, size_t index, grid_point at) {
     const piece *line = piece_at(state, index);
-    if (compare_spots(at, line->from) == 0 || compare_spots(at, line->to) == 0) {
+    if (compare_points(at, line->from) == 0 || compare_points(at, line->to) == 0) {
         return true;
     }
     if (state->cuts.count == MOST_CUTS) {
@@ -124,7 +124,7 @@ static bool add_cut(filler *state, size_t index, spot at) {
 
 // An end that lies within half a step of the line counts as on it. Otherwise two edges that nearly
 // coincide could go on cutting each other.
-static bool cut_at_end(filler *state, size_t index, spot end) {
+static bool cut_at_end(filler *state, size_t index, grid_point end) {
     const piece *line = piece_at(state, index);
     int64_t width = llabs(span(line->from.x, line->to.x)) + llabs(span(line->from.y, line->to.y));
     bool touches = 2 * llabs(side(line, end)) < width && along(line, end) > 0 &&
@@ -151,8 +151,8 @@ static bool cut_pair(filler *state, size_t first, size_t second) {
         return true;
     }
     double t = (double)start / (double)(start - end);
-    spot crossing = {(float)rint(a->from.x + t * (double)span(a->from.x, a->to.x)),
-                     (float)rint(a->from.y + t * (double)span(a->from.y, a->to.y))};
+    grid_point crossing = {(float)rint(a->from.x + t * (double)span(a->from.x, a->to.x)),
+                           (float)rint(a->from.y + t * (double)span(a->from.y, a->to.y))};
     return add_cut(state, first, crossing) && add_cut(state, second, crossing);
 }
 
@@ -279,8 +279,8 @@ static double grid_unit(const zs_edges *edges, size_t first) {
     return ldexp(1, ilogb(largest) + 1 - GRID_BITS);
 }
 
-static spot snap(zs_point2 point, double unit) {
-    return (spot){(float)rint(point.x / unit), (float)rint(point.y / unit)};
+static grid_point snap(zs_point2 point, double unit) {
+    return (grid_point){(float)rint(point.x / unit), (float)rint(point.y / unit)};
 }
 
 bool zs_edges_fill(zs_edges *edges, size_t first, zs_fill_rule rule, const zs_progress *progress,

@@ -1,4 +1,4 @@
-// Builds the tables that zeroset/arithmetic/hierarchy.h reads.
+// Builds the tables that engine/model/arithmetic/bvh.h reads.
 #ifndef ZEROSET_GEOMETRY_TABLES_BVH_H
 #define ZEROSET_GEOMETRY_TABLES_BVH_H
 

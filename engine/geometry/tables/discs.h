@@ -1,4 +1,4 @@
-// Fits a disc round each node of a hierarchy of triangles.
+// Fits a disc round each node of a BVH of triangles.
 #ifndef ZEROSET_GEOMETRY_TABLES_DISCS_H
 #define ZEROSET_GEOMETRY_TABLES_DISCS_H
 

@@ -1,4 +1,4 @@
-// Builds the table that zeroset/arithmetic/heights.h reads.
+// Builds the table that engine/model/arithmetic/heights.h reads.
 #ifndef ZEROSET_GEOMETRY_TABLES_HEIGHTS_H
 #define ZEROSET_GEOMETRY_TABLES_HEIGHTS_H
 

@@ -49,7 +49,7 @@ static void keep_inside(const float *samples, int patch, float *leaf) {
     }
 }
 
-static float steepest_slope(const float *leaf, int axis) {
+static float lipschitz_bound(const float *leaf, int axis) {
     float steepest = 0;
     for (int row = 0, step = STRIDES[axis]; row < 25; row++) {
         const float *v = leaf + row_start(axis, row);
@@ -73,15 +73,15 @@ void zs_leaf_fit(const float *samples, bool is_creased, float leaf[ZS_LEAF_SIZE]
         keep_inside(samples, patch, leaf);
     }
     for (int axis = 0; axis < 3; axis++) {
-        leaf[ZS_LEAF_SLOPES + axis] = steepest_slope(leaf, axis);
+        leaf[ZS_LEAF_SLOPES + axis] = lipschitz_bound(leaf, axis);
     }
 }
 
 zs_interval zs_leaf_limits(const float *leaf) {
-    zs_interval range = zs_interval_constant(leaf[0]);
+    zs_interval interval = zs_interval_constant(leaf[0]);
     for (int i = 1; i < ZS_LEAF_SAMPLES; i++) {
-        range = zs_interval_hull(range, zs_interval_constant(leaf[i]));
+        interval = zs_interval_hull(interval, zs_interval_constant(leaf[i]));
     }
-    float slack = (fabsf(range.low) + fabsf(range.high)) * ZS_ROUNDING;
-    return zs_interval_make(range.low - slack, range.high + slack, 0);
+    float slack = (fabsf(interval.low) + fabsf(interval.high)) * ZS_ROUNDING;
+    return zs_interval_make(interval.low - slack, interval.high + slack, 0);
 }

@@ -1,4 +1,4 @@
-// Builds the table that zeroset/arithmetic/metaballs.h reads.
+// Builds the table that engine/model/arithmetic/metaballs.h reads.
 #ifndef ZEROSET_GEOMETRY_TABLES_METABALLS_H
 #define ZEROSET_GEOMETRY_TABLES_METABALLS_H
 

@@ -250,7 +250,7 @@ static void relax_if_full(sampler *state) {
     }
 }
 
-static bool settle_level(sampler *state) {
+static bool finish_level(sampler *state) {
     relax_if_full(state);
     cell_list children = {0};
     bool fits = true;
@@ -305,7 +305,7 @@ bool zs_octree_table(const zs_table_builder *triangles, double *tolerance,
         add_node(&state, 0, &state.cells, &(cell){.error = INFINITY}) || zs_fail_memory(error);
     while (ok && state.cells.count > 0) {
         ok = sample_level(&state, progress, error) &&
-             (settle_level(&state) || zs_fail_memory(error));
+             (finish_level(&state) || zs_fail_memory(error));
     }
     ok = ok && (write_table(&state, root_side, table) || zs_fail_memory(error));
     *tolerance = state.tolerance;

@@ -1,4 +1,4 @@
-// Samples the distance to triangles into the table that zeroset/arithmetic/octree.h reads.
+// Samples the distance to triangles into the table that engine/model/arithmetic/octree.h reads.
 #ifndef ZEROSET_GEOMETRY_TABLES_OCTREE_H
 #define ZEROSET_GEOMETRY_TABLES_OCTREE_H
 

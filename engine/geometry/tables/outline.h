@@ -1,4 +1,4 @@
-// Builds the table that zeroset/arithmetic/outline.h reads.
+// Builds the table that engine/model/arithmetic/outline.h reads.
 #ifndef ZEROSET_GEOMETRY_TABLES_OUTLINE_H
 #define ZEROSET_GEOMETRY_TABLES_OUTLINE_H
 

@@ -1,5 +1,5 @@
 // Finds the distances from several points that lie close together to a table of triangles. They
-// share one walk of the hierarchy, and each loop over them becomes vector instructions.
+// share one walk of the BVH, and each loop over them becomes vector instructions.
 #ifndef ZEROSET_GEOMETRY_TABLES_PACKET_H
 #define ZEROSET_GEOMETRY_TABLES_PACKET_H
 
@@ -7,7 +7,7 @@
 
 enum {
     ZS_PACKET_SIZE = 16,
-    ZS_PACKET_STACK = 32, // More than the hierarchy's depth.
+    ZS_PACKET_STACK = 32, // More than the BVH's depth.
 };
 
 // Inside a ball, every triangle is all but equally near. Passing over the nodes that could lower a

@@ -1,4 +1,4 @@
-// Builds the table that zeroset/arithmetic/triangles.h reads.
+// Builds the table that engine/model/arithmetic/triangles.h reads.
 #ifndef ZEROSET_GEOMETRY_TABLES_TRIANGLES_H
 #define ZEROSET_GEOMETRY_TABLES_TRIANGLES_H
 

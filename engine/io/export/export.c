@@ -11,7 +11,7 @@ static const zs_format_writer *const formats[] = {
     &zs_obj_writer, &zs_stl_writer, &zs_ply_writer, &zs_3mf_writer, &zs_glb_writer,
 };
 
-static const zs_mesh_counts no_census = {.low = {INFINITY, INFINITY, INFINITY},
+static const zs_mesh_counts no_counts = {.low = {INFINITY, INFINITY, INFINITY},
                                          .high = {-INFINITY, -INFINITY, -INFINITY}};
 
 typedef struct count {
@@ -38,8 +38,8 @@ static const zs_format_writer *writer_of(const zs_export_job *job) {
     return (const zs_format_writer *)job->format;
 }
 
-static zs_mesh_counts census_of(const zs_piece *piece, const zs_format *format) {
-    zs_mesh_counts found = no_census;
+static zs_mesh_counts counts_of(const zs_piece *piece, const zs_format *format) {
+    zs_mesh_counts found = no_counts;
     found.vertices = piece->new_count;
     found.shaded_vertices = piece->shaded.vertex_count;
     found.triangles = piece->mesh.triangle_count;
@@ -55,7 +55,7 @@ static zs_mesh_counts census_of(const zs_piece *piece, const zs_format *format) 
     return found;
 }
 
-static void add_census(zs_mesh_counts *sum, const zs_mesh_counts *more) {
+static void add_counts(zs_mesh_counts *sum, const zs_mesh_counts *more) {
     sum->vertices += more->vertices;
     sum->shaded_vertices += more->shaded_vertices;
     sum->triangles += more->triangles;
@@ -88,9 +88,9 @@ static bool check_size(const zs_mesh_counts *total, double fraction, const zs_ex
 static bool count_piece(void *context, const zs_piece *piece, zs_error *error) {
     const count *counting = context;
     zs_writer *writer = counting->writer;
-    zs_mesh_counts found = census_of(piece, counting->job->format);
-    add_census(&writer->parts[counting->part], &found);
-    add_census(&writer->total, &found);
+    zs_mesh_counts found = counts_of(piece, counting->job->format);
+    add_counts(&writer->parts[counting->part], &found);
+    add_counts(&writer->total, &found);
     bool needs_palette = found.has_colors && writer_of(counting->job)->needs_palette;
     for (size_t vertex = 0; needs_palette && vertex < piece->mesh.vertex_count; vertex++) {
         if (!zs_palette_add(&writer->palette, zs_vertex_color(&piece->mesh, vertex))) {
@@ -110,10 +110,10 @@ static bool check_expected_size(const zs_export_job *job, zs_error *error) {
     return check_size(&least, trusted, job, error);
 }
 
-static bool take_census(zs_writer *writer, const zs_export_job *job, zs_error *error) {
+static bool count_parts(zs_writer *writer, const zs_export_job *job, zs_error *error) {
     const zs_piece_source *source = writer->source;
     for (size_t part = 0; part < source->part_count; part++) {
-        writer->parts[part] = no_census;
+        writer->parts[part] = no_counts;
         count counting = {writer, job, part};
         if (!source->read_part(source->self, part, count_piece, &counting, error)) {
             return false;
@@ -140,10 +140,10 @@ bool zs_export_pieces(const zs_piece_source *source, const zs_export_job *job, z
     zs_writer writer = {
         .source = source,
         .parts = calloc(source->part_count, sizeof *writer.parts),
-        .total = no_census,
+        .total = no_counts,
         .sink = {.output = output, .threads = job->threads, .progress = job->progress},
     };
-    bool done = (writer.parts || zs_fail_memory(error)) && take_census(&writer, job, error);
+    bool done = (writer.parts || zs_fail_memory(error)) && count_parts(&writer, job, error);
     if (done) {
         writer.sink.expected_bytes = writer_of(job)->estimate_bytes(&writer.total);
         done = writer_of(job)->write(&writer, error) &&

@@ -1,8 +1,10 @@
-// Finds the items of a table, such as edges or triangles, that lie near a point or in a box.
+// A bounding volume hierarchy (BVH), which finds the items of a table, such as edges or triangles,
+// that lie near a point or in a box. Its names are part of printed source, and so spell it out.
 //
-// Their boxes form a full binary tree, in which node 1 is the root and node n has the children 2n
-// and 2n + 1. So a walk needs no stack. The table holds a header, six floats for each node's box
-// from node 0 on, and then the items, shared evenly among the leaves.
+// The boxes form a full binary tree, in which node 1 is the root and node n has the children 2n
+// and 2n + 1. So a walk needs no stack, only a bit trail. The table holds a header, six floats for
+// each node's box from node 0 on, and then the items, shared evenly among the leaves. That layout
+// is in saved kernel folders, which is why the runtime's BVH, built on the device, is another.
 #ifndef ZEROSET_MODEL_ARITHMETIC_BVH_H
 #define ZEROSET_MODEL_ARITHMETIC_BVH_H
 

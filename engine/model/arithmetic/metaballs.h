@@ -1,5 +1,5 @@
 // Balls whose densities add up. Each falls off as exp(-distance / softness), and the field is the
-// distance at which one ball alone would have the sum. Each item of the hierarchy is a centre and a
+// distance at which one ball alone would have the sum. Each item of the BVH is a centre and a
 // radius, and the table's setting is the softness.
 #ifndef ZEROSET_ARITHMETIC_METABALLS_H
 #define ZEROSET_ARITHMETIC_METABALLS_H

@@ -1,4 +1,4 @@
-// The signed distance to closed loops of edges in the plane. Each item of the hierarchy is an edge:
+// The signed distance to closed loops of edges in the plane. Each item of the BVH is an edge:
 // x and y of its start, then of its end, with the inside on its left.
 #ifndef ZEROSET_ARITHMETIC_OUTLINE_H
 #define ZEROSET_ARITHMETIC_OUTLINE_H

@@ -1,4 +1,4 @@
-// The signed distance to closed shells of triangles. Each item of the hierarchy is a triangle: its
+// The signed distance to closed shells of triangles. Each item of the BVH is a triangle: its
 // three corners, counter-clockwise from outside, and then its unit normal. The nodes' discs follow.
 #ifndef ZEROSET_ARITHMETIC_TRIANGLES_H
 #define ZEROSET_ARITHMETIC_TRIANGLES_H

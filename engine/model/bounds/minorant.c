@@ -14,12 +14,12 @@ zs_minorant zs_minorant_empty(void) {
     return (zs_minorant){zs_box_empty(), INFINITY, NO_SLACK, .is_tight = true};
 }
 
-zs_box zs_minorant_box(const zs_minorant *envelope) {
-    double growth = envelope->slack > 0 ? envelope->slack / envelope->slope : 0;
+zs_box zs_minorant_box(const zs_minorant *minorant) {
+    double growth = minorant->slack > 0 ? minorant->slack / minorant->rate : 0;
     if (!isfinite(growth)) {
         return zs_minorant_unknown().box;
     }
-    zs_box box = envelope->box;
+    zs_box box = minorant->box;
     for (int axis = 0; axis < 3; axis++) {
         box.low[axis] -= growth;
         box.high[axis] += growth;
@@ -29,7 +29,7 @@ zs_box zs_minorant_box(const zs_minorant *envelope) {
 
 zs_minorant zs_minorant_unite(const zs_minorant *a, const zs_minorant *b, double seam_slack) {
     zs_minorant both = {
-        .slope = fmin(a->slope, b->slope),
+        .rate = fmin(a->rate, b->rate),
         .slack = seam_slack,
         .is_tight = a->is_tight && b->is_tight,
     };
@@ -44,7 +44,7 @@ zs_minorant zs_minorant_intersect(const zs_minorant *a, const zs_minorant *b) {
     zs_box first = zs_minorant_box(a);
     zs_box second = zs_minorant_box(b);
     zs_minorant both = {
-        .slope = fmin(a->slope, b->slope),
+        .rate = fmin(a->rate, b->rate),
         .slack = fmin(fmax(a->slack, b->slack), 0), // The rest has gone into the boxes.
     };
     for (int axis = 0; axis < 3; axis++) {
@@ -54,8 +54,8 @@ zs_minorant zs_minorant_intersect(const zs_minorant *a, const zs_minorant *b) {
     return both;
 }
 
-void zs_minorant_straighten(zs_minorant *envelope) {
-    zs_box *box = &envelope->box;
+void zs_minorant_straighten(zs_minorant *minorant) {
+    zs_box *box = &minorant->box;
     for (int axis = 0; axis < 3; axis++) {
         if (box->low[axis] > box->high[axis]) {
             double middle = (box->low[axis] + box->high[axis]) / 2;
@@ -64,8 +64,8 @@ void zs_minorant_straighten(zs_minorant *envelope) {
     }
 }
 
-zs_minorant zs_minorant_outward(const zs_minorant *envelope, const zs_transform *transform) {
-    zs_minorant inner = *envelope;
+zs_minorant zs_minorant_outward(const zs_minorant *minorant, const zs_transform *transform) {
+    zs_minorant inner = *minorant;
     zs_minorant_straighten(&inner);
     zs_minorant outer = inner;
     double stretch = 0;
@@ -85,6 +85,6 @@ zs_minorant zs_minorant_outward(const zs_minorant *envelope, const zs_transform 
         stretch = fmax(stretch, row_size);
         outer.is_tight &= entries == 1;
     }
-    outer.slope /= stretch;
+    outer.rate /= stretch;
     return outer;
 }

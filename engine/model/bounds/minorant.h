@@ -6,10 +6,10 @@
 #include "engine/model/tree.h"
 
 // At a point that lies a distance d past the box on some axis, the field is at least
-// slope * d - slack. Sides may be infinite, and the box may be inside out.
+// rate * d - slack. Sides may be infinite, and the box may be inside out.
 typedef struct zs_minorant {
     zs_box box;
-    double slope;
+    double rate;
     double slack;
     bool is_tight; // The solid touches every side, so a search would gain nothing.
 } zs_minorant;
@@ -19,16 +19,16 @@ zs_minorant zs_minorant_unknown(void);
 zs_minorant zs_minorant_empty(void);
 
 // The box that holds the solid.
-zs_box zs_minorant_box(const zs_minorant *envelope);
+zs_box zs_minorant_box(const zs_minorant *minorant);
 
-// `seam_slack` is the slack that the fold's own formula gives to the two slacks.
+// `seam_slack` is the slack that the n-ary operation's own formula gives to the two slacks.
 zs_minorant zs_minorant_unite(const zs_minorant *a, const zs_minorant *b, double seam_slack);
 zs_minorant zs_minorant_intersect(const zs_minorant *a, const zs_minorant *b);
 
-// The envelope in the frame outside the transform. The field's factor is not applied.
-zs_minorant zs_minorant_outward(const zs_minorant *envelope, const zs_transform *transform);
+// The minorant in the frame outside the transform. The field's factor is not applied.
+zs_minorant zs_minorant_outward(const zs_minorant *minorant, const zs_transform *transform);
 
 // Replaces a side that is inside out by its middle, which keeps the claim true.
-void zs_minorant_straighten(zs_minorant *envelope);
+void zs_minorant_straighten(zs_minorant *minorant);
 
 #endif

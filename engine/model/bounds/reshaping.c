@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-typedef void reshaping_rule(const double *arguments, zs_minorant *envelope);
+typedef void reshaping_rule(const double *arguments, zs_minorant *minorant);
 
 static double farthest(const zs_box *box, int axis) {
     return fmax(fabs(box->low[axis]), fabs(box->high[axis]));
@@ -13,63 +13,63 @@ static void set_reach(zs_box *box, int axis, double reach) {
     box->high[axis] = reach;
 }
 
-static void twist(const double *arguments, zs_minorant *envelope) {
+static void twist(const double *arguments, zs_minorant *minorant) {
     (void)arguments;
-    double radius = hypot(farthest(&envelope->box, 0), farthest(&envelope->box, 1));
-    set_reach(&envelope->box, 0, radius);
-    set_reach(&envelope->box, 1, radius);
-    envelope->slope /= M_SQRT2;
-    envelope->is_tight = false;
+    double radius = hypot(farthest(&minorant->box, 0), farthest(&minorant->box, 1));
+    set_reach(&minorant->box, 0, radius);
+    set_reach(&minorant->box, 1, radius);
+    minorant->rate /= M_SQRT2;
+    minorant->is_tight = false;
 }
 
-static void bend(const double *arguments, zs_minorant *envelope) {
-    zs_box *box = &envelope->box;
+static void bend(const double *arguments, zs_minorant *minorant) {
+    zs_box *box = &minorant->box;
     double centre = arguments[0];
     double radius = fmax(centre > 0 ? centre - box->low[1] : box->high[1] - centre, 0);
     set_reach(box, 0, radius);
     box->low[1] = centre - radius;
     box->high[1] = centre + radius;
-    envelope->is_tight = false;
+    minorant->is_tight = false;
 }
 
-static void taper(const double *arguments, zs_minorant *envelope) {
+static void taper(const double *arguments, zs_minorant *minorant) {
     double least = arguments[2];
     double most = arguments[3];
     for (int axis = 0; axis < 2; axis++) {
-        envelope->box.low[axis] *= envelope->box.low[axis] < 0 ? most : least;
-        envelope->box.high[axis] *= envelope->box.high[axis] > 0 ? most : least;
+        minorant->box.low[axis] *= minorant->box.low[axis] < 0 ? most : least;
+        minorant->box.high[axis] *= minorant->box.high[axis] > 0 ? most : least;
     }
-    envelope->slope /= fmax(most, 1);
-    envelope->is_tight = false;
+    minorant->rate /= fmax(most, 1);
+    minorant->is_tight = false;
 }
 
-static void extrude(const double *arguments, zs_minorant *envelope) {
+static void extrude(const double *arguments, zs_minorant *minorant) {
     zs_minorant slab = zs_minorant_unknown();
     set_reach(&slab.box, 2, arguments[0] + arguments[1]);
-    slab.slope = 1;
+    slab.rate = 1;
     slab.slack = 0;
-    bool is_tight = envelope->is_tight && envelope->slack == 0 && arguments[1] == 0;
-    *envelope = zs_minorant_intersect(envelope, &slab);
-    envelope->is_tight = is_tight;
+    bool is_tight = minorant->is_tight && minorant->slack == 0 && arguments[1] == 0;
+    *minorant = zs_minorant_intersect(minorant, &slab);
+    minorant->is_tight = is_tight;
 }
 
-static void draft(const double *arguments, zs_minorant *envelope) {
+static void draft(const double *arguments, zs_minorant *minorant) {
     double widening = fmax(-2 * arguments[2] * arguments[1], 0);
-    envelope->slope *= arguments[0];
-    envelope->slack = envelope->slack * arguments[0] + widening;
-    envelope->is_tight = false;
+    minorant->rate *= arguments[0];
+    minorant->slack = minorant->slack * arguments[0] + widening;
+    minorant->is_tight = false;
 }
 
-static void loft(const double *arguments, zs_minorant *envelope) {
+static void loft(const double *arguments, zs_minorant *minorant) {
     (void)arguments;
-    *envelope = (zs_minorant){zs_minorant_box(envelope), .slope = envelope->slope / 4};
+    *minorant = (zs_minorant){zs_minorant_box(minorant), .rate = minorant->rate / 4};
 }
 
-static void revolve(const double *arguments, zs_minorant *envelope) {
+static void revolve(const double *arguments, zs_minorant *minorant) {
     (void)arguments;
-    zs_box *box = &envelope->box;
+    zs_box *box = &minorant->box;
     double radius = fmax(box->high[0], 0);
-    envelope->is_tight &= box->low[0] >= 0;
+    minorant->is_tight &= box->low[0] >= 0;
     box->low[2] = box->low[1];
     box->high[2] = box->high[1];
     set_reach(box, 0, radius);

@@ -1,4 +1,4 @@
-// The bounds rules of operations that reshape space, and so need their children's envelopes in
+// The bounds rules of operations that reshape space, and so need their children's minorants in
 // their own frame.
 #ifndef ZEROSET_MODEL_BOUNDS_RESHAPING_H
 #define ZEROSET_MODEL_BOUNDS_RESHAPING_H

@@ -10,12 +10,12 @@
 #include "engine/model/evaluate/values.h"
 
 // Transforms are carried down to the leaves, whose boxes are then exact however they are turned.
-// Envelopes are in the frame of the root, or of the nearest node above that reshapes space.
+// Minorants are in the frame of the root, or of the nearest node above that reshapes space.
 typedef struct visit {
     const zs_node *node;
     uint32_t next_child;
     double level;         // Values from here up cannot make the root negative.
-    zs_minorant envelope; // Of the children so far.
+    zs_minorant minorant; // Of the children so far.
 } visit;
 
 typedef struct searched_formula {
@@ -36,7 +36,7 @@ typedef struct walk {
     zs_index_map rises; // From a DISPLACE's id to the bits of a float.
     ZS_ARRAY(visit) path;
     ZS_ARRAY(zs_transform) frames;
-    zs_formula *formulas[ZS_OP_COUNT]; // A fold's own, and a leaf's support.
+    zs_formula *formulas[ZS_OP_COUNT]; // An n-ary operation's own, and a leaf's support.
     zs_minorant result;
     zs_error *error;
 } walk;
@@ -61,46 +61,46 @@ static bool parse_rule(walk *state, zs_op op) {
                               : zs_formula_parse(op, formula, state->error);
 }
 
-static zs_minorant envelope_of_support(const walk *state, const zs_node *node) {
+static zs_minorant minorant_of_support(const walk *state, const zs_node *node) {
     const zs_transform *frame = frame_of(state);
-    zs_minorant envelope = {.slope = INFINITY, .is_tight = !zs_operations[node->op].loose_support};
+    zs_minorant minorant = {.rate = INFINITY, .is_tight = !zs_operations[node->op].loose_support};
     for (int axis = 0; axis < 3; axis++) {
         const double *row = frame->forward[axis];
         const double opposite[3] = {-row[0], -row[1], -row[2]};
         double ahead = zs_formula_evaluate(state->formulas[node->op], node, row, NO_OPERANDS);
         double behind = zs_formula_evaluate(state->formulas[node->op], node, opposite, NO_OPERANDS);
-        envelope.box.high[axis] = ahead < ENDLESS_SUPPORT ? frame->origin[axis] + ahead : INFINITY;
-        envelope.box.low[axis] =
+        minorant.box.high[axis] = ahead < ENDLESS_SUPPORT ? frame->origin[axis] + ahead : INFINITY;
+        minorant.box.low[axis] =
             behind < ENDLESS_SUPPORT ? frame->origin[axis] - behind : -INFINITY;
         double stretch = sqrt(row[0] * row[0] + row[1] * row[1] + row[2] * row[2]);
-        envelope.slope = fmin(envelope.slope, 1 / stretch);
+        minorant.rate = fmin(minorant.rate, 1 / stretch);
         // A node with a table has only its box for support, whose corners are not the solid's.
-        envelope.is_tight &= !node->table || (row[0] != 0) + (row[1] != 0) + (row[2] != 0) == 1;
+        minorant.is_tight &= !node->table || (row[0] != 0) + (row[1] != 0) + (row[2] != 0) == 1;
     }
     if (node->op == ZS_OP_ELLIPSOID) {
-        envelope.slope *= node->arguments[3] / node->arguments[4]; // Its field is no distance.
+        minorant.rate *= node->arguments[3] / node->arguments[4]; // Its field is no distance.
     }
-    return envelope;
+    return minorant;
 }
 
 // Only a plane that faces along an axis bounds anything.
-static zs_minorant envelope_of_half_space(const walk *state, const double plane[4]) {
-    zs_minorant envelope = zs_minorant_unknown();
+static zs_minorant minorant_of_half_space(const walk *state, const double plane[4]) {
+    zs_minorant minorant = zs_minorant_unknown();
     for (int axis = 0; axis < 3; axis++) {
         if (plane[(axis + 1) % 3] == 0 && plane[(axis + 2) % 3] == 0) {
-            double *side = plane[axis] > 0 ? envelope.box.high : envelope.box.low;
+            double *side = plane[axis] > 0 ? minorant.box.high : minorant.box.low;
             side[axis] = plane[3] / plane[axis];
-            envelope.slope = fabs(plane[axis]);
-            envelope.slack = 0;
+            minorant.rate = fabs(plane[axis]);
+            minorant.slack = 0;
         }
     }
-    return zs_minorant_outward(&envelope, frame_of(state));
+    return zs_minorant_outward(&minorant, frame_of(state));
 }
 
-static zs_minorant rescaled(zs_minorant envelope, double factor) {
-    envelope.slope *= factor;
-    envelope.slack *= factor;
-    return envelope;
+static zs_minorant rescaled(zs_minorant minorant, double factor) {
+    minorant.rate *= factor;
+    minorant.slack *= factor;
+    return minorant;
 }
 
 // How far a DISPLACE can lower the field. It is found once, however often the node is used.
@@ -114,17 +114,17 @@ static double greatest_rise(walk *state, const zs_node *node) {
 }
 
 // A displacement that is bounded everywhere acts like an offset.
-static zs_minorant displaced(zs_minorant envelope, double rise) {
-    envelope.slack += rise;
-    envelope.is_tight = false;
-    return rise < ZS_SEARCH_HORIZON ? envelope : zs_minorant_unknown();
+static zs_minorant displaced(zs_minorant minorant, double rise) {
+    minorant.slack += rise;
+    minorant.is_tight = false;
+    return rise < ZS_SEARCH_HORIZON ? minorant : zs_minorant_unknown();
 }
 
 // The rule for a node whose children are done.
 static zs_minorant finish(walk *state, const zs_node *node, zs_minorant inner) {
     const zs_operation *operation = &zs_operations[node->op];
     if (operation->support) {
-        return envelope_of_support(state, node);
+        return minorant_of_support(state, node);
     }
     if (zs_reshapes(node->op)) {
         zs_minorant reshaped = zs_reshape_minorant(node, inner);
@@ -134,7 +134,7 @@ static zs_minorant finish(walk *state, const zs_node *node, zs_minorant inner) {
     case ZS_OP_EMPTY:
         return zs_minorant_empty();
     case ZS_OP_HALF_SPACE:
-        return envelope_of_half_space(state, node->arguments);
+        return minorant_of_half_space(state, node->arguments);
     case ZS_OP_TRANSFORM:
         return rescaled(inner, node->transform->factor);
     case ZS_OP_OFFSET:
@@ -155,8 +155,8 @@ static zs_minorant finish(walk *state, const zs_node *node, zs_minorant inner) {
     }
 }
 
-static zs_minorant join(const walk *state, const zs_node *node, const zs_minorant *a,
-                        const zs_minorant *b) {
+static zs_minorant combine(const walk *state, const zs_node *node, const zs_minorant *a,
+                           const zs_minorant *b) {
     if (zs_operations[node->op].choice == ZS_CHOICE_HIGHER) {
         return zs_minorant_intersect(a, b);
     }
@@ -223,7 +223,7 @@ static bool search_formula(walk *state, visit *formula) {
                    state->search_effort > MOST_SEARCH_EFFORT)) {
         return true;
     }
-    zs_search search = {formula->level, .tolerance = 0.05, .outer = formula->envelope.box};
+    zs_search search = {formula->level, .tolerance = 0.05, .outer = formula->minorant.box};
     if (!found) {
         if (!zs_search_run(formula->node, &search, state->error)) {
             return false;
@@ -234,13 +234,13 @@ static bool search_formula(walk *state, visit *formula) {
         }
     }
     state->search_effort += search.spent;
-    zs_minorant own = {found ? found->box : search.outer, .slope = INFINITY};
-    formula->envelope = zs_minorant_outward(&own, frame_of(state));
+    zs_minorant own = {found ? found->box : search.outer, .rate = INFINITY};
+    formula->minorant = zs_minorant_outward(&own, frame_of(state));
     return true;
 }
 
 static bool enter(walk *state, const zs_node *node) {
-    visit entered = {node, .envelope = zs_minorant_unknown()};
+    visit entered = {node, .minorant = zs_minorant_unknown()};
     if (state->searches_formulas && state->path.count > 0) {
         const visit *parent = &state->path.items[state->path.count - 1];
         entered.level = level_below(state, parent->node, parent->level);
@@ -261,18 +261,18 @@ static bool enter(walk *state, const zs_node *node) {
 static void leave(walk *state) {
     const visit *done = &state->path.items[--state->path.count];
     state->frames.count -= done->node->transform || zs_reshapes(done->node->op);
-    zs_minorant envelope = finish(state, done->node, done->envelope);
+    zs_minorant minorant = finish(state, done->node, done->minorant);
     if (state->path.count == 0) {
-        state->result = envelope;
+        state->result = minorant;
         return;
     }
     visit *parent = &state->path.items[state->path.count - 1];
     bool is_first = parent->next_child == 1;
-    parent->envelope =
-        is_first ? envelope : join(state, parent->node, &parent->envelope, &envelope);
+    parent->minorant =
+        is_first ? minorant : combine(state, parent->node, &parent->minorant, &minorant);
 }
 
-bool zs_rules_minorant(const zs_node *shape, bool searches_formulas, zs_minorant *envelope,
+bool zs_rules_minorant(const zs_node *shape, bool searches_formulas, zs_minorant *minorant,
                        zs_error *error) {
     walk state = {.searches_formulas = searches_formulas, .error = error};
     bool done = zs_array_push(&state.frames, zs_transform_identity()) ? enter(&state, shape)
@@ -285,7 +285,7 @@ bool zs_rules_minorant(const zs_node *shape, bool searches_formulas, zs_minorant
             leave(&state);
         }
     }
-    *envelope = state.result;
+    *minorant = state.result;
     free(state.path.items);
     free(state.frames.items);
     free(state.searched.items);

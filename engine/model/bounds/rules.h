@@ -6,9 +6,9 @@
 #include "engine/model/bounds/minorant.h"
 
 // A formula has no rule. With `searches_formulas` each is searched in its own frame, where
-// intervals are far tighter than through a twist above it; the envelope's box is then still right,
-// but its slope is not.
-bool zs_rules_minorant(const zs_node *shape, bool searches_formulas, zs_minorant *envelope,
+// intervals are far tighter than through a twist above it; the minorant's box is then still right,
+// but its rate is not.
+bool zs_rules_minorant(const zs_node *shape, bool searches_formulas, zs_minorant *minorant,
                        zs_error *error);
 
 #endif

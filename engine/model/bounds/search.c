@@ -21,8 +21,8 @@ enum {
 
 typedef struct region {
     zs_box box;
-    double reach;      // How far it goes toward the side, with the sign that makes farther greater.
-    double hope;       // Of regions that reach as far, the lowest comes first.
+    double reach; // How far it goes toward the side, with the sign that makes farther greater.
+    double centre_value; // Of regions that reach as far, the lowest comes first.
     size_t first_step; // Its pruned list in `kept`, unless step_count is 0: then it has the whole.
     size_t step_count;
 } region;
@@ -30,7 +30,7 @@ typedef struct region {
 typedef struct searcher {
     zs_search *search;
     zs_steps steps;
-    zs_step_intervals *ranges;
+    zs_step_intervals *intervals;
     zs_step_value *values;
     zs_step_list pruned;
     zs_step_list kept;
@@ -50,7 +50,7 @@ static double *near_side(const searcher *state, zs_box *box) {
 }
 
 static bool comes_first(const region *a, const region *b) {
-    return a->reach != b->reach ? a->reach > b->reach : a->hope < b->hope;
+    return a->reach != b->reach ? a->reach > b->reach : a->centre_value < b->centre_value;
 }
 
 static bool enqueue(searcher *state, region added) {
@@ -160,7 +160,7 @@ static int axis_to_halve(searcher *state, const zs_box *box) {
         zs_box slice = *box;
         slice.low[axis] = slice.high[axis] = box->low[axis] + side / 2;
         state->spent += state->pruned.count;
-        if (zs_steps_bound(&state->steps, &state->pruned, &slice, state->ranges).low >=
+        if (zs_steps_bound(&state->steps, &state->pruned, &slice, state->intervals).low >=
             state->search->level) {
             best = axis;
             best_side = side;
@@ -177,12 +177,12 @@ static bool examine(searcher *state, region part) {
         list = (zs_step_list){state->kept.items + part.first_step, .count = part.step_count};
     }
     state->spent += list.count + 4;
-    if (zs_steps_bound(&state->steps, &list, &part.box, state->ranges).low >=
+    if (zs_steps_bound(&state->steps, &list, &part.box, state->intervals).low >=
         state->search->level) {
         return true;
     }
-    zs_steps_prune(&list, state->ranges, &state->pruned);
-    part.hope = explore(state, &part.box);
+    zs_steps_prune(&list, state->intervals, &state->pruned);
+    part.centre_value = explore(state, &part.box);
     if (!keep_pruned(state, &part, list.count)) {
         return false;
     }
@@ -193,7 +193,7 @@ static bool examine(searcher *state, region part) {
 }
 
 // A region that has shrunk to the grain of a float can be neither emptied nor halved.
-static bool is_speck(const zs_box *box) {
+static bool is_indivisible(const zs_box *box) {
     int axis = zs_box_longest_axis(box);
     double size = zs_box_side(box, axis);
     return size <= 1e-7 * fmax(fabs(box->high[axis]), 1e-15);
@@ -202,7 +202,7 @@ static bool is_speck(const zs_box *box) {
 static bool is_worth_more(searcher *state, bool is_endless) {
     const region *next = &state->queue.items[0];
     double margin = next->reach - threshold(state);
-    if (margin <= 0 || is_speck(&next->box) || state->spent > MOST_EFFORT_PER_SIDE) {
+    if (margin <= 0 || is_indivisible(&next->box) || state->spent > MOST_EFFORT_PER_SIDE) {
         return false;
     }
     size_t count = state->steps.list.count;
@@ -303,13 +303,13 @@ bool zs_search_run(const zs_node *shape, zs_search *search, zs_error *error) {
     bool done = zs_steps_create(shape, &state.steps, error);
     if (done) {
         size_t count = state.steps.list.count;
-        state.ranges = malloc(count * sizeof *state.ranges);
+        state.intervals = malloc(count * sizeof *state.intervals);
         state.values = malloc(count * sizeof *state.values);
-        bool fits = state.ranges && state.values && zs_array_reserve(&state.pruned, count);
+        bool fits = state.intervals && state.values && zs_array_reserve(&state.pruned, count);
         done = fits ? search_sides(&state, error) : zs_fail_memory(error);
     }
     zs_steps_free(&state.steps);
-    free(state.ranges);
+    free(state.intervals);
     free(state.values);
     free(state.pruned.items);
     free(state.kept.items);

@@ -41,7 +41,7 @@ typedef struct group {
 
 typedef struct painter {
     const job *shared;
-    zs_step_intervals *ranges;
+    zs_step_intervals *intervals;
     zs_step_value *values;
     color *paints;
     zs_step_list levels[DEEPEST_GROUP + 2]; // The first is borrowed from the job.
@@ -164,8 +164,8 @@ static bool paint_groups(painter *state, group whole) {
             return false;
         }
         zs_box box = box_round(shared->points, part);
-        zs_steps_bound(&shared->steps, above, &box, state->ranges);
-        zs_steps_prune(above, state->ranges, own);
+        zs_steps_bound(&shared->steps, above, &box, state->intervals);
+        zs_steps_prune(above, state->intervals, own);
         bool is_small = part.count <= FEW_POINTS || own->count <= FEW_STEPS;
         size_t lower =
             is_small || part.depth == DEEPEST_GROUP ? 0 : partition(shared->points, part, &box);
@@ -191,7 +191,7 @@ static bool paint_batch(void *context, size_t batch, int worker) {
     size_t *members = malloc(count * sizeof *members);
     painter state = {
         .shared = shared,
-        .ranges = malloc(steps * sizeof *state.ranges),
+        .intervals = malloc(steps * sizeof *state.intervals),
         .values = malloc(steps * sizeof *state.values),
         .paints = malloc(steps * sizeof *state.paints),
         .levels = {shared->steps.list},
@@ -199,13 +199,13 @@ static bool paint_batch(void *context, size_t batch, int worker) {
     for (size_t i = 0; members && i < count; i++) {
         members[i] = first + i;
     }
-    bool done = members && state.ranges && state.values && state.paints &&
+    bool done = members && state.intervals && state.values && state.paints &&
                 paint_groups(&state, (group){members, count, 0});
     for (size_t i = 1; i < ZS_COUNT_OF(state.levels); i++) {
         free(state.levels[i].items);
     }
     free(members);
-    free(state.ranges);
+    free(state.intervals);
     free(state.values);
     free(state.paints);
     return done;

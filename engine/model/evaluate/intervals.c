@@ -17,15 +17,15 @@ static zs_interval call(zs_function function, const zs_table *table, const zs_in
     }
 }
 
-static zs_interval term_range(const zs_formula_term *term, const zs_step *step,
-                              const zs_interval *terms, const zs_step_intervals *ranges) {
+static zs_interval term_interval(const zs_formula_term *term, const zs_step *step,
+                                 const zs_interval *terms, const zs_step_intervals *intervals) {
     switch (term->kind) {
     case ZS_TERM_NUMBER:
         return zs_interval_constant((float)term->number);
     case ZS_TERM_COORDINATE:
-        return ranges[step->point].ranges[term->index];
+        return intervals[step->point].intervals[term->index];
     case ZS_TERM_CHILD:
-        return ranges[step->operands[term->index]].ranges[0];
+        return intervals[step->operands[term->index]].intervals[0];
     case ZS_TERM_ARGUMENT:
         return zs_interval_constant((float)step->node->arguments[term->index]);
     default: {
@@ -38,14 +38,14 @@ static zs_interval term_range(const zs_formula_term *term, const zs_step *step,
 }
 
 static void apply_formula(const zs_formula *formula, const zs_step *step,
-                          const zs_step_intervals *ranges, zs_step_intervals *result) {
+                          const zs_step_intervals *intervals, zs_step_intervals *result) {
     zs_interval terms[ZS_MAX_TERMS];
     terms[0] = zs_interval_constant(0); // A call's unused operands name this term.
     for (int i = 0; i < formula->term_count; i++) {
-        terms[i] = term_range(&formula->terms[i], step, terms, ranges);
+        terms[i] = term_interval(&formula->terms[i], step, terms, intervals);
     }
     for (int i = 0; i < formula->result_count; i++) {
-        result->ranges[i] = terms[formula->results[i]];
+        result->intervals[i] = terms[formula->results[i]];
     }
 }
 
@@ -65,7 +65,7 @@ static void map_inward(const zs_transform *transform, const zs_interval outer[3]
     }
 }
 
-// Whether a fold that keeps the lower operand gives `winner` throughout.
+// Whether an n-ary operation that keeps the lower operand gives `winner` throughout.
 static bool is_out_of_reach(const zs_node *node, zs_interval loser, zs_interval winner) {
     if (loser.nan) {
         return false;
@@ -80,73 +80,76 @@ static bool is_out_of_reach(const zs_node *node, zs_interval loser, zs_interval 
     }
 }
 
-static uint32_t stand_in_for(const zs_step *step, uint32_t own, const zs_step_intervals *ranges) {
+static uint32_t stand_in_for(const zs_step *step, uint32_t own,
+                             const zs_step_intervals *intervals) {
     zs_choice choice = zs_operations[step->node->op].choice;
     for (int winner = 0; choice != ZS_CHOICE_NONE && winner < 2; winner++) {
         if (step->lender == 2 - winner) {
             continue;
         }
-        zs_interval kept = ranges[step->operands[winner]].ranges[0];
-        zs_interval lost = ranges[step->operands[1 - winner]].ranges[0];
+        zs_interval kept = intervals[step->operands[winner]].intervals[0];
+        zs_interval lost = intervals[step->operands[1 - winner]].intervals[0];
         if (choice == ZS_CHOICE_LOWER
                 ? is_out_of_reach(step->node, lost, kept)
                 : is_out_of_reach(step->node, zs_interval_neg(lost), zs_interval_neg(kept))) {
-            return ranges[step->operands[winner]].stand_in;
+            return intervals[step->operands[winner]].stand_in;
         }
     }
     return own;
 }
 
 zs_interval zs_steps_bound(const zs_steps *steps, const zs_step_list *list, const zs_box *box,
-                           zs_step_intervals *ranges) {
-    ranges[0].stand_in = 0;
+                           zs_step_intervals *intervals) {
+    intervals[0].stand_in = 0;
     for (int axis = 0; axis < 3; axis++) {
-        ranges[0].ranges[axis] = zs_interval_make((float)box->low[axis], (float)box->high[axis], 0);
+        intervals[0].intervals[axis] =
+            zs_interval_make((float)box->low[axis], (float)box->high[axis], 0);
     }
     for (uint32_t i = 1; i < list->count; i++) {
         const zs_step *step = &list->items[i];
         const zs_transform *transform = step->node->transform;
-        ranges[i].stand_in = stand_in_for(step, i, ranges);
-        if (ranges[i].stand_in != i) {
-            ranges[i].ranges[0] = ranges[ranges[i].stand_in].ranges[0];
+        intervals[i].stand_in = stand_in_for(step, i, intervals);
+        if (intervals[i].stand_in != i) {
+            intervals[i].intervals[0] = intervals[intervals[i].stand_in].intervals[0];
         } else if (!transform) {
-            apply_formula(steps->formulas[step->node->op], step, ranges, &ranges[i]);
+            apply_formula(steps->formulas[step->node->op], step, intervals, &intervals[i]);
         } else if (step->kind == ZS_STEP_POINT) {
-            map_inward(transform, ranges[step->point].ranges, ranges[i].ranges);
+            map_inward(transform, intervals[step->point].intervals, intervals[i].intervals);
         } else {
-            ranges[i].ranges[0] = zs_interval_mul(ranges[step->operands[0]].ranges[0],
-                                                  zs_interval_constant((float)transform->factor));
+            intervals[i].intervals[0] =
+                zs_interval_mul(intervals[step->operands[0]].intervals[0],
+                                zs_interval_constant((float)transform->factor));
         }
     }
-    return ranges[list->count - 1].ranges[0];
+    return intervals[list->count - 1].intervals[0];
 }
 
-void zs_steps_prune(const zs_step_list *list, zs_step_intervals *ranges, zs_step_list *pruned) {
+void zs_steps_prune(const zs_step_list *list, zs_step_intervals *intervals, zs_step_list *pruned) {
     // First `place` marks the steps that are read, and then it gives their new places.
-    uint32_t last = ranges[list->count - 1].stand_in;
+    uint32_t last = intervals[list->count - 1].stand_in;
     for (uint32_t i = 0; i <= last; i++) {
-        ranges[i].place = i == last;
+        intervals[i].place = i == last;
     }
     for (uint32_t i = last; i > 0; i--) {
         const zs_step *step = &list->items[i];
-        for (int j = 0; ranges[i].place && j < ZS_MAX_OPERANDS; j++) {
-            ranges[ranges[step->operands[j]].stand_in].place = 1;
+        for (int j = 0; intervals[i].place && j < ZS_MAX_OPERANDS; j++) {
+            intervals[intervals[step->operands[j]].stand_in].place = 1;
         }
-        ranges[step->point].place |= ranges[i].place;
+        intervals[step->point].place |= intervals[i].place;
     }
-    ranges[0].place = 0;
+    intervals[0].place = 0;
     pruned->items[0] = list->items[0];
     pruned->count = 1;
     for (uint32_t i = 1; i <= last; i++) {
-        if (!ranges[i].place) {
+        if (!intervals[i].place) {
             continue;
         }
         zs_step step = list->items[i];
-        step.point = ranges[step.point].place;
+        step.point = intervals[step.point].place;
         for (int j = 0; j < ZS_MAX_OPERANDS; j++) {
-            step.operands[j] = ranges[ranges[step.operands[j]].stand_in].place;
+            step.operands[j] = intervals[intervals[step.operands[j]].stand_in].place;
         }
-        ranges[i].place = (uint32_t)pruned->count;
+        intervals[i].place = (uint32_t)pruned->count;
         pruned->items[pruned->count++] = step;
     }
 }
@@ -155,10 +158,10 @@ double zs_lowest_value(const zs_node *node) {
     const zs_box everywhere = {{-ZS_FAR, -ZS_FAR, -ZS_FAR}, {ZS_FAR, ZS_FAR, ZS_FAR}};
     zs_steps steps;
     bool has_steps = zs_steps_create(node, &steps, NULL);
-    zs_step_intervals *ranges = has_steps ? calloc(steps.list.count, sizeof *ranges) : NULL;
+    zs_step_intervals *intervals = has_steps ? calloc(steps.list.count, sizeof *intervals) : NULL;
     double lowest =
-        ranges ? zs_steps_bound(&steps, &steps.list, &everywhere, ranges).low : -INFINITY;
-    free(ranges);
+        intervals ? zs_steps_bound(&steps, &steps.list, &everywhere, intervals).low : -INFINITY;
+    free(intervals);
     zs_steps_free(&steps);
     return lowest;
 }

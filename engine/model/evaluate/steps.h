@@ -10,7 +10,7 @@
 typedef enum zs_step_kind {
     ZS_STEP_START, // The point that is asked about: always step 0.
     ZS_STEP_POINT, // The point at which a warp or a transform reads its child.
-    ZS_STEP_VALUE, // A function's value, one join of a fold, or a transform's scaled value.
+    ZS_STEP_VALUE, // A function's value, one binary operation, or a transform's scaled value.
 } zs_step_kind;
 
 typedef struct zs_step {

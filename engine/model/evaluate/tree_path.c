@@ -49,13 +49,13 @@ static const zs_node *place_like(zs_tree *tree, const zs_node *ancestor, const z
     const zs_node *children[ZS_MAX_OPERANDS + 1];
     memcpy(children, ancestor->children, ancestor->child_count * sizeof *children);
     children[ancestor->child_count - 1] = shape;
-    zs_node_spec recipe = {.op = ancestor->op,
-                           .children = children,
-                           .child_count = ancestor->child_count,
-                           .arguments = ancestor->arguments,
-                           .table = ancestor->table,
-                           .source = ancestor->source};
-    return zs_tree_add(tree, &recipe);
+    zs_node_spec spec = {.op = ancestor->op,
+                         .children = children,
+                         .child_count = ancestor->child_count,
+                         .arguments = ancestor->arguments,
+                         .table = ancestor->table,
+                         .source = ancestor->source};
+    return zs_tree_add(tree, &spec);
 }
 
 const zs_node *zs_tree_path_isolate(zs_tree *tree, const zs_node *root, const zs_tree_path *route,
@@ -95,7 +95,8 @@ typedef struct descent {
     ZS_ARRAY(uint32_t) child_steps; // Of the node in hand.
 } descent;
 
-// Undoes the layout of steps.c, in which a fold is a chain of joins and a warp adds no value.
+// Undoes the layout of steps.c, in which an n-ary operation is a chain of binary ones and a warp
+// adds no value.
 static bool find_child_steps(descent *state, use parent) {
     const zs_node *node = parent.node;
     if (!zs_array_reserve(&state->child_steps, node->child_count + 1)) {

@@ -10,7 +10,7 @@ enum {
 
 // Stands before each of Lua's blocks.
 typedef struct block_header {
-    _Alignas(max_align_t) uint64_t birth;
+    _Alignas(max_align_t) uint64_t serial;
 } block_header;
 
 static bool may_go_on(zs_script *script) {
@@ -94,13 +94,13 @@ static void *allocate(void *user, void *block, size_t old_size, size_t size) {
     if (!header) {
         return NULL;
     }
-    header->birth = block ? header->birth : script->meter.allocations++;
+    header->serial = block ? header->serial : script->meter.allocations++;
     script->meter.memory += after - before;
     return header + 1;
 }
 
 uint64_t zs_meter_serial(lua_State *lua, int index) {
-    return ((const block_header *)lua_topointer(lua, index) - 1)->birth;
+    return ((const block_header *)lua_topointer(lua, index) - 1)->serial;
 }
 
 lua_State *zs_meter_start(zs_script *script) {

@@ -1,4 +1,4 @@
-// The functions of `string` that can run for ever in C. Each search is first rehearsed under the
+// The functions of `string` that can run for ever in C. Each search first has a dry run under the
 // meter; Lua's own matcher, which then does the real work, takes no longer than that did.
 #include <lualib.h>
 #include <string.h>
@@ -31,7 +31,7 @@ static zs_pattern_search search_of(lua_State *lua, bool has_start) {
     return search;
 }
 
-static void rehearse(lua_State *lua, zs_pattern_search search, bool may_anchor, lua_Integer most) {
+static void dry_run(lua_State *lua, zs_pattern_search search, bool may_anchor, lua_Integer most) {
     search.is_anchored = may_anchor && search.pattern[0] == '^';
     search.pattern += search.is_anchored;
     search.pattern_length -= search.is_anchored;
@@ -40,7 +40,7 @@ static void rehearse(lua_State *lua, zs_pattern_search search, bool may_anchor, 
 }
 
 static int match(lua_State *lua) {
-    rehearse(lua, search_of(lua, true), true, 1);
+    dry_run(lua, search_of(lua, true), true, 1);
     return zs_stdlib_original(lua);
 }
 
@@ -85,7 +85,7 @@ static int step_matches(lua_State *lua) {
 }
 
 static int match_each(lua_State *lua) {
-    rehearse(lua, search_of(lua, true), false, LUA_MAXINTEGER);
+    dry_run(lua, search_of(lua, true), false, LUA_MAXINTEGER);
     zs_stdlib_original(lua);
     lua_pushcclosure(lua, step_matches, 1);
     return 1;
@@ -94,7 +94,7 @@ static int match_each(lua_State *lua) {
 static int substitute(lua_State *lua) {
     zs_pattern_search search = search_of(lua, false);
     search.work_per_match = lua_type(lua, 3) == LUA_TSTRING ? lua_rawlen(lua, 3) : 0;
-    rehearse(lua, search, true, luaL_optinteger(lua, 4, LUA_MAXINTEGER));
+    dry_run(lua, search, true, luaL_optinteger(lua, 4, LUA_MAXINTEGER));
     return zs_stdlib_original(lua);
 }
 

@@ -73,7 +73,7 @@ static const zs_node *read_child(lua_State *lua, int index, size_t place, int *d
     return is_removed ? zs_node_over(lua, ZS_OP_COMPLEMENT, shape->node, NULL) : shape->node;
 }
 
-static int join(lua_State *lua) {
+static int combine(lua_State *lua) {
     bool unites = zs_call_running(lua)->variant == UNION;
     bool is_list = lua_istable(lua, 1) && lua_gettop(lua) == 1;
     size_t count = is_list ? zs_argument_list(lua, 1, "the list") : (size_t)lua_gettop(lua);
@@ -97,16 +97,16 @@ static int join(lua_State *lua) {
         lua_pop(lua, 1);
     }
     zs_op op = unites ? chosen->uniting : chosen->intersecting;
-    zs_node_spec recipe = {op, children, count, .arguments = arguments};
-    return zs_shape_push(lua, zs_node_add(lua, recipe), dimensions);
+    zs_node_spec spec = {op, children, count, .arguments = arguments};
+    return zs_shape_push(lua, zs_node_add(lua, spec), dimensions);
 }
 
 void zs_boolean_operators_open(lua_State *lua) {
     static const char *const events[] = {"__add", "__mul", "__sub"};
     static const zs_call operators[] = {
-        {"a + b", join, {"a: Shape, b: Shape"}, .variant = UNION},
-        {"a * b", join, {"a: Shape, b: Shape"}, .variant = INTERSECTION},
-        {"a - b", join, {"a: Shape, b: Shape"}, .variant = DIFFERENCE},
+        {"a + b", combine, {"a: Shape, b: Shape"}, .variant = UNION},
+        {"a * b", combine, {"a: Shape, b: Shape"}, .variant = INTERSECTION},
+        {"a - b", combine, {"a: Shape, b: Shape"}, .variant = DIFFERENCE},
     };
     for (size_t i = 0; i < ZS_COUNT_OF(operators); i++) {
         zs_call_push(lua, &operators[i]);
@@ -115,7 +115,7 @@ void zs_boolean_operators_open(lua_State *lua) {
 }
 
 #define BOOLEAN_FIELDS                                                                             \
-    .run = join, .forms = {"shapes: List", "...: Shape"},                                          \
+    .run = combine, .forms = {"shapes: List", "...: Shape"},                                       \
     .options = {                                                                                   \
         {"blend", "number", "Melts surfaces together where their fields differ by less."},         \
         {"fillet", "number", "Rounds each seam with this radius."},                                \

@@ -61,8 +61,8 @@ static int morph(lua_State *lua) {
     int dimensions = first.dimensions ? first.dimensions : second.dimensions;
     const zs_node *children[] = {first.node, second.node,
                                  zs_trace_setting(lua, 3, "t", dimensions == 2 ? 2 : 3)};
-    zs_node_spec recipe = {ZS_OP_MORPH, children, .child_count = 3};
-    return zs_shape_push(lua, zs_node_add(lua, recipe), dimensions ? dimensions : 3);
+    zs_node_spec spec = {ZS_OP_MORPH, children, .child_count = 3};
+    return zs_shape_push(lua, zs_node_add(lua, spec), dimensions ? dimensions : 3);
 }
 
 static const zs_call CALLS[] = {

@@ -40,16 +40,16 @@ static double tolerance_for(lua_State *lua, double asked, const zs_box *box) {
 }
 
 static const zs_node *sampled(lua_State *lua, const zs_table_builder *triangles, double tolerance) {
-    zs_table_builder *draft = zs_table_push(lua);
+    zs_table_builder *builder = zs_table_push(lua);
     double met = tolerance;
     zs_error error;
-    zs_require(lua, zs_octree_table(triangles, &met, &zs_script_of(lua)->progress, draft, &error),
+    zs_require(lua, zs_octree_table(triangles, &met, &zs_script_of(lua)->progress, builder, &error),
                &error);
     if (met > tolerance) {
         zs_script_warn(lua, "the shape has so much detail that its tolerance was raised to %.3g mm",
                        met);
     }
-    return zs_node_with_table(lua, ZS_OP_SAMPLED, draft, NULL);
+    return zs_node_with_table(lua, ZS_OP_SAMPLED, builder, NULL);
 }
 
 static int import_mesh(lua_State *lua) {

@@ -100,8 +100,8 @@ static int push_copies(lua_State *lua, size_t count, const double *step) {
                  : zs_transform_rotate(Z_AXIS, 360 * n / (double)count);
         copies[i] = zs_node_transform(lua, shape.node, place);
     }
-    zs_node_spec recipe = {ZS_OP_UNION, copies, .child_count = count};
-    return zs_shape_push(lua, zs_node_add(lua, recipe), shape.dimensions);
+    zs_node_spec spec = {ZS_OP_UNION, copies, .child_count = count};
+    return zs_shape_push(lua, zs_node_add(lua, spec), shape.dimensions);
 }
 
 static int array(lua_State *lua) {

@@ -60,12 +60,12 @@ static int extrude(lua_State *lua) {
 static int revolve(lua_State *lua) {
     const zs_node *profile = zs_shape_check(lua, 1, "the profile", 2).node;
     zs_node_check_size(lua, profile);
-    zs_envelope envelope;
+    zs_minorant minorant;
     zs_error error;
-    if (!zs_rules_envelope(profile, false, &envelope, &error)) {
+    if (!zs_rules_minorant(profile, false, &minorant, &error)) {
         zs_call_fail(lua, "%s", error.message);
     }
-    double reach = zs_envelope_box(&envelope).high[0];
+    double reach = zs_minorant_box(&minorant).high[0];
     if (isfinite(reach) && reach <= 0) {
         zs_call_fail(lua, "the profile's X is the radius, so some of it must lie at positive X");
     }
