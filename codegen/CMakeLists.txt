@@ -28,9 +28,8 @@ target_sources(zs_codegen PRIVATE
   source/unstamped.c
 )
 
-zs_embed_glob(printed_files
-  codegen/device/* engine/model/arithmetic.h engine/model/arithmetic/*.h)
-zs_embed(zs_codegen zs_codegen_files ${printed_files})
+zs_embed_glob(printed_files codegen/device/*)
+zs_embed(zs_codegen zs_codegen_files ${printed_files} ${ZS_ARITHMETIC_FILES})
 
 # The interpreters' form of the operation table.
 set(ZS_GENERATED_HEADERS ${PROJECT_BINARY_DIR}/layers/generated CACHE INTERNAL "")

@@ -24,22 +24,20 @@ static uint32_t function_cost(zs_function function) {
     return zs_function_is_long(function) ? SERIES_COST : 1;
 }
 
-static const zs_op_traits *traits_of(zs_emitter *emitter, zs_op op) {
-    zs_op_traits *traits = &emitter->traits[op];
-    zs_formula formula;
-    if (traits->known || !zs_formula_parse(op, &formula, NULL)) {
-        return traits;
+// Never 0, which in the emitter's list means that it is not yet known.
+static uint32_t cost_of(zs_emitter *emitter, zs_op op) {
+    uint32_t *cost = &emitter->costs[op];
+    if (*cost == 0) {
+        const zs_formula *formula = &zs_formulas()[op];
+        *cost = zs_operations[op].choice ? BINARY_COST : 0;
+        for (int i = 0; i < formula->term_count; i++) {
+            const zs_formula_term *term = &formula->terms[i];
+            *cost += term->kind == ZS_TERM_CALL ? function_cost(term->index) : 0;
+        }
+        *cost += *cost == 0;
+        emitter->program->has_heavy_operations |= !zs_formula_is_plain(formula);
     }
-    *traits = (zs_op_traits){true, formula.reads_point, formula.reads_data,
-                             (uint32_t)zs_operation_argument_count(op),
-                             zs_operations[op].choice ? BINARY_COST : 0};
-    for (int i = 0; i < formula.term_count; i++) {
-        const zs_formula_term *term = &formula.terms[i];
-        traits->cost += term->kind == ZS_TERM_CALL ? function_cost(term->index) : 0;
-    }
-    traits->cost += traits->cost == 0;
-    emitter->program->has_heavy_operations |= !zs_formula_is_plain(&formula);
-    return traits;
+    return *cost;
 }
 
 static void add_numbers(zs_emitter *emitter, const double *numbers, size_t count) {
@@ -60,11 +58,11 @@ static zs_op add_placement_numbers(zs_emitter *emitter, const zs_frame *frame) {
 }
 
 static void add_node_numbers(zs_emitter *emitter, const zs_node *node) {
-    const zs_op_traits *traits = traits_of(emitter, node->op);
+    uint32_t count = (uint32_t)zs_formulas()[node->op].argument_count;
     uint32_t start = (uint32_t)emitter->program->arguments.count;
-    add_numbers(emitter, node->arguments, traits->argument_count);
-    if (traits->reads_table) {
-        zs_table_use use = {node->table, start, start + traits->argument_count};
+    add_numbers(emitter, node->arguments, count);
+    if (zs_formulas()[node->op].reads_data) {
+        zs_table_use use = {node->table, start, start + count};
         emitter->failed |= !zs_array_push(&emitter->table_uses, use);
         add_numbers(emitter, (const double[2]){0}, 2);
     }
@@ -85,9 +83,8 @@ static zs_ssa_step begin_step(const zs_emitter *emitter, const zs_node *node) {
 
 static zs_value end_step(zs_emitter *emitter, zs_ssa_step *step) {
     const zs_operation *operation = &zs_operations[step->op];
-    const zs_op_traits *traits = traits_of(emitter, step->op);
-    step->cost += traits->cost;
-    step->flags |= (traits->reads_point ? ZS_READS_POINT : 0) |
+    step->cost += cost_of(emitter, step->op);
+    step->flags |= (zs_formulas()[step->op].reads_point ? ZS_READS_POINT : 0) |
                    (operation->kind == ZS_KIND_WARP ? ZS_WRITES_POINT : 0) |
                    (operation->choice ? ZS_BINARY : 0);
     emitter->failed = emitter->failed || !zs_array_push(&emitter->program->steps, *step);
@@ -101,12 +98,12 @@ zs_value zs_emit_node(zs_emitter *emitter, const zs_node *node, const zs_frame *
     for (int i = 0; i < operand_count; i++) {
         step.operands[i] = operands[i];
     }
-    if (traits_of(emitter, node->op)->reads_point) {
+    if (zs_formulas()[node->op].reads_point) {
         step.point = frame->point;
         step.flags = zs_frame_placement(frame);
     }
     if (step.flags) {
-        step.cost = traits_of(emitter, add_placement_numbers(emitter, frame))->cost;
+        step.cost = cost_of(emitter, add_placement_numbers(emitter, frame));
     }
     add_node_numbers(emitter, node);
     return end_step(emitter, &step);

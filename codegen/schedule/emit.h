@@ -5,15 +5,6 @@
 #include "codegen/schedule/frame.h"
 #include "engine/base/index_map.h"
 
-// What the emitter needs to know of a row of the operation table.
-typedef struct zs_op_traits {
-    bool known;
-    bool reads_point;
-    bool reads_table;
-    uint32_t argument_count;
-    uint32_t cost;
-} zs_op_traits;
-
 typedef struct zs_table_use {
     const zs_table *table;
     uint32_t arguments; // Those of the operation that reads it.
@@ -23,7 +14,7 @@ typedef struct zs_table_use {
 // Running out of memory sets `failed` and makes later calls do nothing, so a caller checks once.
 typedef struct zs_emitter {
     zs_program *program;
-    zs_op_traits traits[ZS_OP_COUNT];
+    uint32_t costs[ZS_OP_COUNT];
     ZS_ARRAY(zs_table_use) table_uses;
     bool failed;
 } zs_emitter;

@@ -31,8 +31,8 @@ static void print_overload(zs_text *text, zs_function function, const char *form
 
 static bool is_called(const zs_printer *printer, zs_function function) {
     for (int op = 0; op < ZS_OP_COUNT; op++) {
-        const zs_formula *formula = printer->formulas[op];
-        for (int i = 0; formula && i < formula->term_count; i++) {
+        const zs_formula *formula = &zs_formulas()[op];
+        for (int i = 0; printer->is_used[op] && i < formula->term_count; i++) {
             if (formula->terms[i].kind == ZS_TERM_CALL &&
                 formula->terms[i].index == (int)function) {
                 return true;
@@ -118,8 +118,8 @@ void zs_print_definitions(const zs_printer *printer, zs_text *text, bool floats_
         zs_text_add(&own, "// The operations. `k` points at a node's own arguments.\n\n");
     }
     for (zs_op op = 0; !own.failed && op < ZS_OP_COUNT; op++) {
-        if (printer->formulas[op] && !zs_prints_inline(op, printer->formulas[op])) {
-            print_operation(&own, op, printer->formulas[op]);
+        if (printer->is_used[op] && !zs_prints_inline(op)) {
+            print_operation(&own, op, &zs_formulas()[op]);
         }
     }
     if (!own.failed) {

@@ -12,9 +12,6 @@ zs_printer zs_printer_create(const zs_program *program, const char *subscript) {
 
 void zs_printer_free(zs_printer *printer) {
     free(printer->names.numbers);
-    for (int op = 0; op < ZS_OP_COUNT; op++) {
-        free(printer->formulas[op]);
-    }
 }
 
 static zs_register_text spell_point(const zs_printer *printer, unsigned holder) {
@@ -38,18 +35,9 @@ zs_register_text zs_spell_result(const zs_printer *printer, const zs_statement *
                                               : zs_spell_register(printer, statement->result);
 }
 
-bool zs_prints_inline(zs_op op, const zs_formula *formula) {
-    return zs_operations[op].scalar && !formula->reads_data &&
+bool zs_prints_inline(zs_op op) {
+    return zs_operations[op].scalar && !zs_formulas()[op].reads_data &&
            !strchr(zs_operations[op].formula, ';');
-}
-
-static const zs_formula *use_operation(zs_printer *printer, zs_op op) {
-    if (!printer->formulas[op]) {
-        printer->formulas[op] = malloc(sizeof(zs_formula));
-        printer->failed |=
-            !printer->formulas[op] || !zs_formula_parse(op, printer->formulas[op], NULL);
-    }
-    return printer->failed ? NULL : printer->formulas[op];
 }
 
 // Writes the point as the statement's operation sees it, and moves past what placed it.
@@ -61,7 +49,7 @@ static void spell_placed_point(zs_printer *printer, const zs_statement *statemen
         return;
     }
     zs_op placement = statement->flags & ZS_MOVED ? ZS_OP_MOVE : ZS_OP_PLACE;
-    use_operation(printer, placement);
+    printer->is_used[placement] = true;
     snprintf(point, size, "zs_%s(%s, k + %d)", zs_operations[placement].name, plain.text,
              *argument);
     *argument += zs_operation_argument_count(placement);
@@ -78,7 +66,7 @@ static void print_inline(const zs_printer *printer, zs_text *text, const zs_stat
         style.coordinates[i] = coordinates[i];
         style.children[i] = operands[i].text;
     }
-    zs_print_formula(printer->formulas[statement->op], &style, NULL, text);
+    zs_print_formula(&zs_formulas()[statement->op], &style, NULL, text);
 }
 
 static void print_call(const zs_printer *printer, zs_text *text, const zs_statement *statement,
@@ -92,8 +80,7 @@ static void print_call(const zs_printer *printer, zs_text *text, const zs_statem
                        zs_spell_register(printer, statement->operands[i]).text);
         separator = ", ";
     }
-    if (zs_operation_argument_count(statement->op) ||
-        printer->formulas[statement->op]->reads_data) {
+    if (zs_operation_argument_count(statement->op) || zs_formulas()[statement->op].reads_data) {
         zs_text_format(text, "%sk + %d", separator, argument);
     }
     zs_text_add(text, ")");
@@ -106,10 +93,8 @@ void zs_print_expression(zs_printer *printer, zs_text *text, uint32_t statement)
     int argument = (int)(own->arguments - unit->arguments);
     char point[80];
     spell_placed_point(printer, own, &argument, point, sizeof point);
-    const zs_formula *formula = use_operation(printer, own->op);
-    if (!formula) {
-        text->failed = true;
-    } else if (zs_prints_inline(own->op, formula)) {
+    printer->is_used[own->op] = true;
+    if (zs_prints_inline(own->op)) {
         print_inline(printer, text, own, point, argument);
     } else {
         print_call(printer, text, own, point, argument);

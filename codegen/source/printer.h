@@ -8,8 +8,8 @@
 typedef struct zs_printer {
     const zs_program *program;
     zs_names names;
-    const char *subscript;             // Follows the name of every register.
-    zs_formula *formulas[ZS_OP_COUNT]; // Of the operations used so far.
+    const char *subscript;     // Follows the name of every register.
+    bool is_used[ZS_OP_COUNT]; // By what has been printed so far.
     bool failed;
 } zs_printer;
 
@@ -33,6 +33,6 @@ void zs_print_definitions(const zs_printer *printer, zs_text *text, bool floats_
                           const char *users);
 
 // A step of a formula is written out where it is used, not called.
-bool zs_prints_inline(zs_op op, const zs_formula *formula);
+bool zs_prints_inline(zs_op op);
 
 #endif

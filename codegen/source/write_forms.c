@@ -82,26 +82,34 @@ static char *print_forms(zs_error *error) {
     zs_text_add(&text, "// Generated from operations.def. `in` is x, y, z, a, b, c.\n"
                        "#ifndef ZEROSET_FORMS_H\n#define ZEROSET_FORMS_H\n\n"
                        "#include \"engine/model/arithmetic.h\"\n\n");
-    bool ok = true;
-    for (zs_op op = 0; ok && op < ZS_OP_COUNT; op++) {
-        zs_formula formula;
-        ok = zs_formula_parse(op, &formula, error);
-        for (size_t i = 0; ok && formula.term_count > 0 && i < ZS_COUNT_OF(forms); i++) {
-            print_form(&text, op, &formula, forms[i][0], forms[i][1]);
+    for (zs_op op = 0; op < ZS_OP_COUNT; op++) {
+        const zs_formula *formula = &zs_formulas()[op];
+        for (size_t i = 0; formula->term_count > 0 && i < ZS_COUNT_OF(forms); i++) {
+            print_form(&text, op, formula, forms[i][0], forms[i][1]);
         }
-        if (ok && formula.term_count > 0) {
-            print_row(&rows, op, &formula);
+        if (formula->term_count > 0) {
+            print_row(&rows, op, formula);
         }
     }
     print_lists(&text, &rows);
     zs_text_add(&text, "\n\n#endif\n");
-    text.failed |= !ok;
-    return zs_text_finish(&text, ok ? error : NULL);
+    return zs_text_finish(&text, error);
+}
+
+static bool check(const zs_formula *formulas, zs_error *error) {
+    for (zs_op op = 0; op < ZS_OP_COUNT; op++) {
+        if (formulas[op].mistake) {
+            return zs_fail(error, "a formula of %s has a mistake before \"%.24s\"",
+                           zs_operations[op].name, formulas[op].mistake);
+        }
+    }
+    return true;
 }
 
 int main(int count, char **arguments) {
     zs_error error = {.message = "usage: write_forms FILE"};
-    char *text = count == 2 ? print_forms(&error) : NULL;
+    bool is_sound = count == 2 && check(zs_formulas(), &error) && check(zs_supports(), &error);
+    char *text = is_sound ? print_forms(&error) : NULL;
     // Leaving an unchanged file alone spares the build from compiling the interpreters again.
     char *old = text ? zs_file_read(arguments[1], SIZE_MAX / 2, NULL, NULL) : NULL;
     bool ok = text && ((old && strcmp(old, text) == 0) ||

@@ -22,11 +22,8 @@ target_sources(zs_geometry PRIVATE
   sweep/sweep.c
   tables/bvh.c
   tables/discs.c
-  tables/heights.c
   tables/hull.c
   tables/leaf.c
-  tables/metaballs.c
   tables/octree.c
-  tables/outline.c
   tables/triangles.c
 )

@@ -6,12 +6,10 @@ target_sources(zs_model PRIVATE
   bounds/rules.c
   bounds/search.c
   evaluate/color.c
-  evaluate/double_data.c
   evaluate/intervals.c
   evaluate/reference.c
   evaluate/steps.c
   evaluate/tree_path.c
-  evaluate/values.c
   expression.c
   formula.c
   operand_order.c
@@ -20,3 +18,14 @@ target_sources(zs_model PRIVATE
   tree.c
   tree_size.c
 )
+
+# engine/model/arithmetic.h includes every header of arithmetic/, so a new one reaches every
+# evaluator. ZS_ARITHMETIC_FILES lists them all for zs_embed.
+set(generated ${PROJECT_BINARY_DIR}/layers/arithmetic)
+zs_embed_glob(headers engine/model/arithmetic/*.h)
+set(ZS_ARITHMETIC_FILES ${headers} ROOT ${generated} engine/model/arithmetic.h CACHE INTERNAL "")
+list(SUBLIST headers 2 -1 includes)
+list(TRANSFORM includes REPLACE ".+" "#include \"\\0\"\n")
+string(CONCAT includes ${includes})
+file(CONFIGURE OUTPUT ${generated}/engine/model/arithmetic.h CONTENT "${includes}")
+target_include_directories(zs_model PUBLIC ${generated})

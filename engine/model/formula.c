@@ -1,11 +1,12 @@
 #include "engine/model/formula.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 const zs_function_info zs_functions[ZS_FUNCTION_COUNT] = {
-#define ZS_FUNCTION(ID, name, operands, reads_data) {#name, operands, reads_data},
+#define ZS_FUNCTION(ID, name, operands, reads_data, exact) {#name, operands, reads_data},
 #include "engine/model/functions.def"
 #undef ZS_FUNCTION
 };
@@ -35,19 +36,18 @@ typedef struct parser {
     const zs_operation *operation;
     zs_formula *formula;
     const char *next;
-    const char *mistake; // Where the first one is, or NULL.
 } parser;
 
 static uint8_t reject(parser *state) {
-    if (!state->mistake) {
-        state->mistake = state->next;
+    if (!state->formula->mistake) {
+        state->formula->mistake = state->next;
     }
     return 0;
 }
 
 static bool accept(parser *state, char symbol) {
     state->next += strspn(state->next, " ");
-    if (state->mistake || *state->next != symbol) {
+    if (state->formula->mistake || *state->next != symbol) {
         return false;
     }
     state->next++;
@@ -195,14 +195,12 @@ static void parse_named_step(parser *state) {
     expect(state, ';');
 }
 
-static bool parse(const zs_operation *operation, const char *text, zs_formula *formula,
-                  zs_error *error) {
-    memset(formula, 0, sizeof *formula);
-    if (!text) {
-        return true;
-    }
+static void parse(const zs_operation *operation, const char *text, zs_formula *formula) {
     parser state = {.operation = operation, .formula = formula, .next = text};
-    while (!state.mistake && strchr(state.next, ';')) {
+    if (!text) {
+        return;
+    }
+    while (!formula->mistake && strchr(state.next, ';')) {
         parse_named_step(&state);
     }
     formula->result_count = operation->kind == ZS_KIND_WARP ? 3 : 1;
@@ -210,19 +208,28 @@ static bool parse(const zs_operation *operation, const char *text, zs_formula *f
         formula->results[i] = parse_sum(&state);
         expect(&state, i + 1 < formula->result_count ? ',' : '\0');
     }
-    if (state.mistake) {
-        return zs_fail(error, "the formula of %s has a mistake before \"%.24s\"", operation->name,
-                       state.mistake);
+}
+
+static pthread_once_t parsing = PTHREAD_ONCE_INIT;
+static zs_formula formulas[ZS_OP_COUNT];
+static zs_formula supports[ZS_OP_COUNT];
+
+static void parse_table(void) {
+    for (int op = 0; op < ZS_OP_COUNT; op++) {
+        formulas[op].argument_count = zs_operation_argument_count(op);
+        parse(&zs_operations[op], zs_operations[op].formula, &formulas[op]);
+        parse(&zs_operations[op], zs_operations[op].support, &supports[op]);
     }
-    return true;
 }
 
-bool zs_formula_parse(zs_op op, zs_formula *formula, zs_error *error) {
-    return parse(&zs_operations[op], zs_operations[op].formula, formula, error);
+const zs_formula *zs_formulas(void) {
+    pthread_once(&parsing, parse_table);
+    return formulas;
 }
 
-bool zs_formula_parse_support(zs_op op, zs_formula *formula, zs_error *error) {
-    return parse(&zs_operations[op], zs_operations[op].support, formula, error);
+const zs_formula *zs_supports(void) {
+    pthread_once(&parsing, parse_table);
+    return supports;
 }
 
 bool zs_formula_is_plain(const zs_formula *formula) {

@@ -11,11 +11,10 @@
 
 #include <stdint.h>
 
-#include "engine/base/error.h"
 #include "engine/model/operations.h"
 
 typedef enum zs_function {
-#define ZS_FUNCTION(ID, name, operands, reads_data) ZS_FUNCTION_##ID,
+#define ZS_FUNCTION(ID, ...) ZS_FUNCTION_##ID,
 #include "engine/model/functions.def"
 #undef ZS_FUNCTION
     ZS_FUNCTION_COUNT
@@ -63,19 +62,19 @@ enum {
 
 // Terms come after their operands, so one pass in order evaluates a formula.
 typedef struct zs_formula {
-    zs_formula_term terms[ZS_MAX_TERMS];
-    int term_count;
+    const char *mistake; // Where in its text the first one is, or NULL. The build refuses any.
+    int term_count;      // 0 if the operation has no such formula.
+    int argument_count;  // As zs_operation_argument_count, without counting again.
     uint8_t results[3];
     int result_count;
     bool reads_point;
     bool reads_data;
+    zs_formula_term terms[ZS_MAX_TERMS];
 } zs_formula;
 
-// Fails only on a mistake in the table. An operation without a formula gives no terms.
-bool zs_formula_parse(zs_op op, zs_formula *formula, zs_error *error);
-
-// The same for the operation's `support`.
-bool zs_formula_parse_support(zs_op op, zs_formula *formula, zs_error *error);
+// Every operation's `formula`, and its `support`, by zs_op. They are parsed on first use.
+const zs_formula *zs_formulas(void);
+const zs_formula *zs_supports(void);
 
 // Whether it is short, and calls only the cheap functions and a sine or two. Most scenes need no
 // other kind.

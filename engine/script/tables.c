@@ -4,13 +4,13 @@
 
 #include "engine/geometry/contour/contour.h"
 #include "engine/geometry/sketch/simplify.h"
-#include "engine/geometry/tables/outline.h"
+#include "engine/geometry/tables/bvh.h"
+#include "engine/model/arithmetic/outline.h"
 #include "engine/model/bounds/bounds.h"
 #include "engine/script/arguments.h"
 #include "engine/script/sandbox/meter.h"
 
 enum {
-    BOX_ARGUMENTS = 6,
     FEWEST_CELLS = 2048, // Along a 2D shape that is contoured. They cost little.
 };
 
@@ -56,15 +56,11 @@ zs_table_builder *zs_triangles_push(lua_State *lua, zs_soup *soup) {
     return builder;
 }
 
-const zs_node *zs_node_with_table(lua_State *lua, zs_op op, const zs_table_builder *builder,
-                                  const double *more) {
+const zs_node *zs_node_with_table(lua_State *lua, zs_op op, const zs_table_builder *builder) {
     double arguments[ZS_MAX_ARGUMENTS];
     for (int axis = 0; axis < 3; axis++) {
         arguments[axis] = (builder->box.high[axis] + builder->box.low[axis]) / 2;
         arguments[axis + 3] = (builder->box.high[axis] - builder->box.low[axis]) / 2;
-    }
-    for (int i = BOX_ARGUMENTS; more && i < zs_operation_argument_count(op); i++) {
-        arguments[i] = more[i - BOX_ARGUMENTS];
     }
     zs_table table = {zs_script_keep(lua, builder->numbers, builder->count, sizeof(float)),
                       builder->count};
@@ -80,11 +76,37 @@ void zs_pen_fill(lua_State *lua, zs_pen *pen, size_t first, zs_fill_rule rule) {
     zs_require(lua, zs_edges_fill(&pen->edges, first, rule, progress, &error), &error);
 }
 
+static void bound_edge(const float *edge, float box[6]) {
+    for (int axis = 0; axis < 2; axis++) {
+        box[axis] = zs_real_min(edge[axis], edge[axis + 2]);
+        box[axis + 3] = zs_real_max(edge[axis], edge[axis + 2]);
+    }
+    box[2] = box[5] = 0;
+}
+
+static void write_edge(const void *edges, size_t index, float *item) {
+    const zs_edge *edge = (const zs_edge *)edges + index;
+    const float numbers[ZS_EDGE_SIZE] = {edge->from.x, edge->from.y, edge->to.x, edge->to.y};
+    memcpy(item, numbers, sizeof numbers);
+}
+
+// Appends the edges that an OUTLINE node holds.
+static void read_edges(lua_State *lua, const zs_node *outline, zs_edges *edges) {
+    const float *table = outline->table->numbers;
+    for (size_t i = 0; i < (size_t)table[ZS_HIERARCHY_COUNT]; i++) {
+        const float *item = zs_hierarchy_items(table) + ZS_EDGE_SIZE * i;
+        if (!zs_array_push(edges, (zs_edge){{item[0], item[1]}, {item[2], item[3]}})) {
+            zs_script_fail_memory(lua);
+        }
+    }
+}
+
 const zs_node *zs_node_outline(lua_State *lua, const zs_edges *edges) {
     zs_table_builder *builder = zs_table_push(lua);
     zs_error error;
-    zs_require(lua, zs_outline_table(edges, builder, &error), &error);
-    return zs_node_with_table(lua, ZS_OP_OUTLINE, builder, NULL);
+    zs_items items = {edges->items, edges->count, ZS_EDGE_SIZE, write_edge, bound_edge, "edges"};
+    zs_require(lua, zs_table_build_bvh(&items, builder, &error), &error);
+    return zs_node_with_table(lua, ZS_OP_OUTLINE, builder);
 }
 
 zs_box zs_node_box(lua_State *lua, zs_shape shape) {
@@ -107,8 +129,8 @@ zs_edges *zs_edges_push(lua_State *lua, const zs_node *sketch, const zs_box *box
     if (sketch->op != ZS_OP_OUTLINE) {
         double cell = fmin(ZS_CONTOUR_CELL * tolerance, zs_box_longest_side(box) / FEWEST_CELLS);
         zs_require(lua, zs_contour_sketch(sketch, box, cell, progress, edges, &error), &error);
-    } else if (!zs_outline_edges(sketch->table->numbers, edges)) {
-        zs_script_fail_memory(lua);
+    } else {
+        read_edges(lua, sketch, edges);
     }
     zs_require(lua, zs_edges_simplify(edges, tolerance, progress, &error), &error);
     if (edges->count == 0) {
@@ -125,9 +147,7 @@ const zs_node *zs_node_across_axis(lua_State *lua, const zs_node *profile) {
     }
     zs_pen *pen = zs_pen_push(lua);
     zs_edges *edges = &pen->edges;
-    if (!zs_outline_edges(profile->table->numbers, edges)) {
-        zs_script_fail_memory(lua);
-    }
+    read_edges(lua, profile, edges);
     for (size_t i = edges->count; i-- > 0;) {
         zs_edge own = edges->items[i];
         if (!zs_array_push(edges, (zs_edge){{-own.to.x, own.to.y}, {-own.from.x, own.from.y}})) {

@@ -17,9 +17,8 @@ zs_soup *zs_soup_push(lua_State *lua);
 // As zs_triangles_table, and empties the soup.
 zs_table_builder *zs_triangles_push(lua_State *lua, zs_soup *soup);
 
-// A node of data_operations.def with a copy of the table. `more` are its arguments after the box.
-const zs_node *zs_node_with_table(lua_State *lua, zs_op op, const zs_table_builder *builder,
-                                  const double *more);
+// A node of a ZS_DATA_OPERATION, with a copy of the table.
+const zs_node *zs_node_with_table(lua_State *lua, zs_op op, const zs_table_builder *builder);
 
 // As zs_edges_fill, after closing the pen's loop.
 void zs_pen_fill(lua_State *lua, zs_pen *pen, size_t first, zs_fill_rule rule);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "engine/model/evaluate/values.h"
+#include "engine/model/evaluate/reference.h"
 #include "engine/script/arguments.h"
 #include "engine/script/shape.h"
 #include "engine/script/traced_math.h"
@@ -67,16 +67,6 @@ const zs_node *zs_trace_node(lua_State *lua, zs_operand value) {
     return node;
 }
 
-static zs_operand compute(lua_State *lua, zs_op op, const double numbers[ZS_MAX_OPERANDS]) {
-    static const double origin[3] = {0};
-    zs_formula formula;
-    zs_error error;
-    if (!zs_formula_parse(op, &formula, &error)) {
-        zs_call_fail(lua, "%s", error.message);
-    }
-    return zs_number(zs_formula_evaluate(&formula, &(zs_node){.op = op}, origin, numbers));
-}
-
 zs_operand zs_trace_apply(lua_State *lua, zs_op op, const zs_operand *operands) {
     int count = zs_operations[op].kind == ZS_KIND_NARY ? 2 : zs_operations[op].children;
     double numbers[ZS_MAX_OPERANDS] = {0};
@@ -86,7 +76,9 @@ zs_operand zs_trace_apply(lua_State *lua, zs_op op, const zs_operand *operands) 
         is_plain &= !operands[i].node;
     }
     if (is_plain) {
-        return compute(lua, op, numbers);
+        static const double origin[3] = {0};
+        return zs_number(
+            zs_formula_evaluate(&zs_formulas()[op], &(zs_node){.op = op}, origin, numbers));
     }
     zs_tree *tree = zs_script_of(lua)->tree;
     const zs_node *node = zs_expression_apply(tree, op, operands, zs_script_source(lua));

@@ -31,6 +31,6 @@ target_sources(zs_cuda PRIVATE
 
 # All that NVRTC may be asked to include.
 zs_embed_glob(device_files
-  codegen/schedule/statement.h engine/model/arithmetic.h engine/model/arithmetic/*.h
-  runtime/cuda/device/* runtime/cuda/pipeline.h runtime/kernels/*.h)
-zs_embed(zs_cuda zs_device_files ${device_files} ROOT ${ZS_GENERATED_HEADERS} codegen/forms.h)
+  codegen/schedule/statement.h runtime/cuda/device/* runtime/cuda/pipeline.h runtime/kernels/*.h)
+zs_embed(zs_cuda zs_device_files ${device_files} ${ZS_ARITHMETIC_FILES}
+  ROOT ${ZS_GENERATED_HEADERS} codegen/forms.h)

@@ -28,7 +28,7 @@ typedef struct forms {
     static type form##_##name(const zs_table *table, const type *v) {                              \
         return zs_##form##_##name(table->numbers, ZS_OPERANDS_##operands);                         \
     }
-#define ZS_FUNCTION(ID, name, operands, reads_data)                                                \
+#define ZS_FUNCTION(ID, name, operands, reads_data, exact)                                         \
     ADAPT_##reads_data(real, float, name, operands)                                                \
         ADAPT_##reads_data(interval, zs_interval, name, operands)                                  \
             ADAPT_##reads_data(dual, zs_dual, name, operands)
@@ -38,15 +38,14 @@ typedef struct forms {
 #define LIST_false(ID, name)
 #define LIST_true(ID, name) [ZS_FUNCTION_##ID] = {real_##name, interval_##name, dual_##name},
 static const forms FORMS[ZS_FUNCTION_COUNT] = {
-#define ZS_FUNCTION(ID, name, operands, reads_data) LIST_##reads_data(ID, name)
+#define ZS_FUNCTION(ID, name, operands, reads_data, exact) LIST_##reads_data(ID, name)
 #include "engine/model/functions.def"
 #undef ZS_FUNCTION
 };
 
 static const forms *forms_of(const zs_node *node) {
-    zs_formula formula;
-    assert_true(node->table && zs_formula_parse(node->op, &formula, NULL));
-    const zs_formula_term *term = formula.terms;
+    assert_non_null(node->table);
+    const zs_formula_term *term = zs_formulas()[node->op].terms;
     while (term->kind != ZS_TERM_CALL || !zs_functions[term->index].reads_data) {
         term++;
     }

@@ -38,14 +38,14 @@ typedef struct forms {
     static zs_dual dual_##name(const zs_dual *v) {                                                 \
         return zs_dual_##name(OPERANDS_##operands(v));                                             \
     }
-#define ZS_FUNCTION(ID, name, operands, reads_data) ADAPT_##reads_data(name, operands)
+#define ZS_FUNCTION(ID, name, operands, reads_data, exact) ADAPT_##reads_data(name, operands)
 #include "engine/model/functions.def"
 #undef ZS_FUNCTION
 
 #define LIST_true(name)
 #define LIST_false(name) {#name, real_##name, interval_##name, dual_##name},
 static const forms functions[] = {
-#define ZS_FUNCTION(ID, name, operands, reads_data) LIST_##reads_data(name)
+#define ZS_FUNCTION(ID, name, operands, reads_data, exact) LIST_##reads_data(name)
 #include "engine/model/functions.def"
 #undef ZS_FUNCTION
 };

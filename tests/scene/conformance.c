@@ -101,7 +101,7 @@ static void check_values_and_gradients(const samples *taken) {
 
 static void check_intervals_and_bounds(const zs_steps *steps, const zs_box *bounds,
                                        const samples *taken) {
-    zs_step_intervals *intervals = calloc(steps->list.count, sizeof *intervals);
+    zs_step_intervals *intervals = calloc(steps->count, sizeof *intervals);
     uint64_t seed = 0;
     for (int i = 0; i < POINTS; i++) {
         zs_box box;
@@ -113,7 +113,7 @@ static void check_intervals_and_bounds(const zs_steps *steps, const zs_box *boun
             assert_true(taken->exact[i][0] >= 0 ||
                         (place >= bounds->low[axis] && place <= bounds->high[axis]));
         }
-        zs_interval interval = zs_steps_bound(steps, &steps->list, &box, intervals);
+        zs_interval interval = zs_steps_bound(steps, &box, intervals);
         double slack = tolerance_at(taken, i);
         if (!(interval.low - slack <= taken->values[i] &&
               taken->values[i] <= interval.high + slack)) {
@@ -142,15 +142,15 @@ static void check_scene(suite *shared, zs_scene *scene, const char *text) {
     zs_steps steps;
     assert_true(zs_fitted_grid(scene->shape, 56, &grid, NULL));
     assert_true(zs_steps_create(scene->shape, &steps, NULL));
-    for (size_t i = 1; i < steps.list.count; i++) {
-        shared->was_run[steps.list.items[i].node->op] = true;
+    for (size_t i = 1; i < steps.count; i++) {
+        shared->was_run[steps.items[i].node->op] = true;
     }
     taken.text = text;
     take_samples(shared->backend, scene->shape, &grid.bounds, &taken);
     check_values_and_gradients(&taken);
     check_intervals_and_bounds(&steps, &grid.bounds, &taken);
     check_culling(shared->backend, scene->shape, &grid);
-    zs_steps_free(&steps);
+    free(steps.items);
     zs_scene_destroy(scene);
 }
 

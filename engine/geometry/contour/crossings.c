@@ -5,7 +5,7 @@
 
 #include "engine/base/parallel.h"
 #include "engine/model/evaluate/intervals.h"
-#include "engine/model/evaluate/values.h"
+#include "engine/model/evaluate/reference.h"
 
 enum {
     BLOCK = 4,       // Cells along a side of the smallest box that is bounded.
@@ -28,7 +28,7 @@ typedef struct region {
 
 // One thread's own. The list at a depth is the one that is pruned to that depth's present region.
 typedef struct worker_state {
-    zs_step_list lists[DEEPEST];
+    zs_steps lists[DEEPEST];
     zs_step_intervals *intervals;
     zs_step_value *values;
 } worker_state;
@@ -46,7 +46,7 @@ typedef struct search {
 // What is needed to read the field within one block.
 typedef struct probe {
     const search *shared;
-    const zs_step_list *list;
+    const zs_steps *list;
     zs_step_value *values;
 } probe;
 
@@ -68,7 +68,7 @@ static double value_at(const probe *field, const double place[3]) {
     for (int axis = 0; axis < 3; axis++) {
         point[axis] = grid->origin[axis] + place[axis] * grid->cell;
     }
-    return zs_steps_evaluate(&field->shared->steps, field->list, point, field->values);
+    return zs_steps_evaluate(field->list, point, field->values);
 }
 
 // False position, with a halving now and then for fields that bend sharply. Moves `place` from the
@@ -161,10 +161,10 @@ static bool search_region(const search *shared, worker_state *own, region start,
     region pending[8 * DEEPEST] = {start};
     for (int count = 1; count > 0;) {
         region at = pending[--count];
-        const zs_step_list *outer = at.depth > 1 ? &own->lists[at.depth - 1] : &shared->steps.list;
-        zs_step_list *inner = &own->lists[at.depth];
+        const zs_steps *outer = at.depth > 1 ? &own->lists[at.depth - 1] : &shared->steps;
+        zs_steps *inner = &own->lists[at.depth];
         zs_box box = box_of(shared->grid, at);
-        zs_interval interval = zs_steps_bound(&shared->steps, outer, &box, own->intervals);
+        zs_interval interval = zs_steps_bound(outer, &box, own->intervals);
         if (interval.low > 0 || interval.high < 0) {
             continue;
         }
@@ -195,8 +195,8 @@ static bool run_task(void *context, size_t task, int worker) {
         return false;
     }
     own->intervals =
-        own->intervals ? own->intervals : calloc(shared->steps.list.count, sizeof *own->intervals);
-    own->values = own->values ? own->values : calloc(shared->steps.list.count, sizeof *own->values);
+        own->intervals ? own->intervals : calloc(shared->steps.count, sizeof *own->intervals);
+    own->values = own->values ? own->values : calloc(shared->steps.count, sizeof *own->values);
     region start = part_of((region){.side = shared->grid->cells}, TASKS_ALONG, task);
     return own->intervals && own->values &&
            search_region(shared, own, start, &shared->results[task]) &&
@@ -242,6 +242,6 @@ bool zs_find_crossings(const zs_node *shape, const zs_contour_grid *grid,
     }
     free(shared.results);
     free(shared.workers);
-    zs_steps_free(&shared.steps);
+    free(shared.steps.items);
     return ok;
 }

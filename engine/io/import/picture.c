@@ -6,8 +6,24 @@
 #include <string.h>
 
 enum {
-    PIXEL_SIZE = 4 // Grey and alpha, with 16 bits each.
+    PIXEL_SIZE = 4,         // Grey and alpha, with 16 bits each.
+    MOST_HEIGHTS = 1 << 26, // So that places in the table fit an int.
+    MOST_HEIGHTS_ALONG = 1 << 16,
 };
+
+bool zs_height_grid_create(zs_height_grid *grid, size_t columns, size_t rows, zs_error *error) {
+    if (columns < 2 || rows < 2) {
+        return zs_fail(error, "a height map needs at least 2 by 2 heights, not %zu by %zu", columns,
+                       rows);
+    }
+    if (columns > MOST_HEIGHTS_ALONG || rows > MOST_HEIGHTS_ALONG ||
+        columns * rows > MOST_HEIGHTS) {
+        return zs_fail(error, "%zu by %zu heights are over the limit of %d, and %d along a side",
+                       columns, rows, MOST_HEIGHTS, MOST_HEIGHTS_ALONG);
+    }
+    *grid = (zs_height_grid){calloc(columns * rows, sizeof(float)), columns, rows};
+    return grid->heights || zs_fail_memory(error);
+}
 
 typedef struct decoder {
     const char *bytes;

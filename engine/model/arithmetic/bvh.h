@@ -241,4 +241,47 @@ ZS_INLINE zs_dual zs_dual_compose(zs_dual outer, zs_dual a, zs_dual b, zs_dual c
         return zs_dual_compose(at(table, a.value, b.value, c.value), a, b, c);                     \
     }
 
+// The double-precision forms are for the reference evaluator, and are never printed. They share
+// only the finding of items, and the inside test, with the float forms.
+#ifndef __CUDACC__
+#include <engine/base/vector.h> // In brackets, since quoted names must be embedded files.
+
+typedef double zs_item_distance(const float *item, zs_vector p);
+
+// As zs_real_finite does.
+static inline zs_vector zs_vector_finite(double a, double b, double c) {
+    return (zs_vector){fmax(fmin(a, ZS_FAR), -ZS_FAR), fmax(fmin(b, ZS_FAR), -ZS_FAR),
+                       fmax(fmin(c, ZS_FAR), -ZS_FAR)};
+}
+
+static inline zs_triple zs_vector_rounded(zs_vector p) {
+    return (zs_triple){(float)p.x, (float)p.y, (float)p.z};
+}
+
+static inline double zs_least_distance(const float *table, const float *discs, size_t item_size,
+                                       zs_item_distance *distance, zs_vector p) {
+    double least = INFINITY;
+    zs_near_walk walk = zs_near_walk_start(discs);
+    while (zs_near_walk_next(table, &walk, zs_vector_rounded(p), (float)(least * least))) {
+        unsigned end = zs_hierarchy_first(table, walk.node + 1);
+        for (unsigned i = zs_hierarchy_first(table, walk.node); i < end; i++) {
+            least = fmin(least, distance(zs_hierarchy_items(table) + item_size * i, p));
+        }
+    }
+    return least;
+}
+
+static inline double zs_with_sign(double distance, bool inside) {
+    return inside ? -fmax(distance, ZS_BARELY) : distance;
+}
+
+static inline double zs_exact_segment_distance(zs_vector from, zs_vector to, zs_vector p) {
+    zs_vector along = zs_vector_subtract(to, from);
+    zs_vector offset = zs_vector_subtract(p, from);
+    double t = zs_vector_dot(offset, along) / zs_vector_dot(along, along);
+    t = t > 0 ? (t < 1 ? t : 1) : 0;
+    return zs_vector_length(zs_vector_subtract(offset, zs_vector_scale(along, t)));
+}
+#endif
+
 #endif

@@ -103,4 +103,23 @@ ZS_INLINE zs_dual zs_dual_height(const float *table, zs_dual a, zs_dual b) {
     return zs_dual_compose(height, a, b, zs_dual_constant(0));
 }
 
+#ifndef __CUDACC__
+static inline double zs_double_height(const float *table, double a, double b) {
+    const double p[2] = {a, b};
+    size_t cell[2];
+    double t[2];
+    for (int axis = 0; axis < 2; axis++) {
+        double cells = table[ZS_HEIGHTS_CELLS + axis];
+        double place = fmax(fmin(p[axis] * table[ZS_HEIGHTS_PER_MM + axis] + cells / 2, cells), 0);
+        cell[axis] = (size_t)fmin(place, cells - 1);
+        t[axis] = place - (double)cell[axis];
+    }
+    size_t columns = (size_t)table[ZS_HEIGHTS_CELLS] + 1;
+    const float *near = table + ZS_HEIGHTS_HEADER + cell[1] * columns + cell[0];
+    const float *far = near + columns;
+    return (near[0] * (1 - t[0]) + near[1] * t[0]) * (1 - t[1]) +
+           (far[0] * (1 - t[0]) + far[1] * t[0]) * t[1];
+}
+#endif
+
 #endif

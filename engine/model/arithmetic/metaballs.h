@@ -41,4 +41,25 @@ ZS_OUT_OF_LINE zs_dual zs_metaballs_at(const float *table, float x, float y, flo
 ZS_DISTANCE_FORMS(zs_metaballs_at, zs_real_metaballs_distance, zs_interval_metaballs_distance,
                   zs_dual_metaballs_distance)
 
+#ifndef __CUDACC__
+static inline double zs_double_metaballs_distance(const float *table, double a, double b,
+                                                  double c) {
+    zs_vector p = zs_vector_finite(a, b, c);
+    double softness = table[ZS_HIERARCHY_SETTING];
+    double field = INFINITY; // Of the balls so far.
+    float reach = INFINITY;
+    for (zs_near_walk walk = zs_near_walk_start(NULL);
+         zs_near_walk_next(table, &walk, zs_vector_rounded(p), reach);) {
+        unsigned end = zs_hierarchy_first(table, walk.node + 1);
+        for (unsigned i = zs_hierarchy_first(table, walk.node); i < end; i++) {
+            const float *ball = zs_hierarchy_items(table) + ZS_METABALL_SIZE * i;
+            double own = zs_vector_distance(p, zs_vector_load(ball, 0)) - ball[3];
+            field = fmin(field, own) - softness * log1p(exp(-fabs(field - own) / softness));
+        }
+        reach = zs_real_square((float)fmax(field + softness * (ZS_METABALL_REACH + 4), 1e-15));
+    }
+    return field;
+}
+#endif
+
 #endif

@@ -194,4 +194,36 @@ ZS_OUT_OF_LINE zs_interval zs_interval_octree_value(const float *table, zs_inter
     return range;
 }
 
+#ifndef __CUDACC__
+// Neighbouring leaves differ a little, so the leaf is the one that the float form takes.
+static inline double zs_double_octree_value(const float *table, double a, double b, double c) {
+    const double p[3] = {fmin(a, ZS_FAR), fmin(b, ZS_FAR), fmin(c, ZS_FAR)};
+    float parts[3];
+    for (int axis = 0; axis < 3; axis++) {
+        parts[axis] = zs_octree_part(table, axis, (float)fmax(p[axis], -ZS_FAR));
+    }
+    int depth = 0;
+    const float *patch = zs_octree_descend(table, zs_triple_load(parts), &depth);
+    double patches = 2 << depth;
+    double weights[3][3];
+    for (int axis = 0, stride = 2; axis < 3; axis++, stride *= 5) {
+        int place = (int)(parts[axis] * patches);
+        double t =
+            fmax(fmin((p[axis] - table[axis]) * table[ZS_OCTREE_SCALE], 1), 0) * patches - place;
+        patch += place % 2 * stride;
+        weights[axis][0] = (1 - t) * (1 - t);
+        weights[axis][1] = 2 * (1 - t) * t;
+        weights[axis][2] = t * t;
+    }
+    double sum = 0;
+    for (int i = 0; i < 27; i++) {
+        int x = i % 3;
+        int y = i / 3 % 3;
+        int z = i / 9;
+        sum += patch[x + 5 * y + 25 * z] * weights[0][x] * weights[1][y] * weights[2][z];
+    }
+    return sum;
+}
+#endif
+
 #endif

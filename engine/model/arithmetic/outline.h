@@ -69,4 +69,17 @@ ZS_INLINE zs_dual zs_dual_outline_distance(const float *table, zs_dual a, zs_dua
     return zs_dual_compose(zs_outline_at(table, a.value, b.value), a, b, zs_dual_constant(0));
 }
 
+#ifndef __CUDACC__
+static inline double zs_exact_edge_distance(const float *edge, zs_vector p) {
+    return zs_exact_segment_distance((zs_vector){edge[0], edge[1], 0},
+                                     (zs_vector){edge[2], edge[3], 0}, p);
+}
+
+static inline double zs_double_outline_distance(const float *table, double a, double b) {
+    zs_vector p = zs_vector_finite(a, b, 0);
+    return zs_with_sign(zs_least_distance(table, NULL, ZS_EDGE_SIZE, zs_exact_edge_distance, p),
+                        zs_outline_holds(table, zs_vector_rounded(p)));
+}
+#endif
+
 #endif

@@ -129,4 +129,30 @@ ZS_OUT_OF_LINE zs_dual zs_triangles_at(const float *table, float x, float y, flo
 ZS_DISTANCE_FORMS(zs_triangles_at, zs_real_triangles_distance, zs_interval_triangles_distance,
                   zs_dual_triangles_distance)
 
+#ifndef __CUDACC__
+static inline double zs_exact_triangle_distance(const float *triangle, zs_vector p) {
+    const zs_vector corners[3] = {zs_vector_load(triangle, 0), zs_vector_load(triangle, 1),
+                                  zs_vector_load(triangle, 2)};
+    zs_vector normal = zs_triangle_normal(corners[0], corners[1], corners[2]);
+    double to_sides = INFINITY;
+    for (int i = 0; i < 3; i++) {
+        zs_vector next = corners[(i + 1) % 3];
+        if (zs_vector_dot(zs_triangle_normal(corners[i], next, p), normal) <= 0) {
+            to_sides = fmin(to_sides, zs_exact_segment_distance(corners[i], next, p));
+        }
+    }
+    return isfinite(to_sides)
+               ? to_sides
+               : fabs(zs_vector_dot(zs_vector_subtract(p, corners[0]), zs_vector_unit(normal)));
+}
+
+static inline double zs_double_triangles_distance(const float *table, double a, double b,
+                                                  double c) {
+    zs_vector p = zs_vector_finite(a, b, c);
+    return zs_with_sign(zs_least_distance(table, zs_triangles_discs(table), ZS_TRIANGLE_SIZE,
+                                          zs_exact_triangle_distance, p),
+                        zs_triangles_hold(table, zs_vector_rounded(p)));
+}
+#endif
+
 #endif

@@ -7,7 +7,7 @@
 #include "engine/model/bounds/reshaping.h"
 #include "engine/model/bounds/search.h"
 #include "engine/model/evaluate/intervals.h"
-#include "engine/model/evaluate/values.h"
+#include "engine/model/evaluate/reference.h"
 
 // Transforms are carried down to the leaves, whose boxes are then exact however they are turned.
 // Minorants are in the frame of the root, or of the nearest node above that reshapes space.
@@ -36,7 +36,6 @@ typedef struct walk {
     zs_index_map rises; // From a DISPLACE's id to the bits of a float.
     ZS_ARRAY(visit) path;
     ZS_ARRAY(zs_transform) frames;
-    zs_formula *formulas[ZS_OP_COUNT]; // An n-ary operation's own, and a leaf's support.
     zs_minorant result;
     zs_error *error;
 } walk;
@@ -48,27 +47,15 @@ static const zs_transform *frame_of(const walk *state) {
     return &state->frames.items[state->frames.count - 1];
 }
 
-static bool parse_rule(walk *state, zs_op op) {
-    const zs_operation *operation = &zs_operations[op];
-    if (state->formulas[op] || (operation->kind != ZS_KIND_NARY && !operation->support)) {
-        return true;
-    }
-    zs_formula *formula = state->formulas[op] = malloc(sizeof *formula);
-    if (!formula) {
-        return zs_fail_memory(state->error);
-    }
-    return operation->support ? zs_formula_parse_support(op, formula, state->error)
-                              : zs_formula_parse(op, formula, state->error);
-}
-
 static zs_minorant minorant_of_support(const walk *state, const zs_node *node) {
     const zs_transform *frame = frame_of(state);
+    const zs_formula *support = &zs_supports()[node->op];
     zs_minorant minorant = {.rate = INFINITY, .is_tight = !zs_operations[node->op].loose_support};
     for (int axis = 0; axis < 3; axis++) {
         const double *row = frame->forward[axis];
         const double opposite[3] = {-row[0], -row[1], -row[2]};
-        double ahead = zs_formula_evaluate(state->formulas[node->op], node, row, NO_OPERANDS);
-        double behind = zs_formula_evaluate(state->formulas[node->op], node, opposite, NO_OPERANDS);
+        double ahead = zs_formula_evaluate(support, node, row, NO_OPERANDS);
+        double behind = zs_formula_evaluate(support, node, opposite, NO_OPERANDS);
         minorant.box.high[axis] = ahead < ENDLESS_SUPPORT ? frame->origin[axis] + ahead : INFINITY;
         minorant.box.low[axis] =
             behind < ENDLESS_SUPPORT ? frame->origin[axis] - behind : -INFINITY;
@@ -155,8 +142,7 @@ static zs_minorant finish(walk *state, const zs_node *node, zs_minorant inner) {
     }
 }
 
-static zs_minorant combine(const walk *state, const zs_node *node, const zs_minorant *a,
-                           const zs_minorant *b) {
+static zs_minorant combine(const zs_node *node, const zs_minorant *a, const zs_minorant *b) {
     if (zs_operations[node->op].choice == ZS_CHOICE_HIGHER) {
         return zs_minorant_intersect(a, b);
     }
@@ -165,7 +151,7 @@ static zs_minorant combine(const walk *state, const zs_node *node, const zs_mino
     }
     // A union's seam rises with both operands, and at least as fast as they do.
     static const double anywhere[3] = {0};
-    const zs_formula *formula = state->formulas[node->op];
+    const zs_formula *formula = &zs_formulas()[node->op];
     return zs_minorant_unite(
         a, b, -zs_formula_evaluate(formula, node, anywhere, (double[]){-a->slack, -b->slack, 0}));
 }
@@ -255,7 +241,7 @@ static bool enter(walk *state, const zs_node *node) {
     bool has_frame = node->transform || zs_reshapes(node->op);
     bool fits = (!has_frame || zs_array_push(&state->frames, frame)) &&
                 zs_array_push(&state->path, entered);
-    return fits ? parse_rule(state, node->op) : zs_fail_memory(state->error);
+    return fits || zs_fail_memory(state->error);
 }
 
 static void leave(walk *state) {
@@ -268,8 +254,7 @@ static void leave(walk *state) {
     }
     visit *parent = &state->path.items[state->path.count - 1];
     bool is_first = parent->next_child == 1;
-    parent->minorant =
-        is_first ? minorant : combine(state, parent->node, &parent->minorant, &minorant);
+    parent->minorant = is_first ? minorant : combine(parent->node, &parent->minorant, &minorant);
 }
 
 bool zs_rules_minorant(const zs_node *shape, bool searches_formulas, zs_minorant *minorant,
@@ -290,8 +275,5 @@ bool zs_rules_minorant(const zs_node *shape, bool searches_formulas, zs_minorant
     free(state.frames.items);
     free(state.searched.items);
     zs_index_map_free(&state.rises);
-    for (int op = 0; op < ZS_OP_COUNT; op++) {
-        free(state.formulas[op]);
-    }
     return done;
 }

@@ -8,7 +8,7 @@
 
 #include "engine/base/box.h"
 #include "engine/model/evaluate/intervals.h"
-#include "engine/model/evaluate/values.h"
+#include "engine/model/evaluate/reference.h"
 
 enum {
     PASSES_PER_SIDE = 6,           // Of the whole list, on top of the search's effort.
@@ -32,8 +32,8 @@ typedef struct searcher {
     zs_steps steps;
     zs_step_intervals *intervals;
     zs_step_value *values;
-    zs_step_list pruned;
-    zs_step_list kept;
+    zs_steps pruned;
+    zs_steps kept;
     ZS_ARRAY(region) queue; // A binary heap.
     int axis;
     double sign;
@@ -98,7 +98,7 @@ static double threshold(const searcher *state) {
 // Also records a point that is inside.
 static double probe(searcher *state, const double point[3]) {
     state->spent += state->pruned.count / 2;
-    double value = zs_steps_evaluate(&state->steps, &state->pruned, point, state->values);
+    double value = zs_steps_evaluate(&state->pruned, point, state->values);
     zs_box *inner = &state->search->inner;
     for (int axis = 0; value < state->search->level && axis < 3; axis++) {
         inner->low[axis] = fmin(inner->low[axis], point[axis]);
@@ -160,8 +160,7 @@ static int axis_to_halve(searcher *state, const zs_box *box) {
         zs_box slice = *box;
         slice.low[axis] = slice.high[axis] = box->low[axis] + side / 2;
         state->spent += state->pruned.count;
-        if (zs_steps_bound(&state->steps, &state->pruned, &slice, state->intervals).low >=
-            state->search->level) {
+        if (zs_steps_bound(&state->pruned, &slice, state->intervals).low >= state->search->level) {
             best = axis;
             best_side = side;
         }
@@ -172,13 +171,12 @@ static int axis_to_halve(searcher *state, const zs_box *box) {
 static bool examine(searcher *state, region part) {
     double *near = near_side(state, &part.box);
     *near = state->sign * fmax(state->sign * *near, threshold(state));
-    zs_step_list list = state->steps.list;
+    zs_steps list = state->steps;
     if (part.step_count > 0) {
-        list = (zs_step_list){state->kept.items + part.first_step, .count = part.step_count};
+        list = (zs_steps){state->kept.items + part.first_step, .count = part.step_count};
     }
     state->spent += list.count + 4;
-    if (zs_steps_bound(&state->steps, &list, &part.box, state->intervals).low >=
-        state->search->level) {
+    if (zs_steps_bound(&list, &part.box, state->intervals).low >= state->search->level) {
         return true;
     }
     zs_steps_prune(&list, state->intervals, &state->pruned);
@@ -205,7 +203,7 @@ static bool is_worth_more(searcher *state, bool is_endless) {
     if (margin <= 0 || is_indivisible(&next->box) || state->spent > MOST_EFFORT_PER_SIDE) {
         return false;
     }
-    size_t count = state->steps.list.count;
+    size_t count = state->steps.count;
     // The longest side sets the size of a cell; a loose short one costs a sparse mesher little.
     const zs_box *outer = &state->search->outer;
     bool is_short = zs_box_side(outer, state->axis) < 0.9 * size_found(state);
@@ -238,9 +236,9 @@ static double *side_of(zs_box *box, int side) {
 
 // Whether the field may change along the axis. That of a 2D shape does not along Z.
 static bool reads_axis(const zs_steps *steps, int axis) {
-    for (size_t i = 1; i < steps->list.count; i++) {
-        const zs_step *step = &steps->list.items[i];
-        const zs_formula *formula = steps->formulas[step->node->op];
+    for (size_t i = 1; i < steps->count; i++) {
+        const zs_step *step = &steps->items[i];
+        const zs_formula *formula = &zs_formulas()[step->node->op];
         bool reads = step->node->transform != NULL;
         for (int j = 0; j < formula->term_count; j++) {
             reads |=
@@ -302,13 +300,13 @@ bool zs_search_run(const zs_node *shape, zs_search *search, zs_error *error) {
     search->inner = zs_box_empty();
     bool done = zs_steps_create(shape, &state.steps, error);
     if (done) {
-        size_t count = state.steps.list.count;
+        size_t count = state.steps.count;
         state.intervals = malloc(count * sizeof *state.intervals);
         state.values = malloc(count * sizeof *state.values);
         bool fits = state.intervals && state.values && zs_array_reserve(&state.pruned, count);
         done = fits ? search_sides(&state, error) : zs_fail_memory(error);
     }
-    zs_steps_free(&state.steps);
+    free(state.steps.items);
     free(state.intervals);
     free(state.values);
     free(state.pruned.items);

@@ -9,7 +9,7 @@
 #include "engine/base/box.h"
 #include "engine/base/parallel.h"
 #include "engine/model/evaluate/intervals.h"
-#include "engine/model/evaluate/values.h"
+#include "engine/model/evaluate/reference.h"
 
 enum {
     FEW_POINTS = 16,
@@ -44,7 +44,7 @@ typedef struct painter {
     zs_step_intervals *intervals;
     zs_step_value *values;
     color *paints;
-    zs_step_list levels[DEEPEST_GROUP + 2]; // The first is borrowed from the job.
+    zs_steps levels[DEEPEST_GROUP + 2]; // The first is borrowed from the job.
 } painter;
 
 double zs_linear_from_srgb(double srgb) {
@@ -57,7 +57,7 @@ static double srgb_from_linear(double linear) {
 
 // Where only one operand has colour, it lends that to the whole, unless they are united or it
 // is the tool of a cut.
-static void mark_lenders(zs_step_list *list, bool *has_color) {
+static void mark_lenders(zs_steps *list, bool *has_color) {
     for (size_t i = 1; i < list->count; i++) {
         zs_step *step = &list->items[i];
         bool first = has_color[step->operands[0]];
@@ -66,14 +66,14 @@ static void mark_lenders(zs_step_list *list, bool *has_color) {
             step->kind == ZS_STEP_VALUE && (step->node->op == ZS_OP_COLOR || first || second);
         bool unites = zs_operations[step->node->op].choice == ZS_CHOICE_LOWER;
         const zs_node *owner = list->items[step->operands[first ? 0 : 1]].node;
-        step->lender =
+        step->color_operand =
             first == second || unites || owner->op == ZS_OP_COMPLEMENT ? 0 : (first ? 1 : 2);
     }
 }
 
 // The second operand's share: how strongly the value follows it, against the first.
 static double share_of_second(const painter *state, const zs_step *step) {
-    const zs_formula *formula = state->shared->steps.formulas[step->node->op];
+    const zs_formula *formula = &zs_formulas()[step->node->op];
     double operands[ZS_MAX_OPERANDS];
     for (int i = 0; i < ZS_MAX_OPERANDS; i++) {
         operands[i] = state->values[step->operands[i]].numbers[0];
@@ -100,8 +100,8 @@ static color paint_of(const painter *state, const zs_step *step) {
         const double *own = step->node->arguments;
         return (color){{own[0], own[1], own[2]}};
     }
-    if (step->lender || !step->node->has_color || step->operands[1] == 0) {
-        return step->lender == 2 ? second : first;
+    if (step->color_operand || !step->node->has_color || step->operands[1] == 0) {
+        return step->color_operand == 2 ? second : first;
     }
     double share = step->kind == ZS_STEP_VALUE ? share_of_second(state, step) : 0;
     for (int i = 0; i < 3; i++) {
@@ -110,11 +110,10 @@ static color paint_of(const painter *state, const zs_step *step) {
     return first;
 }
 
-static void paint_point(painter *state, const zs_step_list *list, size_t index) {
+static void paint_point(painter *state, const zs_steps *list, size_t index) {
     const job *shared = state->shared;
     const float *point = &shared->points[3 * index];
-    zs_steps_evaluate(&shared->steps, list, (double[]){point[0], point[1], point[2]},
-                      state->values);
+    zs_steps_evaluate(list, (double[]){point[0], point[1], point[2]}, state->values);
     state->paints[0] = shared->plain;
     for (size_t i = 1; i < list->count; i++) {
         state->paints[i] = paint_of(state, &list->items[i]);
@@ -158,13 +157,13 @@ static bool paint_groups(painter *state, group whole) {
     group pending[DEEPEST_GROUP + 2] = {whole};
     for (int waiting = 1; waiting > 0;) {
         group part = pending[--waiting];
-        const zs_step_list *above = &state->levels[part.depth];
-        zs_step_list *own = &state->levels[part.depth + 1];
+        const zs_steps *above = &state->levels[part.depth];
+        zs_steps *own = &state->levels[part.depth + 1];
         if (!zs_array_reserve(own, above->count)) {
             return false;
         }
         zs_box box = box_round(shared->points, part);
-        zs_steps_bound(&shared->steps, above, &box, state->intervals);
+        zs_steps_bound(above, &box, state->intervals);
         zs_steps_prune(above, state->intervals, own);
         bool is_small = part.count <= FEW_POINTS || own->count <= FEW_STEPS;
         size_t lower =
@@ -187,14 +186,14 @@ static bool paint_batch(void *context, size_t batch, int worker) {
     size_t first = batch * shared->batch_size;
     size_t count =
         shared->count - first < shared->batch_size ? shared->count - first : shared->batch_size;
-    size_t steps = shared->steps.list.count;
+    size_t steps = shared->steps.count;
     size_t *members = malloc(count * sizeof *members);
     painter state = {
         .shared = shared,
         .intervals = malloc(steps * sizeof *state.intervals),
         .values = malloc(steps * sizeof *state.values),
         .paints = malloc(steps * sizeof *state.paints),
-        .levels = {shared->steps.list},
+        .levels = {shared->steps},
     };
     for (size_t i = 0; members && i < count; i++) {
         members[i] = first + i;
@@ -212,11 +211,11 @@ static bool paint_batch(void *context, size_t batch, int worker) {
 }
 
 static bool paint_all(job *shared, int threads) {
-    bool *has_color = calloc(shared->steps.list.count, sizeof *has_color);
+    bool *has_color = calloc(shared->steps.count, sizeof *has_color);
     if (!has_color) {
         return false;
     }
-    mark_lenders(&shared->steps.list, has_color);
+    mark_lenders(&shared->steps, has_color);
     free(has_color);
     size_t share = shared->count / (BATCHES_PER_THREAD * (size_t)zs_thread_count(threads)) + 1;
     shared->batch_size = share > SMALLEST_BATCH ? share : SMALLEST_BATCH;
@@ -239,6 +238,6 @@ bool zs_shape_colors(const zs_node *shape, const float *points, size_t count, in
     }
     bool done = zs_steps_create(shape, &shared.steps, error) &&
                 (paint_all(&shared, threads) || zs_fail_memory(error));
-    zs_steps_free(&shared.steps);
+    free(shared.steps.items);
     return done;
 }

@@ -7,7 +7,7 @@
 static zs_interval call(zs_function function, const zs_table *table, const zs_interval v[4]) {
     (void)table;
     switch (function) {
-#define ZS_FUNCTION(ID, name, operands, reads_data)                                                \
+#define ZS_FUNCTION(ID, name, operands, reads_data, exact)                                         \
     case ZS_FUNCTION_##ID:                                                                         \
         return zs_interval_##name(ZS_TABLE_##reads_data ZS_OPERANDS_##operands);
 #include "engine/model/functions.def"
@@ -84,7 +84,7 @@ static uint32_t stand_in_for(const zs_step *step, uint32_t own,
                              const zs_step_intervals *intervals) {
     zs_choice choice = zs_operations[step->node->op].choice;
     for (int winner = 0; choice != ZS_CHOICE_NONE && winner < 2; winner++) {
-        if (step->lender == 2 - winner) {
+        if (step->color_operand == 2 - winner) {
             continue;
         }
         zs_interval kept = intervals[step->operands[winner]].intervals[0];
@@ -98,8 +98,8 @@ static uint32_t stand_in_for(const zs_step *step, uint32_t own,
     return own;
 }
 
-zs_interval zs_steps_bound(const zs_steps *steps, const zs_step_list *list, const zs_box *box,
-                           zs_step_intervals *intervals) {
+zs_interval zs_steps_bound(const zs_steps *list, const zs_box *box, zs_step_intervals *intervals) {
+    const zs_formula *formulas = zs_formulas();
     intervals[0].stand_in = 0;
     for (int axis = 0; axis < 3; axis++) {
         intervals[0].intervals[axis] =
@@ -112,7 +112,7 @@ zs_interval zs_steps_bound(const zs_steps *steps, const zs_step_list *list, cons
         if (intervals[i].stand_in != i) {
             intervals[i].intervals[0] = intervals[intervals[i].stand_in].intervals[0];
         } else if (!transform) {
-            apply_formula(steps->formulas[step->node->op], step, intervals, &intervals[i]);
+            apply_formula(&formulas[step->node->op], step, intervals, &intervals[i]);
         } else if (step->kind == ZS_STEP_POINT) {
             map_inward(transform, intervals[step->point].intervals, intervals[i].intervals);
         } else {
@@ -124,7 +124,7 @@ zs_interval zs_steps_bound(const zs_steps *steps, const zs_step_list *list, cons
     return intervals[list->count - 1].intervals[0];
 }
 
-void zs_steps_prune(const zs_step_list *list, zs_step_intervals *intervals, zs_step_list *pruned) {
+void zs_steps_prune(const zs_steps *list, zs_step_intervals *intervals, zs_steps *pruned) {
     // First `place` marks the steps that are read, and then it gives their new places.
     uint32_t last = intervals[list->count - 1].stand_in;
     for (uint32_t i = 0; i <= last; i++) {
@@ -158,10 +158,9 @@ double zs_lowest_value(const zs_node *node) {
     const zs_box everywhere = {{-ZS_FAR, -ZS_FAR, -ZS_FAR}, {ZS_FAR, ZS_FAR, ZS_FAR}};
     zs_steps steps;
     bool has_steps = zs_steps_create(node, &steps, NULL);
-    zs_step_intervals *intervals = has_steps ? calloc(steps.list.count, sizeof *intervals) : NULL;
-    double lowest =
-        intervals ? zs_steps_bound(&steps, &steps.list, &everywhere, intervals).low : -INFINITY;
+    zs_step_intervals *intervals = has_steps ? calloc(steps.count, sizeof *intervals) : NULL;
+    double lowest = intervals ? zs_steps_bound(&steps, &everywhere, intervals).low : -INFINITY;
     free(intervals);
-    zs_steps_free(&steps);
+    free(steps.items);
     return lowest;
 }

@@ -14,12 +14,11 @@ typedef struct zs_step_intervals {
 } zs_step_intervals;
 
 // Fills `intervals`, which has room for each step of `list`, and returns the last step's interval.
-zs_interval zs_steps_bound(const zs_steps *steps, const zs_step_list *list, const zs_box *box,
-                           zs_step_intervals *intervals);
+zs_interval zs_steps_bound(const zs_steps *list, const zs_box *box, zs_step_intervals *intervals);
 
 // After zs_steps_bound, writes a list that gives the same values within the box. `pruned` has room
 // for all of `list`.
-void zs_steps_prune(const zs_step_list *list, zs_step_intervals *intervals, zs_step_list *pruned);
+void zs_steps_prune(const zs_steps *list, zs_step_intervals *intervals, zs_steps *pruned);
 
 // No value of the node anywhere is lower. It is -INFINITY when memory runs out.
 double zs_lowest_value(const zs_node *node);

@@ -11,7 +11,7 @@ typedef struct visit {
 } visit;
 
 typedef struct layout {
-    zs_step_list *list;
+    zs_steps *list;
     ZS_ARRAY(visit) path;
     zs_index_map finished; // From a node and a point to the step that gives its value there.
 } layout;
@@ -77,9 +77,10 @@ static bool leave(layout *state) {
            (state->path.count == 0 || deliver(state, value));
 }
 
-static bool lay_out(const zs_node *shape, zs_step_list *list) {
-    layout state = {.list = list};
-    bool fits = zs_array_push(list, (zs_step){.kind = ZS_STEP_START}) &&
+bool zs_steps_create(const zs_node *shape, zs_steps *steps, zs_error *error) {
+    *steps = (zs_steps){0};
+    layout state = {.list = steps};
+    bool fits = zs_array_push(steps, (zs_step){.kind = ZS_STEP_START}) &&
                 zs_array_push(&state.path, (visit){.step = {shape, .kind = ZS_STEP_VALUE}});
     while (fits && state.path.count > 0) {
         const visit *top = &state.path.items[state.path.count - 1];
@@ -88,34 +89,5 @@ static bool lay_out(const zs_node *shape, zs_step_list *list) {
     }
     free(state.path.items);
     zs_index_map_free(&state.finished);
-    return fits;
-}
-
-bool zs_steps_create(const zs_node *shape, zs_steps *steps, zs_error *error) {
-    *steps = (zs_steps){0};
-    if (!lay_out(shape, &steps->list)) {
-        return zs_fail_memory(error);
-    }
-    for (size_t i = 1; i < steps->list.count; i++) {
-        zs_op op = steps->list.items[i].node->op;
-        if (steps->formulas[op]) {
-            continue;
-        }
-        steps->formulas[op] = malloc(sizeof(zs_formula));
-        if (!steps->formulas[op]) {
-            return zs_fail_memory(error);
-        }
-        if (!zs_formula_parse(op, steps->formulas[op], error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-void zs_steps_free(zs_steps *steps) {
-    free(steps->list.items);
-    for (int op = 0; op < ZS_OP_COUNT; op++) {
-        free(steps->formulas[op]);
-    }
-    *steps = (zs_steps){0};
+    return fits || zs_fail_memory(error);
 }

@@ -4,6 +4,7 @@
 #define ZEROSET_MODEL_EVALUATE_STEPS_H
 
 #include "engine/base/array.h"
+#include "engine/base/error.h"
 #include "engine/model/formula.h"
 #include "engine/model/tree.h"
 
@@ -18,19 +19,13 @@ typedef struct zs_step {
     uint32_t point;                     // The step that gives its x, y and z.
     uint32_t operands[ZS_MAX_OPERANDS]; // The steps that give a, b and c; 0 where there is none.
     zs_step_kind kind;
-    uint8_t lender; // 1 or 2 if pruning must keep that operand, for its colour.
+    uint8_t color_operand; // As zs_color_operand gives it. Pruning must keep that operand.
 } zs_step;
 
 // The last step gives the shape's value.
-typedef ZS_ARRAY(zs_step) zs_step_list;
+typedef ZS_ARRAY(zs_step) zs_steps;
 
-typedef struct zs_steps {
-    zs_step_list list;
-    zs_formula *formulas[ZS_OP_COUNT]; // Of the operations in use.
-} zs_steps;
-
-// The caller frees `steps` even after a failure.
+// The caller frees the items, even after a failure.
 bool zs_steps_create(const zs_node *shape, zs_steps *steps, zs_error *error);
-void zs_steps_free(zs_steps *steps);
 
 #endif

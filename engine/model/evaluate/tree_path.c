@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/model/evaluate/values.h"
+#include "engine/model/evaluate/reference.h"
 
 static const char NO_SUCH_NODE[] = "the scene no longer has that node";
 
@@ -164,13 +164,13 @@ static bool descend(descent *state, use at, zs_tree_path *route) {
 
 static bool pick_by_steps(const zs_steps *steps, const zs_node *root, const double point[3],
                           zs_tree_path *route) {
-    zs_step_value *values = malloc(steps->list.count * sizeof *values);
+    zs_step_value *values = malloc(steps->count * sizeof *values);
     if (!values) {
         return false;
     }
-    zs_steps_evaluate(steps, &steps->list, point, values);
-    descent state = {.steps = steps->list.items, .values = values};
-    bool fits = descend(&state, (use){root, (uint32_t)steps->list.count - 1}, route);
+    zs_steps_evaluate(steps, point, values);
+    descent state = {.steps = steps->items, .values = values};
+    bool fits = descend(&state, (use){root, (uint32_t)steps->count - 1}, route);
     free(state.child_steps.items);
     free(values);
     return fits;
@@ -184,6 +184,6 @@ bool zs_tree_path_pick(const zs_node *root, const double point[3], zs_tree_path 
     zs_steps steps;
     bool picked = zs_steps_create(root, &steps, error) &&
                   (pick_by_steps(&steps, root, point, route) || zs_fail_memory(error));
-    zs_steps_free(&steps);
+    free(steps.items);
     return picked;
 }

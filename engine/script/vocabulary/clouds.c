@@ -1,9 +1,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "engine/geometry/tables/bvh.h"
 #include "engine/geometry/tables/hull.h"
-#include "engine/geometry/tables/metaballs.h"
 #include "engine/io/import/picture.h"
+#include "engine/model/arithmetic/heights.h"
+#include "engine/model/arithmetic/metaballs.h"
 #include "engine/script/arguments.h"
 #include "engine/script/files.h"
 #include "engine/script/sandbox/meter.h"
@@ -37,8 +39,37 @@ static int hull(lua_State *lua) {
     zs_soup *soup = zs_soup_push(lua);
     zs_error error;
     zs_require(lua, zs_hull_solid(points, count, soup, &error), &error);
-    return zs_shape_push(
-        lua, zs_node_with_table(lua, ZS_OP_TRIANGLES, zs_triangles_push(lua, soup), NULL), 3);
+    return zs_shape_push(lua,
+                         zs_node_with_table(lua, ZS_OP_TRIANGLES, zs_triangles_push(lua, soup)), 3);
+}
+
+static void write_ball(const void *balls, size_t index, float *item) {
+    memcpy(item, (const float *)balls + ZS_METABALL_SIZE * index, ZS_METABALL_SIZE * sizeof *item);
+}
+
+static void bound_ball(const float *ball, float box[6]) {
+    for (int axis = 0; axis < 3; axis++) {
+        box[axis] = ball[axis] - ball[3];
+        box[axis + 3] = ball[axis] + ball[3];
+    }
+}
+
+// Each ball is x, y, z and a radius. There is at least one.
+static bool build_metaballs(const float *balls, size_t count, double softness,
+                            zs_table_builder *table, zs_error *error) {
+    zs_items items = {balls, count, ZS_METABALL_SIZE, write_ball, bound_ball, "balls"};
+    if (!zs_table_build_bvh(&items, table, error)) {
+        return false;
+    }
+    // Each ball may be left out of the sum, or round it.
+    double sum_error = ((double)count + 16) * 2 * exp(-ZS_METABALL_REACH);
+    table->numbers[ZS_HIERARCHY_SLACK] += (float)(softness * sum_error);
+    table->numbers[ZS_HIERARCHY_SETTING] = (float)softness;
+    for (int axis = 0; axis < 3; axis++) {
+        table->box.low[axis] -= softness * log((double)count);
+        table->box.high[axis] += softness * log((double)count);
+    }
+    return true;
 }
 
 static void read_ball(lua_State *lua, size_t place, float ball[4]) {
@@ -70,8 +101,70 @@ static int metaballs(lua_State *lua) {
     double softness = zs_option_number(lua, 1, "blend", ZS_POSITIVE, mean_radius) / (4 * M_LN2);
     zs_table_builder *builder = zs_table_push(lua);
     zs_error error;
-    zs_require(lua, zs_metaballs_table(balls, count, softness, builder, &error), &error);
-    return zs_shape_push(lua, zs_node_with_table(lua, ZS_OP_METABALLS, builder, NULL), 3);
+    zs_require(lua, build_metaballs(balls, count, softness, builder, &error), &error);
+    return zs_shape_push(lua, zs_node_with_table(lua, ZS_OP_METABALLS, builder), 3);
+}
+
+// What a level's tiles are made of. An item is a height, or a tile's lowest and highest.
+typedef struct level_below {
+    const float *items;
+    int item_size;
+    int columns;
+    int rows;
+    int span;
+} level_below;
+
+// A tile of level 1 spans 3 by 3 heights, and a higher one 2 by 2 tiles of the level below.
+static level_below below(const float *table, int level) {
+    int columns = zs_heights_tiles(table, 0, level - 1);
+    int rows = zs_heights_tiles(table, 1, level - 1);
+    if (level == 1) {
+        return (level_below){table + ZS_HEIGHTS_HEADER, 1, columns + 1, rows + 1, .span = 3};
+    }
+    return (level_below){table + zs_heights_level_start(table, level - 1), 2, columns, rows,
+                         .span = 2};
+}
+
+static void fill_tile(const level_below *parts, int x, int y, float tile[2]) {
+    tile[0] = INFINITY;
+    tile[1] = -INFINITY;
+    for (int j = 2 * y; j < parts->rows && j < 2 * y + parts->span; j++) {
+        for (int i = 2 * x; i < parts->columns && i < 2 * x + parts->span; i++) {
+            const float *part = parts->items + parts->item_size * (j * parts->columns + i);
+            tile[0] = zs_real_min(tile[0], part[0]);
+            tile[1] = zs_real_max(tile[1], part[parts->item_size - 1]);
+        }
+    }
+}
+
+// The outer heights lie on the sides of a rectangle of this size. The solid stands on z = 0.
+static bool build_heights(const zs_height_grid *grid, const double size[2], zs_table_builder *table,
+                          zs_error *error) {
+    const float cells[2] = {(float)grid->columns - 1, (float)grid->rows - 1};
+    const float header[ZS_HEIGHTS_HEADER] = {cells[0], cells[1], cells[0] / size[0],
+                                             cells[1] / size[1]};
+    int top = 1;
+    while (zs_heights_tiles(header, 0, top) * zs_heights_tiles(header, 1, top) > 1) {
+        top++;
+    }
+    table->count = (size_t)zs_heights_level_start(header, top + 1);
+    table->numbers = calloc(table->count, sizeof(float));
+    if (!table->numbers) {
+        return zs_fail_memory(error);
+    }
+    float *next = mempcpy(table->numbers, header, sizeof header);
+    for (size_t row = grid->rows; row-- > 0;) {
+        next = mempcpy(next, grid->heights + row * grid->columns, grid->columns * sizeof *next);
+    }
+    for (int level = 1; level <= top; level++) {
+        level_below parts = below(table->numbers, level);
+        int columns = zs_heights_tiles(header, 0, level);
+        for (int i = 0; i < columns * zs_heights_tiles(header, 1, level); i++, next += 2) {
+            fill_tile(&parts, i % columns, i / columns, next);
+        }
+    }
+    table->box = (zs_box){{-size[0] / 2, -size[1] / 2, 0}, {size[0] / 2, size[1] / 2, next[-1]}};
+    return true;
 }
 
 static void release_grid(void *grid) {
@@ -135,8 +228,8 @@ static int heightmap(lua_State *lua) {
     double size[2];
     read_size(lua, grid, size);
     zs_table_builder *builder = zs_table_push(lua);
-    zs_require(lua, zs_heights_table(grid, size, builder, &error), &error);
-    return zs_shape_push(lua, zs_node_with_table(lua, ZS_OP_HEIGHTMAP, builder, NULL), 3);
+    zs_require(lua, build_heights(grid, size, builder, &error), &error);
+    return zs_shape_push(lua, zs_node_with_table(lua, ZS_OP_HEIGHTMAP, builder), 3);
 }
 
 static const zs_call CALLS[] = {

@@ -49,7 +49,7 @@ static const zs_node *sampled(lua_State *lua, const zs_table_builder *triangles,
         zs_script_warn(lua, "the shape has so much detail that its tolerance was raised to %.3g mm",
                        met);
     }
-    return zs_node_with_table(lua, ZS_OP_SAMPLED, builder, NULL);
+    return zs_node_with_table(lua, ZS_OP_SAMPLED, builder);
 }
 
 static int import_mesh(lua_State *lua) {
@@ -66,7 +66,7 @@ static int import_mesh(lua_State *lua) {
     bool is_small = soup->corners.count / 3 <= MOST_EXACT_TRIANGLES;
     const zs_table_builder *triangles = zs_triangles_push(lua, soup);
     if (tolerance == 0 || (isnan(tolerance) && is_small)) {
-        return zs_shape_push(lua, zs_node_with_table(lua, ZS_OP_TRIANGLES, triangles, NULL), 3);
+        return zs_shape_push(lua, zs_node_with_table(lua, ZS_OP_TRIANGLES, triangles), 3);
     }
     tolerance = tolerance_for(lua, tolerance, &triangles->box);
     return zs_shape_push(lua, sampled(lua, triangles, tolerance), 3);

@@ -55,8 +55,8 @@ static int sweep(lua_State *lua) {
     if (folds) {
         zs_script_warn(lua, "the profile is too wide for a bend of its path, and folds over there");
     }
-    return zs_shape_push(
-        lua, zs_node_with_table(lua, ZS_OP_TRIANGLES, zs_triangles_push(lua, soup), NULL), 3);
+    return zs_shape_push(lua,
+                         zs_node_with_table(lua, ZS_OP_TRIANGLES, zs_triangles_push(lua, soup)), 3);
 }
 
 static void set_flag(lua_State *lua, const char *name, bool value) {
