@@ -1,8 +1,9 @@
-// Settles how each statement comes by its colour, by the rules of engine/model/evaluate/color.h, so
+// Finds how each statement comes by its colour, by the rules of engine/model/evaluate/color.h, so
 // that a pruned tape paints as the whole program does.
 #include <stdlib.h>
 
 #include "codegen/schedule/passes.h"
+#include "engine/model/evaluate/color.h"
 
 // While colour rules are being found, for a step with no colour of its own and no reader so far.
 enum {
@@ -24,28 +25,24 @@ static uint32_t maker_of(const painter *state, const zs_ssa_step *step, int oper
     return state->steps[maker].flags & ZS_WRITES_POINT ? ZS_NONE : maker;
 }
 
-static bool is_colored(const painter *state, uint32_t step) {
-    return step != ZS_NONE && state->has_color[step];
+// NULL if that operand has no colour.
+static const zs_node *colored_node(const painter *state, const zs_ssa_step *step, int operand) {
+    uint32_t maker = maker_of(state, step, operand);
+    return maker != ZS_NONE && state->has_color[maker] ? state->steps[maker].node : NULL;
 }
 
-// Where only one operand has colour, it lends that to the whole, unless they are united or it is
-// the tool of a cut.
 static unsigned rule_of(const painter *state, const zs_ssa_step *step) {
-    uint32_t makers[2] = {maker_of(state, step, 0), maker_of(state, step, 1)};
-    bool first = is_colored(state, makers[0]);
-    bool second = is_colored(state, makers[1]);
+    static const unsigned rules[] = {ZS_COLOR_MIXED, ZS_COLOR_FIRST, ZS_COLOR_SECOND};
+    const zs_node *first = colored_node(state, step, 0);
+    const zs_node *second = colored_node(state, step, 1);
     if (step->op == ZS_OP_COLOR) {
         return ZS_COLOR_FIXED;
     }
     if ((!first && !second) || (step->flags & ZS_WRITES_POINT)) {
         return UNDECIDED;
     }
-    bool mixes = first == second || zs_operations[step->op].choice == ZS_CHOICE_LOWER ||
-                 state->steps[makers[second]].op == ZS_OP_COMPLEMENT;
-    if (mixes && step->operand_count > 1) {
-        return ZS_COLOR_MIXED;
-    }
-    return first ? ZS_COLOR_FIRST : ZS_COLOR_SECOND;
+    return step->operand_count > 1 ? rules[zs_color_operand(step->op, first, second)]
+                                   : ZS_COLOR_FIRST;
 }
 
 // The step whose colour this one takes as it is, or ZS_NONE.

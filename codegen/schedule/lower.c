@@ -213,7 +213,7 @@ static bool is_plain_coordinate(const walk *state, zs_member member, zs_value *v
 // A shape is lowered again at each use. Keeping its value would break the bound on registers.
 static bool enter(walk *state, zs_member member, uint32_t member_floor, bool in_formula) {
     bool remembered = (in_formula || zs_operations[member.node->op].scalar) &&
-                      state->usage[member.node->id].is_shared &&
+                      state->usage[member.node->id] > 1 &&
                       !zs_frame_placement(&state->frames.items[member.frame]);
     zs_value value = 0;
     if ((state->visits.count > 0 && is_plain_coordinate(state, member, &value)) ||

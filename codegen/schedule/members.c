@@ -14,29 +14,13 @@ enum {
 };
 
 zs_node_usage *zs_find_usage(const zs_node *shape) {
-    size_t count = (size_t)shape->id + 1;
-    zs_node_usage *usage = calloc(count, sizeof *usage);
-    const zs_node **nodes = calloc(count, sizeof *nodes);
-    if (!usage || !nodes) {
-        free(usage);
-        free(nodes);
-        return NULL;
-    }
-    // Children have lower ids than their parents.
-    nodes[shape->id] = shape;
-    for (size_t id = count; id-- > 0;) {
+    const zs_node **nodes = zs_tree_nodes(shape);
+    zs_node_usage *usage = nodes ? calloc((size_t)shape->id + 1, sizeof *usage) : NULL;
+    for (uint32_t id = 0; usage && id <= shape->id; id++) {
         for (uint32_t i = 0; nodes[id] && i < nodes[id]->child_count; i++) {
-            const zs_node *child = nodes[id]->children[i];
-            usage[child->id].is_shared = nodes[child->id] != NULL;
-            nodes[child->id] = child;
+            uint8_t *count = &usage[nodes[id]->children[i]->id];
+            *count += *count < 2;
         }
-    }
-    for (size_t id = 0; id < count; id++) {
-        uint32_t size = 1;
-        for (uint32_t i = 0; nodes[id] && i < nodes[id]->child_count && size < LARGE_NARY; i++) {
-            size += usage[nodes[id]->children[i]->id].size;
-        }
-        usage[id].size = (uint16_t)size;
     }
     free(nodes);
     return usage;
@@ -65,7 +49,7 @@ static bool paints_in_order(const zs_node *nary) {
 // A shared step of a formula stays whole, so that it is evaluated once.
 static bool can_open(const zs_node *node, zs_op op, const zs_node_usage *usage) {
     return node->op == op && !paints_in_order(node) &&
-           (!zs_operations[op].scalar || !usage[node->id].is_shared);
+           (!zs_operations[op].scalar || usage[node->id] < 2);
 }
 
 static bool can_open_within(const zs_node *node, zs_op op) {
@@ -80,8 +64,8 @@ static bool flatten(zs_member nary, const zs_node_usage *usage, size_t limit, zs
     bool ok = push_children_reversed(&waiting, nary);
     while (ok && waiting.count > 0) {
         zs_member next = waiting.items[--waiting.count];
-        bool stays_whole = usage[nary.node->id].size >= LARGE_NARY &&
-                           usage[next.node->id].size <= SMALL_SUBTREE && !zs_operations[op].scalar;
+        bool stays_whole = nary.node->expanded_size >= LARGE_NARY &&
+                           next.node->expanded_size <= SMALL_SUBTREE && !zs_operations[op].scalar;
         if (!stays_whole && can_open(next.node, op, usage)) {
             ok = push_children_reversed(&waiting, next);
         } else if (!stays_whole && can_open_within(next.node, op)) {

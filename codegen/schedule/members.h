@@ -4,13 +4,9 @@
 
 #include "codegen/schedule/frame.h"
 
-typedef struct zs_node_usage {
-    uint16_t size; // Nodes in the expanded sub-tree. Counting stops at a few hundred.
-    bool is_shared;
-} zs_node_usage;
-
-// One for each node id up to the shape's. The caller frees the array. NULL when memory runs out.
-zs_node_usage *zs_find_usage(const zs_node *shape);
+// How often each node is a child, by id up to the shape's: 0, 1, or 2 for more. The caller frees
+// the array. NULL when memory runs out.
+uint8_t *zs_count_uses(const zs_node *shape);
 
 // Appends the members of `nary`, in the order of combining. Where order cannot change the value,
 // n-ary operations of the same kind below it are opened too, so that a chain of unions is one wide

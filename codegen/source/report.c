@@ -1,33 +1,37 @@
 // A program's figures as JSON, and a tree as a Graphviz graph.
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "codegen/source/listing.h"
 #include "engine/base/escape.h"
+#include "engine/base/json.h"
 #include "engine/model/tree_size.h"
 
-static void report_kernels(const zs_program *program, zs_text *text) {
+static void add_level_and_stream(cJSON *entry, const zs_stage *stage) {
+    zs_json_add_count(entry, "level", stage->level);
+    zs_json_add_count(entry, "stream", stage->rank % ZS_DEFAULT_STREAMS);
+}
+
+static void report_plan(const zs_program *program, cJSON *report) {
+    cJSON *kernels = zs_json_add_array(report, "kernels");
     for (size_t i = 0; i < program->kernels.count; i++) {
         const zs_kernel *kernel = &program->kernels.items[i];
         const zs_unit *unit = &program->units.items[kernel->unit];
-        const zs_stage *stage = &program->stages.items[unit->stage];
-        zs_text_format(text,
-                       "    {\"nodes\": %u, \"registers\": %u, \"uses\": %u, \"inputs\": %d, "
-                       "\"outputs\": %d, \"level\": %u, \"stream\": %u}%s\n",
-                       unit->end - unit->begin, kernel->registers, kernel->unit_count,
-                       unit->input_count, unit->output_count, stage->level,
-                       stage->rank % ZS_DEFAULT_STREAMS, i + 1 < program->kernels.count ? "," : "");
+        cJSON *entry = zs_json_add_object(kernels, NULL);
+        zs_json_add_count(entry, "nodes", unit->end - unit->begin);
+        zs_json_add_count(entry, "registers", kernel->registers);
+        zs_json_add_count(entry, "uses", kernel->unit_count);
+        zs_json_add_count(entry, "inputs", unit->input_count);
+        zs_json_add_count(entry, "outputs", unit->output_count);
+        add_level_and_stream(entry, &program->stages.items[unit->stage]);
     }
-}
-
-static void report_stages(const zs_program *program, zs_text *text) {
+    cJSON *launches = zs_json_add_array(report, "launches");
     for (size_t i = 0; i < program->stages.count; i++) {
         const zs_stage *stage = &program->stages.items[i];
-        zs_text_format(text,
-                       "    {\"kernel\": %u, \"uses\": %u, \"level\": %u, \"stream\": %u}%s\n",
-                       stage->kernel, stage->unit_count, stage->level,
-                       stage->rank % ZS_DEFAULT_STREAMS, i + 1 < program->stages.count ? "," : "");
+        cJSON *entry = zs_json_add_object(launches, NULL);
+        zs_json_add_count(entry, "kernel", stage->kernel);
+        zs_json_add_count(entry, "uses", stage->unit_count);
+        add_level_and_stream(entry, stage);
     }
 }
 
@@ -36,23 +40,24 @@ char *zs_listing_report(const zs_program *program, zs_error *error) {
     if (!zs_tree_measure(program->shape, &size, error)) {
         return NULL;
     }
-    uint64_t bound = size.height * (size.arity ? size.arity - 1 : 0) + 1;
+    cJSON *report = cJSON_CreateObject();
+    zs_json_add_count(report, "nodes", size.nodes);
+    zs_json_add_count(report, "distinct_nodes", size.distinct_nodes);
+    zs_json_add_count(report, "height", size.height);
+    zs_json_add_count(report, "arity", size.arity);
+    zs_json_add_count(report, "register_bound",
+                      size.height * (size.arity ? size.arity - 1 : 0) + 1);
+    zs_json_add_count(report, "registers", program->value_registers);
+    zs_json_add_count(report, "coordinate_registers",
+                      program->register_count - program->value_registers);
+    zs_json_add_count(report, "statements", program->statements.count);
+    zs_json_add_count(report, "arguments", program->arguments.count);
+    zs_json_add_string(report, "argument_memory",
+                       zs_program_fits_constant_memory(program) ? "constant" : "global");
+    report_plan(program, report);
     zs_text text = {0};
-    zs_text_format(&text,
-                   "{\n  \"nodes\": %" PRIu64 ",\n  \"distinct_nodes\": %" PRIu64
-                   ",\n  \"height\": %" PRIu64 ",\n  \"arity\": %" PRIu64
-                   ",\n  \"register_bound\": %" PRIu64 ",\n",
-                   size.nodes, size.distinct_nodes, size.height, size.arity, bound);
-    zs_text_format(&text,
-                   "  \"registers\": %u,\n  \"coordinate_registers\": %u,\n  \"statements\": %zu,\n"
-                   "  \"arguments\": %zu,\n  \"argument_memory\": \"%s\",\n  \"kernels\": [\n",
-                   program->value_registers, program->register_count - program->value_registers,
-                   program->statements.count, program->arguments.count,
-                   zs_program_fits_constant_memory(program) ? "constant" : "global");
-    report_kernels(program, &text);
-    zs_text_add(&text, "  ],\n  \"launches\": [\n");
-    report_stages(program, &text);
-    zs_text_add(&text, "  ]\n}\n");
+    zs_json_finish(report, true, &text);
+    zs_text_add(&text, "\n");
     return zs_text_finish(&text, error);
 }
 
@@ -71,17 +76,15 @@ static void print_vertex(zs_text *text, const zs_node *node) {
 }
 
 char *zs_listing_tree(const zs_node *shape, zs_error *error) {
-    // Children have lower ids than their parents, so one pass downward meets every node.
-    const zs_node **reached = calloc((size_t)shape->id + 1, sizeof *reached);
+    const zs_node **reached = zs_tree_nodes(shape);
     zs_text text = {.failed = !reached};
     zs_text_add(&text, "digraph scene {\n  ordering=out;\n  node [shape=box];\n");
     for (uint32_t id = shape->id + 1; reached && id-- > 0;) {
-        const zs_node *node = id == shape->id ? shape : reached[id];
+        const zs_node *node = reached[id];
         if (node) {
             print_vertex(&text, node);
         }
         for (uint32_t i = 0; node && i < node->child_count; i++) {
-            reached[node->children[i]->id] = node->children[i];
             zs_text_format(&text, "  n%u -> n%u;\n", id, node->children[i]->id);
         }
     }

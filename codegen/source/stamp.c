@@ -6,7 +6,7 @@
 #include <xxhash.h>
 
 #include "codegen/source/field_text.h"
-#include "engine/model/operand_order.h"
+#include "engine/base/hash.h"
 
 #define STAMP_MARK "#define ZS_FOLDER_"
 #define FORMAT_MARK STAMP_MARK "FORMAT "
@@ -65,32 +65,20 @@ static uint64_t hash_layout(const zs_program *program) {
 
 // A node's own `structure` will not do: it changes with the order of the operation table.
 static bool hash_tree(const zs_node *shape, uint64_t *hash, zs_error *error) {
-    struct {
-        const zs_node *node;
-        uint64_t hash;
-    } *reached = calloc((size_t)shape->id + 1, sizeof *reached);
-    if (!reached) {
-        return zs_fail_memory(error);
-    }
-    // Children have lower ids than their parents: find the nodes downward, and hash them upward.
-    reached[shape->id].node = shape;
-    for (uint32_t id = shape->id + 1; id-- > 0;) {
-        const zs_node *node = reached[id].node;
+    const zs_node **nodes = zs_tree_nodes(shape);
+    uint64_t *hashes = nodes ? calloc((size_t)shape->id + 1, sizeof *hashes) : NULL;
+    bool fits = hashes != NULL;
+    for (uint32_t id = 0; fits && id <= shape->id; id++) {
+        const zs_node *node = nodes[id];
+        *hash = node ? hash_string(zs_operations[node->op].name, 0) : 0;
         for (uint32_t i = 0; node && i < node->child_count; i++) {
-            reached[node->children[i]->id].node = node->children[i];
+            *hash = zs_hash_mix(*hash, hashes[node->children[i]->id]);
         }
+        hashes[id] = *hash;
     }
-    for (uint32_t id = 0; id <= shape->id; id++) {
-        const zs_node *node = reached[id].node;
-        uint64_t own = node ? hash_string(zs_operations[node->op].name, 0) : 0;
-        for (uint32_t i = 0; node && i < node->child_count; i++) {
-            own = zs_hash_mix(own, reached[node->children[i]->id].hash);
-        }
-        reached[id].hash = own;
-    }
-    *hash = reached[shape->id].hash;
-    free(reached);
-    return true;
+    free(nodes);
+    free(hashes);
+    return fits || zs_fail_memory(error);
 }
 
 bool zs_stamp_create(const zs_program *program, const char *source, zs_stamp *stamp,

@@ -13,4 +13,7 @@ typedef enum zs_escape {
 // Control characters, and bytes that are not UTF-8, become "_".
 void zs_text_add_escaped(zs_text *text, const char *string, zs_escape style);
 
+// Reads the first character, and returns how many bytes it takes, or 0 if it is not UTF-8.
+size_t zs_utf8_decode(const char *string, uint32_t *code);
+
 #endif

@@ -1,29 +1,15 @@
 #include "engine/base/json.h"
 
-#include <errno.h>
-#include <iconv.h>
 #include <math.h>
-#include <stdint.h>
-#include <string.h>
 
-// Replaces each byte that is not UTF-8. The decoder is run only to find them.
+#include "engine/base/escape.h"
+
 static void clean_utf8(char *text) {
-    if (!text) {
-        return;
+    while (text && *text) {
+        size_t length = zs_utf8_decode(text, &(uint32_t){0});
+        *text = length > 0 ? *text : '?';
+        text += length > 0 ? length : 1;
     }
-    iconv_t decoder = iconv_open("UTF-32LE", "UTF-8");
-    if ((intptr_t)decoder == -1) {
-        return;
-    }
-    for (size_t left = strlen(text); left > 0;) {
-        char discarded[256];
-        char *to = discarded;
-        size_t room = sizeof discarded;
-        if (iconv(decoder, &text, &left, &to, &room) == (size_t)-1 && errno != E2BIG) {
-            *text = '?';
-        }
-    }
-    iconv_close(decoder);
 }
 
 cJSON *zs_json_add(cJSON *parent, const char *name, cJSON *item) {
@@ -67,4 +53,12 @@ void zs_json_add_box(cJSON *parent, const char *name, const zs_box *box) {
 
 void zs_json_add_time(cJSON *parent, const char *name, double milliseconds) {
     zs_json_add(parent, name, cJSON_CreateNumber(round(milliseconds * 1e4) / 1e4));
+}
+
+void zs_json_finish(cJSON *root, bool indents, zs_text *text) {
+    char *printed = indents ? cJSON_Print(root) : cJSON_PrintUnformatted(root);
+    text->failed |= !printed;
+    zs_text_add(text, printed ? printed : "");
+    cJSON_free(printed);
+    cJSON_Delete(root);
 }

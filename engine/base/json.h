@@ -8,7 +8,7 @@
 
 #include <cjson/cJSON.h>
 
-#include "zeroset/types.h"
+#include "engine/base/text.h"
 
 // Takes over `item`, and returns it, or NULL if it was not added. In the name, and in an item that
 // is a string, each byte that is not UTF-8 becomes "?".
@@ -23,5 +23,8 @@ void zs_json_add_box(cJSON *parent, const char *name, const zs_box *box);
 
 // Rounds to a tenth of a microsecond.
 void zs_json_add_time(cJSON *parent, const char *name, double milliseconds);
+
+// Appends the tree to `text`, on one line unless `indents`, and deletes it.
+void zs_json_finish(cJSON *root, bool indents, zs_text *text);
 
 #endif

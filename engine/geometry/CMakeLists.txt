@@ -5,14 +5,11 @@ zs_add_layer(zs_geometry zs_model PkgConfig::FONTS)
 target_link_libraries(zs_geometry PRIVATE PkgConfig::QHULL)
 target_sources(zs_geometry PRIVATE
   contour/contour.c
-  contour/crossings.c
-  mesh/holes.c
   mesh/measure.c
   mesh/mesh.c
   mesh/position_map.c
   mesh/repair.c
   mesh/soup.c
-  mesh/weld.c
   sketch/fill.c
   sketch/font.c
   sketch/pen.c
@@ -21,9 +18,7 @@ target_sources(zs_geometry PRIVATE
   sweep/cap.c
   sweep/sweep.c
   tables/bvh.c
-  tables/discs.c
   tables/hull.c
-  tables/leaf.c
   tables/octree.c
   tables/triangles.c
 )

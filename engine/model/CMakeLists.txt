@@ -1,8 +1,6 @@
 zs_add_layer(zs_model zs_base)
 target_sources(zs_model PRIVATE
   bounds/bounds.c
-  bounds/minorant.c
-  bounds/reshaping.c
   bounds/rules.c
   bounds/search.c
   evaluate/color.c

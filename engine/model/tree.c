@@ -177,3 +177,15 @@ const zs_node *zs_tree_transform(zs_tree *tree, const zs_node *shape, const zs_t
     }
     return node;
 }
+
+// Children have lower ids than their parents, so one pass downward meets every node.
+const zs_node **zs_tree_nodes(const zs_node *shape) {
+    const zs_node **nodes = calloc((size_t)shape->id + 1, sizeof *nodes);
+    for (uint32_t id = shape->id + 1; nodes && id-- > 0;) {
+        const zs_node *node = nodes[id] = id == shape->id ? shape : nodes[id];
+        for (uint32_t i = 0; node && i < node->child_count; i++) {
+            nodes[node->children[i]->id] = node->children[i];
+        }
+    }
+    return nodes;
+}

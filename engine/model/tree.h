@@ -68,4 +68,8 @@ const zs_node *zs_tree_add(zs_tree *tree, const zs_node_spec *spec);
 const zs_node *zs_tree_transform(zs_tree *tree, const zs_node *shape, const zs_transform *transform,
                                  zs_source source);
 
+// Lists the shape and all below it by id, with NULL at the other ids up to the shape's own. The
+// caller frees the list.
+const zs_node **zs_tree_nodes(const zs_node *shape);
+
 #endif

@@ -18,7 +18,6 @@ target_sources(zs_script PRIVATE
   sandbox/strings.c
   sandbox/tables.c
   scene/limits.c
-  scene/parts.c
   scene/scene.c
   scene/tape.c
   script.c

@@ -14,6 +14,7 @@ static char *print_sample(void) {
     cJSON *root = cJSON_CreateObject();
     cJSON *list = zs_json_add_array(root, "caf\xe9");
     zs_json_add_string(list, NULL, "\xc3\xa9\xff\"\n\xe2\x82");
+    zs_json_add_string(list, NULL, "\xc0\x80 \xed\xa0\x80 \xf4\x90\x80\x80 \xf0\x9f\x98\x80");
     zs_json_add_count(zs_json_add_object(list, NULL), "n", UINT32_MAX);
     char *text = cJSON_PrintUnformatted(root);
     cJSON_Delete(root);
@@ -23,7 +24,8 @@ static char *print_sample(void) {
 static void names_and_strings_become_utf8(void **state) {
     (void)state;
     char *text = print_sample();
-    assert_string_equal(text, "{\"caf?\":[\"\xc3\xa9?\\\"\\n??\",{\"n\":4294967295}]}");
+    assert_string_equal(text, "{\"caf?\":[\"\xc3\xa9?\\\"\\n??\","
+                              "\"?? ??? ???? \xf0\x9f\x98\x80\",{\"n\":4294967295}]}");
     cJSON_free(text);
 }
 

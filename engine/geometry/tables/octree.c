@@ -1,5 +1,6 @@
-// The tree grows a level at a time. A cell is split unless half of its samples already predict the
-// rest, and its patches pass through the triangles in it.
+// An adaptively sampled distance field (Frisken, Perry, Rockwood and Jones, 2000), with quadratic
+// patches. The tree grows a level at a time. A cell is split unless half of its samples already
+// predict the rest, and its patches pass through the triangles in it.
 #include "engine/geometry/tables/octree.h"
 
 #include <stdlib.h>
@@ -7,11 +8,12 @@
 #include "engine/base/array.h"
 #include "engine/base/pages.h"
 #include "engine/base/parallel.h"
-#include "engine/geometry/tables/leaf.h"
 #include "engine/geometry/tables/packet.h"
+#include "engine/model/arithmetic/octree.h"
 
 enum {
-    MOST_LEAVES = 1 << 19,
+    LEAF_SAMPLES = 125,
+    MOST_LEAVES = 1 << 19, // 256 MiB.
     CELLS_BETWEEN_REPORTS = 4096,
     // In tolerances. Samples a quarter of that apart miss a crease by less than one.
     FINEST_SIDE = 8,
@@ -25,7 +27,7 @@ typedef struct cell {
     int node;
     float error; // Beyond the drift. Until it is sampled, that of its patch of the parent.
     float patch_errors[8];
-    float samples[ZS_LEAF_SAMPLES];
+    float samples[LEAF_SAMPLES];
 } cell;
 
 typedef ZS_ARRAY(cell) cell_list;
@@ -41,6 +43,99 @@ typedef struct sampler {
     ZS_ARRAY(float) leaves;
 } sampler;
 
+// A leaf has 5 by 5 by 5 samples, in which X counts fastest.
+static const int STRIDES[3] = {1, 5, 25};
+
+// The first place of one of the 25 rows along an axis.
+static int row_start(int axis, int row) {
+    return row % 5 * STRIDES[(axis + 1) % 3] + row / 5 * STRIDES[(axis + 2) % 3];
+}
+
+static int patch_place(int patch, int i) {
+    return 2 * (patch & 1) + 5 * (patch & 2) + 50 * (patch / 4) + i % 3 + i / 3 % 3 * 5 +
+           i / 9 * 25;
+}
+
+// Sets the samples that have an odd place from the quadratic through the others.
+static void predict_leaf(float *samples) {
+    for (int axis = 0; axis < 3; axis++) {
+        for (int row = 0, step = STRIDES[axis]; row < 25; row++) {
+            float *v = samples + row_start(axis, row);
+            v[step] = (3 * v[0] + 6 * v[2 * step] - v[4 * step]) / 8;
+            v[3 * step] = (3 * v[4 * step] + 6 * v[2 * step] - v[0]) / 8;
+        }
+    }
+}
+
+// How far any sample lies from that prediction, less `drift` times its size: in each patch, and in
+// all.
+static float leaf_roughness(const float *samples, float drift, float patches[8]) {
+    float smooth[LEAF_SAMPLES];
+    memcpy(smooth, samples, sizeof smooth);
+    predict_leaf(smooth);
+    float worst = 0;
+    for (int patch = 0; patch < 8; patch++) {
+        patches[patch] = 0;
+        for (int i = 0; i < 27; i++) {
+            int place = patch_place(patch, i);
+            float miss = fabsf(smooth[place] - samples[place]) - drift * fabsf(samples[place]);
+            patches[patch] = zs_real_max(patches[patch], miss);
+        }
+        worst = zs_real_max(worst, patches[patch]);
+    }
+    return worst;
+}
+
+static void keep_inside(const float *samples, int patch, float *leaf) {
+    float highest = -INFINITY;
+    for (int i = 0; i < 27; i++) {
+        highest = zs_real_max(highest, samples[patch_place(patch, i)]);
+    }
+    for (int i = 0; highest < 0 && i < 27; i++) {
+        leaf[patch_place(patch, i)] = zs_real_min(leaf[patch_place(patch, i)], -ZS_BARELY);
+    }
+}
+
+static float lipschitz_bound(const float *leaf, int axis) {
+    float steepest = 0;
+    for (int row = 0, step = STRIDES[axis]; row < 25; row++) {
+        const float *v = leaf + row_start(axis, row);
+        for (int i = 0; i < 4; i++) {
+            steepest = zs_real_max(steepest, 4 * fabsf(v[(i + 1) * step] - v[i * step]));
+        }
+    }
+    return steepest * (1 + ZS_ROUNDING);
+}
+
+// Makes a leaf of the samples. At a crease, quadratics overshoot; `is_creased` keeps that from
+// opening a cavity in a patch whose samples are all inside.
+static void fit_leaf(const float *samples, bool is_creased, float leaf[ZS_LEAF_SIZE]) {
+    memcpy(leaf, samples, LEAF_SAMPLES * sizeof *leaf);
+    for (int axis = 0; axis < 3; axis++) {
+        for (int row = 0, step = STRIDES[axis]; row < 25; row++) {
+            float *v = leaf + row_start(axis, row);
+            v[step] = 2 * v[step] - (v[0] + v[2 * step]) / 2;
+            v[3 * step] = 2 * v[3 * step] - (v[2 * step] + v[4 * step]) / 2;
+        }
+    }
+    for (int patch = 0; is_creased && patch < 8; patch++) {
+        keep_inside(samples, patch, leaf);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        leaf[ZS_LEAF_SLOPES + axis] = lipschitz_bound(leaf, axis);
+    }
+}
+
+// Holds every value of the leaf, rounding included.
+static zs_interval leaf_limits(const float *leaf) {
+    zs_interval interval = zs_interval_constant(leaf[0]);
+    for (int i = 1; i < LEAF_SAMPLES; i++) {
+        interval = zs_interval_hull(interval, zs_interval_constant(leaf[i]));
+    }
+    float slack = (fabsf(interval.low) + fabsf(interval.high)) * ZS_ROUNDING;
+    return zs_interval_make(interval.low - slack, interval.high + slack, 0);
+}
+
 // `x`, `y` and `z` count samples from the cell's low corner.
 static zs_triple position_in(const sampler *state, const cell *own, int x, int y, int z) {
     return (zs_triple){(float)(state->corner[0] + (own->place[0] + x / 4.0) * state->side),
@@ -53,7 +148,7 @@ static zs_triple position_of(const sampler *state, const cell *own, int sample) 
 }
 
 // Samples with even places are the parent's. Lists the others, with neighbours close together.
-static int list_new_samples(const cell *own, int samples[ZS_LEAF_SAMPLES]) {
+static int list_new_samples(const cell *own, int samples[LEAF_SAMPLES]) {
     int count = 0;
     for (int even = 0; even < 27; even++) {
         for (int step = own->node == 0 ? 0 : 1; step < 8; step++) {
@@ -85,7 +180,7 @@ ZS_INLINE bool is_inside(const sampler *state, const cell *own, int sample, floa
 }
 
 ZS_INLINE void take_samples(const sampler *state, cell *own) {
-    int samples[ZS_LEAF_SAMPLES];
+    int samples[LEAF_SAMPLES];
     int count = list_new_samples(own, samples);
     for (int first = 0; first < count; first += ZS_PACKET_SIZE) {
         int size = count - first < ZS_PACKET_SIZE ? count - first : ZS_PACKET_SIZE;
@@ -116,7 +211,7 @@ ZS_INLINE float error_on_surface(const sampler *state, const cell *own) {
     zs_triple high = position_in(state, own, 4, 4, 4);
     float side = (float)state->side;
     float fitted[ZS_LEAF_SIZE];
-    zs_leaf_fit(own->samples, false, fitted);
+    fit_leaf(own->samples, false, fitted);
     float worst = 0;
     unsigned leaf = 0;
     while (worst <= state->tolerance && (leaf = zs_box_walk_next(table, leaf, low, high))) {
@@ -144,13 +239,13 @@ static bool is_creased(const sampler *state, const cell *own) {
 // A parent is often rough in only a few of its patches. The others need no new samples.
 ZS_INLINE void sample_cell(const sampler *state, cell *own) {
     if (!is_creased(state, own)) {
-        zs_leaf_predict(own->samples);
+        predict_leaf(own->samples);
         if (error_on_surface(state, own) <= state->tolerance / 2) {
             return;
         }
     }
     take_samples(state, own);
-    own->error = zs_leaf_roughness(own->samples, (float)ZS_OCTREE_DRIFT, own->patch_errors);
+    own->error = leaf_roughness(own->samples, (float)ZS_OCTREE_DRIFT, own->patch_errors);
     if (own->error <= state->tolerance && !is_finest(state)) {
         own->error = zs_real_max(own->error, error_on_surface(state, own));
     }
@@ -230,8 +325,8 @@ static bool add_leaf(sampler *state, const cell *own) {
         return false;
     }
     float *leaf = state->leaves.items + state->leaves.count;
-    zs_leaf_fit(own->samples, is_creased(state, own), leaf);
-    zs_interval limits = zs_leaf_limits(leaf);
+    fit_leaf(own->samples, is_creased(state, own), leaf);
+    zs_interval limits = leaf_limits(leaf);
     float *node = node_at(state, own->node);
     node[ZS_OCTANT_LINK] = -(float)state->leaves.count / ZS_LEAF_SIZE;
     node[ZS_OCTANT_LOW] = limits.low;

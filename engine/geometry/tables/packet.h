@@ -1,5 +1,6 @@
-// Finds the distances from several points that lie close together to a table of triangles. They
-// share one walk of the BVH, and each loop over them becomes vector instructions.
+// Packet traversal, as in ray tracing: finds the distances from several points that lie close
+// together to a table of triangles. They share one walk of the BVH, and each loop over them becomes
+// vector instructions.
 #ifndef ZEROSET_GEOMETRY_TABLES_PACKET_H
 #define ZEROSET_GEOMETRY_TABLES_PACKET_H
 

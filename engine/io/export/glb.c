@@ -155,12 +155,8 @@ static uint64_t describe(const zs_writer *writer, zs_text *json) {
     }
     cJSON *buffer = zs_json_add_object(zs_json_add_array(root, "buffers"), NULL);
     zs_json_add_count(buffer, "byteLength", file.buffer_size);
-    char *printed = cJSON_PrintUnformatted(root);
-    json->failed = !printed;
-    zs_text_add(json, printed ? printed : "");
+    zs_json_finish(root, false, json);
     zs_text_append(json, "   ", -json->length % 4);
-    cJSON_free(printed);
-    cJSON_Delete(root);
     return file.buffer_size;
 }
 

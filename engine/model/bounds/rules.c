@@ -4,10 +4,177 @@
 #include <stdlib.h>
 
 #include "engine/base/index_map.h"
-#include "engine/model/bounds/reshaping.h"
 #include "engine/model/bounds/search.h"
 #include "engine/model/evaluate/intervals.h"
 #include "engine/model/evaluate/reference.h"
+
+// Loses every max, without the NaN that an infinity would make in a blend's formula.
+static const double NO_SLACK = -1e15;
+
+// Claims nothing, which is true of any shape.
+static zs_minorant unknown(void) {
+    zs_box all = {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}};
+    return (zs_minorant){all, INFINITY, NO_SLACK, .is_tight = false};
+}
+
+zs_box zs_minorant_box(const zs_minorant *minorant) {
+    double growth = minorant->slack > 0 ? minorant->slack / minorant->rate : 0;
+    if (!isfinite(growth)) {
+        return unknown().box;
+    }
+    zs_box box = minorant->box;
+    for (int axis = 0; axis < 3; axis++) {
+        box.low[axis] -= growth;
+        box.high[axis] += growth;
+    }
+    return box;
+}
+
+// `seam_slack` is the slack that the union's own formula gives to the two slacks.
+static zs_minorant unite(const zs_minorant *a, const zs_minorant *b, double seam_slack) {
+    zs_minorant both = {
+        .rate = fmin(a->rate, b->rate),
+        .slack = seam_slack,
+        .is_tight = a->is_tight && b->is_tight,
+    };
+    for (int axis = 0; axis < 3; axis++) {
+        both.box.low[axis] = fmin(a->box.low[axis], b->box.low[axis]);
+        both.box.high[axis] = fmax(a->box.high[axis], b->box.high[axis]);
+    }
+    return both;
+}
+
+static zs_minorant intersect(const zs_minorant *a, const zs_minorant *b) {
+    zs_box first = zs_minorant_box(a);
+    zs_box second = zs_minorant_box(b);
+    zs_minorant both = {
+        .rate = fmin(a->rate, b->rate),
+        .slack = fmin(fmax(a->slack, b->slack), 0), // The rest has gone into the boxes.
+    };
+    for (int axis = 0; axis < 3; axis++) {
+        both.box.low[axis] = fmax(first.low[axis], second.low[axis]);
+        both.box.high[axis] = fmin(first.high[axis], second.high[axis]);
+    }
+    return both;
+}
+
+// Replaces a side that is inside out by its middle, which keeps the claim true.
+static void straighten(zs_minorant *minorant) {
+    zs_box *box = &minorant->box;
+    for (int axis = 0; axis < 3; axis++) {
+        if (box->low[axis] > box->high[axis]) {
+            double middle = (box->low[axis] + box->high[axis]) / 2;
+            box->low[axis] = box->high[axis] = isfinite(middle) ? middle : 0;
+        }
+    }
+}
+
+// The minorant in the frame outside the transform. The field's factor is not applied.
+static zs_minorant outward(const zs_minorant *minorant, const zs_transform *transform) {
+    zs_minorant inner = *minorant;
+    straighten(&inner);
+    zs_minorant outer = inner;
+    double stretch = 0;
+    for (int row = 0; row < 3; row++) {
+        double row_size = 0;
+        int entries = 0;
+        outer.box.low[row] = outer.box.high[row] = transform->origin[row];
+        for (int column = 0; column < 3; column++) {
+            double entry = transform->forward[row][column];
+            if (entry != 0) {
+                outer.box.low[row] += entry * (entry > 0 ? inner.box.low : inner.box.high)[column];
+                outer.box.high[row] += entry * (entry > 0 ? inner.box.high : inner.box.low)[column];
+                row_size += fabs(entry);
+                entries++;
+            }
+        }
+        stretch = fmax(stretch, row_size);
+        outer.is_tight &= entries == 1;
+    }
+    outer.rate /= stretch;
+    return outer;
+}
+
+// Operations that reshape space need their children's minorant in their own frame.
+typedef void reshaping_rule(const double *arguments, zs_minorant *minorant);
+
+static double farthest(const zs_box *box, int axis) {
+    return fmax(fabs(box->low[axis]), fabs(box->high[axis]));
+}
+
+static void set_reach(zs_box *box, int axis, double reach) {
+    box->low[axis] = -reach;
+    box->high[axis] = reach;
+}
+
+static void twist(const double *arguments, zs_minorant *minorant) {
+    (void)arguments;
+    double radius = hypot(farthest(&minorant->box, 0), farthest(&minorant->box, 1));
+    set_reach(&minorant->box, 0, radius);
+    set_reach(&minorant->box, 1, radius);
+    minorant->rate /= M_SQRT2;
+    minorant->is_tight = false;
+}
+
+static void bend(const double *arguments, zs_minorant *minorant) {
+    zs_box *box = &minorant->box;
+    double centre = arguments[0];
+    double radius = fmax(centre > 0 ? centre - box->low[1] : box->high[1] - centre, 0);
+    set_reach(box, 0, radius);
+    box->low[1] = centre - radius;
+    box->high[1] = centre + radius;
+    minorant->is_tight = false;
+}
+
+static void taper(const double *arguments, zs_minorant *minorant) {
+    double least = arguments[2];
+    double most = arguments[3];
+    for (int axis = 0; axis < 2; axis++) {
+        minorant->box.low[axis] *= minorant->box.low[axis] < 0 ? most : least;
+        minorant->box.high[axis] *= minorant->box.high[axis] > 0 ? most : least;
+    }
+    minorant->rate /= fmax(most, 1);
+    minorant->is_tight = false;
+}
+
+static void extrude(const double *arguments, zs_minorant *minorant) {
+    zs_minorant slab = unknown();
+    set_reach(&slab.box, 2, arguments[0] + arguments[1]);
+    slab.rate = 1;
+    slab.slack = 0;
+    bool is_tight = minorant->is_tight && minorant->slack == 0 && arguments[1] == 0;
+    *minorant = intersect(minorant, &slab);
+    minorant->is_tight = is_tight;
+}
+
+static void draft(const double *arguments, zs_minorant *minorant) {
+    double widening = fmax(-2 * arguments[2] * arguments[1], 0);
+    minorant->rate *= arguments[0];
+    minorant->slack = minorant->slack * arguments[0] + widening;
+    minorant->is_tight = false;
+}
+
+static void loft(const double *arguments, zs_minorant *minorant) {
+    (void)arguments;
+    *minorant = (zs_minorant){zs_minorant_box(minorant), .rate = minorant->rate / 4};
+}
+
+static void revolve(const double *arguments, zs_minorant *minorant) {
+    (void)arguments;
+    zs_box *box = &minorant->box;
+    double radius = fmax(box->high[0], 0);
+    minorant->is_tight &= box->low[0] >= 0;
+    box->low[2] = box->low[1];
+    box->high[2] = box->high[1];
+    set_reach(box, 0, radius);
+    set_reach(box, 1, radius);
+}
+
+static reshaping_rule *const RESHAPING[ZS_OP_COUNT] = {
+    [ZS_OP_BEND] = bend,   [ZS_OP_TAPER] = taper, [ZS_OP_EXTRUDE] = extrude,
+    [ZS_OP_DRAFT] = draft, [ZS_OP_LOFT] = loft,   [ZS_OP_REVOLVE] = revolve,
+    [ZS_OP_TWIST] = twist,
+};
 
 // Transforms are carried down to the leaves, whose boxes are then exact however they are turned.
 // Minorants are in the frame of the root, or of the nearest node above that reshapes space.
@@ -72,7 +239,7 @@ static zs_minorant minorant_of_support(const walk *state, const zs_node *node) {
 
 // Only a plane that faces along an axis bounds anything.
 static zs_minorant minorant_of_half_space(const walk *state, const double plane[4]) {
-    zs_minorant minorant = zs_minorant_unknown();
+    zs_minorant minorant = unknown();
     for (int axis = 0; axis < 3; axis++) {
         if (plane[(axis + 1) % 3] == 0 && plane[(axis + 2) % 3] == 0) {
             double *side = plane[axis] > 0 ? minorant.box.high : minorant.box.low;
@@ -81,7 +248,7 @@ static zs_minorant minorant_of_half_space(const walk *state, const double plane[
             minorant.slack = 0;
         }
     }
-    return zs_minorant_outward(&minorant, frame_of(state));
+    return outward(&minorant, frame_of(state));
 }
 
 static zs_minorant rescaled(zs_minorant minorant, double factor) {
@@ -104,7 +271,7 @@ static double greatest_rise(walk *state, const zs_node *node) {
 static zs_minorant displaced(zs_minorant minorant, double rise) {
     minorant.slack += rise;
     minorant.is_tight = false;
-    return rise < ZS_SEARCH_HORIZON ? minorant : zs_minorant_unknown();
+    return rise < ZS_SEARCH_HORIZON ? minorant : unknown();
 }
 
 // The rule for a node whose children are done.
@@ -113,13 +280,14 @@ static zs_minorant finish(walk *state, const zs_node *node, zs_minorant inner) {
     if (operation->support) {
         return minorant_of_support(state, node);
     }
-    if (zs_reshapes(node->op)) {
-        zs_minorant reshaped = zs_reshape_minorant(node, inner);
-        return zs_minorant_outward(&reshaped, frame_of(state));
+    if (RESHAPING[node->op]) {
+        straighten(&inner);
+        RESHAPING[node->op](node->arguments, &inner);
+        return outward(&inner, frame_of(state));
     }
     switch (node->op) {
     case ZS_OP_EMPTY:
-        return zs_minorant_empty();
+        return (zs_minorant){zs_box_empty(), INFINITY, NO_SLACK, .is_tight = true};
     case ZS_OP_HALF_SPACE:
         return minorant_of_half_space(state, node->arguments);
     case ZS_OP_TRANSFORM:
@@ -138,21 +306,21 @@ static zs_minorant finish(walk *state, const zs_node *node, zs_minorant inner) {
         inner.is_tight = false;
         return inner;
     default:
-        return operation->kind == ZS_KIND_NARY ? inner : zs_minorant_unknown();
+        return operation->kind == ZS_KIND_NARY ? inner : unknown();
     }
 }
 
 static zs_minorant combine(const zs_node *node, const zs_minorant *a, const zs_minorant *b) {
     if (zs_operations[node->op].choice == ZS_CHOICE_HIGHER) {
-        return zs_minorant_intersect(a, b);
+        return intersect(a, b);
     }
     if (zs_operations[node->op].choice == ZS_CHOICE_NONE) {
-        return zs_minorant_unite(a, b, fmax(a->slack, b->slack));
+        return unite(a, b, fmax(a->slack, b->slack));
     }
     // A union's seam rises with both operands, and at least as fast as they do.
     static const double anywhere[3] = {0};
     const zs_formula *formula = &zs_formulas()[node->op];
-    return zs_minorant_unite(
+    return unite(
         a, b, -zs_formula_evaluate(formula, node, anywhere, (double[]){-a->slack, -b->slack, 0}));
 }
 
@@ -170,7 +338,7 @@ static uint32_t children_to_read(const zs_node *node) {
     default: {
         const zs_operation *operation = &zs_operations[node->op];
         bool is_boolean = operation->kind == ZS_KIND_NARY && !operation->scalar;
-        return is_boolean || zs_reshapes(node->op) ? node->child_count : 0;
+        return is_boolean || RESHAPING[node->op] ? node->child_count : 0;
     }
     }
 }
@@ -221,12 +389,12 @@ static bool search_formula(walk *state, visit *formula) {
     }
     state->search_effort += search.spent;
     zs_minorant own = {found ? found->box : search.outer, .rate = INFINITY};
-    formula->minorant = zs_minorant_outward(&own, frame_of(state));
+    formula->minorant = outward(&own, frame_of(state));
     return true;
 }
 
 static bool enter(walk *state, const zs_node *node) {
-    visit entered = {node, .minorant = zs_minorant_unknown()};
+    visit entered = {node, .minorant = unknown()};
     if (state->searches_formulas && state->path.count > 0) {
         const visit *parent = &state->path.items[state->path.count - 1];
         entered.level = level_below(state, parent->node, parent->level);
@@ -238,7 +406,7 @@ static bool enter(walk *state, const zs_node *node) {
     if (node->transform) {
         frame = zs_transform_compose(frame_of(state), node->transform);
     }
-    bool has_frame = node->transform || zs_reshapes(node->op);
+    bool has_frame = node->transform || RESHAPING[node->op];
     bool fits = (!has_frame || zs_array_push(&state->frames, frame)) &&
                 zs_array_push(&state->path, entered);
     return fits || zs_fail_memory(state->error);
@@ -246,7 +414,7 @@ static bool enter(walk *state, const zs_node *node) {
 
 static void leave(walk *state) {
     const visit *done = &state->path.items[--state->path.count];
-    state->frames.count -= done->node->transform || zs_reshapes(done->node->op);
+    state->frames.count -= done->node->transform || RESHAPING[done->node->op];
     zs_minorant minorant = finish(state, done->node, done->minorant);
     if (state->path.count == 0) {
         state->result = minorant;

@@ -1,3 +1,6 @@
+// Colours for files. They are mixed in double precision; pictures mix in floats on the device, and
+// may differ by one level.
+//
 // Points are halved into ever smaller groups, each with the steps that matter in its box, so that
 // a point costs what is near it and not the whole tree.
 #include "engine/model/evaluate/color.h"
@@ -55,20 +58,29 @@ static double srgb_from_linear(double linear) {
     return linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, 1 / 2.4) - 0.055;
 }
 
-// Where only one operand has colour, it lends that to the whole, unless they are united or it
-// is the tool of a cut.
-static void mark_lenders(zs_steps *list, bool *has_color) {
-    for (size_t i = 1; i < list->count; i++) {
-        zs_step *step = &list->items[i];
-        bool first = has_color[step->operands[0]];
-        bool second = has_color[step->operands[1]];
-        has_color[i] =
-            step->kind == ZS_STEP_VALUE && (step->node->op == ZS_OP_COLOR || first || second);
-        bool unites = zs_operations[step->node->op].choice == ZS_CHOICE_LOWER;
-        const zs_node *owner = list->items[step->operands[first ? 0 : 1]].node;
-        step->color_operand =
-            first == second || unites || owner->op == ZS_OP_COMPLEMENT ? 0 : (first ? 1 : 2);
+// Where only one operand has colour, it gives that to the whole, unless they are united or it is
+// the tool of a cut.
+int zs_color_operand(zs_op op, const zs_node *first, const zs_node *second) {
+    bool mixes = !first == !second || zs_operations[op].choice == ZS_CHOICE_LOWER ||
+                 (first ? first : second)->op == ZS_OP_COMPLEMENT;
+    return mixes ? 0 : (first ? 1 : 2);
+}
+
+static bool find_color_operands(zs_steps *steps) {
+    const zs_node **colored = calloc(steps->count, sizeof *colored); // NULL for a step with none.
+    if (!colored) {
+        return false;
     }
+    for (size_t i = 1; i < steps->count; i++) {
+        zs_step *step = &steps->items[i];
+        const zs_node *first = colored[step->operands[0]];
+        const zs_node *second = colored[step->operands[1]];
+        bool has_color = step->node->op == ZS_OP_COLOR || first || second;
+        colored[i] = step->kind == ZS_STEP_VALUE && has_color ? step->node : NULL;
+        step->color_operand = (uint8_t)zs_color_operand(step->node->op, first, second);
+    }
+    free(colored);
+    return true;
 }
 
 // The second operand's share: how strongly the value follows it, against the first.
@@ -211,16 +223,11 @@ static bool paint_batch(void *context, size_t batch, int worker) {
 }
 
 static bool paint_all(job *shared, int threads) {
-    bool *has_color = calloc(shared->steps.count, sizeof *has_color);
-    if (!has_color) {
-        return false;
-    }
-    mark_lenders(&shared->steps, has_color);
-    free(has_color);
     size_t share = shared->count / (BATCHES_PER_THREAD * (size_t)zs_thread_count(threads)) + 1;
     shared->batch_size = share > SMALLEST_BATCH ? share : SMALLEST_BATCH;
     size_t batches = (shared->count + shared->batch_size - 1) / shared->batch_size;
-    return zs_parallel_for(threads, batches, paint_batch, shared);
+    return find_color_operands(&shared->steps) &&
+           zs_parallel_for(threads, batches, paint_batch, shared);
 }
 
 bool zs_shape_colors(const zs_node *shape, const float *points, size_t count, int threads,

@@ -16,6 +16,11 @@
 bool zs_shape_colors(const zs_node *shape, const float *points, size_t count, int threads,
                      uint8_t *colors, zs_error *error);
 
+// The rule by which colour passes up through an operation, for files and pictures alike. `first`
+// and `second` are its operands, each NULL if it has no colour. Gives 1 or 2 for the operand whose
+// colour the result takes whole, or 0 if the two mix by how strongly the value follows each.
+int zs_color_operand(zs_op op, const zs_node *first, const zs_node *second);
+
 // From an sRGB component to the linear one that a COLOR node holds, each from 0 to 1.
 double zs_linear_from_srgb(double srgb);
 

@@ -6,10 +6,10 @@
 
 #include "engine/base/array.h"
 #include "engine/base/file.h"
+#include "engine/base/text.h"
 #include "engine/base/text_file.h"
 #include "engine/script/run.h"
 #include "engine/script/scene/limits.h"
-#include "engine/script/scene/parts.h"
 #include "engine/script/scene/tape.h"
 
 static bool read_tape(zs_scene *scene, char *text, const char *path,
@@ -39,6 +39,60 @@ static bool add_only_part(zs_scene *scene, const char *path, zs_error *error) {
     return true;
 }
 
+static bool check_name(const zs_scene *scene, const char *name, zs_error *error) {
+    for (size_t i = 0; i < scene->part_count; i++) {
+        if (strcmp(scene->parts[i].name, name) == 0) {
+            return true;
+        }
+    }
+    zs_text list = {0};
+    for (size_t i = 0; i < scene->part_count; i++) {
+        zs_text_format(&list, "%s\"%s\"", i > 0 ? ", " : "", scene->parts[i].name);
+    }
+    if (list.failed) {
+        zs_fail_memory(error);
+    } else {
+        zs_fail(error, "the scene has no part \"%s\", only %s", name, list.bytes);
+    }
+    zs_text_free(&list);
+    return false;
+}
+
+static bool is_among(const char *name, const char *const *names, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(names[i], name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Keeps the parts with these names, in their own order, and makes the scene's shape their union.
+static bool keep_parts(zs_scene *scene, const char *const *names, size_t count, zs_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        if (!check_name(scene, names[i], error)) {
+            return false;
+        }
+    }
+    zs_part *parts = zs_tree_allocate(scene->tree, count * sizeof *parts);
+    const zs_node **shapes = zs_tree_allocate(scene->tree, count * sizeof *shapes);
+    if (!parts || !shapes) {
+        return zs_fail_memory(error);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < scene->part_count; i++) {
+        if (is_among(scene->parts[i].name, names, count)) {
+            parts[kept] = scene->parts[i];
+            shapes[kept++] = scene->parts[i].shape;
+        }
+    }
+    zs_node_spec all = {ZS_OP_UNION, shapes, kept, .source = scene->shape->source};
+    scene->shape = zs_tree_add(scene->tree, &all);
+    scene->parts = parts;
+    scene->part_count = kept;
+    return scene->shape || zs_fail_memory(error);
+}
+
 static bool fill(zs_scene *scene, char *text, const char *path, bool as_tape,
                  const zs_scene_options *options, zs_error *error) {
     bool built = as_tape ? read_tape(scene, text, path, options, error)
@@ -48,7 +102,7 @@ static bool fill(zs_scene *scene, char *text, const char *path, bool as_tape,
     }
     zs_error cause;
     if ((options->part_count > 0 &&
-         !zs_parts_keep(scene, options->parts, options->part_count, &cause)) ||
+         !keep_parts(scene, options->parts, options->part_count, &cause)) ||
         !zs_limits_admit_shape(&options->limits, scene->shape, &cause)) {
         zs_error_set(error, cause.status, "%s: %s", path, cause.message);
         return false;
