@@ -8,6 +8,9 @@
 
 #include "codegen/schedule/passes.h"
 
+// Of a shift or a blend's width, for the rounding of the operation that adds it.
+static const float SHIFT_MARGIN = 1.001F;
+
 // The field's own band times `gain`, plus `slack`.
 typedef struct band {
     float gain;
@@ -27,7 +30,7 @@ static band band_of_operands(const zs_program *program, const zs_ssa_step *step,
         return (band){1, INFINITY};
     }
     float size = fabsf(first_argument(program, step));
-    band operand = {result.gain, result.slack + 1.001F * size};
+    band operand = {result.gain, result.slack + SHIFT_MARGIN * size};
     if (operation->carry == ZS_CARRY_SCALED) {
         operand = size > 0 ? (band){result.gain / size, result.slack / size} : (band){1, INFINITY};
     }

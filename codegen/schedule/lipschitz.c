@@ -11,6 +11,9 @@ typedef struct estimate {
     bool is_squared;
 } estimate;
 
+// A fillet or a chamfer is steeper than its operands where they face the same way.
+static const float SEAM_MARGIN = 2;
+
 static const estimate unknown = {INFINITY, false};
 
 static estimate estimate_at(const estimate *estimates, zs_value value) {
@@ -77,8 +80,8 @@ bool zs_estimate_lipschitz(zs_program *program) {
     float margin = 1;
     for (size_t i = 0; i < program->steps.count; i++) {
         last = estimates[i] = estimate_of_step(program, &program->steps.items[i], estimates);
-        // A fillet or a chamfer is steeper than its operands where they face the same way.
-        margin = zs_operations[program->steps.items[i].op].reach == ZS_REACH_LEVEL ? 2 : margin;
+        margin = zs_operations[program->steps.items[i].op].reach == ZS_REACH_LEVEL ? SEAM_MARGIN
+                                                                                   : margin;
     }
     program->lipschitz_estimate = last.is_squared ? INFINITY : margin * last.lipschitz;
     free(estimates);

@@ -37,7 +37,7 @@ typedef struct memory {
 
 typedef struct walk {
     zs_emitter emitter;
-    zs_node_usage *usage;
+    uint8_t *uses;
     ZS_ARRAY(visit) visits;
     zs_frames frames;
     zs_members children;
@@ -50,10 +50,6 @@ typedef struct walk {
 
 static uint32_t step_count(const walk *state) {
     return (uint32_t)state->emitter.program->steps.count;
-}
-
-static zs_kind kind_of(const zs_node *node) {
-    return zs_operations[node->op].kind;
 }
 
 static uint64_t memory_key(const walk *state, zs_member member) {
@@ -155,11 +151,11 @@ static void deliver(walk *state, zs_value value) {
     }
     visit *parent = &state->visits.items[state->visits.count - 1];
     uint32_t child = child_at_turn(parent, parent->visited++);
-    if (kind_of(parent->self.node) == ZS_KIND_NARY) {
+    if (zs_node_kind(parent->self.node) == ZS_KIND_NARY) {
         accumulate(state, parent, child, value);
     } else {
-        bool is_warped =
-            kind_of(parent->self.node) == ZS_KIND_WARP && parent->visited == parent->child_count;
+        bool is_warped = zs_node_kind(parent->self.node) == ZS_KIND_WARP &&
+                         parent->visited == parent->child_count;
         parent->values[is_warped ? 0 : child] = value;
     }
 }
@@ -187,8 +183,8 @@ static bool choose_child_frame(walk *state, zs_member parent, uint32_t *frame) {
 }
 
 static bool list_children(walk *state, zs_member parent) {
-    if (kind_of(parent.node) == ZS_KIND_NARY) {
-        return zs_gather_members(parent, state->usage, MAX_STEPS, &state->frames, &state->children);
+    if (zs_node_kind(parent.node) == ZS_KIND_NARY) {
+        return zs_gather_members(parent, state->uses, MAX_STEPS, &state->frames, &state->children);
     }
     uint32_t frame = 0;
     bool ok = choose_child_frame(state, parent, &frame);
@@ -213,7 +209,7 @@ static bool is_plain_coordinate(const walk *state, zs_member member, zs_value *v
 // A shape is lowered again at each use. Keeping its value would break the bound on registers.
 static bool enter(walk *state, zs_member member, uint32_t member_floor, bool in_formula) {
     bool remembered = (in_formula || zs_operations[member.node->op].scalar) &&
-                      state->usage[member.node->id] > 1 &&
+                      state->uses[member.node->id] > 1 &&
                       !zs_frame_placement(&state->frames.items[member.frame]);
     zs_value value = 0;
     if ((state->visits.count > 0 && is_plain_coordinate(state, member, &value)) ||
@@ -234,7 +230,7 @@ static bool enter(walk *state, zs_member member, uint32_t member_floor, bool in_
         return false;
     }
     fresh.child_count = (uint32_t)state->children.count - fresh.first_child;
-    uint32_t free_to_order = fresh.child_count - (kind_of(member.node) == ZS_KIND_WARP);
+    uint32_t free_to_order = fresh.child_count - (zs_node_kind(member.node) == ZS_KIND_WARP);
     if (free_to_order > 1) {
         fresh.largest = find_largest(state->children.items + fresh.first_child, free_to_order);
     }
@@ -246,7 +242,7 @@ static bool enter_next_child(walk *state, const visit *parent) {
     zs_member child =
         state->children.items[parent->first_child + child_at_turn(parent, parent->visited)];
     bool in_formula = zs_operations[node->op].scalar;
-    if (kind_of(node) == ZS_KIND_WARP && parent->visited + 1 == parent->child_count) {
+    if (zs_node_kind(node) == ZS_KIND_WARP && parent->visited + 1 == parent->child_count) {
         zs_value point = zs_emit_node(&state->emitter, node, &state->frames.items[child.frame],
                                       parent->values, (int)parent->visited);
         in_formula = false;
@@ -271,7 +267,7 @@ static zs_value emit_own_step(walk *state, const visit *done) {
     // Nothing above the root needs a finite value, and a NaN tells a user more.
     bool is_bare_formula = node->op == ZS_OP_IMPLICIT && state->visits.count == 0 &&
                            is_last_step(state, done->values[0]);
-    if (kind_of(node) != ZS_KIND_FUNCTION || is_bare_formula) {
+    if (zs_node_kind(node) != ZS_KIND_FUNCTION || is_bare_formula) {
         return done->values[0];
     }
     return zs_emit_node(&state->emitter, node, &state->frames.items[done->self.frame], done->values,
@@ -321,11 +317,11 @@ static bool walk_tree(walk *state, const zs_node *shape) {
 }
 
 bool zs_lower(zs_program *program, zs_error *error) {
-    walk state = {.emitter.program = program, .usage = zs_find_usage(program->shape)};
-    state.emitter.failed = !state.usage || !walk_tree(&state, program->shape);
+    walk state = {.emitter.program = program, .uses = zs_count_uses(program->shape)};
+    state.emitter.failed = !state.uses || !walk_tree(&state, program->shape);
     bool too_large = step_count(&state) >= MAX_STEPS || state.children.count >= MAX_STEPS;
     bool ok = zs_emit_finish(&state.emitter);
-    free(state.usage);
+    free(state.uses);
     free(state.visits.items);
     free(state.frames.items);
     free(state.children.items);

@@ -13,17 +13,17 @@ enum {
     LARGE_NARY = 4 * SMALL_SUBTREE,
 };
 
-zs_node_usage *zs_find_usage(const zs_node *shape) {
+uint8_t *zs_count_uses(const zs_node *shape) {
     const zs_node **nodes = zs_tree_nodes(shape);
-    zs_node_usage *usage = nodes ? calloc((size_t)shape->id + 1, sizeof *usage) : NULL;
-    for (uint32_t id = 0; usage && id <= shape->id; id++) {
+    uint8_t *uses = nodes ? calloc((size_t)shape->id + 1, sizeof *uses) : NULL;
+    for (uint32_t id = 0; uses && id <= shape->id; id++) {
         for (uint32_t i = 0; nodes[id] && i < nodes[id]->child_count; i++) {
-            uint8_t *count = &usage[nodes[id]->children[i]->id];
+            uint8_t *count = &uses[nodes[id]->children[i]->id];
             *count += *count < 2;
         }
     }
     free(nodes);
-    return usage;
+    return uses;
 }
 
 static bool push_children_reversed(zs_members *waiting, zs_member parent) {
@@ -47,9 +47,9 @@ static bool paints_in_order(const zs_node *nary) {
 }
 
 // A shared step of a formula stays whole, so that it is evaluated once.
-static bool can_open(const zs_node *node, zs_op op, const zs_node_usage *usage) {
+static bool can_open(const zs_node *node, zs_op op, const uint8_t *uses) {
     return node->op == op && !paints_in_order(node) &&
-           (!zs_operations[op].scalar || usage[node->id] < 2);
+           (!zs_operations[op].scalar || uses[node->id] < 2);
 }
 
 static bool can_open_within(const zs_node *node, zs_op op) {
@@ -57,7 +57,7 @@ static bool can_open_within(const zs_node *node, zs_op op) {
            !zs_operations[op].scalar && !paints_in_order(node->children[0]);
 }
 
-static bool flatten(zs_member nary, const zs_node_usage *usage, size_t limit, zs_frames *frames,
+static bool flatten(zs_member nary, const uint8_t *uses, size_t limit, zs_frames *frames,
                     zs_members *members) {
     zs_op op = nary.node->op;
     zs_members waiting = {0};
@@ -66,7 +66,7 @@ static bool flatten(zs_member nary, const zs_node_usage *usage, size_t limit, zs
         zs_member next = waiting.items[--waiting.count];
         bool stays_whole = nary.node->expanded_size >= LARGE_NARY &&
                            next.node->expanded_size <= SMALL_SUBTREE && !zs_operations[op].scalar;
-        if (!stays_whole && can_open(next.node, op, usage)) {
+        if (!stays_whole && can_open(next.node, op, uses)) {
             ok = push_children_reversed(&waiting, next);
         } else if (!stays_whole && can_open_within(next.node, op)) {
             zs_frame inner = zs_frame_within(&frames->items[next.frame], next.node);
@@ -115,11 +115,11 @@ static bool is_order_free(zs_op op) {
     return zs_operations[op].choice != ZS_CHOICE_NONE && zs_operations[op].reach == ZS_REACH_NONE;
 }
 
-bool zs_gather_members(zs_member nary, const zs_node_usage *usage, size_t limit, zs_frames *frames,
+bool zs_gather_members(zs_member nary, const uint8_t *uses, size_t limit, zs_frames *frames,
                        zs_members *members) {
     size_t first = members->count;
     if (is_order_free(nary.node->op) && !paints_in_order(nary.node)) {
-        return flatten(nary, usage, limit, frames, members) &&
+        return flatten(nary, uses, limit, frames, members) &&
                sort_members(members->items + first, members->count - first, frames);
     }
     for (uint32_t i = 0; i < nary.node->child_count; i++) {

@@ -11,7 +11,7 @@ uint8_t *zs_count_uses(const zs_node *shape);
 // Appends the members of `nary`, in the order of combining. Where order cannot change the value,
 // n-ary operations of the same kind below it are opened too, so that a chain of unions is one wide
 // union. False when memory runs out, or there are more than `limit`.
-bool zs_gather_members(zs_member nary, const zs_node_usage *usage, size_t limit, zs_frames *frames,
+bool zs_gather_members(zs_member nary, const uint8_t *uses, size_t limit, zs_frames *frames,
                        zs_members *members);
 
 #endif

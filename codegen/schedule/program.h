@@ -1,4 +1,7 @@
 // A tree lowered to statements, scheduled, and split into kernels.
+//
+// Every way of running a program gives the same bits, however it is split. Its numbers are all in
+// `arguments`, so a changed one leaves the kernels as they are, unless it alters the tree.
 #ifndef ZEROSET_CODEGEN_SCHEDULE_PROGRAM_H
 #define ZEROSET_CODEGEN_SCHEDULE_PROGRAM_H
 
@@ -8,6 +11,7 @@
 #include "engine/model/tree.h"
 
 enum {
+    // 64 KB. More are read from cached global memory: a texture or shared memory is no faster.
     ZS_CONSTANT_MEMORY_FLOATS = 16384,
     ZS_DEFAULT_STREAMS = 8,
     ZS_TABLE_COST = 400, // What a search of a table adds to a kernel's cost.

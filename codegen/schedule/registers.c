@@ -1,4 +1,5 @@
-// Gives each value a register, and takes it back after the value's last reader.
+// Linear-scan allocation, with no spills: gives each value a register, and takes it back after the
+// value's last reader.
 #include <limits.h>
 #include <stdlib.h>
 

@@ -4,7 +4,8 @@
 
 #include "codegen/schedule/passes.h"
 
-// The most statements in a branch, and in the rest of a segment.
+// The most statements in a branch, and in the rest of a segment. One thread takes each alone, and
+// the others wait for the slowest.
 enum {
     LONGEST = 96
 };

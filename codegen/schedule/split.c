@@ -7,9 +7,15 @@
 #include "codegen/schedule/passes.h"
 #include "engine/model/operand_order.h"
 
-// NVRTC's time grows faster than a kernel. This is some 40 placed primitives.
 enum {
-    DEFAULT_COST_LIMIT = 1600
+    DEFAULT_COST_LIMIT =
+        1600, // Some 40 placed primitives: NVRTC's time grows faster than a kernel.
+    // Each unit costs a launch and buffers, so small ones are avoided. These divide the limit.
+    ALONE_FROM = 8,  // A sub-tree is a unit of its own,
+    LOOP_FROM = 4,   // a row of like members is a loop,
+    CUT_FROM = 2,    // and a unit may end early.
+    LEAST_ALONE = 4, // The least weight of such a sub-tree, whatever the limit.
+    CUT_ODDS = 8,    // One link in so many ends a unit early, as in content-defined chunking.
 };
 
 // A sub-tree that fits, with the binary operation that follows it if there is room; or one step
@@ -89,14 +95,15 @@ static size_t count_repeats(const splitter *state) {
 static void pack(splitter *state, link next) {
     // Large sub-trees stand alone, so that they run side by side and only where they matter.
     uint64_t subtree_weight = weight(state, next.begin, next.subtree_end);
-    if (subtree_weight >= state->limit / 8 && subtree_weight >= 4) {
+    if (subtree_weight >= state->limit / ALONE_FROM && subtree_weight >= LEAST_ALONE) {
         cut(state, next.begin);
         cut(state, next.subtree_end);
     } else if (weight(state, state->open_begin, next.end) > state->limit) {
         cut(state, next.begin);
     }
     // Cutting where the structure says lets the cuts fall back into step after an insertion.
-    if (weight(state, state->open_begin, next.end) >= state->limit / 2 && next.structure % 8 == 0) {
+    if (weight(state, state->open_begin, next.end) >= state->limit / CUT_FROM &&
+        next.structure % CUT_ODDS == 0) {
         cut(state, next.end);
     }
 }
@@ -107,7 +114,7 @@ static void cut_links(splitter *state) {
         link first = state->links.items[state->links.count - 1];
         // A long row of like members becomes one small kernel, run in a loop.
         bool loops = repeats >= ZS_WIDE_NARY && first.subtree_end > first.begin &&
-                     repeats * weight(state, first.begin, first.end) >= state->limit / 4;
+                     repeats * weight(state, first.begin, first.end) >= state->limit / LOOP_FROM;
         while (repeats-- > 0) {
             link next = state->links.items[--state->links.count];
             if (loops) {

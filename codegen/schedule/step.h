@@ -1,4 +1,5 @@
-// Statements before they have registers: each value is named by the step that makes it.
+// Statements before they have registers, in static single assignment (SSA) form: each value is
+// named by the step that makes it.
 #ifndef ZEROSET_SCHEDULE_STEP_H
 #define ZEROSET_SCHEDULE_STEP_H
 

@@ -55,20 +55,13 @@ static void print_overloads(const zs_printer *printer, zs_text *text, bool float
     }
 }
 
-static int operand_count(const zs_operation *operation) {
-    if (operation->kind == ZS_KIND_NARY) {
-        return 2;
-    }
-    return operation->children - (operation->kind == ZS_KIND_WARP);
-}
-
 static void print_signature(zs_text *text, zs_op op, const zs_formula *formula) {
     const zs_operation *operation = &zs_operations[op];
     zs_text_format(text, "template <class T>\nZS_INLINE %s zs_%s(%s",
                    formula->result_count == 3 ? "zs_point<T>" : "T", operation->name,
                    formula->reads_point ? "zs_point<T> p" : "");
     const char *separator = formula->reads_point ? ", " : "";
-    for (int i = 0; i < operand_count(operation); i++) {
+    for (int i = 0; i < zs_operation_operand_count(op); i++) {
         zs_text_format(text, "%sT %c", separator, 'a' + i);
         separator = ", ";
     }

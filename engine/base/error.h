@@ -1,4 +1,6 @@
 // How every fallible function reports: it returns false or NULL and fills the caller's zs_error.
+//
+// Nothing in engine/ prints or exits, and running out of memory is an error like any other.
 #ifndef ZEROSET_BASE_ERROR_H
 #define ZEROSET_BASE_ERROR_H
 

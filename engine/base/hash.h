@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-// Folds one more word into a hash.
+// Mixes one more word into a hash.
 static inline uint64_t zs_hash_mix(uint64_t hash, uint64_t word) {
     hash = (hash ^ (hash >> 29) ^ word) * 0x9e3779b97f4a7c15U + 1;
     return hash ^ (hash >> 32);

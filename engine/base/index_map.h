@@ -1,4 +1,4 @@
-// A hash map from 64-bit keys to indices. A zeroed map is empty.
+// A hash map from 64-bit keys to indices, by linear probing. A zeroed map is empty.
 #ifndef ZEROSET_BASE_INDEX_MAP_H
 #define ZEROSET_BASE_INDEX_MAP_H
 

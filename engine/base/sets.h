@@ -1,4 +1,5 @@
-// Disjoint sets, in which parents[i] starts as i. A set is named by its least member.
+// Disjoint sets, by union-find with path halving. parents[i] starts as i, and a set is named by its
+// least member.
 #ifndef ZEROSET_BASE_SETS_H
 #define ZEROSET_BASE_SETS_H
 

@@ -13,7 +13,8 @@ static bool same_letter(char a, char b) {
     return is_letter ? (a | ' ') == (b | ' ') : a == b;
 }
 
-// The fewest insertions, deletions, changes and swaps of neighbours that turn a into b.
+// The restricted Damerau-Levenshtein distance: the fewest insertions, deletions, changes and swaps
+// of neighbours that turn a into b.
 static int edit_distance(const char *a, const char *b) {
     int rows = (int)strnlen(a, ZS_LONGEST_NAME);
     int columns = (int)strnlen(b, ZS_LONGEST_NAME);

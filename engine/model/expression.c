@@ -34,7 +34,7 @@ static zs_op row_with_number(zs_op op, bool number_is_first) {
 
 const zs_node *zs_expression_apply(zs_tree *tree, zs_op op, const zs_operand *operands,
                                    zs_source source) {
-    size_t count = zs_operations[op].kind == ZS_KIND_NARY ? 2 : (size_t)zs_operations[op].children;
+    size_t count = (size_t)zs_operation_operand_count(op);
     if (count == 2 && !operands[0].node != !operands[1].node) {
         bool number_is_first = !operands[0].node;
         zs_op row = row_with_number(op, number_is_first);

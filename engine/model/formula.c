@@ -1,3 +1,4 @@
+// A recursive-descent parser.
 #include "engine/model/formula.h"
 
 #include <math.h>
@@ -233,6 +234,7 @@ const zs_formula *zs_supports(void) {
 }
 
 bool zs_formula_is_plain(const zs_formula *formula) {
+    // Room for the common primitives and a twist. More would slow the plain interpreter's compile.
     enum {
         MOST_CALLS = 32,
         MOST_SINES = 2,

@@ -19,3 +19,8 @@ int zs_operation_argument_count(zs_op op) {
     }
     return count;
 }
+
+int zs_operation_operand_count(zs_op op) {
+    zs_kind kind = zs_operations[op].kind;
+    return kind == ZS_KIND_NARY ? 2 : zs_operations[op].children - (kind == ZS_KIND_WARP);
+}

@@ -76,5 +76,6 @@ extern const zs_operation zs_operations[ZS_OP_COUNT];
 extern const zs_op zs_coordinate_operations[3];
 
 int zs_operation_argument_count(zs_op op);
+int zs_operation_operand_count(zs_op op); // The values that its formula reads.
 
 #endif

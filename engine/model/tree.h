@@ -1,5 +1,8 @@
 // The model: an N-ary tree of immutable nodes, in which a sub-tree may have many parents.
 // Shapes and the steps of formulas are both nodes; each is a function of the point.
+//
+// A child is made before its parents, so there are no cycles. A shape's field is finite and
+// negative inside, but need not be a distance. No walk recurses, so a tree may be of any depth.
 #ifndef ZEROSET_MODEL_TREE_H
 #define ZEROSET_MODEL_TREE_H
 
@@ -38,6 +41,10 @@ typedef struct zs_node {
     uint32_t expanded_size; // Nodes, with every use of each counted. Stops at UINT32_MAX.
     bool has_color;         // It is a COLOR node, or has one below it.
 } zs_node;
+
+static inline zs_kind zs_node_kind(const zs_node *node) {
+    return zs_operations[node->op].kind;
+}
 
 // What a node is made from. The tree copies the children and arguments, and keeps the pointers
 // to the table and the file name.

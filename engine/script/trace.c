@@ -68,7 +68,7 @@ const zs_node *zs_trace_node(lua_State *lua, zs_operand value) {
 }
 
 zs_operand zs_trace_apply(lua_State *lua, zs_op op, const zs_operand *operands) {
-    int count = zs_operations[op].kind == ZS_KIND_NARY ? 2 : zs_operations[op].children;
+    int count = zs_operation_operand_count(op);
     double numbers[ZS_MAX_OPERANDS] = {0};
     bool is_plain = count > 0;
     for (int i = 0; i < count; i++) {

@@ -54,6 +54,7 @@ static bool compile(const zs_nvrtc *nvrtc, const zs_compile_request *request,
     snprintf(target, sizeof target, "--gpu-architecture=%s_%d",
              request->wants_ptx ? "compute" : "sm", request->architecture);
     // No fused multiply-add but those written out: every kernel must round a sample the same way.
+    // Nor --Ofast-compile: it does not shorten a large scene's compile, and its code is slower.
     const char *options[8] = {target, "--std=c++17", "--fmad=false", "--disable-warnings"};
     int count = 4;
     int release = 100 * nvrtc->major + nvrtc->minor;

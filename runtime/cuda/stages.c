@@ -3,7 +3,7 @@
 
 #include "runtime/cuda/passes.h"
 
-// A changed number finds every module as it was, and need not even print their source.
+// A tree of the same structure finds every module as it was, and need not even print their source.
 static bool request_stage(zs_field *field, uint32_t stage, zs_cuda_kernel *kernel) {
     zs_cuda *cuda = zs_cuda_of(field);
     uint64_t structure = zs_stage_structure(field->program, stage, &cuda->tuning);

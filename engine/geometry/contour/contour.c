@@ -33,11 +33,11 @@ typedef struct hermite_sample {
 typedef ZS_ARRAY(hermite_sample) hermite_data;
 
 enum {
-    BLOCK = 4,       // Cells along a side of the smallest box that is bounded.
-    ROW = BLOCK + 1, // Samples along it.
-    TASKS_ALONG = 16,
+    BLOCK = 4,        // Cells along a side of the smallest box that is bounded.
+    ROW = BLOCK + 1,  // Samples along it.
+    TASKS_ALONG = 16, // Fixed, so that the order of crossings does not follow the threads.
     DEEPEST = 16,
-    MOST_CROSSINGS = 1 << 22,
+    MOST_CROSSINGS = 1 << 22, // Two triangles each, well within a table's limit.
     ROOT_STEPS = 16,
 };
 
@@ -105,10 +105,10 @@ static double find_root(const probe *field, int axis, double place[3], const dou
     double value = 0;
     for (int step = 0; step < ROOT_STEPS; step++) {
         double part = step % 3 == 2 ? 0.5 : levels[0] / (levels[0] - levels[1]);
-        double slope = fabs(levels[1] - levels[0]) / (ends[1] - ends[0]);
+        double rate = fabs(levels[1] - levels[0]) / (ends[1] - ends[0]);
         place[axis] = ends[0] + part * (ends[1] - ends[0]);
         value = value_at(field, place);
-        if (!(fabs(value) > PROBE * slope)) {
+        if (!(fabs(value) > PROBE * rate)) {
             break;
         }
         int replaced = (value < 0) != (levels[0] < 0);
@@ -121,16 +121,16 @@ static double find_root(const probe *field, int axis, double place[3], const dou
 static void refine(const probe *field, const double values[2], hermite_sample *crossing) {
     double place[3] = {crossing->sample[0], crossing->sample[1], crossing->sample[2]};
     double value = find_root(field, crossing->axis, place, values);
-    double slopes[3] = {0};
+    double gradient[3] = {0};
     crossing->along = (float)(place[crossing->axis] - crossing->sample[crossing->axis]);
     for (int axis = 0; axis < field->shared->grid->dimensions; axis++) {
         place[axis] += PROBE;
-        slopes[axis] = value_at(field, place) - value;
+        gradient[axis] = value_at(field, place) - value;
         place[axis] -= PROBE;
     }
-    double length = hypot(hypot(slopes[0], slopes[1]), slopes[2]);
+    double length = hypot(hypot(gradient[0], gradient[1]), gradient[2]);
     for (int axis = 0; length > 0 && axis < 3; axis++) {
-        crossing->normal[axis] = (float)(slopes[axis] / length);
+        crossing->normal[axis] = (float)(gradient[axis] / length);
     }
 }
 
@@ -273,7 +273,7 @@ static bool find_crossings(const zs_node *shape, const contour_grid *grid,
 }
 
 enum {
-    SOLVER_STEPS = 8
+    SOLVER_STEPS = 8 // Each takes off most of what the damping held back.
 };
 
 // Planes that differ by much less than its root, in radians, do not count as meeting.
@@ -283,37 +283,37 @@ static const double DAMPING = 0.03;
 static const double LONGEST_STEP = 2;
 
 // The tangent planes at a cell's crossings, as normal equations in the cell's own coordinates.
-typedef struct cell_planes {
+typedef struct cell_qef {
     int cell[3];
     int count;
     float sum[3]; // Of the crossings.
     float matrix[9];
     float right_side[3];
-} cell_planes;
+} cell_qef;
 
 typedef struct contour {
     contour_grid grid;
     hermite_data crossings;
     zs_index_map places;
-    ZS_ARRAY(cell_planes) cells;
+    ZS_ARRAY(cell_qef) cells;
     ZS_ARRAY(uint32_t) rings; // For each crossing, the four or two cells round its edge.
 } contour;
 
-static void add_plane(cell_planes *planes, const hermite_sample *crossing) {
+static void add_plane(cell_qef *qef, const hermite_sample *crossing) {
     float offset = 0;
     for (int axis = 0; axis < 3; axis++) {
-        float place = (float)(crossing->sample[axis] - planes->cell[axis]) +
+        float place = (float)(crossing->sample[axis] - qef->cell[axis]) +
                       (axis == crossing->axis ? crossing->along : 0);
-        planes->sum[axis] += place;
+        qef->sum[axis] += place;
         offset += place * crossing->normal[axis];
     }
     for (int row = 0; row < 3; row++) {
-        planes->right_side[row] += offset * crossing->normal[row];
+        qef->right_side[row] += offset * crossing->normal[row];
         for (int column = 0; column < 3; column++) {
-            planes->matrix[3 * row + column] += crossing->normal[row] * crossing->normal[column];
+            qef->matrix[3 * row + column] += crossing->normal[row] * crossing->normal[column];
         }
     }
-    planes->count++;
+    qef->count++;
 }
 
 static bool add_to_cell(contour *state, const int cell[3], const hermite_sample *crossing) {
@@ -322,7 +322,7 @@ static bool add_to_cell(contour *state, const int cell[3], const hermite_sample 
     uint32_t place = (uint32_t)state->cells.count;
     if (!zs_index_map_find(&state->places, key, &place) &&
         !(zs_index_map_add(&state->places, key, place) &&
-          zs_array_push(&state->cells, (cell_planes){.cell = {cell[0], cell[1], cell[2]}}))) {
+          zs_array_push(&state->cells, (cell_qef){.cell = {cell[0], cell[1], cell[2]}}))) {
         return false;
     }
     add_plane(&state->cells.items[place], crossing);
@@ -348,9 +348,9 @@ static bool add_ring(contour *state, const hermite_sample *crossing) {
 
 // The point nearest to all the planes. Damped steps from the crossings' mean leave it there in the
 // directions that the planes do not fix.
-static zs_vector meeting_point(const cell_planes *planes) {
-    zs_vector rows[3] = {zs_vector_load(planes->matrix, 0), zs_vector_load(planes->matrix, 1),
-                         zs_vector_load(planes->matrix, 2)};
+static zs_vector minimize_qef(const cell_qef *qef) {
+    zs_vector rows[3] = {zs_vector_load(qef->matrix, 0), zs_vector_load(qef->matrix, 1),
+                         zs_vector_load(qef->matrix, 2)};
     rows[0].x += DAMPING;
     rows[1].y += DAMPING;
     rows[2].z += DAMPING;
@@ -358,11 +358,11 @@ static zs_vector meeting_point(const cell_planes *planes) {
                                    zs_vector_cross(rows[2], rows[0]),
                                    zs_vector_cross(rows[0], rows[1])};
     double determinant = zs_vector_dot(rows[0], adjugate[0]);
-    zs_vector mean = zs_vector_scale(zs_vector_load(planes->sum, 0), 1.0 / planes->count);
+    zs_vector mean = zs_vector_scale(zs_vector_load(qef->sum, 0), 1.0 / qef->count);
     zs_vector point = mean;
     for (int step = 0; step < SOLVER_STEPS; step++) {
         zs_vector target =
-            zs_vector_add(zs_vector_load(planes->right_side, 0), zs_vector_scale(point, DAMPING));
+            zs_vector_add(zs_vector_load(qef->right_side, 0), zs_vector_scale(point, DAMPING));
         point = (zs_vector){zs_vector_dot(adjugate[0], target), zs_vector_dot(adjugate[1], target),
                             zs_vector_dot(adjugate[2], target)};
         point = zs_vector_scale(point, 1 / determinant);
@@ -373,10 +373,10 @@ static zs_vector meeting_point(const cell_planes *planes) {
 }
 
 static zs_vector vertex_of(const contour *state, size_t place) {
-    const cell_planes *planes = &state->cells.items[place];
+    const cell_qef *qef = &state->cells.items[place];
     const double *origin = state->grid.origin;
-    zs_vector in_cells = zs_vector_add(
-        meeting_point(planes), (zs_vector){planes->cell[0], planes->cell[1], planes->cell[2]});
+    zs_vector in_cells =
+        zs_vector_add(minimize_qef(qef), (zs_vector){qef->cell[0], qef->cell[1], qef->cell[2]});
     return zs_vector_add((zs_vector){origin[0], origin[1], origin[2]},
                          zs_vector_scale(in_cells, state->grid.cell));
 }

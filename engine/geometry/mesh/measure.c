@@ -4,8 +4,8 @@
 
 #include "engine/base/sets.h"
 
-// Integrates over the tetrahedron between the origin and a triangle.
-static void add_cone(zs_moments *gauge, const zs_vector corners[3]) {
+// By the divergence theorem: integrates over the tetrahedron between the origin and a triangle.
+static void add_cone(zs_moments *moments, const zs_vector corners[3]) {
     zs_vector normal = zs_triangle_normal(corners[0], corners[1], corners[2]);
     double volume = zs_vector_dot(corners[0], normal) / 6;
     zs_vector sum = zs_vector_add(corners[0], zs_vector_add(corners[1], corners[2]));
@@ -14,17 +14,17 @@ static void add_cone(zs_moments *gauge, const zs_vector corners[3]) {
                                 {corners[1].x, corners[1].y, corners[1].z},
                                 {corners[2].x, corners[2].y, corners[2].z}};
     for (int row = 0; row < 3; row++) {
-        gauge->first_moments[row] += volume / 4 * terms[0][row];
+        moments->first_moments[row] += volume / 4 * terms[0][row];
         for (int column = 0; column < 3; column++) {
             double products = 0;
             for (int term = 0; term < 4; term++) {
                 products += terms[term][row] * terms[term][column];
             }
-            gauge->second_moments[row][column] += volume / 20 * products;
+            moments->second_moments[row][column] += volume / 20 * products;
         }
     }
-    gauge->area += zs_vector_length(normal) / 2;
-    gauge->volume += volume;
+    moments->area += zs_vector_length(normal) / 2;
+    moments->volume += volume;
 }
 
 static void load_corners(const zs_mesh *mesh, size_t triangle, zs_vector origin,
@@ -35,23 +35,23 @@ static void load_corners(const zs_mesh *mesh, size_t triangle, zs_vector origin,
     }
 }
 
-void zs_moments_add(zs_moments *gauge, const zs_mesh *piece) {
+void zs_moments_add(zs_moments *moments, const zs_mesh *piece) {
     for (size_t triangle = 0; triangle < piece->triangle_count; triangle++) {
         zs_vector corners[3];
-        load_corners(piece, triangle, gauge->origin, corners);
-        add_cone(gauge, corners);
+        load_corners(piece, triangle, moments->origin, corners);
+        add_cone(moments, corners);
     }
 }
 
-static void find_inertia(const zs_moments *gauge, zs_mesh_measures *measures) {
-    const double origin[3] = {gauge->origin.x, gauge->origin.y, gauge->origin.z};
+static void find_inertia(const zs_moments *moments, zs_mesh_measures *measures) {
+    const double origin[3] = {moments->origin.x, moments->origin.y, moments->origin.z};
     double trace = 0;
     for (int row = 0; row < 3; row++) {
-        double offset = gauge->first_moments[row] / gauge->volume;
+        double offset = moments->first_moments[row] / moments->volume;
         measures->centroid[row] = origin[row] + offset;
         for (int column = 0; column < 3; column++) {
             measures->inertia[row][column] =
-                offset * gauge->first_moments[column] - gauge->second_moments[row][column];
+                offset * moments->first_moments[column] - moments->second_moments[row][column];
         }
         trace -= measures->inertia[row][row];
     }
@@ -60,10 +60,10 @@ static void find_inertia(const zs_moments *gauge, zs_mesh_measures *measures) {
     }
 }
 
-zs_mesh_measures zs_moments_read(const zs_moments *gauge) {
-    zs_mesh_measures measures = {.volume = gauge->volume, .area = gauge->area};
-    if (gauge->volume != 0) {
-        find_inertia(gauge, &measures);
+zs_mesh_measures zs_moments_read(const zs_moments *moments) {
+    zs_mesh_measures measures = {.volume = moments->volume, .area = moments->area};
+    if (moments->volume != 0) {
+        find_inertia(moments, &measures);
     }
     return measures;
 }

@@ -22,8 +22,8 @@ typedef struct zs_mesh_measures {
     double inertia[3][3]; // The tensor about the centroid, for a density of 1.
 } zs_mesh_measures;
 
-void zs_moments_add(zs_moments *gauge, const zs_mesh *piece);
-zs_mesh_measures zs_moments_read(const zs_moments *gauge);
+void zs_moments_add(zs_moments *moments, const zs_mesh *piece);
+zs_mesh_measures zs_moments_read(const zs_moments *moments);
 
 typedef struct zs_topology {
     uint64_t solids;

@@ -1,4 +1,5 @@
-// Boxes and triangle meshes in host memory, which the library's interface shares.
+// Triangle meshes in host memory, which the library's interface shares. Triangles run
+// counter-clockwise seen from outside.
 #ifndef ZEROSET_GEOMETRY_MESH_MESH_H
 #define ZEROSET_GEOMETRY_MESH_MESH_H
 

@@ -1,5 +1,5 @@
-// Points are rounded to a grid of whole numbers, on which every test is exact. Edges are cut until
-// none crosses another; then the winding number on each side of each is well defined.
+// Snap rounding: points are rounded to a grid of whole numbers, on which every test is exact. Edges
+// are cut until none crosses another; then the winding number on each side of each is well defined.
 #include "engine/geometry/sketch/fill.h"
 
 #include <stdlib.h>
@@ -7,7 +7,7 @@
 #include "engine/geometry/tables/bvh.h"
 
 enum {
-    GRID_BITS = 24,
+    GRID_BITS = 24,   // What a float holds exactly.
     MOST_ROUNDS = 64, // Rounding a cut may make new crossings, though seldom more than twice.
     MOST_CUTS = 1 << 22,
     PIECE_SIZE = 5,

@@ -1,4 +1,4 @@
-// Draws lines, arcs and Bézier curves as straight edges.
+// Flattens lines, arcs and Bézier curves into straight edges, through a pen as font tools have.
 #ifndef ZEROSET_GEOMETRY_SKETCH_PEN_H
 #define ZEROSET_GEOMETRY_SKETCH_PEN_H
 

@@ -1,5 +1,6 @@
-// The front is the border of what is left to cut. Each of its edges is joined to the visible corner
-// that sees it under the widest angle, which gives the constrained Delaunay triangles.
+// An advancing front. The front is the border of what is left to cut. Each of its edges is joined
+// to the visible corner that sees it under the widest angle, which gives the constrained Delaunay
+// triangles.
 #include "engine/geometry/sweep/cap.h"
 
 #include <math.h>

@@ -9,7 +9,9 @@ enum {
     MOST_TRIANGLES = 1 << 23
 };
 
-static const double SHARPEST_TURN = 170; // Degrees.
+static const double SHARPEST_TURN = 170; // Degrees. A mitre grows without bound toward 180.
+static const double VERTICAL = 1e-6;   // In radians. Nearer to Z, rounding would say what is right.
+static const double LEAST_FOLD = 0.01; // As a part of a leg. Touching a bend's centre is no fold.
 
 // The profile's axes along one leg of the path.
 typedef struct frame {
@@ -37,7 +39,7 @@ static zs_vector leg_at(const zs_sweep_path *path, size_t leg) {
 // Y is up, and X is to the right of the way ahead. A vertical leg has no such frame.
 static frame upright_or(frame fallback) {
     zs_vector right = zs_vector_cross(fallback.ahead, (zs_vector){0, 0, 1});
-    if (zs_vector_length(right) < 1e-6) {
+    if (zs_vector_length(right) < VERTICAL) {
         return fallback;
     }
     right = zs_vector_unit(right);
@@ -53,7 +55,7 @@ static bool is_mirrored(frame own) {
     return zs_vector_dot(zs_vector_cross(own.x, own.y), own.ahead) > 0;
 }
 
-// Reflecting in the mitre's plane turns the frame as little as can be.
+// A rotation-minimising frame: reflecting in the mitre's plane turns it as little as can be.
 static frame next_frame(const zs_sweep_path *path, frame before, size_t leg) {
     zs_vector ahead = zs_vector_unit(leg_at(path, leg));
     zs_vector mitre = zs_vector_unit(zs_vector_add(before.ahead, ahead));
@@ -125,7 +127,7 @@ static bool add_strip(const zs_sweep_path *path, const section *sections, zs_edg
         zs_vector step =
             zs_vector_subtract(place(&sections[next], edge.from), place(&sections[leg], edge.from));
         zs_vector along = leg_at(path, leg);
-        *folds |= zs_vector_dot(step, along) < -0.01 * zs_vector_dot(along, along);
+        *folds |= zs_vector_dot(step, along) < -LEAST_FOLD * zs_vector_dot(along, along);
         uint32_t near = first + 2 * (uint32_t)leg;
         uint32_t far = first + 2 * (uint32_t)next;
         fits = zs_soup_add_triangle(soup, near, near + 1, far + 1) &&

@@ -1,3 +1,4 @@
+// Top down, splitting each node at the median along its widest axis.
 #include "engine/geometry/tables/bvh.h"
 
 #include <stdlib.h>
@@ -6,7 +7,7 @@
 #include "engine/base/parallel.h"
 
 enum {
-    MOST_IN_LEAF = 4,
+    MOST_IN_LEAF = 4, // Part of the layout of tables: see ZS_TABLE_LAYOUT.
     LARGEST_ITEM = 16,
     SHARED_DEPTH = 6,        // Each node at this depth is one task, with its whole sub-tree.
     LEAST_FOR_THREADS = 8192 // Items.

@@ -22,6 +22,9 @@ enum {
 // The cube's side is at least so many times the solid's, so that offsets stay within it.
 static const double LEAST_ROOM = 3;
 
+// Distances from a packet may be too long: see ZS_PACKET_EFFORT.
+static const double DISTANCE_MARGIN = 1.02;
+
 typedef struct cell {
     int place[3];
     int node;
@@ -172,7 +175,7 @@ ZS_INLINE bool is_inside(const sampler *state, const cell *own, int sample, floa
         sqrt(odd[0] + odd[1] + odd[2]) * state->side / 4 + state->triangles[ZS_HIERARCHY_SLACK];
     for (int way = -1; own->node != 0 && way <= 1; way += 2) {
         float known = own->samples[sample + way * step];
-        if (distance + fabsf(known) > 1.02 * apart) {
+        if (distance + fabsf(known) > DISTANCE_MARGIN * apart) {
             return known < 0;
         }
     }
@@ -228,6 +231,7 @@ ZS_INLINE float error_on_surface(const sampler *state, const cell *own) {
     return worst;
 }
 
+// Sides halve, so the test is made between two levels, where rounding cannot sway it.
 static bool is_finest(const sampler *state) {
     return state->side < 1.5 * FINEST_SIDE * state->tolerance;
 }

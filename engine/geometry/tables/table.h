@@ -1,4 +1,5 @@
-// A node's table while it is being made.
+// A node's table while it is being made. It is all floats, with no pointers, so it is copied to any
+// device as it is. Its header in engine/model/arithmetic/ gives its layout.
 #ifndef ZEROSET_GEOMETRY_TABLES_TABLE_H
 #define ZEROSET_GEOMETRY_TABLES_TABLE_H
 

@@ -30,6 +30,9 @@ enum {
     COLOR_SIZE = 32,
     VERTEX_SIZE = 32 + 3 * ZS_DECIMAL_SIZE,
     TRIANGLE_SIZE = 128,
+    // Those are the most bytes. These are typical, for reports of progress.
+    USUAL_VERTEX_SIZE = 55,
+    USUAL_TRIANGLE_SIZE = 48,
 };
 
 typedef struct colored_piece {
@@ -174,7 +177,8 @@ static bool write_3mf(zs_writer *writer, zs_error *error) {
     uint64_t most_bytes =
         total->vertices * (VERTEX_SIZE + COLOR_SIZE) + total->triangles * TRIANGLE_SIZE;
     zs_zip zip = {.sink = &writer->sink, .large = most_bytes >= UINT32_MAX};
-    writer->sink.expected_bytes = (double)total->vertices * 55 + (double)total->triangles * 48;
+    writer->sink.expected_bytes = (double)total->vertices * USUAL_VERTEX_SIZE +
+                                  (double)total->triangles * USUAL_TRIANGLE_SIZE;
     return write_entry(&zip, "[Content_Types].xml", content_types, error) &&
            write_entry(&zip, "_rels/.rels", relationships, error) &&
            zs_zip_begin_entry(&zip, "3D/3dmodel.model", error) && write_model(writer, error) &&

@@ -7,6 +7,9 @@
 #include "engine/base/disk.h"
 #include "engine/io/export/writer.h"
 
+extern const zs_format_writer zs_obj_writer, zs_stl_writer, zs_ply_writer, zs_3mf_writer,
+    zs_glb_writer;
+
 static const zs_format_writer *const formats[] = {
     &zs_obj_writer, &zs_stl_writer, &zs_ply_writer, &zs_3mf_writer, &zs_glb_writer,
 };

@@ -1,4 +1,5 @@
-// Writes meshes to files, from memory or piece by piece.
+// Writes meshes to files, from memory or piece by piece. The bytes do not depend on the number of
+// threads or on the locale.
 #ifndef ZEROSET_IO_EXPORT_EXPORT_H
 #define ZEROSET_IO_EXPORT_EXPORT_H
 

@@ -41,12 +41,6 @@ typedef struct zs_format_writer {
     bool (*write)(zs_writer *writer, zs_error *error);
 } zs_format_writer;
 
-extern const zs_format_writer zs_obj_writer;
-extern const zs_format_writer zs_stl_writer;
-extern const zs_format_writer zs_ply_writer;
-extern const zs_format_writer zs_3mf_writer;
-extern const zs_format_writer zs_glb_writer;
-
 // Reads a part once, and calls `write_piece` for each of its pieces.
 typedef bool zs_piece_writer(zs_writer *writer, const zs_piece *piece, void *context,
                              zs_error *error);

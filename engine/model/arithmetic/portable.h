@@ -1,6 +1,8 @@
-// What lets one header compile both as C and as CUDA.
+// What lets one header compile both as C and as CUDA. In this folder, a float form gives the same
+// bits on every CPU and GPU, and an interval form holds all that the float form gives.
 //
-// The generator prints only the definitions that a scene uses, each with the comments before it.
+// The generator prints only the definitions that a scene uses, each with the comments before it. So
+// the names here are released, in saved kernel folders, and keep words that the rest has dropped.
 #ifndef ZEROSET_ARITHMETIC_PORTABLE_H
 #define ZEROSET_ARITHMETIC_PORTABLE_H
 

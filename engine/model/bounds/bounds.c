@@ -5,6 +5,17 @@
 #include "engine/model/bounds/rules.h"
 #include "engine/model/bounds/search.h"
 
+// Bounds only place a grid, so a little margin costs little. An extent places shapes against each
+// other, where a gap would show.
+static const zs_search FOR_BOUNDS = {.tolerance = 0.002, .effort = 20000};
+static const zs_search FOR_EXTENT = {.tolerance = 1e-6, .effort = 400000};
+
+// In tolerances.
+enum {
+    WORTH_SEARCHING = 8, // A smaller margin is not worth laying the tree out for.
+    CONVERGED = 100,     // A search that ends so near a point inside has met the surface.
+};
+
 static bool is_empty(const zs_box *box) {
     return !(box->low[0] < box->high[0] && box->low[1] < box->high[1] &&
              box->low[2] < box->high[2]);
@@ -39,8 +50,9 @@ static bool find(const zs_node *shape, zs_box *ruled, zs_search *search, zs_erro
     *ruled = search->outer = search->inner = zs_minorant_box(&minorant);
     search->stops_when_endless = true;
     double size = zs_box_longest_side(ruled);
-    bool is_good = minorant.is_tight && isfinite(size) &&
-                   size - zs_box_longest_side(&minorant.box) <= 8 * search->tolerance * size;
+    bool is_good =
+        minorant.is_tight && isfinite(size) &&
+        size - zs_box_longest_side(&minorant.box) <= WORTH_SEARCHING * search->tolerance * size;
     if (!is_good && !is_empty(ruled) && !zs_search_run(shape, search, error)) {
         return false;
     }
@@ -57,7 +69,7 @@ static bool find(const zs_node *shape, zs_box *ruled, zs_search *search, zs_erro
 }
 
 bool zs_shape_bounds(const zs_node *shape, zs_box *bounds, zs_error *error) {
-    zs_search search = {.tolerance = 0.002, .effort = 20000};
+    zs_search search = FOR_BOUNDS;
     zs_box ruled;
     if (!find(shape, &ruled, &search, error)) {
         return false;
@@ -66,19 +78,20 @@ bool zs_shape_bounds(const zs_node *shape, zs_box *bounds, zs_error *error) {
     return true;
 }
 
-// A side that the search could not move is exact. One that it settled is where it met the surface.
+// A side that the search could not move is exact. One that converged is where it met the surface.
 static double best_estimate(double ruled, double outer, double inner, double tolerance) {
     return outer != ruled && fabs(outer - inner) <= tolerance ? inner : outer;
 }
 
 bool zs_shape_extent(const zs_node *shape, const zs_progress *progress, zs_box *extent,
                      zs_error *error) {
-    zs_search search = {.tolerance = 1e-6, .effort = 400000, .progress = progress};
+    zs_search search = FOR_EXTENT;
+    search.progress = progress;
     zs_box ruled;
     if (!find(shape, &ruled, &search, error)) {
         return false;
     }
-    double tolerance = 100 * search.tolerance * zs_box_longest_side(&search.outer);
+    double tolerance = CONVERGED * search.tolerance * zs_box_longest_side(&search.outer);
     for (int i = 0; i < 3; i++) {
         extent->low[i] =
             best_estimate(ruled.low[i], search.outer.low[i], search.inner.low[i], tolerance);

@@ -11,6 +11,9 @@
 // Loses every max, without the NaN that an infinity would make in a blend's formula.
 static const double NO_SLACK = -1e15;
 
+// The most by which the formula of LOFT divides.
+static const double LOFT_SLANT = 4;
+
 // Claims nothing, which is true of any shape.
 static zs_minorant unknown(void) {
     zs_box all = {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}};
@@ -156,7 +159,7 @@ static void draft(const double *arguments, zs_minorant *minorant) {
 
 static void loft(const double *arguments, zs_minorant *minorant) {
     (void)arguments;
-    *minorant = (zs_minorant){zs_minorant_box(minorant), .rate = minorant->rate / 4};
+    *minorant = (zs_minorant){zs_minorant_box(minorant), .rate = minorant->rate / LOFT_SLANT};
 }
 
 static void revolve(const double *arguments, zs_minorant *minorant) {
@@ -207,7 +210,8 @@ typedef struct walk {
     zs_error *error;
 } walk;
 
-static const double ENDLESS_SUPPORT = 1e20;
+static const double FORMULA_TOLERANCE = 0.05; // Loose, as the whole shape is searched after.
+static const double ENDLESS_SUPPORT = 1e20;   // See zs_operation.
 static const double NO_OPERANDS[ZS_MAX_OPERANDS] = {0};
 
 static const zs_transform *frame_of(const walk *state) {
@@ -356,7 +360,7 @@ static double level_below(walk *state, const zs_node *node, double level) {
     case ZS_OP_DRAFT:
         return (level + 2 * arguments[2]) / arguments[0];
     case ZS_OP_LOFT:
-        return 4 * level;
+        return LOFT_SLANT * level;
     default: {
         // A seam reaches as far as its first argument, and sinks by less than twice that.
         const zs_operation *operation = &zs_operations[node->op];
@@ -377,7 +381,8 @@ static bool search_formula(walk *state, visit *formula) {
                    state->search_effort > MOST_SEARCH_EFFORT)) {
         return true;
     }
-    zs_search search = {formula->level, .tolerance = 0.05, .outer = formula->minorant.box};
+    zs_search search = {formula->level, .tolerance = FORMULA_TOLERANCE,
+                        .outer = formula->minorant.box};
     if (!found) {
         if (!zs_search_run(formula->node, &search, state->error)) {
             return false;

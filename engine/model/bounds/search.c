@@ -15,9 +15,19 @@ enum {
     PASSES_PER_ENDLESS_SIDE = 400, // Giving up there is a failure, not just a loose box.
     EFFORT_PER_ENDLESS_SIDE = 1 << 20,
     MOST_EFFORT_PER_SIDE = 1 << 24,
-    MOST_KEPT_STEPS = 1 << 23,
-    BISECTIONS = 30,
+    MOST_KEPT_STEPS = 1 << 23, // 256 MiB.
+    BISECTIONS = 30,           // More than a float has bits.
+    FINER_THAN_TOLERANCE =
+        16, // For a point on the surface, which then uses little of the tolerance.
+    LEAST_PRUNED =
+        8,           // A list is kept only if it lost one step in so many, as keeping takes memory.
+    NEAR_PARTS = 32, // A margin under this part of the solid is near. Only there does effort count.
+    FAR_EFFORTS = 4, // Before it is near, a side may take so many times its effort.
 };
+
+// As parts of a coordinate. Intervals are in floats, and cannot tell apart what is finer.
+static const double FLOAT_GRAIN = 1e-7;
+static const double THINNEST_SLICE = 1e-5;
 
 typedef struct region {
     zs_box box;
@@ -91,7 +101,7 @@ static double size_found(const searcher *state) {
 // How far a region must reach to be worth a look.
 static double threshold(const searcher *state) {
     double found = state->sign * *far_side(state, &state->search->inner);
-    double float_noise = isfinite(found) ? fabs(found) * 2e-7 : 0;
+    double float_noise = isfinite(found) ? fabs(found) * (2 * FLOAT_GRAIN) : 0;
     return found + fmax(state->search->tolerance * size_found(state), float_noise);
 }
 
@@ -107,8 +117,7 @@ static double probe(searcher *state, const double point[3]) {
     return value;
 }
 
-// Tries the box's centre, and from inside goes on to the surface, which settles a flat side at
-// once.
+// Tries the box's centre, and from inside goes on to the surface, which fixes a flat side at once.
 static double explore(searcher *state, zs_box *box) {
     double point[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -118,8 +127,8 @@ static double explore(searcher *state, zs_box *box) {
     double at_centre = probe(state, point);
     double inside = point[state->axis];
     double outside = *far_side(state, box);
-    double precision =
-        state->search->tolerance / 16 * fmax(size_found(state), fabs(outside - inside));
+    double precision = state->search->tolerance / FINER_THAN_TOLERANCE *
+                       fmax(size_found(state), fabs(outside - inside));
     for (int i = 0; at_centre < level && i < BISECTIONS && fabs(outside - inside) > precision;
          i++) {
         point[state->axis] = (inside + outside) / 2;
@@ -130,7 +139,8 @@ static double explore(searcher *state, zs_box *box) {
 
 static bool keep_pruned(searcher *state, region *owner, size_t former_count) {
     size_t count = state->pruned.count;
-    if (count > former_count - former_count / 8 || state->kept.count + count > MOST_KEPT_STEPS) {
+    if (count > former_count - former_count / LEAST_PRUNED ||
+        state->kept.count + count > MOST_KEPT_STEPS) {
         return true;
     }
     if (!zs_array_reserve(&state->kept, state->kept.count + count)) {
@@ -154,7 +164,7 @@ static int axis_to_halve(searcher *state, const zs_box *box) {
     }
     for (int axis = 0; margin > size_found(state) && axis < 3; axis++) {
         double side = zs_box_side(box, axis);
-        if (side <= best_side || side <= 1e-5 * fmax(fabs(box->high[axis]), 1e-9)) {
+        if (side <= best_side || side <= THINNEST_SLICE * fmax(fabs(box->high[axis]), 1e-9)) {
             continue;
         }
         zs_box slice = *box;
@@ -194,7 +204,7 @@ static bool examine(searcher *state, region part) {
 static bool is_indivisible(const zs_box *box) {
     int axis = zs_box_longest_axis(box);
     double size = zs_box_side(box, axis);
-    return size <= 1e-7 * fmax(fabs(box->high[axis]), 1e-15);
+    return size <= FLOAT_GRAIN * fmax(fabs(box->high[axis]), 1e-15);
 }
 
 static bool is_worth_more(searcher *state, bool is_endless) {
@@ -208,13 +218,13 @@ static bool is_worth_more(searcher *state, bool is_endless) {
     const zs_box *outer = &state->search->outer;
     bool is_short = zs_box_side(outer, state->axis) < 0.9 * size_found(state);
     size_t effort = state->search->effort / (is_short ? 4 : 1) + PASSES_PER_SIDE * count;
-    if (margin <= size_found(state) / 32) {
+    if (margin <= size_found(state) / NEAR_PARTS) {
         return state->spent - state->spent_far_off < effort;
     }
     state->spent_far_off = state->spent;
     bool is_lost = is_endless || (margin > size_found(state) && size_found(state) > 0);
-    return state->spent <
-           (is_lost ? EFFORT_PER_ENDLESS_SIDE + PASSES_PER_ENDLESS_SIDE * count : 4 * effort);
+    return state->spent < (is_lost ? EFFORT_PER_ENDLESS_SIDE + PASSES_PER_ENDLESS_SIDE * count
+                                   : FAR_EFFORTS * effort);
 }
 
 static bool search_side(searcher *state, bool is_endless) {

@@ -15,12 +15,16 @@
 #include "engine/model/evaluate/reference.h"
 
 enum {
+    // A group with so few points or steps would gain less from pruning than that costs.
     FEW_POINTS = 16,
     FEW_STEPS = 8,
     DEEPEST_GROUP = 48,
     SMALLEST_BATCH = 4096,
-    BATCHES_PER_THREAD = 4,
+    BATCHES_PER_THREAD = 4, // Evens out the threads. Each batch prunes the whole tree anew.
 };
+
+// The step of a central difference: far above the rounding of doubles, and far below any blend.
+static const double NUDGE = 1e-9;
 
 typedef struct color {
     double linear[3];
@@ -94,7 +98,7 @@ static double share_of_second(const painter *state, const zs_step *step) {
     for (int i = 0; i < 2; i++) {
         const double *point = state->values[step->point].numbers;
         double value = operands[i];
-        double nudge = 1e-9 * (1 + fabs(value));
+        double nudge = NUDGE * (1 + fabs(value));
         operands[i] = value + nudge;
         double above = zs_formula_evaluate(formula, step->node, point, operands);
         operands[i] = value - nudge;

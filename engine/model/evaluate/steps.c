@@ -20,10 +20,6 @@ static uint64_t key_of(const zs_node *node, uint32_t point) {
     return (uint64_t)node->id << 32 | point;
 }
 
-static zs_kind kind_of(const zs_node *node) {
-    return zs_operations[node->op].kind;
-}
-
 static bool append(layout *state, zs_step step, uint32_t *index) {
     *index = (uint32_t)state->list->count;
     return state->list->count < UINT32_MAX && zs_array_push(state->list, step);
@@ -34,12 +30,13 @@ static bool deliver(layout *state, uint32_t value) {
     visit *parent = &state->path.items[state->path.count - 1];
     zs_step *step = &parent->step;
     uint32_t place = parent->next_child++;
-    if (kind_of(step->node) == ZS_KIND_NARY && place > 0) {
+    if (zs_node_kind(step->node) == ZS_KIND_NARY && place > 0) {
         step->operands[1] = value;
         return append(state, *step, &step->operands[0]);
     }
     // A warp has used its other operands by the time that its last child is done.
-    bool passes_on = kind_of(step->node) == ZS_KIND_WARP && place + 1 == step->node->child_count;
+    bool passes_on =
+        zs_node_kind(step->node) == ZS_KIND_WARP && place + 1 == step->node->child_count;
     step->operands[passes_on ? 0 : place] = value;
     return true;
 }
@@ -55,7 +52,8 @@ static bool enter(layout *state, const zs_node *node, uint32_t point) {
 static bool enter_next_child(layout *state, const visit *parent) {
     const zs_node *node = parent->step.node;
     uint32_t point = parent->step.point;
-    bool moves_point = kind_of(node) == ZS_KIND_WARP || kind_of(node) == ZS_KIND_TRANSFORM;
+    bool moves_point =
+        zs_node_kind(node) == ZS_KIND_WARP || zs_node_kind(node) == ZS_KIND_TRANSFORM;
     if (moves_point && parent->next_child + 1 == node->child_count) {
         zs_step step = parent->step;
         step.kind = ZS_STEP_POINT;
@@ -70,8 +68,8 @@ static bool leave(layout *state) {
     zs_step step = state->path.items[--state->path.count].step;
     const zs_node *node = step.node;
     uint32_t value = step.operands[0];
-    bool computes = kind_of(node) == ZS_KIND_FUNCTION ||
-                    (kind_of(node) == ZS_KIND_TRANSFORM && node->transform->scales);
+    bool computes = zs_node_kind(node) == ZS_KIND_FUNCTION ||
+                    (zs_node_kind(node) == ZS_KIND_TRANSFORM && node->transform->scales);
     return (!computes || append(state, step, &value)) &&
            zs_index_map_add(&state->finished, key_of(node, step.point), value) &&
            (state->path.count == 0 || deliver(state, value));

@@ -8,10 +8,6 @@
 
 static const char NO_SUCH_NODE[] = "the scene no longer has that node";
 
-static zs_kind kind_of(const zs_node *node) {
-    return zs_operations[node->op].kind;
-}
-
 bool zs_tree_path_copy(zs_tree_path *to, const zs_tree_path *from) {
     to->count = 0;
     for (size_t i = 0; i < from->count; i++) {
@@ -26,24 +22,23 @@ bool zs_tree_path_can_take(const zs_node *node, uint32_t child) {
     if (child >= node->child_count || zs_operations[node->children[child]->op].scalar) {
         return false;
     }
-    return kind_of(node) != ZS_KIND_WARP || child + 1 == node->child_count;
+    return zs_node_kind(node) != ZS_KIND_WARP || child + 1 == node->child_count;
 }
 
-const zs_node *zs_tree_path_follow(const zs_node *root, const zs_tree_path *route) {
+const zs_node *zs_tree_path_follow(const zs_node *root, const zs_tree_path *path) {
     const zs_node *node = root;
-    for (size_t i = 0; node && i < route->count; i++) {
-        node =
-            zs_tree_path_can_take(node, route->items[i]) ? node->children[route->items[i]] : NULL;
+    for (size_t i = 0; node && i < path->count; i++) {
+        node = zs_tree_path_can_take(node, path->items[i]) ? node->children[path->items[i]] : NULL;
     }
     return node;
 }
 
 // What `ancestor` does to the point, done to `shape` instead of to its own child.
 static const zs_node *place_like(zs_tree *tree, const zs_node *ancestor, const zs_node *shape) {
-    if (kind_of(ancestor) == ZS_KIND_TRANSFORM) {
+    if (zs_node_kind(ancestor) == ZS_KIND_TRANSFORM) {
         return zs_tree_transform(tree, shape, ancestor->transform, ancestor->source);
     }
-    if (kind_of(ancestor) != ZS_KIND_WARP) {
+    if (zs_node_kind(ancestor) != ZS_KIND_WARP) {
         return shape;
     }
     const zs_node *children[ZS_MAX_OPERANDS + 1];
@@ -58,21 +53,21 @@ static const zs_node *place_like(zs_tree *tree, const zs_node *ancestor, const z
     return zs_tree_add(tree, &spec);
 }
 
-const zs_node *zs_tree_path_isolate(zs_tree *tree, const zs_node *root, const zs_tree_path *route,
+const zs_node *zs_tree_path_isolate(zs_tree *tree, const zs_node *root, const zs_tree_path *path,
                                     zs_error *error) {
-    if (!zs_tree_path_follow(root, route)) {
+    if (!zs_tree_path_follow(root, path)) {
         zs_fail(error, NO_SUCH_NODE);
         return NULL;
     }
-    const zs_node **line = malloc((route->count + 1) * sizeof *line);
+    const zs_node **line = malloc((path->count + 1) * sizeof *line);
     const zs_node *shape = NULL;
     if (line) {
         line[0] = root;
-        for (size_t i = 0; i < route->count; i++) {
-            line[i + 1] = line[i]->children[route->items[i]];
+        for (size_t i = 0; i < path->count; i++) {
+            line[i + 1] = line[i]->children[path->items[i]];
         }
-        shape = line[route->count];
-        for (size_t i = route->count; i-- > 0;) {
+        shape = line[path->count];
+        for (size_t i = path->count; i-- > 0;) {
             shape = place_like(tree, line[i], shape);
         }
     }
@@ -104,13 +99,14 @@ static bool find_child_steps(descent *state, use parent) {
     }
     uint32_t *found = state->child_steps.items;
     uint32_t step = parent.step;
-    if (kind_of(node) == ZS_KIND_NARY) {
+    if (zs_node_kind(node) == ZS_KIND_NARY) {
         for (uint32_t child = node->child_count - 1; child > 0; child--) {
             found[child] = state->steps[step].operands[1];
             step = state->steps[step].operands[0];
         }
         found[0] = step;
-    } else if (kind_of(node) == ZS_KIND_FUNCTION || (node->transform && node->transform->scales)) {
+    } else if (zs_node_kind(node) == ZS_KIND_FUNCTION ||
+               (node->transform && node->transform->scales)) {
         memcpy(found, state->steps[step].operands, node->child_count * sizeof *found);
     } else {
         found[node->child_count - 1] = step;
@@ -147,14 +143,14 @@ static uint32_t deciding_child(const descent *state, const zs_node *node) {
     return best;
 }
 
-static bool descend(descent *state, use at, zs_tree_path *route) {
+static bool descend(descent *state, use at, zs_tree_path *path) {
     for (size_t depth = 0; find_child_steps(state, at); depth++) {
-        bool given = depth < route->count;
-        uint32_t child = given ? route->items[depth] : deciding_child(state, at.node);
+        bool given = depth < path->count;
+        uint32_t child = given ? path->items[depth] : deciding_child(state, at.node);
         if (child == at.node->child_count) {
             return true;
         }
-        if (!given && !zs_array_push(route, child)) {
+        if (!given && !zs_array_push(path, child)) {
             break;
         }
         at = (use){at.node->children[child], state->child_steps.items[child]};
@@ -163,27 +159,27 @@ static bool descend(descent *state, use at, zs_tree_path *route) {
 }
 
 static bool pick_by_steps(const zs_steps *steps, const zs_node *root, const double point[3],
-                          zs_tree_path *route) {
+                          zs_tree_path *path) {
     zs_step_value *values = malloc(steps->count * sizeof *values);
     if (!values) {
         return false;
     }
     zs_steps_evaluate(steps, point, values);
     descent state = {.steps = steps->items, .values = values};
-    bool fits = descend(&state, (use){root, (uint32_t)steps->count - 1}, route);
+    bool fits = descend(&state, (use){root, (uint32_t)steps->count - 1}, path);
     free(state.child_steps.items);
     free(values);
     return fits;
 }
 
-bool zs_tree_path_pick(const zs_node *root, const double point[3], zs_tree_path *route,
+bool zs_tree_path_pick(const zs_node *root, const double point[3], zs_tree_path *path,
                        zs_error *error) {
-    if (!zs_tree_path_follow(root, route)) {
+    if (!zs_tree_path_follow(root, path)) {
         return zs_fail(error, NO_SUCH_NODE);
     }
     zs_steps steps;
     bool picked = zs_steps_create(root, &steps, error) &&
-                  (pick_by_steps(&steps, root, point, route) || zs_fail_memory(error));
+                  (pick_by_steps(&steps, root, point, path) || zs_fail_memory(error));
     free(steps.items);
     return picked;
 }

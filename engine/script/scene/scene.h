@@ -1,4 +1,7 @@
 // A scene: the shapes, settings and parameters that a .lua script or a .vm tape describes.
+//
+// A scene builds the same tree on every run, reads files only from its allowed folders, and stops
+// at its limits.
 #ifndef ZEROSET_SCRIPT_SCENE_SCENE_H
 #define ZEROSET_SCRIPT_SCENE_SCENE_H
 

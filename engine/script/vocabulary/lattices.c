@@ -10,9 +10,9 @@ enum {
     OPTIONS,
 };
 
-static const zs_node *read_wall(lua_State *lua, zs_number_kind range) {
+static const zs_node *read_wall(lua_State *lua, zs_number_kind kind) {
     if (lua_type(lua, WALL) == LUA_TNUMBER) {
-        zs_argument_number(lua, WALL, "the wall", range);
+        zs_argument_number(lua, WALL, "the wall", kind);
     }
     return zs_trace_setting(lua, WALL, "the wall", 3);
 }

@@ -1,4 +1,5 @@
 // Writes the mesh from the bricks' records: one warp for each brick.
+// It is bound by L1, through its gathers from the case table and the neighbours' rows.
 #include "runtime/cuda/device/threads.cuh"
 
 constexpr unsigned ROUND_TRIANGLES = ZS_MAX_CELL_TRIANGLES * ZS_WARP; // From a cell for each lane.

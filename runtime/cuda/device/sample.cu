@@ -2,6 +2,7 @@
 //
 // Each of 27 lanes takes a cube of 27 samples, ZS_PACK at a time. The samples of a pack share
 // coordinates, so the compiler computes a term of one or two axes once for all that use it.
+// Instructions are what counts: the kernel is bound by issuing them, and not by memory.
 //
 // The host puts these before this file:
 //   scene::zs_sample_unit       the kernel
