@@ -1,8 +1,6 @@
 #include "codegen/source/kernel_folder.h"
 
-#include <limits.h>
 #include <locale.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,11 +27,8 @@ typedef struct comparison {
 
 static char *read_saved(const void *folder, const char *name, zs_error *error) {
     char path[PATH_MAX];
-    if (snprintf(path, sizeof path, "%s/%s", (const char *)folder, name) >= PATH_MAX) {
-        (void)zs_fail(error, "the name of the folder %.60s... is too long", (const char *)folder);
-        return NULL;
-    }
-    return zs_file_read(path, LARGEST_FILE, NULL, error);
+    return zs_path_join(path, folder, name, error) ? zs_file_read(path, LARGEST_FILE, NULL, error)
+                                                   : NULL;
 }
 
 static bool compare(const zs_program *program, const char *source, const char *folder,

@@ -1,7 +1,6 @@
 // Puts the printed parts together: as one file, or as a folder that can be edited and read back.
 #include "codegen/source/listing.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,15 +45,10 @@ char *zs_listing_kernel(const zs_program *program, uint32_t kernel, zs_error *er
     return zs_text_finish(&text, error);
 }
 
-static bool join_path(char *path, const char *folder, const char *name, zs_error *error) {
-    return snprintf(path, PATH_MAX, "%s/%s", folder, name) < PATH_MAX ||
-           zs_fail(error, "the name of the folder %.60s... is too long", folder);
-}
-
 // Frees `contents`, which is NULL after a failure.
 static bool save(const char *folder, const char *name, char *contents, zs_error *error) {
     char path[PATH_MAX];
-    bool ok = contents && join_path(path, folder, name, error) &&
+    bool ok = contents && zs_path_join(path, folder, name, error) &&
               zs_file_write(path, contents, strlen(contents), error);
     free(contents);
     return ok;

@@ -5,7 +5,6 @@ target_include_directories(zs_base PUBLIC include) # The types that the public h
 target_sources(zs_base PRIVATE
   array.c
   decimal.c
-  disk.c
   error.c
   escape.c
   file.c

@@ -2,10 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "engine/base/text.h"
@@ -19,6 +21,11 @@ struct zs_output {
 bool zs_path_has_extension(const char *path, const char *extension) {
     const char *own = strrchr(path, '.');
     return own && strcasecmp(own, extension) == 0;
+}
+
+bool zs_path_join(char path[PATH_MAX], const char *folder, const char *name, zs_error *error) {
+    return snprintf(path, PATH_MAX, "%s/%s", folder, name) < PATH_MAX ||
+           zs_fail(error, "the name of the folder %.60s... is too long", folder);
 }
 
 static bool read_all(int descriptor, const char *path, size_t limit, zs_text *text,
@@ -87,6 +94,28 @@ bool zs_folder_create(const char *path, zs_error *error) {
         return zs_fail(error, "%s is not a folder", path);
     }
     return true;
+}
+
+static bool find_disk(const char *path, struct statvfs *disk) {
+    struct stat status;
+    if (stat(path, &status) == 0) {
+        return (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)) && statvfs(path, disk) == 0;
+    }
+    char *copy = strdup(path);
+    bool found = copy && statvfs(dirname(copy), disk) == 0;
+    free(copy);
+    return found;
+}
+
+bool zs_disk_has_room(const char *path, double bytes, zs_error *error) {
+    struct statvfs disk;
+    if (strcmp(path, "-") == 0 || !find_disk(path, &disk) || disk.f_blocks == 0) {
+        return true;
+    }
+    double free_bytes = (double)disk.f_bavail * (double)disk.f_frsize;
+    return bytes <= free_bytes ||
+           zs_fail(error, "%s would take about %.0f MB, and its disk has %.0f MB free", path,
+                   bytes / 1e6, free_bytes / 1e6);
 }
 
 // The temporary file sits beside the real one, because a rename cannot cross file systems.

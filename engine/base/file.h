@@ -2,12 +2,14 @@
 #ifndef ZEROSET_BASE_FILE_H
 #define ZEROSET_BASE_FILE_H
 
-#include <stddef.h>
+#include <limits.h>
 
 #include "engine/base/error.h"
 
 // In either case. `extension` begins with its dot.
 bool zs_path_has_extension(const char *path, const char *extension);
+
+bool zs_path_join(char path[PATH_MAX], const char *folder, const char *name, zs_error *error);
 
 // Returns the file's bytes followed by a NUL; the caller frees them. A file of more than `limit`
 // bytes is refused. `size` may be NULL.
@@ -18,6 +20,10 @@ bool zs_file_write(const char *path, const void *bytes, size_t size, zs_error *e
 
 // Creates a folder and any that are missing above it.
 bool zs_folder_create(const char *path, zs_error *error);
+
+// Refuses a file that would not fit, before time is spent on it. True also for a pipe or device,
+// and when the free space cannot be learned.
+bool zs_disk_has_room(const char *path, double bytes, zs_error *error);
 
 // A file being written under a temporary name. Ended by exactly one of commit and discard.
 typedef struct zs_output zs_output;

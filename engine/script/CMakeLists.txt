@@ -9,7 +9,6 @@ target_sources(zs_script PRIVATE
   modules.c
   names.c
   parameters.c
-  result.c
   run.c
   sandbox/keys.c
   sandbox/meter.c
@@ -17,7 +16,6 @@ target_sources(zs_script PRIVATE
   sandbox/stdlib.c
   sandbox/strings.c
   sandbox/tables.c
-  scene/limits.c
   scene/scene.c
   scene/tape.c
   script.c

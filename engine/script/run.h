@@ -1,4 +1,4 @@
-// Runs a scene's Lua text.
+// Runs a scene's Lua text, and reads what it returns.
 #ifndef ZEROSET_SCRIPT_RUN_H
 #define ZEROSET_SCRIPT_RUN_H
 

@@ -5,7 +5,6 @@
 #include "engine/script/arguments.h"
 #include "engine/script/names.h"
 #include "engine/script/sandbox/meter.h"
-#include "engine/script/scene/limits.h"
 #include "engine/script/vocabulary/booleans.h"
 
 static const char TYPE[] = "shape";

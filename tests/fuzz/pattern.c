@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "engine/script/sandbox/meter.h"
-#include "engine/script/scene/limits.h"
+#include "engine/script/scene/scene.h"
 #include "harness.h"
 
 static int compare_counts(lua_State *lua) {

@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "engine/base/array.h"
-#include "engine/base/disk.h"
+#include "engine/base/file.h"
 #include "engine/io/export/writer.h"
 
 extern const zs_format_writer zs_obj_writer, zs_stl_writer, zs_ply_writer, zs_3mf_writer,

@@ -17,6 +17,11 @@ typedef struct zs_limits {
     size_t file_size;     // Bytes of any one file that is read.
 } zs_limits;
 
+zs_limits zs_limits_with_defaults(zs_limits limits);
+
+// Call before anything expands the shape.
+bool zs_limits_admit_shape(const zs_limits *limits, const zs_node *shape, zs_error *error);
+
 typedef struct zs_scene_options {
     const char *const *settings; // "name=value" for a `param`.
     size_t setting_count;
