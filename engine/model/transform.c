@@ -90,6 +90,10 @@ static void multiply(const double a[3][3], const double b[3][3], double product[
     }
 }
 
+static double dot(const double a[3], const double b[3]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
 zs_transform zs_transform_compose(const zs_transform *outer, const zs_transform *inner) {
     zs_transform both = {
         .factor = outer->factor * inner->factor,
@@ -97,14 +101,12 @@ zs_transform zs_transform_compose(const zs_transform *outer, const zs_transform 
         .turns = outer->turns || inner->turns,
         .scales = outer->scales || inner->scales,
     };
-    zs_transform_outward(outer, inner->origin, both.origin);
+    for (int i = 0; i < 3; i++) {
+        both.origin[i] = dot(outer->forward[i], inner->origin) + outer->origin[i];
+    }
     multiply(outer->forward, inner->forward, both.forward);
     multiply(inner->inverse, outer->inverse, both.inverse);
     return both;
-}
-
-static double dot(const double a[3], const double b[3]) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
 void zs_transform_inward(const zs_transform *transform, const double outer[3], double inner[3]) {
@@ -112,12 +114,5 @@ void zs_transform_inward(const zs_transform *transform, const double outer[3], d
     const double relative[3] = {outer[0] - origin[0], outer[1] - origin[1], outer[2] - origin[2]};
     for (int i = 0; i < 3; i++) {
         inner[i] = dot(transform->inverse[i], relative);
-    }
-}
-
-void zs_transform_outward(const zs_transform *transform, const double inner[3], double outer[3]) {
-    const double point[3] = {inner[0], inner[1], inner[2]}; // The two may be one array.
-    for (int i = 0; i < 3; i++) {
-        outer[i] = dot(transform->forward[i], point) + transform->origin[i];
     }
 }

@@ -34,8 +34,7 @@ zs_transform zs_transform_scale(const double factors[3]);
 // The map that applies `inner` to a shape, and then `outer`.
 zs_transform zs_transform_compose(const zs_transform *outer, const zs_transform *inner);
 
-// Takes an outer point to the child's frame, and a point of the child's outward.
+// Takes an outer point to the child's frame.
 void zs_transform_inward(const zs_transform *transform, const double outer[3], double inner[3]);
-void zs_transform_outward(const zs_transform *transform, const double inner[3], double outer[3]);
 
 #endif
