@@ -242,7 +242,8 @@ ZS_INLINE zs_dual zs_dual_compose(zs_dual outer, zs_dual a, zs_dual b, zs_dual c
     }
 
 // The double-precision forms are for the reference evaluator, and are never printed. They share
-// only the finding of items, and the inside test, with the float forms.
+// only the finding of items, and the inside test, with the float forms. They are out of line, as
+// inlined they would slow the evaluator's loop for every other operation.
 #ifndef __CUDACC__
 #include <engine/base/vector.h> // In brackets, since quoted names must be embedded files.
 

@@ -104,7 +104,7 @@ ZS_INLINE zs_dual zs_dual_height(const float *table, zs_dual a, zs_dual b) {
 }
 
 #ifndef __CUDACC__
-static inline double zs_double_height(const float *table, double a, double b) {
+ZS_OUT_OF_LINE double zs_double_height(const float *table, double a, double b) {
     const double p[2] = {a, b};
     size_t cell[2];
     double t[2];

@@ -42,8 +42,8 @@ ZS_DISTANCE_FORMS(zs_metaballs_at, zs_real_metaballs_distance, zs_interval_metab
                   zs_dual_metaballs_distance)
 
 #ifndef __CUDACC__
-static inline double zs_double_metaballs_distance(const float *table, double a, double b,
-                                                  double c) {
+ZS_OUT_OF_LINE double zs_double_metaballs_distance(const float *table, double a, double b,
+                                                   double c) {
     zs_vector p = zs_vector_finite(a, b, c);
     double softness = table[ZS_HIERARCHY_SETTING];
     double field = INFINITY; // Of the balls so far.

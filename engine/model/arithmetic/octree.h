@@ -196,7 +196,7 @@ ZS_OUT_OF_LINE zs_interval zs_interval_octree_value(const float *table, zs_inter
 
 #ifndef __CUDACC__
 // Neighbouring leaves differ a little, so the leaf is the one that the float form takes.
-static inline double zs_double_octree_value(const float *table, double a, double b, double c) {
+ZS_OUT_OF_LINE double zs_double_octree_value(const float *table, double a, double b, double c) {
     const double p[3] = {fmin(a, ZS_FAR), fmin(b, ZS_FAR), fmin(c, ZS_FAR)};
     float parts[3];
     for (int axis = 0; axis < 3; axis++) {

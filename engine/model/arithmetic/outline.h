@@ -75,7 +75,7 @@ static inline double zs_exact_edge_distance(const float *edge, zs_vector p) {
                                      (zs_vector){edge[2], edge[3], 0}, p);
 }
 
-static inline double zs_double_outline_distance(const float *table, double a, double b) {
+ZS_OUT_OF_LINE double zs_double_outline_distance(const float *table, double a, double b) {
     zs_vector p = zs_vector_finite(a, b, 0);
     return zs_with_sign(zs_least_distance(table, NULL, ZS_EDGE_SIZE, zs_exact_edge_distance, p),
                         zs_outline_holds(table, zs_vector_rounded(p)));

@@ -146,8 +146,8 @@ static inline double zs_exact_triangle_distance(const float *triangle, zs_vector
                : fabs(zs_vector_dot(zs_vector_subtract(p, corners[0]), zs_vector_unit(normal)));
 }
 
-static inline double zs_double_triangles_distance(const float *table, double a, double b,
-                                                  double c) {
+ZS_OUT_OF_LINE double zs_double_triangles_distance(const float *table, double a, double b,
+                                                   double c) {
     zs_vector p = zs_vector_finite(a, b, c);
     return zs_with_sign(zs_least_distance(table, zs_triangles_discs(table), ZS_TRIANGLE_SIZE,
                                           zs_exact_triangle_distance, p),
