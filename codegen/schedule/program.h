@@ -48,7 +48,7 @@ typedef struct zs_program {
     uint32_t value_registers;  // Field values alive at once.
     uint32_t binary_count;     // The statements at which pruning can choose.
     ZS_ARRAY(zs_segment) segments;
-    uint32_t wide_nary_members;          // The segments that belong to one.
+    uint32_t wide_nary_members;          // The segments whose `nary` is set.
     ZS_ARRAY(zs_color_rule) color_rules; // One for each statement, if the shape has a colour.
 
     ZS_ARRAY(zs_location) locations; // One for each statement.

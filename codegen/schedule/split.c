@@ -8,8 +8,8 @@
 #include "engine/model/operand_order.h"
 
 enum {
-    DEFAULT_COST_LIMIT =
-        1600, // Some 40 placed primitives: NVRTC's time grows faster than a kernel.
+    // NVRTC's time grows faster than a kernel. This is some 40 placed primitives.
+    DEFAULT_COST_LIMIT = 1600,
     // Each unit costs a launch and buffers, so small ones are avoided. These divide the limit.
     ALONE_FROM = 8,  // A sub-tree is a unit of its own,
     LOOP_FROM = 4,   // a row of like members is a loop,

@@ -41,7 +41,8 @@ enum {
     ROOT_STEPS = 16,
 };
 
-// In cells. The first keeps samples off the faces that round numbers make.
+// In cells. The first keeps samples off the faces that round numbers make. The second is the step
+// of a forward difference, and how near a root is found.
 static const double MARGIN = 2.4142135;
 static const double PROBE = 1e-4;
 

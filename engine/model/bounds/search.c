@@ -17,12 +17,10 @@ enum {
     MOST_EFFORT_PER_SIDE = 1 << 24,
     MOST_KEPT_STEPS = 1 << 23, // 256 MiB.
     BISECTIONS = 30,           // More than a float has bits.
-    FINER_THAN_TOLERANCE =
-        16, // For a point on the surface, which then uses little of the tolerance.
-    LEAST_PRUNED =
-        8,           // A list is kept only if it lost one step in so many, as keeping takes memory.
-    NEAR_PARTS = 32, // A margin under this part of the solid is near. Only there does effort count.
-    FAR_EFFORTS = 4, // Before it is near, a side may take so many times its effort.
+    FINER_THAN_TOLERANCE = 16, // So that a point on the surface uses little of the tolerance.
+    LEAST_PRUNED = 8,          // A list is worth its memory if it lost one step in so many.
+    NEAR_PARTS = 32,           // Effort counts once the margin is under this part of the solid.
+    FAR_EFFORTS = 4,           // Before that, a side may take so many times its effort.
 };
 
 // As parts of a coordinate. Intervals are in floats, and cannot tell apart what is finer.
