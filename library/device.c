@@ -53,7 +53,7 @@ bool zs_device_copy_rate(zs_device *device, double *bytes_per_second, zs_error *
 void zs_diagnose(void (*report)(void *user, const char *name, bool found, const char *text),
                  void *user) {
     zs_toolchain toolchain;
-    zs_toolchain_survey(&toolchain);
+    zs_toolchain_inspect(&toolchain);
     report(user, "driver", toolchain.driver.found, toolchain.driver.text);
     report(user, "GPU", toolchain.gpu.found, toolchain.gpu.text);
     report(user, "NVRTC", toolchain.nvrtc.found, toolchain.nvrtc.text);

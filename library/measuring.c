@@ -7,7 +7,7 @@
 #include "library/remeshing.h"
 #include "library/sizing.h"
 #include "library/stream.h"
-#include "runtime/host/survey/survey.h"
+#include "runtime/host/measure/measure.h"
 
 enum {
     SAMPLE_POINTS = 1 << 22,
@@ -151,7 +151,7 @@ bool zs_solid_measure(zs_solid *solid, const zs_job *job, size_t part, zs_measur
         return false;
     }
     zs_task counting = task;
-    task.job.sharp = task.settles_all = true;
+    task.job.sharp = task.projects_all = true;
     task.job.tolerance = 0;
     const double *low = task.grid.bounds.low;
     const double *high = task.grid.bounds.high;

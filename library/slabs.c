@@ -50,9 +50,9 @@ static uint64_t meshing_bytes(const zs_mesh_summary *summary) {
     const uint64_t triangle_bytes = 32;
     const uint64_t brick_bytes = 256;
     const uint64_t patch_bytes = 128;
-    const uint64_t mended_bytes = 96;
+    const uint64_t repaired_bytes = 96;
     return summary->triangles * triangle_bytes + summary->bricks * brick_bytes +
-           summary->patches * patch_bytes + summary->mended * mended_bytes;
+           summary->patches * patch_bytes + summary->repaired * repaired_bytes;
 }
 
 static bool find_slab(zs_slabs *slabs, zs_mesh_summary *summary, zs_error *error) {
@@ -135,7 +135,7 @@ bool zs_slabs_next(zs_slabs *slabs, zs_piece *piece, zs_error *error) {
         return false;
     }
     slabs->task->outcome.finish_ms += zs_milliseconds() - start;
-    slabs->crumbs += summary.crumbs;
+    slabs->crumbs += summary.small_components;
     slabs->vertices += piece->new_count;
     slabs->triangles += piece->mesh.triangle_count;
     return true;

@@ -10,7 +10,7 @@
 #include "engine/model/tree_size.h"
 #include "library/boundary.h"
 #include "library/host_memory.h"
-#include "runtime/host/survey/survey.h"
+#include "runtime/host/measure/measure.h"
 
 static int at_most_int(uint32_t number) {
     return number < INT32_MAX ? (int)number : INT32_MAX;
@@ -89,7 +89,7 @@ zs_mesh_options zs_task_mesh_options(const zs_task *task, bool normals, int firs
                                      int layer_count) {
     zs_finish_options finish = zs_task_finish_options(task, normals);
     zs_mesh_options options = {
-        .settled = task->settles_all, .first_layer = first_layer, .layer_count = layer_count};
+        .projected = task->projects_all, .first_layer = first_layer, .layer_count = layer_count};
     zs_finish_instruct(&finish, &task->grid, &options);
     return options;
 }

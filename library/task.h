@@ -14,7 +14,7 @@ typedef struct zs_task {
     zs_grid grid;
     zs_outcome outcome;
     size_t memory;
-    bool settles_all; // Every vertex is moved onto the surface, not only those near creases.
+    bool projects_all; // Every vertex is moved onto the surface, not only those near creases.
     bool clipped;
     zs_crossings crossings;
     bool crossings_unknown; // The search for them ran out of memory.

@@ -1,6 +1,6 @@
 // When an operand of a join cannot matter, and what a join makes of two intervals.
-#ifndef ZEROSET_KERNELS_TAPE_JOINS_H
-#define ZEROSET_KERNELS_TAPE_JOINS_H
+#ifndef ZEROSET_KERNELS_TAPE_BINARY_H
+#define ZEROSET_KERNELS_TAPE_BINARY_H
 
 #include "codegen/forms.h"
 #include "codegen/schedule/statement.h"
@@ -43,20 +43,20 @@ ZS_INLINE float zs_rule_widen(zs_binary_rule rule, float band, float other) {
     return zs_real_max(band + (rule.gap > 0 ? growth + 0.001f * rule.gap : 0.0f), rule.level);
 }
 
-#define ZS_JOIN_CASE(ID, op, higher, reaches_gap, reaches_level)                                   \
+#define ZS_BINARY_CASE(ID, op, higher, reaches_gap, reaches_level)                                 \
     case op:                                                                                       \
         zs_real_##ID(lows, k, k, &joined.low);                                                     \
         zs_real_##ID(highs, k, k, &joined.high);                                                   \
         break;
 
 // A join rises with both operands, so its corners bound it far better than its formula would.
-ZS_INLINE zs_interval zs_join_intervals(unsigned op, const float *k, zs_binary_rule rule,
-                                        zs_interval a, zs_interval b) {
+ZS_INLINE zs_interval zs_binary_intervals(unsigned op, const float *k, zs_binary_rule rule,
+                                          zs_interval a, zs_interval b) {
     zs_interval joined = {0, 0, a.nan | b.nan};
     float lows[5] = {0, 0, 0, a.low, b.low};
     float highs[5] = {0, 0, 0, a.high, b.high};
     switch (op) {
-        ZS_EACH_BINARY(ZS_JOIN_CASE)
+        ZS_EACH_BINARY(ZS_BINARY_CASE)
     default:
         break;
     }
