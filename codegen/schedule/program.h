@@ -1,4 +1,7 @@
 // A tree lowered to statements, scheduled, and split into kernels.
+//
+// Every way of running a program gives the same bits, however it is split. Its numbers are all in
+// `arguments`, so a changed one leaves the kernels as they are, unless it alters the tree.
 #ifndef ZEROSET_CODEGEN_SCHEDULE_PROGRAM_H
 #define ZEROSET_CODEGEN_SCHEDULE_PROGRAM_H
 
@@ -8,6 +11,7 @@
 #include "engine/model/tree.h"
 
 enum {
+    // 64 KB. More are read from cached global memory: a texture or shared memory is no faster.
     ZS_CONSTANT_MEMORY_FLOATS = 16384,
     ZS_DEFAULT_STREAMS = 8,
     ZS_TABLE_COST = 400, // What a search of a table adds to a kernel's cost.
@@ -39,12 +43,12 @@ typedef struct zs_program {
     ZS_ARRAY(float) arguments;         // Every statement's numbers, and then the nodes' tables.
     bool has_tables;
     bool has_heavy_operations; // Any that is not plain: see zs_formula_is_plain.
-    float lipschitz_estimate;  // A guess at the field's steepest, or infinity.
+    float lipschitz_estimate;  // Infinite if there is no telling.
     uint32_t register_count;   // With the three of each point.
     uint32_t value_registers;  // Field values alive at once.
     uint32_t binary_count;     // The statements at which pruning can choose.
     ZS_ARRAY(zs_segment) segments;
-    uint32_t wide_nary_members;          // How many segments have a fold.
+    uint32_t wide_nary_members;          // The segments whose `nary` is set.
     ZS_ARRAY(zs_color_rule) color_rules; // One for each statement, if the shape has a colour.
 
     ZS_ARRAY(zs_location) locations; // One for each statement.
@@ -60,7 +64,7 @@ typedef struct zs_program {
 zs_program *zs_program_create(const zs_node *shape, uint32_t split, zs_error *error);
 void zs_program_destroy(zs_program *program);
 
-// The node that a statement evaluates, or for which it joins a child.
+// The node that a statement evaluates, or for which it combines a child.
 const zs_node *zs_program_node(const zs_program *program, uint32_t statement);
 
 // Tables stay out of constant memory: threads read them at different places, which it is slow at.

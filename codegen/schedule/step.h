@@ -1,4 +1,5 @@
-// Statements before they have registers: each value is named by the step that makes it.
+// Statements before they have registers, in static single assignment (SSA) form: each value is
+// named by the step that makes it.
 #ifndef ZEROSET_SCHEDULE_STEP_H
 #define ZEROSET_SCHEDULE_STEP_H
 
@@ -21,7 +22,8 @@ typedef struct zs_ssa_step {
     zs_value operands[ZS_MAX_OPERANDS];
     uint32_t arguments;
     uint32_t cost;
-    // The steps that the node's whole sub-tree takes. Only the last join of a fold ends them.
+    // The steps that the node's whole sub-tree takes. Only the last step of an n-ary operation ends
+    // them.
     uint32_t subtree_begin;
     uint32_t subtree_end;
     uint32_t first_reader; // ZS_NONE for the last step.

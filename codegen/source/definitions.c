@@ -31,8 +31,8 @@ static void print_overload(zs_text *text, zs_function function, const char *form
 
 static bool is_called(const zs_printer *printer, zs_function function) {
     for (int op = 0; op < ZS_OP_COUNT; op++) {
-        const zs_formula *formula = printer->formulas[op];
-        for (int i = 0; formula && i < formula->term_count; i++) {
+        const zs_formula *formula = &zs_formulas()[op];
+        for (int i = 0; printer->is_used[op] && i < formula->term_count; i++) {
             if (formula->terms[i].kind == ZS_TERM_CALL &&
                 formula->terms[i].index == (int)function) {
                 return true;
@@ -55,20 +55,13 @@ static void print_overloads(const zs_printer *printer, zs_text *text, bool float
     }
 }
 
-static int operand_count(const zs_operation *operation) {
-    if (operation->kind == ZS_KIND_NARY) {
-        return 2;
-    }
-    return operation->children - (operation->kind == ZS_KIND_WARP);
-}
-
 static void print_signature(zs_text *text, zs_op op, const zs_formula *formula) {
     const zs_operation *operation = &zs_operations[op];
     zs_text_format(text, "template <class T>\nZS_INLINE %s zs_%s(%s",
                    formula->result_count == 3 ? "zs_point<T>" : "T", operation->name,
                    formula->reads_point ? "zs_point<T> p" : "");
     const char *separator = formula->reads_point ? ", " : "";
-    for (int i = 0; i < operand_count(operation); i++) {
+    for (int i = 0; i < zs_operation_operand_count(op); i++) {
         zs_text_format(text, "%sT %c", separator, 'a' + i);
         separator = ", ";
     }
@@ -118,8 +111,8 @@ void zs_print_definitions(const zs_printer *printer, zs_text *text, bool floats_
         zs_text_add(&own, "// The operations. `k` points at a node's own arguments.\n\n");
     }
     for (zs_op op = 0; !own.failed && op < ZS_OP_COUNT; op++) {
-        if (printer->formulas[op] && !zs_prints_inline(op, printer->formulas[op])) {
-            print_operation(&own, op, printer->formulas[op]);
+        if (printer->is_used[op] && !zs_prints_inline(op)) {
+            print_operation(&own, op, &zs_formulas()[op]);
         }
     }
     if (!own.failed) {

@@ -5,14 +5,11 @@ zs_add_layer(zs_geometry zs_model PkgConfig::FONTS)
 target_link_libraries(zs_geometry PRIVATE PkgConfig::QHULL)
 target_sources(zs_geometry PRIVATE
   contour/contour.c
-  contour/crossings.c
-  mesh/holes.c
   mesh/measure.c
   mesh/mesh.c
   mesh/position_map.c
   mesh/repair.c
   mesh/soup.c
-  mesh/weld.c
   sketch/fill.c
   sketch/font.c
   sketch/pen.c
@@ -20,13 +17,8 @@ target_sources(zs_geometry PRIVATE
   sketch/typeset.c
   sweep/cap.c
   sweep/sweep.c
-  tables/discs.c
-  tables/heights.c
   tables/bvh.c
   tables/hull.c
-  tables/leaf.c
-  tables/metaballs.c
   tables/octree.c
-  tables/outline.c
   tables/triangles.c
 )

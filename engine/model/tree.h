@@ -1,5 +1,8 @@
 // The model: an N-ary tree of immutable nodes, in which a sub-tree may have many parents.
 // Shapes and the steps of formulas are both nodes; each is a function of the point.
+//
+// A child is made before its parents, so there are no cycles. A shape's field is finite and
+// negative inside, but need not be a distance. No walk recurses, so a tree may be of any depth.
 #ifndef ZEROSET_MODEL_TREE_H
 #define ZEROSET_MODEL_TREE_H
 
@@ -30,7 +33,7 @@ typedef struct zs_node {
     uint32_t child_count;
     uint32_t sethi_ullman; // Values alive at once, with the best order of children and no sharing.
     uint64_t structure;    // Equal for sub-trees that differ only in their numbers.
-    const struct zs_node *const *children; // A fold's are in the order in which they are joined.
+    const struct zs_node *const *children; // If n-ary, in the order in which they are combined.
     const double *arguments;
     const zs_transform *transform; // Of a TRANSFORM.
     const zs_table *table;         // Of an operation whose formula reads data.
@@ -38,6 +41,10 @@ typedef struct zs_node {
     uint32_t expanded_size; // Nodes, with every use of each counted. Stops at UINT32_MAX.
     bool has_color;         // It is a COLOR node, or has one below it.
 } zs_node;
+
+static inline zs_kind zs_node_kind(const zs_node *node) {
+    return zs_operations[node->op].kind;
+}
 
 // What a node is made from. The tree copies the children and arguments, and keeps the pointers
 // to the table and the file name.
@@ -54,18 +61,22 @@ typedef struct zs_node_spec {
 zs_tree *zs_tree_create(size_t memory_limit);
 void zs_tree_destroy(zs_tree *tree);
 
-// The functions below return NULL when memory, or the tree's allowance of it, runs out. They also
+// The functions below return NULL when memory, or the tree's limit on it, runs out. They also
 // return NULL when given a NULL child, so a caller may nest them and check once.
 
 // Storage that lasts as long as the tree, aligned for any number or pointer.
 void *zs_tree_allocate(zs_tree *tree, size_t size);
 const char *zs_tree_keep_string(zs_tree *tree, const char *string);
 
-// A fold needs at least one child, and of just one it returns that child.
-const zs_node *zs_tree_add(zs_tree *tree, const zs_node_spec *recipe);
+// An n-ary operation needs at least one child, and of just one it returns that child.
+const zs_node *zs_tree_add(zs_tree *tree, const zs_node_spec *spec);
 
 // Transforming a transformed shape gives one node, not two.
 const zs_node *zs_tree_transform(zs_tree *tree, const zs_node *shape, const zs_transform *transform,
                                  zs_source source);
+
+// Lists the shape and all below it by id, with NULL at the other ids up to the shape's own. The
+// caller frees the list.
+const zs_node **zs_tree_nodes(const zs_node *shape);
 
 #endif

@@ -9,16 +9,13 @@ target_sources(zs_script PRIVATE
   modules.c
   names.c
   parameters.c
-  result.c
   run.c
   sandbox/keys.c
-  sandbox/stdlib.c
   sandbox/meter.c
   sandbox/pattern.c
+  sandbox/stdlib.c
   sandbox/strings.c
   sandbox/tables.c
-  scene/limits.c
-  scene/parts.c
   scene/scene.c
   scene/tape.c
   script.c

@@ -1,4 +1,4 @@
-// The signed distance to closed loops of edges in the plane. Each item of the hierarchy is an edge:
+// The signed distance to closed loops of edges in the plane. Each item of the BVH is an edge:
 // x and y of its start, then of its end, with the inside on its left.
 #ifndef ZEROSET_ARITHMETIC_OUTLINE_H
 #define ZEROSET_ARITHMETIC_OUTLINE_H
@@ -68,5 +68,18 @@ ZS_INLINE zs_interval zs_interval_outline_distance(const float *table, zs_interv
 ZS_INLINE zs_dual zs_dual_outline_distance(const float *table, zs_dual a, zs_dual b) {
     return zs_dual_compose(zs_outline_at(table, a.value, b.value), a, b, zs_dual_constant(0));
 }
+
+#ifndef __CUDACC__
+static inline double zs_exact_edge_distance(const float *edge, zs_vector p) {
+    return zs_exact_segment_distance((zs_vector){edge[0], edge[1], 0},
+                                     (zs_vector){edge[2], edge[3], 0}, p);
+}
+
+ZS_OUT_OF_LINE double zs_double_outline_distance(const float *table, double a, double b) {
+    zs_vector p = zs_vector_finite(a, b, 0);
+    return zs_with_sign(zs_least_distance(table, NULL, ZS_EDGE_SIZE, zs_exact_edge_distance, p),
+                        zs_outline_holds(table, zs_vector_rounded(p)));
+}
+#endif
 
 #endif

@@ -4,18 +4,188 @@
 #include <stdlib.h>
 
 #include "engine/base/index_map.h"
-#include "engine/model/bounds/reshaping.h"
 #include "engine/model/bounds/search.h"
 #include "engine/model/evaluate/intervals.h"
 #include "engine/model/evaluate/reference.h"
 
+// Loses every max, without the NaN that an infinity would make in a blend's formula.
+static const double NO_SLACK = -1e15;
+
+// The most by which the formula of LOFT divides.
+static const double LOFT_SLANT = 4;
+
+// Claims nothing, which is true of any shape.
+static zs_minorant unknown(void) {
+    zs_box all = {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}};
+    return (zs_minorant){all, INFINITY, NO_SLACK, .is_tight = false};
+}
+
+zs_box zs_minorant_box(const zs_minorant *minorant) {
+    double growth = minorant->slack > 0 ? minorant->slack / minorant->rate : 0;
+    if (!isfinite(growth)) {
+        return unknown().box;
+    }
+    zs_box box = minorant->box;
+    for (int axis = 0; axis < 3; axis++) {
+        box.low[axis] -= growth;
+        box.high[axis] += growth;
+    }
+    return box;
+}
+
+// `seam_slack` is the slack that the union's own formula gives to the two slacks.
+static zs_minorant unite(const zs_minorant *a, const zs_minorant *b, double seam_slack) {
+    zs_minorant both = {
+        .rate = fmin(a->rate, b->rate),
+        .slack = seam_slack,
+        .is_tight = a->is_tight && b->is_tight,
+    };
+    for (int axis = 0; axis < 3; axis++) {
+        both.box.low[axis] = fmin(a->box.low[axis], b->box.low[axis]);
+        both.box.high[axis] = fmax(a->box.high[axis], b->box.high[axis]);
+    }
+    return both;
+}
+
+static zs_minorant intersect(const zs_minorant *a, const zs_minorant *b) {
+    zs_box first = zs_minorant_box(a);
+    zs_box second = zs_minorant_box(b);
+    zs_minorant both = {
+        .rate = fmin(a->rate, b->rate),
+        .slack = fmin(fmax(a->slack, b->slack), 0), // The rest has gone into the boxes.
+    };
+    for (int axis = 0; axis < 3; axis++) {
+        both.box.low[axis] = fmax(first.low[axis], second.low[axis]);
+        both.box.high[axis] = fmin(first.high[axis], second.high[axis]);
+    }
+    return both;
+}
+
+// Replaces a side that is inside out by its middle, which keeps the claim true.
+static void straighten(zs_minorant *minorant) {
+    zs_box *box = &minorant->box;
+    for (int axis = 0; axis < 3; axis++) {
+        if (box->low[axis] > box->high[axis]) {
+            double middle = (box->low[axis] + box->high[axis]) / 2;
+            box->low[axis] = box->high[axis] = isfinite(middle) ? middle : 0;
+        }
+    }
+}
+
+// The minorant in the frame outside the transform. The field's factor is not applied.
+static zs_minorant outward(const zs_minorant *minorant, const zs_transform *transform) {
+    zs_minorant inner = *minorant;
+    straighten(&inner);
+    zs_minorant outer = inner;
+    double stretch = 0;
+    for (int row = 0; row < 3; row++) {
+        double row_size = 0;
+        int entries = 0;
+        outer.box.low[row] = outer.box.high[row] = transform->origin[row];
+        for (int column = 0; column < 3; column++) {
+            double entry = transform->forward[row][column];
+            if (entry != 0) {
+                outer.box.low[row] += entry * (entry > 0 ? inner.box.low : inner.box.high)[column];
+                outer.box.high[row] += entry * (entry > 0 ? inner.box.high : inner.box.low)[column];
+                row_size += fabs(entry);
+                entries++;
+            }
+        }
+        stretch = fmax(stretch, row_size);
+        outer.is_tight &= entries == 1;
+    }
+    outer.rate /= stretch;
+    return outer;
+}
+
+// Operations that reshape space need their children's minorant in their own frame.
+typedef void reshaping_rule(const double *arguments, zs_minorant *minorant);
+
+static double farthest(const zs_box *box, int axis) {
+    return fmax(fabs(box->low[axis]), fabs(box->high[axis]));
+}
+
+static void set_reach(zs_box *box, int axis, double reach) {
+    box->low[axis] = -reach;
+    box->high[axis] = reach;
+}
+
+static void twist(const double *arguments, zs_minorant *minorant) {
+    (void)arguments;
+    double radius = hypot(farthest(&minorant->box, 0), farthest(&minorant->box, 1));
+    set_reach(&minorant->box, 0, radius);
+    set_reach(&minorant->box, 1, radius);
+    minorant->rate /= M_SQRT2;
+    minorant->is_tight = false;
+}
+
+static void bend(const double *arguments, zs_minorant *minorant) {
+    zs_box *box = &minorant->box;
+    double centre = arguments[0];
+    double radius = fmax(centre > 0 ? centre - box->low[1] : box->high[1] - centre, 0);
+    set_reach(box, 0, radius);
+    box->low[1] = centre - radius;
+    box->high[1] = centre + radius;
+    minorant->is_tight = false;
+}
+
+static void taper(const double *arguments, zs_minorant *minorant) {
+    double least = arguments[2];
+    double most = arguments[3];
+    for (int axis = 0; axis < 2; axis++) {
+        minorant->box.low[axis] *= minorant->box.low[axis] < 0 ? most : least;
+        minorant->box.high[axis] *= minorant->box.high[axis] > 0 ? most : least;
+    }
+    minorant->rate /= fmax(most, 1);
+    minorant->is_tight = false;
+}
+
+static void extrude(const double *arguments, zs_minorant *minorant) {
+    zs_minorant slab = unknown();
+    set_reach(&slab.box, 2, arguments[0] + arguments[1]);
+    slab.rate = 1;
+    slab.slack = 0;
+    bool is_tight = minorant->is_tight && minorant->slack == 0 && arguments[1] == 0;
+    *minorant = intersect(minorant, &slab);
+    minorant->is_tight = is_tight;
+}
+
+static void draft(const double *arguments, zs_minorant *minorant) {
+    double widening = fmax(-2 * arguments[2] * arguments[1], 0);
+    minorant->rate *= arguments[0];
+    minorant->slack = minorant->slack * arguments[0] + widening;
+    minorant->is_tight = false;
+}
+
+static void loft(const double *arguments, zs_minorant *minorant) {
+    (void)arguments;
+    *minorant = (zs_minorant){zs_minorant_box(minorant), .rate = minorant->rate / LOFT_SLANT};
+}
+
+static void revolve(const double *arguments, zs_minorant *minorant) {
+    (void)arguments;
+    zs_box *box = &minorant->box;
+    double radius = fmax(box->high[0], 0);
+    minorant->is_tight &= box->low[0] >= 0;
+    box->low[2] = box->low[1];
+    box->high[2] = box->high[1];
+    set_reach(box, 0, radius);
+    set_reach(box, 1, radius);
+}
+
+static reshaping_rule *const RESHAPING[ZS_OP_COUNT] = {
+    [ZS_OP_BEND] = bend,   [ZS_OP_TAPER] = taper, [ZS_OP_EXTRUDE] = extrude,
+    [ZS_OP_DRAFT] = draft, [ZS_OP_LOFT] = loft,   [ZS_OP_REVOLVE] = revolve,
+    [ZS_OP_TWIST] = twist,
+};
+
 // Transforms are carried down to the leaves, whose boxes are then exact however they are turned.
-// Envelopes are in the frame of the root, or of the nearest node above that reshapes space.
+// Minorants are in the frame of the root, or of the nearest node above that reshapes space.
 typedef struct visit {
     const zs_node *node;
     uint32_t next_child;
     double level;         // Values from here up cannot make the root negative.
-    zs_minorant envelope; // Of the children so far.
+    zs_minorant minorant; // Of the children so far.
 } visit;
 
 typedef struct searched_formula {
@@ -36,71 +206,59 @@ typedef struct walk {
     zs_index_map rises; // From a DISPLACE's id to the bits of a float.
     ZS_ARRAY(visit) path;
     ZS_ARRAY(zs_transform) frames;
-    zs_formula *formulas[ZS_OP_COUNT]; // A fold's own, and a leaf's support.
     zs_minorant result;
     zs_error *error;
 } walk;
 
-static const double ENDLESS_SUPPORT = 1e20;
+static const double FORMULA_TOLERANCE = 0.05; // Loose, as the whole shape is searched after.
+static const double ENDLESS_SUPPORT = 1e20;   // See zs_operation.
 static const double NO_OPERANDS[ZS_MAX_OPERANDS] = {0};
 
 static const zs_transform *frame_of(const walk *state) {
     return &state->frames.items[state->frames.count - 1];
 }
 
-static bool parse_rule(walk *state, zs_op op) {
-    const zs_operation *operation = &zs_operations[op];
-    if (state->formulas[op] || (operation->kind != ZS_KIND_NARY && !operation->support)) {
-        return true;
-    }
-    zs_formula *formula = state->formulas[op] = malloc(sizeof *formula);
-    if (!formula) {
-        return zs_fail_memory(state->error);
-    }
-    return operation->support ? zs_formula_parse_support(op, formula, state->error)
-                              : zs_formula_parse(op, formula, state->error);
-}
-
-static zs_minorant envelope_of_support(const walk *state, const zs_node *node) {
+static zs_minorant minorant_of_support(const walk *state, const zs_node *node) {
     const zs_transform *frame = frame_of(state);
-    zs_minorant envelope = {.slope = INFINITY, .is_tight = !zs_operations[node->op].loose_support};
+    const zs_formula *support = &zs_supports()[node->op];
+    zs_minorant minorant = {.rate = INFINITY, .is_tight = !zs_operations[node->op].loose_support};
     for (int axis = 0; axis < 3; axis++) {
         const double *row = frame->forward[axis];
         const double opposite[3] = {-row[0], -row[1], -row[2]};
-        double ahead = zs_formula_evaluate(state->formulas[node->op], node, row, NO_OPERANDS);
-        double behind = zs_formula_evaluate(state->formulas[node->op], node, opposite, NO_OPERANDS);
-        envelope.box.high[axis] = ahead < ENDLESS_SUPPORT ? frame->origin[axis] + ahead : INFINITY;
-        envelope.box.low[axis] =
+        double ahead = zs_formula_evaluate(support, node, row, NO_OPERANDS);
+        double behind = zs_formula_evaluate(support, node, opposite, NO_OPERANDS);
+        minorant.box.high[axis] = ahead < ENDLESS_SUPPORT ? frame->origin[axis] + ahead : INFINITY;
+        minorant.box.low[axis] =
             behind < ENDLESS_SUPPORT ? frame->origin[axis] - behind : -INFINITY;
         double stretch = sqrt(row[0] * row[0] + row[1] * row[1] + row[2] * row[2]);
-        envelope.slope = fmin(envelope.slope, 1 / stretch);
+        minorant.rate = fmin(minorant.rate, 1 / stretch);
         // A node with a table has only its box for support, whose corners are not the solid's.
-        envelope.is_tight &= !node->table || (row[0] != 0) + (row[1] != 0) + (row[2] != 0) == 1;
+        minorant.is_tight &= !node->table || (row[0] != 0) + (row[1] != 0) + (row[2] != 0) == 1;
     }
     if (node->op == ZS_OP_ELLIPSOID) {
-        envelope.slope *= node->arguments[3] / node->arguments[4]; // Its field is no distance.
+        minorant.rate *= node->arguments[3] / node->arguments[4]; // Its field is no distance.
     }
-    return envelope;
+    return minorant;
 }
 
 // Only a plane that faces along an axis bounds anything.
-static zs_minorant envelope_of_half_space(const walk *state, const double plane[4]) {
-    zs_minorant envelope = zs_minorant_unknown();
+static zs_minorant minorant_of_half_space(const walk *state, const double plane[4]) {
+    zs_minorant minorant = unknown();
     for (int axis = 0; axis < 3; axis++) {
         if (plane[(axis + 1) % 3] == 0 && plane[(axis + 2) % 3] == 0) {
-            double *side = plane[axis] > 0 ? envelope.box.high : envelope.box.low;
+            double *side = plane[axis] > 0 ? minorant.box.high : minorant.box.low;
             side[axis] = plane[3] / plane[axis];
-            envelope.slope = fabs(plane[axis]);
-            envelope.slack = 0;
+            minorant.rate = fabs(plane[axis]);
+            minorant.slack = 0;
         }
     }
-    return zs_minorant_outward(&envelope, frame_of(state));
+    return outward(&minorant, frame_of(state));
 }
 
-static zs_minorant rescaled(zs_minorant envelope, double factor) {
-    envelope.slope *= factor;
-    envelope.slack *= factor;
-    return envelope;
+static zs_minorant rescaled(zs_minorant minorant, double factor) {
+    minorant.rate *= factor;
+    minorant.slack *= factor;
+    return minorant;
 }
 
 // How far a DISPLACE can lower the field. It is found once, however often the node is used.
@@ -114,27 +272,28 @@ static double greatest_rise(walk *state, const zs_node *node) {
 }
 
 // A displacement that is bounded everywhere acts like an offset.
-static zs_minorant displaced(zs_minorant envelope, double rise) {
-    envelope.slack += rise;
-    envelope.is_tight = false;
-    return rise < ZS_SEARCH_HORIZON ? envelope : zs_minorant_unknown();
+static zs_minorant displaced(zs_minorant minorant, double rise) {
+    minorant.slack += rise;
+    minorant.is_tight = false;
+    return rise < ZS_SEARCH_HORIZON ? minorant : unknown();
 }
 
 // The rule for a node whose children are done.
 static zs_minorant finish(walk *state, const zs_node *node, zs_minorant inner) {
     const zs_operation *operation = &zs_operations[node->op];
     if (operation->support) {
-        return envelope_of_support(state, node);
+        return minorant_of_support(state, node);
     }
-    if (zs_reshapes(node->op)) {
-        zs_minorant reshaped = zs_reshape_minorant(node, inner);
-        return zs_minorant_outward(&reshaped, frame_of(state));
+    if (RESHAPING[node->op]) {
+        straighten(&inner);
+        RESHAPING[node->op](node->arguments, &inner);
+        return outward(&inner, frame_of(state));
     }
     switch (node->op) {
     case ZS_OP_EMPTY:
-        return zs_minorant_empty();
+        return (zs_minorant){zs_box_empty(), INFINITY, NO_SLACK, .is_tight = true};
     case ZS_OP_HALF_SPACE:
-        return envelope_of_half_space(state, node->arguments);
+        return minorant_of_half_space(state, node->arguments);
     case ZS_OP_TRANSFORM:
         return rescaled(inner, node->transform->factor);
     case ZS_OP_OFFSET:
@@ -151,22 +310,21 @@ static zs_minorant finish(walk *state, const zs_node *node, zs_minorant inner) {
         inner.is_tight = false;
         return inner;
     default:
-        return operation->kind == ZS_KIND_NARY ? inner : zs_minorant_unknown();
+        return operation->kind == ZS_KIND_NARY ? inner : unknown();
     }
 }
 
-static zs_minorant join(const walk *state, const zs_node *node, const zs_minorant *a,
-                        const zs_minorant *b) {
+static zs_minorant combine(const zs_node *node, const zs_minorant *a, const zs_minorant *b) {
     if (zs_operations[node->op].choice == ZS_CHOICE_HIGHER) {
-        return zs_minorant_intersect(a, b);
+        return intersect(a, b);
     }
     if (zs_operations[node->op].choice == ZS_CHOICE_NONE) {
-        return zs_minorant_unite(a, b, fmax(a->slack, b->slack));
+        return unite(a, b, fmax(a->slack, b->slack));
     }
     // A union's seam rises with both operands, and at least as fast as they do.
     static const double anywhere[3] = {0};
-    const zs_formula *formula = state->formulas[node->op];
-    return zs_minorant_unite(
+    const zs_formula *formula = &zs_formulas()[node->op];
+    return unite(
         a, b, -zs_formula_evaluate(formula, node, anywhere, (double[]){-a->slack, -b->slack, 0}));
 }
 
@@ -184,7 +342,7 @@ static uint32_t children_to_read(const zs_node *node) {
     default: {
         const zs_operation *operation = &zs_operations[node->op];
         bool is_boolean = operation->kind == ZS_KIND_NARY && !operation->scalar;
-        return is_boolean || zs_reshapes(node->op) ? node->child_count : 0;
+        return is_boolean || RESHAPING[node->op] ? node->child_count : 0;
     }
     }
 }
@@ -202,7 +360,7 @@ static double level_below(walk *state, const zs_node *node, double level) {
     case ZS_OP_DRAFT:
         return (level + 2 * arguments[2]) / arguments[0];
     case ZS_OP_LOFT:
-        return 4 * level;
+        return LOFT_SLANT * level;
     default: {
         // A seam reaches as far as its first argument, and sinks by less than twice that.
         const zs_operation *operation = &zs_operations[node->op];
@@ -223,7 +381,8 @@ static bool search_formula(walk *state, visit *formula) {
                    state->search_effort > MOST_SEARCH_EFFORT)) {
         return true;
     }
-    zs_search search = {formula->level, .tolerance = 0.05, .outer = formula->envelope.box};
+    zs_search search = {formula->level, .tolerance = FORMULA_TOLERANCE,
+                        .outer = formula->minorant.box};
     if (!found) {
         if (!zs_search_run(formula->node, &search, state->error)) {
             return false;
@@ -234,13 +393,13 @@ static bool search_formula(walk *state, visit *formula) {
         }
     }
     state->search_effort += search.spent;
-    zs_minorant own = {found ? found->box : search.outer, .slope = INFINITY};
-    formula->envelope = zs_minorant_outward(&own, frame_of(state));
+    zs_minorant own = {found ? found->box : search.outer, .rate = INFINITY};
+    formula->minorant = outward(&own, frame_of(state));
     return true;
 }
 
 static bool enter(walk *state, const zs_node *node) {
-    visit entered = {node, .envelope = zs_minorant_unknown()};
+    visit entered = {node, .minorant = unknown()};
     if (state->searches_formulas && state->path.count > 0) {
         const visit *parent = &state->path.items[state->path.count - 1];
         entered.level = level_below(state, parent->node, parent->level);
@@ -252,27 +411,26 @@ static bool enter(walk *state, const zs_node *node) {
     if (node->transform) {
         frame = zs_transform_compose(frame_of(state), node->transform);
     }
-    bool has_frame = node->transform || zs_reshapes(node->op);
+    bool has_frame = node->transform || RESHAPING[node->op];
     bool fits = (!has_frame || zs_array_push(&state->frames, frame)) &&
                 zs_array_push(&state->path, entered);
-    return fits ? parse_rule(state, node->op) : zs_fail_memory(state->error);
+    return fits || zs_fail_memory(state->error);
 }
 
 static void leave(walk *state) {
     const visit *done = &state->path.items[--state->path.count];
-    state->frames.count -= done->node->transform || zs_reshapes(done->node->op);
-    zs_minorant envelope = finish(state, done->node, done->envelope);
+    state->frames.count -= done->node->transform || RESHAPING[done->node->op];
+    zs_minorant minorant = finish(state, done->node, done->minorant);
     if (state->path.count == 0) {
-        state->result = envelope;
+        state->result = minorant;
         return;
     }
     visit *parent = &state->path.items[state->path.count - 1];
     bool is_first = parent->next_child == 1;
-    parent->envelope =
-        is_first ? envelope : join(state, parent->node, &parent->envelope, &envelope);
+    parent->minorant = is_first ? minorant : combine(parent->node, &parent->minorant, &minorant);
 }
 
-bool zs_rules_minorant(const zs_node *shape, bool searches_formulas, zs_minorant *envelope,
+bool zs_rules_minorant(const zs_node *shape, bool searches_formulas, zs_minorant *minorant,
                        zs_error *error) {
     walk state = {.searches_formulas = searches_formulas, .error = error};
     bool done = zs_array_push(&state.frames, zs_transform_identity()) ? enter(&state, shape)
@@ -285,13 +443,10 @@ bool zs_rules_minorant(const zs_node *shape, bool searches_formulas, zs_minorant
             leave(&state);
         }
     }
-    *envelope = state.result;
+    *minorant = state.result;
     free(state.path.items);
     free(state.frames.items);
     free(state.searched.items);
     zs_index_map_free(&state.rises);
-    for (int op = 0; op < ZS_OP_COUNT; op++) {
-        free(state.formulas[op]);
-    }
     return done;
 }

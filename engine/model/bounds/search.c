@@ -15,14 +15,22 @@ enum {
     PASSES_PER_ENDLESS_SIDE = 400, // Giving up there is a failure, not just a loose box.
     EFFORT_PER_ENDLESS_SIDE = 1 << 20,
     MOST_EFFORT_PER_SIDE = 1 << 24,
-    MOST_KEPT_STEPS = 1 << 23,
-    BISECTIONS = 30,
+    MOST_KEPT_STEPS = 1 << 23, // 256 MiB.
+    BISECTIONS = 30,           // More than a float has bits.
+    FINER_THAN_TOLERANCE = 16, // So that a point on the surface uses little of the tolerance.
+    LEAST_PRUNED = 8,          // A list is worth its memory if it lost one step in so many.
+    NEAR_PARTS = 32,           // Effort counts once the margin is under this part of the solid.
+    FAR_EFFORTS = 4,           // Before that, a side may take so many times its effort.
 };
+
+// As parts of a coordinate. Intervals are in floats, and cannot tell apart what is finer.
+static const double FLOAT_GRAIN = 1e-7;
+static const double THINNEST_SLICE = 1e-5;
 
 typedef struct region {
     zs_box box;
-    double reach;      // How far it goes toward the side, with the sign that makes farther greater.
-    double hope;       // Of regions that reach as far, the lowest comes first.
+    double reach; // How far it goes toward the side, with the sign that makes farther greater.
+    double centre_value; // Of regions that reach as far, the lowest comes first.
     size_t first_step; // Its pruned list in `kept`, unless step_count is 0: then it has the whole.
     size_t step_count;
 } region;
@@ -30,10 +38,10 @@ typedef struct region {
 typedef struct searcher {
     zs_search *search;
     zs_steps steps;
-    zs_step_intervals *ranges;
+    zs_step_intervals *intervals;
     zs_step_value *values;
-    zs_step_list pruned;
-    zs_step_list kept;
+    zs_steps pruned;
+    zs_steps kept;
     ZS_ARRAY(region) queue; // A binary heap.
     int axis;
     double sign;
@@ -50,7 +58,7 @@ static double *near_side(const searcher *state, zs_box *box) {
 }
 
 static bool comes_first(const region *a, const region *b) {
-    return a->reach != b->reach ? a->reach > b->reach : a->hope < b->hope;
+    return a->reach != b->reach ? a->reach > b->reach : a->centre_value < b->centre_value;
 }
 
 static bool enqueue(searcher *state, region added) {
@@ -91,14 +99,14 @@ static double size_found(const searcher *state) {
 // How far a region must reach to be worth a look.
 static double threshold(const searcher *state) {
     double found = state->sign * *far_side(state, &state->search->inner);
-    double float_noise = isfinite(found) ? fabs(found) * 2e-7 : 0;
+    double float_noise = isfinite(found) ? fabs(found) * (2 * FLOAT_GRAIN) : 0;
     return found + fmax(state->search->tolerance * size_found(state), float_noise);
 }
 
 // Also records a point that is inside.
 static double probe(searcher *state, const double point[3]) {
     state->spent += state->pruned.count / 2;
-    double value = zs_steps_evaluate(&state->steps, &state->pruned, point, state->values);
+    double value = zs_steps_evaluate(&state->pruned, point, state->values);
     zs_box *inner = &state->search->inner;
     for (int axis = 0; value < state->search->level && axis < 3; axis++) {
         inner->low[axis] = fmin(inner->low[axis], point[axis]);
@@ -107,8 +115,7 @@ static double probe(searcher *state, const double point[3]) {
     return value;
 }
 
-// Tries the box's centre, and from inside goes on to the surface, which settles a flat side at
-// once.
+// Tries the box's centre, and from inside goes on to the surface, which fixes a flat side at once.
 static double explore(searcher *state, zs_box *box) {
     double point[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -118,8 +125,8 @@ static double explore(searcher *state, zs_box *box) {
     double at_centre = probe(state, point);
     double inside = point[state->axis];
     double outside = *far_side(state, box);
-    double precision =
-        state->search->tolerance / 16 * fmax(size_found(state), fabs(outside - inside));
+    double precision = state->search->tolerance / FINER_THAN_TOLERANCE *
+                       fmax(size_found(state), fabs(outside - inside));
     for (int i = 0; at_centre < level && i < BISECTIONS && fabs(outside - inside) > precision;
          i++) {
         point[state->axis] = (inside + outside) / 2;
@@ -130,7 +137,8 @@ static double explore(searcher *state, zs_box *box) {
 
 static bool keep_pruned(searcher *state, region *owner, size_t former_count) {
     size_t count = state->pruned.count;
-    if (count > former_count - former_count / 8 || state->kept.count + count > MOST_KEPT_STEPS) {
+    if (count > former_count - former_count / LEAST_PRUNED ||
+        state->kept.count + count > MOST_KEPT_STEPS) {
         return true;
     }
     if (!zs_array_reserve(&state->kept, state->kept.count + count)) {
@@ -154,14 +162,13 @@ static int axis_to_halve(searcher *state, const zs_box *box) {
     }
     for (int axis = 0; margin > size_found(state) && axis < 3; axis++) {
         double side = zs_box_side(box, axis);
-        if (side <= best_side || side <= 1e-5 * fmax(fabs(box->high[axis]), 1e-9)) {
+        if (side <= best_side || side <= THINNEST_SLICE * fmax(fabs(box->high[axis]), 1e-9)) {
             continue;
         }
         zs_box slice = *box;
         slice.low[axis] = slice.high[axis] = box->low[axis] + side / 2;
         state->spent += state->pruned.count;
-        if (zs_steps_bound(&state->steps, &state->pruned, &slice, state->ranges).low >=
-            state->search->level) {
+        if (zs_steps_bound(&state->pruned, &slice, state->intervals).low >= state->search->level) {
             best = axis;
             best_side = side;
         }
@@ -172,17 +179,16 @@ static int axis_to_halve(searcher *state, const zs_box *box) {
 static bool examine(searcher *state, region part) {
     double *near = near_side(state, &part.box);
     *near = state->sign * fmax(state->sign * *near, threshold(state));
-    zs_step_list list = state->steps.list;
+    zs_steps list = state->steps;
     if (part.step_count > 0) {
-        list = (zs_step_list){state->kept.items + part.first_step, .count = part.step_count};
+        list = (zs_steps){state->kept.items + part.first_step, .count = part.step_count};
     }
     state->spent += list.count + 4;
-    if (zs_steps_bound(&state->steps, &list, &part.box, state->ranges).low >=
-        state->search->level) {
+    if (zs_steps_bound(&list, &part.box, state->intervals).low >= state->search->level) {
         return true;
     }
-    zs_steps_prune(&list, state->ranges, &state->pruned);
-    part.hope = explore(state, &part.box);
+    zs_steps_prune(&list, state->intervals, &state->pruned);
+    part.centre_value = explore(state, &part.box);
     if (!keep_pruned(state, &part, list.count)) {
         return false;
     }
@@ -193,30 +199,30 @@ static bool examine(searcher *state, region part) {
 }
 
 // A region that has shrunk to the grain of a float can be neither emptied nor halved.
-static bool is_speck(const zs_box *box) {
+static bool is_indivisible(const zs_box *box) {
     int axis = zs_box_longest_axis(box);
     double size = zs_box_side(box, axis);
-    return size <= 1e-7 * fmax(fabs(box->high[axis]), 1e-15);
+    return size <= FLOAT_GRAIN * fmax(fabs(box->high[axis]), 1e-15);
 }
 
 static bool is_worth_more(searcher *state, bool is_endless) {
     const region *next = &state->queue.items[0];
     double margin = next->reach - threshold(state);
-    if (margin <= 0 || is_speck(&next->box) || state->spent > MOST_EFFORT_PER_SIDE) {
+    if (margin <= 0 || is_indivisible(&next->box) || state->spent > MOST_EFFORT_PER_SIDE) {
         return false;
     }
-    size_t count = state->steps.list.count;
+    size_t count = state->steps.count;
     // The longest side sets the size of a cell; a loose short one costs a sparse mesher little.
     const zs_box *outer = &state->search->outer;
     bool is_short = zs_box_side(outer, state->axis) < 0.9 * size_found(state);
     size_t effort = state->search->effort / (is_short ? 4 : 1) + PASSES_PER_SIDE * count;
-    if (margin <= size_found(state) / 32) {
+    if (margin <= size_found(state) / NEAR_PARTS) {
         return state->spent - state->spent_far_off < effort;
     }
     state->spent_far_off = state->spent;
     bool is_lost = is_endless || (margin > size_found(state) && size_found(state) > 0);
-    return state->spent <
-           (is_lost ? EFFORT_PER_ENDLESS_SIDE + PASSES_PER_ENDLESS_SIDE * count : 4 * effort);
+    return state->spent < (is_lost ? EFFORT_PER_ENDLESS_SIDE + PASSES_PER_ENDLESS_SIDE * count
+                                   : FAR_EFFORTS * effort);
 }
 
 static bool search_side(searcher *state, bool is_endless) {
@@ -238,9 +244,9 @@ static double *side_of(zs_box *box, int side) {
 
 // Whether the field may change along the axis. That of a 2D shape does not along Z.
 static bool reads_axis(const zs_steps *steps, int axis) {
-    for (size_t i = 1; i < steps->list.count; i++) {
-        const zs_step *step = &steps->list.items[i];
-        const zs_formula *formula = steps->formulas[step->node->op];
+    for (size_t i = 1; i < steps->count; i++) {
+        const zs_step *step = &steps->items[i];
+        const zs_formula *formula = &zs_formulas()[step->node->op];
         bool reads = step->node->transform != NULL;
         for (int j = 0; j < formula->term_count; j++) {
             reads |=
@@ -302,14 +308,14 @@ bool zs_search_run(const zs_node *shape, zs_search *search, zs_error *error) {
     search->inner = zs_box_empty();
     bool done = zs_steps_create(shape, &state.steps, error);
     if (done) {
-        size_t count = state.steps.list.count;
-        state.ranges = malloc(count * sizeof *state.ranges);
+        size_t count = state.steps.count;
+        state.intervals = malloc(count * sizeof *state.intervals);
         state.values = malloc(count * sizeof *state.values);
-        bool fits = state.ranges && state.values && zs_array_reserve(&state.pruned, count);
+        bool fits = state.intervals && state.values && zs_array_reserve(&state.pruned, count);
         done = fits ? search_sides(&state, error) : zs_fail_memory(error);
     }
-    zs_steps_free(&state.steps);
-    free(state.ranges);
+    free(state.steps.items);
+    free(state.intervals);
     free(state.values);
     free(state.pruned.items);
     free(state.kept.items);

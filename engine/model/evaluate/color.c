@@ -1,3 +1,6 @@
+// Colours for files. They are mixed in double precision; pictures mix in floats on the device, and
+// may differ by one level.
+//
 // Points are halved into ever smaller groups, each with the steps that matter in its box, so that
 // a point costs what is near it and not the whole tree.
 #include "engine/model/evaluate/color.h"
@@ -12,12 +15,16 @@
 #include "engine/model/evaluate/reference.h"
 
 enum {
+    // A group with so few points or steps would gain less from pruning than that costs.
     FEW_POINTS = 16,
     FEW_STEPS = 8,
     DEEPEST_GROUP = 48,
     SMALLEST_BATCH = 4096,
-    BATCHES_PER_THREAD = 4,
+    BATCHES_PER_THREAD = 4, // Evens out the threads. Each batch prunes the whole tree anew.
 };
+
+// The step of a central difference: far above the rounding of doubles, and far below any blend.
+static const double NUDGE = 1e-9;
 
 typedef struct color {
     double linear[3];
@@ -41,10 +48,10 @@ typedef struct group {
 
 typedef struct painter {
     const job *shared;
-    zs_step_intervals *ranges;
+    zs_step_intervals *intervals;
     zs_step_value *values;
     color *paints;
-    zs_step_list levels[DEEPEST_GROUP + 2]; // The first is borrowed from the job.
+    zs_steps levels[DEEPEST_GROUP + 2]; // The first is borrowed from the job.
 } painter;
 
 double zs_linear_from_srgb(double srgb) {
@@ -55,25 +62,34 @@ static double srgb_from_linear(double linear) {
     return linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, 1 / 2.4) - 0.055;
 }
 
-// Where only one operand has colour, it lends that to the whole, unless they are united or it
-// is the tool of a cut.
-static void mark_lenders(zs_step_list *list, bool *has_color) {
-    for (size_t i = 1; i < list->count; i++) {
-        zs_step *step = &list->items[i];
-        bool first = has_color[step->operands[0]];
-        bool second = has_color[step->operands[1]];
-        has_color[i] =
-            step->kind == ZS_STEP_VALUE && (step->node->op == ZS_OP_COLOR || first || second);
-        bool unites = zs_operations[step->node->op].choice == ZS_CHOICE_LOWER;
-        const zs_node *owner = list->items[step->operands[first ? 0 : 1]].node;
-        step->lender =
-            first == second || unites || owner->op == ZS_OP_COMPLEMENT ? 0 : (first ? 1 : 2);
+// Where only one operand has colour, it gives that to the whole, unless they are united or it is
+// the tool of a cut.
+int zs_color_operand(zs_op op, const zs_node *first, const zs_node *second) {
+    bool mixes = !first == !second || zs_operations[op].choice == ZS_CHOICE_LOWER ||
+                 (first ? first : second)->op == ZS_OP_COMPLEMENT;
+    return mixes ? 0 : (first ? 1 : 2);
+}
+
+static bool find_color_operands(zs_steps *steps) {
+    const zs_node **colored = calloc(steps->count, sizeof *colored); // NULL for a step with none.
+    if (!colored) {
+        return false;
     }
+    for (size_t i = 1; i < steps->count; i++) {
+        zs_step *step = &steps->items[i];
+        const zs_node *first = colored[step->operands[0]];
+        const zs_node *second = colored[step->operands[1]];
+        bool has_color = step->node->op == ZS_OP_COLOR || first || second;
+        colored[i] = step->kind == ZS_STEP_VALUE && has_color ? step->node : NULL;
+        step->color_operand = (uint8_t)zs_color_operand(step->node->op, first, second);
+    }
+    free(colored);
+    return true;
 }
 
 // The second operand's share: how strongly the value follows it, against the first.
 static double share_of_second(const painter *state, const zs_step *step) {
-    const zs_formula *formula = state->shared->steps.formulas[step->node->op];
+    const zs_formula *formula = &zs_formulas()[step->node->op];
     double operands[ZS_MAX_OPERANDS];
     for (int i = 0; i < ZS_MAX_OPERANDS; i++) {
         operands[i] = state->values[step->operands[i]].numbers[0];
@@ -82,7 +98,7 @@ static double share_of_second(const painter *state, const zs_step *step) {
     for (int i = 0; i < 2; i++) {
         const double *point = state->values[step->point].numbers;
         double value = operands[i];
-        double nudge = 1e-9 * (1 + fabs(value));
+        double nudge = NUDGE * (1 + fabs(value));
         operands[i] = value + nudge;
         double above = zs_formula_evaluate(formula, step->node, point, operands);
         operands[i] = value - nudge;
@@ -100,8 +116,8 @@ static color paint_of(const painter *state, const zs_step *step) {
         const double *own = step->node->arguments;
         return (color){{own[0], own[1], own[2]}};
     }
-    if (step->lender || !step->node->has_color || step->operands[1] == 0) {
-        return step->lender == 2 ? second : first;
+    if (step->color_operand || !step->node->has_color || step->operands[1] == 0) {
+        return step->color_operand == 2 ? second : first;
     }
     double share = step->kind == ZS_STEP_VALUE ? share_of_second(state, step) : 0;
     for (int i = 0; i < 3; i++) {
@@ -110,11 +126,10 @@ static color paint_of(const painter *state, const zs_step *step) {
     return first;
 }
 
-static void paint_point(painter *state, const zs_step_list *list, size_t index) {
+static void paint_point(painter *state, const zs_steps *list, size_t index) {
     const job *shared = state->shared;
     const float *point = &shared->points[3 * index];
-    zs_steps_evaluate(&shared->steps, list, (double[]){point[0], point[1], point[2]},
-                      state->values);
+    zs_steps_evaluate(list, (double[]){point[0], point[1], point[2]}, state->values);
     state->paints[0] = shared->plain;
     for (size_t i = 1; i < list->count; i++) {
         state->paints[i] = paint_of(state, &list->items[i]);
@@ -158,14 +173,14 @@ static bool paint_groups(painter *state, group whole) {
     group pending[DEEPEST_GROUP + 2] = {whole};
     for (int waiting = 1; waiting > 0;) {
         group part = pending[--waiting];
-        const zs_step_list *above = &state->levels[part.depth];
-        zs_step_list *own = &state->levels[part.depth + 1];
+        const zs_steps *above = &state->levels[part.depth];
+        zs_steps *own = &state->levels[part.depth + 1];
         if (!zs_array_reserve(own, above->count)) {
             return false;
         }
         zs_box box = box_round(shared->points, part);
-        zs_steps_bound(&shared->steps, above, &box, state->ranges);
-        zs_steps_prune(above, state->ranges, own);
+        zs_steps_bound(above, &box, state->intervals);
+        zs_steps_prune(above, state->intervals, own);
         bool is_small = part.count <= FEW_POINTS || own->count <= FEW_STEPS;
         size_t lower =
             is_small || part.depth == DEEPEST_GROUP ? 0 : partition(shared->points, part, &box);
@@ -187,41 +202,36 @@ static bool paint_batch(void *context, size_t batch, int worker) {
     size_t first = batch * shared->batch_size;
     size_t count =
         shared->count - first < shared->batch_size ? shared->count - first : shared->batch_size;
-    size_t steps = shared->steps.list.count;
+    size_t steps = shared->steps.count;
     size_t *members = malloc(count * sizeof *members);
     painter state = {
         .shared = shared,
-        .ranges = malloc(steps * sizeof *state.ranges),
+        .intervals = malloc(steps * sizeof *state.intervals),
         .values = malloc(steps * sizeof *state.values),
         .paints = malloc(steps * sizeof *state.paints),
-        .levels = {shared->steps.list},
+        .levels = {shared->steps},
     };
     for (size_t i = 0; members && i < count; i++) {
         members[i] = first + i;
     }
-    bool done = members && state.ranges && state.values && state.paints &&
+    bool done = members && state.intervals && state.values && state.paints &&
                 paint_groups(&state, (group){members, count, 0});
     for (size_t i = 1; i < ZS_COUNT_OF(state.levels); i++) {
         free(state.levels[i].items);
     }
     free(members);
-    free(state.ranges);
+    free(state.intervals);
     free(state.values);
     free(state.paints);
     return done;
 }
 
 static bool paint_all(job *shared, int threads) {
-    bool *has_color = calloc(shared->steps.list.count, sizeof *has_color);
-    if (!has_color) {
-        return false;
-    }
-    mark_lenders(&shared->steps.list, has_color);
-    free(has_color);
     size_t share = shared->count / (BATCHES_PER_THREAD * (size_t)zs_thread_count(threads)) + 1;
     shared->batch_size = share > SMALLEST_BATCH ? share : SMALLEST_BATCH;
     size_t batches = (shared->count + shared->batch_size - 1) / shared->batch_size;
-    return zs_parallel_for(threads, batches, paint_batch, shared);
+    return find_color_operands(&shared->steps) &&
+           zs_parallel_for(threads, batches, paint_batch, shared);
 }
 
 bool zs_shape_colors(const zs_node *shape, const float *points, size_t count, int threads,
@@ -239,6 +249,6 @@ bool zs_shape_colors(const zs_node *shape, const float *points, size_t count, in
     }
     bool done = zs_steps_create(shape, &shared.steps, error) &&
                 (paint_all(&shared, threads) || zs_fail_memory(error));
-    zs_steps_free(&shared.steps);
+    free(shared.steps.items);
     return done;
 }

@@ -1,4 +1,7 @@
 // A scene: the shapes, settings and parameters that a .lua script or a .vm tape describes.
+//
+// A scene builds the same tree on every run, reads files only from its allowed folders, and stops
+// at its limits.
 #ifndef ZEROSET_SCRIPT_SCENE_SCENE_H
 #define ZEROSET_SCRIPT_SCENE_SCENE_H
 
@@ -13,6 +16,11 @@ typedef struct zs_limits {
     uint64_t tree_nodes;  // With every use of a shared sub-tree counted.
     size_t file_size;     // Bytes of any one file that is read.
 } zs_limits;
+
+zs_limits zs_limits_with_defaults(zs_limits limits);
+
+// Call before anything expands the shape.
+bool zs_limits_admit_shape(const zs_limits *limits, const zs_node *shape, zs_error *error);
 
 typedef struct zs_scene_options {
     const char *const *settings; // "name=value" for a `param`.
