@@ -1,7 +1,6 @@
 zs_add_layer(zs_commands zs_viewer)
 target_sources(zs_commands PRIVATE
   console.c
-  help.c
   points.c
   request.c
   session.c

@@ -14,7 +14,7 @@
 #include "engine/base/progress.h"
 
 enum {
-    PATIENCE_MS = 400, // Shorter work shows no progress.
+    PROGRESS_DELAY_MS = 400, // Shorter work shows no progress.
     REDRAW_MS = 100,
     MESSAGE_SIZE = 4096,
 };
@@ -194,7 +194,7 @@ void console_start(bool quiet) {
     cJSON_InitHooks(&(cJSON_Hooks){console_allocate, free});
     console.quiet = quiet;
     console.draws_progress = !quiet && isatty(STDERR_FILENO);
-    console.next_draw = zs_milliseconds() + PATIENCE_MS;
+    console.next_draw = zs_milliseconds() + PROGRESS_DELAY_MS;
     console.warnings = cJSON_CreateArray();
 }
 

@@ -4,9 +4,8 @@
 
 #include <cjson/cJSON.h>
 
+#include "engine/base/error.h"
 #include "zeroset.h"
-
-#define PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 void console_start(bool quiet);
 
@@ -20,7 +19,7 @@ extern const zs_listener console_listener;
 void console_defer_interrupts(void);
 
 // Each writes one line. A note is left out when quiet, and a warning is not repeated.
-void console_note(const char *format, ...) PRINTF(1);
+void console_note(const char *format, ...) ZS_PRINTF(1);
 void console_warning(const char *message);
 
 // Removes the progress line, before something is printed to standard output.
@@ -28,8 +27,8 @@ void console_erase_progress(void);
 
 // These return the exit status for what they report. `command_name` may be NULL.
 int console_failure(const zs_error *error);
-int console_error(const char *format, ...) PRINTF(1);
-int console_usage(const char *command_name, const char *format, ...) PRINTF(2);
+int console_error(const char *format, ...) ZS_PRINTF(1);
+int console_usage(const char *command_name, const char *format, ...) ZS_PRINTF(2);
 
 _Noreturn void console_exit_without_memory(void);
 

@@ -80,12 +80,9 @@ static bool is_choice(const char *text, const char *choices) {
 }
 
 static void append(string_list *list, const char *item) {
-    const char **items = realloc(list->items, (list->count + 1) * sizeof *items);
-    if (!items) {
+    if (!zs_array_push(list, item)) {
         console_exit_without_memory();
     }
-    list->items = items;
-    list->items[list->count++] = item;
 }
 
 // Returns NULL, or what the flag takes if `text` is not that.
@@ -180,6 +177,7 @@ bool request_parse(const command *chosen, int count, char **words, request *aske
         .device.size = sizeof asked->device,
         .solid.size = sizeof asked->solid,
         .job.size = sizeof asked->job,
+        .render.size = sizeof asked->render,
     };
     bool flags_ended = false;
     for (int next = 0, used = 1; next < count; next += used) {

@@ -1,17 +1,17 @@
-// What the command line asks for, and the tables that it is read by.
+// What the command line asks for, and the tables that it is read by. The commands use only
+// libzeroset's public header, engine/base and the viewer's entry. They print results on standard
+// output and messages on standard error, and exit with 0, with 1 for a failure, or with EXIT_USAGE.
 #ifndef ZEROSET_CLI_REQUEST_H
 #define ZEROSET_CLI_REQUEST_H
 
+#include "engine/base/array.h"
 #include "zeroset.h"
 
 enum {
     EXIT_USAGE = 2
 };
 
-typedef struct string_list {
-    const char **items;
-    size_t count;
-} string_list;
+typedef ZS_ARRAY(const char *) string_list;
 
 typedef struct optional_number {
     bool given;
@@ -34,6 +34,7 @@ typedef struct request {
     zs_device_options device;
     zs_solid_options solid;
     zs_job job;
+    zs_render_options render; // But for its width and height, which `size` holds.
 
     const char *output;
     const char *format;
@@ -50,11 +51,6 @@ typedef struct request {
     optional_number z;
     double layer;
     const char *size;
-    const char *view;
-    bool orthographic;
-    bool transparent;
-    double zoom;
-    uint32_t samples;
     double ui_scale;
     bool no_interop;
 } request;
@@ -125,6 +121,18 @@ typedef struct command {
     unsigned groups;
     int (*run)(const request *asked); // Returns the exit status.
 } command;
+
+// The commands, in commands/.
+int command_export(const request *asked);
+int command_mesh(const request *asked);
+int command_kernel(const request *asked);
+int command_eval(const request *asked);
+int command_measure(const request *asked);
+int command_render(const request *asked);
+int command_slice(const request *asked);
+int command_view(const request *asked);
+int command_bench(const request *asked);
+int command_doctor(const request *asked);
 
 // Each ends in a row with no name.
 extern const command commands[];

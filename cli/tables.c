@@ -1,5 +1,5 @@
 // Every command and flag. The parser, help, the manual page and completion all read these.
-#include "cli/commands.h"
+#include "cli/request.h"
 
 const command commands[] = {
     {"export", "SCENE -o FILE", "Write the small, sharp mesh that keeps a tolerance",
@@ -28,7 +28,8 @@ const command commands[] = {
      GROUP_BENCH | GROUP_GRID | GROUP_FINISH | GROUPS_TO_RUN | GROUP_JSON, command_bench},
     {"view", "SCENE", "Show a scene in a window that follows every save",
      "bracket.lua --set wall=4", SCENES_ONE,
-     GROUP_VIEW | GROUP_GRID | GROUP_FINISH | GROUPS_TO_RUN | GROUP_JSON, command_view},
+     GROUP_VIEW | GROUP_GRID | GROUP_FINISH | GROUP_MEMORY | GROUPS_TO_RUN | GROUP_JSON,
+     command_view},
     {"render", "SCENE -o FILE.png", "Ray-trace a picture; needs no display",
      "bracket.lua -o bracket.png --size 1600x1200 --view -30,20", SCENES_ONE,
      GROUP_RENDER | GROUP_GRID | GROUP_PARTS | GROUPS_TO_RUN | GROUP_JSON, command_render},
@@ -92,16 +93,16 @@ const flag flags[] = {
     {GROUP_RENDER, "-o", "FILE", FLAG_STRING, AT(output),
      "the PNG to write, or - for standard output"},
     {GROUP_RENDER, "--size", "WxH", FLAG_STRING, AT(size), "in pixels (default 1280x960)"},
-    {GROUP_RENDER, "--view", "VIEW", FLAG_STRING, AT(view), VIEW_HELP},
-    {GROUP_RENDER, "--ortho", NULL, FLAG_SWITCH, AT(orthographic), "no perspective"},
-    {GROUP_RENDER, "--zoom", "F", FLAG_POSITIVE, AT(zoom), "magnify; 1 just fits the solid"},
-    {GROUP_RENDER, "--samples", "N", FLAG_COUNT, AT(samples),
+    {GROUP_RENDER, "--view", "VIEW", FLAG_STRING, AT(render.view), VIEW_HELP},
+    {GROUP_RENDER, "--ortho", NULL, FLAG_SWITCH, AT(render.orthographic), "no perspective"},
+    {GROUP_RENDER, "--zoom", "F", FLAG_POSITIVE, AT(render.zoom), "magnify; 1 just fits the solid"},
+    {GROUP_RENDER, "--samples", "N", FLAG_COUNT, AT(render.samples),
      "for each pixel (default 96 on a GPU, 16 on the CPU)"},
-    {GROUP_RENDER, "--transparent", NULL, FLAG_SWITCH, AT(transparent), "no backdrop"},
+    {GROUP_RENDER, "--transparent", NULL, FLAG_SWITCH, AT(render.transparent), "no backdrop"},
 
     {GROUP_VIEW, "--size", "WxH", FLAG_STRING, AT(size), "of the window (default 1440x900)"},
-    {GROUP_VIEW, "--view", "VIEW", FLAG_STRING, AT(view), VIEW_HELP},
-    {GROUP_VIEW, "--ortho", NULL, FLAG_SWITCH, AT(orthographic), "no perspective"},
+    {GROUP_VIEW, "--view", "VIEW", FLAG_STRING, AT(render.view), VIEW_HELP},
+    {GROUP_VIEW, "--ortho", NULL, FLAG_SWITCH, AT(render.orthographic), "no perspective"},
     {GROUP_VIEW, "--ui-scale", "F", FLAG_POSITIVE, AT(ui_scale),
      "magnify the panels (default: as the screen asks)"},
     {GROUP_VIEW, "--no-interop", NULL, FLAG_SWITCH, AT(no_interop),

@@ -41,6 +41,6 @@ bool viewer_module_run(const zs_viewer_options *options, zs_error *error) {
 }
 
 bool viewer_module_probe(char *text, size_t capacity, zs_error *error) {
-    zs_viewer_prober *probe = NULL;
-    return load_function(ZS_VIEWER_PROBER, &probe, error) && probe(text, capacity, error);
+    zs_viewer_probe_entry *probe = NULL;
+    return load_function(ZS_VIEWER_PROBE, &probe, error) && probe(text, capacity, error);
 }

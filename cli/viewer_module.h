@@ -5,6 +5,6 @@
 #include "viewer/window/viewer.h"
 
 zs_viewer_entry viewer_module_run;
-zs_viewer_prober viewer_module_probe;
+zs_viewer_probe_entry viewer_module_probe;
 
 #endif

@@ -1,26 +1,27 @@
-# The public interface. The program links this; the installed libraries bundle it with the layers
-# below.
+# The public interface. The installed libraries bundle it with the layers below.
 zs_add_layer(zs_library zs_runtime zs_script)
 target_sources(zs_library PRIVATE
-  ahead.c
-  boundary.c
   builder.c
   device.c
-  host_memory.c
+  handles.c
   measuring.c
   meshing.c
   model.c
+  pictures.c
   remeshing.c
-  sizing.c
-  slabs.c
   slicing.c
   solid.c
   stack.c
   stream.c
   task.c
-  tune.c
 )
 target_include_directories(zs_library PUBLIC include)
+
+# What the viewer and the commands are built on. It links the whole library, but shows only the
+# public header and engine/base, so that any other include fails.
+add_library(zs_public INTERFACE)
+target_include_directories(zs_public INTERFACE include)
+target_link_libraries(zs_public INTERFACE zs_base $<LINK_ONLY:zs_library>)
 
 set(layers
   zs_library zs_runtime zs_cuda zs_cpu zs_host zs_codegen zs_script zs_io zs_geometry zs_model zs_base)
@@ -57,8 +58,7 @@ endforeach()
 install(TARGETS zeroset_shared zeroset_static EXPORT zeroset
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES include/zeroset.h TYPE INCLUDE)
-install(FILES ${PROJECT_SOURCE_DIR}/engine/base/include/zeroset/types.h
-  DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/zeroset)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/engine/base/include/zeroset TYPE INCLUDE)
 
 include(CMakePackageConfigHelpers)
 set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/zeroset)

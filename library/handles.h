@@ -1,19 +1,31 @@
-// What the library's opaque handles hold.
+// The library's insides begin here: what its opaque handles hold, and how a caller's structs are
+// read and filled. Every public call copies those through zs_receive and zs_deliver, so a program
+// that was built against any version is never read or written past the sizes that it states.
 #ifndef ZEROSET_LIBRARY_HANDLES_H
 #define ZEROSET_LIBRARY_HANDLES_H
 
 #include "engine/script/scene/scene.h"
-#include "runtime/host/runtime.h"
+#include "runtime/host/occlusion.h"
+#include "runtime/host/trace.h"
 #include "zeroset.h"
 
 struct zs_model {
-    zs_scene *scene;
+    zs_scene *scene; // Of an isolated node: its tree has only the nodes that place it.
 };
 
 struct zs_device {
     zs_backend *backend;
     int threads;
+    size_t host_memory;      // What the process could count on when the device was opened.
+    zs_tracer *tracer;       // Made when first needed,
+    zs_occlusion *occlusion; // as is this.
 };
+
+// The search for a shape's bounds can take longer than its mesh, so the result is kept.
+typedef struct zs_found_bounds {
+    bool known;
+    zs_box box;
+} zs_found_bounds;
 
 struct zs_solid {
     zs_device *device;
@@ -23,12 +35,35 @@ struct zs_solid {
     zs_field *last_used;      // One of the above.
     zs_field_options options; // For the parts.
     bool has_edited_kernels;
+    zs_found_bounds bounds;
 };
+
+// The device owns it.
+zs_tracer *zs_device_tracer(zs_device *device, zs_error *error);
 
 // The field of one of the scene's parts, or of ZS_ALL_PARTS, which the solid owns.
 zs_field *zs_solid_part(zs_solid *solid, size_t part, zs_error *error);
 
 // The shape of the same.
 const zs_node *zs_solid_shape(const zs_solid *solid, size_t part);
+
+// Copies the caller's struct, which may be NULL, into ours, and zeroes the members that it lacks.
+// Fails if it sets one that we lack.
+#define zs_receive(ours, theirs, error) zs_receive_bytes(ours, sizeof *(ours), theirs, error)
+bool zs_receive_bytes(void *ours, size_t size, const void *theirs, zs_error *error);
+
+// Fills as much of the caller's struct, which may be NULL, as it has room for.
+#define zs_deliver(theirs, ours) zs_deliver_bytes(theirs, ours, sizeof *(ours))
+void zs_deliver_bytes(void *theirs, const void *ours, size_t size);
+
+// The place of `name` in the list, which ends in NULL. A NULL name is the first.
+bool zs_choose(const char *what, const char *name, const char *const *choices, int *choice,
+               zs_error *error);
+
+// Passes 0 too, which asks for the default.
+bool zs_check_positive(const char *name, double number, zs_error *error);
+
+zs_progress zs_listener_progress(const zs_listener *listener);
+void zs_listener_warn(const zs_listener *listener, const char *format, ...) ZS_PRINTF(2);
 
 #endif

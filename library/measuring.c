@@ -1,29 +1,35 @@
+// Measures a solid twice over, by its mesh and by sampling its field.
 #include <stdlib.h>
 #include <string.h>
 
 #include "engine/base/box.h"
 #include "engine/geometry/mesh/measure.h"
-#include "library/boundary.h"
-#include "library/remeshing.h"
-#include "library/sizing.h"
 #include "library/stream.h"
 #include "runtime/host/survey/survey.h"
 
 enum {
-    SAMPLE_POINTS = 1 << 22,
-    WALL_STARTS = 1 << 16,
+    SAMPLE_POINTS = 1 << 22, // The volume's standard error is then about a thousandth.
+    WALL_STARTS = 1 << 16,   // Vertices from which to look across a wall; enough for small faces.
 };
 
-typedef struct gathering {
+// A blunted edge misses its tolerance by little, and a feature that is lost or fused by half its
+// width. Only the second changes the counts of bodies.
+static const double HARMLESS_EXCESS = 3;
+
+// The two volumes may differ by this share, and by more standard errors than chance would give.
+static const double TOLERATED_SHARE = 0.01;
+static const double TOLERATED_ERRORS = 4;
+
+typedef struct mesh_survey {
     zs_gauge gauge;
     zs_box bounds;
     zs_readings starts; // Every `stride`th vertex, for the search for walls.
     size_t most_starts;
     uint64_t stride;
     uint64_t seen;
-} gathering;
+} mesh_survey;
 
-static bool note_vertex(gathering *found, const float *position) {
+static bool note_vertex(mesh_survey *found, const float *position) {
     for (int axis = 0; axis < 3; axis++) {
         found->bounds.low[axis] = fmin(found->bounds.low[axis], position[axis]);
         found->bounds.high[axis] = fmax(found->bounds.high[axis], position[axis]);
@@ -42,7 +48,7 @@ static bool note_vertex(gathering *found, const float *position) {
 }
 
 static bool gather_piece(void *context, const zs_piece *piece, zs_error *error) {
-    gathering *found = context;
+    mesh_survey *found = context;
     for (size_t vertex = 0; vertex < piece->mesh.vertex_count; vertex++) {
         if (!note_vertex(found, piece->mesh.positions + 3 * vertex)) {
             return zs_fail_memory(error);
@@ -52,7 +58,7 @@ static bool gather_piece(void *context, const zs_piece *piece, zs_error *error) 
     return true;
 }
 
-static bool measure_mesh(zs_task *task, size_t part, gathering *found, zs_measures *measures,
+static bool measure_mesh(zs_task *task, size_t part, mesh_survey *found, zs_measures *measures,
                          zs_error *error) {
     bool by_parts = part != ZS_ALL_PARTS;
     zs_stream *stream = zs_stream_open(task, &(zs_stream_options){.by_parts = by_parts}, error);
@@ -88,9 +94,7 @@ static bool count_bodies(zs_task *task, size_t part, zs_measures *measures, zs_e
                                                   zs_mesh_topology(&mesh, &topology, error)));
     zs_mesh_free(&mesh);
     zs_task_warn_of_memory(task);
-    // A blunted edge misses by little, and a feature that is lost or fused by half its width.
-    const double harmless_excess = 3;
-    if (done && task->worst_excess > harmless_excess) {
+    if (done && task->worst_excess > HARMLESS_EXCESS) {
         zs_listener_warn(&task->listener, "solids, cavities and genus may be miscounted, as %s",
                          task->miss);
     }
@@ -106,7 +110,7 @@ static bool sample_field(zs_task *task, zs_field *field, zs_sample *sample, zs_e
            zs_sample_solid(&probe, zs_task_affordable_points(task, SAMPLE_POINTS), sample, error);
 }
 
-static bool measure_field(zs_task *task, zs_field *field, const gathering *found,
+static bool measure_field(zs_task *task, zs_field *field, const mesh_survey *found,
                           zs_measures *measures, zs_error *error) {
     zs_probe probe = {field, &task->grid, &task->progress, "measuring walls", 0};
     zs_wall wall;
@@ -128,10 +132,10 @@ static bool measure_field(zs_task *task, zs_field *field, const gathering *found
 }
 
 static void warn_of_coarse_grid(const zs_task *task, const zs_measures *measures) {
-    const double tolerated_share = 0.01;
     double difference = fabs(measures->volume - measures->sampled_volume);
     if (measures->sampled_volume > 0 &&
-        difference > tolerated_share * measures->sampled_volume + 4 * measures->sampled_error) {
+        difference > TOLERATED_SHARE * measures->sampled_volume +
+                         TOLERATED_ERRORS * measures->sampled_error) {
         zs_listener_warn(
             &task->listener,
             "the mesh's volume is %.2g%% off the sampled one, and its mass and inertia "
@@ -151,13 +155,13 @@ bool zs_solid_measure(zs_solid *solid, const zs_job *job, size_t part, zs_measur
         return false;
     }
     zs_task counting = task;
-    task.job.sharp = task.settles_all = true;
+    task.job.sharp = task.projects_all = true;
     task.job.tolerance = 0;
     const double *low = task.grid.bounds.low;
     const double *high = task.grid.bounds.high;
-    gathering found = {
+    mesh_survey found = {
         .gauge.origin = {(low[0] + high[0]) / 2, (low[1] + high[1]) / 2, (low[2] + high[2]) / 2},
-        .bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}},
+        .bounds = zs_box_empty(),
         .most_starts = zs_task_affordable_points(&task, WALL_STARTS),
         .stride = 1,
     };

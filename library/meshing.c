@@ -1,8 +1,7 @@
 // Meshes into memory and into files.
 #include <stdlib.h>
+#include <string.h>
 
-#include "library/boundary.h"
-#include "library/remeshing.h"
 #include "library/stream.h"
 
 static bool mesh_whole(zs_task *task, zs_error *error) {
@@ -39,6 +38,84 @@ bool zs_solid_mesh_resident(zs_solid *solid, const zs_job *job, zs_mesh *view, z
     return done;
 }
 
+typedef struct destination {
+    zs_mesh_buffers buffers;
+    zs_mesh arrays; // The latest that were reserved.
+} destination;
+
+// The mesher is not given the colours, which are filled in afterwards.
+static bool reserve_arrays(void *user, zs_mesh *mesh, zs_error *error) {
+    destination *target = user;
+    bool reserved = target->buffers.reserve(target->buffers.user, mesh, error);
+    target->arrays = *mesh;
+    mesh->colors = NULL;
+    return reserved;
+}
+
+static bool finish_on_device(zs_task *task, const zs_mesh *mesh, zs_box *extent, zs_error *error) {
+    zs_tracer *tracer = zs_device_tracer(task->solid->device, error);
+    bool done = tracer && (!extent || zs_tracer_measure(tracer, mesh, extent, error));
+    if (done && task->job.colors) {
+        double start = zs_milliseconds();
+        done = zs_tracer_paint(tracer, task->solid->whole, &task->grid, mesh, error);
+        zs_task_count_coloring(task, start);
+    }
+    return done;
+}
+
+// The caller's arrays are only written, since they may be a mapping that cannot be read.
+static bool copy_to_host(zs_task *task, destination *target, zs_box *extent, zs_error *error) {
+    zs_mesh made = {0};
+    zs_mesh counts = {.vertex_count = task->outcome.vertices,
+                      .triangle_count = task->outcome.triangles};
+    bool done = zs_task_download(task, &made, error) &&
+                (!task->job.colors || zs_task_paint(task, task->solid->scene->shape, &made, error));
+    double start = zs_milliseconds();
+    done = done && reserve_arrays(target, &counts, error);
+    if (done) {
+        const zs_mesh *arrays = &target->arrays;
+        memcpy(arrays->positions, made.positions, made.vertex_count * sizeof(float[3]));
+        memcpy(arrays->indices, made.indices, made.triangle_count * sizeof(uint32_t[3]));
+        if (task->job.normals) {
+            memcpy(arrays->normals, made.normals, made.vertex_count * sizeof(float[3]));
+        }
+        if (made.colors) {
+            memcpy(arrays->colors, made.colors, 4 * made.vertex_count);
+        }
+    }
+    if (done && extent) {
+        *extent = zs_host_mesh_extent(&made);
+    }
+    task->outcome.download_ms += zs_milliseconds() - start;
+    zs_mesh_free(&made);
+    return done;
+}
+
+bool zs_solid_mesh_into(zs_solid *solid, const zs_job *job, const zs_mesh_buffers *buffers,
+                        zs_box *extent, zs_outcome *outcome, zs_error *error) {
+    zs_task task;
+    destination target = {0};
+    if (!zs_receive(&target.buffers, buffers, error) ||
+        !(target.buffers.reserve || zs_fail(error, "the buffers need a `reserve` function")) ||
+        !zs_task_begin_meshing(&task, solid, job, error)) {
+        return false;
+    }
+    task.job.colors &= solid->scene->shape->has_color;
+    if (target.buffers.resident) {
+        task.target = (zs_mesh_target){reserve_arrays, &target};
+    }
+    if (!mesh_whole(&task, error)) {
+        return false;
+    }
+    if (task.outcome.triangles == 0) {
+        zs_deliver(outcome, &task.outcome);
+        return true;
+    }
+    return (target.buffers.resident ? finish_on_device(&task, &target.arrays, extent, error)
+                                    : copy_to_host(&task, &target, extent, error)) &&
+           zs_task_end(&task, outcome, error);
+}
+
 // An adaptive grid sees all that its tolerance promises.
 static bool check_grid(zs_task *task, bool by_parts, zs_error *error) {
     return task->job.adaptive || zs_task_check_walls(task, by_parts, error);
@@ -58,12 +135,9 @@ static bool take_whole(zs_task *task, zs_mesh *mesh, zs_error *error) {
     if (piece.mesh.positions != mesh->positions) {
         zs_mesh_free(&piece.mesh);
     }
-    double start = zs_milliseconds();
-    done =
-        done && (!task->job.colors || zs_task_paint(task, task->solid->scene->shape, mesh, error));
-    task->outcome.finish_ms += zs_milliseconds() - start;
     task->outcome.vertices = mesh->vertex_count;
-    return done;
+    return done &&
+           (!task->job.colors || zs_task_paint(task, task->solid->scene->shape, mesh, error));
 }
 
 bool zs_solid_mesh(zs_solid *solid, const zs_job *job, zs_mesh *mesh, zs_outcome *outcome,

@@ -3,9 +3,21 @@
 
 #include "codegen/source/listing.h"
 #include "engine/model/bounds/bounds.h"
-#include "library/boundary.h"
+#include "engine/model/evaluate/route.h"
 #include "library/handles.h"
 #include "runtime/cuda/toolchain.h"
+
+// Takes over the scene, which is NULL after a failure.
+static zs_model *model_of(zs_scene *scene, zs_error *error) {
+    zs_model *model = scene ? malloc(sizeof *model) : NULL;
+    if (model) {
+        model->scene = scene;
+    } else if (scene) {
+        zs_scene_destroy(scene);
+        zs_fail_memory(error);
+    }
+    return model;
+}
 
 // Runs `text`, or the file if that is NULL.
 static zs_model *make_model(const char *text, const char *path, const zs_load_options *given,
@@ -19,6 +31,7 @@ static zs_model *make_model(const char *text, const char *path, const zs_load_op
     zs_scene_options scene_options = {
         .settings = options.settings,
         .setting_count = options.setting_count,
+        .ignore_unfit_settings = options.skips_unfit_settings,
         .folders = options.folders,
         .folder_count = options.folder_count,
         .parts = options.parts,
@@ -29,21 +42,13 @@ static zs_model *make_model(const char *text, const char *path, const zs_load_op
                    .file_size = options.file_limit},
         .progress = &progress,
         .on_print = listener.print,
+        .on_read = listener.read,
         .user = listener.user,
     };
     zs_scene *scene = text ? zs_scene_run(text, path, &scene_options, error)
                            : zs_scene_load(path, &scene_options, error);
-    if (!scene) {
-        return NULL;
-    }
-    zs_model *model = malloc(sizeof *model);
-    if (!model) {
-        zs_scene_destroy(scene);
-        zs_fail_memory(error);
-        return NULL;
-    }
-    model->scene = scene;
-    for (size_t i = 0; i < scene->warning_count; i++) {
+    zs_model *model = model_of(scene, error);
+    for (size_t i = 0; model && i < scene->warning_count; i++) {
         zs_listener_warn(&listener, "%s", scene->warnings[i]);
     }
     return model;
@@ -71,6 +76,14 @@ const char *zs_model_part_name(const zs_model *model, size_t index) {
 
 const char *zs_model_parameter_name(const zs_model *model, size_t index) {
     return index < model->scene->parameter_count ? model->scene->parameters[index].name : NULL;
+}
+
+const zs_parameter *zs_model_parameter(const zs_model *model, size_t index) {
+    return index < model->scene->parameter_count ? &model->scene->parameters[index] : NULL;
+}
+
+const char *zs_model_warning(const zs_model *model, size_t index) {
+    return index < model->scene->warning_count ? model->scene->warnings[index] : NULL;
 }
 
 const char *zs_model_input_path(const zs_model *model, size_t index) {
@@ -121,4 +134,81 @@ bool zs_model_save_kernels(const zs_model *model, const char *folder, uint32_t s
     bool saved = zs_listing_save(program, folder, error);
     zs_program_destroy(program);
     return saved;
+}
+
+const zs_node *zs_model_shape(const zs_model *model, size_t part) {
+    const zs_scene *scene = model->scene;
+    if (part == ZS_ALL_PARTS) {
+        return scene->shape;
+    }
+    return part < scene->part_count ? scene->parts[part].shape : NULL;
+}
+
+void zs_node_describe(const zs_node *node, zs_node_info *info) {
+    const zs_operation *operation = &zs_operations[node->op];
+    zs_node_info found = {.operation = operation->name,
+                          .file = node->source.file,
+                          .line = node->source.line,
+                          .has_color = node->has_color,
+                          .child_count = node->child_count,
+                          .argument_count = (uint32_t)zs_operation_argument_count(node->op),
+                          .argument_names = operation->arguments ? operation->arguments : "",
+                          .arguments = node->arguments};
+    zs_deliver(info, &found);
+}
+
+const zs_node *zs_node_child(const zs_node *node, uint32_t index) {
+    return zs_route_can_take(node, index) ? node->children[index] : NULL;
+}
+
+// It borrows the path's items.
+static zs_route route_of(const zs_tree_path *path) {
+    return path ? (zs_route){.items = path->items, .count = path->count} : (zs_route){0};
+}
+
+bool zs_model_pick(const zs_model *model, const zs_tree_path *within, const double point[3],
+                   zs_tree_path *picked, zs_error *error) {
+    zs_route start = route_of(within);
+    zs_route route = {0};
+    if (!(zs_route_copy(&route, &start) || zs_fail_memory(error)) ||
+        !zs_route_pick(model->scene->shape, point, &route, error)) {
+        free(route.items);
+        return false;
+    }
+    *picked = (zs_tree_path){route.items, route.count};
+    return true;
+}
+
+// `scene` starts as a copy of the whole, with a tree of its own.
+static bool isolate(zs_scene *scene, const zs_tree_path *path, zs_error *error) {
+    const zs_node *whole = scene->shape;
+    zs_route route = route_of(path);
+    zs_part *part = scene->tree ? zs_tree_allocate(scene->tree, sizeof *part) : NULL;
+    if (!part) {
+        return zs_fail_memory(error);
+    }
+    scene->shape = zs_route_isolate(scene->tree, whole, &route, error);
+    *part = (zs_part){"isolated", scene->shape};
+    scene->parts = part;
+    scene->part_count = 1;
+    if (!scene->shape || scene->has_bounds || zs_shape_bounds(scene->shape, &scene->bounds, NULL)) {
+        return scene->shape;
+    }
+    scene->has_bounds = true;
+    return zs_shape_bounds(whole, &scene->bounds, error);
+}
+
+zs_model *zs_model_isolate(const zs_model *model, const zs_tree_path *path, zs_error *error) {
+    zs_scene *scene = malloc(sizeof *scene);
+    if (!scene) {
+        zs_fail_memory(error);
+        return NULL;
+    }
+    *scene = *model->scene;
+    scene->tree = zs_tree_create_above(scene->shape);
+    if (!isolate(scene, path, error)) {
+        zs_scene_destroy(scene);
+        return NULL;
+    }
+    return model_of(scene, error);
 }

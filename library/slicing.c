@@ -6,7 +6,6 @@
 
 #include "engine/base/disk.h"
 #include "engine/base/escape.h"
-#include "library/boundary.h"
 #include "library/stack.h"
 #include "library/task.h"
 #include "runtime/host/slice/slice.h"
@@ -80,7 +79,7 @@ static bool plan_layers(slicer *work, const zs_slice_options *options, const cha
 static bool may_be_newly_clipped(const slicer *work) {
     const zs_task *task = &work->task;
     return (task->job.bounds || task->solid->scene->has_bounds) && work->format != SLICE_NPY &&
-           !task->clipped;
+           !task->outcome.clipped;
 }
 
 static bool sample_layer(slicer *work, zs_field *field, size_t layer, zs_error *error) {
@@ -89,8 +88,9 @@ static bool sample_layer(slicer *work, zs_field *field, size_t layer, zs_error *
     bool done = field && zs_plane_sample(&work->plane, &work->probe,
                                          work->first_z + (double)layer * work->layer, error);
     work->found_solid |= done && work->plane.inside > 0;
-    return done && (!may_be_newly_clipped(work) ||
-                    zs_plane_check_sides(&work->plane, &work->probe, &work->task.clipped, error));
+    return done &&
+           (!may_be_newly_clipped(work) ||
+            zs_plane_check_sides(&work->plane, &work->probe, &work->task.outcome.clipped, error));
 }
 
 // Called once a layer has been sampled, and before it is saved.
@@ -167,7 +167,7 @@ static bool write_picture(slicer *work, size_t layer, const char *path, zs_error
 static bool write_stack(slicer *work, const char *path, zs_error *error) {
     zs_stack stack = {path, work->is_folder, format_names[work->format], 0};
     bool done = !may_be_newly_clipped(work) ||
-                zs_plane_check_ends(&work->plane, &work->probe, &work->task.clipped, error);
+                zs_plane_check_ends(&work->plane, &work->probe, &work->task.outcome.clipped, error);
     for (size_t layer = 0; done && layer < work->layer_count; layer++) {
         char *file = zs_stack_add(&stack, error);
         done = file && write_picture(work, layer, file, error);

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "library/boundary.h"
+#include "codegen/source/listing.h"
 #include "library/handles.h"
 
 static const char *const evaluator_names[] = {[ZS_EVALUATOR_AUTO] = "auto",
@@ -90,20 +90,42 @@ static void add_costs(zs_solid_info *info, const zs_field *field) {
     if (field) {
         zs_field_info costs = zs_field_describe(field);
         info->kernels_compiled += (uint64_t)costs.kernels_compiled;
+        info->kernels_pending += (uint32_t)costs.kernels_pending;
         info->codegen_ms += costs.codegen_ms;
         info->compile_ms += costs.compile_ms;
     }
 }
 
 void zs_solid_describe(const zs_solid *solid, zs_solid_info *info) {
+    zs_field_info whole = zs_field_describe(solid->whole);
     zs_solid_info found = {.evaluator =
-                               evaluator_names[zs_field_describe(solid->last_used).last_ran]};
-    found.warning = zs_field_describe(solid->whole).warning;
+                               evaluator_names[zs_field_describe(solid->last_used).last_ran],
+                           .warning = whole.warning,
+                           .statements = whole.program->statements.count,
+                           .kernels = (uint32_t)whole.program->kernels.count};
     add_costs(&found, solid->whole);
     for (size_t part = 0; part < solid->scene->part_count; part++) {
         add_costs(&found, solid->parts[part]);
     }
     zs_deliver(info, &found);
+}
+
+char *zs_solid_kernel(const zs_solid *solid, uint32_t index, zs_kernel_figures *figures,
+                      zs_error *error) {
+    const zs_program *program = zs_field_describe(solid->whole).program;
+    if (index >= program->kernels.count) {
+        zs_fail(error, "the solid has no kernel %u", index);
+        return NULL;
+    }
+    zs_kernel_info compiled = zs_field_describe_kernel(solid->whole, index);
+    zs_kernel_figures found = {.subtrees = program->kernels.items[index].unit_count,
+                               .live_values = program->kernels.items[index].registers,
+                               .loaded = compiled.ready,
+                               .cached = compiled.cached,
+                               .registers = (uint32_t)compiled.registers,
+                               .compile_ms = compiled.compile_ms};
+    zs_deliver(figures, &found);
+    return zs_listing_kernel(program, index, error);
 }
 
 bool zs_solid_evaluate(zs_solid *solid, const float *points, size_t count, float *values,

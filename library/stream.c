@@ -1,13 +1,269 @@
 #include "library/stream.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
+#include <time.h>
 
-#include "library/ahead.h"
-#include "library/remeshing.h"
-#include "library/slabs.h"
+// ---- Prefetching: work runs on another thread, while the caller's own reports its progress
+
+enum {
+    POLL_NANOSECONDS = 50 * 1000 * 1000, // So that cancelling seems immediate.
+    SECOND = 1000 * 1000 * 1000,
+};
+
+typedef struct prefetcher {
+    zs_progress progress; // For the work to report to, on either thread.
+    const zs_progress *caller_progress;
+    pthread_t caller;
+    pthread_t thread;
+    bool thread_runs;
+    bool (*work)(void *context);
+    void *context;
+    bool succeeded;
+    atomic_bool cancelled;
+    _Atomic(const char *) stage; // The latest that the work reported, which must be a literal.
+    _Atomic double fraction;
+} prefetcher;
+
+static bool relay(void *user, const char *stage, double fraction) {
+    prefetcher *prefetch = user;
+    prefetch->stage = stage;
+    prefetch->fraction = fraction;
+    if (pthread_equal(pthread_self(), prefetch->caller) &&
+        !zs_progress_report(prefetch->caller_progress, stage, fraction, NULL)) {
+        prefetch->cancelled = true;
+    }
+    return !prefetch->cancelled;
+}
+
+// It must not be moved afterwards.
+static void prefetch_init(prefetcher *prefetch, const zs_progress *caller_progress) {
+    *prefetch = (prefetcher){.progress = {relay, prefetch},
+                             .caller_progress = caller_progress,
+                             .caller = pthread_self(),
+                             .stage = "meshing"};
+}
+
+static void *run_work(void *argument) {
+    prefetcher *prefetch = argument;
+    prefetch->succeeded = prefetch->work(prefetch->context);
+    return NULL;
+}
+
+// If no thread can be started, the work is done by prefetch_finish.
+static void prefetch_start(prefetcher *prefetch, bool (*work)(void *context), void *context) {
+    prefetch->work = work;
+    prefetch->context = context;
+    prefetch->thread_runs = pthread_create(&prefetch->thread, NULL, run_work, prefetch) == 0;
+}
+
+static bool join_soon(pthread_t thread) {
+    struct timespec limit;
+    clock_gettime(CLOCK_REALTIME, &limit);
+    limit.tv_sec += (limit.tv_nsec + POLL_NANOSECONDS) / SECOND;
+    limit.tv_nsec = (limit.tv_nsec + POLL_NANOSECONDS) % SECOND;
+    return pthread_timedjoin_np(thread, NULL, &limit) == 0;
+}
+
+// Waits for the work, and returns what it did.
+static bool prefetch_finish(prefetcher *prefetch, bool cancel) {
+    if (cancel) {
+        prefetch->cancelled = true;
+    }
+    if (!prefetch->thread_runs) {
+        return prefetch->work(prefetch->context);
+    }
+    while (!join_soon(prefetch->thread)) {
+        if (!zs_progress_report(prefetch->caller_progress, prefetch->stage, prefetch->fraction,
+                                NULL)) {
+            prefetch->cancelled = true;
+        }
+    }
+    return prefetch->succeeded;
+}
+
+// ---- Slabs: one field is meshed from the bottom up, as much at a time as the memory allows
+
+// The layers of bricks in each slab. It is filled by the first run, and followed by later ones.
+typedef ZS_ARRAY(int) slab_plan;
+
+typedef struct slab_mesher {
+    zs_task *task;
+    zs_field *field;
+    bool normals;
+    const zs_node *colored; // The shape to take colours from, or NULL.
+    bool finds_crossings;   // And notes them in the task.
+    slab_plan *plan;
+    prefetcher *prefetch;
+
+    // The rest starts zeroed.
+    zs_finisher *finisher;
+    zs_crossing_search crossings;
+    size_t made;
+    int next_layer;
+    int layers_to_try;
+    uint64_t most_triangles;   // Of any slab that has fitted.
+    uint64_t small_components; // Dropped by the mesher.
+    uint64_t vertices;
+    uint64_t triangles;
+} slab_mesher;
+
+static bool slabs_begin(slab_mesher *slabs, zs_error *error) {
+    zs_finish_options options = zs_task_finish_options(slabs->task, slabs->normals);
+    options.progress = &slabs->prefetch->progress;
+    slabs->layers_to_try = zs_grid_layers(&slabs->task->grid);
+    slabs->finisher = zs_finisher_create(slabs->field, &slabs->task->grid, &options, error);
+    slabs->crossings.probe =
+        (zs_probe){slabs->field, &slabs->task->grid, .progress = options.progress};
+    return slabs->finisher != NULL;
+}
+
+static void slabs_free(slab_mesher *slabs) {
+    zs_finisher_destroy(slabs->finisher);
+    free(slabs->crossings.top.items);
+}
+
+// Shows a slab's progress as a share of the whole.
+static bool report_share(void *user, const char *stage, double fraction) {
+    const slab_mesher *slabs = user;
+    double layers = slabs->next_layer + fraction * slabs->layers_to_try;
+    return zs_progress_report(&slabs->prefetch->progress, stage,
+                              layers / zs_grid_layers(&slabs->task->grid), NULL);
+}
+
+// What the mesher should use. Searching a sharp piece for crossings takes as much again.
+static size_t mesher_share(const zs_task *task) {
+    return task->memory / ZS_MEMORY_SHARES / (task->job.sharp ? 2 : 1) + 1;
+}
+
+// Its real use varies, and is held to this.
+static size_t mesher_limit(const zs_task *task) {
+    return 2 * (task->memory / ZS_MEMORY_SHARES + 1);
+}
+
+static bool try_slab(slab_mesher *slabs, size_t memory, zs_mesh_summary *summary, zs_error *error) {
+    zs_progress progress = {report_share, slabs};
+    zs_mesh_options options =
+        zs_task_mesh_options(slabs->task, slabs->normals, slabs->next_layer, slabs->layers_to_try);
+    options.memory_limit = memory;
+    options.progress = &progress;
+    return zs_task_run_mesher(slabs->task, slabs->field, &options, summary, error);
+}
+
+// Slabs are chosen by their counts, which are the same on every run and back end, so that the file
+// is too.
+static uint64_t meshing_bytes(const zs_mesh_summary *summary) {
+    const uint64_t triangle_bytes = 32;
+    const uint64_t brick_bytes = 256;
+    const uint64_t patch_bytes = 128;
+    const uint64_t mended_bytes = 96;
+    return summary->triangles * triangle_bytes + summary->bricks * brick_bytes +
+           summary->patches * patch_bytes + summary->mended * mended_bytes;
+}
+
+static bool find_slab(slab_mesher *slabs, zs_mesh_summary *summary, zs_error *error) {
+    int left = zs_grid_layers(&slabs->task->grid) - slabs->next_layer;
+    slabs->layers_to_try = slabs->layers_to_try < left ? slabs->layers_to_try : left;
+    for (;; slabs->layers_to_try /= 2) {
+        bool made = try_slab(slabs, mesher_limit(slabs->task), summary, error);
+        if (made &&
+            (slabs->layers_to_try == 1 || meshing_bytes(summary) <= mesher_share(slabs->task))) {
+            break;
+        }
+        if (!made && error->status != ZS_OUT_OF_MEMORY) {
+            return false;
+        }
+        if (slabs->layers_to_try == 1) {
+            zs_error_set(error, ZS_OUT_OF_MEMORY,
+                         "out of memory for even the thinnest slab of this mesh, on the device or "
+                         "within the memory limit of %.4g MiB",
+                         (double)slabs->task->memory / (1 << 20));
+            return false;
+        }
+    }
+    return zs_array_push(slabs->plan, slabs->layers_to_try) || zs_fail_memory(error);
+}
+
+// A slab that only just fitted may not again, as threads divide their scratch space differently.
+static bool repeat_slab(slab_mesher *slabs, zs_mesh_summary *summary, zs_error *error) {
+    slabs->layers_to_try = slabs->plan->items[slabs->made];
+    return try_slab(slabs, mesher_limit(slabs->task), summary, error) ||
+           (error->status == ZS_OUT_OF_MEMORY && try_slab(slabs, 0, summary, error));
+}
+
+static void move_up(slab_mesher *slabs, uint64_t triangles) {
+    slabs->made++;
+    slabs->next_layer += slabs->layers_to_try;
+    if (triangles > slabs->most_triangles) {
+        slabs->most_triangles = triangles;
+    } else if (2 * triangles <= slabs->most_triangles) {
+        slabs->layers_to_try *= 2;
+    }
+}
+
+// A slab that is the whole mesh is final as it lies in the back end.
+static bool search_in_place(slab_mesher *slabs, const zs_mesh_summary *summary, zs_error *error) {
+    if (!slabs->finds_crossings || slabs->layers_to_try < zs_grid_layers(&slabs->task->grid)) {
+        return true;
+    }
+    slabs->finds_crossings = false;
+    return summary->triangles == 0 ||
+           zs_task_find_crossings(slabs->task, slabs->field, &slabs->prefetch->progress, error);
+}
+
+static bool search_piece(slab_mesher *slabs, const zs_piece *piece, zs_error *error) {
+    if (!slabs->finds_crossings) {
+        return true;
+    }
+    zs_error cause;
+    bool done = zs_crossing_search_add(&slabs->crossings, &piece->mesh, slabs->next_layer, &cause);
+    slabs->finds_crossings = done && piece->fraction < 1;
+    return slabs->finds_crossings || zs_task_note_crossings(slabs->task, &slabs->crossings.found,
+                                                            done ? NULL : &cause, error);
+}
+
+static bool paint_piece(zs_task *task, const zs_node *shape, zs_piece *piece, zs_error *error) {
+    bool is_split = piece->shaded.positions != piece->mesh.positions;
+    if (!zs_task_paint(task, shape, &piece->mesh, error)) {
+        return false;
+    }
+    if (!is_split) {
+        piece->shaded = piece->mesh;
+    }
+    return !is_split || zs_task_paint(task, shape, &piece->shaded, error);
+}
+
+// The last piece has a fraction of 1. The caller frees each with zs_piece_free.
+static bool slabs_next(slab_mesher *slabs, zs_piece *piece, zs_error *error) {
+    bool planned = slabs->made < slabs->plan->count;
+    zs_mesh_summary summary;
+    zs_mesh slab;
+    if (!(planned ? repeat_slab : find_slab)(slabs, &summary, error) ||
+        !search_in_place(slabs, &summary, error) || !zs_task_download(slabs->task, &slab, error)) {
+        return false;
+    }
+    move_up(slabs, summary.triangles);
+    double start = zs_milliseconds();
+    if (!zs_finisher_add(slabs->finisher, &slab, slabs->next_layer, piece, error)) {
+        return false;
+    }
+    bool searched = search_piece(slabs, piece, error);
+    slabs->task->outcome.finish_ms += zs_milliseconds() - start;
+    if (!searched || (slabs->colored && !paint_piece(slabs->task, slabs->colored, piece, error))) {
+        zs_piece_free(piece);
+        return false;
+    }
+    slabs->small_components += summary.crumbs;
+    slabs->vertices += piece->new_count;
+    slabs->triangles += piece->mesh.triangle_count;
+    return true;
+}
+
+// ---- The stream: pieces are kept to be read again, while there is room
 
 typedef struct part_record {
-    zs_slab_plan plan;
+    slab_plan plan;
     bool counted;
     bool overflowed; // Its pieces are too large to keep, and are made for each reading.
     ZS_ARRAY(zs_piece) kept;
@@ -23,11 +279,11 @@ struct zs_stream {
 };
 
 // One piece in the making.
-typedef struct order {
-    zs_slabs *slabs;
+typedef struct next_piece {
+    slab_mesher *slabs;
     zs_piece piece;
     zs_error error;
-} order;
+} next_piece;
 
 zs_stream *zs_stream_open(zs_task *task, const zs_stream_options *options, zs_error *error) {
     size_t part_count = options->by_parts ? task->solid->scene->part_count : 1;
@@ -83,21 +339,19 @@ static void keep_or_free(zs_stream *stream, part_record *record, zs_piece *piece
 }
 
 static bool make_piece(void *context) {
-    order *next = context;
-    return zs_slabs_next(next->slabs, &next->piece, &next->error);
+    next_piece *next = context;
+    return slabs_next(next->slabs, &next->piece, &next->error);
 }
 
-static bool use_piece(zs_stream *stream, part_record *record, zs_piece *piece,
-                      zs_piece_visitor *visit, void *context, zs_error *error) {
-    bool used = piece->mesh.triangle_count + piece->new_count == 0 || visit(context, piece, error);
-    keep_or_free(stream, record, piece);
-    return used;
+static bool use_piece(const zs_piece *piece, zs_piece_visitor *visit, void *context,
+                      zs_error *error) {
+    return piece->mesh.triangle_count + piece->new_count == 0 || visit(context, piece, error);
 }
 
-static bool read_afresh(zs_stream *stream, part_record *record, zs_slabs *slabs,
+static bool read_afresh(zs_stream *stream, part_record *record, slab_mesher *slabs,
                         zs_piece_visitor *visit, void *context, zs_error *error) {
-    zs_ahead *ahead = slabs->ahead;
-    order next = {.slabs = slabs};
+    prefetcher *prefetch = slabs->prefetch;
+    next_piece next = {.slabs = slabs};
     double start = zs_milliseconds();
     bool made = make_piece(&next);
     bool used = true;
@@ -107,11 +361,12 @@ static bool read_afresh(zs_stream *stream, part_record *record, zs_slabs *slabs,
         next.piece = (zs_piece){0};
         more = piece.fraction < 1;
         if (more) {
-            zs_ahead_start(ahead, make_piece, &next);
+            prefetch_start(prefetch, make_piece, &next);
         }
-        used = use_piece(stream, record, &piece, visit, context, error);
+        used = use_piece(&piece, visit, context, error);
+        keep_or_free(stream, record, &piece);
         start = zs_milliseconds();
-        made = !more || zs_ahead_finish(ahead, !used);
+        made = !more || prefetch_finish(prefetch, !used);
     }
     zs_piece_free(&next.piece);
     if (used && !made) {
@@ -120,9 +375,9 @@ static bool read_afresh(zs_stream *stream, part_record *record, zs_slabs *slabs,
     return used && made;
 }
 
-static void add_to_outcome(zs_stream *stream, size_t part, const zs_slabs *slabs) {
+static void add_to_outcome(zs_stream *stream, size_t part, const slab_mesher *slabs) {
     zs_task *task = stream->task;
-    task->outcome.crumbs += slabs->crumbs + zs_finisher_small_components(slabs->finisher);
+    task->outcome.crumbs += slabs->small_components + zs_finisher_small_components(slabs->finisher);
     task->outcome.vertices += slabs->vertices;
     task->outcome.triangles += slabs->triangles;
     task->outcome.pieces += slabs->plan->count;
@@ -140,11 +395,9 @@ static bool keep_remeshed(zs_stream *stream, size_t part, part_record *record, z
     bool done = zs_task_remesh(task, part, stream->options.normals, error) &&
                 (task->outcome.triangles == earlier_triangles ||
                  zs_task_take_piece(task, part, &piece, error));
-    double taken = zs_milliseconds();
     if (done && stream->options.colors && piece.mesh.triangle_count > 0) {
-        done = zs_task_paint_piece(task, zs_solid_shape(task->solid, part), &piece, error);
+        done = paint_piece(task, zs_solid_shape(task->solid, part), &piece, error);
     }
-    task->outcome.finish_ms += zs_milliseconds() - taken;
     stream->waited_ms += zs_milliseconds() - start;
     record->counted = done && (zs_array_push(&record->kept, piece) || zs_fail_memory(error));
     if (!record->counted) {
@@ -165,30 +418,28 @@ bool zs_stream_read(void *self, size_t part, zs_piece_visitor *visit, void *cont
     if (record->counted && !record->overflowed) {
         bool used = true;
         for (size_t i = 0; used && i < record->kept.count; i++) {
-            const zs_piece *piece = &record->kept.items[i];
-            used =
-                piece->mesh.triangle_count + piece->new_count == 0 || visit(context, piece, error);
+            used = use_piece(&record->kept.items[i], visit, context, error);
         }
         return used;
     }
     zs_solid *solid = stream->task->solid;
-    zs_ahead ahead;
-    zs_ahead_init(&ahead, &stream->task->progress);
-    zs_slabs slabs = {
+    prefetcher prefetch;
+    prefetch_init(&prefetch, &stream->task->progress);
+    slab_mesher slabs = {
         .task = stream->task,
         .field = zs_solid_part(solid, part, error),
         .normals = stream->options.normals,
         .colored = stream->options.colors ? zs_solid_shape(solid, part) : NULL,
         .finds_crossings = stream->options.finds_crossings && !record->counted,
         .plan = &record->plan,
-        .ahead = &ahead,
+        .prefetch = &prefetch,
     };
-    bool done = slabs.field && zs_slabs_begin(&slabs, error) &&
+    bool done = slabs.field && slabs_begin(&slabs, error) &&
                 read_afresh(stream, record, &slabs, visit, context, error);
     if (done && !record->counted) {
         add_to_outcome(stream, part, &slabs);
         record->counted = true;
     }
-    zs_slabs_free(&slabs);
+    slabs_free(&slabs);
     return done;
 }

@@ -8,20 +8,34 @@
 #include "engine/model/bounds/bounds.h"
 #include "engine/model/evaluate/color.h"
 #include "engine/model/tree_size.h"
-#include "library/boundary.h"
-#include "library/host_memory.h"
 #include "runtime/host/survey/survey.h"
+
+enum {
+    // Triangles are estimated on a grid that meshes in milliseconds. That is worth doing only for
+    // one so many times finer that its own mesh takes long.
+    ESTIMATE_RESOLUTION = 192,
+    LEAST_ESTIMATE_RATIO = 8,
+    // A point costs in proportion to the tree, so a tree of more nodes gets fewer points, but
+    // always the given part of them, to keep the statistics of some use.
+    SMALL_TREE = 256,
+    LEAST_POINTS_SHARE = 256,
+    // The check before a mesh must be cheap beside it, and so can miss a small wall.
+    WALL_CHECK_POINTS = 2048,
+};
 
 static int at_most_int(uint32_t number) {
     return number < INT32_MAX ? (int)number : INT32_MAX;
 }
 
-static bool check_length(const char *name, double length, zs_error *error) {
-    return (length >= 0 && isfinite(length)) ||
-           zs_fail(error, "the %s must be a positive number", name);
+static bool find_bounds(const zs_scene *scene, zs_found_bounds *found, zs_box *bounds,
+                        zs_error *error) {
+    found->known = found->known || zs_shape_bounds(scene->shape, &found->box, error);
+    *bounds = found->box;
+    return found->known;
 }
 
-bool zs_job_grid(const zs_scene *scene, const zs_job *job, zs_grid *grid, zs_error *error) {
+bool zs_job_grid(const zs_scene *scene, const zs_job *job, zs_found_bounds *found, zs_grid *grid,
+                 zs_error *error) {
     zs_grid_request request = {
         .bounds = job->bounds ? *job->bounds : scene->bounds,
         .holds_solid = !job->bounds && !scene->has_bounds,
@@ -29,8 +43,8 @@ bool zs_job_grid(const zs_scene *scene, const zs_job *job, zs_grid *grid, zs_err
         .cell = job->cell != 0 || job->resolution != 0 ? job->cell : scene->cell,
         .limit = at_most_int(job->grid_limit),
     };
-    return check_length("cell size", request.cell, error) &&
-           (!request.holds_solid || zs_shape_bounds(scene->shape, &request.bounds, error)) &&
+    return zs_check_positive("cell size", request.cell, error) &&
+           (!request.holds_solid || find_bounds(scene, found, &request.bounds, error)) &&
            zs_grid_plan(&request, grid, error);
 }
 
@@ -38,18 +52,19 @@ static bool read_job(zs_task *task, zs_solid *solid, const zs_job *job, zs_error
     *task = (zs_task){.solid = solid};
     if (!zs_receive(&task->job, job, error) ||
         !zs_receive(&task->listener, task->job.listener, error) ||
-        !check_length("cell size", task->job.cell, error) ||
-        !check_length("tolerance", task->job.tolerance, error) ||
-        !check_length("edge length", task->job.edge, error)) {
+        !zs_check_positive("cell size", task->job.cell, error) ||
+        !zs_check_positive("tolerance", task->job.tolerance, error) ||
+        !zs_check_positive("edge length", task->job.edge, error)) {
         return false;
     }
-    task->memory = task->job.memory ? task->job.memory : zs_memory_available() / 4 * 3;
+    // By default, a quarter is left to the caller and to other programs.
+    task->memory = task->job.memory ? task->job.memory : solid->device->host_memory / 4 * 3;
     task->progress = zs_listener_progress(&task->listener);
     return true;
 }
 
 static bool plan_grid(zs_task *task, zs_error *error) {
-    if (!zs_job_grid(task->solid->scene, &task->job, &task->grid, error)) {
+    if (!zs_job_grid(task->solid->scene, &task->job, &task->solid->bounds, &task->grid, error)) {
         return false;
     }
     double longest = zs_box_longest_side(&task->grid.bounds);
@@ -65,6 +80,15 @@ bool zs_task_begin(zs_task *task, zs_solid *solid, const zs_job *job, zs_error *
     }
     task->job.adaptive = false;
     return plan_grid(task, error);
+}
+
+bool zs_solid_plan(zs_solid *solid, const zs_job *job, zs_outcome *outcome, zs_error *error) {
+    zs_task task;
+    if (!zs_task_begin(&task, solid, job, error)) {
+        return false;
+    }
+    zs_deliver(outcome, &task.outcome);
+    return true;
 }
 
 bool zs_task_begin_meshing(zs_task *task, zs_solid *solid, const zs_job *job, zs_error *error) {
@@ -88,8 +112,10 @@ zs_finish_options zs_task_finish_options(const zs_task *task, bool normals) {
 zs_mesh_options zs_task_mesh_options(const zs_task *task, bool normals, int first_layer,
                                      int layer_count) {
     zs_finish_options finish = zs_task_finish_options(task, normals);
-    zs_mesh_options options = {
-        .settled = task->settles_all, .first_layer = first_layer, .layer_count = layer_count};
+    zs_mesh_options options = {.settled = task->projects_all,
+                               .first_layer = first_layer,
+                               .layer_count = layer_count,
+                               .target = task->target};
     zs_finish_instruct(&finish, &task->grid, &options);
     return options;
 }
@@ -98,14 +124,14 @@ zs_mesh_options zs_task_mesh_options(const zs_task *task, bool normals, int firs
 // coarse one is asked.
 bool zs_task_expect_triangles(const zs_task *task, zs_field *field, const zs_grid *grid,
                               uint64_t *expected, zs_error *error) {
-    const int coarse = 192;
-    double ratio = round(zs_box_longest_side(&grid->bounds) / grid->cell) / coarse;
-    zs_grid_request request = {grid->bounds, .resolution = coarse};
-    zs_mesh_options options = {.memory_limit = task->memory / 4 + 1, .progress = &task->progress};
+    double ratio = round(zs_box_longest_side(&grid->bounds) / grid->cell) / ESTIMATE_RESOLUTION;
+    zs_grid_request request = {grid->bounds, .resolution = ESTIMATE_RESOLUTION};
+    zs_mesh_options options = {.memory_limit = task->memory / ZS_MEMORY_SHARES + 1,
+                               .progress = &task->progress};
     zs_grid coarse_grid;
     zs_mesh_summary summary;
     zs_error cause = {0};
-    if (ratio >= 8 && zs_grid_plan(&request, &coarse_grid, &cause) &&
+    if (ratio >= LEAST_ESTIMATE_RATIO && zs_grid_plan(&request, &coarse_grid, &cause) &&
         zs_field_mesh(field, &coarse_grid, &options, &summary, &cause)) {
         *expected = (uint64_t)((double)summary.triangles * ratio * ratio);
     }
@@ -113,13 +139,12 @@ bool zs_task_expect_triangles(const zs_task *task, zs_field *field, const zs_gri
 }
 
 size_t zs_task_affordable_points(const zs_task *task, size_t most) {
-    const uint64_t small_tree = 256;
     zs_tree_size size;
-    if (!zs_tree_measure(task->solid->scene->shape, &size, NULL) || size.nodes <= small_tree) {
+    if (!zs_tree_measure(task->solid->scene->shape, &size, NULL) || size.nodes <= SMALL_TREE) {
         return most;
     }
-    size_t count = most * small_tree / size.nodes;
-    return count > most / 256 ? count : most / 256;
+    size_t count = most * SMALL_TREE / size.nodes;
+    return count > most / LEAST_POINTS_SHARE ? count : most / LEAST_POINTS_SHARE;
 }
 
 bool zs_task_run_mesher(zs_task *task, zs_field *field, const zs_mesh_options *options,
@@ -134,7 +159,7 @@ bool zs_task_run_mesher(zs_task *task, zs_field *field, const zs_mesh_options *o
     }
     task->outcome.mesh_ms += summary->mesh_ms;
     task->outcome.normals_ms += summary->normals_ms;
-    task->clipped |= summary->clipped;
+    task->outcome.clipped |= summary->clipped;
     return true;
 }
 
@@ -161,26 +186,23 @@ bool zs_task_take_piece(zs_task *task, size_t part, zs_piece *piece, zs_error *e
     return done;
 }
 
-bool zs_task_paint(const zs_task *task, const zs_node *shape, zs_mesh *mesh, zs_error *error) {
+bool zs_task_paint(zs_task *task, const zs_node *shape, zs_mesh *mesh, zs_error *error) {
     if (!shape->has_color) {
         return true;
     }
+    double start = zs_milliseconds();
     mesh->colors = malloc(4 * mesh->vertex_count + 1);
-    return (mesh->colors || zs_fail_memory(error)) &&
-           zs_shape_colors(shape, mesh->positions, mesh->vertex_count, task->solid->device->threads,
-                           mesh->colors, error);
+    bool done = (mesh->colors || zs_fail_memory(error)) &&
+                zs_shape_colors(shape, mesh->positions, mesh->vertex_count,
+                                task->solid->device->threads, mesh->colors, error);
+    zs_task_count_coloring(task, start);
+    return done;
 }
 
-bool zs_task_paint_piece(const zs_task *task, const zs_node *shape, zs_piece *piece,
-                         zs_error *error) {
-    bool is_split = piece->shaded.positions != piece->mesh.positions;
-    if (!zs_task_paint(task, shape, &piece->mesh, error)) {
-        return false;
-    }
-    if (!is_split) {
-        piece->shaded = piece->mesh;
-    }
-    return !is_split || zs_task_paint(task, shape, &piece->shaded, error);
+void zs_task_count_coloring(zs_task *task, double start) {
+    double elapsed = zs_milliseconds() - start;
+    task->outcome.color_ms += elapsed;
+    task->outcome.finish_ms += elapsed;
 }
 
 bool zs_task_note_crossings(zs_task *task, const zs_crossings *found, const zs_error *cause,
@@ -232,7 +254,7 @@ static double narrowest_open_gap(const zs_task *task) {
 }
 
 bool zs_task_check_walls(zs_task *task, bool by_parts, zs_error *error) {
-    zs_wall_search search = {.scattered = zs_task_affordable_points(task, 2048)};
+    zs_wall_search search = {.scattered = zs_task_affordable_points(task, WALL_CHECK_POINTS)};
     zs_wall wall = {.thickness = thinnest_whole_wall(task)};
     zs_wall gap = {.thickness = narrowest_open_gap(task)};
     for (size_t part = 0; part < (by_parts ? task->solid->scene->part_count : 1); part++) {
@@ -270,12 +292,12 @@ void zs_task_warn_of_memory(const zs_task *task) {
 
 void zs_task_give_warnings(const zs_task *task) {
     const zs_outcome *outcome = &task->outcome;
-    if (task->clipped) {
+    if (task->outcome.clipped) {
         zs_listener_warn(&task->listener, "the solid is clipped by the bounds, and capped there");
     }
     // An adaptive mesh has been measured without them, so a real one shows in its deviation.
     if (outcome->crumbs > 0 && !task->job.adaptive) {
-        zs_listener_warn(&task->listener, "dropped %" PRIu64 " crumb%s smaller than a cell",
+        zs_listener_warn(&task->listener, "dropped %" PRIu64 " component%s smaller than a cell",
                          outcome->crumbs, outcome->crumbs == 1 ? "" : "s");
     }
     const zs_crossings *crossings = &task->crossings;

@@ -6,6 +6,14 @@
 #include "runtime/host/finish/finish.h"
 #include "runtime/host/probe.h"
 
+enum {
+    // The default tolerance goes this many times into a part's longest side: 0.02 mm in 100.
+    ZS_TOLERANCES_IN_SIDE = 5000,
+    // The memory is shared among the mesher, the piece being made, the piece being written, and the
+    // pieces that are kept to be read again.
+    ZS_MEMORY_SHARES = 4,
+};
+
 typedef struct zs_task {
     zs_solid *solid;
     zs_job job;
@@ -14,15 +22,17 @@ typedef struct zs_task {
     zs_grid grid;
     zs_outcome outcome;
     size_t memory;
-    bool settles_all; // Every vertex is moved onto the surface, not only those near creases.
-    bool clipped;
+    zs_mesh_target target; // If zeroed, a mesh stays in the back end's own arrays.
+    bool projects_all;     // Every vertex is moved onto the surface, not only those near creases.
     zs_crossings crossings;
     bool crossings_unknown; // The search for them ran out of memory.
     double worst_excess;    // The factor by which a part missed its tolerance, or 0,
     char miss[768];         // and what to say of it.
 } zs_task;
 
-bool zs_job_grid(const zs_scene *scene, const zs_job *job, zs_grid *grid, zs_error *error);
+// `found` is used, or else filled, if neither the job nor the scene gives bounds.
+bool zs_job_grid(const zs_scene *scene, const zs_job *job, zs_found_bounds *found, zs_grid *grid,
+                 zs_error *error);
 
 // For work on the job's own grid, which `adaptive` does not change.
 bool zs_task_begin(zs_task *task, zs_solid *solid, const zs_job *job, zs_error *error);
@@ -47,7 +57,15 @@ size_t zs_task_affordable_points(const zs_task *task, size_t most);
 bool zs_task_run_mesher(zs_task *task, zs_field *field, const zs_mesh_options *options,
                         zs_mesh_summary *summary, zs_error *error);
 
-// Takes that mesh into host memory.
+static inline bool zs_task_remeshes(const zs_task *task) {
+    return task->job.adaptive || task->job.tolerance > 0;
+}
+
+// Leaves the mesh of one part, or of ZS_ALL_PARTS, in the back end, and adds it to the outcome. An
+// adaptive task gets that part's grid. A strict one fails if the tolerance is not met.
+bool zs_task_remesh(zs_task *task, size_t part, bool normals, zs_error *error);
+
+// Takes the back end's mesh into host memory.
 bool zs_task_download(zs_task *task, zs_mesh *mesh, zs_error *error);
 
 // The same for the whole mesh of a part, or of ZS_ALL_PARTS, with any normals split at creases.
@@ -55,9 +73,10 @@ bool zs_task_download(zs_task *task, zs_mesh *mesh, zs_error *error);
 bool zs_task_take_piece(zs_task *task, size_t part, zs_piece *piece, zs_error *error);
 
 // Gives the mesh the shape's colours, if it has any.
-bool zs_task_paint(const zs_task *task, const zs_node *shape, zs_mesh *mesh, zs_error *error);
-bool zs_task_paint_piece(const zs_task *task, const zs_node *shape, zs_piece *piece,
-                         zs_error *error);
+bool zs_task_paint(zs_task *task, const zs_node *shape, zs_mesh *mesh, zs_error *error);
+
+// Adds the time since `start` to the outcome, as colouring.
+void zs_task_count_coloring(zs_task *task, double start);
 
 // Notes what a search for crossings found, or `cause` if it failed. A mesh that is too large to
 // search is still worth having, so running out of memory is only a warning.

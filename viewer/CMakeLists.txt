@@ -1,20 +1,14 @@
 option(ZEROSET_VIEWER "Build the window of `zeroset view`, if its libraries are found" ON)
 
-pkg_check_modules(CGLM REQUIRED cglm)
-
-# All that needs no window: cameras, pictures, and the state of a live session.
-zs_add_layer(zs_viewer zs_library)
+# All that needs no window: the state of a live session.
+zs_add_layer(zs_viewer zs_public)
 target_sources(zs_viewer PRIVATE
-  picture/orbit.c
-  picture/render.c
-  session/kernels.c
   session/model.c
   session/outline.c
   session/settings.c
   session/slice.c
   session/watcher.c
 )
-target_include_directories(zs_viewer SYSTEM PUBLIC ${CGLM_INCLUDE_DIRS})
 
 set(module_folder ${CMAKE_INSTALL_FULL_LIBDIR}/zeroset)
 file(RELATIVE_PATH modules_from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${module_folder})
@@ -35,9 +29,9 @@ add_library(zs_window MODULE
   draw/shader.c
   draw/shared_buffer.c
   panels/bars.c
-  panels/cards.c
+  panels/dialogs.c
   panels/inspector.c
-  panels/marks.c
+  panels/overlay.c
   panels/panels.c
   panels/parameters.c
   panels/sidebar.c
@@ -51,13 +45,10 @@ add_library(zs_window MODULE
   window/platform.c
   window/signals.c
   worker/building.c
-  worker/exporting.c
-  worker/inspecting.c
   worker/jobs.c
-  worker/mailbox.c
-  worker/meshing.c
-  worker/tracing.c
+  worker/worker.c
 )
+# Triangles are lit by the rays' own text, so that the two look alike.
 zs_embed(zs_window zs_shader_files
   ROOT shaders mesh.frag mesh.vert picture.frag picture.vert prelude.glsl wireframe.geom
   ROOT ../runtime/kernels/raycast lighting.h)

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/session.h"
 #include "engine/base/embedded.h"

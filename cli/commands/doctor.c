@@ -1,8 +1,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/request.h"
 #include "cli/viewer_module.h"
 #include "engine/base/json.h"
 

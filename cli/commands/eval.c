@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/points.h"
 #include "cli/session.h"

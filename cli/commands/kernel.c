@@ -1,8 +1,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/request.h"
 
 static zs_form form_asked(const request *asked) {
     if (asked->report) {

@@ -5,15 +5,9 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/session.h"
 #include "cli/viewer_module.h"
-#include "viewer/picture/render.h"
-
-enum {
-    MOST_SAMPLES = 65536
-};
 
 // Leaves the size as it is if `text` is NULL.
 static bool parse_size(const char *text, int *width, int *height) {
@@ -32,33 +26,18 @@ static bool parse_size(const char *text, int *width, int *height) {
 static bool parse_picture(const request *asked, zs_orbit *orbit, int *width, int *height,
                           zs_error *error) {
     *orbit = zs_orbit_default();
-    orbit->orthographic = asked->orthographic;
+    orbit->orthographic = asked->render.orthographic;
     if (!parse_size(asked->size, width, height)) {
         return zs_fail(error, "--size takes WxH, each from 1 to %d, not \"%s\"", ZS_LARGEST_PICTURE,
                        asked->size);
     }
-    return !asked->view || zs_orbit_turn_to(orbit, asked->view, error);
-}
-
-static bool parse_render(const request *asked, zs_render_options *options, zs_error *error) {
-    *options = (zs_render_options){.zoom = asked->zoom > 0 ? (float)asked->zoom : 1,
-                                   .width = 1280,
-                                   .height = 960,
-                                   .samples = (int)asked->samples,
-                                   .transparent = asked->transparent};
-    if (asked->samples > MOST_SAMPLES) {
-        return zs_fail(error, "--samples takes at most %d", MOST_SAMPLES);
-    }
-    if (asked->zoom != 0 && (asked->zoom < 0.01 || asked->zoom > 1000)) {
-        return zs_fail(error, "--zoom takes a number from 0.01 to 1000");
-    }
-    return parse_picture(asked, &options->orbit, &options->width, &options->height, error);
+    return !asked->render.view || zs_orbit_turn_to(orbit, asked->render.view, error);
 }
 
 static void print_outcome(const session *ready, const zs_render_outcome *outcome) {
     cJSON *result = cJSON_CreateObject();
     session_describe(ready, result);
-    zs_json_add_count(result, "samples", (uint64_t)outcome->samples);
+    zs_json_add_count(result, "samples", outcome->samples);
     cJSON *times = cJSON_AddObjectToObject(result, "ms");
     zs_json_add_time(times, "scene", ready->scene_ms);
     zs_json_add_time(times, "prepare", outcome->prepare_ms);
@@ -69,14 +48,13 @@ static void print_outcome(const session *ready, const zs_render_outcome *outcome
 }
 
 static bool write_picture(const request *asked, const session *ready, zs_error *error) {
-    zs_render_options options;
-    zs_render_outcome outcome;
+    zs_render_outcome outcome = {.size = sizeof outcome};
     console_defer_interrupts();
-    if (!parse_render(asked, &options, error) ||
-        !zs_render(ready->solid, &asked->job, &options, asked->output, &outcome, error)) {
+    if (!zs_solid_render(ready->solid, &asked->job, &asked->render, asked->output, &outcome,
+                         error)) {
         return false;
     }
-    console_note("wrote %d x %d pixels to %s", options.width, options.height, asked->output);
+    console_note("wrote %u x %u pixels to %s", outcome.width, outcome.height, asked->output);
     if (asked->json) {
         print_outcome(ready, &outcome);
     }
@@ -95,12 +73,23 @@ int command_render(const request *asked) {
     if (extension && !strchr(extension, '/') && strcasecmp(extension, ".png") != 0) {
         return console_usage("render", "render writes PNG files, not %s", extension);
     }
-    zs_render_options options;
+    if (asked->render.samples > ZS_MOST_SAMPLES) {
+        return console_usage("render", "--samples takes at most %d", ZS_MOST_SAMPLES);
+    }
+    if (asked->render.zoom != 0 && (asked->render.zoom < 0.01 || asked->render.zoom > 1000)) {
+        return console_usage("render", "--zoom takes a number from 0.01 to 1000");
+    }
+    zs_orbit orbit;
+    int width = 0;
+    int height = 0;
     zs_error error;
-    if (!parse_render(asked, &options, &error)) {
+    if (!parse_picture(asked, &orbit, &width, &height, &error)) {
         return console_usage("render", "%s", error.message);
     }
-    return session_run(asked, write_picture);
+    request sized = *asked;
+    sized.render.width = (uint32_t)width;
+    sized.render.height = (uint32_t)height;
+    return session_run(&sized, write_picture);
 }
 
 int command_view(const request *asked) {

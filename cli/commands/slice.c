@@ -1,7 +1,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/session.h"
 #include "engine/base/array.h"

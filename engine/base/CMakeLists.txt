@@ -1,7 +1,9 @@
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+pkg_check_modules(CGLM REQUIRED cglm) # Only its headers.
 
 zs_add_layer(zs_base m Threads::Threads PkgConfig::CJSON)
 target_include_directories(zs_base PUBLIC include) # The types that the public header shares.
+target_include_directories(zs_base SYSTEM PUBLIC ${CGLM_INCLUDE_DIRS})
 target_sources(zs_base PRIVATE
   array.c
   decimal.c
@@ -11,6 +13,7 @@ target_sources(zs_base PRIVATE
   file.c
   index_map.c
   json.c
+  orbit.c
   pages.c
   parallel.c
   progress.c

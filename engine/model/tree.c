@@ -31,6 +31,14 @@ zs_tree *zs_tree_create(size_t memory_limit) {
     return tree;
 }
 
+zs_tree *zs_tree_create_above(const zs_node *shape) {
+    zs_tree *tree = zs_tree_create(0);
+    if (tree) {
+        tree->node_count = shape->id + 1;
+    }
+    return tree;
+}
+
 void zs_tree_destroy(zs_tree *tree) {
     while (tree && tree->blocks) {
         block *previous = tree->blocks->previous;

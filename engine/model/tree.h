@@ -52,6 +52,9 @@ typedef struct zs_node_recipe {
 
 // `memory_limit` caps the bytes of all that the tree owns; 0 sets no cap.
 zs_tree *zs_tree_create(size_t memory_limit);
+
+// A tree whose nodes may have `shape` and its descendants as children. It must not outlive them.
+zs_tree *zs_tree_create_above(const zs_node *shape);
 void zs_tree_destroy(zs_tree *tree);
 
 // The functions below return NULL when memory, or the tree's allowance of it, runs out. They also

@@ -1,4 +1,4 @@
-// libzeroset: evaluates and meshes implicit solids, on an NVIDIA GPU or on the CPU.
+// libzeroset: evaluates, meshes and renders implicit solids, on an NVIDIA GPU or on the CPU.
 //
 // A *model* is a scene that has been loaded. A *device* is somewhere to run it. A *solid* is a
 // model made ready on a device. Lengths are in millimetres, and a field is negative inside.
@@ -15,11 +15,12 @@
 #define ZEROSET_H
 
 #include "zeroset/types.h"
+#include "zeroset/view.h"
 
 // Such as "1.2.3".
 ZS_API const char *zs_version(void);
 
-// Frees a string that the library returned as `char *`.
+// Frees a string that the library returned as `char *`, or the items of a path.
 ZS_API void zs_free(void *memory);
 
 // Hears from a call while it works. Any callback may be NULL.
@@ -30,11 +31,15 @@ typedef struct zs_listener {
     void (*warning)(void *user, const char *message);
     void (*print)(void *user, const char *line); // From a scene's `print`.
     void *user;
+    void (*read)(void *user, const char *path); // Each file that a scene tries, even if it fails.
 } zs_listener;
 
 // ---- Models
 
 typedef struct zs_model zs_model;
+
+// In the place of a part's index: their union.
+#define ZS_ALL_PARTS SIZE_MAX
 
 typedef struct zs_load_options {
     size_t size;
@@ -49,6 +54,7 @@ typedef struct zs_load_options {
     const zs_listener *listener;
     const char *const *parts; // The model has only the parts of these names. By default, all.
     size_t part_count;
+    bool skips_unfit_settings; // A setting that no `param` accepts is then no failure.
 } zs_load_options;
 
 // Runs a .lua scene or reads a .vm tape.
@@ -64,6 +70,8 @@ ZS_API void zs_model_destroy(zs_model *model);
 // Each is NULL past the last, and otherwise lives as long as the model.
 ZS_API const char *zs_model_part_name(const zs_model *model, size_t index);
 ZS_API const char *zs_model_parameter_name(const zs_model *model, size_t index);
+ZS_API const zs_parameter *zs_model_parameter(const zs_model *model, size_t index);
+ZS_API const char *zs_model_warning(const zs_model *model, size_t index);
 // The modules and data files that the scene read, once for each reading.
 ZS_API const char *zs_model_input_path(const zs_model *model, size_t index);
 
@@ -83,6 +91,47 @@ ZS_API char *zs_model_listing(const zs_model *model, zs_form form, uint32_t spli
 // Saves sources and arguments that zs_solid_options.kernel_folder can run.
 ZS_API bool zs_model_save_kernels(const zs_model *model, const char *folder, uint32_t split,
                                   zs_error *error);
+
+// ---- A model's tree
+
+// A shape. It lives as long as its model, as does all that it points to, and may have many parents.
+typedef struct zs_node zs_node;
+
+// Names one use of a node by the child to take at each step from the root, which an empty one
+// names.
+typedef struct zs_tree_path {
+    uint32_t *items;
+    size_t count;
+} zs_tree_path;
+
+typedef struct zs_node_info {
+    size_t size;
+    const char *operation; // Such as "sphere", "union", "transform", "complement" or "color".
+    const char *file;      // Where the scene made it, or NULL.
+    int line;
+    bool has_color; // It or a node below it gives one.
+    uint32_t child_count;
+    uint32_t argument_count;
+    const char *argument_names; // With spaces between them.
+    const double *arguments;
+} zs_node_info;
+
+// The shape of a part, or NULL past the last. That of ZS_ALL_PARTS is the root.
+ZS_API const zs_node *zs_model_shape(const zs_model *model, size_t part);
+
+ZS_API void zs_node_describe(const zs_node *node, zs_node_info *info);
+
+// NULL past the last, and for a child that is no shape, such as a step of a formula.
+ZS_API const zs_node *zs_node_child(const zs_node *node, uint32_t index);
+
+// Finds the primitive or formula that makes the surface at `point`. Unless `within` is NULL, it
+// looks only at and below that node. The caller frees the items of `picked` with zs_free.
+ZS_API bool zs_model_pick(const zs_model *model, const zs_tree_path *within, const double point[3],
+                          zs_tree_path *picked, zs_error *error);
+
+// A model of that node alone, still moved and deformed as it is in the whole. An endless node gets
+// the whole's bounds. The result must be destroyed before `model` is.
+ZS_API zs_model *zs_model_isolate(const zs_model *model, const zs_tree_path *path, zs_error *error);
 
 // ---- Building a model without a scene file
 
@@ -136,10 +185,13 @@ typedef struct zs_device_options {
 // The strings live as long as the device.
 typedef struct zs_device_info {
     size_t size;
-    const char *backend;  // "cuda" or "cpu".
-    const char *name;     // Such as "NVIDIA H100" or "16 threads, AVX2".
-    const char *fallback; // Why "auto" did not take CUDA, or NULL.
-    const char *warning;  // Such as a cache that cannot be written, or NULL.
+    const char *backend;            // "cuda" or "cpu".
+    const char *name;               // Such as "NVIDIA H100" or "16 threads, AVX2".
+    const char *fallback;           // Why "auto" did not take CUDA, or NULL.
+    const char *warning;            // Such as a cache that cannot be written, or NULL.
+    uint64_t downloaded_mesh_bytes; // Copied from a GPU to the host so far.
+    uint64_t downloaded_picture_bytes;
+    uint32_t picture_samples; // For each pixel: what makes a good picture in a reasonable time.
 } zs_device_info;
 
 ZS_API zs_device *zs_device_open(const zs_device_options *options, zs_error *error);
@@ -180,12 +232,30 @@ typedef struct zs_solid_info {
     double compile_ms;
     // Such as a kernel folder that `settings` do not reach, or NULL. It lives as long as the solid.
     const char *warning;
+    uint64_t statements;
+    uint32_t kernels;
+    uint32_t kernels_pending; // Still being compiled.
 } zs_solid_info;
+
+typedef struct zs_kernel_figures {
+    size_t size;
+    uint32_t subtrees;    // That share it.
+    uint32_t live_values; // The most at once.
+    bool loaded;        // On a GPU, by the first mesh after its compile. Until then the rest are 0.
+    bool cached;        // It was not compiled for this solid.
+    uint32_t registers; // Of the hardware, for each thread.
+    double compile_ms;
+} zs_kernel_figures;
 
 ZS_API zs_solid *zs_solid_create(zs_device *device, const zs_model *model,
                                  const zs_solid_options *options, zs_error *error);
 ZS_API void zs_solid_destroy(zs_solid *solid);
 ZS_API void zs_solid_describe(const zs_solid *solid, zs_solid_info *info);
+
+// The CUDA source of one of the solid's kernels, which the caller frees with zs_free. `figures` may
+// be NULL.
+ZS_API char *zs_solid_kernel(const zs_solid *solid, uint32_t index, zs_kernel_figures *figures,
+                             zs_error *error);
 
 // Reads x, y, z for each point, and writes its value and, unless `gradients` is NULL, three
 // partial derivatives. All are in host memory.
@@ -231,7 +301,7 @@ typedef struct zs_outcome {
     uint64_t vertices;
     uint64_t triangles;
     uint64_t pieces;
-    uint64_t crumbs;  // Shells smaller than a cell, which `sharp` and `tolerance` drop.
+    uint64_t crumbs;  // Components smaller than a cell, which `sharp` and `tolerance` drop.
     double deviation; // With a tolerance: the largest distance found, to the surface or from it.
     uint64_t working_bytes; // The most that the device held.
     double mesh_ms;         // Until positions and indices were complete in the device's memory.
@@ -242,9 +312,25 @@ typedef struct zs_outcome {
     bool met;           // Every part keeps its tolerance. False if there is none.
     double farthest[3]; // Where the deviation was found.
     double tolerance;
+    double color_ms; // The part of `finish_ms` that colouring took.
+    bool clipped;    // The solid reaches past the bounds, and was capped.
 } zs_outcome;
 
-// For all three, `outcome` may be NULL, and a grid that finds no surface is a failure.
+// Gives the bounds, cell and resolution of the job's grid without meshing. It ignores `adaptive`.
+ZS_API bool zs_solid_plan(zs_solid *solid, const zs_job *job, zs_outcome *outcome, zs_error *error);
+
+// Arrays of the caller's for a mesh.
+typedef struct zs_mesh_buffers {
+    size_t size;
+    // Given a mesh's counts, which are not 0, sets its positions and indices, and the normals and
+    // colours that the job asks for. If meshing starts again it is called again, and the earlier
+    // arrays are not touched any more. To fail, it fills `error` unless that is NULL.
+    bool (*reserve)(void *user, zs_mesh *mesh, zs_error *error);
+    void *user;
+    bool resident; // The arrays are in the device's memory, and the mesh never leaves it.
+} zs_mesh_buffers;
+
+// In the calls below, `outcome` may be NULL, and a grid that finds no surface is a failure.
 
 // Meshes the union of the parts into host memory. The caller frees it with zs_mesh_free. With
 // `normals`, a vertex on a sharp edge is repeated for each side.
@@ -257,6 +343,12 @@ ZS_API bool zs_solid_mesh(zs_solid *solid, const zs_job *job, zs_mesh *mesh, zs_
 // walls and gaps, nor for the crossings that `sharp` without a tolerance can leave.
 ZS_API bool zs_solid_mesh_resident(zs_solid *solid, const zs_job *job, zs_mesh *view,
                                    zs_outcome *outcome, zs_error *error);
+
+// The same, but into the caller's arrays, and with `colors` if the job asks. Here a grid that finds
+// no surface is no failure, but has 0 triangles. Otherwise `extent`, unless it is NULL, gets the
+// box around the vertices.
+ZS_API bool zs_solid_mesh_into(zs_solid *solid, const zs_job *job, const zs_mesh_buffers *buffers,
+                               zs_box *extent, zs_outcome *outcome, zs_error *error);
 
 // Meshes into a file, or to standard output if `path` is "-". `format` is "obj", "stl", "ply",
 // "3mf", "glb", or NULL to go by the extension. A failure leaves the old file as it was.
@@ -285,8 +377,6 @@ ZS_API bool zs_device_tune(zs_device *device, const zs_model *const *models, siz
                            const zs_job *job, zs_tuned *tuned, zs_error *error);
 
 // ---- Measures
-
-#define ZS_ALL_PARTS SIZE_MAX
 
 typedef struct zs_measures {
     size_t size;
@@ -341,5 +431,70 @@ typedef struct zs_slice_outcome {
 // folder. A stack of SVG or PNG has a numbered file for each layer.
 ZS_API bool zs_solid_slice(zs_solid *solid, const zs_job *job, const zs_slice_options *options,
                            const char *path, zs_slice_outcome *outcome, zs_error *error);
+
+// ---- Pictures
+
+// Rays see what lies within the job's grid, and miss no wall that is half a cell thick.
+
+#define ZS_LARGEST_PICTURE 16384 // Pixels along a side.
+#define ZS_MOST_SAMPLES 65536    // For each pixel.
+
+typedef struct zs_render_options {
+    size_t size;
+    // "iso", "front", "back", "left", "right", "top", "bottom", or "AZIMUTH,ELEVATION" in degrees.
+    const char *view;
+    double zoom;      // By default 1, which just fits the solid.
+    uint32_t width;   // By default 1280.
+    uint32_t height;  // By default 960.
+    uint32_t samples; // By default, the device's `picture_samples`.
+    bool orthographic;
+    bool transparent; // No backdrop.
+} zs_render_options;
+
+typedef struct zs_render_outcome {
+    size_t size;
+    uint32_t width;
+    uint32_t height;
+    uint32_t samples;
+    double prepare_ms;
+    double first_sample_ms;
+    double trace_ms; // For all the samples.
+    double write_ms;
+} zs_render_outcome;
+
+// Frames the solid, and ray-traces it into a PNG file, or to standard output if `path` is "-". A
+// picture that shows none of it is a failure. `outcome` may be NULL.
+ZS_API bool zs_solid_render(zs_solid *solid, const zs_job *job, const zs_render_options *options,
+                            const char *path, zs_render_outcome *outcome, zs_error *error);
+
+// Adds `count` samples to each pixel, and writes the picture so far, in rows from the top, to host
+// memory or the device's. The first sample is sharp; later ones soften edges and shadows. `done` is
+// 0 for a new picture, or else how many the device's last calls took of this same one.
+ZS_API bool zs_solid_trace(zs_solid *solid, const zs_job *job, const zs_view *view, uint32_t done,
+                           uint32_t count, zs_pixel *pixels, zs_error *error);
+
+// Estimates ambient occlusion for a picture of triangles. `depths`, in host memory or the device's,
+// has one from `nearest` to `farthest` for each pixel, or ZS_NO_DEPTH. Each is replaced by how open
+// that point is, from 0 to 1. With no `depths`, it only loads its kernels, which can take seconds.
+ZS_API bool zs_device_occlusion(zs_device *device, const zs_camera *camera, float nearest,
+                                float farthest, float *depths, zs_error *error);
+
+// Writes rows of sRGB red, green and blue, from the top, as a PNG file.
+ZS_API bool zs_picture_save(const uint8_t *colors, int width, int height, const char *path,
+                            zs_error *error);
+
+// ---- OpenGL
+
+// A buffer object that is lent to a GPU device. Each call needs a current GL context that has it.
+typedef struct zs_gl_buffer zs_gl_buffer;
+
+// Fails, saying why, unless GL draws on that GPU. The buffer must keep its storage until it is
+// unregistered.
+ZS_API zs_gl_buffer *zs_gl_buffer_register(zs_device *device, unsigned name, zs_error *error);
+ZS_API void zs_gl_buffer_unregister(zs_gl_buffer *buffer);
+
+// Its address in the device's memory. GL must leave it alone until it is unmapped.
+ZS_API void *zs_gl_buffer_map(zs_gl_buffer *buffer, zs_error *error);
+ZS_API bool zs_gl_buffer_unmap(zs_gl_buffer *buffer, zs_error *error);
 
 #endif

@@ -3,7 +3,7 @@
 #define ZEROSET_HOST_OCCLUSION_H
 
 #include "runtime/host/runtime.h"
-#include "runtime/kernels/raycast/camera.h"
+#include "zeroset/view.h"
 
 // Holds the kernels and the table. The back end must outlive it.
 typedef struct zs_occlusion zs_occlusion;

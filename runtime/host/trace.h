@@ -3,7 +3,7 @@
 #define ZEROSET_HOST_TRACE_H
 
 #include "runtime/host/runtime.h"
-#include "runtime/kernels/raycast/view.h"
+#include "zeroset/view.h"
 
 // Kernels and working memory, on one back end and for its thread. The back end must outlive it.
 // Using it leaves the back end's last mesh as it is.

@@ -12,6 +12,12 @@ set(environment
   "ZEROSET_HEADER_FOLDERS=$<JOIN:$<TARGET_PROPERTY:zs_library,INTERFACE_INCLUDE_DIRECTORIES>,:>"
   CC=${CMAKE_C_COMPILER})
 
+set(tests_window OFF)
+if(TARGET zs_window AND NOT ZEROSET_SANITIZE) # viewer/window runs it with sanitizers.
+  set(tests_window ON)
+  list(APPEND environment ZEROSET_HAS_WINDOW=1)
+endif()
+
 function(zs_add_released_test name script)
   add_test(NAME released/${name} COMMAND ${SYSTEM_PYTHON} -B ${script} -v
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
@@ -22,6 +28,6 @@ zs_add_released_test(abi abi.py)
 zs_add_released_test(commands commands.py)
 zs_add_released_test(kernel_folders kernel_folders.py)
 zs_add_released_test(kernel_folders:cuda kernel_folders_cuda.py)
-if(TARGET zs_window AND NOT ZEROSET_SANITIZE) # viewer/window runs it with sanitizers.
+if(tests_window)
   zs_add_released_test(events events.py)
 endif()

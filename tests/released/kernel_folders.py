@@ -4,9 +4,11 @@ import hashlib
 import os
 import re
 import shutil
+import subprocess
 import unittest
 
-from harness import BUILD, ROOT, CommandTest
+from driver import virtual_display
+from harness import BUILD, PROGRAM, ROOT, CommandTest
 from record import FIXTURES, read
 
 KNOB = FIXTURES / "knob.lua"
@@ -69,6 +71,20 @@ class KernelFolders(CommandTest):
         self.save_with_another_layout()
         self.assertIn(WARNING, self.on_mock_gpu("eval", KNOB, "--kernel=saved", "--quiet"))
         self.assertIn(WARNING, self.on_mock_gpu("bench", KNOB, "--kernel=saved", "--points=8"))
+
+    @unittest.skipUnless("ZEROSET_HAS_WINDOW" in os.environ, "the build has no window to test")
+    def test_the_viewer_warns_of_that_too(self):
+        self.save_with_another_layout()
+        settings = {"ZEROSET_CUDA_DRIVER": MOCK, "ZEROSET_NVRTC": MOCK, "ZEROSET_CACHE": "cache"}
+        words = [PROGRAM, "view", KNOB, "--kernel=saved", "--backend=cuda", "--json"]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        with virtual_display() as display:
+            env = os.environ | settings | {"DISPLAY": display}
+            with subprocess.Popen(words, cwd=self.folder, env=env, **pipes) as viewer:
+                # The mock's kernels do nothing, so the mesh that follows the warning is empty.
+                next((line for line in viewer.stdout if '"error"' in line), None)
+                viewer.kill()
+                self.assertIn(WARNING, viewer.stderr.read())
 
     def test_nvrtc_compiles_the_edited_folder_into_the_kernels_of_today(self):
         found = self.result("doctor")["NVRTC"]["found"]

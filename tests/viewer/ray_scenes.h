@@ -2,8 +2,8 @@
 #ifndef ZEROSET_TESTS_RAY_SCENES_H
 #define ZEROSET_TESTS_RAY_SCENES_H
 
+#include "engine/base/orbit.h"
 #include "support/scenes.h"
-#include "viewer/picture/orbit.h"
 
 typedef struct ray_scene {
     const char *text;

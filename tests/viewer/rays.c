@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "codegen/schedule/program.h"
+#include "engine/base/orbit.h"
 #include "engine/model/arithmetic/portable.h"
 #include "engine/model/evaluate/color.h"
 #include "engine/model/evaluate/reference.h"
@@ -11,7 +12,6 @@
 #include "runtime/kernels/raycast/lighting.h"
 #include "support/backends.h"
 #include "support/random_tree.h"
-#include "viewer/picture/orbit.h"
 #include "viewer/ray_scenes.h"
 
 enum {

@@ -1,9 +1,9 @@
-foreach(name orbit outline settings watcher)
+foreach(name outline settings watcher)
   zs_add_test(viewer/${name} zs_viewer)
 endforeach()
 set_tests_properties(viewer/watcher PROPERTIES LABELS threads)
-zs_add_backend_test(viewer/rays zs_viewer)
-zs_add_test(viewer/generated_rays zs_viewer zs_test_backends)
+zs_add_backend_test(viewer/rays)
+zs_add_test(viewer/generated_rays zs_test_backends)
 
 # The system's Python is the one that has the system's Pillow.
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)

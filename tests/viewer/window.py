@@ -304,6 +304,12 @@ class WindowTest(unittest.TestCase):
         save(self.scene, r'error("caf\xe9 or caf\u{e9}")')
         self.assertIn("caf? or caf\u00e9", viewer.wait("error")["message"])
 
+    def test_the_memory_cap_holds_and_a_smaller_mesh_recovers(self):
+        viewer = self.start("--memory", "4M", resolution=1024)
+        self.assertIn("memory limit of 4 MiB", viewer.wait("error")["message"])
+        save(self.scene, "return cylinder(0.2, 100)")
+        self.assertEqual(viewer.wait_for_mesh()["resolution"], 1024)
+
     def test_an_idle_window_sleeps(self):
         viewer = self.start(size=(480, 320))
         viewer.wait("rays", final=True)

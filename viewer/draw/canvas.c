@@ -2,9 +2,7 @@
 
 #include <stdlib.h>
 
-#include "engine/io/png_file.h"
-#include "engine/model/arithmetic/portable.h"
-#include "runtime/kernels/raycast/lighting.h"
+#include "zeroset.h"
 
 static const GLenum COLORS = GL_COLOR_ATTACHMENT0;
 static const GLenum DEPTHS = GL_COLOR_ATTACHMENT1;
@@ -82,7 +80,7 @@ bool canvas_save(const canvas *self, const char *path, zs_error *error) {
         glReadPixels(0, self->height - 1 - row, self->width, 1, GL_RGB, GL_UNSIGNED_BYTE,
                      pixels + row_size * (size_t)row);
     }
-    bool saved = zs_png_write(path, pixels, self->width, self->height, 3, error);
+    bool saved = zs_picture_save(pixels, self->width, self->height, path, error);
     free(pixels);
     return saved;
 }

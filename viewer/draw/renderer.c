@@ -2,14 +2,28 @@
 
 #include <cglm/struct.h>
 
+#include "engine/base/orbit.h"
 #include "viewer/draw/shader.h"
-#include "viewer/picture/orbit.h"
 
 enum {
     POSITION,
     NORMAL,
     COLOR,
 };
+
+// In diagonals of the mesh's box: a little over the half that reaches its corners, and far enough
+// for the floor to have faded beyond the model.
+static const float DEPTH_RADIUS = 0.6f;
+static const float FLOOR_RADIUS = 1.1f;
+
+// Of the farthest depth. A nearer plane would leave too few of the z-buffer's 24 bits.
+static const float NEAREST_SHARE = 1e-4f;
+
+// Contours: a few fit inside the solid, or across an empty section, unless they would then lie too
+// close to tell apart.
+static const float CONTOURS_INSIDE = 3;
+static const float CONTOURS_ACROSS = 50;
+static const float LEAST_CONTOUR_PIXELS = 16;
 
 typedef struct depth_range {
     float near, far;
@@ -64,28 +78,27 @@ static vec3s center_of(const zs_box *box) {
     return glms_vec3_center(zs_box_corner(box, 0), zs_box_corner(box, 7));
 }
 
-// A few contours fit inside the solid, unless they would then lie too close to tell apart.
 float contour_step(const slice *section, const zs_camera *camera) {
-    const float least_pixels = 16;
     float pixel =
         zs_camera_pixel_size(camera, zs_camera_project(camera, center_of(&section->area)).z);
-    float wanted = section->depth > 0 ? section->depth / 3 : diagonal_of(&section->area) / 50;
-    return round_length(fmaxf(wanted, least_pixels * pixel));
+    float wanted = section->depth > 0 ? section->depth / CONTOURS_INSIDE
+                                      : diagonal_of(&section->area) / CONTOURS_ACROSS;
+    return round_length(fmaxf(wanted, LEAST_CONTOUR_PIXELS * pixel));
 }
 
 static depth_range depths_of(const frame *wanted) {
     float middle = zs_camera_project(&wanted->camera, center_of(&wanted->mesh.extent)).z;
-    float radius = 0.6f * diagonal_of(&wanted->mesh.extent);
+    float radius = DEPTH_RADIUS * diagonal_of(&wanted->mesh.extent);
     depth_range range = {middle - radius, middle + radius};
     if (wanted->camera.pixel_growth > 0) {
         range.far = fmaxf(range.far, radius);
-        range.near = fmaxf(range.near, range.far * 1e-4f);
+        range.near = fmaxf(range.near, range.far * NEAREST_SHARE);
     }
     return range;
 }
 
 static zs_section section_of(const frame *wanted) {
-    return wanted->section ? cut_as_section(&wanted->section->plane) : (zs_section){0};
+    return wanted->section ? section_of_plane(&wanted->section->plane) : (zs_section){0};
 }
 
 // GL takes an offset into the bound buffer in the place of a pointer.
@@ -130,7 +143,7 @@ static void draw_triangles(renderer *self, const frame *wanted, depth_range rang
     glDisableVertexAttribArray(COLOR);
 }
 
-// The depths go from the canvas to a buffer, where the back end turns them into ambient occlusion.
+// The depths go from the canvas to a buffer, where the device turns them into ambient occlusion.
 static bool estimate_occlusion(renderer *self, const zs_camera *camera, depth_range range,
                                zs_error *error) {
     size_t size = (size_t)camera->width * (size_t)camera->height * sizeof(float);
@@ -143,13 +156,13 @@ static bool estimate_occlusion(renderer *self, const zs_camera *camera, depth_ra
         return false;
     }
     bool done =
-        zs_occlusion_estimate(self->occlusion, camera, range.near, range.far, pixels, error);
+        zs_device_occlusion(self->occlusion_device, camera, range.near, range.far, pixels, error);
     return shared_buffer_unmap(&self->ambient_occlusion, done ? error : NULL) && done;
 }
 
 static void set_floor(GLuint program, const frame *wanted) {
     vec3s center = center_of(&wanted->mesh.extent);
-    float radius = 1.1f * diagonal_of(&wanted->mesh.extent);
+    float radius = FLOOR_RADIUS * diagonal_of(&wanted->mesh.extent);
     float disc[] = {center.x, center.y, (float)wanted->mesh.extent.low[2], radius};
     shader_set(program, "floor_disc", disc, 4);
     shader_set(program, "grid_step", &wanted->grid_step, 1);
@@ -209,7 +222,7 @@ bool renderer_draw(renderer *self, const frame *wanted, zs_error *error) {
     }
     glFinish();
     double drawn = zs_milliseconds();
-    bool occludes = has_mesh && wanted->occlusion && self->occlusion;
+    bool occludes = has_mesh && wanted->occlusion && self->occlusion_device;
     bool sound = !occludes || estimate_occlusion(self, &wanted->camera, depths_of(wanted), error);
     self->times = (draw_times){drawn - start, zs_milliseconds() - drawn};
     compose(self, wanted, occludes && sound);

@@ -2,7 +2,6 @@
 #ifndef VIEWER_DRAW_RENDERER_H
 #define VIEWER_DRAW_RENDERER_H
 
-#include "runtime/host/occlusion.h"
 #include "viewer/draw/canvas.h"
 #include "viewer/draw/shared_buffer.h"
 #include "viewer/session/slice.h"
@@ -44,8 +43,8 @@ typedef struct renderer {
     GLuint slice_texture;
     canvas triangles;
     canvas picture;                  // The result.
-    zs_occlusion *occlusion;         // Not owned. NULL until it is ready.
-    shared_buffer ambient_occlusion; // On the occlusion's back end.
+    zs_device *occlusion_device;     // Not owned. NULL until it is ready.
+    shared_buffer ambient_occlusion; // Lent to that device, if it is a GPU.
     draw_times times;                // Of the last frame that drew triangles.
 } renderer;
 

@@ -5,7 +5,7 @@
 #include <epoxy/gl.h>
 
 #include "engine/base/error.h"
-#include "runtime/kernels/raycast/view.h"
+#include "zeroset/view.h"
 
 // `geometry` may be NULL. Returns 0 on failure.
 GLuint shader_build(const char *vertex, const char *geometry, const char *fragment,

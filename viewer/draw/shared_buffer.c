@@ -4,7 +4,7 @@
 static const GLenum TARGET = GL_COPY_WRITE_BUFFER;
 
 static void unregister(shared_buffer *self) {
-    zs_gl_unregister(self->registration);
+    zs_gl_buffer_unregister(self->registration);
     self->registration = NULL;
     self->capacity = 0;
 }
@@ -24,16 +24,12 @@ bool shared_buffer_reserve(shared_buffer *self, size_t size, zs_error *error) {
         return zs_fail(error, "OpenGL has no room for %zu MB: lower the resolution",
                        capacity >> 20);
     }
-    if (self->device && !(self->registration = zs_gl_register(self->device, self->name, error))) {
+    if (self->device &&
+        !(self->registration = zs_gl_buffer_register(self->device, self->name, error))) {
         return false;
     }
     self->capacity = capacity;
     return true;
-}
-
-void shared_buffer_write(shared_buffer *self, size_t offset, const void *bytes, size_t size) {
-    glBindBuffer(TARGET, self->name);
-    glBufferSubData(TARGET, (GLintptr)offset, (GLsizeiptr)size, bytes);
 }
 
 void *shared_buffer_map(shared_buffer *self, size_t size, map_mode mode, zs_error *error) {
@@ -41,7 +37,7 @@ void *shared_buffer_map(shared_buffer *self, size_t size, map_mode mode, zs_erro
         return NULL;
     }
     if (self->device) {
-        return zs_gl_map(self->registration, error);
+        return zs_gl_buffer_map(self->registration, error);
     }
     glBindBuffer(TARGET, self->name);
     GLbitfield access = mode == OVERWRITE ? GL_MAP_INVALIDATE_RANGE_BIT : GL_MAP_READ_BIT;
@@ -54,7 +50,7 @@ void *shared_buffer_map(shared_buffer *self, size_t size, map_mode mode, zs_erro
 
 bool shared_buffer_unmap(shared_buffer *self, zs_error *error) {
     if (self->device) {
-        return zs_gl_unmap(self->registration, error);
+        return zs_gl_buffer_unmap(self->registration, error);
     }
     glBindBuffer(TARGET, self->name);
     return glUnmapBuffer(TARGET) || zs_fail(error, "OpenGL lost a buffer's contents");

@@ -1,15 +1,16 @@
-// A GL buffer that a back end writes: in place where CUDA can reach it, and otherwise through
+// A GL buffer that a device writes: in place where CUDA can reach it, and otherwise through
 // memory that GL maps. Used on one thread, in a current context.
 #ifndef VIEWER_DRAW_SHARED_BUFFER_H
 #define VIEWER_DRAW_SHARED_BUFFER_H
 
 #include <epoxy/gl.h>
 
-#include "runtime/cuda/interop.h"
+#include "engine/base/error.h"
+#include "zeroset.h"
 
 // Zero all but `device` to make an empty one.
 typedef struct shared_buffer {
-    zs_backend *device; // The CUDA back end to lend it to, or NULL for host memory.
+    zs_device *device; // The GPU to lend it to, or NULL for host memory.
     GLuint name;
     size_t capacity;
     zs_gl_buffer *registration;
@@ -18,12 +19,9 @@ typedef struct shared_buffer {
 // Makes room for `size` bytes. Growing loses the contents.
 bool shared_buffer_reserve(shared_buffer *self, size_t size, zs_error *error);
 
-// Uploads bytes to room that has been reserved.
-void shared_buffer_write(shared_buffer *self, size_t offset, const void *bytes, size_t size);
-
 typedef enum map_mode {
     KEEP_CONTENTS,
-    OVERWRITE, // Every byte will be written, and none read.
+    OVERWRITE, // Nothing will be read.
 } map_mode;
 
 // The address of the first `size` bytes: on the device if there is one.

@@ -44,11 +44,11 @@ static void describe_count(uint64_t count, char *text, size_t capacity) {
 
 static void show_progress(const app *self) {
     char triangles[32];
-    describe_count(self->shown.summary.triangles, triangles, sizeof triangles);
+    describe_count(self->shown.outcome.triangles, triangles, sizeof triangles);
     if (self->activity[0]) {
         ui_text(UI_ACCENT, "%s…", self->activity);
-    } else if (self->remark.text[0]) {
-        ui_text(self->remark.tone, "%s", self->remark.text);
+    } else if (self->status.text[0]) {
+        ui_text(self->status.tone, "%s", self->status.text);
     } else if (!self->shown.source) {
         ui_text(UI_DIM, self->model_error.status == ZS_OK ? "Starting…" : "Waiting for a save");
     } else if (self->rays.buffer) {
@@ -56,7 +56,7 @@ static void show_progress(const app *self) {
                 self->rays.generated ? " by the generated kernel" : "", self->rays.samples,
                 self->rays.samples == 1 ? "" : "s");
     } else {
-        ui_text(UI_DIM, "%s triangles%s", triangles, self->shown.draft ? "  ·  draft" : "");
+        ui_text(UI_DIM, "%s triangles%s", triangles, self->shown.preview ? "  ·  preview" : "");
     }
 }
 
@@ -66,7 +66,7 @@ void status_draw(app *self) {
     if (!self->shown.source) {
         return;
     }
-    bool uploads = !self->shown.in_place;
+    bool uploads = !device->in_place;
     char text[256];
     if (uploads) {
         snprintf(text, sizeof text, "%s  ·  mesh uploaded to OpenGL", device->name);
@@ -77,6 +77,6 @@ void status_draw(app *self) {
     ui_same_line_right(ui_text_width(text));
     ui_text(UI_DIM, "%s", text);
     if (uploads) {
-        ui_tooltip(device->upload_reason);
+        ui_tooltip(device->upload_reason.message);
     }
 }

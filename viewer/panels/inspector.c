@@ -12,19 +12,21 @@ static const float DETAILS_HEIGHT = 150;
 static const float KERNEL_LIST_HEIGHT = 130;
 
 static void select_row(app *self, size_t row) {
-    zs_route route = {0};
-    if (app_check_memory(self, outline_route(&self->tree, row, &route))) {
-        app_select(self, &route);
+    zs_tree_path path = {0};
+    if (app_check_memory(self, outline_path(&self->tree, row, &path))) {
+        app_select(self, &path);
     }
-    free(route.items);
+    free(path.items);
 }
 
 // A named part goes by its name.
 static const char *row_name(const app *self, const outline_row *row) {
-    const zs_scene *scene = self->shown.source->scene;
-    for (size_t i = 0; row->depth == 1 && scene->part_count > 1 && i < scene->part_count; i++) {
-        if (scene->parts[i].shape == self->tree.rows.items[0].node->children[row->child]) {
-            return scene->parts[i].name;
+    const zs_model *scene = self->shown.source->whole;
+    const zs_node *child = zs_node_child(self->tree.rows.items[0].node, row->child);
+    for (size_t i = 0; row->depth == 1 && zs_model_shape(scene, 1) && zs_model_shape(scene, i);
+         i++) {
+        if (zs_model_shape(scene, i) == child) {
+            return zs_model_part_name(scene, i);
         }
     }
     return node_name(row->node);
@@ -33,12 +35,12 @@ static const char *row_name(const app *self, const outline_row *row) {
 static void draw_tree_row(void *user, size_t index) {
     app *self = user;
     const outline_row *row = &self->tree.rows.items[index];
-    const zs_route *isolated = &self->source.isolated;
+    const zs_tree_path *isolated = &self->source.isolated;
     char text[96];
     char source[128];
     snprintf(text, sizeof text, "%s%s", row->subtracted ? "− " : "", row_name(self, row));
     describe_source(row->node, source, sizeof source);
-    zs_source origin = row->node->source;
+    zs_node_info origin = node_describe(row->node);
     if (origin.file && origin.line > 0 &&
         strcmp(file_name_of(origin.file), file_name_of(self->source.path)) == 0) {
         snprintf(source, sizeof source, "line %d", origin.line); // Deep rows have little room.
@@ -77,11 +79,12 @@ static size_t row_to_reveal(app *self) {
 }
 
 static void draw_arguments(const zs_node *node) {
-    const char *names = zs_operations[node->op].arguments;
-    for (int i = 0; i < zs_operation_argument_count(node->op); i++) {
+    zs_node_info info = node_describe(node);
+    const char *names = info.argument_names;
+    for (uint32_t i = 0; i < info.argument_count; i++) {
         int length = (int)strcspn(names, " ");
         char value[32];
-        snprintf(value, sizeof value, "%.6g", node->arguments[i]);
+        snprintf(value, sizeof value, "%.6g", info.arguments[i]);
         ui_text(UI_DIM, "%.*s", length, names);
         ui_same_line_right(ui_text_width(value));
         ui_text(UI_PLAIN, "%s", value);
@@ -91,7 +94,7 @@ static void draw_arguments(const zs_node *node) {
 
 static void draw_tree(app *self) {
     if (self->tree_is_stale) {
-        app_check_memory(self, outline_list(&self->tree, self->shown.source->scene->shape));
+        app_check_memory(self, outline_list(&self->tree, model_root(self->shown.source)));
         self->tree_is_stale = false;
     }
     ui_list("tree", -DETAILS_HEIGHT, self->tree.rows.count, row_to_reveal(self), draw_tree_row,
@@ -143,21 +146,21 @@ static void draw_time(ui_tone tone, const char *stage, double milliseconds) {
 }
 
 static void draw_timings(app *self) {
-    const mesh_results *built = &self->built;
+    const zs_outcome *built = &self->built.outcome;
     const struct {
         const char *name;
         double milliseconds;
     } stages[] = {
         {"Scene", self->shown.source->scene_ms},
         {"Bounds", self->shown.source->bounds_ms},
-        {"Generate code", built->field_ms},
-        {"Mesh", built->summary.mesh_ms},
-        {"Normals", built->summary.normals_ms},
-        {"Remesh", built->finish_ms},
+        {"Generate code", self->built.codegen_ms},
+        {"Mesh", built->mesh_ms},
+        {"Normals", built->normals_ms},
+        {"Remesh", built->finish_ms - built->color_ms},
         {"Colour", built->color_ms},
-        {"Upload", built->upload_ms},
-        {"Draw triangles", self->painter.times.triangles_ms},
-        {"Ambient occlusion", self->painter.times.occlusion_ms},
+        {"Upload", built->download_ms},
+        {"Draw triangles", self->renderer.times.triangles_ms},
+        {"Ambient occlusion", self->renderer.times.occlusion_ms},
     };
     ui_gap();
     for (size_t i = 0; i < ZS_COUNT_OF(stages); i++) {

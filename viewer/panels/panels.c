@@ -50,7 +50,7 @@ void panels_draw_controls(app *self) {
         draw_panel(self, "inspector", UI_SIDEBAR,
                    (ui_rect){right, view.y, width - right, view.height}, inspector_draw);
     }
-    worker_list_kernels(self->helper, inspecting && self->tab == TAB_KERNELS);
+    worker_list_kernels(self->worker, inspecting && self->tab == TAB_KERNELS);
 }
 
 void panels_draw_reports(app *self) {
@@ -59,17 +59,18 @@ void panels_draw_reports(app *self) {
                          platform_area(&self->system).width, STATUS_HEIGHT};
         draw_panel(self, "status", UI_BAR, place, status_draw);
     }
-    cards_draw(self);
+    dialogs_draw(self);
     if (self->shown.source) {
-        marks_draw(self);
+        overlay_draw(self);
     }
 }
 
 void describe_source(const zs_node *node, char *text, size_t capacity) {
+    zs_node_info info = node_describe(node);
     text[0] = '\0';
-    if (node->source.file) {
-        snprintf(text, capacity, node->source.line > 0 ? "%s:%d" : "%s",
-                 file_name_of(node->source.file), node->source.line);
+    if (info.file) {
+        snprintf(text, capacity, info.line > 0 ? "%s:%d" : "%s", file_name_of(info.file),
+                 info.line);
     }
 }
 

@@ -1,4 +1,4 @@
-// The panels around the picture, and the marks on it.
+// The panels around the picture, and the overlay on it.
 #ifndef VIEWER_PANELS_PANELS_H
 #define VIEWER_PANELS_PANELS_H
 
@@ -21,10 +21,10 @@ void inspector_draw(app *self);
 void status_draw(app *self);
 
 // The error, the help and the export dialog, which float over the picture.
-void cards_draw(app *self);
+void dialogs_draw(app *self);
 
 // The size, the axes and the selection.
-void marks_draw(const app *self);
+void overlay_draw(const app *self);
 
 // Writes "file:line", or nothing if the node's source is unknown.
 void describe_source(const zs_node *node, char *text, size_t capacity);

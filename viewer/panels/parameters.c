@@ -116,10 +116,10 @@ static void draw_parameter(app *self, const zs_parameter *parameter) {
     ui_pop_scope();
 }
 
-static bool has_parameter(const zs_scene *scene, const char *assignment) {
+static bool has_parameter(const zs_model *scene, const char *assignment) {
     size_t length = strcspn(assignment, "=");
-    for (size_t i = 0; i < scene->parameter_count; i++) {
-        const char *name = scene->parameters[i].name;
+    const char *name = NULL;
+    for (size_t i = 0; (name = zs_model_parameter_name(scene, i)); i++) {
         if (strncmp(name, assignment, length) == 0 && name[length] == '\0') {
             return true;
         }
@@ -129,16 +129,16 @@ static bool has_parameter(const zs_scene *scene, const char *assignment) {
 
 void parameters_draw(app *self) {
     const model *shown = self->shown.source;
-    for (size_t i = 0; i < shown->scene->parameter_count; i++) {
-        draw_parameter(self, &shown->scene->parameters[i]);
+    for (size_t i = 0; zs_model_parameter(shown->whole, i); i++) {
+        draw_parameter(self, zs_model_parameter(shown->whole, i));
     }
     const settings *values = &shown->source.values;
     for (size_t i = 0; i < values->count; i++) {
-        if (!has_parameter(shown->scene, values->items[i])) {
+        if (!has_parameter(shown->whole, values->items[i])) {
             ui_text(UI_WARNING, "Not in this scene: %s", values->items[i]);
         }
     }
-    if (shown->scene->parameter_count == 0 && values->count == 0) {
+    if (!zs_model_parameter(shown->whole, 0) && values->count == 0) {
         ui_paragraph(UI_DIM, "None. For a slider, write\nparam(\"wall\", 3, { min = 1, max = 6 })");
         return;
     }

@@ -29,7 +29,7 @@ static void draw_display(app *self) {
 
 static void draw_section(app *self) {
     static const char *const axes[] = {"X", "Y", "Z"};
-    cut *plane = &self->plane;
+    section_plane *plane = &self->plane;
     begin_group("Section");
     for (int axis = 0; axis < 3; axis++) {
         if (ui_toggle(axes[axis], plane->axis == axis)) {
@@ -54,7 +54,7 @@ static void draw_section(app *self) {
 
 static void draw_mesh(app *self) {
     const model *shown = self->shown.source;
-    int old = self->source.resolution > 0 ? self->source.resolution : grid_resolution(&shown->grid);
+    int old = self->source.resolution > 0 ? self->source.resolution : (int)shown->grid.resolution;
     double cells = old;
     begin_group("Mesh");
     if (ui_slider("##resolution", &cells, LEAST_RESOLUTION, MOST_RESOLUTION, "%.0f cells")) {
@@ -68,11 +68,14 @@ static void draw_mesh(app *self) {
         app_rebuild(self);
     }
     ui_text(UI_DIM, "Each cell is %.3g mm", shown->grid.cell);
-    if (self->shown.summary.clipped) {
+    if (self->shown.outcome.clipped) {
         ui_paragraph(UI_WARNING, "The solid is clipped by the bounds.");
     }
-    for (size_t i = 0; i < shown->scene->warning_count; i++) {
-        ui_paragraph(UI_WARNING, shown->scene->warnings[i]);
+    for (size_t i = 0; zs_model_warning(shown->whole, i); i++) {
+        ui_paragraph(UI_WARNING, zs_model_warning(shown->whole, i));
+    }
+    if (shown->kernel_warning[0]) {
+        ui_paragraph(UI_WARNING, shown->kernel_warning);
     }
 }
 

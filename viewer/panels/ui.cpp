@@ -178,7 +178,7 @@ bool ui_is_holding_widget() {
 }
 
 void ui_begin_panel(const char *label, ui_panel_kind kind, ui_rect place) {
-    bool floats = kind == UI_CARD || kind == UI_ALERT;
+    bool floats = kind == UI_DIALOG || kind == UI_ALERT;
     ImGuiWindowFlags flags = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
                              ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav;
     flags |= floats ? 0 : ImGuiWindowFlags_NoBringToFrontOnFocus;
@@ -192,7 +192,7 @@ void ui_begin_panel(const char *label, ui_panel_kind kind, ui_rect place) {
     ImGui::SetNextWindowSize(scaled(place.width, floats ? 0 : place.height));
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, padding);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, floats ? 7 * scale() : 0);
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, kind == UI_CARD ? 1 : 0);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, kind == UI_DIALOG ? 1 : 0);
     ImGui::PushStyleColor(ImGuiCol_WindowBg, kind == UI_ALERT ? ALERT : PANEL);
     ImGui::Begin(label, nullptr, flags);
     ImGui::PopStyleColor();
@@ -380,18 +380,18 @@ void ui_code(const char *label, const char *text) {
     ImGui::EndChild();
 }
 
-void ui_mark_line(ui_point from, ui_point to, ui_tone tone, float thickness) {
+void ui_overlay_line(ui_point from, ui_point to, ui_tone tone, float thickness) {
     ImGui::GetBackgroundDrawList()->AddLine(scaled(from.x, from.y), scaled(to.x, to.y), TONES[tone],
                                             thickness * scale());
 }
 
-void ui_mark_dot(ui_point center, float radius, ui_tone tone) {
+void ui_overlay_dot(ui_point center, float radius, ui_tone tone) {
     ImDrawList *canvas = ImGui::GetBackgroundDrawList();
     canvas->AddCircleFilled(scaled(center.x, center.y), (radius + 1.5f) * scale(), PANEL);
     canvas->AddCircleFilled(scaled(center.x, center.y), radius * scale(), TONES[tone]);
 }
 
-void ui_mark_label(ui_point center, const char *text, ui_tone tone, bool boxed) {
+void ui_overlay_label(ui_point center, const char *text, ui_tone tone, bool boxed) {
     ImDrawList *canvas = ImGui::GetBackgroundDrawList();
     ImVec2 size = ImGui::CalcTextSize(text);
     ImVec2 corner = {center.x * scale() - size.x / 2, center.y * scale() - size.y / 2};

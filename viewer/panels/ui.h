@@ -36,8 +36,8 @@ typedef enum ui_tone {
 typedef enum ui_panel_kind {
     UI_BAR,
     UI_SIDEBAR,
-    UI_CARD,  // Floats, and is as high as its content.
-    UI_ALERT, // A card for errors.
+    UI_DIALOG, // Floats, and is as high as its content.
+    UI_ALERT,  // A dialog for errors.
 } ui_panel_kind;
 
 typedef enum ui_row_action {
@@ -118,10 +118,10 @@ ui_row_action ui_list_row(const ui_row *row);
 // Fills the rest of the panel.
 void ui_code(const char *label, const char *text);
 
-// Marks on the picture, under every panel.
-void ui_mark_line(ui_point from, ui_point to, ui_tone tone, float thickness);
-void ui_mark_dot(ui_point center, float radius, ui_tone tone);
-void ui_mark_label(ui_point center, const char *text, ui_tone tone, bool boxed);
+// Drawn on the picture, under every panel.
+void ui_overlay_line(ui_point from, ui_point to, ui_tone tone, float thickness);
+void ui_overlay_dot(ui_point center, float radius, ui_tone tone);
+void ui_overlay_label(ui_point center, const char *text, ui_tone tone, bool boxed);
 
 #ifdef __cplusplus
 }

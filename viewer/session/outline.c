@@ -1,18 +1,64 @@
 #include "viewer/session/outline.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <xxhash.h>
 
 typedef ZS_ARRAY(outline_row) row_stack;
+
+zs_node_info node_describe(const zs_node *node) {
+    zs_node_info info = {.size = sizeof info};
+    zs_node_describe(node, &info);
+    return info;
+}
+
+static bool is_a(const zs_node *node, const char *operation) {
+    return node && strcmp(node_describe(node).operation, operation) == 0;
+}
+
+const char *node_name(const zs_node *node) {
+    static const char *const differences[][2] = {
+        {"intersection", "difference"},
+        {"blend_intersection", "blend_difference"},
+        {"fillet_intersection", "fillet_difference"},
+        {"chamfer_intersection", "chamfer_difference"},
+    };
+    zs_node_info info = node_describe(node);
+    for (size_t i = 0; i < ZS_COUNT_OF(differences); i++) {
+        if (is_a(node, differences[i][0]) &&
+            is_a(zs_node_child(node, info.child_count - 1), "complement")) {
+            return differences[i][1];
+        }
+    }
+    return info.operation;
+}
+
+const zs_node *path_follow(const zs_node *root, const zs_tree_path *path) {
+    for (size_t i = 0; root && i < path->count; i++) {
+        root = zs_node_child(root, path->items[i]);
+    }
+    return root;
+}
+
+bool path_copy(zs_tree_path *to, const zs_tree_path *from) {
+    uint32_t *items = realloc(to->items, (from->count + 1) * sizeof *items);
+    if (items) {
+        *to = (zs_tree_path){items, from->count};
+    }
+    for (size_t i = 0; items && i < from->count; i++) {
+        items[i] = from->items[i];
+    }
+    return items;
+}
 
 static uint64_t child_key(uint64_t parent, uint32_t child) {
     return XXH3_64bits_withSeed(&child, sizeof child, parent);
 }
 
-uint64_t outline_key(const zs_route *route) {
+uint64_t outline_key(const zs_tree_path *path) {
     uint64_t key = 0;
-    for (size_t i = 0; i < route->count; i++) {
-        key = child_key(key, route->items[i]);
+    for (size_t i = 0; i < path->count; i++) {
+        key = child_key(key, path->items[i]);
     }
     return key;
 }
@@ -35,16 +81,15 @@ static void sort_keys(outline *self) {
 }
 
 // Moves a row past the nodes that are not shown, and fills in what follows from its node.
-static outline_row settle(const outline *self, outline_row row) {
-    while (row.node->op == ZS_OP_TRANSFORM || row.node->op == ZS_OP_COMPLEMENT ||
-           row.node->op == ZS_OP_COLOR) {
-        row.subtracted ^= row.node->op == ZS_OP_COMPLEMENT;
-        row.node = row.node->children[0];
+static outline_row skip_hidden(const outline *self, outline_row row) {
+    while (is_a(row.node, "transform") || is_a(row.node, "complement") || is_a(row.node, "color")) {
+        row.subtracted ^= is_a(row.node, "complement");
+        row.node = zs_node_child(row.node, 0);
         row.key = child_key(row.key, 0);
         row.hidden++;
     }
-    for (uint32_t child = 0; child < row.node->child_count && !row.can_open; child++) {
-        row.can_open = zs_route_can_take(row.node, child);
+    for (uint32_t child = node_describe(row.node).child_count; child-- > 0 && !row.can_open;) {
+        row.can_open = zs_node_child(row.node, child);
     }
     row.open = row.can_open && (row.depth == 0 || find_key(self, self->open_keys.count, row.key));
     return row;
@@ -52,13 +97,13 @@ static outline_row settle(const outline *self, outline_row row) {
 
 static bool push_children(const outline *self, size_t parent, row_stack *waiting) {
     const outline_row *row = &self->rows.items[parent];
-    for (uint32_t child = row->open ? row->node->child_count : 0; child-- > 0;) {
-        outline_row below = {.node = row->node->children[child],
+    for (uint32_t child = row->open ? node_describe(row->node).child_count : 0; child-- > 0;) {
+        outline_row below = {.node = zs_node_child(row->node, child),
                              .key = child_key(row->key, child),
                              .parent = parent,
                              .child = child,
                              .depth = row->depth + 1};
-        if (zs_route_can_take(row->node, child) && !zs_array_push(waiting, below)) {
+        if (below.node && !zs_array_push(waiting, below)) {
             return false;
         }
     }
@@ -70,7 +115,7 @@ bool outline_list(outline *self, const zs_node *root) {
     self->rows.count = 0;
     bool fits = zs_array_push(&waiting, (outline_row){.node = root});
     while (fits && waiting.count > 0) {
-        outline_row row = settle(self, waiting.items[--waiting.count]);
+        outline_row row = skip_hidden(self, waiting.items[--waiting.count]);
         fits =
             zs_array_push(&self->rows, row) && push_children(self, self->rows.count - 1, &waiting);
     }
@@ -89,46 +134,34 @@ bool outline_toggle(outline *self, const outline_row *row) {
     return true;
 }
 
-bool outline_reveal(outline *self, const zs_route *route) {
+bool outline_reveal(outline *self, const zs_tree_path *path) {
     size_t sorted = self->open_keys.count;
     uint64_t key = 0;
     bool fits = true;
-    for (size_t i = 0; fits && i < route->count; i++) {
+    for (size_t i = 0; fits && i < path->count; i++) {
         fits = find_key(self, sorted, key) || zs_array_push(&self->open_keys, key);
-        key = child_key(key, route->items[i]);
+        key = child_key(key, path->items[i]);
     }
     sort_keys(self);
     return fits;
 }
 
-bool outline_route(const outline *self, size_t row, zs_route *route) {
+bool outline_path(const outline *self, size_t row, zs_tree_path *path) {
     const outline_row *rows = self->rows.items;
     size_t length = rows[0].hidden;
     for (size_t at = row; at > 0; at = rows[at].parent) {
         length += 1 + rows[at].hidden;
     }
-    for (route->count = 0; route->count < length;) {
-        if (!zs_array_push(route, 0)) { // A hidden node has only this child.
-            return false;
-        }
+    // Each hidden node has only the child 0.
+    *path = (zs_tree_path){calloc(length + 1, sizeof *path->items), length};
+    if (!path->items) {
+        return false;
     }
     for (size_t at = row; at > 0; at = rows[at].parent) {
         length -= 1 + rows[at].hidden;
-        route->items[length] = rows[at].child;
+        path->items[length] = rows[at].child;
     }
     return true;
-}
-
-const char *node_name(const zs_node *node) {
-    static const char *const differences[ZS_OP_COUNT] = {
-        [ZS_OP_INTERSECTION] = "difference",
-        [ZS_OP_BLEND_INTERSECTION] = "blend_difference",
-        [ZS_OP_FILLET_INTERSECTION] = "fillet_difference",
-        [ZS_OP_CHAMFER_INTERSECTION] = "chamfer_difference",
-    };
-    bool subtracts =
-        differences[node->op] && node->children[node->child_count - 1]->op == ZS_OP_COMPLEMENT;
-    return subtracts ? differences[node->op] : zs_operations[node->op].name;
 }
 
 void outline_free(outline *self) {

@@ -3,11 +3,23 @@
 #ifndef VIEWER_SESSION_OUTLINE_H
 #define VIEWER_SESSION_OUTLINE_H
 
-#include "engine/model/evaluate/route.h"
+#include "engine/base/array.h"
+#include "zeroset.h"
+
+zs_node_info node_describe(const zs_node *node);
+
+// What a scene would call the node.
+const char *node_name(const zs_node *node);
+
+// The shape at the path's end, or NULL if this tree has no such path.
+const zs_node *path_follow(const zs_node *root, const zs_tree_path *path);
+
+// Replaces `to`, whose owner frees its items. False when memory runs out.
+bool path_copy(zs_tree_path *to, const zs_tree_path *from);
 
 typedef struct outline_row {
     const zs_node *node;
-    uint64_t key;    // Of its route, so the same from one run of a scene to the next.
+    uint64_t key;    // Of its path, so the same from one run of a scene to the next.
     size_t parent;   // A row. The first is its own parent.
     uint32_t child;  // Which of the parent's children leads here.
     uint32_t hidden; // The nodes without a row between that child and this node.
@@ -28,14 +40,13 @@ bool outline_list(outline *self, const zs_node *root);
 
 bool outline_toggle(outline *self, const outline_row *row);
 
-// Opens every row above the route's end.
-bool outline_reveal(outline *self, const zs_route *route);
+// Opens every row above the path's end.
+bool outline_reveal(outline *self, const zs_tree_path *path);
 
-uint64_t outline_key(const zs_route *route);
-bool outline_route(const outline *self, size_t row, zs_route *route);
+uint64_t outline_key(const zs_tree_path *path);
 
-// What a scene would call the node.
-const char *node_name(const zs_node *node);
+// The caller frees the path's items.
+bool outline_path(const outline *self, size_t row, zs_tree_path *path);
 
 void outline_free(outline *self);
 

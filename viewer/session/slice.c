@@ -8,9 +8,10 @@ enum {
     BATCH_ROWS = 64
 };
 
+// Of the longer side, all round, so that the contours outside the solid show too.
 static const double BORDER = 0.08;
 
-zs_section cut_as_section(const cut *plane) {
+zs_section section_of_plane(const section_plane *plane) {
     float sign = plane->flipped ? -1 : 1;
     zs_section section = {.offset = sign * (float)plane->position};
     section.normal[plane->axis] = sign;
@@ -26,7 +27,7 @@ static double side_of(const slice *self, int direction) {
     return self->area.high[axis] - self->area.low[axis];
 }
 
-static slice lay_out(const cut *plane, const zs_box *extent, int resolution) {
+static slice lay_out(const section_plane *plane, const zs_box *extent, int resolution) {
     slice layout = {.plane = *plane, .area = *extent};
     double longest = fmax(side_of(&layout, 0), side_of(&layout, 1));
     double tile = longest * (1 + 2 * BORDER) / resolution;
@@ -48,7 +49,7 @@ static void place_sample(const slice *self, size_t index, float point[3]) {
     }
 }
 
-static bool fill(slice *self, zs_field *field, float *points, const zs_progress *progress,
+static bool fill(slice *self, zs_solid *solid, float *points, const zs_progress *progress,
                  zs_error *error) {
     size_t total = (size_t)self->counts[0] * (size_t)self->counts[1];
     size_t batch = (size_t)self->counts[0] * BATCH_ROWS;
@@ -58,7 +59,7 @@ static bool fill(slice *self, zs_field *field, float *points, const zs_progress 
             place_sample(self, first + i, &points[3 * i]);
         }
         if (!zs_progress_report(progress, "slicing", (double)first / (double)total, error) ||
-            !zs_field_evaluate(field, points, count, &self->values[first], NULL, error)) {
+            !zs_solid_evaluate(solid, points, count, &self->values[first], NULL, error)) {
             return false;
         }
     }
@@ -68,7 +69,7 @@ static bool fill(slice *self, zs_field *field, float *points, const zs_progress 
     return true;
 }
 
-slice *slice_take(zs_field *field, const cut *plane, const zs_box *extent, int resolution,
+slice *slice_take(zs_solid *solid, const section_plane *plane, const zs_box *extent, int resolution,
                   const zs_progress *progress, zs_error *error) {
     slice layout = lay_out(plane, extent, resolution);
     size_t row_size = (size_t)layout.counts[0] * sizeof(float);
@@ -78,7 +79,7 @@ slice *slice_take(zs_field *field, const cut *plane, const zs_box *extent, int r
         *self = layout;
     }
     bool filled =
-        self && points ? fill(self, field, points, progress, error) : zs_fail_memory(error);
+        self && points ? fill(self, solid, points, progress, error) : zs_fail_memory(error);
     free(points);
     if (!filled) {
         free(self);

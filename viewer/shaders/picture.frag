@@ -62,13 +62,13 @@ float stroke(float value, float change, float width) {
     return clamp(0.5 * width + 0.5 - abs(value) / max(change, 1e-30), 0.0, 1.0);
 }
 
-float slope(float value) {
+float pixel_change(float value) {
     return length(vec2(dFdx(value), dFdy(value)));
 }
 
 // Lines at whole numbers, which fade out before they crowd.
 float rulings(float value) {
-    float change = slope(value);
+    float change = pixel_change(value);
     return stroke(value - round(value), change, 1.0) * (1.0 - smoothstep(0.08, 0.3, change));
 }
 
@@ -80,8 +80,8 @@ layer floor_layer() {
     float fine = max(rulings(steps.x), rulings(steps.y));
     float bold = max(rulings(steps.x / 10.0), rulings(steps.y / 10.0));
     vec4 ink = vec4(max(0.06 * fine, 0.16 * bold));
-    ink = over(vec4(0.94, 0.42, 0.42, 1.0) * 0.7 * stroke(point.y, slope(point.y), 1.3), ink);
-    ink = over(vec4(0.5, 0.81, 0.44, 1.0) * 0.7 * stroke(point.x, slope(point.x), 1.3), ink);
+    ink = over(vec4(0.94, 0.42, 0.42, 1.0) * 0.7 * stroke(point.y, pixel_change(point.y), 1.3), ink);
+    ink = over(vec4(0.5, 0.81, 0.44, 1.0) * 0.7 * stroke(point.x, pixel_change(point.x), 1.3), ink);
     ink *= 1.0 - smoothstep(0.45, 1.0, distance(point, floor_disc.xy) / floor_disc.w);
     return seen ? layer(ink, at) : layer(vec4(0.0), ZS_NO_DEPTH);
 }
@@ -96,14 +96,14 @@ layer section_layer() {
 
     vec3 past = max(solid_low - point, point - solid_high);
     float clipped = max(value, max(past.x, max(past.y, past.z)));
-    float inside = clamp(0.5 - clipped / max(slope(clipped), 1e-30), 0.0, 1.0);
-    float rim = stroke(clipped, slope(clipped), 1.4);
+    float inside = clamp(0.5 - clipped / max(pixel_change(clipped), 1e-30), 0.0, 1.0);
+    float outline = stroke(clipped, pixel_change(clipped), 1.4);
 
     vec3 cut = vec3(ZS_CUT_COLOR);
     cut = vec3(zs_srgb_encode(cut.r), zs_srgb_encode(cut.g), zs_srgb_encode(cut.b));
     vec4 glass = vec4(0.55, 0.75, 1.0, 1.0) * (0.05 + 0.3 * contour);
     vec4 ink = mix(glass, vec4(cut * (1.0 - 0.3 * contour), 1.0), inside);
-    ink = over(vec4(0.3, 0.14, 0.04, 1.0) * rim, ink);
+    ink = over(vec4(0.3, 0.14, 0.04, 1.0) * outline, ink);
     seen = seen && all(lessThan(abs(place - 0.5), vec2(0.5)));
     return seen ? layer(ink, at) : layer(vec4(0.0), ZS_NO_DEPTH);
 }
@@ -115,7 +115,7 @@ vec4 backdrop() {
 }
 
 // `plane` wins a tie, as a cut's contours must over the cut that the rays found.
-layer join(layer model, layer plane, float bias) {
+layer composite(layer model, layer plane, float bias) {
     bool in_front = plane.depth - bias * pixel_size(plane.depth) < model.depth;
     return layer(in_front ? over(plane.color, model.color) : over(model.color, plane.color),
                  in_front && plane.color.a > 0.99 ? plane.depth : model.depth);
@@ -128,10 +128,10 @@ void main() {
 
     layer picture = model_layer();
     if (contour_step > 0.0) {
-        picture = join(picture, section_layer(), 0.5);
+        picture = composite(picture, section_layer(), 0.5);
     }
     if (grid_step > 0.0) {
-        picture = join(picture, floor_layer(), -2.0);
+        picture = composite(picture, floor_layer(), -2.0);
     }
     color = over(picture.color, backdrop());
     depth = picture.depth;

@@ -1,11 +1,13 @@
 #version 330 core
-// Begins every shader: what lighting.h needs, which comes next, and the uniforms of camera.h.
+// Begins every shader: what lighting.h needs, which comes next, and what mirrors zeroset/view.h.
 
 #define ZS_INLINE
 #define fabsf abs
 #define fmaxf max
 #define fminf min
 #define powf pow
+
+#define ZS_NO_DEPTH 1e30
 
 uniform vec3 eye;
 uniform mat3 axes; // Columns: rightward, upward, forward.

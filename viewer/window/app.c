@@ -10,25 +10,25 @@
 #include "viewer/window/events.h"
 
 enum {
-    SETTLING_FRAMES = 2,
-    COARSEST_DRAFT = 48,
-    DRAFT_STEP = 16, // Keeps the resolution from trembling during a drag.
+    LAYOUT_FRAMES = 2,     // Dear ImGui places a widget a frame after it has measured it.
+    COARSEST_PREVIEW = 48, // Any coarser shows too little of the form to be worth its speed.
+    PREVIEW_STEP = 16,     // Keeps the resolution from trembling during a drag.
 };
 
-// What meshing and drawing a draft may take.
-static const double DRAFT_BUDGET_MS = 20;
+// What meshing and drawing a preview may take.
+static const double PREVIEW_BUDGET_MS = 20;
 
-void app_remark(app *self, ui_tone tone, const char *format, ...) {
+void app_set_status(app *self, ui_tone tone, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(self->remark.text, sizeof self->remark.text, format, arguments);
+    vsnprintf(self->status.text, sizeof self->status.text, format, arguments);
     va_end(arguments);
-    self->remark.tone = tone;
+    self->status.tone = tone;
 }
 
 bool app_check_memory(app *self, bool fits) {
     if (!fits) {
-        app_remark(self, UI_RED, "out of memory");
+        app_set_status(self, UI_RED, "out of memory");
     }
     return fits;
 }
@@ -58,46 +58,47 @@ bool app_open(app *self, const char *path, const settings *values) {
     self->needs_framing = true;
     self->export.path[0] = '\0';
     platform_set_title(&self->system, file_name_of(path));
-    return worker_build(self->helper, &self->source, 0);
+    return worker_build(self->worker, &self->source, 0);
 }
 
 // The cost of a mesh follows its area, and so the square of its resolution.
 static int affordable_resolution(const app *self) {
-    const mesh_results *last = &self->shown;
-    double cost = last->summary.mesh_ms + last->summary.normals_ms + last->color_ms +
-                  last->upload_ms + self->painter.times.triangles_ms;
-    double resolution = grid_resolution(&last->grid) * sqrt(DRAFT_BUDGET_MS / fmax(cost, 0.01));
-    return (int)fmax(COARSEST_DRAFT, DRAFT_STEP * floor(resolution / DRAFT_STEP));
+    const zs_outcome *last = &self->shown.outcome;
+    double cost = last->mesh_ms + last->normals_ms + last->color_ms + last->download_ms +
+                  self->renderer.times.triangles_ms;
+    double resolution = (double)last->resolution * sqrt(PREVIEW_BUDGET_MS / fmax(cost, 0.01));
+    return (int)fmax(COARSEST_PREVIEW, PREVIEW_STEP * floor(resolution / PREVIEW_STEP));
 }
 
 void app_rebuild(app *self) {
-    int draft = self->shown.source && ui_is_holding_widget() ? affordable_resolution(self) : 0;
-    self->awaits_draft =
-        app_check_memory(self, worker_build(self->helper, &self->source, draft)) && draft > 0;
+    int preview = self->shown.source && ui_is_holding_widget() ? affordable_resolution(self) : 0;
+    self->awaits_preview =
+        app_check_memory(self, worker_build(self->worker, &self->source, preview)) && preview > 0;
 }
 
 void app_view_changed(app *self) {
-    if (self->trace_order) {
-        worker_trace(self->helper, NULL);
+    if (self->trace_request) {
+        worker_trace(self->worker, NULL);
     }
-    self->trace_order = 0;
+    self->trace_request = 0;
     self->rays = (rays_results){0};
     self->changed_at = zs_milliseconds();
     self->needs_drawing = true;
 }
 
-void app_stir(app *self) {
-    self->frames_owed = SETTLING_FRAMES;
+void app_request_frames(app *self) {
+    self->frames_requested = LAYOUT_FRAMES;
 }
 
 void app_move_cut(app *self) {
-    worker_slice(self->helper, &self->plane);
+    worker_slice(self->worker, &self->plane);
 }
 
 void app_cut_across(app *self, int axis) {
     if (self->shown.source) {
         const zs_box *extent = &self->shown.mesh.extent;
-        self->plane = (cut){.axis = axis,
+        self->plane =
+            (section_plane){.axis = axis,
                             .position = (extent->low[axis] + extent->high[axis]) / 2,
                             .flipped = self->camera.forward[axis] > 0}; // Open toward the camera.
     }
@@ -106,7 +107,7 @@ void app_cut_across(app *self, int axis) {
 }
 
 static void close_section(app *self) {
-    worker_slice(self->helper, NULL);
+    worker_slice(self->worker, NULL);
     free(self->section);
     self->section = NULL;
 }
@@ -133,27 +134,27 @@ void app_frame_all(app *self) {
     }
 }
 
-void app_select(app *self, zs_route *route) {
-    free(self->selected.route.items);
-    self->selected = (selection){.active = true, .route = *route, .key = outline_key(route)};
-    *route = (zs_route){0};
+void app_select(app *self, zs_tree_path *path) {
+    free(self->selected.path.items);
+    self->selected = (selection){.active = true, .path = *path, .key = outline_key(path)};
+    *path = (zs_tree_path){0};
 }
 
 const zs_node *app_selected_node(const app *self) {
     if (!self->selected.active || !self->shown.source) {
         return NULL;
     }
-    return zs_route_follow(self->shown.source->scene->shape, &self->selected.route);
+    return path_follow(model_root(self->shown.source), &self->selected.path);
 }
 
 void app_toggle_isolation(app *self) {
-    zs_route *isolated = &self->source.isolated;
+    zs_tree_path *isolated = &self->source.isolated;
     bool shows_all = isolated->count == 0;
     if (shows_all && !app_selected_node(self)) {
-        app_remark(self, UI_DIM, "Click the model or a row of the tree, then isolate it");
+        app_set_status(self, UI_DIM, "Click the model or a row of the tree, then isolate it");
         return;
     }
-    if (!shows_all || !app_check_memory(self, zs_route_copy(isolated, &self->selected.route))) {
+    if (!shows_all || !app_check_memory(self, path_copy(isolated, &self->selected.path))) {
         isolated->count = 0;
     }
     app_rebuild(self);
@@ -161,8 +162,8 @@ void app_toggle_isolation(app *self) {
 
 void app_export(app *self) {
     self->export.open = false;
-    if (app_check_memory(self, worker_export(self->helper, self->export.path))) {
-        app_remark(self, UI_DIM, "Exporting %s", self->export.path);
+    if (app_check_memory(self, worker_export(self->worker, self->export.path))) {
+        app_set_status(self, UI_DIM, "Exporting %s", self->export.path);
     }
 }
 
@@ -175,11 +176,11 @@ void app_screenshot(app *self) {
         app_name_file(self, ending, path);
     } while (access(path, F_OK) == 0);
     zs_error error;
-    if (canvas_save(&self->painter.picture, path, &error)) {
-        app_remark(self, UI_GREEN, "Saved %s", path);
+    if (canvas_save(&self->renderer.picture, path, &error)) {
+        app_set_status(self, UI_GREEN, "Saved %s", path);
         event_file(self, "screenshot", path);
     } else {
-        app_remark(self, UI_RED, "%s", error.message);
+        app_set_status(self, UI_RED, "%s", error.message);
         event_error(self, &error);
     }
 }

@@ -5,7 +5,6 @@
 #include <limits.h>
 
 #include "viewer/panels/ui.h"
-#include "viewer/session/outline.h"
 #include "viewer/window/platform.h"
 #include "viewer/worker/worker.h"
 
@@ -44,7 +43,7 @@ typedef struct gesture {
 
 typedef struct selection {
     bool active;
-    zs_route route;
+    zs_tree_path path;
     uint64_t key;
     bool has_point; // It was clicked in the picture, here.
     vec3s point;
@@ -57,27 +56,27 @@ typedef struct export_dialog {
     char path[PATH_MAX];
 } export_dialog;
 
-// A remark in the status line, which stays until the next or until a new model.
-typedef struct notice {
+// What the status line says, which stays until the next or until a new model.
+typedef struct status_message {
     ui_tone tone;
     char text[1200];
-} notice;
+} status_message;
 
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, grouped for reading.
 typedef struct app {
     const zs_viewer_options *options;
     platform system;
-    worker *helper;
-    renderer painter;
+    worker *worker;
+    renderer renderer;
 
     // What is asked for.
     mesh_settings source;
     history edits;
-    bool awaits_draft; // One has been ordered in this frame.
+    bool awaits_preview; // One has been requested in this frame.
     zs_orbit orbit;
     bool needs_framing;
     bool shows[FEATURE_COUNT];
-    cut plane;
+    section_plane plane;
 
     // What the worker has made. `shown.source` is NULL until a scene has run.
     device_results device;
@@ -85,10 +84,10 @@ typedef struct app {
     mesh_results built; // The first mesh of that model, for its timings. It holds nothing.
     double latency_ms;
     slice *section;
-    bool section_is_draft;
+    bool section_is_preview;
     kernel_list *kernels;
-    uint64_t trace_order; // 0 while no rays are asked for.
-    rays_results rays;    // Zeroed unless it shows the present view.
+    uint64_t trace_request; // 0 while no rays are asked for.
+    rays_results rays;      // Zeroed unless it shows the present view.
     double first_ray_ms;
     zs_error model_error;
     char activity[64];
@@ -99,19 +98,19 @@ typedef struct app {
     double changed_at;
     double finished_at; // When GL had drawn the last frame.
     bool needs_drawing;
-    int frames_owed;
+    int frames_requested;
 
     // The panels.
     ui_point cursor; // As of the event in hand, which a slow frame leaves behind the real one.
     gesture drag;
-    ui_rect card; // Where the topmost floating panel lies, if there is one.
+    ui_rect dialog; // Where the topmost floating panel lies, if there is one.
     selection selected;
     outline tree;
     bool tree_is_stale;
     inspector_tab tab;
     size_t chosen_kernel;
     export_dialog export;
-    notice remark;
+    status_message status;
 } app;
 
 // Shows another scene, with its own parameters and framing. False when memory runs out.
@@ -123,16 +122,16 @@ void app_rebuild(app *self);
 // Says that the picture is out of date, and its rays with it.
 void app_view_changed(app *self);
 
-// Asks for the few frames that widgets take to settle after an event.
-void app_stir(app *self);
+// Asks for the few frames that widgets take to be laid out after an event.
+void app_request_frames(app *self);
 
 void app_toggle(app *self, feature which);
 void app_frame_all(app *self);
 void app_cut_across(app *self, int axis);
 void app_move_cut(app *self);
 
-// Takes over the route.
-void app_select(app *self, zs_route *route);
+// Takes over the path.
+void app_select(app *self, zs_tree_path *path);
 const zs_node *app_selected_node(const app *self);
 
 // Shows only the selected node; or the whole again, if one is isolated already.
@@ -144,10 +143,19 @@ void app_screenshot(app *self);
 // The floor's grid has a line every this many millimetres.
 float app_grid_step(const app *self);
 
-void app_remark(app *self, ui_tone tone, const char *format, ...) ZS_PRINTF(3);
+void app_set_status(app *self, ui_tone tone, const char *format, ...) ZS_PRINTF(3);
 
-// Remarks on a lack of memory unless `fits`, which it returns.
+// Reports a lack of memory unless `fits`, which it returns.
 bool app_check_memory(app *self, bool fits);
+
+// Gives the window its callbacks for the mouse, the keyboard and dropped files.
+void input_connect(app *self);
+
+// Takes in the worker's results and draws the window. Fails only if it cannot go on.
+bool frame_run(app *self, zs_error *error);
+
+// Sleeps until there is reason for another frame.
+void frame_wait(app *self);
 
 // The path without its folders.
 const char *file_name_of(const char *path);

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     SHIFT = GLFW_MOD_SHIFT,
@@ -25,13 +26,20 @@ static void reset(app *self) {
     app_rebuild(self);
 }
 
+static bool parameter_is_default(const zs_parameter *parameter) {
+    if (parameter->type == ZS_PARAMETER_STRING) {
+        return strcmp(parameter->value.string, parameter->default_value.string) == 0;
+    }
+    return parameter->value.number == parameter->default_value.number;
+}
+
 // Leaves out the values that the scene did not take, which other commands would refuse.
 static void copy_flags(app *self) {
     const model *shown = self->shown.source;
     settings used = {0};
     bool fits = true;
-    for (size_t i = 0; fits && shown && i < shown->scene->parameter_count; i++) {
-        const zs_parameter *parameter = &shown->scene->parameters[i];
+    const zs_parameter *parameter = NULL;
+    for (size_t i = 0; fits && shown && (parameter = zs_model_parameter(shown->whole, i)); i++) {
         const char *value = settings_get(&shown->source.values, parameter->name);
         if (value && !parameter_is_default(parameter)) {
             fits = settings_set(&used, parameter->name, value);
@@ -39,10 +47,10 @@ static void copy_flags(app *self) {
     }
     char *flags = fits ? settings_as_flags(&used, NULL) : NULL;
     if (app_check_memory(self, flags) && used.count == 0) {
-        app_remark(self, UI_DIM, "Every parameter is at its default");
+        app_set_status(self, UI_DIM, "Every parameter is at its default");
     } else if (flags) {
         glfwSetClipboardString(self->system.window, flags);
-        app_remark(self, UI_GREEN, "Copied %s", flags);
+        app_set_status(self, UI_GREEN, "Copied %s", flags);
     }
     free(flags);
     settings_free(&used);

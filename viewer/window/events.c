@@ -1,6 +1,5 @@
 #include "viewer/window/events.h"
 
-#include <math.h>
 #include <stdio.h>
 
 #include "engine/base/json.h"
@@ -22,13 +21,9 @@ static void print(cJSON *event) {
     cJSON_Delete(event);
 }
 
-static void add_time(cJSON *object, const char *name, double milliseconds) {
-    cJSON_AddNumberToObject(object, name, round(milliseconds * 1000) / 1000);
-}
-
-static void add_parameters(cJSON *object, const zs_scene *scene) {
-    for (size_t i = 0; i < scene->parameter_count; i++) {
-        const zs_parameter *parameter = &scene->parameters[i];
+static void add_parameters(cJSON *object, const zs_model *scene) {
+    const zs_parameter *parameter = NULL;
+    for (size_t i = 0; (parameter = zs_model_parameter(scene, i)); i++) {
         if (parameter->type == ZS_PARAMETER_STRING) {
             zs_json_add_string(object, parameter->name, parameter->value.string);
         } else if (parameter->type == ZS_PARAMETER_BOOLEAN) {
@@ -41,28 +36,29 @@ static void add_parameters(cJSON *object, const zs_scene *scene) {
 
 void event_mesh(const app *self) {
     const mesh_results *shown = &self->shown;
+    const zs_outcome *outcome = &shown->outcome;
     cJSON *event = begin(self, "mesh");
     zs_json_add_string(event, "scene", shown->source->source.path);
-    add_parameters(cJSON_AddObjectToObject(event, "parameters"), shown->source->scene);
-    cJSON_AddNumberToObject(event, "triangles", (double)shown->summary.triangles);
-    cJSON_AddNumberToObject(event, "resolution", grid_resolution(&shown->grid));
-    cJSON_AddBoolToObject(event, "draft", shown->draft);
+    add_parameters(cJSON_AddObjectToObject(event, "parameters"), shown->source->whole);
+    zs_json_add_count(event, "triangles", outcome->triangles);
+    zs_json_add_count(event, "resolution", outcome->resolution);
+    cJSON_AddBoolToObject(event, "draft", shown->preview);
     zs_json_add_string(event, "device", self->device.name);
-    cJSON_AddBoolToObject(event, "in_place", shown->in_place);
-    cJSON_AddNumberToObject(event, "downloaded_bytes", (double)shown->downloaded_bytes);
-    cJSON_AddNumberToObject(event, "kernels_compiled", shown->kernels_compiled);
+    cJSON_AddBoolToObject(event, "in_place", self->device.in_place);
+    zs_json_add_count(event, "downloaded_bytes", shown->downloaded_bytes);
+    zs_json_add_count(event, "kernels_compiled", shown->kernels_compiled);
     cJSON *times = cJSON_AddObjectToObject(event, "ms");
-    add_time(times, "scene", shown->first ? shown->source->scene_ms : 0);
-    add_time(times, "bounds", shown->first ? shown->source->bounds_ms : 0);
-    add_time(times, "codegen", shown->field_ms);
-    add_time(times, "mesh", shown->summary.mesh_ms + shown->summary.normals_ms);
-    add_time(times, "finish", shown->finish_ms);
-    add_time(times, "color", shown->color_ms);
-    add_time(times, "upload", shown->upload_ms);
-    add_time(times, "draw", self->painter.times.triangles_ms);
-    add_time(times, "occlusion", self->painter.times.occlusion_ms);
-    add_time(times, "total", self->finished_at - shown->asked_at);
-    add_time(times, "present", zs_milliseconds() - self->finished_at);
+    zs_json_add_time(times, "scene", shown->first ? shown->source->scene_ms : 0);
+    zs_json_add_time(times, "bounds", shown->first ? shown->source->bounds_ms : 0);
+    zs_json_add_time(times, "codegen", shown->codegen_ms);
+    zs_json_add_time(times, "mesh", outcome->mesh_ms + outcome->normals_ms);
+    zs_json_add_time(times, "finish", outcome->finish_ms - outcome->color_ms);
+    zs_json_add_time(times, "color", outcome->color_ms);
+    zs_json_add_time(times, "upload", outcome->download_ms);
+    zs_json_add_time(times, "draw", self->renderer.times.triangles_ms);
+    zs_json_add_time(times, "occlusion", self->renderer.times.occlusion_ms);
+    zs_json_add_time(times, "total", self->finished_at - shown->asked_at);
+    zs_json_add_time(times, "present", zs_milliseconds() - self->finished_at);
     print(event);
 }
 
@@ -71,8 +67,8 @@ void event_rays(const app *self) {
     cJSON_AddNumberToObject(event, "samples", self->rays.samples);
     cJSON_AddBoolToObject(event, "final", self->rays.final);
     zs_json_add_string(event, "evaluator", self->rays.generated ? "compiled" : "interpreted");
-    cJSON_AddNumberToObject(event, "downloaded_bytes", (double)self->rays.downloaded_bytes);
-    add_time(event, "first_ms", self->rays.first_ms);
+    zs_json_add_count(event, "downloaded_bytes", self->rays.downloaded_bytes);
+    zs_json_add_time(event, "first_ms", self->rays.first_ms);
     print(event);
 }
 
@@ -80,7 +76,7 @@ void event_section(const app *self) {
     cJSON *event = begin(self, "section");
     zs_json_add_string(event, "axis", (char[]){"xyz"[self->section->plane.axis], '\0'});
     cJSON_AddNumberToObject(event, "position", self->section->plane.position);
-    cJSON_AddBoolToObject(event, "draft", self->section_is_draft);
+    cJSON_AddBoolToObject(event, "draft", self->section_is_preview);
     print(event);
 }
 
@@ -89,10 +85,11 @@ void event_pick(const app *self) {
     if (!node) {
         return;
     }
+    zs_node_info info = node_describe(node);
     cJSON *event = begin(self, "pick");
     zs_json_add_string(event, "node", node_name(node));
-    zs_json_add_string(event, "file", node->source.file ? node->source.file : "");
-    cJSON_AddNumberToObject(event, "line", node->source.line);
+    zs_json_add_string(event, "file", info.file ? info.file : "");
+    cJSON_AddNumberToObject(event, "line", info.line);
     print(event);
 }
 

@@ -1,5 +1,4 @@
-#include "viewer/window/frame.h"
-
+// One turn of the window's loop.
 #include <cglm/struct.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +11,7 @@ static const double REST_MS = 120;
 
 // A wait that ends just before its model comes costs a whole frame, so it outlasts a quick build.
 static const double QUICK_BUILD_MS = 35;
-static const double PATIENCE_MS = 50;
+static const double BUILD_TIMEOUT_MS = 50;
 
 static void take_mesh(app *self, mesh_results *mesh) {
     model_release(self->shown.source);
@@ -23,10 +22,10 @@ static void take_mesh(app *self, mesh_results *mesh) {
         self->model_error = (zs_error){0};
         self->tree_is_stale = true;
         self->selected.has_point = false;
-        self->remark.text[0] = '\0';
+        self->status.text[0] = '\0';
     }
     const model *shown = self->shown.source;
-    if (!zs_route_follow(shown->scene->shape, &self->source.isolated)) {
+    if (!path_follow(model_root(shown), &self->source.isolated)) {
         self->source.isolated.count = 0;
     }
     if (self->needs_framing && strcmp(shown->source.path, self->source.path) == 0) {
@@ -42,48 +41,49 @@ static void take_mesh(app *self, mesh_results *mesh) {
 static void take_section(app *self, results *fresh) {
     free(self->section);
     self->section = fresh->section;
-    self->section_is_draft = fresh->section_is_draft;
+    self->section_is_preview = fresh->section_is_preview;
     fresh->section = NULL;
-    renderer_load_slice(&self->painter, self->section);
+    renderer_load_slice(&self->renderer, self->section);
     app_view_changed(self);
 }
 
 static void take_pick(app *self, pick_results *pick) {
-    app_check_memory(self, outline_reveal(&self->tree, &pick->route));
-    app_select(self, &pick->route);
+    app_check_memory(self, outline_reveal(&self->tree, &pick->path));
+    app_select(self, &pick->path);
     self->selected.has_point = self->selected.needs_reveal = self->tree_is_stale = true;
     self->selected.point = pick->point;
 }
 
 // The worker is now free to fill the buffer of earlier rays, so they go even if these are stale.
 static void take_rays(app *self, const rays_results *rays) {
-    self->rays = rays->order == self->trace_order ? *rays : (rays_results){0};
+    self->rays = rays->request == self->trace_request ? *rays : (rays_results){0};
     self->first_ray_ms = rays->first_ms;
     self->needs_drawing = true;
 }
 
 static void take_messages(app *self, const results *fresh) {
-    if (fresh->has_device) {
-        self->device = fresh->device;
-    }
     if (fresh->model_error.status != ZS_OK) {
         self->model_error = fresh->model_error;
     }
     if (fresh->exported && fresh->export_warning[0]) {
-        app_remark(self, UI_WARNING, "Exported %s, but %s", fresh->exported, fresh->export_warning);
+        app_set_status(self, UI_WARNING, "Exported %s, but %s", fresh->exported,
+                       fresh->export_warning);
     } else if (fresh->exported) {
-        app_remark(self, UI_GREEN, "Exported %s", fresh->exported);
+        app_set_status(self, UI_GREEN, "Exported %s", fresh->exported);
     }
     if (fresh->other_error.status != ZS_OK) {
-        app_remark(self, UI_RED, "%s", fresh->other_error.message);
+        app_set_status(self, UI_RED, "%s", fresh->other_error.message);
     }
     if (fresh->has_mesh || fresh->has_pick || fresh->model_error.status != ZS_OK) {
-        app_stir(self);
+        app_request_frames(self);
     }
     memcpy(self->activity, fresh->activity, sizeof self->activity);
 }
 
 static void take_results(app *self, results *fresh) {
+    if (fresh->has_device) {
+        self->device = fresh->device;
+    }
     if (fresh->has_mesh) {
         take_mesh(self, &fresh->mesh);
     }
@@ -100,11 +100,12 @@ static void take_results(app *self, results *fresh) {
         kernel_list_destroy(self->kernels);
         self->kernels = fresh->kernels;
         fresh->kernels = NULL;
-        app_stir(self);
+        app_request_frames(self);
     }
-    if (fresh->occlusion) {
-        self->painter.occlusion = fresh->occlusion;
-        self->painter.ambient_occlusion.device = fresh->occlusion_device;
+    if (fresh->occlusion_device) {
+        self->renderer.occlusion_device = fresh->occlusion_device;
+        self->renderer.ambient_occlusion.device =
+            self->device.in_place ? fresh->occlusion_device : NULL;
         self->needs_drawing = true;
     }
     take_messages(self, fresh);
@@ -140,15 +141,15 @@ static void draw_picture(app *self) {
     frame wanted = {.camera = self->camera,
                     .mesh = self->shown.mesh,
                     .rays = self->rays.buffer,
-                    .bounds = self->shown.grid.bounds,
+                    .bounds = self->shown.outcome.bounds,
                     .section = self->section,
                     .grid_step = shown && self->shows[FEATURE_GRID] ? app_grid_step(self) : 0,
                     .wireframe = self->shows[FEATURE_WIREFRAME],
                     .occlusion = self->shows[FEATURE_OCCLUSION]};
     zs_error error;
-    if (!renderer_draw(&self->painter, &wanted, &error)) {
+    if (!renderer_draw(&self->renderer, &wanted, &error)) {
         self->shows[FEATURE_OCCLUSION] = false;
-        app_remark(self, UI_RED, "No ambient occlusion: %s", error.message);
+        app_set_status(self, UI_RED, "No ambient occlusion: %s", error.message);
         event_error(self, &error);
     }
     self->needs_drawing = false;
@@ -160,7 +161,7 @@ static void draw_window(app *self) {
     }
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glClear(GL_COLOR_BUFFER_BIT);
-    canvas_show(&self->painter.picture, in_pixels(self, self->viewport.x),
+    canvas_show(&self->renderer.picture, in_pixels(self, self->viewport.x),
                 self->system.height - in_pixels(self, self->viewport.y) - self->camera.height);
     ui_end_frame();
     glFinish(); // The worker may refill a buffer as soon as its successor has been collected.
@@ -193,9 +194,9 @@ static void tell_what_is_shown(const app *self, const results *fresh, bool new_s
 // A model that comes quickly is worth a short wait: it then appears in the same frame as the
 // movement of the slider that asked for it.
 static results collect_results(app *self) {
-    bool waits = self->awaits_draft && self->built.work_ms < QUICK_BUILD_MS;
-    self->awaits_draft = false;
-    return worker_collect(self->helper, waits ? PATIENCE_MS : 0);
+    bool waits = self->awaits_preview && self->built.work_ms < QUICK_BUILD_MS;
+    self->awaits_preview = false;
+    return worker_collect(self->worker, waits ? BUILD_TIMEOUT_MS : 0);
 }
 
 bool frame_run(app *self, zs_error *error) {
@@ -220,7 +221,7 @@ bool frame_run(app *self, zs_error *error) {
     glfwSwapBuffers(self->system.window);
 
     if (moved) {
-        app_stir(self);
+        app_request_frames(self);
         event_view(self);
     }
     tell_what_is_shown(self, &fresh, new_section);
@@ -233,28 +234,28 @@ bool frame_run(app *self, zs_error *error) {
 }
 
 static bool awaits_rays(const app *self) {
-    bool drafted = self->shown.draft || (self->section && self->section_is_draft);
-    return self->shown.source && !drafted && !self->trace_order && !self->drag.active &&
+    bool is_preview = self->shown.preview || (self->section && self->section_is_preview);
+    return self->shown.source && !is_preview && !self->trace_request && !self->drag.active &&
            self->shows[FEATURE_RAYS] && !self->shows[FEATURE_WIREFRAME];
 }
 
-static void order_rays(app *self) {
+static void request_rays(app *self) {
     zs_view view = zs_view_of(&self->camera, &self->shown.mesh.extent);
     if (self->section) {
-        view.section = cut_as_section(&self->section->plane);
+        view.section = section_of_plane(&self->section->plane);
     }
-    self->trace_order = worker_trace(self->helper, &view);
+    self->trace_request = worker_trace(self->worker, &view);
 }
 
 void frame_wait(app *self) {
-    if (self->frames_owed > 0) {
-        self->frames_owed--;
+    if (self->frames_requested > 0) {
+        self->frames_requested--;
         glfwPollEvents();
         return;
     }
     double until_rest = self->changed_at + REST_MS - zs_milliseconds();
     if (awaits_rays(self) && until_rest <= 0) {
-        order_rays(self);
+        request_rays(self);
     }
     if (awaits_rays(self)) {
         glfwWaitEventsTimeout(until_rest / 1000);

@@ -1,11 +1,10 @@
-#include "viewer/window/input.h"
-
+// Turns the mouse, the keyboard and dropped files into changes of the window's state.
 #include <ctype.h>
+#include <math.h>
 
-#include "engine/model/arithmetic/portable.h"
-#include "runtime/kernels/raycast/lighting.h"
 #include "viewer/window/commands.h"
 
+// A drag across the picture is about a full turn, and five notches double the size.
 static const float DEGREES_PER_POINT = 0.4f;
 static const float ZOOM_PER_NOTCH = 1.15f;
 
@@ -17,21 +16,21 @@ static bool contains(ui_rect area, ui_point point) {
            point.y < area.y + area.height;
 }
 
-static app *stirred(GLFWwindow *window) {
+static app *app_of_event(GLFWwindow *window) {
     app *self = glfwGetWindowUserPointer(window);
-    app_stir(self);
+    app_request_frames(self);
     return self;
 }
 
 static bool is_on_picture(const app *self, ui_point cursor) {
-    return contains(self->viewport, cursor) && !contains(self->card, cursor) && !ui_has_popup();
+    return contains(self->viewport, cursor) && !contains(self->dialog, cursor) && !ui_has_popup();
 }
 
 // The surface point under the cursor; failing that, the one there at the target's depth.
 static bool point_under(const app *self, ui_point cursor, vec3s *point) {
     int x = (int)((cursor.x - self->viewport.x) * self->system.pixels_per_point);
     int y = (int)((cursor.y - self->viewport.y) * self->system.pixels_per_point);
-    float depth = canvas_depth_at(&self->painter.picture, x, y);
+    float depth = canvas_depth_at(&self->renderer.picture, x, y);
     bool on_surface = depth < ZS_NO_DEPTH;
     vec3s place = {{(float)x + 0.5f, (float)y + 0.5f, on_surface ? depth : self->orbit.distance}};
     *point = zs_camera_unproject(&self->camera, place);
@@ -62,14 +61,14 @@ static void end_gesture(app *self) {
         return;
     }
     if (drag->on_surface) {
-        worker_pick(self->helper, drag->anchor);
+        worker_pick(self->worker, drag->anchor);
     } else {
         self->selected.active = false;
     }
 }
 
 static void on_button(GLFWwindow *window, int button, int action, int modifiers) {
-    app *self = stirred(window);
+    app *self = app_of_event(window);
     if (action == GLFW_PRESS) {
         begin_gesture(self, button, modifiers);
     } else if (self->drag.active && button == self->drag.button) {
@@ -78,7 +77,7 @@ static void on_button(GLFWwindow *window, int button, int action, int modifiers)
 }
 
 static void on_cursor(GLFWwindow *window, double x, double y) {
-    app *self = stirred(window);
+    app *self = app_of_event(window);
     gesture *drag = &self->drag;
     ui_point cursor = self->cursor = platform_cursor(&self->system, x, y);
     drag->moved |= hypotf(cursor.x - drag->start.x, cursor.y - drag->start.y) > CLICK_SLACK;
@@ -98,7 +97,7 @@ static void on_cursor(GLFWwindow *window, double x, double y) {
 
 static void on_scroll(GLFWwindow *window, double across, double notches) {
     (void)across;
-    app *self = stirred(window);
+    app *self = app_of_event(window);
     ui_point cursor = self->cursor;
     if (is_on_picture(self, cursor)) {
         vec3s anchor;
@@ -117,7 +116,7 @@ static int key_in_layout(int key, int scancode) {
 }
 
 static void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers) {
-    app *self = stirred(window);
+    app *self = app_of_event(window);
     bool typing = ui_is_typing() || self->export.open;
     if (action != GLFW_PRESS || (typing && !(self->export.open && key == GLFW_KEY_ESCAPE))) {
         return;
@@ -131,7 +130,7 @@ static void on_key(GLFWwindow *window, int key, int scancode, int action, int mo
 }
 
 static void on_drop(GLFWwindow *window, int count, const char **paths) {
-    app *self = stirred(window);
+    app *self = app_of_event(window);
     if (count > 0) {
         app_check_memory(self, app_open(self, paths[0], &(settings){0}));
     }

@@ -1,20 +1,10 @@
 #include <stdlib.h>
 
-#include "viewer/window/frame.h"
-#include "viewer/window/input.h"
+#include "viewer/window/app.h"
 #include "viewer/window/signals.h"
 
 __attribute__((visibility("default"))) zs_viewer_entry zs_viewer_run;
-__attribute__((visibility("default"))) zs_viewer_prober zs_viewer_probe;
-
-static void use_hidden_context(void *user, bool current) {
-    glfwMakeContextCurrent(current ? ((app *)user)->system.hidden : NULL);
-}
-
-static void wake_window(void *user) {
-    (void)user;
-    glfwPostEmptyEvent();
-}
+__attribute__((visibility("default"))) zs_viewer_probe_entry zs_viewer_probe;
 
 static void set_defaults(app *self, const zs_viewer_options *options) {
     static const feature shown[] = {FEATURE_GRID, FEATURE_SIZE,   FEATURE_OCCLUSION,
@@ -41,9 +31,8 @@ static bool open_first_scene(app *self, zs_error *error) {
 }
 
 static bool show_until_closed(app *self, signal_watch *interrupts, zs_error *error) {
-    worker_host host = {use_hidden_context, wake_window, self};
-    if (!signals_watch(interrupts, error) || !renderer_start(&self->painter, error) ||
-        !(self->helper = worker_start(self->options, &host, error)) ||
+    if (!signals_watch(interrupts, error) || !renderer_start(&self->renderer, error) ||
+        !(self->worker = worker_start(self->options, self->system.hidden, error)) ||
         !open_first_scene(self, error)) {
         return false;
     }
@@ -63,7 +52,7 @@ static void free_state(app *self) {
     outline_free(&self->tree);
     kernel_list_destroy(self->kernels);
     free(self->section);
-    free(self->selected.route.items);
+    free(self->selected.path.items);
     free(self);
 }
 
@@ -85,8 +74,8 @@ bool zs_viewer_run(const zs_viewer_options *options, zs_error *error) {
     signals_release(&interrupts);
     if (opened) {
         glfwHideWindow(self->system.window); // An export may have to finish first.
-        renderer_stop(&self->painter);       // It has a buffer on one of the worker's back ends.
-        worker_stop(self->helper);
+        renderer_stop(&self->renderer);      // It has a buffer on one of the worker's devices.
+        worker_stop(self->worker);
         ui_stop();
     }
     platform_close(&self->system);

@@ -1,40 +1,46 @@
-// Runs the scene, and posts its mesh: first a draft if need be, and then in full.
+// Runs the scene, and posts its mesh in a GL buffer: first a preview if need be, and then in full.
 #include <math.h>
+#include <stdio.h>
 
+#include "viewer/window/platform.h"
 #include "viewer/worker/state.h"
+
+enum {
+    ALIGNMENT = 256 // As CUDA aligns its own arrays.
+};
 
 static void watch_file(void *user, const char *path) {
     worker *self = user;
     zs_error error;
     if (!watcher_add(self->files, path, &error)) {
-        mailbox_lock(self);
-        self->outbox.other_error = error;
-        mailbox_unlock(self);
+        worker_lock(self);
+        self->posted.other_error = error;
+        worker_unlock(self);
     }
 }
 
 static void print_line(void *user, const char *line) {
     const worker *self = user;
     const zs_listener *console = self->options->load.listener;
-    if (!self->drafting && console && console->print) {
+    if (!self->previewing && console && console->print) {
         console->print(console->user, line);
     }
 }
 
 static model *load_model(worker *self, zs_error *error) {
     mesh_settings source = {0};
-    mailbox_lock(self);
+    worker_lock(self);
     bool copied = mesh_settings_copy(&source, &self->wanted.source);
-    mailbox_unlock(self);
+    worker_unlock(self);
     if (!copied) {
         zs_fail_memory(error);
         return NULL;
     }
-    zs_scene_options listeners = {
-        .progress = &self->progress, .on_print = print_line, .on_read = watch_file, .user = self};
+    zs_listener listener = self->listener;
+    listener.print = print_line;
+    listener.read = watch_file;
     watcher_mark(self->files);
-    watch_file(self, source.path);
-    model *loaded = model_load(&source, self->options, &listeners, error);
+    model *loaded = model_load(&source, self->options, &listener, error);
     if (loaded) { // A run that failed may not have reached all of its files.
         watcher_sweep(self->files);
     }
@@ -42,56 +48,143 @@ static model *load_model(worker *self, zs_error *error) {
     return loaded;
 }
 
-static bool mesh_and_post(worker *self, zs_field *field, mesh_results *result, zs_error *error) {
-    if (!mailbox_await_spare(self, &self->outbox.has_mesh, error) ||
-        !mesh_into_buffer(self, field, result, error)) {
+// The buffer that the mesher writes, once it knows how large the mesh is.
+typedef struct destination {
+    shared_buffer *buffer;
+    bool colored;
+    bool mapped;
+    gl_mesh *layout;
+} destination;
+
+static size_t aligned(size_t size) {
+    return (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+}
+
+static gl_mesh lay_out(const zs_mesh *mesh, bool colored) {
+    size_t vectors = aligned(mesh->vertex_count * sizeof(float[3]));
+    size_t indices = 2 * vectors + (colored ? aligned(4 * mesh->vertex_count) : 0);
+    return (gl_mesh){.normals = vectors,
+                     .colors = colored ? 2 * vectors : 0,
+                     .indices = indices,
+                     .size = indices + mesh->triangle_count * sizeof(uint32_t[3]),
+                     .triangle_count = mesh->triangle_count};
+}
+
+static bool map_destination(void *user, zs_mesh *mesh, zs_error *error) {
+    destination *target = user;
+    if (target->mapped && !shared_buffer_unmap(target->buffer, error)) {
         return false;
     }
-    if (result->summary.triangles == 0 && result->draft) { // It may have missed a thin solid.
-        result->grid = result->source->grid;
-        result->draft = false;
-        if (!mesh_into_buffer(self, field, result, error)) {
+    gl_mesh layout = *target->layout = lay_out(mesh, target->colored);
+    uint8_t *start = shared_buffer_map(target->buffer, layout.size, OVERWRITE, error);
+    target->mapped = start != NULL;
+    if (start) {
+        mesh->positions = (float *)start;
+        mesh->normals = (float *)(start + layout.normals);
+        mesh->colors = start + layout.colors;
+        mesh->indices = (uint32_t *)(start + layout.indices);
+    }
+    return target->mapped;
+}
+
+// A preview is neither sharpened nor remeshed, and may have a resolution of its own.
+static bool mesh_into_buffer(worker *self, zs_solid *solid, int preview_resolution,
+                             mesh_results *result, zs_error *error) {
+    const model *source = result->source;
+    zs_job meshing = source->job;
+    meshing.listener = &self->listener;
+    meshing.normals = true;
+    meshing.colors = node_describe(zs_model_shape(model_shown(source), ZS_ALL_PARTS)).has_color;
+    meshing.sharp &= !result->preview;
+    meshing.tolerance = result->preview ? 0 : meshing.tolerance;
+    if (preview_resolution > 0) {
+        meshing.resolution = (uint32_t)preview_resolution;
+        meshing.cell = 0;
+    }
+    destination target = {&self->meshes.buffers[self->meshes.spare], meshing.colors,
+                          .layout = &result->mesh};
+    zs_mesh_buffers buffers = {sizeof buffers, map_destination, &target, self->in_place};
+    result->outcome.size = sizeof result->outcome;
+    bool made = zs_solid_mesh_into(solid, &meshing, &buffers, &result->mesh.extent,
+                                   &result->outcome, error);
+    double start = zs_milliseconds();
+    made = (!target.mapped || shared_buffer_unmap(target.buffer, made ? error : NULL)) && made;
+    glFinish(); // Another context is to draw it.
+    result->outcome.download_ms += self->in_place ? 0 : zs_milliseconds() - start;
+    result->mesh.buffer = target.buffer->name;
+    result->kernels_compiled = describe_solid(solid).kernels_compiled;
+    result->downloaded_bytes = worker_describe_device(self).downloaded_mesh_bytes;
+    return made;
+}
+
+static bool mesh_and_post(worker *self, zs_solid *solid, int preview_resolution,
+                          mesh_results *result, zs_error *error) {
+    if (!worker_await_spare(self, &self->posted.has_mesh, error) ||
+        !mesh_into_buffer(self, solid, preview_resolution, result, error)) {
+        return false;
+    }
+    if (result->outcome.triangles == 0 && result->preview) { // It may have missed a thin solid.
+        result->preview = false;
+        if (!mesh_into_buffer(self, solid, 0, result, error)) {
             return false;
         }
     }
-    if (result->summary.triangles == 0) {
+    if (result->outcome.triangles == 0) {
         return zs_fail(error, "%s: the solid is empty, or thinner than a cell of %g mm",
-                       result->source->source.path, result->grid.cell);
+                       result->source->source.path, result->outcome.cell);
     }
     self->meshes.spare ^= 1;
     self->extent = result->mesh.extent;
     result->work_ms = zs_milliseconds() - self->started_at;
     model_hold(result->source);
-    mailbox_lock(self);
-    self->outbox.mesh = *result;
-    self->outbox.has_mesh = true;
+    worker_lock(self);
+    self->posted.mesh = *result;
+    self->posted.has_mesh = true;
     self->wanted.tracing = false; // The window asks anew for each mesh.
-    mailbox_schedule(self, JOB_REFINE, result->draft ? PAUSE_MS : INFINITY);
-    mailbox_schedule(self, JOB_DRAFT_SLICE, 0);
+    worker_schedule(self, JOB_REFINE, result->preview ? PAUSE_MS : INFINITY);
+    worker_schedule(self, JOB_PREVIEW_SLICE, 0);
     if (result->first) {
-        self->outbox.model_error = (zs_error){0};
-        mailbox_schedule(self, JOB_LIST_KERNELS, self->drafting ? PAUSE_MS : 0);
+        self->posted.model_error = (zs_error){0};
+        worker_schedule(self, JOB_LIST_KERNELS, self->previewing ? PAUSE_MS : 0);
     }
-    mailbox_unlock(self);
-    self->host.wake(self->host.user);
+    worker_unlock(self);
+    glfwPostEmptyEvent();
     return true;
+}
+
+// Fills in what the model can learn only of its solid.
+static bool plan(const worker *self, zs_solid *solid, model *loaded, zs_error *error) {
+    const char *warning = describe_solid(solid).warning;
+    const zs_listener *console = self->options->load.listener;
+    snprintf(loaded->kernel_warning, sizeof loaded->kernel_warning, "%s", warning ? warning : "");
+    if (warning && console && console->warning) {
+        console->warning(console->user, warning);
+    }
+    double start = zs_milliseconds();
+    loaded->grid.size = sizeof loaded->grid;
+    bool planned = zs_solid_plan(solid, &loaded->job, &loaded->grid, error);
+    loaded->bounds_ms = zs_milliseconds() - start;
+    return planned;
 }
 
 // The old model stays until the new one has a mesh, so a failure loses nothing.
 bool job_build(worker *self, zs_error *error) {
-    requests wanted = mailbox_read_requests(self);
+    requests wanted = worker_read_requests(self);
     model *loaded = load_model(self, error);
     if (!loaded) {
         return false;
     }
     mesh_results result = {.source = loaded, .first = true, .asked_at = wanted.asked_at};
-    result.grid = model_coarse_grid(loaded, wanted.draft_resolution);
-    bool finishes = loaded->job.sharp || loaded->job.tolerance > 0;
-    result.draft = result.grid.cell != loaded->grid.cell || (self->drafting && finishes);
     double start = zs_milliseconds();
-    zs_solid *solid = zs_solid_create(self->device, &loaded->handle, &self->options->solid, error);
-    result.field_ms = zs_milliseconds() - start;
-    if (!solid || !mesh_and_post(self, solid->whole, &result, error)) {
+    zs_solid *solid =
+        zs_solid_create(self->device, model_shown(loaded), &self->options->solid, error);
+    result.codegen_ms = zs_milliseconds() - start;
+    bool planned = solid && plan(self, solid, loaded, error);
+    bool is_coarser = (uint64_t)wanted.preview_resolution < loaded->grid.resolution;
+    int resolution = is_coarser ? wanted.preview_resolution : 0;
+    bool finishes = loaded->job.sharp || loaded->job.tolerance > 0;
+    result.preview = resolution > 0 || (self->previewing && finishes);
+    if (!planned || !mesh_and_post(self, solid, resolution, &result, error)) {
         zs_solid_destroy(solid);
         model_release(loaded);
         return false;
@@ -104,7 +197,6 @@ bool job_build(worker *self, zs_error *error) {
 }
 
 bool job_refine(worker *self, zs_error *error) {
-    mesh_results result = {
-        .source = self->shown, .grid = self->shown->grid, .asked_at = self->started_at};
-    return mesh_and_post(self, self->solid->whole, &result, error);
+    mesh_results result = {.source = self->shown, .asked_at = self->started_at};
+    return mesh_and_post(self, self->solid, 0, &result, error);
 }

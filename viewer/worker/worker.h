@@ -4,41 +4,34 @@
 #define VIEWER_WORKER_WORKER_H
 
 #include "viewer/draw/renderer.h"
-#include "viewer/session/kernels.h"
 #include "viewer/session/model.h"
 
-enum {
-    WARNING_SIZE = 384
-};
+struct GLFWwindow;
 
 typedef struct worker worker;
 
 typedef struct device_results {
     char name[160];
-    char upload_reason[1024]; // Why meshes cannot be drawn in place; empty if they can.
+    bool in_place;          // Meshes never leave the device.
+    zs_error upload_reason; // Why not.
 } device_results;
 
 typedef struct mesh_results {
     model *source; // Held.
     gl_mesh mesh;
-    zs_grid grid;
-    bool draft; // A finer mesh will follow.
-    bool first; // No earlier mesh came from this model.
-    zs_mesh_summary summary;
+    zs_outcome outcome;
+    bool preview; // A finer mesh will follow.
+    bool first;   // No earlier mesh came from this model.
     double asked_at;
     double work_ms; // All that the worker spent on it.
-    double field_ms;
-    double finish_ms; // Remeshing.
-    double color_ms;
-    double upload_ms;
-    bool in_place; // It never left the device.
-    int kernels_compiled;
+    double codegen_ms;
+    uint64_t kernels_compiled;
     uint64_t downloaded_bytes; // Of meshes, since the start.
 } mesh_results;
 
 typedef struct rays_results {
     GLuint buffer;
-    uint64_t order; // As worker_trace returned it.
+    uint64_t request; // As worker_trace returned it.
     int samples;
     bool final;
     double first_ms; // For the first sample.
@@ -47,9 +40,23 @@ typedef struct rays_results {
 } rays_results;
 
 typedef struct pick_results {
-    zs_route route;
+    zs_tree_path path;
     vec3s point;
 } pick_results;
+
+typedef struct kernel_entry {
+    char name[64];
+    char figures[128]; // Its live values, registers and compile time.
+    char *source;
+} kernel_entry;
+
+typedef struct kernel_list {
+    char summary[160];
+    size_t count;
+    kernel_entry entries[];
+} kernel_list;
+
+void kernel_list_destroy(kernel_list *self);
 
 // The results since the last collection. What they own passes to the collector. A GL buffer stays
 // as it is until the next result of its kind has been collected.
@@ -60,14 +67,12 @@ typedef struct results {
     rays_results rays;
     pick_results pick;
     slice *section;
-    bool section_is_draft;
+    bool section_is_preview;
     kernel_list *kernels;
     char *exported; // The file's path.
     char export_warning[WARNING_SIZE];
 
-    // For the window's thread. The worker frees both when it stops.
-    zs_occlusion *occlusion;
-    zs_backend *occlusion_device; // NULL when it works in host memory.
+    zs_device *occlusion_device; // For the window's thread. The worker closes it when it stops.
 
     // Each has the status ZS_OK if there is none.
     zs_error model_error; // Stands until the next mesh.
@@ -79,28 +84,22 @@ typedef struct results {
 
 void results_free(results *self);
 
-// What the worker needs of the window system. It calls these on its own thread.
-typedef struct worker_host {
-    void (*use_context)(void *user, bool current); // One that shares the window's GL objects.
-    void (*wake)(void *user);
-    void *user;
-} worker_host;
-
-// The options must outlive the worker.
-worker *worker_start(const zs_viewer_options *options, const worker_host *host, zs_error *error);
+// The options must outlive the worker. It draws in the context of `hidden`, which shares the
+// window's GL objects, and wakes GLFW's loop whenever it has results.
+worker *worker_start(const zs_viewer_options *options, struct GLFWwindow *hidden, zs_error *error);
 
 // Lets an export finish, and cancels all else.
 void worker_stop(worker *self);
 
-// Shows this model, and again whenever one of its files is saved. With a draft resolution, it is
+// Shows this model, and again whenever one of its files is saved. With a preview resolution, it is
 // meshed no finer than that until the requests pause. False when memory runs out.
-bool worker_build(worker *self, const mesh_settings *source, int draft_resolution);
+bool worker_build(worker *self, const mesh_settings *source, int preview_resolution);
 
 // Traces the model of the last collected mesh, or stops if `view` is NULL.
 uint64_t worker_trace(worker *self, const zs_view *view);
 
 // Slices this model and those that follow, or stops if `plane` is NULL.
-void worker_slice(worker *self, const cut *plane);
+void worker_slice(worker *self, const section_plane *plane);
 
 // Lists the kernels of this model and those that follow, or stops.
 void worker_list_kernels(worker *self, bool wanted);
@@ -108,8 +107,8 @@ void worker_list_kernels(worker *self, bool wanted);
 void worker_pick(worker *self, vec3s point);
 bool worker_export(worker *self, const char *path);
 
-// Waits up to `patience_ms` for a mesh. GL must have finished all drawing from the buffers of
+// Waits up to `timeout_ms` for a mesh. GL must have finished all drawing from the buffers of
 // earlier results.
-results worker_collect(worker *self, double patience_ms);
+results worker_collect(worker *self, double timeout_ms);
 
 #endif

@@ -30,29 +30,6 @@ typedef struct zs_scene_options {
     void *user;
 } zs_scene_options;
 
-typedef enum zs_parameter_type {
-    ZS_PARAMETER_NUMBER,
-    ZS_PARAMETER_BOOLEAN,
-    ZS_PARAMETER_STRING,
-} zs_parameter_type;
-
-typedef struct zs_parameter_value {
-    double number; // 0 or 1 for a boolean.
-    const char *string;
-} zs_parameter_value;
-
-typedef struct zs_parameter {
-    const char *name;
-    zs_parameter_type type;
-    zs_parameter_value value;
-    zs_parameter_value default_value;
-    double min;  // -INFINITY when not given.
-    double max;  // INFINITY when not given.
-    double step; // 0 when not given.
-    const char *const *choices;
-    size_t choice_count;
-} zs_parameter;
-
 typedef struct zs_part {
     const char *name;
     const zs_node *shape;

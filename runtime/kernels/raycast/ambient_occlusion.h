@@ -4,8 +4,8 @@
 #define ZEROSET_KERNELS_RAYCAST_AMBIENT_OCCLUSION_H
 
 #include "engine/model/arithmetic/real.h"
-#include "runtime/kernels/raycast/camera.h"
 #include "runtime/kernels/raycast/lighting.h"
+#include "zeroset/view.h"
 
 // A sum of depths in the high bits, and how many they are in the low. As integers, the table's
 // entries may wrap around and a window's sum is still exact, which floats would not be.

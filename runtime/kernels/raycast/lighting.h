@@ -15,9 +15,6 @@
 // ZS_PLAIN_COLOR, the grey of an uncoloured shape among coloured ones, as a linear level.
 #define ZS_PLAIN_LEVEL 0.57758f
 
-// The depth of a pixel that shows no surface.
-#define ZS_NO_DEPTH 1e30f
-
 // The linear brightness of one colour channel. `warmth` is 1 for red, 0 for green and -1 for blue.
 // (x, y, z) is the unit normal in the camera's frame. `lit` and `open`, from 0 to 1, are how much
 // of the key light and of the surroundings the point can see.

@@ -3,7 +3,7 @@
 #define ZEROSET_KERNELS_RAYCAST_SAMPLING_H
 
 #include "runtime/kernels/raycast/terrain.h"
-#include "runtime/kernels/raycast/view.h"
+#include "zeroset/view.h"
 
 // Sums over a pixel's samples.
 typedef struct zs_exposure {

@@ -29,6 +29,30 @@ typedef struct zs_box {
     double high[3];
 } zs_box;
 
+typedef enum zs_parameter_type {
+    ZS_PARAMETER_NUMBER,
+    ZS_PARAMETER_BOOLEAN,
+    ZS_PARAMETER_STRING,
+} zs_parameter_type;
+
+typedef struct zs_parameter_value {
+    double number; // 0 or 1 for a boolean.
+    const char *string;
+} zs_parameter_value;
+
+// A `param` of a scene. Only the library makes one, so it alone here may grow, at its end.
+typedef struct zs_parameter {
+    const char *name;
+    zs_parameter_type type;
+    zs_parameter_value value;
+    zs_parameter_value default_value;
+    double min;                 // -INFINITY when not given.
+    double max;                 // INFINITY when not given.
+    double step;                // 0 when not given.
+    const char *const *choices; // The strings that it may be, if any were given.
+    size_t choice_count;
+} zs_parameter;
+
 // An indexed mesh, wound counter-clockwise seen from outside. Owns its arrays.
 typedef struct zs_mesh {
     float *positions;  // x, y, z for each vertex.

@@ -1,7 +1,7 @@
 #include <string.h>
 
+#include "engine/base/orbit.h"
 #include "support/check.h"
-#include "viewer/picture/orbit.h"
 
 static const zs_box BOX = {{10, -20, 0}, {70, 5, 12}};
 static const vec3s POINT = {{25, -3, 9}};

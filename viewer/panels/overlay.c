@@ -12,6 +12,14 @@ static const float SHORTEST_EDGE = 24;
 // How far a dimension line stands off the model.
 static const float STAND_OFF = 18;
 
+// The cosine of an axis's angle to the line of sight, past which its length would be misread; and
+// the least share of its length at which its arrow can still be seen.
+static const float END_ON_COSINE = 0.98f;
+static const float SHORTEST_ARROW = 0.15f;
+
+// Dimensions go below the model rather than to its left, by this much.
+static const float LEFTWARD_WEIGHT = 0.3f;
+
 typedef struct edge {
     ui_point from, to;
     ui_point outward; // A unit vector across it, away from the box.
@@ -44,7 +52,8 @@ static bool find_outer_edge(const ui_point corners[8], int axis, edge *found) {
             continue;
         }
         ui_point across = {(side.from.y - side.to.y) / length, (side.to.x - side.from.x) / length};
-        side.outward = shifted((ui_point){0, 0}, across, across.y - 0.3f * across.x > 0 ? 1 : -1);
+        side.outward =
+            shifted((ui_point){0, 0}, across, across.y - LEFTWARD_WEIGHT * across.x > 0 ? 1 : -1);
         float reach =
             (side.from.x - center.x) * side.outward.x + (side.from.y - center.y) * side.outward.y;
         if (reach > best) {
@@ -58,12 +67,13 @@ static bool find_outer_edge(const ui_point corners[8], int axis, edge *found) {
 static void draw_dimension(const edge *side, double length) {
     ui_point from = shifted(side->from, side->outward, STAND_OFF);
     ui_point to = shifted(side->to, side->outward, STAND_OFF);
-    ui_mark_line(from, to, UI_DIM, 1);
-    ui_mark_line(shifted(side->from, side->outward, 4), shifted(from, side->outward, 5), UI_DIM, 1);
-    ui_mark_line(shifted(side->to, side->outward, 4), shifted(to, side->outward, 5), UI_DIM, 1);
+    ui_overlay_line(from, to, UI_DIM, 1);
+    ui_overlay_line(shifted(side->from, side->outward, 4), shifted(from, side->outward, 5), UI_DIM,
+                    1);
+    ui_overlay_line(shifted(side->to, side->outward, 4), shifted(to, side->outward, 5), UI_DIM, 1);
     char text[32];
     snprintf(text, sizeof text, length < 1000 ? "%.3g mm" : "%.0f mm", length);
-    ui_mark_label(midway(from, to), text, UI_PLAIN, true);
+    ui_overlay_label(midway(from, to), text, UI_PLAIN, true);
 }
 
 static void draw_size(const app *self) {
@@ -76,7 +86,7 @@ static void draw_size(const app *self) {
     }
     for (int axis = 0; axis < 3; axis++) {
         edge side = {0};
-        bool end_on = fabsf(self->camera.forward[axis]) > 0.98f;
+        bool end_on = fabsf(self->camera.forward[axis]) > END_ON_COSINE;
         if (!end_on && find_outer_edge(corners, axis, &side)) {
             draw_dimension(&side, extent->high[axis] - extent->low[axis]);
         }
@@ -89,17 +99,17 @@ static void draw_axes(const app *self) {
     ui_point center = {view.x + 52, view.y + view.height - 52};
     for (int axis = 0; axis < 3; axis++) {
         ui_point direction = {self->camera.right[axis], -self->camera.up[axis]};
-        if (hypotf(direction.x, direction.y) > 0.15f) {
-            ui_mark_line(center, shifted(center, direction, length), AXIS_TONES[axis], 2);
-            ui_mark_label(shifted(center, direction, length + 11), (char[]){"XYZ"[axis], '\0'},
-                          AXIS_TONES[axis], false);
+        if (hypotf(direction.x, direction.y) > SHORTEST_ARROW) {
+            ui_overlay_line(center, shifted(center, direction, length), AXIS_TONES[axis], 2);
+            ui_overlay_label(shifted(center, direction, length + 11), (char[]){"XYZ"[axis], '\0'},
+                             AXIS_TONES[axis], false);
         }
     }
     char text[48];
     snprintf(text, sizeof text, "grid %g mm", app_grid_step(self));
     ui_point place = {view.x + view.width - 14 - ui_text_width(text) / 2,
                       view.y + view.height - 18};
-    ui_mark_label(place, text, UI_DIM, false);
+    ui_overlay_label(place, text, UI_DIM, false);
 }
 
 static void draw_selection(const app *self) {
@@ -112,11 +122,11 @@ static void draw_selection(const app *self) {
     char text[200];
     describe_source(node, source, sizeof source);
     snprintf(text, sizeof text, "%s   %s", node_name(node), source);
-    ui_mark_dot(place, 3.5f, UI_WARNING);
-    ui_mark_label((ui_point){place.x, place.y - 22}, text, UI_WARNING, true);
+    ui_overlay_dot(place, 3.5f, UI_WARNING);
+    ui_overlay_label((ui_point){place.x, place.y - 22}, text, UI_WARNING, true);
 }
 
-void marks_draw(const app *self) {
+void overlay_draw(const app *self) {
     if (self->shows[FEATURE_SIZE]) {
         draw_size(self);
     }
@@ -127,6 +137,6 @@ void marks_draw(const app *self) {
     ui_point pivot;
     if (self->drag.active && self->drag.moved && !self->drag.pans &&
         locate(self, self->drag.anchor, &pivot)) {
-        ui_mark_dot(pivot, 3, UI_PLAIN);
+        ui_overlay_dot(pivot, 3, UI_PLAIN);
     }
 }

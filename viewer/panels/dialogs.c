@@ -2,14 +2,13 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "engine/io/export/export.h"
 #include "viewer/panels/panels.h"
 #include "viewer/window/commands.h"
 
 static const float MARGIN = 16;
 
 // Centred on the picture, as far as the window allows.
-static ui_rect card_place(const app *self, float width, float drop) {
+static ui_rect dialog_place(const app *self, float width, float drop) {
     ui_rect view = self->viewport;
     float room = platform_area(&self->system).width;
     width = fminf(width, room);
@@ -18,9 +17,9 @@ static ui_rect card_place(const app *self, float width, float drop) {
 }
 
 static void draw_error(app *self) {
-    ui_begin_panel("error", UI_ALERT, card_place(self, self->viewport.width - 2 * MARGIN, 0));
+    ui_begin_panel("error", UI_ALERT, dialog_place(self, self->viewport.width - 2 * MARGIN, 0));
     ui_paragraph(UI_PLAIN, self->model_error.message);
-    self->card = ui_end_panel();
+    self->dialog = ui_end_panel();
 }
 
 static void draw_help_entry(int column, const char *keys, const char *meaning) {
@@ -43,7 +42,7 @@ static void draw_help(app *self) {
         {"Ctrl+click", "Type a slider's value"},
         {"Drop a file", "Open it"},
     };
-    ui_begin_panel("help", UI_CARD, card_place(self, 720, (self->viewport.height - 500) / 2));
+    ui_begin_panel("help", UI_DIALOG, dialog_place(self, 720, (self->viewport.height - 500) / 2));
     ui_heading("Mouse");
     for (int i = 0; i < (int)ZS_COUNT_OF(gestures); i++) {
         draw_help_entry(i % 2, gestures[i][0], gestures[i][1]);
@@ -56,20 +55,20 @@ static void draw_help(app *self) {
             draw_help_entry(id / rows, commands[id].keys, commands[id].help);
         }
     }
-    self->card = ui_end_panel();
+    self->dialog = ui_end_panel();
 }
 
 static void draw_export(app *self) {
     export_dialog *dialog = &self->export;
-    ui_begin_panel("export", UI_CARD, card_place(self, 460, self->viewport.height / 3));
+    ui_begin_panel("export", UI_DIALOG, dialog_place(self, 460, self->viewport.height / 3));
     ui_heading(self->source.isolated.count > 0 ? "Export the isolated node" : "Export the mesh");
-    bool focuses = dialog->frames_open++ == 1; // In its first frame, a card is only measured.
+    bool focuses = dialog->frames_open++ == 1; // In its first frame, a dialog is only measured.
     bool entered = ui_text_field("##path", dialog->path, sizeof dialog->path, focuses);
     if (focuses) {
-        app_stir(self);
+        app_request_frames(self);
     }
     zs_error error;
-    bool known = zs_format_find(NULL, dialog->path, &error);
+    bool known = zs_export_accepts(dialog->path, NULL, &error);
     bool exists = access(dialog->path, F_OK) == 0;
     if (!known) {
         ui_paragraph(UI_WARNING, error.message);
@@ -85,11 +84,11 @@ static void draw_export(app *self) {
     if (ui_button("Cancel", true)) {
         dialog->open = false;
     }
-    self->card = ui_end_panel();
+    self->dialog = ui_end_panel();
 }
 
-void cards_draw(app *self) {
-    self->card = (ui_rect){0};
+void dialogs_draw(app *self) {
+    self->dialog = (ui_rect){0};
     if (self->model_error.status != ZS_OK) {
         draw_error(self);
     }

@@ -1,12 +1,11 @@
 // A turntable camera: it looks at a target, and keeps Z upright.
-#ifndef ZEROSET_VIEWER_PICTURE_ORBIT_H
-#define ZEROSET_VIEWER_PICTURE_ORBIT_H
+#ifndef ZEROSET_BASE_ORBIT_H
+#define ZEROSET_BASE_ORBIT_H
 
 #include <cglm/types-struct.h>
 
 #include "engine/base/error.h"
-#include "engine/geometry/mesh/mesh.h"
-#include "runtime/kernels/raycast/view.h"
+#include "zeroset/view.h"
 
 typedef struct zs_orbit {
     vec3s target;

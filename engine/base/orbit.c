@@ -1,4 +1,4 @@
-#include "viewer/picture/orbit.h"
+#include "engine/base/orbit.h"
 
 #include <cglm/struct.h>
 #include <stdlib.h>
@@ -7,10 +7,16 @@
 #include "engine/base/array.h"
 
 // The tangent of half the vertical field of view, 30 degrees: a narrow one distorts little.
-static const float SPREAD = 0.26795f;
+static const float TAN_HALF_FOV = 0.26795f;
 
 // How much of the picture a framed box may fill.
 static const float FILL = 0.86f;
+
+// Zooming stops at this part of the anchor's distance from the origin. Any nearer, and float32
+// could not tell neighbouring pixels apart. The other two keep squared lengths within its range.
+static const float NEAREST_SHARE = 1e-3f;
+static const float LEAST_DISTANCE = 1e-9f;
+static const float GREATEST_DISTANCE = 1e12f;
 
 static const struct {
     const char *name;
@@ -94,7 +100,7 @@ void zs_orbit_frame(zs_orbit *orbit, const zs_box *box, float aspect) {
     for (int corner = 0; corner < 8; corner++) {
         vec3s offset = glms_vec3_sub(zs_box_corner(box, corner), orbit->target);
         vec3s seen = components_along(axes, offset);
-        float fitting = fmaxf(fabsf(seen.x) / aspect, fabsf(seen.y)) / (SPREAD * FILL);
+        float fitting = fmaxf(fabsf(seen.x) / aspect, fabsf(seen.y)) / (TAN_HALF_FOV * FILL);
         orbit->distance = fmaxf(orbit->distance, fitting - (orbit->orthographic ? 0 : seen.z));
     }
 }
@@ -113,10 +119,9 @@ void zs_orbit_pan(zs_orbit *orbit, const zs_camera *camera, vec3s anchor, float 
 }
 
 void zs_orbit_zoom(zs_orbit *orbit, vec3s anchor, float factor) {
-    // Any nearer, and float32 could not tell neighbouring pixels apart.
-    float nearest = fmaxf(glms_vec3_norm(anchor) * 1e-3f, 1e-9f);
+    float nearest = fmaxf(glms_vec3_norm(anchor) * NEAREST_SHARE, LEAST_DISTANCE);
     float distance = orbit->distance / factor;
-    if (factor > 1 ? distance < nearest : distance > 1e12f) {
+    if (factor > 1 ? distance < nearest : distance > GREATEST_DISTANCE) {
         return;
     }
     orbit->distance = distance;
@@ -126,7 +131,7 @@ void zs_orbit_zoom(zs_orbit *orbit, vec3s anchor, float factor) {
 
 zs_camera zs_orbit_camera(const zs_orbit *orbit, int width, int height) {
     mat3s axes = axes_of(orbit);
-    float growth = 2 * SPREAD / (float)height;
+    float growth = 2 * TAN_HALF_FOV / (float)height;
     zs_camera camera = {.pixel_size = orbit->orthographic ? growth * orbit->distance : 0,
                         .pixel_growth = orbit->orthographic ? 0 : growth,
                         .width = width,

@@ -1,5 +1,6 @@
-#include "library/boundary.h"
+#include "library/handles.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,6 +56,11 @@ bool zs_choose(const char *what, const char *name, const char *const *choices, i
     zs_fail(error, "the %s \"%s\" is none of: %s", what, name, list.bytes ? list.bytes : "");
     zs_text_free(&list);
     return false;
+}
+
+bool zs_check_positive(const char *name, double number, zs_error *error) {
+    return (number >= 0 && isfinite(number)) ||
+           zs_fail(error, "the %s must be a positive number", name);
 }
 
 zs_progress zs_listener_progress(const zs_listener *listener) {

@@ -1,53 +1,63 @@
+// The thread, and the requests and results that it shares with the window.
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
+#include "viewer/window/platform.h"
 #include "viewer/worker/state.h"
 
 // A job that answers a drag may run this long before the drag's next step cancels it. Otherwise a
 // steady drag would never show anything.
-static const double DRAFT_GRACE_MS = 400;
+static const double PREVIEW_GRACE_MS = 400;
 
+// Quicker work shows no progress, so that the status line does not flicker.
 static const double REPORT_INTERVAL_MS = 200;
+
+void kernel_list_destroy(kernel_list *self) {
+    for (size_t i = 0; self && i < self->count; i++) {
+        zs_free(self->entries[i].source);
+    }
+    free(self);
+}
 
 void results_free(results *self) {
     model_release(self->mesh.source);
-    free(self->pick.route.items);
+    free(self->pick.path.items);
     free(self->section);
     kernel_list_destroy(self->kernels);
     free(self->exported);
     *self = (results){0};
 }
 
-void mailbox_lock(worker *self) {
+void worker_lock(worker *self) {
     pthread_mutex_lock(&self->lock);
 }
 
-void mailbox_unlock(worker *self) {
+void worker_unlock(worker *self) {
     pthread_cond_broadcast(&self->changed);
     pthread_mutex_unlock(&self->lock);
 }
 
-void mailbox_schedule(worker *self, job which, double delay_ms) {
+void worker_schedule(worker *self, job which, double delay_ms) {
     self->due_at[which] = zs_milliseconds() + delay_ms;
 }
 
-requests mailbox_read_requests(worker *self) {
-    mailbox_lock(self);
+requests worker_read_requests(worker *self) {
+    worker_lock(self);
     requests wanted = self->wanted;
-    mailbox_unlock(self);
+    worker_unlock(self);
     return wanted;
 }
 
-bool mailbox_await_spare(worker *self, const bool *uncollected, zs_error *error) {
-    mailbox_lock(self);
+bool worker_await_spare(worker *self, const bool *uncollected, zs_error *error) {
+    worker_lock(self);
     while (*uncollected && isinf(self->due_at[JOB_QUIT])) {
         pthread_cond_wait(&self->changed, &self->lock);
     }
     bool free_now = !*uncollected;
-    mailbox_unlock(self);
+    worker_unlock(self);
     return free_now || zs_fail_cancelled(error);
 }
 
@@ -79,10 +89,10 @@ static job next_job(worker *self) {
 }
 
 static bool is_outdated(const worker *self, double now) {
-    if (self->drafting && now - self->started_at < DRAFT_GRACE_MS) {
+    if (self->previewing && now - self->started_at < PREVIEW_GRACE_MS) {
         return false;
     }
-    if (self->running == JOB_TRACE && self->wanted.trace_order != self->traced.order) {
+    if (self->running == JOB_TRACE && self->wanted.trace_request != self->traced.request) {
         return true;
     }
     for (job which = JOB_QUIT; which <= self->running; which++) {
@@ -98,84 +108,84 @@ static bool report_progress(void *user, const char *stage, double fraction) {
     double now = zs_milliseconds();
     bool is_quiet = self->running == JOB_TRACE && strcmp(stage, "compiling") != 0;
     bool tells = !is_quiet && now - self->reported_at > REPORT_INTERVAL_MS;
-    mailbox_lock(self);
+    worker_lock(self);
     bool outdated = is_outdated(self, now);
     if (tells) {
-        snprintf(self->outbox.activity, sizeof self->outbox.activity,
+        snprintf(self->posted.activity, sizeof self->posted.activity,
                  fraction > 0 ? "%s %.0f%%" : "%s", stage, 100 * fraction);
     }
-    mailbox_unlock(self);
+    worker_unlock(self);
     if (tells) {
         self->reported_at = now;
-        self->host.wake(self->host.user);
+        glfwPostEmptyEvent();
     }
     return !outdated;
 }
 
 // A cancelled job runs again once the more urgent one is done.
-static void settle_failure(worker *self, job which, const zs_error *error) {
+static void record_failure(worker *self, job which, const zs_error *error) {
     if (error->status == ZS_CANCELLED) {
         self->due_at[which] = fmin(self->due_at[which], zs_milliseconds());
     } else if (which == JOB_BUILD || which == JOB_REFINE) {
-        self->outbox.model_error = *error;
+        self->posted.model_error = *error;
     } else {
-        self->outbox.other_error = *error;
+        self->posted.other_error = *error;
     }
 }
 
 static void serve(worker *self) {
-    mailbox_lock(self);
+    worker_lock(self);
     while ((self->running = next_job(self)) != JOB_QUIT) {
         self->due_at[self->running] = INFINITY;
-        self->drafting = self->running == JOB_DRAFT_SLICE ||
-                         (self->running == JOB_BUILD && self->wanted.draft_resolution > 0);
+        self->previewing = self->running == JOB_PREVIEW_SLICE ||
+                           (self->running == JOB_BUILD && self->wanted.preview_resolution > 0);
         self->started_at = self->reported_at = zs_milliseconds();
-        mailbox_unlock(self);
+        worker_unlock(self);
         zs_error error = {0};
         bool done = jobs_run(self, self->running, &error);
-        mailbox_lock(self);
+        worker_lock(self);
         if (!done) {
-            settle_failure(self, self->running, &error);
+            record_failure(self, self->running, &error);
         }
-        self->outbox.activity[0] = '\0';
-        self->host.wake(self->host.user);
+        self->posted.activity[0] = '\0';
+        glfwPostEmptyEvent();
     }
-    mailbox_unlock(self);
+    worker_unlock(self);
 }
 
 static void *work(void *argument) {
     worker *self = argument;
-    self->host.use_context(self->host.user, true);
+    glfwMakeContextCurrent(self->hidden);
     zs_error error = {0};
     if (jobs_start(self, &error)) {
         serve(self);
     } else {
-        mailbox_lock(self);
-        self->outbox.fatal_error = error;
-        mailbox_unlock(self);
-        self->host.wake(self->host.user);
+        worker_lock(self);
+        self->posted.fatal_error = error;
+        worker_unlock(self);
+        glfwPostEmptyEvent();
     }
     jobs_stop(self);
-    self->host.use_context(self->host.user, false);
+    glfwMakeContextCurrent(NULL);
     return NULL;
 }
 
-static void order_build(worker *self, int draft_resolution) {
-    self->wanted.draft_resolution = draft_resolution;
+static void request_build(worker *self, int preview_resolution) {
+    self->wanted.preview_resolution = preview_resolution;
     self->wanted.asked_at = zs_milliseconds();
-    mailbox_schedule(self, JOB_BUILD, 0);
+    worker_schedule(self, JOB_BUILD, 0);
 }
 
 static void notice_save(void *user) {
     worker *self = user;
-    mailbox_lock(self);
-    order_build(self, 0);
-    mailbox_unlock(self);
+    worker_lock(self);
+    request_build(self, 0);
+    worker_unlock(self);
 }
 
 static void release(worker *self) {
     watcher_destroy(self->files);
-    results_free(&self->outbox);
+    results_free(&self->posted);
     mesh_settings_free(&self->wanted.source);
     free(self->wanted.export_path);
     pthread_cond_destroy(&self->changed);
@@ -183,13 +193,15 @@ static void release(worker *self) {
     free(self);
 }
 
-worker *worker_start(const zs_viewer_options *options, const worker_host *host, zs_error *error) {
+worker *worker_start(const zs_viewer_options *options, GLFWwindow *hidden, zs_error *error) {
     worker *self = malloc(sizeof *self);
     if (!self) {
         zs_fail_memory(error);
         return NULL;
     }
-    *self = (worker){.options = options, .host = *host, .progress = {report_progress, self}};
+    *self = (worker){.options = options,
+                     .hidden = hidden,
+                     .listener = {sizeof(zs_listener), report_progress, .user = self}};
     for (job which = 0; which < JOB_COUNT; which++) {
         self->due_at[which] = INFINITY;
     }
@@ -206,60 +218,60 @@ worker *worker_start(const zs_viewer_options *options, const worker_host *host, 
 
 void worker_stop(worker *self) {
     if (self) {
-        mailbox_lock(self);
-        mailbox_schedule(self, JOB_QUIT, 0);
-        mailbox_unlock(self);
+        worker_lock(self);
+        worker_schedule(self, JOB_QUIT, 0);
+        worker_unlock(self);
         pthread_join(self->thread, NULL);
         release(self);
     }
 }
 
-bool worker_build(worker *self, const mesh_settings *source, int draft_resolution) {
-    mailbox_lock(self);
+bool worker_build(worker *self, const mesh_settings *source, int preview_resolution) {
+    worker_lock(self);
     bool copied = mesh_settings_copy(&self->wanted.source, source);
     if (copied) {
-        order_build(self, draft_resolution);
+        request_build(self, preview_resolution);
     }
-    mailbox_unlock(self);
+    worker_unlock(self);
     return copied;
 }
 
 uint64_t worker_trace(worker *self, const zs_view *view) {
-    mailbox_lock(self);
-    uint64_t order = ++self->wanted.trace_order;
+    worker_lock(self);
+    uint64_t request = ++self->wanted.trace_request;
     self->wanted.tracing = view != NULL;
     if (view) {
         self->wanted.view = *view;
-        mailbox_schedule(self, JOB_TRACE, 0);
+        worker_schedule(self, JOB_TRACE, 0);
     }
-    mailbox_unlock(self);
-    return order;
+    worker_unlock(self);
+    return request;
 }
 
-void worker_slice(worker *self, const cut *plane) {
-    mailbox_lock(self);
+void worker_slice(worker *self, const section_plane *plane) {
+    worker_lock(self);
     self->wanted.slicing = plane != NULL;
     if (plane) {
         self->wanted.plane = *plane;
-        mailbox_schedule(self, JOB_DRAFT_SLICE, 0);
+        worker_schedule(self, JOB_PREVIEW_SLICE, 0);
     }
-    mailbox_unlock(self);
+    worker_unlock(self);
 }
 
 void worker_list_kernels(worker *self, bool wanted) {
-    mailbox_lock(self);
+    worker_lock(self);
     if (wanted && !self->wanted.listing_kernels) {
-        mailbox_schedule(self, JOB_LIST_KERNELS, 0);
+        worker_schedule(self, JOB_LIST_KERNELS, 0);
     }
     self->wanted.listing_kernels = wanted;
-    mailbox_unlock(self);
+    worker_unlock(self);
 }
 
 void worker_pick(worker *self, vec3s point) {
-    mailbox_lock(self);
+    worker_lock(self);
     self->wanted.pick_point = point;
-    mailbox_schedule(self, JOB_PICK, 0);
-    mailbox_unlock(self);
+    worker_schedule(self, JOB_PICK, 0);
+    worker_unlock(self);
 }
 
 bool worker_export(worker *self, const char *path) {
@@ -267,24 +279,24 @@ bool worker_export(worker *self, const char *path) {
     if (!copy) {
         return false;
     }
-    mailbox_lock(self);
+    worker_lock(self);
     free(self->wanted.export_path);
     self->wanted.export_path = copy;
-    mailbox_schedule(self, JOB_EXPORT, 0);
-    mailbox_unlock(self);
+    worker_schedule(self, JOB_EXPORT, 0);
+    worker_unlock(self);
     return true;
 }
 
-results worker_collect(worker *self, double patience_ms) {
-    double deadline = zs_milliseconds() + patience_ms;
-    mailbox_lock(self);
-    for (double left = patience_ms; left > 0 && !self->outbox.has_mesh;
+results worker_collect(worker *self, double timeout_ms) {
+    double deadline = zs_milliseconds() + timeout_ms;
+    worker_lock(self);
+    for (double left = timeout_ms; left > 0 && !self->posted.has_mesh;
          left = deadline - zs_milliseconds()) {
         sleep_for(self, left);
     }
-    results collected = self->outbox;
-    self->outbox = (results){0};
-    memcpy(self->outbox.activity, collected.activity, sizeof collected.activity);
-    mailbox_unlock(self);
+    results collected = self->posted;
+    self->posted = (results){0};
+    memcpy(self->posted.activity, collected.activity, sizeof collected.activity);
+    worker_unlock(self);
     return collected;
 }
