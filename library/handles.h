@@ -29,7 +29,8 @@ typedef struct zs_found_bounds {
 
 struct zs_solid {
     zs_device *device;
-    const zs_scene *scene;
+    const zs_model *model;
+    const zs_scene *scene; // The model's.
     zs_field *whole;
     zs_field **parts;         // Each is made when first needed.
     zs_field *last_used;      // One of the above.
@@ -43,9 +44,6 @@ zs_tracer *zs_device_tracer(zs_device *device, zs_error *error);
 
 // The field of one of the scene's parts, or of ZS_ALL_PARTS, which the solid owns.
 zs_field *zs_solid_part(zs_solid *solid, size_t part, zs_error *error);
-
-// The shape of the same.
-const zs_node *zs_solid_shape(const zs_solid *solid, size_t part);
 
 // Copies the caller's struct, which may be NULL, into ours, and zeroes the members that it lacks.
 // Fails if it sets one that we lack.

@@ -1,4 +1,4 @@
-// Meshes into memory and into files.
+// Meshes into memory, into the caller's arrays and into files.
 #include <stdlib.h>
 #include <string.h>
 

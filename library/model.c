@@ -1,4 +1,4 @@
-// Loading scenes, and what can be learned of one without a device.
+// Loading scenes, and what can be learned of one and its tree without a device.
 #include <stdlib.h>
 
 #include "codegen/source/listing.h"

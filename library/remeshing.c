@@ -63,7 +63,7 @@ static bool find_bounds(const zs_task *task, size_t part, zs_grid_request *reque
                                               : NULL;
     zs_box own;
     zs_error cause = {0};
-    *holds_part = zs_shape_bounds(zs_solid_shape(task->solid, part), &own, &cause);
+    *holds_part = zs_shape_bounds(zs_model_shape(task->solid->model, part), &own, &cause);
     if (cause.status == ZS_OUT_OF_MEMORY) {
         return zs_fail_memory(error);
     }

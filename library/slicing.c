@@ -16,10 +16,11 @@ typedef enum slice_format {
     SLICE_NPY,
 } slice_format;
 
-static const char *const format_names[] = {"png", "svg", "npy", NULL};
+static const char *const format_names[] = {
+    [SLICE_PNG] = "png", [SLICE_SVG] = "svg", [SLICE_NPY] = "npy", NULL};
 
 enum {
-    MOST_LAYERS = 99999,
+    MOST_LAYERS = 99999, // Files are numbered with five digits.
     NPY_HEADER_SIZE = 128,
 };
 

@@ -1,3 +1,4 @@
+// Solids: their fields and kernels, and their values at points.
 #include <stdlib.h>
 
 #include "codegen/source/listing.h"
@@ -44,7 +45,7 @@ zs_solid *zs_solid_create(zs_device *device, const zs_model *model, const zs_sol
         zs_fail_memory(error);
         return NULL;
     }
-    *solid = (zs_solid){.device = device, .scene = model->scene, .parts = parts};
+    *solid = (zs_solid){.device = device, .model = model, .scene = model->scene, .parts = parts};
     if (read_options(options, &solid->options, error)) {
         solid->whole =
             zs_field_create(device->backend, model->scene->shape, &solid->options, error);
@@ -80,10 +81,6 @@ zs_field *zs_solid_part(zs_solid *solid, size_t part, zs_error *error) {
             solid->device->backend, solid->scene->parts[part].shape, &solid->options, error);
     }
     return solid->parts[part];
-}
-
-const zs_node *zs_solid_shape(const zs_solid *solid, size_t part) {
-    return part == ZS_ALL_PARTS ? solid->scene->shape : solid->scene->parts[part].shape;
 }
 
 static void add_costs(zs_solid_info *info, const zs_field *field) {

@@ -5,84 +5,6 @@
 #include <stdlib.h>
 #include <time.h>
 
-// ---- Prefetching: work runs on another thread, while the caller's own reports its progress
-
-enum {
-    POLL_NANOSECONDS = 50 * 1000 * 1000, // So that cancelling seems immediate.
-    SECOND = 1000 * 1000 * 1000,
-};
-
-typedef struct prefetcher {
-    zs_progress progress; // For the work to report to, on either thread.
-    const zs_progress *caller_progress;
-    pthread_t caller;
-    pthread_t thread;
-    bool thread_runs;
-    bool (*work)(void *context);
-    void *context;
-    bool succeeded;
-    atomic_bool cancelled;
-    _Atomic(const char *) stage; // The latest that the work reported, which must be a literal.
-    _Atomic double fraction;
-} prefetcher;
-
-static bool relay(void *user, const char *stage, double fraction) {
-    prefetcher *prefetch = user;
-    prefetch->stage = stage;
-    prefetch->fraction = fraction;
-    if (pthread_equal(pthread_self(), prefetch->caller) &&
-        !zs_progress_report(prefetch->caller_progress, stage, fraction, NULL)) {
-        prefetch->cancelled = true;
-    }
-    return !prefetch->cancelled;
-}
-
-// It must not be moved afterwards.
-static void prefetch_init(prefetcher *prefetch, const zs_progress *caller_progress) {
-    *prefetch = (prefetcher){.progress = {relay, prefetch},
-                             .caller_progress = caller_progress,
-                             .caller = pthread_self(),
-                             .stage = "meshing"};
-}
-
-static void *run_work(void *argument) {
-    prefetcher *prefetch = argument;
-    prefetch->succeeded = prefetch->work(prefetch->context);
-    return NULL;
-}
-
-// If no thread can be started, the work is done by prefetch_finish.
-static void prefetch_start(prefetcher *prefetch, bool (*work)(void *context), void *context) {
-    prefetch->work = work;
-    prefetch->context = context;
-    prefetch->thread_runs = pthread_create(&prefetch->thread, NULL, run_work, prefetch) == 0;
-}
-
-static bool join_soon(pthread_t thread) {
-    struct timespec limit;
-    clock_gettime(CLOCK_REALTIME, &limit);
-    limit.tv_sec += (limit.tv_nsec + POLL_NANOSECONDS) / SECOND;
-    limit.tv_nsec = (limit.tv_nsec + POLL_NANOSECONDS) % SECOND;
-    return pthread_timedjoin_np(thread, NULL, &limit) == 0;
-}
-
-// Waits for the work, and returns what it did.
-static bool prefetch_finish(prefetcher *prefetch, bool cancel) {
-    if (cancel) {
-        prefetch->cancelled = true;
-    }
-    if (!prefetch->thread_runs) {
-        return prefetch->work(prefetch->context);
-    }
-    while (!join_soon(prefetch->thread)) {
-        if (!zs_progress_report(prefetch->caller_progress, prefetch->stage, prefetch->fraction,
-                                NULL)) {
-            prefetch->cancelled = true;
-        }
-    }
-    return prefetch->succeeded;
-}
-
 // ---- Slabs: one field is meshed from the bottom up, as much at a time as the memory allows
 
 // The layers of bricks in each slab. It is filled by the first run, and followed by later ones.
@@ -95,7 +17,7 @@ typedef struct slab_mesher {
     const zs_node *colored; // The shape to take colours from, or NULL.
     bool finds_crossings;   // And notes them in the task.
     slab_plan *plan;
-    prefetcher *prefetch;
+    const zs_progress *progress;
 
     // The rest starts zeroed.
     zs_finisher *finisher;
@@ -111,7 +33,7 @@ typedef struct slab_mesher {
 
 static bool slabs_begin(slab_mesher *slabs, zs_error *error) {
     zs_finish_options options = zs_task_finish_options(slabs->task, slabs->normals);
-    options.progress = &slabs->prefetch->progress;
+    options.progress = slabs->progress;
     slabs->layers_to_try = zs_grid_layers(&slabs->task->grid);
     slabs->finisher = zs_finisher_create(slabs->field, &slabs->task->grid, &options, error);
     slabs->crossings.probe =
@@ -128,8 +50,8 @@ static void slabs_free(slab_mesher *slabs) {
 static bool report_share(void *user, const char *stage, double fraction) {
     const slab_mesher *slabs = user;
     double layers = slabs->next_layer + fraction * slabs->layers_to_try;
-    return zs_progress_report(&slabs->prefetch->progress, stage,
-                              layers / zs_grid_layers(&slabs->task->grid), NULL);
+    return zs_progress_report(slabs->progress, stage, layers / zs_grid_layers(&slabs->task->grid),
+                              NULL);
 }
 
 // What the mesher should use. Searching a sharp piece for crossings takes as much again.
@@ -209,7 +131,7 @@ static bool search_in_place(slab_mesher *slabs, const zs_mesh_summary *summary, 
     }
     slabs->finds_crossings = false;
     return summary->triangles == 0 ||
-           zs_task_find_crossings(slabs->task, slabs->field, &slabs->prefetch->progress, error);
+           zs_task_find_crossings(slabs->task, slabs->field, slabs->progress, error);
 }
 
 static bool search_piece(slab_mesher *slabs, const zs_piece *piece, zs_error *error) {
@@ -260,6 +182,65 @@ static bool slabs_next(slab_mesher *slabs, zs_piece *piece, zs_error *error) {
     return true;
 }
 
+// ---- Prefetching: the next piece is made on another thread, and the caller's reports its progress
+
+enum {
+    POLL_NANOSECONDS = 50 * 1000 * 1000, // So that cancelling seems immediate.
+    SECOND = 1000 * 1000 * 1000,
+};
+
+typedef struct prefetcher {
+    zs_progress progress; // For the slabs to report to, on either thread.
+    const zs_progress *caller_progress;
+    pthread_t caller;
+    pthread_t thread;
+    bool thread_runs;
+    slab_mesher *slabs;
+    zs_piece piece; // The result,
+    bool made;
+    zs_error error; // or why there is none.
+    atomic_bool cancelled;
+    _Atomic(const char *) stage; // The latest that they reported, which must be a literal.
+    _Atomic double fraction;
+} prefetcher;
+
+static bool relay(void *user, const char *stage, double fraction) {
+    prefetcher *next = user;
+    next->stage = stage;
+    next->fraction = fraction;
+    if (pthread_equal(pthread_self(), next->caller) &&
+        !zs_progress_report(next->caller_progress, stage, fraction, NULL)) {
+        next->cancelled = true;
+    }
+    return !next->cancelled;
+}
+
+static void *make_piece(void *argument) {
+    prefetcher *next = argument;
+    next->made = slabs_next(next->slabs, &next->piece, &next->error);
+    return NULL;
+}
+
+static bool join_soon(pthread_t thread) {
+    struct timespec limit;
+    clock_gettime(CLOCK_REALTIME, &limit);
+    limit.tv_sec += (limit.tv_nsec + POLL_NANOSECONDS) / SECOND;
+    limit.tv_nsec = (limit.tv_nsec + POLL_NANOSECONDS) % SECOND;
+    return pthread_timedjoin_np(thread, NULL, &limit) == 0;
+}
+
+// Waits for the piece. If no thread could be started, makes it here.
+static void await_piece(prefetcher *next) {
+    if (!next->thread_runs) {
+        make_piece(next);
+    }
+    while (next->thread_runs && !join_soon(next->thread)) {
+        if (!zs_progress_report(next->caller_progress, next->stage, next->fraction, NULL)) {
+            next->cancelled = true;
+        }
+    }
+}
+
 // ---- The stream: pieces are kept to be read again, while there is room
 
 typedef struct part_record {
@@ -277,13 +258,6 @@ struct zs_stream {
     size_t part_count;
     part_record parts[];
 };
-
-// One piece in the making.
-typedef struct next_piece {
-    slab_mesher *slabs;
-    zs_piece piece;
-    zs_error error;
-} next_piece;
 
 zs_stream *zs_stream_open(zs_task *task, const zs_stream_options *options, zs_error *error) {
     size_t part_count = options->by_parts ? task->solid->scene->part_count : 1;
@@ -338,41 +312,37 @@ static void keep_or_free(zs_stream *stream, part_record *record, zs_piece *piece
     }
 }
 
-static bool make_piece(void *context) {
-    next_piece *next = context;
-    return slabs_next(next->slabs, &next->piece, &next->error);
-}
-
 static bool use_piece(const zs_piece *piece, zs_piece_visitor *visit, void *context,
                       zs_error *error) {
     return piece->mesh.triangle_count + piece->new_count == 0 || visit(context, piece, error);
 }
 
-static bool read_afresh(zs_stream *stream, part_record *record, slab_mesher *slabs,
+static bool read_afresh(zs_stream *stream, part_record *record, prefetcher *next,
                         zs_piece_visitor *visit, void *context, zs_error *error) {
-    prefetcher *prefetch = slabs->prefetch;
-    next_piece next = {.slabs = slabs};
     double start = zs_milliseconds();
-    bool made = make_piece(&next);
+    make_piece(next);
     bool used = true;
-    for (bool more = true; made && used && more;) {
+    for (bool more = true; more && used && next->made;) {
         stream->waited_ms += zs_milliseconds() - start;
-        zs_piece piece = next.piece;
-        next.piece = (zs_piece){0};
+        zs_piece piece = next->piece;
+        next->piece = (zs_piece){0};
         more = piece.fraction < 1;
-        if (more) {
-            prefetch_start(prefetch, make_piece, &next);
-        }
+        next->thread_runs = more && pthread_create(&next->thread, NULL, make_piece, next) == 0;
         used = use_piece(&piece, visit, context, error);
         keep_or_free(stream, record, &piece);
         start = zs_milliseconds();
-        made = !more || prefetch_finish(prefetch, !used);
+        if (!used) {
+            next->cancelled = true;
+        }
+        if (more) {
+            await_piece(next);
+        }
     }
-    zs_piece_free(&next.piece);
-    if (used && !made) {
-        zs_error_set(error, next.error.status, "%s", next.error.message);
+    zs_piece_free(&next->piece);
+    if (used && !next->made) {
+        zs_error_set(error, next->error.status, "%s", next->error.message);
     }
-    return used && made;
+    return used && next->made;
 }
 
 static void add_to_outcome(zs_stream *stream, size_t part, const slab_mesher *slabs) {
@@ -396,7 +366,7 @@ static bool keep_remeshed(zs_stream *stream, size_t part, part_record *record, z
                 (task->outcome.triangles == earlier_triangles ||
                  zs_task_take_piece(task, part, &piece, error));
     if (done && stream->options.colors && piece.mesh.triangle_count > 0) {
-        done = paint_piece(task, zs_solid_shape(task->solid, part), &piece, error);
+        done = paint_piece(task, zs_model_shape(task->solid->model, part), &piece, error);
     }
     stream->waited_ms += zs_milliseconds() - start;
     record->counted = done && (zs_array_push(&record->kept, piece) || zs_fail_memory(error));
@@ -423,19 +393,22 @@ bool zs_stream_read(void *self, size_t part, zs_piece_visitor *visit, void *cont
         return used;
     }
     zs_solid *solid = stream->task->solid;
-    prefetcher prefetch;
-    prefetch_init(&prefetch, &stream->task->progress);
+    prefetcher next = {.progress = {relay, &next},
+                       .caller_progress = &stream->task->progress,
+                       .caller = pthread_self(),
+                       .stage = "meshing"};
     slab_mesher slabs = {
         .task = stream->task,
         .field = zs_solid_part(solid, part, error),
         .normals = stream->options.normals,
-        .colored = stream->options.colors ? zs_solid_shape(solid, part) : NULL,
+        .colored = stream->options.colors ? zs_model_shape(solid->model, part) : NULL,
         .finds_crossings = stream->options.finds_crossings && !record->counted,
         .plan = &record->plan,
-        .prefetch = &prefetch,
+        .progress = &next.progress,
     };
+    next.slabs = &slabs;
     bool done = slabs.field && slabs_begin(&slabs, error) &&
-                read_afresh(stream, record, &slabs, visit, context, error);
+                read_afresh(stream, record, &next, visit, context, error);
     if (done && !record->counted) {
         add_to_outcome(stream, part, &slabs);
         record->counted = true;

@@ -13,7 +13,7 @@ extern const zs_embedded_file zs_bench_scenes[];
 
 enum {
     DEFAULT_REPEAT = 9,
-    TUNING_RESOLUTION = 1024,
+    TUNING_RESOLUTION = 1024, // Fine enough that launches, and not their overheads, are timed.
     STAGES = 3,
 };
 
@@ -118,8 +118,7 @@ static void print_row(const bench *run, const cJSON *row) {
 }
 
 static bool time_solid(const bench *run, const char *name, zs_error *error) {
-    cJSON *row = cJSON_CreateObject();
-    cJSON_AddItemToArray(run->rows, row);
+    cJSON *row = zs_json_add_object(run->rows, NULL);
     zs_json_add_string(row, "scene", name);
     if (!(run->asked->points ? time_points : time_meshing)(run, row, error)) {
         return false;

@@ -33,7 +33,7 @@ static void add_measures(cJSON *object, const zs_measures *found, double density
     for (int i = 0; i < 3; i++) {
         const double *row = found->inertia[i];
         const double scaled[3] = {row[0] * density, row[1] * density, row[2] * density};
-        cJSON_AddItemToArray(inertia, cJSON_CreateDoubleArray(scaled, 3));
+        zs_json_add_numbers(inertia, NULL, scaled, 3);
     }
     zs_json_add_count(object, "solids", found->solids);
     zs_json_add_count(object, "cavities", found->cavities);
@@ -56,18 +56,16 @@ static void print_json(const session *ready, const findings *all) {
     cJSON *parts = cJSON_AddArrayToObject(result, "parts");
     cJSON *overlaps = cJSON_AddArrayToObject(result, "overlaps");
     for (size_t i = 0; i < all->part_count; i++) {
-        cJSON *part = cJSON_CreateObject();
+        cJSON *part = zs_json_add_object(parts, NULL);
         zs_json_add_string(part, "name", zs_model_part_name(ready->model, i));
         add_measures(part, &all->parts[i], all->density);
-        cJSON_AddItemToArray(parts, part);
         for (size_t j = i + 1; j < all->part_count; j++) {
-            cJSON *overlap = cJSON_CreateObject();
+            cJSON *overlap = zs_json_add_object(overlaps, NULL);
             cJSON *names = cJSON_AddArrayToObject(overlap, "parts");
             zs_json_add_string(names, NULL, zs_model_part_name(ready->model, i));
             zs_json_add_string(names, NULL, zs_model_part_name(ready->model, j));
             cJSON_AddNumberToObject(overlap, "volume", all->overlaps[i * all->part_count + j]);
             cJSON_AddNumberToObject(overlap, "error", all->overlap_errors[i * all->part_count + j]);
-            cJSON_AddItemToArray(overlaps, overlap);
         }
     }
     cJSON_AddItemToObject(result, "warnings", console_warnings());

@@ -306,7 +306,7 @@ class WindowTest(unittest.TestCase):
 
     def test_the_memory_cap_holds_and_a_smaller_mesh_recovers(self):
         viewer = self.start("--memory", "4M", resolution=1024)
-        self.assertIn("memory limit of 4 MiB", viewer.wait("error")["message"])
+        self.assertIn("more than the memory limit", viewer.wait("error")["message"])
         save(self.scene, "return cylinder(0.2, 100)")
         self.assertEqual(viewer.wait_for_mesh()["resolution"], 1024)
 

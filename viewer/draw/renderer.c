@@ -19,7 +19,7 @@ static const float FLOOR_RADIUS = 1.1f;
 // Of the farthest depth. A nearer plane would leave too few of the z-buffer's 24 bits.
 static const float NEAREST_SHARE = 1e-4f;
 
-// Contours: a few fit inside the solid, or across an empty section, unless they would then lie too
+// A few contours fit inside the solid, or across an empty section, unless they would then lie too
 // close to tell apart.
 static const float CONTOURS_INSIDE = 3;
 static const float CONTOURS_ACROSS = 50;

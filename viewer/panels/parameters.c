@@ -7,7 +7,7 @@
 #include "viewer/panels/panels.h"
 #include "viewer/window/commands.h"
 
-// A slider without a step of its own has at least this many.
+// A slider without a step of its own has at least this many: about one for each of its pixels.
 static const double LEAST_STEPS = 200;
 
 // Widgets show what was last asked for, which the model may not have caught up with.

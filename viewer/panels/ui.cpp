@@ -27,9 +27,25 @@ constexpr ImU32 HOVERED = rgb(0x39404c);
 constexpr ImU32 CHOSEN = rgb(0x2c5687);
 constexpr ImU32 HANDLE = rgb(0x3f7fca);
 
-// In the order of ui_tone.
-constexpr ImU32 TONES[] = {rgb(0xe4e7ec), rgb(0x929aa7), rgb(0xffffff, 56), rgb(0x6fb1ff),
-                           rgb(0xf2b750), rgb(0xf06a6a), rgb(0x7fce70),     rgb(0x62a0ff)};
+ImU32 color_of(ui_tone tone) {
+    switch (tone) {
+    case UI_DIM:
+        return rgb(0x929aa7);
+    case UI_ACCENT:
+        return rgb(0x6fb1ff);
+    case UI_WARNING:
+        return rgb(0xf2b750);
+    case UI_RED:
+        return rgb(0xf06a6a);
+    case UI_GREEN:
+        return rgb(0x7fce70);
+    case UI_BLUE:
+        return rgb(0x62a0ff);
+    case UI_PLAIN:
+        break;
+    }
+    return rgb(0xe4e7ec);
+}
 
 // Window units in a point.
 float scale() {
@@ -57,7 +73,7 @@ ImGuiStyle make_style() {
     style.FrameRounding = style.ChildRounding = style.PopupRounding = 4;
     style.GrabRounding = 3;
     style.ScrollbarSize = 11;
-    set_color(style, TONES[UI_PLAIN], {ImGuiCol_Text});
+    set_color(style, color_of(UI_PLAIN), {ImGuiCol_Text});
     set_color(style, PANEL, {ImGuiCol_WindowBg, ImGuiCol_PopupBg});
     set_color(style, WELL, {ImGuiCol_ChildBg});
     set_color(style, 0, {ImGuiCol_ScrollbarBg});
@@ -68,7 +84,7 @@ ImGuiStyle make_style() {
     set_color(style, CHOSEN,
               {ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_ButtonActive, ImGuiCol_SliderGrab});
     set_color(style, HANDLE, {ImGuiCol_SliderGrabActive, ImGuiCol_PlotHistogram});
-    set_color(style, TONES[UI_ACCENT], {ImGuiCol_CheckMark});
+    set_color(style, color_of(UI_ACCENT), {ImGuiCol_CheckMark});
     return style;
 }
 
@@ -95,7 +111,7 @@ void draw_arrow(ImVec2 center, bool open) {
                     : ImVec2{center.x + along * size, center.y + across * size};
     };
     ImGui::GetWindowDrawList()->AddTriangleFilled(corner(-0.6f, -1), corner(0.9f, 0),
-                                                  corner(-0.6f, 1), TONES[UI_DIM]);
+                                                  corner(-0.6f, 1), color_of(UI_DIM));
 }
 
 // Dear ImGui samples the keys once a frame, and would miss one that is tapped between two frames.
@@ -243,7 +259,7 @@ void ui_heading(const char *text) {
 void ui_text(ui_tone tone, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    ImGui::TextColoredV(ImGui::ColorConvertU32ToFloat4(TONES[tone]), format, arguments);
+    ImGui::TextColoredV(ImGui::ColorConvertU32ToFloat4(color_of(tone)), format, arguments);
     va_end(arguments);
 }
 
@@ -356,10 +372,10 @@ ui_row_action ui_list_row(const ui_row *row) {
     if (row->can_open) {
         draw_arrow({left - indent * 0.6f, corner.y + ImGui::GetFontSize() / 2}, row->open);
     }
-    canvas->AddText({left, corner.y}, TONES[row->tone], row->text);
+    canvas->AddText({left, corner.y}, color_of(row->tone), row->text);
     float note_left = std::max(right - ImGui::CalcTextSize(row->note).x,
                                left + ImGui::CalcTextSize(row->text).x + indent);
-    canvas->AddText({note_left, corner.y}, TONES[row->selected ? UI_PLAIN : UI_DIM], row->note);
+    canvas->AddText({note_left, corner.y}, color_of(row->selected ? UI_PLAIN : UI_DIM), row->note);
 
     if (!clicked) {
         return UI_ROW_NONE;
@@ -381,14 +397,14 @@ void ui_code(const char *label, const char *text) {
 }
 
 void ui_overlay_line(ui_point from, ui_point to, ui_tone tone, float thickness) {
-    ImGui::GetBackgroundDrawList()->AddLine(scaled(from.x, from.y), scaled(to.x, to.y), TONES[tone],
-                                            thickness * scale());
+    ImGui::GetBackgroundDrawList()->AddLine(scaled(from.x, from.y), scaled(to.x, to.y),
+                                            color_of(tone), thickness * scale());
 }
 
 void ui_overlay_dot(ui_point center, float radius, ui_tone tone) {
     ImDrawList *canvas = ImGui::GetBackgroundDrawList();
     canvas->AddCircleFilled(scaled(center.x, center.y), (radius + 1.5f) * scale(), PANEL);
-    canvas->AddCircleFilled(scaled(center.x, center.y), radius * scale(), TONES[tone]);
+    canvas->AddCircleFilled(scaled(center.x, center.y), radius * scale(), color_of(tone));
 }
 
 void ui_overlay_label(ui_point center, const char *text, ui_tone tone, bool boxed) {
@@ -401,5 +417,5 @@ void ui_overlay_label(ui_point center, const char *text, ui_tone tone, bool boxe
                               {corner.x + size.x + margin.x, corner.y + size.y + margin.y},
                               rgb(0x1b1e24, 215), 4 * scale());
     }
-    canvas->AddText(corner, TONES[tone], text);
+    canvas->AddText(corner, color_of(tone), text);
 }

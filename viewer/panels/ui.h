@@ -25,7 +25,6 @@ typedef struct ui_rect {
 typedef enum ui_tone {
     UI_PLAIN,
     UI_DIM,
-    UI_FAINT,
     UI_ACCENT,
     UI_WARNING,
     UI_RED,

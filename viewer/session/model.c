@@ -45,14 +45,15 @@ static bool isolate(model *self, zs_error *error) {
     return path->count == 0 || (self->isolated = zs_model_isolate(self->whole, path, error));
 }
 
-model *model_load(const mesh_settings *source, const zs_viewer_options *options,
+model *model_load(mesh_settings source, const zs_viewer_options *options,
                   const zs_listener *listener, zs_error *error) {
     model *self = calloc(1, sizeof *self);
-    if (!self || !mesh_settings_copy(&self->source, source)) {
-        free(self);
+    if (!self) {
+        mesh_settings_free(&source);
         zs_fail_memory(error);
         return NULL;
     }
+    self->source = source;
     atomic_init(&self->holders, 1);
     if (!run_scene(self, options->load, listener, error) || !isolate(self, error)) {
         model_release(self);
@@ -60,9 +61,9 @@ model *model_load(const mesh_settings *source, const zs_viewer_options *options,
     }
     self->job = options->job;
     self->job.listener = NULL;
-    self->job.sharp = source->sharp;
-    if (source->resolution > 0) {
-        self->job.resolution = (uint32_t)source->resolution;
+    self->job.sharp = source.sharp;
+    if (source.resolution > 0) {
+        self->job.resolution = (uint32_t)source.resolution;
         self->job.cell = 0;
     }
     return self;

@@ -38,8 +38,8 @@ typedef struct model {
     double bounds_ms;
 } model;
 
-// Leaves the grid and the kernels' warning to the caller, who holds the result once.
-model *model_load(const mesh_settings *source, const zs_viewer_options *options,
+// Takes over `source`. The caller holds the result once, and fills in its grid and kernel warning.
+model *model_load(mesh_settings source, const zs_viewer_options *options,
                   const zs_listener *listener, zs_error *error);
 
 model *model_hold(model *self);

@@ -63,21 +63,18 @@ uint64_t outline_key(const zs_tree_path *path) {
     return key;
 }
 
-static int compare_keys(const void *a, const void *b) {
-    uint64_t first = *(const uint64_t *)a;
-    uint64_t second = *(const uint64_t *)b;
-    return (first > second) - (first < second);
+static bool is_open(const outline *self, uint64_t key) {
+    uint32_t place = 0;
+    return zs_index_map_find(&self->places, key, &place) && self->open.items[place];
 }
 
-// Searches the first `count` keys.
-static uint64_t *find_key(const outline *self, size_t count, uint64_t key) {
-    return count > 0 ? bsearch(&key, self->open_keys.items, count, sizeof key, compare_keys) : NULL;
-}
-
-static void sort_keys(outline *self) {
-    if (self->open_keys.count > 0) {
-        qsort(self->open_keys.items, self->open_keys.count, sizeof(uint64_t), compare_keys);
+static bool set_open(outline *self, uint64_t key, bool open) {
+    uint32_t place = (uint32_t)self->open.count;
+    if (zs_index_map_find(&self->places, key, &place)) {
+        self->open.items[place] = open;
+        return true;
     }
+    return zs_array_push(&self->open, open) && zs_index_map_add(&self->places, key, place);
 }
 
 // Moves a row past the nodes that are not shown, and fills in what follows from its node.
@@ -91,7 +88,7 @@ static outline_row skip_hidden(const outline *self, outline_row row) {
     for (uint32_t child = node_describe(row.node).child_count; child-- > 0 && !row.can_open;) {
         row.can_open = zs_node_child(row.node, child);
     }
-    row.open = row.can_open && (row.depth == 0 || find_key(self, self->open_keys.count, row.key));
+    row.open = row.can_open && (row.depth == 0 || is_open(self, row.key));
     return row;
 }
 
@@ -124,25 +121,16 @@ bool outline_list(outline *self, const zs_node *root) {
 }
 
 bool outline_toggle(outline *self, const outline_row *row) {
-    uint64_t *known = find_key(self, self->open_keys.count, row->key);
-    if (known) {
-        *known = self->open_keys.items[--self->open_keys.count];
-    } else if (!zs_array_push(&self->open_keys, row->key)) {
-        return false;
-    }
-    sort_keys(self);
-    return true;
+    return set_open(self, row->key, !is_open(self, row->key));
 }
 
 bool outline_reveal(outline *self, const zs_tree_path *path) {
-    size_t sorted = self->open_keys.count;
     uint64_t key = 0;
     bool fits = true;
     for (size_t i = 0; fits && i < path->count; i++) {
-        fits = find_key(self, sorted, key) || zs_array_push(&self->open_keys, key);
+        fits = set_open(self, key, true);
         key = child_key(key, path->items[i]);
     }
-    sort_keys(self);
     return fits;
 }
 
@@ -166,6 +154,7 @@ bool outline_path(const outline *self, size_t row, zs_tree_path *path) {
 
 void outline_free(outline *self) {
     free(self->rows.items);
-    free(self->open_keys.items);
+    free(self->open.items);
+    zs_index_map_free(&self->places);
     *self = (outline){0};
 }

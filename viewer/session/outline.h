@@ -4,6 +4,7 @@
 #define VIEWER_SESSION_OUTLINE_H
 
 #include "engine/base/array.h"
+#include "engine/base/index_map.h"
 #include "zeroset.h"
 
 zs_node_info node_describe(const zs_node *node);
@@ -32,7 +33,8 @@ typedef struct outline_row {
 // A zeroed outline is empty. Functions that return false have run out of memory.
 typedef struct outline {
     ZS_ARRAY(outline_row) rows;
-    ZS_ARRAY(uint64_t) open_keys; // Sorted.
+    ZS_ARRAY(bool) open; // For each row that has ever been opened,
+    zs_index_map places; // found by its key.
 } outline;
 
 // Lists the rows that can be seen. Call it for each new tree, and after toggling or revealing.

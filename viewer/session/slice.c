@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "engine/base/box.h"
+
 // Few enough that a slow field can be cancelled between batches.
 enum {
     BATCH_ROWS = 64
@@ -23,8 +25,7 @@ static int axis_of(const slice *self, int direction) {
 }
 
 static double side_of(const slice *self, int direction) {
-    int axis = axis_of(self, direction);
-    return self->area.high[axis] - self->area.low[axis];
+    return zs_box_side(&self->area, axis_of(self, direction));
 }
 
 static slice lay_out(const section_plane *plane, const zs_box *extent, int resolution) {

@@ -45,9 +45,13 @@ void app_name_file(const app *self, const char *ending, char path[PATH_MAX]) {
              ending);
 }
 
-bool app_open(app *self, const char *path, const settings *values) {
+bool app_open(app *self, const char *path, const zs_load_options *load) {
     mesh_settings source = {.path = strdup(path), .sharp = self->options->job.sharp};
-    if (!source.path || !settings_copy(&source.values, values)) {
+    bool fits = source.path;
+    for (size_t i = 0; fits && load && i < load->setting_count; i++) {
+        fits = settings_assign(&source.values, load->settings[i]);
+    }
+    if (!fits) {
         mesh_settings_free(&source);
         return false;
     }

@@ -56,7 +56,7 @@ typedef struct export_dialog {
     char path[PATH_MAX];
 } export_dialog;
 
-// What the status line says, which stays until the next or until a new model.
+// A message in the status line, which stays until the next or until a new model.
 typedef struct status_message {
     ui_tone tone;
     char text[1200];
@@ -113,8 +113,9 @@ typedef struct app {
     status_message status;
 } app;
 
-// Shows another scene, with its own parameters and framing. False when memory runs out.
-bool app_open(app *self, const char *path, const settings *values);
+// Shows another scene, newly framed, with the settings of `load` unless that is NULL. False when
+// memory runs out.
+bool app_open(app *self, const char *path, const zs_load_options *load);
 
 // Requests a model from `source`: a quick one if a widget is being dragged.
 void app_rebuild(app *self);

@@ -132,7 +132,7 @@ static void on_key(GLFWwindow *window, int key, int scancode, int action, int mo
 static void on_drop(GLFWwindow *window, int count, const char **paths) {
     app *self = app_of_event(window);
     if (count > 0) {
-        app_check_memory(self, app_open(self, paths[0], &(settings){0}));
+        app_check_memory(self, app_open(self, paths[0], NULL));
     }
 }
 

@@ -18,22 +18,11 @@ static void set_defaults(app *self, const zs_viewer_options *options) {
     self->plane.axis = 1;
 }
 
-static bool open_first_scene(app *self, zs_error *error) {
-    const zs_load_options *scene = &self->options->load;
-    settings values = {0};
-    bool fits = true;
-    for (size_t i = 0; fits && i < scene->setting_count; i++) {
-        fits = settings_assign(&values, scene->settings[i]);
-    }
-    fits = fits && app_open(self, self->options->path, &values);
-    settings_free(&values);
-    return fits || zs_fail_memory(error);
-}
-
 static bool show_until_closed(app *self, signal_watch *interrupts, zs_error *error) {
+    const zs_viewer_options *options = self->options;
     if (!signals_watch(interrupts, error) || !renderer_start(&self->renderer, error) ||
-        !(self->worker = worker_start(self->options, self->system.hidden, error)) ||
-        !open_first_scene(self, error)) {
+        !(self->worker = worker_start(options, self->system.hidden, error)) ||
+        !(app_open(self, options->path, &options->load) || zs_fail_memory(error))) {
         return false;
     }
     while (!glfwWindowShouldClose(self->system.window) && !atomic_load(&interrupts->caught)) {
