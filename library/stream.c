@@ -74,14 +74,14 @@ static bool try_slab(slab_mesher *slabs, size_t memory, zs_mesh_summary *summary
 }
 
 // Slabs are chosen by their counts, which are the same on every run and back end, so that the file
-// is too.
+// is too. Each weight is about the working memory that the mesher takes for one of its kind.
 static uint64_t meshing_bytes(const zs_mesh_summary *summary) {
     const uint64_t triangle_bytes = 32;
     const uint64_t brick_bytes = 256;
     const uint64_t patch_bytes = 128;
-    const uint64_t mended_bytes = 96;
+    const uint64_t repaired_bytes = 96;
     return summary->triangles * triangle_bytes + summary->bricks * brick_bytes +
-           summary->patches * patch_bytes + summary->mended * mended_bytes;
+           summary->patches * patch_bytes + summary->mended * repaired_bytes;
 }
 
 static bool find_slab(slab_mesher *slabs, zs_mesh_summary *summary, zs_error *error) {
