@@ -11,7 +11,7 @@ target_sources(zs_codegen PRIVATE
   schedule/program.c
   schedule/registers.c
   schedule/segments.c
-  schedule/slope.c
+  schedule/lipschitz.c
   schedule/split.c
   schedule/stages.c
   source/definitions.c

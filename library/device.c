@@ -127,7 +127,7 @@ bool zs_device_tune(zs_device *device, const zs_model *const *models, size_t cou
 void zs_diagnose(void (*report)(void *user, const char *name, bool found, const char *text),
                  void *user) {
     zs_toolchain toolchain;
-    zs_toolchain_survey(&toolchain);
+    zs_toolchain_inspect(&toolchain);
     report(user, "driver", toolchain.driver.found, toolchain.driver.text);
     report(user, "GPU", toolchain.gpu.found, toolchain.gpu.text);
     report(user, "NVRTC", toolchain.nvrtc.found, toolchain.nvrtc.text);

@@ -5,7 +5,7 @@
 #include "engine/base/box.h"
 #include "engine/geometry/mesh/measure.h"
 #include "library/stream.h"
-#include "runtime/host/survey/survey.h"
+#include "runtime/host/measure/measure.h"
 
 enum {
     SAMPLE_POINTS = 1 << 22, // The volume's standard error is then about a thousandth.
@@ -21,7 +21,7 @@ static const double TOLERATED_SHARE = 0.01;
 static const double TOLERATED_ERRORS = 4;
 
 typedef struct mesh_survey {
-    zs_gauge gauge;
+    zs_moments gauge;
     zs_box bounds;
     zs_readings starts; // Every `stride`th vertex, for the search for walls.
     size_t most_starts;
@@ -54,7 +54,7 @@ static bool gather_piece(void *context, const zs_piece *piece, zs_error *error) 
             return zs_fail_memory(error);
         }
     }
-    zs_gauge_add(&found->gauge, &piece->mesh);
+    zs_moments_add(&found->gauge, &piece->mesh);
     return true;
 }
 
@@ -64,7 +64,7 @@ static bool measure_mesh(zs_task *task, size_t part, mesh_survey *found, zs_meas
     zs_stream *stream = zs_stream_open(task, &(zs_stream_options){.by_parts = by_parts}, error);
     bool done = stream && zs_stream_read(stream, by_parts ? part : 0, gather_piece, found, error);
     zs_stream_close(stream);
-    zs_mesh_measures mesh = zs_gauge_read(&found->gauge);
+    zs_mesh_measures mesh = zs_moments_read(&found->gauge);
     *measures = (zs_measures){.cell = task->grid.cell,
                               .bounds = found->seen > 0 ? found->bounds : (zs_box){{0}, {0}},
                               .volume = mesh.volume,

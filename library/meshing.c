@@ -17,7 +17,7 @@ static bool mesh_whole(zs_task *task, zs_error *error) {
     }
     task->outcome.vertices = summary.vertices;
     task->outcome.triangles = summary.triangles;
-    task->outcome.crumbs = summary.crumbs;
+    task->outcome.crumbs = summary.small_components;
     task->outcome.pieces = 1;
     return true;
 }

@@ -3,7 +3,7 @@
 
 #include "codegen/source/listing.h"
 #include "engine/model/bounds/bounds.h"
-#include "engine/model/evaluate/route.h"
+#include "engine/model/evaluate/tree_path.h"
 #include "library/handles.h"
 #include "runtime/cuda/toolchain.h"
 
@@ -158,20 +158,20 @@ void zs_node_describe(const zs_node *node, zs_node_info *info) {
 }
 
 const zs_node *zs_node_child(const zs_node *node, uint32_t index) {
-    return zs_route_can_take(node, index) ? node->children[index] : NULL;
+    return zs_tree_path_can_take(node, index) ? node->children[index] : NULL;
 }
 
 // It borrows the path's items.
-static zs_route route_of(const zs_tree_path *path) {
-    return path ? (zs_route){.items = path->items, .count = path->count} : (zs_route){0};
+static zs_tree_path route_of(const zs_tree_path *path) {
+    return path ? (zs_tree_path){.items = path->items, .count = path->count} : (zs_tree_path){0};
 }
 
 bool zs_model_pick(const zs_model *model, const zs_tree_path *within, const double point[3],
                    zs_tree_path *picked, zs_error *error) {
-    zs_route start = route_of(within);
-    zs_route route = {0};
-    if (!(zs_route_copy(&route, &start) || zs_fail_memory(error)) ||
-        !zs_route_pick(model->scene->shape, point, &route, error)) {
+    zs_tree_path start = route_of(within);
+    zs_tree_path route = {0};
+    if (!(zs_tree_path_copy(&route, &start) || zs_fail_memory(error)) ||
+        !zs_tree_path_pick(model->scene->shape, point, &route, error)) {
         free(route.items);
         return false;
     }
@@ -182,12 +182,12 @@ bool zs_model_pick(const zs_model *model, const zs_tree_path *within, const doub
 // `scene` starts as a copy of the whole, with a tree of its own.
 static bool isolate(zs_scene *scene, const zs_tree_path *path, zs_error *error) {
     const zs_node *whole = scene->shape;
-    zs_route route = route_of(path);
+    zs_tree_path route = route_of(path);
     zs_part *part = scene->tree ? zs_tree_allocate(scene->tree, sizeof *part) : NULL;
     if (!part) {
         return zs_fail_memory(error);
     }
-    scene->shape = zs_route_isolate(scene->tree, whole, &route, error);
+    scene->shape = zs_tree_path_isolate(scene->tree, whole, &route, error);
     *part = (zs_part){"isolated", scene->shape};
     scene->parts = part;
     scene->part_count = 1;

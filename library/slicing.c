@@ -4,8 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "engine/base/disk.h"
 #include "engine/base/escape.h"
+#include "engine/base/file.h"
 #include "library/stack.h"
 #include "library/task.h"
 #include "runtime/host/slice/slice.h"

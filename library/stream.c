@@ -81,7 +81,7 @@ static uint64_t meshing_bytes(const zs_mesh_summary *summary) {
     const uint64_t patch_bytes = 128;
     const uint64_t repaired_bytes = 96;
     return summary->triangles * triangle_bytes + summary->bricks * brick_bytes +
-           summary->patches * patch_bytes + summary->mended * repaired_bytes;
+           summary->patches * patch_bytes + summary->repaired * repaired_bytes;
 }
 
 static bool find_slab(slab_mesher *slabs, zs_mesh_summary *summary, zs_error *error) {
@@ -176,7 +176,7 @@ static bool slabs_next(slab_mesher *slabs, zs_piece *piece, zs_error *error) {
         zs_piece_free(piece);
         return false;
     }
-    slabs->small_components += summary.crumbs;
+    slabs->small_components += summary.small_components;
     slabs->vertices += piece->new_count;
     slabs->triangles += piece->mesh.triangle_count;
     return true;

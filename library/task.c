@@ -8,7 +8,7 @@
 #include "engine/model/bounds/bounds.h"
 #include "engine/model/evaluate/color.h"
 #include "engine/model/tree_size.h"
-#include "runtime/host/survey/survey.h"
+#include "runtime/host/measure/measure.h"
 
 enum {
     // Triangles are estimated on a grid that meshes in milliseconds. That is worth doing only for
@@ -112,7 +112,7 @@ zs_finish_options zs_task_finish_options(const zs_task *task, bool normals) {
 zs_mesh_options zs_task_mesh_options(const zs_task *task, bool normals, int first_layer,
                                      int layer_count) {
     zs_finish_options finish = zs_task_finish_options(task, normals);
-    zs_mesh_options options = {.settled = task->projects_all,
+    zs_mesh_options options = {.projected = task->projects_all,
                                .first_layer = first_layer,
                                .layer_count = layer_count,
                                .target = task->target};

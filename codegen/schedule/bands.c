@@ -13,11 +13,11 @@ typedef struct band {
     float slack;
 } band;
 
-static float first_argument(const zs_program *program, const zs_step *step) {
+static float first_argument(const zs_program *program, const zs_ssa_step *step) {
     return program->arguments.items[step->arguments];
 }
 
-static band band_of_operands(const zs_program *program, const zs_step *step, band result) {
+static band band_of_operands(const zs_program *program, const zs_ssa_step *step, band result) {
     const zs_operation *operation = &zs_operations[step->op];
     if (operation->choice ? operation->reach == ZS_REACH_NONE : operation->carry == ZS_CARRY_SAME) {
         return result;
@@ -38,7 +38,7 @@ static band band_of_operands(const zs_program *program, const zs_step *step, ban
 static void hand_down(const zs_program *program, band *bands) {
     bands[program->steps.count - 1] = (band){1, 0};
     for (size_t i = program->steps.count; i-- > 0;) {
-        const zs_step *step = &program->steps.items[i];
+        const zs_ssa_step *step = &program->steps.items[i];
         band wanted = band_of_operands(program, step, bands[i]);
         for (int j = 0; j < step->operand_count; j++) {
             if (!zs_value_is_input(step->operands[j])) {
@@ -50,7 +50,7 @@ static void hand_down(const zs_program *program, band *bands) {
 }
 
 static void describe_join(const zs_program *program, zs_segment *segment) {
-    const zs_step *join = &program->steps.items[segment->branch_end];
+    const zs_ssa_step *join = &program->steps.items[segment->branch_end];
     const zs_operation *operation = &zs_operations[join->op];
     segment->keeps_higher = operation->choice == ZS_CHOICE_HIGHER;
     segment->gap = operation->reach == ZS_REACH_GAP ? first_argument(program, join) : 0;
@@ -66,10 +66,10 @@ bool zs_find_bands(zs_program *program) {
     band of_fold = {0};
     for (size_t i = program->segments.count; i-- > 0;) {
         zs_segment *segment = &program->segments.items[i];
-        if (!segment->fold) {
+        if (!segment->nary) {
             continue;
         }
-        if (i + 1 == program->segments.count || segment[1].fold != segment->fold) {
+        if (i + 1 == program->segments.count || segment[1].fold != segment->nary) {
             of_fold = bands[segment->branch_end];
         }
         describe_join(program, segment);

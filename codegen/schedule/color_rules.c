@@ -10,13 +10,13 @@ enum {
 };
 
 typedef struct painter {
-    const zs_step *steps;
+    const zs_ssa_step *steps;
     zs_color_rule *color_rules;
     bool *has_color; // For each step.
 } painter;
 
 // ZS_NONE if the operand is missing, or is a coordinate.
-static uint32_t maker_of(const painter *state, const zs_step *step, int operand) {
+static uint32_t maker_of(const painter *state, const zs_ssa_step *step, int operand) {
     if (operand >= step->operand_count || zs_value_is_input(step->operands[operand])) {
         return ZS_NONE;
     }
@@ -30,7 +30,7 @@ static bool is_colored(const painter *state, uint32_t step) {
 
 // Where only one operand has colour, it lends that to the whole, unless they are united or it is
 // the tool of a cut.
-static unsigned rule_of(const painter *state, const zs_step *step) {
+static unsigned rule_of(const painter *state, const zs_ssa_step *step) {
     uint32_t makers[2] = {maker_of(state, step, 0), maker_of(state, step, 1)};
     bool first = is_colored(state, makers[0]);
     bool second = is_colored(state, makers[1]);
@@ -56,7 +56,7 @@ static uint32_t lender_of(const painter *state, uint32_t index) {
 }
 
 static void find_own_color_rule(painter *state, uint32_t index) {
-    const zs_step *step = &state->steps[index];
+    const zs_ssa_step *step = &state->steps[index];
     state->color_rules[index] = (zs_color_rule){rule_of(state, step), step->arguments};
     state->has_color[index] = state->color_rules[index].rule != UNDECIDED;
     uint32_t lender = lender_of(state, index);
@@ -75,7 +75,7 @@ static zs_color_rule color_rule_handed_down(zs_color_rule reader) {
 }
 
 static void hand_down(painter *state, uint32_t index) {
-    const zs_step *step = &state->steps[index];
+    const zs_ssa_step *step = &state->steps[index];
     zs_color_rule given = color_rule_handed_down(state->color_rules[index]);
     if (state->color_rules[index].rule == UNDECIDED) {
         state->color_rules[index] = given;

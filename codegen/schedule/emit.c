@@ -34,7 +34,7 @@ static const zs_op_traits *traits_of(zs_emitter *emitter, zs_op op) {
                              (uint32_t)zs_operation_argument_count(op),
                              zs_operations[op].choice ? JOIN_COST : 0};
     for (int i = 0; i < formula.term_count; i++) {
-        const zs_term *term = &formula.terms[i];
+        const zs_formula_term *term = &formula.terms[i];
         traits->cost += term->kind == ZS_TERM_CALL ? function_cost(term->index) : 0;
     }
     traits->cost += traits->cost == 0;
@@ -70,9 +70,9 @@ static void add_node_numbers(zs_emitter *emitter, const zs_node *node) {
     }
 }
 
-static zs_step begin_step(const zs_emitter *emitter, const zs_node *node) {
+static zs_ssa_step begin_step(const zs_emitter *emitter, const zs_node *node) {
     uint32_t index = (uint32_t)emitter->program->steps.count;
-    return (zs_step){
+    return (zs_ssa_step){
         .node = node,
         .op = node->op,
         .arguments = (uint32_t)emitter->program->arguments.count,
@@ -83,20 +83,20 @@ static zs_step begin_step(const zs_emitter *emitter, const zs_node *node) {
     };
 }
 
-static zs_value end_step(zs_emitter *emitter, zs_step *step) {
+static zs_value end_step(zs_emitter *emitter, zs_ssa_step *step) {
     const zs_operation *operation = &zs_operations[step->op];
     const zs_op_traits *traits = traits_of(emitter, step->op);
     step->cost += traits->cost;
     step->flags |= (traits->reads_point ? ZS_READS_POINT : 0) |
                    (operation->kind == ZS_KIND_WARP ? ZS_WRITES_POINT : 0) |
-                   (operation->choice ? ZS_JOINS : 0);
+                   (operation->choice ? ZS_BINARY : 0);
     emitter->failed = emitter->failed || !zs_array_push(&emitter->program->steps, *step);
     return zs_value_of(step->subtree_begin);
 }
 
 zs_value zs_emit_node(zs_emitter *emitter, const zs_node *node, const zs_frame *frame,
                       const zs_value *operands, int operand_count) {
-    zs_step step = begin_step(emitter, node);
+    zs_ssa_step step = begin_step(emitter, node);
     step.operand_count = (uint8_t)operand_count;
     for (int i = 0; i < operand_count; i++) {
         step.operands[i] = operands[i];
@@ -116,14 +116,14 @@ zs_value zs_emit_placement(zs_emitter *emitter, const zs_node *node, const zs_fr
     if (!zs_frame_placement(frame)) {
         return frame->point;
     }
-    zs_step step = begin_step(emitter, node);
+    zs_ssa_step step = begin_step(emitter, node);
     step.point = frame->point;
     step.op = add_placement_numbers(emitter, frame);
     return end_step(emitter, &step);
 }
 
 zs_value zs_emit_rescale(zs_emitter *emitter, const zs_node *node, zs_value value) {
-    zs_step step = begin_step(emitter, node);
+    zs_ssa_step step = begin_step(emitter, node);
     step.op = ZS_OP_RESCALE;
     step.operands[step.operand_count++] = value;
     add_numbers(emitter, &node->transform->factor, 1);
@@ -164,25 +164,25 @@ static bool append_tables(zs_emitter *emitter) {
     return ok;
 }
 
-static void find_readers(zs_step *steps, uint32_t count) {
+static void find_readers(zs_ssa_step *steps, uint32_t count) {
     for (uint32_t reader = 0; reader < count; reader++) {
         zs_value reads[ZS_MAX_READS];
-        for (int i = zs_step_reads(&steps[reader], reads); i-- > 0;) {
-            zs_step *maker = &steps[zs_value_step(reads[i])];
+        for (int i = zs_ssa_reads(&steps[reader], reads); i-- > 0;) {
+            zs_ssa_step *maker = &steps[zs_value_step(reads[i])];
             maker->first_reader = maker->first_reader == ZS_NONE ? reader : maker->first_reader;
             maker->last_reader = reader;
         }
     }
 }
 
-static void mark_joins_in_place(zs_step *steps, uint32_t count) {
+static void mark_joins_in_place(zs_ssa_step *steps, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         zs_value left = steps[i].operands[0];
-        if (!(steps[i].flags & ZS_JOINS) || zs_value_is_input(left)) {
+        if (!(steps[i].flags & ZS_BINARY) || zs_value_is_input(left)) {
             continue;
         }
-        const zs_step *maker = &steps[zs_value_step(left)];
-        if (maker->first_reader == maker->last_reader && zs_step_width(maker) == 1 &&
+        const zs_ssa_step *maker = &steps[zs_value_step(left)];
+        if (maker->first_reader == maker->last_reader && zs_ssa_width(maker) == 1 &&
             left != steps[i].operands[1]) {
             steps[i].flags |= ZS_IN_PLACE;
         }

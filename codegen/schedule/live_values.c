@@ -14,7 +14,7 @@ static bool is_connected(const zs_program *program, const zs_unit *unit, unsigne
 static bool add_inputs(zs_program *program, zs_unit *unit, zs_values *inputs) {
     for (uint32_t step = unit->begin; step < unit->end; step++) {
         zs_value reads[ZS_MAX_READS];
-        int count = zs_step_reads(&program->steps.items[step], reads);
+        int count = zs_ssa_reads(&program->steps.items[step], reads);
         for (int i = 0; i < count; i++) {
             zs_live_value live_value = {.holder = zs_value_register(program, reads[i])};
             if (zs_value_step(reads[i]) >= unit->begin ||
@@ -46,8 +46,8 @@ static unsigned short next_spent_input(const zs_program *program, const zs_unit 
 static bool add_outputs(zs_program *program, zs_unit *unit, const zs_value *inputs) {
     unsigned short input = 0;
     for (uint32_t i = unit->end; i-- > unit->begin;) {
-        const zs_step *step = &program->steps.items[i];
-        for (uint32_t axis = 0; step->last_reader >= unit->end && axis < zs_step_width(step);
+        const zs_ssa_step *step = &program->steps.items[i];
+        for (uint32_t axis = 0; step->last_reader >= unit->end && axis < zs_ssa_width(step);
              axis++) {
             zs_live_value live_value = {zs_value_register(program, zs_value_of(i) + axis),
                                         next_spent_input(program, unit, inputs, &input)};
@@ -61,11 +61,11 @@ static bool add_outputs(zs_program *program, zs_unit *unit, const zs_value *inpu
 }
 
 // Whether a step is needed exactly when `last` is, given that the steps between them are.
-static bool shares_guard(const zs_step *steps, uint32_t step, uint32_t last) {
-    if ((steps[step].flags & ZS_JOINS) || steps[step].last_reader > last) {
+static bool shares_guard(const zs_ssa_step *steps, uint32_t step, uint32_t last) {
+    if ((steps[step].flags & ZS_BINARY) || steps[step].last_reader > last) {
         return false;
     }
-    if (steps[step].first_reader < last || !(steps[last].flags & ZS_JOINS)) {
+    if (steps[step].first_reader < last || !(steps[last].flags & ZS_BINARY)) {
         return true;
     }
     return (steps[last].flags & ZS_IN_PLACE) && steps[last].operands[1] == zs_value_of(step);

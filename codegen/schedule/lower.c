@@ -5,7 +5,7 @@
 #include "codegen/schedule/emit.h"
 #include "codegen/schedule/members.h"
 #include "codegen/schedule/passes.h"
-#include "engine/model/fold_order.h"
+#include "engine/model/operand_order.h"
 
 enum {
     MAX_STEPS = 1 << 25,
@@ -36,7 +36,7 @@ typedef struct memory {
 
 typedef struct walk {
     zs_emitter emitter;
-    zs_census *census;
+    zs_node_usage *census;
     ZS_ARRAY(visit) visits;
     zs_frames frames;
     zs_members children;
@@ -62,7 +62,7 @@ static uint64_t memory_key(const walk *state, zs_member member) {
 // Brings `expanded_sizes` up to date.
 static bool measure_steps(walk *state) {
     while (state->expanded_sizes.count < step_count(state)) {
-        const zs_step *step = &state->emitter.program->steps.items[state->expanded_sizes.count];
+        const zs_ssa_step *step = &state->emitter.program->steps.items[state->expanded_sizes.count];
         uint32_t size = 1;
         for (int i = 0; i < step->operand_count; i++) {
             if (!zs_value_is_input(step->operands[i])) {
@@ -154,7 +154,7 @@ static void deliver(walk *state, zs_value value) {
     }
     visit *parent = &state->visits.items[state->visits.count - 1];
     uint32_t child = child_at_turn(parent, parent->visited++);
-    if (kind_of(parent->self.node) == ZS_KIND_FOLD) {
+    if (kind_of(parent->self.node) == ZS_KIND_NARY) {
         fold_in(state, parent, child, value);
     } else {
         bool is_warped =
@@ -186,7 +186,7 @@ static bool choose_child_frame(walk *state, zs_member parent, uint32_t *frame) {
 }
 
 static bool list_children(walk *state, zs_member parent) {
-    if (kind_of(parent.node) == ZS_KIND_FOLD) {
+    if (kind_of(parent.node) == ZS_KIND_NARY) {
         return zs_gather_members(parent, state->census, MAX_STEPS, &state->frames,
                                  &state->children);
     }
@@ -254,13 +254,13 @@ static bool enter_next_child(walk *state, const visit *parent) {
             return false;
         }
     }
-    bool wide = parent->child_count >= ZS_WIDE_FOLD;
+    bool wide = parent->child_count >= ZS_WIDE_NARY;
     return enter(state, child, wide ? step_count(state) : parent->member_floor, in_formula);
 }
 
 static bool is_last_step(const walk *state, zs_value value) {
     return step_count(state) > 0 && value == zs_value_of(step_count(state) - 1) &&
-           zs_step_width(&state->emitter.program->steps.items[zs_value_step(value)]) == 1;
+           zs_ssa_width(&state->emitter.program->steps.items[zs_value_step(value)]) == 1;
 }
 
 static zs_value emit_own_step(walk *state, const visit *done) {
@@ -279,7 +279,7 @@ static zs_value emit_own_step(walk *state, const visit *done) {
 }
 
 static void record_subtree(walk *state, const visit *done) {
-    zs_step *steps = state->emitter.program->steps.items;
+    zs_ssa_step *steps = state->emitter.program->steps.items;
     uint32_t end = step_count(state);
     for (uint32_t step = done->last_join; step != ZS_NONE;) {
         uint32_t earlier = steps[step].subtree_end;
@@ -321,7 +321,7 @@ static bool walk_tree(walk *state, const zs_node *shape) {
 }
 
 bool zs_lower(zs_program *program, zs_error *error) {
-    walk state = {.emitter.program = program, .census = zs_take_census(program->shape)};
+    walk state = {.emitter.program = program, .census = zs_find_usage(program->shape)};
     state.emitter.failed = !state.census || !walk_tree(&state, program->shape);
     bool too_large = step_count(&state) >= MAX_STEPS || state.children.count >= MAX_STEPS;
     bool ok = zs_emit_finish(&state.emitter);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/model/fold_order.h"
+#include "engine/model/operand_order.h"
 
 // A sub-tree up to this size stays one member of a fold that is several times larger. Opened, its
 // parts would be sorted in among those of others, and it could not be split off and pruned whole.
@@ -12,9 +12,9 @@ enum {
     LARGE_FOLD = 4 * SMALL_SUBTREE,
 };
 
-zs_census *zs_take_census(const zs_node *shape) {
+zs_node_usage *zs_find_usage(const zs_node *shape) {
     size_t count = (size_t)shape->id + 1;
-    zs_census *census = calloc(count, sizeof *census);
+    zs_node_usage *census = calloc(count, sizeof *census);
     const zs_node **nodes = calloc(count, sizeof *nodes);
     if (!census || !nodes) {
         free(census);
@@ -62,7 +62,7 @@ static bool paints_in_order(const zs_node *fold) {
 }
 
 // A shared step of a formula stays whole, so that it is evaluated once.
-static bool can_open(const zs_node *node, zs_op op, const zs_census *census) {
+static bool can_open(const zs_node *node, zs_op op, const zs_node_usage *census) {
     return node->op == op && !paints_in_order(node) &&
            (!zs_operations[op].scalar || !census[node->id].is_shared);
 }
@@ -72,7 +72,7 @@ static bool can_open_within(const zs_node *node, zs_op op) {
            !zs_operations[op].scalar && !paints_in_order(node->children[0]);
 }
 
-static bool flatten(zs_member fold, const zs_census *census, size_t limit, zs_frames *frames,
+static bool flatten(zs_member fold, const zs_node_usage *census, size_t limit, zs_frames *frames,
                     zs_members *members) {
     zs_op op = fold.node->op;
     zs_members waiting = {0};
@@ -109,15 +109,15 @@ static bool sort_members(zs_member *members, size_t count, const zs_frames *fram
     if (count < 2) {
         return true;
     }
-    zs_fold_member *keys = malloc(count * sizeof *keys);
+    zs_operand_key *keys = malloc(count * sizeof *keys);
     zs_member *given = malloc(count * sizeof *given);
     bool ok = keys && given;
     for (size_t i = 0; ok && i < count; i++) {
         given[i] = members[i];
-        keys[i] = (zs_fold_member){member_structure(members[i], frames),
+        keys[i] = (zs_operand_key){member_structure(members[i], frames),
                                    members[i].node->sethi_ullman, (uint32_t)i};
     }
-    ok = ok && zs_fold_order(keys, count);
+    ok = ok && zs_order_operands(keys, count);
     for (size_t i = 0; ok && i < count; i++) {
         members[i] = given[keys[i].place];
     }
@@ -130,7 +130,7 @@ static bool joins_in_any_order(zs_op op) {
     return zs_operations[op].choice != ZS_CHOICE_NONE && zs_operations[op].reach == ZS_REACH_NONE;
 }
 
-bool zs_gather_members(zs_member fold, const zs_census *census, size_t limit, zs_frames *frames,
+bool zs_gather_members(zs_member fold, const zs_node_usage *census, size_t limit, zs_frames *frames,
                        zs_members *members) {
     size_t first = members->count;
     if (joins_in_any_order(fold.node->op) && !paints_in_order(fold.node)) {

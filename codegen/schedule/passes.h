@@ -16,8 +16,8 @@ bool zs_find_segments(zs_program *program);
 // the rules and bands of the segments that join a fold
 bool zs_find_bands(zs_program *program);
 
-// likely_slope
-bool zs_guess_slope(zs_program *program);
+// lipschitz_estimate
+bool zs_estimate_lipschitz(zs_program *program);
 
 // colour rules
 bool zs_find_color_rules(zs_program *program);

@@ -7,9 +7,10 @@ _Static_assert(sizeof(zs_statement) == 16, "a statement is fetched in one load")
 
 static bool plan_kernels(zs_program *program, uint32_t split, zs_error *error) {
     zs_values inputs = {0};
-    bool ok = zs_find_segments(program) && zs_find_bands(program) && zs_guess_slope(program) &&
-              zs_find_color_rules(program) && zs_split(program, split) &&
-              zs_connect_units(program, &inputs) && zs_plan_stages(program, inputs.items);
+    bool ok = zs_find_segments(program) && zs_find_bands(program) &&
+              zs_estimate_lipschitz(program) && zs_find_color_rules(program) &&
+              zs_split(program, split) && zs_connect_units(program, &inputs) &&
+              zs_plan_stages(program, inputs.items);
     free(inputs.items);
     return ok || zs_fail_memory(error);
 }

@@ -39,12 +39,12 @@ typedef struct zs_program {
     ZS_ARRAY(float) arguments;         // Every statement's numbers, and then the nodes' tables.
     bool has_tables;
     bool has_heavy_operations; // Any that is not plain: see zs_formula_is_plain.
-    float likely_slope;        // A guess at the field's steepest, or infinity.
+    float lipschitz_estimate;  // A guess at the field's steepest, or infinity.
     uint32_t register_count;   // With the three of each point.
     uint32_t value_registers;  // Field values alive at once.
-    uint32_t join_count;       // The statements at which pruning can choose.
+    uint32_t binary_count;     // The statements at which pruning can choose.
     ZS_ARRAY(zs_segment) segments;
-    uint32_t wide_fold_members;          // How many segments have a fold.
+    uint32_t wide_nary_members;          // How many segments have a fold.
     ZS_ARRAY(zs_color_rule) color_rules; // One for each statement, if the shape has a colour.
 
     ZS_ARRAY(zs_location) locations; // One for each statement.
@@ -53,7 +53,7 @@ typedef struct zs_program {
     ZS_ARRAY(zs_kernel) kernels;
     ZS_ARRAY(zs_stage) stages; // By level. The last is that of the last unit.
 
-    ZS_ARRAY(struct zs_step) steps; // The generator's own view of the statements.
+    ZS_ARRAY(struct zs_ssa_step) steps; // The generator's own view of the statements.
 } zs_program;
 
 // `split` is the most nodes in one kernel; 0 chooses. The shape's tree must outlive the program.

@@ -17,7 +17,7 @@ typedef struct allocation {
     uint32_t *slots; // Each step's place in its pool.
 } allocation;
 
-static pool *pool_of(allocation *state, const zs_step *step) {
+static pool *pool_of(allocation *state, const zs_ssa_step *step) {
     return step->flags & ZS_WRITES_POINT ? &state->points : &state->values;
 }
 
@@ -31,9 +31,9 @@ static bool is_read_later(const zs_value *reads, int index, int count) {
 }
 
 // The first operand is freed last, so a join takes the register of its accumulator.
-static bool free_operands(allocation *state, const zs_step *steps, uint32_t reader) {
+static bool free_operands(allocation *state, const zs_ssa_step *steps, uint32_t reader) {
     zs_value reads[ZS_MAX_READS];
-    int count = zs_step_reads(&steps[reader], reads);
+    int count = zs_ssa_reads(&steps[reader], reads);
     for (int i = count; i-- > 0;) {
         uint32_t maker = zs_value_step(reads[i]);
         if (steps[maker].last_reader == reader && !is_read_later(reads, i, count) &&
@@ -57,7 +57,8 @@ static bool fill_slots(allocation *state, const zs_program *program) {
 }
 
 // The input point comes first, then the other points, then the values.
-static unsigned short register_of(const allocation *state, const zs_step *steps, zs_value value) {
+static unsigned short register_of(const allocation *state, const zs_ssa_step *steps,
+                                  zs_value value) {
     if (zs_value_is_input(value)) {
         return (unsigned short)value;
     }
@@ -69,7 +70,7 @@ static unsigned short register_of(const allocation *state, const zs_step *steps,
 }
 
 static void write_statements(const allocation *state, zs_program *program) {
-    const zs_step *steps = program->steps.items;
+    const zs_ssa_step *steps = program->steps.items;
     for (uint32_t i = 0; i < program->steps.count; i++) {
         zs_statement statement = {
             .op = (unsigned char)steps[i].op,
@@ -83,7 +84,7 @@ static void write_statements(const allocation *state, zs_program *program) {
             statement.operands[j] = register_of(state, steps, steps[i].operands[j]);
         }
         program->statements.items[program->statements.count++] = statement;
-        program->join_count += (statement.flags & ZS_JOINS) != 0;
+        program->binary_count += (statement.flags & ZS_BINARY) != 0;
     }
 }
 

@@ -8,9 +8,9 @@ enum {
     LONGEST = 96
 };
 
-static bool reads_only_within(const zs_step *step, uint32_t begin) {
+static bool reads_only_within(const zs_ssa_step *step, uint32_t begin) {
     zs_value reads[ZS_MAX_READS];
-    for (int i = zs_step_reads(step, reads); i-- > 0;) {
+    for (int i = zs_ssa_reads(step, reads); i-- > 0;) {
         if (zs_value_step(reads[i]) < begin) {
             return false;
         }
@@ -18,10 +18,10 @@ static bool reads_only_within(const zs_step *step, uint32_t begin) {
     return true;
 }
 
-static bool ends_branch(const zs_step *steps, uint32_t last) {
+static bool ends_branch(const zs_ssa_step *steps, uint32_t last) {
     uint32_t begin = steps[last].subtree_begin;
     if (steps[last].subtree_end != last + 1 || last - begin >= LONGEST ||
-        zs_step_width(&steps[last]) != 1) {
+        zs_ssa_width(&steps[last]) != 1) {
         return false;
     }
     for (uint32_t i = begin; i <= last; i++) {
@@ -45,7 +45,7 @@ static void mark_branches(const zs_program *program, uint32_t *branch_ends) {
 }
 
 static bool is_joined_at_once(const zs_program *program, uint32_t branch_end) {
-    const zs_step *steps = program->steps.items;
+    const zs_ssa_step *steps = program->steps.items;
     return branch_end < program->steps.count && (steps[branch_end].flags & ZS_IN_PLACE) &&
            steps[branch_end].operands[1] == zs_value_of(branch_end - 1) &&
            steps[branch_end - 1].last_reader == branch_end;
@@ -56,7 +56,7 @@ static bool continues_fold(const zs_program *program, uint32_t join) {
         return false;
     }
     const zs_segment *before = &program->segments.items[program->segments.count - 1];
-    const zs_step *steps = program->steps.items;
+    const zs_ssa_step *steps = program->steps.items;
     return before->fold && steps[join].operands[0] == zs_value_of(before->branch_end) &&
            steps[join].op == steps[before->branch_end].op;
 }
@@ -84,7 +84,7 @@ bool zs_find_segments(zs_program *program) {
     uint32_t fold_count = 0;
     for (uint32_t begin = 0; ok && begin < program->steps.count;) {
         zs_segment segment = segment_at(program, branch_ends, begin, &fold_count);
-        program->wide_fold_members += segment.fold != 0;
+        program->wide_nary_members += segment.nary != 0;
         ok = zs_array_push(&program->segments, segment);
         begin = segment.end;
     }

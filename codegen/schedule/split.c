@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "codegen/schedule/passes.h"
-#include "engine/model/fold_order.h"
+#include "engine/model/operand_order.h"
 
 // NVRTC's time grows faster than a kernel. This is some 40 placed primitives.
 enum {
@@ -33,7 +33,7 @@ static uint64_t weight(const splitter *state, uint32_t begin, uint32_t end) {
     return state->weight_before[end] - state->weight_before[begin];
 }
 
-static uint64_t structure_of(const zs_step *steps, uint32_t begin, uint32_t end) {
+static uint64_t structure_of(const zs_ssa_step *steps, uint32_t begin, uint32_t end) {
     uint64_t hash = 0;
     for (uint32_t i = begin; i < end; i++) {
         hash = zs_hash_mix(hash, steps[i].op << 8 | steps[i].flags);
@@ -48,17 +48,17 @@ static uint64_t structure_of(const zs_step *steps, uint32_t begin, uint32_t end)
 }
 
 static bool ends_fitting_subtree(const splitter *state, uint32_t end) {
-    const zs_step *last = &state->program->steps.items[end - 1];
+    const zs_ssa_step *last = &state->program->steps.items[end - 1];
     return last->subtree_end == end && weight(state, last->subtree_begin, end) <= state->limit;
 }
 
 static link link_ending_at(const splitter *state, uint32_t end) {
-    const zs_step *steps = state->program->steps.items;
+    const zs_ssa_step *steps = state->program->steps.items;
     link found = {end - 1, end - 1, end, 0};
     if (ends_fitting_subtree(state, end)) {
         found.begin = steps[end - 1].subtree_begin;
         found.subtree_end = end;
-    } else if ((steps[end - 1].flags & ZS_JOINS) && end > 1 &&
+    } else if ((steps[end - 1].flags & ZS_BINARY) && end > 1 &&
                ends_fitting_subtree(state, end - 1) &&
                weight(state, steps[end - 2].subtree_begin, end) <= state->limit) {
         found.begin = steps[end - 2].subtree_begin;
@@ -105,7 +105,7 @@ static void cut_links(splitter *state) {
         size_t repeats = count_repeats(state);
         link first = state->links.items[state->links.count - 1];
         // A long row of like members becomes one small kernel, run in a loop.
-        bool loops = repeats >= ZS_WIDE_FOLD && first.subtree_end > first.begin &&
+        bool loops = repeats >= ZS_WIDE_NARY && first.subtree_end > first.begin &&
                      repeats * weight(state, first.begin, first.end) >= state->limit / 4;
         while (repeats-- > 0) {
             link next = state->links.items[--state->links.count];

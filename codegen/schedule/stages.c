@@ -4,7 +4,7 @@
 #include "codegen/schedule/names.h"
 #include "codegen/schedule/passes.h"
 #include "engine/base/index_map.h"
-#include "engine/model/fold_order.h"
+#include "engine/model/operand_order.h"
 
 typedef struct chain {
     uint32_t kernel;

@@ -15,7 +15,7 @@ enum zs_statement_flag {
     // A join that overwrites its left operand, which nothing else reads. Where the right operand
     // cannot matter, the statement is simply left out.
     ZS_IN_PLACE = 16,
-    ZS_JOINS = 32, // One step of a fold that can be pruned.
+    ZS_BINARY = 32, // One step of a fold that can be pruned.
 };
 
 // One operation on registers. A point takes three registers in a row.
@@ -30,11 +30,11 @@ typedef struct __attribute__((aligned(16))) zs_statement {
 } zs_statement;
 
 // How a join chooses between its operands: see zs_choice and zs_reach.
-typedef struct zs_join_rule {
+typedef struct zs_binary_rule {
     unsigned keeps_higher;
     float gap;   // The loser must lose by this much,
     float level; // and be this far from zero.
-} zs_join_rule;
+} zs_binary_rule;
 
 // Allows for the rounding of an operation that carries a band to its operand: see zs_carry.
 #define ZS_CARRY_MARGIN 1.00001f

@@ -12,7 +12,7 @@ enum {
     ZS_MAX_READS = 3 + ZS_MAX_OPERANDS
 };
 
-typedef struct zs_step {
+typedef struct zs_ssa_step {
     const zs_node *node;
     zs_op op;
     uint8_t flags; // Of zs_statement_flag.
@@ -26,7 +26,7 @@ typedef struct zs_step {
     uint32_t subtree_end;
     uint32_t first_reader; // ZS_NONE for the last step.
     uint32_t last_reader;
-} zs_step;
+} zs_ssa_step;
 
 static inline zs_value zs_value_of(uint32_t step) {
     return 4 * (step + 1);
@@ -44,12 +44,12 @@ static inline uint32_t zs_value_axis(zs_value value) {
     return value % 4;
 }
 
-static inline uint32_t zs_step_width(const zs_step *step) {
+static inline uint32_t zs_ssa_width(const zs_ssa_step *step) {
     return step->flags & ZS_WRITES_POINT ? 3 : 1;
 }
 
 // Lists the values of other steps that one reads, and returns how many.
-static inline int zs_step_reads(const zs_step *step, zs_value reads[ZS_MAX_READS]) {
+static inline int zs_ssa_reads(const zs_ssa_step *step, zs_value reads[ZS_MAX_READS]) {
     int count = 0;
     bool reads_point = (step->flags & ZS_READS_POINT) && !zs_value_is_input(step->point);
     for (int axis = 0; reads_point && axis < 3; axis++) {
@@ -70,7 +70,7 @@ static inline unsigned short zs_value_register(const zs_program *program, zs_val
 
 static inline bool zs_is_read_only_by(const zs_program *program, zs_value value,
                                       const zs_unit *unit) {
-    const zs_step *maker = &program->steps.items[zs_value_step(value)];
+    const zs_ssa_step *maker = &program->steps.items[zs_value_step(value)];
     return maker->first_reader >= unit->begin && maker->last_reader < unit->end;
 }
 

@@ -56,7 +56,7 @@ static void print_overloads(const zs_printer *printer, zs_text *text, bool float
 }
 
 static int operand_count(const zs_operation *operation) {
-    if (operation->kind == ZS_KIND_FOLD) {
+    if (operation->kind == ZS_KIND_NARY) {
         return 2;
     }
     return operation->children - (operation->kind == ZS_KIND_WARP);
@@ -81,7 +81,7 @@ static void print_signature(zs_text *text, zs_op op, const zs_formula *formula) 
 static void print_arguments(zs_text *text, zs_op op, const zs_formula *formula) {
     for (int argument = 0; argument < zs_operation_argument_count(op); argument++) {
         for (int i = 0; i < formula->term_count; i++) {
-            const zs_term *term = &formula->terms[i];
+            const zs_formula_term *term = &formula->terms[i];
             if (term->kind == ZS_TERM_ARGUMENT && term->index == argument) {
                 zs_text_format(text, "    float %.*s = k[%d];\n", term->spelling.length,
                                term->spelling.start, argument);

@@ -5,7 +5,7 @@
 
 #include "codegen/source/prelude.h"
 #include "engine/base/escape.h"
-#include "engine/model/fold_order.h"
+#include "engine/model/operand_order.h"
 
 enum {
     COMMENT_COLUMN = 64

@@ -30,7 +30,7 @@ static void add_operand(zs_text *text, const expression *operand, binding needed
     }
 }
 
-static void add_number(zs_text *text, const zs_term *term, const zs_formula_style *style) {
+static void add_number(zs_text *text, const zs_formula_term *term, const zs_formula_style *style) {
     zs_word word = term->spelling;
     if (style->form) {
         zs_text_format(text, "zs_%s_constant(", style->form);
@@ -47,7 +47,8 @@ static void add_number(zs_text *text, const zs_term *term, const zs_formula_styl
 }
 
 // Floats do not associate, so a right operand of equal strength keeps its brackets.
-static void print_operator(const zs_term *term, const expression *earlier, expression *out) {
+static void print_operator(const zs_formula_term *term, const expression *earlier,
+                           expression *out) {
     if (term->index == ZS_FUNCTION_NEG) {
         out->strength = NEGATION;
         zs_text_add(&out->text, "-");
@@ -61,7 +62,7 @@ static void print_operator(const zs_term *term, const expression *earlier, expre
     add_operand(&out->text, &earlier[term->operands[1]], out->strength + 1);
 }
 
-static void print_call(const zs_term *term, const zs_formula_style *style,
+static void print_call(const zs_formula_term *term, const zs_formula_style *style,
                        const expression *earlier, expression *out) {
     const zs_function_info *function = &zs_functions[term->index];
     zs_text_format(&out->text, "zs_%s%s%s(%s", style->form ? style->form : "",
@@ -72,7 +73,7 @@ static void print_call(const zs_term *term, const zs_formula_style *style,
     }
 }
 
-static void print_term(const zs_term *term, const zs_formula_style *style,
+static void print_term(const zs_formula_term *term, const zs_formula_style *style,
                        const expression *earlier, expression *out) {
     out->strength = ATOM;
     if (term->kind == ZS_TERM_COORDINATE) {
@@ -100,7 +101,7 @@ void zs_print_formula(const zs_formula *formula, const zs_formula_style *style, 
                       zs_text *results) {
     expression printed[ZS_MAX_TERMS] = {0};
     for (int i = 0; i < formula->term_count; i++) {
-        const zs_term *term = &formula->terms[i];
+        const zs_formula_term *term = &formula->terms[i];
         print_term(term, style, printed, &printed[i]);
         if (term->kind == ZS_TERM_CALL && term->spelling.length > 0) {
             declare(term->spelling, style->type, &printed[i], steps);

@@ -1,4 +1,4 @@
-#include "codegen/schedule/kernel_folder.h"
+#include "codegen/source/kernel_folder.h"
 
 #include <limits.h>
 #include <locale.h>

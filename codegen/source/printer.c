@@ -17,23 +17,23 @@ void zs_printer_free(zs_printer *printer) {
     }
 }
 
-static zs_spelling spell_point(const zs_printer *printer, unsigned holder) {
-    zs_spelling spelling;
+static zs_register_text spell_point(const zs_printer *printer, unsigned holder) {
+    zs_register_text spelling;
     snprintf(spelling.text, sizeof spelling.text, "p%u%s",
              zs_name_of(&printer->names, holder).number, printer->subscript);
     return spelling;
 }
 
-zs_spelling zs_spell_register(const zs_printer *printer, unsigned holder) {
+zs_register_text zs_spell_register(const zs_printer *printer, unsigned holder) {
     static const char *const members[] = {"", ".x", ".y", ".z"};
     zs_name name = zs_name_of(&printer->names, holder);
-    zs_spelling spelling;
+    zs_register_text spelling;
     snprintf(spelling.text, sizeof spelling.text, "%c%u%s%s", name.axis < 0 ? 'r' : 'p',
              name.number, printer->subscript, members[name.axis + 1]);
     return spelling;
 }
 
-zs_spelling zs_spell_result(const zs_printer *printer, const zs_statement *statement) {
+zs_register_text zs_spell_result(const zs_printer *printer, const zs_statement *statement) {
     return statement->flags & ZS_WRITES_POINT ? spell_point(printer, statement->result)
                                               : zs_spell_register(printer, statement->result);
 }
@@ -55,7 +55,7 @@ static const zs_formula *use_operation(zs_printer *printer, zs_op op) {
 // Writes the point as the statement's operation sees it, and moves past what placed it.
 static void spell_placed_point(zs_printer *printer, const zs_statement *statement, int *argument,
                                char *point, size_t size) {
-    zs_spelling plain = spell_point(printer, statement->point);
+    zs_register_text plain = spell_point(printer, statement->point);
     if (!(statement->flags & (ZS_MOVED | ZS_PLACED))) {
         snprintf(point, size, "%s", plain.text);
         return;
@@ -70,7 +70,7 @@ static void spell_placed_point(zs_printer *printer, const zs_statement *statemen
 static void print_inline(const zs_printer *printer, zs_text *text, const zs_statement *statement,
                          const char *point, int argument) {
     char coordinates[3][96];
-    zs_spelling operands[3];
+    zs_register_text operands[3];
     zs_formula_style style = {.first_argument = argument};
     for (int i = 0; i < 3; i++) {
         snprintf(coordinates[i], sizeof coordinates[i], "%s.%c", point, "xyz"[i]);

@@ -13,17 +13,17 @@ typedef struct zs_printer {
     bool failed;
 } zs_printer;
 
-typedef struct zs_spelling {
+typedef struct zs_register_text {
     char text[32];
-} zs_spelling;
+} zs_register_text;
 
 // Always ended by zs_printer_free. Sets `failed` when memory runs out.
 zs_printer zs_printer_create(const zs_program *program, const char *subscript);
 void zs_printer_free(zs_printer *printer);
 
 // These use the names of the unit that `names` was last assigned for.
-zs_spelling zs_spell_register(const zs_printer *printer, unsigned holder);
-zs_spelling zs_spell_result(const zs_printer *printer, const zs_statement *statement);
+zs_register_text zs_spell_register(const zs_printer *printer, unsigned holder);
+zs_register_text zs_spell_result(const zs_printer *printer, const zs_statement *statement);
 
 // What a statement computes, with `k` at the start of its unit's arguments.
 void zs_print_expression(zs_printer *printer, zs_text *text, uint32_t statement);

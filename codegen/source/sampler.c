@@ -51,7 +51,7 @@ static void load_inputs(sampler *state, uint32_t begin, uint32_t end) {
             begin++;
             continue;
         }
-        zs_spelling name = zs_spell_register(&state->printer, holder);
+        zs_register_text name = zs_spell_register(&state->printer, holder);
         if ((uint32_t)input == state->kernel->carried_input) {
             zs_text_format(&state->text, "    ZS_EACH %s = result[i];\n", name.text);
         } else {
@@ -68,7 +68,7 @@ static void print_statement(sampler *state, uint32_t index, uint32_t guard) {
     const zs_statement *statement = &printer->program->statements.items[index];
     indent(state);
     zs_text_format(&state->text, "%s = ", zs_spell_result(printer, statement).text);
-    if (statement->flags & ZS_JOINS) {
+    if (statement->flags & ZS_BINARY) {
         zs_text_format(&state->text, "job.choose(%u, ", guard);
         // Where only its left operand matters, a join in place is not needed at all.
         for (int i = statement->flags & ZS_IN_PLACE ? 1 : 0; i < 2; i++) {
@@ -77,7 +77,7 @@ static void print_statement(sampler *state, uint32_t index, uint32_t guard) {
         }
     }
     zs_print_expression(printer, &state->text, index);
-    zs_text_add(&state->text, statement->flags & ZS_JOINS ? ");\n" : ";\n");
+    zs_text_add(&state->text, statement->flags & ZS_BINARY ? ");\n" : ";\n");
 }
 
 // Just after the statement that has this guard, or the unit's last.

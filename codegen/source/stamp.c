@@ -6,7 +6,7 @@
 #include <xxhash.h>
 
 #include "codegen/source/field_text.h"
-#include "engine/model/fold_order.h"
+#include "engine/model/operand_order.h"
 
 #define STAMP_MARK "#define ZS_FOLDER_"
 #define FORMAT_MARK STAMP_MARK "FORMAT "

@@ -70,7 +70,7 @@ static void print_lists(zs_text *text, lists *rows) {
     zs_text_add(text, "\n\n#define ZS_EACH_OPERATION(ROW) ZS_EACH_PLAIN_OPERATION(ROW)");
     zs_text_move(text, &rows->heavy);
     zs_text_add(text, "\n\n// ROW(ID, op, keeps_higher, reaches_gap, reaches_level)\n"
-                      "#define ZS_EACH_JOIN(ROW)");
+                      "#define ZS_EACH_BINARY(ROW)");
     zs_text_move(text, &rows->joins);
     zs_text_add(text, "\n\n// ROW(ID, op, shifts, scales)\n#define ZS_EACH_CARRIER(ROW)");
     zs_text_move(text, &rows->carriers);

@@ -1,4 +1,4 @@
-#include "engine/base/disk.h"
+#include "engine/base/file.h"
 
 #include <libgen.h>
 #include <stdlib.h>

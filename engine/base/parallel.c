@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 typedef struct loop {
-    zs_step_function *step;
+    zs_loop_body *step;
     void *context;
     size_t count;
     atomic_size_t next_step;
@@ -128,7 +128,7 @@ int zs_thread_count(int requested) {
     return count < ZS_MAX_THREADS ? count : ZS_MAX_THREADS;
 }
 
-bool zs_parallel_for(int threads, size_t count, zs_step_function *step, void *context) {
+bool zs_parallel_for(int threads, size_t count, zs_loop_body *step, void *context) {
     loop shared = {.step = step, .context = context, .count = count};
     size_t wanted = count > 1 ? (size_t)zs_thread_count(threads) : 1;
     if (wanted > 1) {

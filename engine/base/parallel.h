@@ -11,7 +11,7 @@ enum {
 
 // One step. `worker` is below the thread count, and no two threads share one, so it can index
 // scratch space. Returning false stops the steps that have not begun.
-typedef bool zs_step_function(void *context, size_t step, int worker);
+typedef bool zs_loop_body(void *context, size_t step, int worker);
 
 // The threads to use when a caller asks for `requested`; 0 asks for every available core.
 int zs_thread_count(int requested);
@@ -21,6 +21,6 @@ int zs_thread_count(int requested);
 //
 // Loops may nest, or run from several threads at once, and each gets threads of its own. While they
 // work for it, these have the caller's signal mask, cores and floating-point environment.
-bool zs_parallel_for(int threads, size_t count, zs_step_function *step, void *context);
+bool zs_parallel_for(int threads, size_t count, zs_loop_body *step, void *context);
 
 #endif

@@ -22,7 +22,7 @@ target_sources(zs_geometry PRIVATE
   sweep/sweep.c
   tables/discs.c
   tables/heights.c
-  tables/hierarchy.c
+  tables/bvh.c
   tables/hull.c
   tables/leaf.c
   tables/metaballs.c

@@ -1,7 +1,7 @@
 zs_add_layer(zs_model zs_base)
 target_sources(zs_model PRIVATE
   bounds/bounds.c
-  bounds/envelope.c
+  bounds/minorant.c
   bounds/reshaping.c
   bounds/rules.c
   bounds/search.c
@@ -9,11 +9,11 @@ target_sources(zs_model PRIVATE
   evaluate/double_data.c
   evaluate/intervals.c
   evaluate/reference.c
-  evaluate/route.c
+  evaluate/tree_path.c
   evaluate/steps.c
   evaluate/values.c
   expression.c
-  fold_order.c
+  operand_order.c
   formula.c
   operations.c
   transform.c

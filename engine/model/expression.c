@@ -7,7 +7,7 @@ static const zs_node *with_number(zs_tree *tree, zs_op op, const zs_node *child,
                                   zs_source source) {
     // Arguments are stored as floats. This keeps math.huge, the usual start of a minimum, finite.
     double argument = fmax(fmin(number, FLT_MAX), -FLT_MAX);
-    zs_node_recipe recipe = {op, &child, child != NULL, &argument, .source = source};
+    zs_node_spec recipe = {op, &child, child != NULL, &argument, .source = source};
     return zs_tree_add(tree, &recipe);
 }
 
@@ -34,7 +34,7 @@ static zs_op row_with_number(zs_op op, bool number_is_first) {
 
 const zs_node *zs_expression_apply(zs_tree *tree, zs_op op, const zs_operand *operands,
                                    zs_source source) {
-    size_t count = zs_operations[op].kind == ZS_KIND_FOLD ? 2 : (size_t)zs_operations[op].children;
+    size_t count = zs_operations[op].kind == ZS_KIND_NARY ? 2 : (size_t)zs_operations[op].children;
     if (count == 2 && !operands[0].node != !operands[1].node) {
         bool number_is_first = !operands[0].node;
         zs_op row = row_with_number(op, number_is_first);
@@ -53,5 +53,5 @@ const zs_node *zs_expression_apply(zs_tree *tree, zs_op op, const zs_operand *op
     for (size_t i = 0; i < count; i++) {
         children[i] = zs_expression_node(tree, operands[i], source);
     }
-    return zs_tree_add(tree, &(zs_node_recipe){op, children, count, .source = source});
+    return zs_tree_add(tree, &(zs_node_spec){op, children, count, .source = source});
 }

@@ -71,7 +71,7 @@ static bool same_word(zs_word a, zs_word b) {
     return a.length == b.length && a.length > 0 && memcmp(a.start, b.start, (size_t)a.length) == 0;
 }
 
-static uint8_t add_term(parser *state, zs_term term) {
+static uint8_t add_term(parser *state, zs_formula_term term) {
     zs_formula *formula = state->formula;
     if (formula->term_count == ZS_MAX_TERMS) {
         return reject(state);
@@ -81,7 +81,8 @@ static uint8_t add_term(parser *state, zs_term term) {
 }
 
 static uint8_t add_operator(parser *state, zs_function function, uint8_t a, uint8_t b) {
-    return add_term(state, (zs_term){.kind = ZS_TERM_CALL, .index = function, .operands = {a, b}});
+    return add_term(state,
+                    (zs_formula_term){.kind = ZS_TERM_CALL, .index = function, .operands = {a, b}});
 }
 
 // Not strtod, which would follow the program's locale.
@@ -97,8 +98,8 @@ static uint8_t parse_number(parser *state, const char *start) {
     }
     state->next = end;
     zs_word spelling = {start, (int)(end - start)};
-    return add_term(state,
-                    (zs_term){.kind = ZS_TERM_NUMBER, .number = number, .spelling = spelling});
+    return add_term(
+        state, (zs_formula_term){.kind = ZS_TERM_NUMBER, .number = number, .spelling = spelling});
 }
 
 static uint8_t parse_name(parser *state, zs_word name) {
@@ -111,15 +112,16 @@ static uint8_t parse_name(parser *state, zs_word name) {
     char letter = name.length == 1 ? name.start[0] : '\0';
     if (letter >= 'x' && letter <= 'z') {
         formula->reads_point = true;
-        return add_term(state, (zs_term){ZS_TERM_COORDINATE, letter - 'x', .spelling = name});
+        return add_term(state,
+                        (zs_formula_term){ZS_TERM_COORDINATE, letter - 'x', .spelling = name});
     }
     if (letter >= 'a' && letter <= 'c') {
-        return add_term(state, (zs_term){ZS_TERM_CHILD, letter - 'a', .spelling = name});
+        return add_term(state, (zs_formula_term){ZS_TERM_CHILD, letter - 'a', .spelling = name});
     }
     const char *arguments = state->operation->arguments;
     for (int index = 0; arguments && *arguments; index++) {
         if (same_word(take_word(&arguments), name)) {
-            return add_term(state, (zs_term){ZS_TERM_ARGUMENT, index, .spelling = name});
+            return add_term(state, (zs_formula_term){ZS_TERM_ARGUMENT, index, .spelling = name});
         }
     }
     return reject(state);
@@ -135,7 +137,7 @@ static uint8_t parse_call(parser *state, zs_word name) {
         if (!same_word(name, (zs_word){function->name, (int)strlen(function->name)})) {
             continue;
         }
-        zs_term call = {.kind = ZS_TERM_CALL, .index = index};
+        zs_formula_term call = {.kind = ZS_TERM_CALL, .index = index};
         for (int i = 0; i < function->operands; i++) {
             call.operands[i] = parse_sum(state);
             expect(state, i + 1 < function->operands ? ',' : ')');
@@ -185,7 +187,7 @@ static uint8_t parse_sum(parser *state) {
 static void parse_named_step(parser *state) {
     zs_word name = take_word(&state->next);
     expect(state, '=');
-    zs_term *step = &state->formula->terms[parse_sum(state)];
+    zs_formula_term *step = &state->formula->terms[parse_sum(state)];
     if (step->spelling.length > 0) {
         reject(state); // A step must compute something, not rename it.
     }
@@ -231,7 +233,7 @@ bool zs_formula_is_plain(const zs_formula *formula) {
     int calls = 0;
     int sines = 0;
     for (int i = 0; i < formula->term_count; i++) {
-        const zs_term *term = &formula->terms[i];
+        const zs_formula_term *term = &formula->terms[i];
         if (term->kind != ZS_TERM_CALL) {
             continue;
         }

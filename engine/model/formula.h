@@ -49,13 +49,13 @@ typedef struct zs_word {
     int length;
 } zs_word;
 
-typedef struct zs_term {
+typedef struct zs_formula_term {
     zs_term_kind kind;
     int index;
     double number;
     uint8_t operands[4]; // Of a call: earlier terms.
     zs_word spelling;    // Of a number or an argument; of a call, its name if it is a named step.
-} zs_term;
+} zs_formula_term;
 
 enum {
     ZS_MAX_TERMS = 128
@@ -63,7 +63,7 @@ enum {
 
 // Terms come after their operands, so one pass in order evaluates a formula.
 typedef struct zs_formula {
-    zs_term terms[ZS_MAX_TERMS];
+    zs_formula_term terms[ZS_MAX_TERMS];
     int term_count;
     uint8_t results[3];
     int result_count;

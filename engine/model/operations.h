@@ -20,7 +20,7 @@ typedef enum zs_kind {
     // The formula gives the value, from the point and the values of the children there.
     ZS_KIND_FUNCTION,
     // Two or more children, joined from the left by a formula in a and b.
-    ZS_KIND_FOLD,
+    ZS_KIND_NARY,
     // The formula gives a point, from the point and the values of all children but the last.
     // The node's value is that of the last child there.
     ZS_KIND_WARP,

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "engine/base/pages.h"
-#include "engine/model/fold_order.h"
+#include "engine/model/operand_order.h"
 
 enum {
     BLOCK_SIZE = 1 << 16
@@ -90,17 +90,17 @@ const char *zs_tree_keep_string(zs_tree *tree, const char *string) {
 }
 
 // A blend's value depends on the order of its children, so the tree fixes it for every evaluator.
-static bool order_children(const zs_node_recipe *recipe, const zs_node **ordered) {
+static bool order_children(const zs_node_spec *recipe, const zs_node **ordered) {
     size_t count = recipe->child_count;
-    if (zs_operations[recipe->op].reach == ZS_REACH_NONE || count < ZS_WIDE_FOLD) {
+    if (zs_operations[recipe->op].reach == ZS_REACH_NONE || count < ZS_WIDE_NARY) {
         return true;
     }
-    zs_fold_member *members = malloc(count * sizeof *members);
+    zs_operand_key *members = malloc(count * sizeof *members);
     for (size_t i = 0; members && i < count; i++) {
         const zs_node *child = recipe->children[i];
-        members[i] = (zs_fold_member){child->structure, child->sethi_ullman, (uint32_t)i};
+        members[i] = (zs_operand_key){child->structure, child->sethi_ullman, (uint32_t)i};
     }
-    bool sorted = members && zs_fold_order(members, count);
+    bool sorted = members && zs_order_operands(members, count);
     for (size_t i = 0; sorted && i < count; i++) {
         ordered[i] = recipe->children[members[i].place];
     }
@@ -131,7 +131,7 @@ static uint32_t count_expanded(const zs_node *node) {
     return size < UINT32_MAX ? (uint32_t)size : UINT32_MAX;
 }
 
-static zs_node *add_node(zs_tree *tree, const zs_node_recipe *recipe, uint64_t variant) {
+static zs_node *add_node(zs_tree *tree, const zs_node_spec *recipe, uint64_t variant) {
     size_t argument_count = (size_t)zs_operation_argument_count(recipe->op);
     zs_node *node = zs_tree_allocate(tree, sizeof *node);
     const zs_node **children = keep(tree, recipe->children, recipe->child_count * sizeof *children);
@@ -155,13 +155,13 @@ static zs_node *add_node(zs_tree *tree, const zs_node_recipe *recipe, uint64_t v
     return node;
 }
 
-const zs_node *zs_tree_add(zs_tree *tree, const zs_node_recipe *recipe) {
+const zs_node *zs_tree_add(zs_tree *tree, const zs_node_spec *recipe) {
     for (size_t i = 0; i < recipe->child_count; i++) {
         if (!recipe->children[i]) {
             return NULL;
         }
     }
-    if (zs_operations[recipe->op].kind == ZS_KIND_FOLD && recipe->child_count == 1) {
+    if (zs_operations[recipe->op].kind == ZS_KIND_NARY && recipe->child_count == 1) {
         return recipe->children[0];
     }
     return add_node(tree, recipe, 0);
@@ -178,7 +178,7 @@ const zs_node *zs_tree_transform(zs_tree *tree, const zs_node *shape, const zs_t
         *kept = zs_transform_compose(transform, shape->transform);
         shape = shape->children[0];
     }
-    zs_node_recipe recipe = {ZS_OP_TRANSFORM, &shape, .child_count = 1, .source = source};
+    zs_node_spec recipe = {ZS_OP_TRANSFORM, &shape, .child_count = 1, .source = source};
     zs_node *node = add_node(tree, &recipe, (kept->turns ? 256U : 0U) + (kept->scales ? 512U : 0U));
     if (node) {
         node->transform = kept;

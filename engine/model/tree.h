@@ -41,14 +41,14 @@ typedef struct zs_node {
 
 // What a node is made from. The tree copies the children and arguments, and keeps the pointers
 // to the table and the file name.
-typedef struct zs_node_recipe {
+typedef struct zs_node_spec {
     zs_op op;
     const zs_node *const *children;
     size_t child_count;
     const double *arguments; // As many as the operation names.
     const zs_table *table;
     zs_source source;
-} zs_node_recipe;
+} zs_node_spec;
 
 // `memory_limit` caps the bytes of all that the tree owns; 0 sets no cap.
 zs_tree *zs_tree_create(size_t memory_limit);
@@ -65,7 +65,7 @@ void *zs_tree_allocate(zs_tree *tree, size_t size);
 const char *zs_tree_keep_string(zs_tree *tree, const char *string);
 
 // A fold needs at least one child, and of just one it returns that child.
-const zs_node *zs_tree_add(zs_tree *tree, const zs_node_recipe *recipe);
+const zs_node *zs_tree_add(zs_tree *tree, const zs_node_spec *recipe);
 
 // Transforming a transformed shape gives one node, not two.
 const zs_node *zs_tree_transform(zs_tree *tree, const zs_node *shape, const zs_transform *transform,

@@ -12,7 +12,7 @@ target_sources(zs_script PRIVATE
   result.c
   run.c
   sandbox/keys.c
-  sandbox/library.c
+  sandbox/stdlib.c
   sandbox/meter.c
   sandbox/pattern.c
   sandbox/strings.c

@@ -39,7 +39,7 @@ void zs_argument_fail(lua_State *lua, int index, const char *what, const char *w
     zs_call_fail(lua, "%s must be %s, not %.80s", what, wanted, found);
 }
 
-double zs_argument_number(lua_State *lua, int index, const char *what, zs_range range) {
+double zs_argument_number(lua_State *lua, int index, const char *what, zs_number_kind range) {
     double number = lua_tonumber(lua, index);
     if (lua_type(lua, index) != LUA_TNUMBER || isnan(number)) {
         zs_argument_fail(lua, index, what, "a number");
@@ -274,7 +274,7 @@ bool zs_option_push(lua_State *lua, int table, const char *name) {
     return true;
 }
 
-double zs_option_number(lua_State *lua, int table, const char *name, zs_range range,
+double zs_option_number(lua_State *lua, int table, const char *name, zs_number_kind range,
                         double fallback) {
     if (!zs_option_push(lua, table, name)) {
         return fallback;

@@ -9,11 +9,11 @@
 #define ZS_LARGEST_NUMBER 1e12
 #define ZS_SMALLEST_SIZE 1e-12
 
-typedef enum zs_range {
+typedef enum zs_number_kind {
     ZS_ANY_NUMBER,
     ZS_NOT_NEGATIVE,
     ZS_POSITIVE,
-} zs_range;
+} zs_number_kind;
 
 // For zs_argument_table, where no key may have a name.
 extern const zs_option zs_no_options[ZS_MAX_OPTIONS];
@@ -21,7 +21,7 @@ extern const zs_option zs_no_options[ZS_MAX_OPTIONS];
 // Raises "WHAT must be WANTED, not ...".
 _Noreturn void zs_argument_fail(lua_State *lua, int index, const char *what, const char *wanted);
 
-double zs_argument_number(lua_State *lua, int index, const char *what, zs_range range);
+double zs_argument_number(lua_State *lua, int index, const char *what, zs_number_kind range);
 size_t zs_argument_count(lua_State *lua, int index, const char *what); // A whole number from 1.
 const char *zs_argument_string(lua_State *lua, int index, const char *what);
 
@@ -61,7 +61,7 @@ int zs_argument_sizes_and_options(lua_State *lua, const char *const *names, int 
 // Pushes the option and returns true, or returns false if it is not given. `table` is positive.
 bool zs_option_push(lua_State *lua, int table, const char *name);
 
-double zs_option_number(lua_State *lua, int table, const char *name, zs_range range,
+double zs_option_number(lua_State *lua, int table, const char *name, zs_number_kind range,
                         double fallback);
 bool zs_option_boolean(lua_State *lua, int table, const char *name, bool fallback);
 

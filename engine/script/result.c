@@ -65,7 +65,7 @@ static void read_parts(lua_State *lua, zs_scene *scene) {
     for (size_t i = 0; i < count; i++) {
         shapes[i] = parts[i].shape;
     }
-    scene->shape = zs_node_add(lua, (zs_node_recipe){ZS_OP_UNION, shapes, .child_count = count});
+    scene->shape = zs_node_add(lua, (zs_node_spec){ZS_OP_UNION, shapes, .child_count = count});
     scene->parts = parts;
     scene->part_count = count;
 }

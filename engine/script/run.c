@@ -9,13 +9,13 @@
 #include "engine/script/names.h"
 #include "engine/script/parameters.h"
 #include "engine/script/result.h"
-#include "engine/script/sandbox/library.h"
 #include "engine/script/sandbox/meter.h"
+#include "engine/script/sandbox/stdlib.h"
 #include "engine/script/shape.h"
 #include "engine/script/trace.h"
 
 static void open_language(lua_State *lua) {
-    zs_library_open(lua);
+    zs_stdlib_open(lua);
     zs_traces_open(lua);
     zs_shapes_open(lua);
     zs_calls_open(lua);

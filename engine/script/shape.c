@@ -5,7 +5,7 @@
 #include "engine/script/arguments.h"
 #include "engine/script/names.h"
 #include "engine/script/sandbox/meter.h"
-#include "engine/script/scene/limits.h"
+#include "engine/script/scene/scene.h"
 #include "engine/script/vocabulary/booleans.h"
 
 static const char TYPE[] = "shape";
@@ -79,24 +79,24 @@ static const zs_node *made(lua_State *lua, const zs_node *node) {
     return node;
 }
 
-const zs_node *zs_node_add(lua_State *lua, zs_node_recipe recipe) {
+const zs_node *zs_node_add(lua_State *lua, zs_node_spec recipe) {
     recipe.source = zs_script_source(lua);
     return made(lua, zs_tree_add(zs_script_of(lua)->tree, &recipe));
 }
 
 const zs_node *zs_node_leaf(lua_State *lua, zs_op op, const double *arguments) {
-    return zs_node_add(lua, (zs_node_recipe){op, .arguments = arguments});
+    return zs_node_add(lua, (zs_node_spec){op, .arguments = arguments});
 }
 
 const zs_node *zs_node_over(lua_State *lua, zs_op op, const zs_node *child,
                             const double *arguments) {
-    return zs_node_add(lua, (zs_node_recipe){op, &child, 1, .arguments = arguments});
+    return zs_node_add(lua, (zs_node_spec){op, &child, 1, .arguments = arguments});
 }
 
-const zs_node *zs_node_join(lua_State *lua, zs_op op, const zs_node *a, const zs_node *b,
-                            const double *arguments) {
+const zs_node *zs_node_binary(lua_State *lua, zs_op op, const zs_node *a, const zs_node *b,
+                              const double *arguments) {
     const zs_node *children[] = {a, b};
-    return zs_node_add(lua, (zs_node_recipe){op, children, 2, .arguments = arguments});
+    return zs_node_add(lua, (zs_node_spec){op, children, 2, .arguments = arguments});
 }
 
 static bool fits_float(const zs_transform *transform) {

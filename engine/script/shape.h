@@ -27,12 +27,12 @@ zs_shape zs_shape_check(lua_State *lua, int index, const char *what, int dimensi
 int zs_shape_push(lua_State *lua, const zs_node *node, int dimensions);
 
 // These add a node that comes from the running line. They raise rather than return NULL.
-const zs_node *zs_node_add(lua_State *lua, zs_node_recipe recipe);
+const zs_node *zs_node_add(lua_State *lua, zs_node_spec recipe);
 const zs_node *zs_node_leaf(lua_State *lua, zs_op op, const double *arguments);
 const zs_node *zs_node_over(lua_State *lua, zs_op op, const zs_node *child,
                             const double *arguments);
-const zs_node *zs_node_join(lua_State *lua, zs_op op, const zs_node *a, const zs_node *b,
-                            const double *arguments);
+const zs_node *zs_node_binary(lua_State *lua, zs_op op, const zs_node *a, const zs_node *b,
+                              const double *arguments);
 const zs_node *zs_node_transform(lua_State *lua, const zs_node *child, zs_transform transform);
 
 // Call before evaluating a shape while the script runs: raises if it expands past the limit.

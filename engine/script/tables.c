@@ -22,11 +22,11 @@ void zs_require(lua_State *lua, bool succeeded, const zs_error *error) {
 }
 
 static void release_draft(void *draft) {
-    free(((zs_table_draft *)draft)->numbers);
+    free(((zs_table_builder *)draft)->numbers);
 }
 
-zs_table_draft *zs_draft_push(lua_State *lua) {
-    return zs_script_own(lua, sizeof(zs_table_draft), release_draft);
+zs_table_builder *zs_table_push(lua_State *lua) {
+    return zs_script_own(lua, sizeof(zs_table_builder), release_draft);
 }
 
 static void release_pen(void *pen) {
@@ -47,8 +47,8 @@ zs_soup *zs_soup_push(lua_State *lua) {
     return zs_script_own(lua, sizeof(zs_soup), release_soup);
 }
 
-zs_table_draft *zs_triangles_push(lua_State *lua, zs_soup *soup) {
-    zs_table_draft *draft = zs_draft_push(lua);
+zs_table_builder *zs_triangles_push(lua_State *lua, zs_soup *soup) {
+    zs_table_builder *draft = zs_table_push(lua);
     zs_error error;
     zs_meter_check(lua);
     zs_require(lua, zs_triangles_table(soup, draft, &error), &error);
@@ -56,7 +56,7 @@ zs_table_draft *zs_triangles_push(lua_State *lua, zs_soup *soup) {
     return draft;
 }
 
-const zs_node *zs_node_with_table(lua_State *lua, zs_op op, const zs_table_draft *draft,
+const zs_node *zs_node_with_table(lua_State *lua, zs_op op, const zs_table_builder *draft,
                                   const double *more) {
     double arguments[ZS_MAX_ARGUMENTS];
     for (int axis = 0; axis < 3; axis++) {
@@ -70,7 +70,7 @@ const zs_node *zs_node_with_table(lua_State *lua, zs_op op, const zs_table_draft
                       draft->count};
     const zs_table *kept = zs_script_keep(lua, &table, 1, sizeof table);
     zs_meter_check(lua);
-    return zs_node_add(lua, (zs_node_recipe){op, .arguments = arguments, .table = kept});
+    return zs_node_add(lua, (zs_node_spec){op, .arguments = arguments, .table = kept});
 }
 
 void zs_pen_fill(lua_State *lua, zs_pen *pen, size_t first, zs_fill_rule rule) {
@@ -81,7 +81,7 @@ void zs_pen_fill(lua_State *lua, zs_pen *pen, size_t first, zs_fill_rule rule) {
 }
 
 const zs_node *zs_node_outline(lua_State *lua, const zs_edges *edges) {
-    zs_table_draft *draft = zs_draft_push(lua);
+    zs_table_builder *draft = zs_table_push(lua);
     zs_error error;
     zs_require(lua, zs_outline_table(edges, draft, &error), &error);
     return zs_node_with_table(lua, ZS_OP_OUTLINE, draft, NULL);

@@ -10,15 +10,15 @@
 // Raises the error unless the work succeeded. If the script's time ran out, it raises that.
 void zs_require(lua_State *lua, bool succeeded, const zs_error *error);
 
-zs_table_draft *zs_draft_push(lua_State *lua);
+zs_table_builder *zs_table_push(lua_State *lua);
 zs_pen *zs_pen_push(lua_State *lua);
 zs_soup *zs_soup_push(lua_State *lua);
 
 // As zs_triangles_table, and empties the soup.
-zs_table_draft *zs_triangles_push(lua_State *lua, zs_soup *soup);
+zs_table_builder *zs_triangles_push(lua_State *lua, zs_soup *soup);
 
 // A node of data_operations.def with a copy of the table. `more` are its arguments after the box.
-const zs_node *zs_node_with_table(lua_State *lua, zs_op op, const zs_table_draft *draft,
+const zs_node *zs_node_with_table(lua_State *lua, zs_op op, const zs_table_builder *draft,
                                   const double *more);
 
 // As zs_edges_fill, after closing the pen's loop.

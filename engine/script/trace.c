@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "engine/model/evaluate/values.h"
+#include "engine/model/evaluate/reference.h"
 #include "engine/script/arguments.h"
 #include "engine/script/shape.h"
 #include "engine/script/traced_math.h"
@@ -78,7 +78,7 @@ static zs_operand compute(lua_State *lua, zs_op op, const double numbers[ZS_MAX_
 }
 
 zs_operand zs_trace_apply(lua_State *lua, zs_op op, const zs_operand *operands) {
-    int count = zs_operations[op].kind == ZS_KIND_FOLD ? 2 : zs_operations[op].children;
+    int count = zs_operations[op].kind == ZS_KIND_NARY ? 2 : zs_operations[op].children;
     double numbers[ZS_MAX_OPERANDS] = {0};
     bool is_plain = count > 0;
     for (int i = 0; i < count; i++) {

@@ -21,15 +21,15 @@ ZS_INLINE void zs_real_store(float *row, size_t i, float number) {
 }
 
 ZS_INLINE zs_dual zs_dual_load(const float *rows, size_t i) {
-    return zs_dual_make(rows[i], rows[ZS_SLOPE_BATCH + i], rows[2 * ZS_SLOPE_BATCH + i],
-                        rows[3 * ZS_SLOPE_BATCH + i]);
+    return zs_dual_make(rows[i], rows[ZS_GRADIENT_BATCH + i], rows[2 * ZS_GRADIENT_BATCH + i],
+                        rows[3 * ZS_GRADIENT_BATCH + i]);
 }
 
 ZS_INLINE void zs_dual_store(float *rows, size_t i, zs_dual number) {
     rows[i] = number.value;
-    rows[ZS_SLOPE_BATCH + i] = number.dx;
-    rows[2 * ZS_SLOPE_BATCH + i] = number.dy;
-    rows[3 * ZS_SLOPE_BATCH + i] = number.dz;
+    rows[ZS_GRADIENT_BATCH + i] = number.dx;
+    rows[2 * ZS_GRADIENT_BATCH + i] = number.dy;
+    rows[3 * ZS_GRADIENT_BATCH + i] = number.dz;
 }
 
 #define ZS_NUMBER float

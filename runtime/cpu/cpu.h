@@ -74,7 +74,7 @@ void zs_cpu_shed(zs_cpu *cpu);
 bool zs_cpu_shorten(zs_cpu *cpu, zs_cpu_worker *worker, const zs_code *code, zs_tape *tape);
 
 // Finds the bricks that the surface may cross, each with its tape. They last until the next call.
-bool zs_cpu_cull(zs_field *field, const zs_lattice *lattice, const zs_progress *progress,
+bool zs_cpu_cull(zs_field *field, const zs_brick_grid *grid, const zs_progress *progress,
                  zs_brick_map *map, size_t *count, zs_error *error);
 
 bool zs_cpu_mesh(zs_mesh_job *job, zs_error *error);

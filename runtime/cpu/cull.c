@@ -15,7 +15,7 @@ enum {
 typedef struct descent {
     zs_field *field;
     zs_code code;
-    const zs_lattice *lattice;
+    const zs_brick_grid *grid;
     zs_regions parents;
     unsigned parent_side;
     unsigned last_side;
@@ -45,13 +45,12 @@ static bool examine(const descent *down, sized_region *next, zs_cpu_worker *work
     const zs_field_options *options = &down->field->options;
     zs_tape tape = zs_region_tape(next->region);
     next->region.length = 0;
-    if (!zs_region_exists(down->lattice, next->region)) {
+    if (!zs_region_exists(down->grid, next->region)) {
         return true;
     }
-    zs_load_region(down->lattice, next->region, next->side, worker->pruner.registers, 1);
+    zs_load_region(down->grid, next->region, next->side, worker->pruner.registers, 1);
     zs_interval range = cpu->kernels->bound(&down->code, tape, &worker->pruner);
-    if (!options->no_culling &&
-        !zs_region_may_cross(down->lattice, next->region, next->side, range)) {
+    if (!options->no_culling && !zs_region_may_cross(down->grid, next->region, next->side, range)) {
         return true;
     }
     bool ok = options->no_pruning || zs_cpu_shorten(cpu, worker, &down->code, &tape);
@@ -84,7 +83,7 @@ static bool descend(const descent *down, sized_region top, zs_cpu_worker *worker
 static bool descend_from_children(void *context, size_t begin, size_t end, zs_cpu_worker *worker) {
     const descent *down = context;
     unsigned side = down->parent_side / 2;
-    worker->pruner.band = down->lattice->band;
+    worker->pruner.band = down->grid->band;
     bool ok = true;
     for (size_t i = begin; ok && i < end; i++) {
         zs_region child = zs_region_child(down->parents.items[i / 8], i % 8, side);
@@ -127,9 +126,9 @@ static bool descend_further(descent *down, const zs_progress *progress, zs_error
     return collect(cpu, &down->parents) || zs_fail_memory(error);
 }
 
-static bool map_bricks(zs_cpu *cpu, const zs_lattice *lattice, const zs_regions *bricks,
+static bool map_bricks(zs_cpu *cpu, const zs_brick_grid *grid, const zs_regions *bricks,
                        zs_brick_map *map) {
-    size_t words = zs_mask_words(lattice);
+    size_t words = zs_mask_words(grid);
     size_t tiles = words / ZS_SCAN_TILE + 1;
     zs_u64 *ranks =
         zs_block_reserve(&cpu->blocks[ZS_CPU_RANKS], (words + tiles) * sizeof *ranks, &cpu->budget);
@@ -143,7 +142,7 @@ static bool map_bricks(zs_cpu *cpu, const zs_lattice *lattice, const zs_regions 
     map->ranks = (zs_sums){ranks, memset(ranks + words, 0, tiles * sizeof *ranks)};
     memset(map->mask, 0, words * sizeof(unsigned));
     for (size_t i = 0; i < bricks->count; i++) {
-        zs_u64 number = zs_region_number(lattice, bricks->items[i]);
+        zs_u64 number = zs_region_number(grid, bricks->items[i]);
         map->mask[number / 32] |= 1U << number % 32;
     }
     zs_u64 sum = 0;
@@ -152,26 +151,25 @@ static bool map_bricks(zs_cpu *cpu, const zs_lattice *lattice, const zs_regions 
         sum += map->mask[word] ? zs_count_bits(map->mask[word]) : 0;
     }
     for (size_t i = 0; i < bricks->count; i++) {
-        map->bricks[zs_brick_rank(map, zs_region_number(lattice, bricks->items[i]))] =
+        map->bricks[zs_brick_rank(map, zs_region_number(grid, bricks->items[i]))] =
             bricks->items[i];
     }
     return true;
 }
 
-bool zs_cpu_cull(zs_field *field, const zs_lattice *lattice, const zs_progress *progress,
+bool zs_cpu_cull(zs_field *field, const zs_brick_grid *grid, const zs_progress *progress,
                  zs_brick_map *map, size_t *count, zs_error *error) {
     zs_cpu *cpu = (zs_cpu *)field->backend;
     for (int i = 0; i < cpu->base.threads; i++) {
         zs_arena_reset(&cpu->workers[i].arena);
     }
-    descent down = {field, zs_code_of(field->program), lattice,
-                    .parent_side = zs_root_side(lattice)};
+    descent down = {field, zs_code_of(field->program), grid, .parent_side = zs_root_side(grid)};
     bool ok = zs_array_push(&down.parents, (zs_region){.length = down.code.length}) ||
               zs_fail_memory(error);
     while (ok && down.parent_side > 1) {
         ok = descend_further(&down, progress, error);
     }
-    ok = ok && (map_bricks(cpu, lattice, &down.parents, map) || zs_cpu_fail_memory(cpu, error));
+    ok = ok && (map_bricks(cpu, grid, &down.parents, map) || zs_cpu_fail_memory(cpu, error));
     *count = down.parents.count;
     free(down.parents.items);
     return ok;

@@ -8,7 +8,7 @@ static zs_interval bound(const zs_code *code, zs_tape tape, zs_pruner *pruner) {
     return zs_prune_bound(code, tape, pruner);
 }
 
-static float *slopes(const zs_code *code, zs_tape tape, float *registers, unsigned count) {
+static float *gradients(const zs_code *code, zs_tape tape, float *registers, unsigned count) {
     for (unsigned axis = 0; axis < 3; axis++) {
         float *rows = registers + axis * ZS_BATCH;
         for (size_t i = 0; i < count; i++) {
@@ -20,11 +20,11 @@ static float *slopes(const zs_code *code, zs_tape tape, float *registers, unsign
 
 static zs_dual gradient(const zs_code *code, zs_tape tape, const float point[3],
                         zs_dual *registers) {
-    return zs_slope_at(code, tape, point, registers, 1);
+    return zs_gradient_at(code, tape, point, registers, 1);
 }
 
 // Each row is written as one whole vector, and the next row overwrites the excess.
-static void place_samples(const zs_lattice *lattice, zs_region brick, float *registers) {
+static void place_samples(const zs_brick_grid *grid, zs_region brick, float *registers) {
     enum {
         VECTOR = 16
     };
@@ -32,7 +32,7 @@ static void place_samples(const zs_lattice *lattice, zs_region brick, float *reg
     for (unsigned axis = 0; axis < 3; axis++) {
         for (unsigned i = 0; i < VECTOR; i++) {
             along[axis][i] =
-                zs_sample_coordinate(lattice, axis, zs_first_sample(lattice, brick, axis) + i);
+                zs_sample_coordinate(grid, axis, zs_first_sample(grid, brick, axis) + i);
         }
     }
     float *row = registers;
@@ -47,18 +47,18 @@ static void place_samples(const zs_lattice *lattice, zs_region brick, float *reg
     }
 }
 
-static float *evaluate_brick(const zs_code *code, const zs_lattice *lattice, zs_region brick,
+static float *evaluate_brick(const zs_code *code, const zs_brick_grid *grid, zs_region brick,
                              float *registers) {
-    place_samples(lattice, brick, registers);
+    place_samples(grid, brick, registers);
     return zs_real_batch(code, zs_region_tape(brick), registers, ZS_BATCH);
 }
 
-static float *sample(const zs_code *code, const zs_lattice *lattice, zs_region brick,
+static float *sample(const zs_code *code, const zs_brick_grid *grid, zs_region brick,
                      float *registers, bool *clipped) {
-    float *samples = evaluate_brick(code, lattice, brick, registers);
-    if (zs_region_on_border(lattice, brick, 1)) {
+    float *samples = evaluate_brick(code, grid, brick, registers);
+    if (zs_region_on_border(grid, brick, 1)) {
         for (unsigned i = 0; i < ZS_BRICK_SAMPLES; i++) {
-            *clipped |= zs_cap_sample(lattice, brick, i, &samples[i]);
+            *clipped |= zs_cap_sample(grid, brick, i, &samples[i]);
         }
     }
     return samples;
@@ -83,7 +83,7 @@ static bool find_signs(const float *samples, unsigned short signs[ZS_SAMPLE_ROWS
     return any != 0 && all != 0x1ff;
 }
 
-static zs_brick_surface record(const zs_lattice *lattice, const zs_cell_case *cases,
+static zs_brick_surface record(const zs_brick_grid *grid, const zs_cell_case *cases,
                                zs_region brick, const float *samples, unsigned *words,
                                float *steepest) {
     zs_brick_surface surface = {0};
@@ -91,7 +91,7 @@ static zs_brick_surface record(const zs_lattice *lattice, const zs_cell_case *ca
     if (!find_signs(samples, signs)) {
         return surface;
     }
-    bool is_seam = brick.corner[2] == lattice->seam_layer;
+    bool is_seam = brick.corner[2] == grid->seam_layer;
     zs_record_rows *rows = (zs_record_rows *)words;
     unsigned *vertices = words + ZS_RECORD_ROW_WORDS;
     for (unsigned row = 0; row < ZS_OWNED_ROWS; row++) {
@@ -99,7 +99,7 @@ static zs_brick_surface record(const zs_lattice *lattice, const zs_cell_case *ca
         rows->first_vertex[row] = surface.vertex_count;
         for (unsigned left = rows->edges[row]; left; left &= left - 1) {
             vertices[surface.vertex_count++] =
-                zs_vertex_word(samples, row, zs_lowest_bit(left), lattice->margin, steepest);
+                zs_vertex_word(samples, row, zs_lowest_bit(left), grid->margin, steepest);
         }
     }
     unsigned *cells = vertices + surface.vertex_count;
@@ -121,7 +121,7 @@ static zs_brick_surface record(const zs_lattice *lattice, const zs_cell_case *ca
 static void gather_near_rows(const zs_sampled_bricks *bricks, unsigned rank, zs_near_row *near) {
     for (unsigned direction = 0; direction < 8; direction++) {
         unsigned owner =
-            zs_neighbour_rank(bricks->lattice, &bricks->map, bricks->map.bricks[rank], direction);
+            zs_neighbour_rank(bricks->grid, &bricks->map, bricks->map.bricks[rank], direction);
         const unsigned *record = owner == ZS_NONE ? NULL : bricks->surfaces[owner].record;
         if (!record) {
             continue;
@@ -143,7 +143,7 @@ static void emit(const zs_sampled_bricks *bricks, unsigned rank, float *position
     zs_region brick = bricks->map.bricks[rank];
     float coordinates[3 * ZS_BRICK_SIDE];
     for (unsigned i = 0; i < 3 * ZS_BRICK_SIDE; i++) {
-        coordinates[i] = zs_brick_coordinate(bricks->lattice, brick, i);
+        coordinates[i] = zs_brick_coordinate(bricks->grid, brick, i);
     }
     const unsigned *vertices = surface.record + ZS_RECORD_ROW_WORDS;
     positions += 3 * (size_t)(unsigned)bricks->counts_before[rank];
@@ -169,15 +169,15 @@ static void shade(const zs_code *code, const zs_sampled_bricks *bricks, unsigned
                   float *registers, const float *positions, float *normals) {
     zs_brick_surface surface = bricks->surfaces[rank];
     size_t first = (unsigned)bricks->counts_before[rank];
-    for (unsigned done = 0; done < surface.vertex_count; done += ZS_SLOPE_BATCH) {
+    for (unsigned done = 0; done < surface.vertex_count; done += ZS_GRADIENT_BATCH) {
         unsigned left = surface.vertex_count - done;
-        unsigned count = left < ZS_SLOPE_BATCH ? left : ZS_SLOPE_BATCH;
+        unsigned count = left < ZS_GRADIENT_BATCH ? left : ZS_GRADIENT_BATCH;
         const float *points = positions + 3 * (first + done);
         zs_load_points(registers, points, count);
         const float *field =
-            slopes(code, zs_region_tape(bricks->map.bricks[rank]), registers, count);
+            gradients(code, zs_region_tape(bricks->map.bricks[rank]), registers, count);
         for (size_t i = 0; i < count; i++) {
-            zs_vertex_normal(bricks->lattice, surface.record[ZS_RECORD_ROW_WORDS + done + i],
+            zs_vertex_normal(bricks->grid, surface.record[ZS_RECORD_ROW_WORDS + done + i],
                              points + 3 * i, zs_dual_load(field, i),
                              normals + 3 * (first + done + i));
         }
@@ -191,7 +191,7 @@ const zs_cpu_kernels ZS_KERNELS = {
     ZS_KERNELS_NAME,
     bound,
     zs_real_batch,
-    slopes,
+    gradients,
     gradient,
     evaluate_brick,
     sample,

@@ -17,14 +17,14 @@ typedef struct mesher {
 static bool sample_bricks(void *context, size_t begin, size_t end, zs_cpu_worker *worker) {
     const mesher *state = context;
     zs_cpu *cpu = state->cpu;
-    const zs_lattice *lattice = state->bricks.lattice;
+    const zs_brick_grid *grid = state->bricks.grid;
     _Alignas(zs_record_rows) unsigned record[ZS_LARGEST_RECORD];
     for (size_t rank = begin; rank < end; rank++) {
         zs_region brick = state->bricks.map.bricks[rank];
         const float *samples =
-            cpu->kernels->sample(&state->code, lattice, brick, worker->registers, &worker->clipped);
+            cpu->kernels->sample(&state->code, grid, brick, worker->registers, &worker->clipped);
         zs_brick_surface surface =
-            cpu->kernels->record(lattice, cpu->cases, brick, samples, record, &worker->steepest);
+            cpu->kernels->record(grid, cpu->cases, brick, samples, record, &worker->steepest);
         if (surface.record) {
             size_t size = zs_record_words(surface) * sizeof *record;
             void *kept = zs_arena_take(&worker->arena, size, &cpu->budget);
@@ -122,15 +122,15 @@ static bool reserve_mesh(mesher *state, zs_error *error) {
 static bool attempt(zs_mesh_job *job, zs_error *error) {
     zs_cpu *cpu = (zs_cpu *)job->field->backend;
     mesher state = {cpu, job, zs_code_of(job->field->program),
-                    .bricks = {.lattice = &job->lattice, .cases = cpu->cases}};
+                    .bricks = {.grid = &job->grid, .cases = cpu->cases}};
     double start = zs_milliseconds();
     atomic_store(&cpu->budget.exceeded, false);
-    if (!zs_cpu_cull(job->field, &job->lattice, job->options.progress, &state.bricks.map,
+    if (!zs_cpu_cull(job->field, &job->grid, job->options.progress, &state.bricks.map,
                      &state.brick_count, error) ||
         !sample(&state, error) || !sum_counts(&state, error)) {
         return false;
     }
-    bool empty = state.mesh.triangle_count == 0 || zs_is_too_steep(&job->lattice, job->steepest);
+    bool empty = state.mesh.triangle_count == 0 || zs_is_too_steep(&job->grid, job->steepest);
     bool ok = empty || (reserve_mesh(&state, error) &&
                         for_each_brick(&state, "meshing", emit_bricks, error));
     job->summary.bricks = state.brick_count;

@@ -2,32 +2,33 @@
 
 #include "runtime/kernels/raycast/sample.h"
 
-ZS_ONE_COPY float value_at(const zs_code *code, zs_tape tape, zs_xyz point, float *registers) {
+ZS_CALLED float value_at(const zs_code *code, zs_tape tape, zs_xyz point, float *registers) {
     return zs_value_at(code, tape, (const float[]){point.x, point.y, point.z}, registers, 1);
 }
 
-ZS_INLINE float zs_tape_value(const zs_terrain *terrain, zs_tape tape, zs_xyz point) {
-    return value_at(&terrain->code, tape, point, terrain->work.values);
+ZS_INLINE float zs_tape_value(const zs_traced_field *traced, zs_tape tape, zs_xyz point) {
+    return value_at(&traced->code, tape, point, traced->work.values);
 }
 
-ZS_INLINE zs_dual zs_tape_gradient(const zs_terrain *terrain, zs_tape tape, zs_xyz point) {
+ZS_INLINE zs_dual zs_tape_gradient(const zs_traced_field *traced, zs_tape tape, zs_xyz point) {
     const float coordinates[3] = {point.x, point.y, point.z};
-    return zs_slope_at(&terrain->code, tape, coordinates, terrain->work.duals, 1);
+    return zs_gradient_at(&traced->code, tape, coordinates, traced->work.duals, 1);
 }
 
-ZS_INLINE zs_interval zs_tape_range(const zs_terrain *terrain, zs_tape tape,
+ZS_INLINE zs_interval zs_tape_range(const zs_traced_field *traced, zs_tape tape,
                                     zs_interval *registers) {
-    return zs_interval_run(&terrain->code, tape, registers, 1);
+    return zs_interval_run(&traced->code, tape, registers, 1);
 }
 
-static void survey(const zs_terrain *terrain, size_t begin, size_t end) {
-    zs_interval *registers = (zs_interval *)terrain->work.duals;
+static void survey(const zs_traced_field *traced, size_t begin, size_t end) {
+    zs_interval *registers = (zs_interval *)traced->work.duals;
     for (size_t brick = begin; brick < end; brick++) {
         zs_u64 bits = 0;
         for (unsigned block = 0; block < ZS_BRICK_BLOCKS; block++) {
-            bits |= (zs_u64)zs_survey_block(terrain, (unsigned)brick, block, registers, 1) << block;
+            bits |= (zs_u64)zs_may_be_occupied(traced, (unsigned)brick, block, registers, 1)
+                    << block;
         }
-        terrain->blocks[brick] = bits;
+        traced->blocks[brick] = bits;
     }
 }
 

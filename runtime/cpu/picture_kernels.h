@@ -8,7 +8,7 @@
 
 // Each takes items `begin` to `end`: bricks, pixels, vertices, or rows.
 typedef struct zs_picture_kernels {
-    void (*survey)(const zs_terrain *terrain, size_t begin, size_t end);
+    void (*survey)(const zs_traced_field *traced, size_t begin, size_t end);
     void (*sample)(const zs_sampling *job, size_t begin, size_t end);
     void (*paint)(const zs_painting *job, size_t begin, size_t end);
     void (*estimate)(const zs_depth_picture *picture, int begin, int end);

@@ -26,11 +26,11 @@ static bool load_bounds(const float *registers, size_t count, zs_interval box[3]
     return finite;
 }
 
-static void store_slopes(const zs_point_batch *batch, size_t begin, size_t count,
-                         const float *field) {
+static void store_gradients(const zs_point_batch *batch, size_t begin, size_t count,
+                            const float *field) {
     for (size_t i = 0; i < count; i++) {
         for (size_t axis = 0; axis < 3; axis++) {
-            batch->gradients[3 * (begin + i) + axis] = field[(axis + 1) * ZS_SLOPE_BATCH + i];
+            batch->gradients[3 * (begin + i) + axis] = field[(axis + 1) * ZS_GRADIENT_BATCH + i];
         }
     }
 }
@@ -51,11 +51,11 @@ static bool evaluate_points(void *context, size_t begin, size_t end, zs_cpu_work
             return false;
         }
     }
-    const float *field = (batch->gradients ? cpu->kernels->slopes : cpu->kernels->values)(
+    const float *field = (batch->gradients ? cpu->kernels->gradients : cpu->kernels->values)(
         &state->code, tape, worker->registers, count);
     memcpy(batch->values + begin, field, count * sizeof *field);
     if (batch->gradients) {
-        store_slopes(batch, begin, count, field);
+        store_gradients(batch, begin, count, field);
     }
     zs_arena_rewind(&worker->arena, before);
     return true;
@@ -67,7 +67,7 @@ bool zs_cpu_evaluate(zs_field *field, const zs_point_batch *batch, zs_error *err
         .cpu = (zs_cpu *)field->backend,
         .code = &state.code,
         .count = batch->count,
-        .step = batch->gradients ? ZS_SLOPE_BATCH : ZS_BATCH,
+        .step = batch->gradients ? ZS_GRADIENT_BATCH : ZS_BATCH,
         .visit = evaluate_points,
         .context = &state,
     };

@@ -2,9 +2,9 @@
 
 #include "runtime/kernels/tape/interpreter.h"
 
-ZS_OUT_OF_LINE zs_dual zs_field_slope(zs_code code, zs_tape tape, const float point[3],
-                                      zs_dual *registers) {
-    return zs_slope_at(&code, tape, point, registers, 1);
+ZS_OUT_OF_LINE zs_dual zs_field_gradient(zs_code code, zs_tape tape, const float point[3],
+                                         zs_dual *registers) {
+    return zs_gradient_at(&code, tape, point, registers, 1);
 }
 
 #include "runtime/kernels/sharpen/features.h"

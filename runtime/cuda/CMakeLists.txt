@@ -24,7 +24,7 @@ target_sources(zs_cuda PRIVATE
   sharpen.c
   sources.c
   stages.c
-  thin.c
+  coarse_prune.c
   toolchain.c
   tuning.c
 )

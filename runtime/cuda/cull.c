@@ -2,7 +2,7 @@
 #include "runtime/cuda/descent.h"
 
 enum {
-    WORTH_THINNING = 48, // Members of wide folds.
+    WORTH_COARSE_PRUNING = 48, // Members of wide folds.
     // The first step's regions: enough to fill the GPU, but not so many that together they take
     // long over the whole program.
     MOST_FIRST_REGIONS = 40000,
@@ -15,12 +15,12 @@ static bool prunes(const zs_pass *pass) {
 }
 
 static bool thins(const zs_pass *pass) {
-    return prunes(pass) && pass->field->program->wide_fold_members >= WORTH_THINNING;
+    return prunes(pass) && pass->field->program->wide_nary_members >= WORTH_COARSE_PRUNING;
 }
 
 bool zs_request_culling(zs_pass *pass) {
     static const zs_fixed_kernel wanted[] = {ZS_KERNEL_CULL, ZS_KERNEL_RANK_BRICKS,
-                                             ZS_KERNEL_PLACE_BRICKS, ZS_KERNEL_THIN};
+                                             ZS_KERNEL_PLACE_BRICKS, ZS_KERNEL_COARSE_PRUNE};
     return zs_request_kernels(pass, wanted, ZS_COUNT_OF(wanted));
 }
 
@@ -30,7 +30,7 @@ static unsigned first_culled_side(const zs_pass *pass) {
     uint64_t statements = limit && limit < MOST_FIRST_STATEMENTS ? limit : MOST_FIRST_STATEMENTS;
     uint64_t affordable = statements / pass->pipeline.code.length;
     uint64_t most = MOST_FIRST_REGIONS;
-    return zs_side_for(&pass->pipeline.lattice, affordable < most ? affordable : most);
+    return zs_side_for(&pass->pipeline.grid, affordable < most ? affordable : most);
 }
 
 static bool queue_descent(zs_pass *pass) {
@@ -41,7 +41,8 @@ static bool queue_descent(zs_pass *pass) {
         .segments = state->segments,
         .segment_count = (unsigned)pass->field->program->segments.count,
     };
-    unsigned side = thins(pass) ? zs_queue_thinning(pass, &descent) / 2 : first_culled_side(pass);
+    unsigned side =
+        thins(pass) ? zs_queue_coarse_pruning(pass, &descent) / 2 : first_culled_side(pass);
     bool ok = side > 0;
     for (; ok && side > 0; side /= 2) {
         zs_descend_to(pass, &descent, side);
@@ -62,7 +63,7 @@ static bool queue_descent(zs_pass *pass) {
 bool zs_queue_culling(zs_pass *pass) {
     zs_cuda *cuda = pass->cuda;
     const zs_pipeline *pipeline = &pass->pipeline;
-    uint64_t tiles = zs_mask_words(&pipeline->lattice) / ZS_SCAN_TILE + 1;
+    uint64_t tiles = zs_mask_words(&pipeline->grid) / ZS_SCAN_TILE + 1;
     size_t writers = pipeline->plan.unit_count > 1 ? pipeline->code.register_count : 1;
     zs_launch placing = {pass->kernels[ZS_KERNEL_PLACE_BRICKS], ZS_THREADS,
                          pipeline->capacity[ZS_POOL_BRICKS] / ZS_THREADS + 1,

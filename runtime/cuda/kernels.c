@@ -116,7 +116,7 @@ void zs_unload_spare_modules(zs_cuda *cuda, size_t kept) {
 
 // Triangles can be shown without rays, so those give way to all that the mesher needs.
 static zs_urgency urgency_of(zs_fixed_kernel kernel) {
-    bool traces = kernel == ZS_KERNEL_SURVEY || kernel == ZS_KERNEL_TRACE;
+    bool traces = kernel == ZS_KERNEL_OCCUPANCY || kernel == ZS_KERNEL_TRACE;
     return traces ? ZS_IN_BACKGROUND : ZS_AT_ONCE;
 }
 

@@ -132,7 +132,7 @@ bool zs_cuda_mesh(zs_mesh_job *job, zs_error *error) {
     zs_field *field = job->field;
     const zs_cuda_field *state = field->state;
     zs_cuda *cuda = zs_cuda_of(field);
-    zs_pass pass = {cuda, field, job->options.progress, .pipeline.lattice = job->lattice};
+    zs_pass pass = {cuda, field, job->options.progress, .pipeline.grid = job->grid};
     zs_error failure = {0};
     cuda->memory_limit = job->options.memory_limit;
     bool ok = zs_cuda_enter(cuda, &failure) &&

@@ -2,7 +2,8 @@
 #include "runtime/cuda/passes.h"
 
 enum {
-    FEW_JOINS = 4, // With more, the bricks' tapes are so short that the interpreter is as quick.
+    FEW_BINARY_OPERATIONS =
+        4, // With more, the bricks' tapes are so short that the interpreter is as quick.
     WORTH_PRINTING = 1 << 25, // Statements that the interpreter would run, over all vertices.
 };
 
@@ -29,14 +30,15 @@ bool zs_load_kernels(zs_pass *pass) {
 
 static bool is_worth_printing(const zs_pass *pass, uint64_t vertices) {
     const zs_program *program = pass->field->program;
-    uint64_t usual_tape = program->statements.count / (program->join_count + 1);
-    return pass->compiled && program->units.count == 1 && program->join_count <= FEW_JOINS &&
+    uint64_t usual_tape = program->statements.count / (program->binary_count + 1);
+    return pass->compiled && program->units.count == 1 &&
+           program->binary_count <= FEW_BINARY_OPERATIONS &&
            vertices * usual_tape >= WORTH_PRINTING;
 }
 
 bool zs_prefer_printed(zs_pass *pass, uint64_t vertices) {
     static const zs_fixed_kernel readers[] = {ZS_KERNEL_SHADE, ZS_KERNEL_SHARP_SCREEN,
-                                              ZS_KERNEL_SHARP_SETTLE, ZS_KERNEL_SHARP_FEATURES};
+                                              ZS_KERNEL_SHARP_PROJECT, ZS_KERNEL_SHARP_FEATURES};
     if (!is_worth_printing(pass, vertices)) {
         return true;
     }

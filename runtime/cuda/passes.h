@@ -1,4 +1,4 @@
-// One pass of the mesher over a lattice, and the steps that it is made of.
+// One pass of the mesher over a grid, and the steps that it is made of.
 #ifndef ZEROSET_CUDA_PASSES_H
 #define ZEROSET_CUDA_PASSES_H
 
@@ -8,7 +8,7 @@ typedef struct zs_pass {
     zs_cuda *cuda;
     zs_field *field;
     const zs_progress *progress;
-    zs_pipeline pipeline; // The caller sets its lattice.
+    zs_pipeline pipeline; // The caller sets its grid.
     bool compiled;        // Whether the scene's own kernels sample.
     zs_cuda_kernel *kernels[ZS_FIXED_KERNEL_COUNT];
     zs_region *lists[2]; // Culling reads one and writes the other.

@@ -59,7 +59,7 @@ typedef struct __attribute__((aligned(8))) zs_job {
 typedef struct zs_pipeline {
     zs_code code;
     zs_plan plan; // With no units when the interpreter samples.
-    zs_lattice lattice;
+    zs_brick_grid grid;
     zs_counters *counters;
     zs_u64 capacity[ZS_POOL_COUNT];
     unsigned *tapes;
@@ -113,9 +113,9 @@ ZS_INLINE unsigned zs_pruner_bytes(unsigned register_count) {
     return register_count * 3 * (unsigned)sizeof(float) + ZS_LOCAL_NOTES * (unsigned)sizeof(short);
 }
 
-ZS_INLINE zs_u64 zs_regions_in(const zs_lattice *lattice, unsigned side) {
-    return (zs_u64)zs_regions_along(lattice, 0, side) * zs_regions_along(lattice, 1, side) *
-           zs_regions_along(lattice, 2, side);
+ZS_INLINE zs_u64 zs_regions_in(const zs_brick_grid *grid, unsigned side) {
+    return (zs_u64)zs_regions_along(grid, 0, side) * zs_regions_along(grid, 1, side) *
+           zs_regions_along(grid, 2, side);
 }
 
 #endif

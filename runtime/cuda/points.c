@@ -32,9 +32,9 @@ static bool should_spread(const zs_field *field, size_t count) {
 static bool choose_kernel(zs_field *field, const zs_point_batch *batch, evaluation *chosen) {
     const zs_cuda_field *state = field->state;
     chosen->spreads = should_spread(field, batch->count);
-    zs_fixed_kernel kernel = batch->gradients ? ZS_KERNEL_POINT_SLOPES : ZS_KERNEL_POINT_VALUES;
+    zs_fixed_kernel kernel = batch->gradients ? ZS_KERNEL_POINT_GRADIENTS : ZS_KERNEL_POINT_VALUES;
     if (chosen->spreads) {
-        kernel = batch->gradients ? ZS_KERNEL_SPREAD_SLOPES : ZS_KERNEL_SPREAD_VALUES;
+        kernel = batch->gradients ? ZS_KERNEL_SPREAD_GRADIENTS : ZS_KERNEL_SPREAD_VALUES;
     }
     bool must_compile = state->edited || field->options.evaluator == ZS_EVALUATOR_COMPILED;
     bool may_compile = field->options.evaluator == ZS_EVALUATOR_AUTO &&

@@ -20,14 +20,14 @@ static void lay_out_cleared(zs_pass *pass, zs_layout *layout) {
     zs_pipeline *pipeline = &pass->pipeline;
     pipeline->counters = zs_layout_add(layout, 1, sizeof(zs_counters));
     pipeline->stage_sizes = zs_layout_add(layout, pipeline->plan.stage_count, sizeof(unsigned));
-    pipeline->map.mask = zs_layout_add(layout, zs_mask_words(&pipeline->lattice), sizeof(unsigned));
+    pipeline->map.mask = zs_layout_add(layout, zs_mask_words(&pipeline->grid), sizeof(unsigned));
     pass->cleared_bytes = layout->size;
 }
 
 static void lay_out_sums(zs_pass *pass, zs_layout *layout) {
     zs_pipeline *pipeline = &pass->pipeline;
     pipeline->stage_starts = zs_layout_add_sums(layout, pipeline->plan.stage_count);
-    pipeline->map.ranks = zs_layout_add_sums(layout, zs_mask_words(&pipeline->lattice));
+    pipeline->map.ranks = zs_layout_add_sums(layout, zs_mask_words(&pipeline->grid));
 }
 
 static void lay_out_bricks(zs_pass *pass, zs_layout *layout) {
@@ -84,7 +84,7 @@ static void raise_to(zs_u64 *capacity, zs_u64 wanted) {
 }
 
 static void make_room_for_bricks(zs_pass *pass, zs_u64 bricks) {
-    zs_u64 all = zs_regions_in(&pass->pipeline.lattice, 1);
+    zs_u64 all = zs_regions_in(&pass->pipeline.grid, 1);
     bricks = bricks < all ? bricks : all;
     raise_to(&pass->cuda->capacity[ZS_POOL_BRICKS], bricks);
     // Under a limit, a guess must not be what breaks it.

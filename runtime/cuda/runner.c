@@ -109,7 +109,7 @@ static bool scan(zs_runner *runner, unsigned count) {
 static bool cull(zs_runner *runner, size_t *brick_count) {
     zs_cuda *cuda = cuda_of(runner);
     zs_pass pass = {cuda, runner->field, runner->progress,
-                    .pipeline.lattice = runner->work.surface.grid};
+                    .pipeline.grid = runner->work.surface.grid};
     double milliseconds = 0;
     bool ok = zs_request_culling(&pass) && zs_load_kernels(&pass) &&
               zs_run_until_it_fits(&pass, ZS_POOL_WORK_ITEMS, zs_queue_culling, &milliseconds);

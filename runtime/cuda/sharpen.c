@@ -13,19 +13,19 @@ static const struct {
     unsigned threads; // For each item.
 } launches[ZS_SHARP_PASSES] = {
     [ZS_PASS_SCREEN] = {ZS_KERNEL_SHARP_SCREEN, 8},
-    [ZS_PASS_SETTLE] = {ZS_KERNEL_SHARP_SETTLE, ZS_WARP},
+    [ZS_PASS_SETTLE] = {ZS_KERNEL_SHARP_PROJECT, ZS_WARP},
     [ZS_PASS_SEARCH] = {ZS_KERNEL_SHARP_SEARCH, ZS_WARP},
     [ZS_PASS_FEATURES] = {ZS_KERNEL_SHARP_FEATURES, 2},
     [ZS_PASS_FANS] = {ZS_KERNEL_SHARP_FANS, 1},
     [ZS_PASS_MARK] = {ZS_KERNEL_SHARP_MARK, ZS_WARP},
     [ZS_PASS_DRAFT] = {ZS_KERNEL_SHARP_DRAFT, 1},
-    [ZS_PASS_MEND] = {ZS_KERNEL_SHARP_MEND, 4},
+    [ZS_PASS_MEND] = {ZS_KERNEL_SHARP_REPAIR, 4},
     [ZS_PASS_RESTORE] = {ZS_KERNEL_SHARP_RESTORE, 1},
     [ZS_PASS_CLOSE] = {ZS_KERNEL_SHARP_CLOSE, 1},
 };
 
 bool zs_request_sharpening(zs_pass *pass, const zs_mesh_options *options) {
-    int end = options->sharp ? ZS_SHARP_PASSES : (options->settled ? ZS_PASS_SETTLE + 1 : 0);
+    int end = options->sharp ? ZS_SHARP_PASSES : (options->projected ? ZS_PASS_SETTLE + 1 : 0);
     bool ok = true;
     for (int i = 0; ok && i < end; i++) {
         ok = zs_request_kernels(pass, &launches[i].kernel, 1);

@@ -4,7 +4,7 @@
 
 #include "codegen/source/listing.h"
 #include "engine/base/text.h"
-#include "engine/model/fold_order.h"
+#include "engine/model/operand_order.h"
 
 enum {
     FEW_REGISTERS = 20, // With gradients, a block's then take 40 KB, which every GPU has.

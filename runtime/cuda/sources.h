@@ -12,7 +12,7 @@ extern const zs_embedded_file zs_device_files[];
 // X(ID, file in device/, function, what it runs). Kernels of one file share a module.
 #define ZS_FIXED_KERNELS(X)                                                                        \
     X(CULL, "cull.cu", "zs_cull", FIELD)                                                           \
-    X(THIN, "thin.cu", "zs_thin", TAPES)                                                           \
+    X(COARSE_PRUNE, "coarse_prune.cu", "zs_coarse_prune", TAPES)                                   \
     X(RANK_BRICKS, "order.cu", "zs_rank_bricks", NOTHING)                                          \
     X(PLACE_BRICKS, "order.cu", "zs_place_bricks", NOTHING)                                        \
     X(SUM_STAGES, "order.cu", "zs_sum_stages", NOTHING)                                            \
@@ -22,14 +22,14 @@ extern const zs_embedded_file zs_device_files[];
     X(EMIT, "emit.cu", "zs_emit", NOTHING)                                                         \
     X(SHADE, "shade.cu", "zs_shade", FIELD)                                                        \
     X(SHARP_SCREEN, "sharp_screen.cu", "zs_sharp_screen", FIELD)                                   \
-    X(SHARP_SETTLE, "sharp_settle.cu", "zs_sharp_settle", FIELD)                                   \
+    X(SHARP_PROJECT, "sharp_project.cu", "zs_sharp_project", FIELD)                                \
     X(SHARP_SEARCH, "sharp.cu", "zs_sharp_search", NOTHING)                                        \
     X(SHARP_FANS, "sharp.cu", "zs_sharp_fans", NOTHING)                                            \
     X(SHARP_MARK, "sharp.cu", "zs_sharp_mark", NOTHING)                                            \
     X(SHARP_FEATURES, "sharp_features.cu", "zs_sharp_features", FIELD)                             \
     X(SHARP_RANK, "sharp.cu", "zs_sharp_rank", NOTHING)                                            \
     X(SHARP_DRAFT, "sharp.cu", "zs_sharp_draft", NOTHING)                                          \
-    X(SHARP_MEND, "sharp_mend.cu", "zs_sharp_mend", NOTHING)                                       \
+    X(SHARP_REPAIR, "sharp_repair.cu", "zs_sharp_repair", NOTHING)                                 \
     X(SHARP_RESTORE, "sharp.cu", "zs_sharp_restore", NOTHING)                                      \
     X(SHARP_CLOSE, "sharp.cu", "zs_sharp_close", NOTHING)                                          \
     X(REMESH_LIGHT, "remesh_light.cu", "zs_remesh_light", NOTHING)                                 \
@@ -38,7 +38,7 @@ extern const zs_embedded_file zs_device_files[];
     X(REMESH_CONTOUR, "remesh_contour.cu", "zs_remesh_contour", FIELD)                             \
     X(REMESH_FIELD, "remesh_field.cu", "zs_remesh_field", FIELD)                                   \
     X(CLASSIFY, "classify.cu", "zs_classify", FIELD)                                               \
-    X(SURVEY, "survey.cu", "zs_survey", FIELD)                                                     \
+    X(OCCUPANCY, "occupancy.cu", "zs_mark_occupancy", FIELD)                                       \
     X(TRACE, "trace.cu", "zs_trace", FIELD)                                                        \
     X(PAINT, "paint.cu", "zs_paint_mesh", TAPES)                                                   \
     X(EXTENT, "extent.cu", "zs_find_extent", NOTHING)                                              \
@@ -46,9 +46,9 @@ extern const zs_embedded_file zs_device_files[];
     X(SUM_COLUMNS, "occlusion.cu", "zs_sum_columns", NOTHING)                                      \
     X(AMBIENT_OCCLUSION, "occlusion.cu", "zs_estimate_ambient_occlusion", NOTHING)                 \
     X(POINT_VALUES, "points.cu", "zs_point_values", FIELD)                                         \
-    X(POINT_SLOPES, "points.cu", "zs_point_slopes", FIELD)                                         \
+    X(POINT_GRADIENTS, "points.cu", "zs_point_gradients", FIELD)                                   \
     X(SPREAD_VALUES, "spread.cu", "zs_spread_values", TAPES)                                       \
-    X(SPREAD_SLOPES, "spread.cu", "zs_spread_slopes", TAPES)
+    X(SPREAD_GRADIENTS, "spread.cu", "zs_spread_gradients", TAPES)
 
 // The kernels that are the same for every scene.
 typedef enum zs_fixed_kernel {

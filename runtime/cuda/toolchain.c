@@ -12,7 +12,7 @@ static zs_finding finding_from(bool found, const zs_error *account) {
     return finding;
 }
 
-void zs_toolchain_survey(zs_toolchain *toolchain) {
+void zs_toolchain_inspect(zs_toolchain *toolchain) {
     zs_error account = {0};
     zs_driver driver;
     bool found = zs_driver_load(&driver, &account);

@@ -17,7 +17,7 @@ typedef struct zs_toolchain {
     zs_finding cache; // The folder, and whether it can be written.
 } zs_toolchain;
 
-void zs_toolchain_survey(zs_toolchain *toolchain);
+void zs_toolchain_inspect(zs_toolchain *toolchain);
 
 // Compiles CUDA source to PTX, which the caller frees, for the oldest card that NVRTC supports.
 char *zs_toolchain_ptx(const char *source, zs_error *error);

@@ -26,6 +26,6 @@ target_sources(zs_host PRIVATE
   sharpening.c
   slice/outline.c
   slice/plane.c
-  survey/sample.c
-  survey/walls.c
+  measure/sample.c
+  measure/walls.c
 )

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "codegen/schedule/kernel_folder.h"
+#include "codegen/source/kernel_folder.h"
 #include "engine/base/parallel.h"
 #include "runtime/kernels/marching_cubes/cells.h"
 
@@ -120,11 +120,11 @@ bool zs_copy_to_target(zs_backend *backend, zs_mesh_target target, zs_error *err
 // Refining reads the field away from the edges too, so it has no band.
 static float first_band(const zs_mesh_job *job) {
     const zs_program *program = job->field->program;
-    if (program->join_count < WORTH_A_BAND || program->likely_slope == 0 ||
+    if (program->binary_count < WORTH_A_BAND || program->lipschitz_estimate == 0 ||
         job->field->options.no_pruning || zs_is_refined(&job->options)) {
         return INFINITY;
     }
-    return FIRST_BAND * job->lattice.cell * program->likely_slope;
+    return FIRST_BAND * job->grid.cell * program->lipschitz_estimate;
 }
 
 // Marching cubes reads only the signs of samples, and the values at the ends of crossed edges.
@@ -132,11 +132,11 @@ static float first_band(const zs_mesh_job *job) {
 // since a value outside the band is never too near to zero.
 static bool mesh_within_band(zs_mesh_job *job, zs_error *error) {
     const zs_backend_methods *methods = job->field->backend->methods;
-    job->lattice.band = first_band(job);
+    job->grid.band = first_band(job);
     bool ok = methods->mesh(job, error);
-    if (ok && zs_is_too_steep(&job->lattice, job->steepest)) {
+    if (ok && zs_is_too_steep(&job->grid, job->steepest)) {
         double wasted = job->summary.mesh_ms;
-        job->lattice.band = 1.1F * job->steepest;
+        job->grid.band = 1.1F * job->steepest;
         job->steepest = 0;
         ok = methods->mesh(job, error);
         job->summary.mesh_ms += wasted;
@@ -151,7 +151,7 @@ bool zs_field_mesh(zs_field *field, const zs_grid *grid, const zs_mesh_options *
     if (first < 0 || first >= zs_grid_layers(grid) || job.options.layer_count < 0) {
         return zs_fail(error, "the grid has no layer %d", first);
     }
-    job.lattice = zs_lattice_of(grid, first, job.options.layer_count);
+    job.grid = zs_brick_grid_of(grid, first, job.options.layer_count);
     zs_backend *backend = field->backend;
     backend->mesh = (zs_mesh){0};
     zs_mesh_target target = job.options.target;
@@ -194,27 +194,27 @@ zs_code zs_code_of(const zs_program *program) {
     };
 }
 
-zs_lattice zs_lattice_of(const zs_grid *grid, int first_layer, int layer_count) {
-    zs_lattice lattice = {
+zs_brick_grid zs_brick_grid_of(const zs_grid *grid, int first_layer, int layer_count) {
+    zs_brick_grid grid = {
         .cell = grid->cell, .margin = grid->margin, .band = INFINITY, .seam_layer = ZS_NONE};
     for (int axis = 0; axis < 3; axis++) {
-        lattice.origin[axis] = grid->origin[axis];
-        lattice.end[axis] = grid->end[axis];
-        lattice.cells[axis] = grid->cells[axis];
-        lattice.bricks[axis] = (grid->cells[axis] + ZS_BRICK_CELLS - 1) / ZS_BRICK_CELLS;
+        grid.origin[axis] = grid->origin[axis];
+        grid.end[axis] = grid->end[axis];
+        grid.cells[axis] = grid->cells[axis];
+        grid.bricks[axis] = (grid->cells[axis] + ZS_BRICK_CELLS - 1) / ZS_BRICK_CELLS;
     }
-    lattice.first_layer = first_layer;
-    lattice.bricks[2] -= first_layer;
-    if (layer_count > 0 && (unsigned)layer_count < lattice.bricks[2]) {
-        lattice.seam_layer = layer_count;
-        lattice.bricks[2] = layer_count + 1;
+    grid.first_layer = first_layer;
+    grid.bricks[2] -= first_layer;
+    if (layer_count > 0 && (unsigned)layer_count < grid.bricks[2]) {
+        grid.seam_layer = layer_count;
+        grid.bricks[2] = layer_count + 1;
     }
-    return lattice;
+    return grid;
 }
 
-unsigned zs_root_side(const zs_lattice *lattice) {
+unsigned zs_root_side(const zs_brick_grid *grid) {
     unsigned side = 2;
-    while (side < lattice->bricks[0] || side < lattice->bricks[1] || side < lattice->bricks[2]) {
+    while (side < grid->bricks[0] || side < grid->bricks[1] || side < grid->bricks[2]) {
         side *= 2;
     }
     return side;

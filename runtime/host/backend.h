@@ -3,7 +3,7 @@
 #define ZEROSET_HOST_BACKEND_H
 
 #include "runtime/host/runtime.h"
-#include "runtime/kernels/tape/lattice.h"
+#include "runtime/kernels/tape/bricks.h"
 
 typedef struct zs_point_batch {
     const float *points;
@@ -15,11 +15,11 @@ typedef struct zs_point_batch {
 
 typedef struct zs_mesh_job {
     zs_field *field;
-    zs_lattice lattice;
+    zs_brick_grid grid;
     zs_mesh_options options;
     zs_mesh_summary summary;
     // The greatest change of the field along a vertex's edge. If that is too steep for the
-    // lattice's band, the back end sets it and `summary.mesh_ms`, and makes no mesh.
+    // grid's band, the back end sets it and `summary.mesh_ms`, and makes no mesh.
     float steepest;
 } zs_mesh_job;
 
@@ -68,14 +68,14 @@ zs_backend *zs_cuda_open(int threads, zs_error *error);
 zs_code zs_code_of(const zs_program *program);
 
 // All of the grid if `layer_count` is 0.
-zs_lattice zs_lattice_of(const zs_grid *grid, int first_layer, int layer_count);
+zs_brick_grid zs_brick_grid_of(const zs_grid *grid, int first_layer, int layer_count);
 
-// The width in bricks of the one region that holds the whole lattice: a power of two, at least 2.
-unsigned zs_root_side(const zs_lattice *lattice);
+// The width in bricks of the one region that holds the whole grid: a power of two, at least 2.
+unsigned zs_root_side(const zs_brick_grid *grid);
 
 // Whether the mesher's own vertices are only the start.
 static inline bool zs_is_refined(const zs_mesh_options *options) {
-    return options->sharp || options->settled;
+    return options->sharp || options->projected;
 }
 
 // A generous guess at how many vertices sharpening adds to a mesh.

@@ -1,4 +1,4 @@
-// The lattice of points at which a field is sampled.
+// The grid of points at which a field is sampled.
 #ifndef ZEROSET_HOST_GRID_H
 #define ZEROSET_HOST_GRID_H
 

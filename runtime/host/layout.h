@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "runtime/kernels/tape/lattice.h"
+#include "runtime/kernels/tape/bricks.h"
 
 typedef struct zs_layout {
     char *base; // NULL while measuring.

@@ -1,9 +1,9 @@
 // The public calls for pictures, which hand the work to one back end or the other.
 #include "runtime/host/pictures.h"
 
-static zs_terrain terrain_of(const zs_field *field, const zs_grid *grid) {
-    return (zs_terrain){.lattice = zs_lattice_of(grid, 0, 0),
-                        .has_color = field->program->shape->has_color};
+static zs_traced_field traced_field_of(const zs_field *field, const zs_grid *grid) {
+    return (zs_traced_field){.grid = zs_brick_grid_of(grid, 0, 0),
+                             .has_color = field->program->shape->has_color};
 }
 
 zs_tracer *zs_tracer_create(zs_backend *backend, zs_error *error) {
@@ -22,7 +22,7 @@ int zs_tracer_ample_samples(const zs_backend *backend) {
 
 bool zs_tracer_sample(zs_tracer *tracer, const zs_trace_job *job, zs_pixel *pixels,
                       zs_error *error) {
-    zs_sampling sampling = {.terrain = terrain_of(job->field, job->grid),
+    zs_sampling sampling = {.traced = traced_field_of(job->field, job->grid),
                             .view = job->view,
                             .done = job->done,
                             .count = job->count,
@@ -32,7 +32,8 @@ bool zs_tracer_sample(zs_tracer *tracer, const zs_trace_job *job, zs_pixel *pixe
 
 bool zs_tracer_paint(zs_tracer *tracer, zs_field *field, const zs_grid *grid, const zs_mesh *mesh,
                      zs_error *error) {
-    zs_painting job = {terrain_of(field, grid), mesh->positions, mesh->colors, mesh->vertex_count};
+    zs_painting job = {traced_field_of(field, grid), mesh->positions, mesh->colors,
+                       mesh->vertex_count};
     return job.count == 0 || tracer->methods->paint(tracer, field, &job, error);
 }
 

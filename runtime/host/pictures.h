@@ -21,7 +21,7 @@ struct zs_occlusion {
     const zs_picture_methods *methods;
 };
 
-// Of a job's terrain, only the lattice and `has_color` are given. The back end finds the rest,
+// Of a job's traced, only the grid and `has_color` are given. The back end finds the rest,
 // and supplies all working memory.
 struct zs_picture_methods {
     zs_tracer *(*create_tracer)(zs_backend *backend, zs_error *error);

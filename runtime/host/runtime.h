@@ -124,7 +124,7 @@ typedef struct zs_mesh_options {
     // Recovers edges and corners, and drops crumbs. A vertex on a crease has a normal of zero.
     // Creases are left unjoined at the faces between slabs, for finish.h to join.
     bool sharp;
-    bool settled; // Moves every vertex along its edge onto the true surface.
+    bool projected; // Moves every vertex along its edge onto the true surface.
     // Meshes only these of the grid's layers; a count of 0 means all the rest. Two such slabs have
     // the same bits for the vertices of the face between them.
     int first_layer;
@@ -138,13 +138,13 @@ typedef struct zs_mesh_options {
 
 typedef struct zs_mesh_summary {
     uint64_t vertices;
-    uint64_t triangles; // 0 when the grid finds no surface, which is not a failure here.
-    uint64_t bricks;    // Those that were sampled.
-    uint64_t patches;   // The cells that sharpening tried for a crease,
-    uint64_t mended;    // and the triangles that it took out to mend.
-    uint64_t crumbs;    // Shells smaller than a cell, which sharpening dropped.
-    bool clipped;       // The solid reaches past the grid, and was capped.
-    double mesh_ms;     // Until positions and indices were complete in the back end's memory.
+    uint64_t triangles;        // 0 when the grid finds no surface, which is not a failure here.
+    uint64_t bricks;           // Those that were sampled.
+    uint64_t patches;          // The cells that sharpening tried for a crease,
+    uint64_t repaired;         // and the triangles that it took out to mend.
+    uint64_t small_components; // Shells smaller than a cell, which sharpening dropped.
+    bool clipped;              // The solid reaches past the grid, and was capped.
+    double mesh_ms; // Until positions and indices were complete in the back end's memory.
     double normals_ms;
 } zs_mesh_summary;
 

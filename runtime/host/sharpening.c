@@ -134,7 +134,7 @@ static const zs_sharp_counters *mend_zone(zs_sharpener *self, zs_u64 size) {
     zs_draft draft = {.vertex_count = zs_half_of(size, ZS_VERTICES),
                       .triangle_count = zs_half_of(size, ZS_TRIANGLES),
                       .per_cell = work->per_cell};
-    work->mender = (zs_mender){draft, work->lattice.margin, .counters = &work->counters->mending};
+    work->mender = (zs_mender){draft, work->grid.margin, .counters = &work->counters->mending};
     uint64_t items = (uint64_t)draft.vertex_count + draft.triangle_count;
     bool ok = zs_check_mesh_size(0, 3 * items, self->error) &&
               reserve(self, ZS_SHARP_DRAFT, lay_out_draft) &&
@@ -158,12 +158,12 @@ static const zs_sharp_counters *run_passes(zs_sharpener *self) {
 }
 
 static void begin(zs_sharpening *work, const zs_mesh_job *job, const zs_mesh *mesh) {
-    work->lattice = job->lattice;
+    work->grid = job->grid;
     work->brick_count = (unsigned)job->summary.bricks;
     work->plain[ZS_VERTICES] = (unsigned)mesh->vertex_count;
     work->plain[ZS_TRIANGLES] = (unsigned)mesh->triangle_count;
-    work->per_cell = 1 / job->lattice.cell;
-    work->settles_all = job->options.settled;
+    work->per_cell = 1 / job->grid.cell;
+    work->projects_all = job->options.projected;
     work->has_normals = job->options.normals;
     unsigned usual = (unsigned)zs_usual_features(mesh->vertex_count);
     work->patch_room = work->patch_room > usual ? work->patch_room : usual;
@@ -186,7 +186,7 @@ bool zs_sharpen(zs_sharpener *self) {
                       .triangle_count = zs_final_count(work, counted, ZS_TRIANGLES)};
     job->summary.mesh_ms += zs_milliseconds() - start;
     job->summary.patches = counted->patches;
-    job->summary.mended = work->mender.draft.triangle_count;
-    job->summary.crumbs = counted->mending.crumbs;
+    job->summary.repaired = work->mender.draft.triangle_count;
+    job->summary.small_components = counted->mending.crumbs;
     return zs_check_separated(&counted->mending, self->error);
 }

@@ -2,7 +2,7 @@
 #ifndef ZEROSET_KERNELS_SCALAR_H
 #define ZEROSET_KERNELS_SCALAR_H
 
-#include "runtime/kernels/warp.h"
+#include "runtime/kernels/atomics.h"
 #include "runtime/kernels/xyz.h"
 
 // A function that is large, or has many callers. Inlined, it would take long to compile.

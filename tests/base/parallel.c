@@ -31,7 +31,7 @@ typedef struct record {
     thread_state workers[THREADS];
 } record;
 
-typedef bool loop_function(int threads, size_t count, zs_step_function *step, void *context);
+typedef bool loop_function(int threads, size_t count, zs_loop_body *step, void *context);
 
 static bool record_thread(void *context, size_t step, int worker) {
     (void)step;

@@ -1,6 +1,6 @@
 // Saved kernel folders: what counts as an edit, which scenes they fit, and whose arguments they
 // read.
-#include "codegen/schedule/kernel_folder.h"
+#include "codegen/source/kernel_folder.h"
 
 #include <dlfcn.h>
 #include <stdio.h>

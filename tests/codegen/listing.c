@@ -69,7 +69,7 @@ static void printed_source_agrees_with_the_reference(void **state) {
 }
 
 static zs_program *ball_program(zs_tree *tree, double radius, const char *file) {
-    zs_node_recipe ball = {ZS_OP_SPHERE, .arguments = &radius, .source = {file, 7}};
+    zs_node_spec ball = {ZS_OP_SPHERE, .arguments = &radius, .source = {file, 7}};
     return zs_program_create(zs_tree_add(tree, &ball), 0, NULL);
 }
 

@@ -74,7 +74,7 @@ static void like_members_share_one_kernel_and_one_launch(void **state) {
     assert_int_equal(row.program->kernels.count,
                      2); // The first member, and the rest with their join.
     assert_int_equal(row.program->stages.count, 2);
-    assert_int_equal(row.program->wide_fold_members, 4999);
+    assert_int_equal(row.program->wide_nary_members, 4999);
     discard(row);
 }
 

@@ -46,7 +46,7 @@ static const forms FORMS[ZS_FUNCTION_COUNT] = {
 static const forms *forms_of(const zs_node *node) {
     zs_formula formula;
     assert_true(node->table && zs_formula_parse(node->op, &formula, NULL));
-    const zs_term *term = formula.terms;
+    const zs_formula_term *term = formula.terms;
     while (term->kind != ZS_TERM_CALL || !zs_functions[term->index].reads_data) {
         term++;
     }

@@ -38,14 +38,15 @@ static void gather(zs_mesh *whole, const zs_piece *piece) {
 }
 
 static void mesh_in_slabs(zs_field *field, const zs_grid *grid, zs_backend *backend,
-                          zs_recipe recipe, zs_finished *result) {
-    zs_finish_options options = {recipe.sharp, .threads = recipe.threads};
+                          zs_finish_settings settings, zs_finished *result) {
+    zs_finish_options options = {settings.sharp, .threads = settings.threads};
     zs_finisher *finisher = zs_finisher_create(field, grid, &options, NULL);
     zs_crossing_search search = {.probe = {field, .grid = grid}};
     int layers = zs_grid_layers(grid);
     for (int first = 0, end; first < layers; first = end) {
-        end = recipe.slab_layers && first + recipe.slab_layers < layers ? first + recipe.slab_layers
-                                                                        : layers;
+        end = settings.slab_layers && first + settings.slab_layers < layers
+                  ? first + settings.slab_layers
+                  : layers;
         zs_mesh_options slab_options = {.first_layer = first, .layer_count = end - first};
         zs_finish_instruct(&options, grid, &slab_options);
         zs_mesh_summary summary = {0};
@@ -55,10 +56,10 @@ static void mesh_in_slabs(zs_field *field, const zs_grid *grid, zs_backend *back
         if (!zs_field_mesh(field, grid, &slab_options, &summary, &error) ||
             !zs_backend_take_mesh(backend, &slab, &error) ||
             !zs_finisher_add(finisher, &slab, end, &piece, &error) ||
-            (recipe.sharp && !zs_crossing_search_add(&search, &piece.mesh, end, &error))) {
+            (settings.sharp && !zs_crossing_search_add(&search, &piece.mesh, end, &error))) {
             fail_msg("%s", error.message);
         }
-        result->small_components += summary.crumbs;
+        result->small_components += summary.small_components;
         gather(&result->mesh, &piece);
         zs_piece_free(&piece);
     }
@@ -68,10 +69,10 @@ static void mesh_in_slabs(zs_field *field, const zs_grid *grid, zs_backend *back
     zs_finisher_destroy(finisher);
 }
 
-static void remesh(zs_field *field, const zs_grid *grid, zs_backend *backend, zs_recipe recipe,
-                   zs_finished *result) {
-    zs_remesh_options options = {recipe.tolerance,
-                                 .memory_limit = recipe.slab_layers ? 2 << 20 : 0};
+static void remesh(zs_field *field, const zs_grid *grid, zs_backend *backend,
+                   zs_finish_settings settings, zs_finished *result) {
+    zs_remesh_options options = {settings.tolerance,
+                                 .memory_limit = settings.slab_layers ? 2 << 20 : 0};
     zs_remesh_summary summary = {0};
     zs_error error;
     if (!zs_field_remesh(field, grid, &options, &summary, &error) ||
@@ -201,22 +202,22 @@ size_t zs_test_count_crossed(const zs_mesh *mesh) {
     return crossed;
 }
 
-zs_finished zs_test_finish(const zs_node *shape, zs_recipe recipe) {
+zs_finished zs_test_finish(const zs_node *shape, zs_finish_settings settings) {
     zs_finished result = {0};
-    zs_grid_request request = {.holds_solid = !recipe.bounds, .resolution = recipe.resolution};
-    if (recipe.bounds) {
-        request.bounds = *recipe.bounds;
+    zs_grid_request request = {.holds_solid = !settings.bounds, .resolution = settings.resolution};
+    if (settings.bounds) {
+        request.bounds = *settings.bounds;
     } else {
         assert_true(zs_shape_bounds(shape, &request.bounds, NULL));
     }
     zs_grid grid;
     assert_true(zs_grid_plan(&request, &grid, NULL));
     result.cell = grid.cell;
-    zs_backend *backend = zs_backend_open(&(zs_backend_options){.threads = recipe.threads}, NULL);
+    zs_backend *backend = zs_backend_open(&(zs_backend_options){.threads = settings.threads}, NULL);
     zs_field *field = zs_field_create(
         backend, shape, &(zs_field_options){.evaluator = ZS_EVALUATOR_INTERPRETED}, NULL);
     assert_non_null(field);
-    (recipe.tolerance > 0 ? remesh : mesh_in_slabs)(field, &grid, backend, recipe, &result);
+    (settings.tolerance > 0 ? remesh : mesh_in_slabs)(field, &grid, backend, settings, &result);
     zs_field_destroy(field);
     zs_backend_close(backend);
     if (result.mesh.triangle_count > 0) {
@@ -225,14 +226,14 @@ zs_finished zs_test_finish(const zs_node *shape, zs_recipe recipe) {
         result.farthest = farthest_from(shape, &result.mesh);
         result.folded = count_folded(&result.mesh);
         result.crossed =
-            recipe.sharp || recipe.tolerance > 0 ? zs_test_count_crossed(&result.mesh) : 0;
+            settings.sharp || settings.tolerance > 0 ? zs_test_count_crossed(&result.mesh) : 0;
     }
     return result;
 }
 
-zs_finished zs_test_finish_scene(const char *text, zs_recipe recipe) {
+zs_finished zs_test_finish_scene(const char *text, zs_finish_settings settings) {
     zs_scene *scene = zs_test_scene(text, NULL);
-    zs_finished result = zs_test_finish(scene->shape, recipe);
+    zs_finished result = zs_test_finish(scene->shape, settings);
     zs_scene_destroy(scene);
     free(result.mesh.indices);
     free(result.mesh.positions);

@@ -6,14 +6,14 @@
 #include "runtime/host/finish/finish.h"
 #include "support/mesh_check.h"
 
-typedef struct zs_recipe {
+typedef struct zs_finish_settings {
     int resolution;
     bool sharp;
     double tolerance;
     int slab_layers; // 0 for one slab. Remeshing takes any other as a tight memory limit.
     int threads;
     const zs_box *bounds; // NULL to find them.
-} zs_recipe;
+} zs_finish_settings;
 
 typedef struct zs_finished {
     zs_mesh mesh;
@@ -28,10 +28,10 @@ typedef struct zs_finished {
 } zs_finished;
 
 // Fails the test unless the mesh is valid or empty. The caller frees it.
-zs_finished zs_test_finish(const zs_node *shape, zs_recipe recipe);
+zs_finished zs_test_finish(const zs_node *shape, zs_finish_settings settings);
 
 // Likewise for a scene's text. Only the counts of the mesh are kept, so there is nothing to free.
-zs_finished zs_test_finish_scene(const char *text, zs_recipe recipe);
+zs_finished zs_test_finish_scene(const char *text, zs_finish_settings settings);
 
 // The sides that pass through a triangle.
 size_t zs_test_count_crossed(const zs_mesh *mesh);

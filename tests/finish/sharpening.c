@@ -56,7 +56,7 @@ static void back_ends_and_tapes_change_no_byte(void **state) {
         bool is_slab = seed % 3 == 0;
         zs_mesh_options options = {.normals = seed % 2,
                                    .sharp = seed % 7 != 0,
-                                   .settled = seed % 7 < 2,
+                                   .projected = seed % 7 < 2,
                                    .first_layer = is_slab,
                                    .layer_count = is_slab ? 3 : 0};
         zs_mesh expected = zs_test_mesh(cpu, shape, &grid, &whole, &options);
@@ -117,7 +117,7 @@ static void screening_misses_no_small_detail(void **state) {
         "return (box(1.6, 1.2, 0.6) - pits - groove):rotate('x', 5)",
         NULL);
     zs_grid grid = zs_test_grid(1, 128);
-    zs_mesh_options thorough = {.normals = true, .sharp = true, .settled = true};
+    zs_mesh_options thorough = {.normals = true, .sharp = true, .projected = true};
     zs_mesh screened = zs_test_mesh(backend, scene->shape, &grid, &interpreted, &sharp);
     zs_mesh expected = zs_test_mesh(backend, scene->shape, &grid, &interpreted, &thorough);
     assert_true(count_crease_vertices(&expected) > 1000);
@@ -143,9 +143,9 @@ static void crumbs_leave_no_holes_in_the_arrays(void **state) {
     assert_true(zs_field_mesh(field, &grid, NULL, &plain, NULL) &&
                 zs_field_mesh(field, &grid, &sharp, &summary, NULL) &&
                 zs_backend_take_mesh(backend, &mesh, NULL));
-    assert_int_equal(summary.crumbs, 7);
-    assert_int_equal(mesh.vertex_count, plain.vertices - 6 * summary.crumbs);
-    assert_int_equal(mesh.triangle_count, plain.triangles - 8 * summary.crumbs);
+    assert_int_equal(summary.small_components, 7);
+    assert_int_equal(mesh.vertex_count, plain.vertices - 6 * summary.small_components);
+    assert_int_equal(mesh.triangle_count, plain.triangles - 8 * summary.small_components);
     assert_near(zs_test_valid(&mesh), 4 * M_PI / 3 * 11 * 11 * 11, 30);
     for (size_t vertex = 0; vertex < mesh.vertex_count; vertex++) {
         double outward = 0;
@@ -179,9 +179,9 @@ static void clutter_as_fine_as_the_grid_stays_valid(void **state) {
         assert_true(zs_field_mesh(field, &grid, NULL, &plain, NULL) &&
                     zs_field_mesh(field, &grid, &sharp, &summary, NULL) &&
                     zs_backend_take_mesh(backend, &mesh, NULL));
-        assert_true(zs_test_valid(&mesh) > 0 && summary.mended > plain.triangles / 2);
+        assert_true(zs_test_valid(&mesh) > 0 && summary.repaired > plain.triangles / 2);
         // Twice the Euler number, of which a crumb has 4.
-        assert_int_equal(2 * summary.vertices - summary.triangles + 4 * summary.crumbs,
+        assert_int_equal(2 * summary.vertices - summary.triangles + 4 * summary.small_components,
                          2 * plain.vertices - plain.triangles);
         zs_mesh_free(&mesh);
     }

@@ -20,8 +20,8 @@ static void acute_edges_and_thin_lattices_leave_no_folds(void **state) {
         camera_and_struts,
     };
     for (size_t i = 0; i < 2 * sizeof scenes / sizeof scenes[0]; i++) {
-        zs_recipe recipe = {64, .sharp = true, .slab_layers = i % 2};
-        zs_finished result = zs_test_finish_scene(scenes[i / 2], recipe);
+        zs_finish_settings settings = {64, .sharp = true, .slab_layers = i % 2};
+        zs_finished result = zs_test_finish_scene(scenes[i / 2], settings);
         assert_true(result.mesh.triangle_count > 1000);
         assert_true(result.crossed == 0 || result.crossings.triangles > 0);
         assert_int_equal(result.folded, 0);
@@ -35,7 +35,7 @@ static void a_knife_edge_leaves_no_folded_scraps(void **state) {
                         ":rotate({ 1, 2, 3 }, 37)";
     for (int layers = 0; layers <= 4; layers += 4) {
         zs_finished result =
-            zs_test_finish_scene(knife, (zs_recipe){100, true, .slab_layers = layers});
+            zs_test_finish_scene(knife, (zs_finish_settings){100, true, .slab_layers = layers});
         assert_true(result.small_components > 0);
         assert_int_equal(result.folded, 0);
     }
@@ -45,7 +45,7 @@ static void a_knife_edge_leaves_no_folded_scraps(void **state) {
 static void the_rim_of_a_cut_sheet_is_not_crossed(void **state) {
     (void)state;
     zs_finished sheet = zs_test_finish_scene("return gyroid(9, 0.6) * cylinder(10, 14)",
-                                             (zs_recipe){72, .tolerance = 0.55});
+                                             (zs_finish_settings){72, .tolerance = 0.55});
     assert_int_equal(sheet.crossed, 0);
 }
 
@@ -54,16 +54,17 @@ static void the_creases_of_an_acute_edge_are_untangled(void **state) {
     const char *camera = "return (sphere(21):move(0, 0, 19.4) * sphere(21):move(0, 0, "
                          "-19.4)):rotate({ 1, 2, 0.5 }, 37)";
     assert_int_equal(
-        zs_test_finish_scene(camera, (zs_recipe){100, true, .tolerance = 0.02}).crossed, 0);
+        zs_test_finish_scene(camera, (zs_finish_settings){100, true, .tolerance = 0.02}).crossed,
+        0);
     const zs_box bounds = {{-8, -12, -3}, {7.3, 5, 12}};
     zs_finished clipped =
         zs_test_finish_scene("return sphere(10):shell(1.2) + torus(9, 3):rotate('x', 40)",
-                             (zs_recipe){72, true, 0.03, .bounds = &bounds});
+                             (zs_finish_settings){72, true, 0.03, .bounds = &bounds});
     assert_int_equal(clipped.crossed, 0);
 }
 
-static void assert_untangled(const char *scene, zs_recipe recipe) {
-    zs_finished result = zs_test_finish_scene(scene, recipe);
+static void assert_untangled(const char *scene, zs_finish_settings settings) {
+    zs_finished result = zs_test_finish_scene(scene, settings);
     assert_true(result.mesh.triangle_count > 0);
     assert_int_equal(result.crossed, 0);
 }
@@ -71,15 +72,15 @@ static void assert_untangled(const char *scene, zs_recipe recipe) {
 static void a_tip_and_a_lattice_are_untangled(void **state) {
     (void)state;
     assert_untangled("return cone(3.2, 0, 4.3):rotate({ 0, 2, 1 }, 77):move(-1, -1, -3)",
-                     (zs_recipe){88, true, .tolerance = 0.01});
-    assert_untangled(camera_and_struts, (zs_recipe){53, true, .tolerance = 0.1});
+                     (zs_finish_settings){88, true, .tolerance = 0.01});
+    assert_untangled(camera_and_struts, (zs_finish_settings){53, true, .tolerance = 0.1});
 }
 
 static void a_slab_keeps_clear_of_those_written_before(void **state) {
     (void)state;
-    assert_untangled(camera_and_struts, (zs_recipe){53, true, 0.1, .slab_layers = 1});
+    assert_untangled(camera_and_struts, (zs_finish_settings){53, true, 0.1, .slab_layers = 1});
     assert_untangled("return (gyroid(4.9, 1) * sphere(7.7)):rotate({ 3, 0, 1 }, 6):move(-3, 2, 2)",
-                     (zs_recipe){48, false, 0.3, .slab_layers = 1});
+                     (zs_finish_settings){48, false, 0.3, .slab_layers = 1});
 }
 
 // The first piece is a level triangle just below the seam at z = 8. The second is an upright one,

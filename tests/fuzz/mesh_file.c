@@ -22,7 +22,7 @@ static void read_as(const char *name, const char *bytes, size_t size) {
     zs_error error = {0};
     zs_soup soup = {0};
     zs_defects defects;
-    zs_table_draft table = {0};
+    zs_table_builder table = {0};
     if (zs_mesh_file_read(bytes, size, name, &soup, &defects, &error) &&
         zs_triangles_table(&soup, &table, &error)) {
         zs_fuzz_require(is_closed(&soup), "a repaired mesh is closed");

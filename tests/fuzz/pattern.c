@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "engine/script/sandbox/meter.h"
-#include "engine/script/scene/limits.h"
+#include "engine/script/scene/scene.h"
 #include "harness.h"
 
 static int compare_counts(lua_State *lua) {
@@ -24,7 +24,7 @@ static int compare_counts(lua_State *lua) {
     search.subject = lua_pushlstring(lua, line_end + 1, search.subject_length);
     search.pattern_length = pattern_length - search.is_anchored;
     search.pattern = lua_pushlstring(lua, input, pattern_length) + search.is_anchored;
-    lua_Integer matches = zs_pattern_rehearse(lua, &search);
+    lua_Integer matches = zs_pattern_dry_run(lua, &search);
     lua_pushliteral(lua, "");
     lua_call(lua, 3, 2);
     zs_fuzz_require(lua_tointeger(lua, -1) == matches, "the rehearsal matches as Lua does");

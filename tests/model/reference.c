@@ -7,7 +7,7 @@
 static const zs_node *add(zs_tree *tree, zs_op op, const zs_node *a, const zs_node *b,
                           double argument) {
     const zs_node *children[] = {a, b};
-    zs_node_recipe recipe = {op, children, (a != NULL) + (b != NULL), .arguments = &argument};
+    zs_node_spec recipe = {op, children, (a != NULL) + (b != NULL), .arguments = &argument};
     return zs_tree_add(tree, &recipe);
 }
 

@@ -216,7 +216,7 @@ static void remove_points_near(binned_points *points, const zs_vector corners[3]
 zs_strays zs_test_surface_to_mesh(zs_backend *backend, zs_field *field, const zs_grid *grid,
                                   const zs_mesh *mesh, double distance) {
     zs_mesh surface = {0};
-    assert_true(zs_field_mesh(field, grid, &(zs_mesh_options){.settled = true}, NULL, NULL));
+    assert_true(zs_field_mesh(field, grid, &(zs_mesh_options){.projected = true}, NULL, NULL));
     assert_true(zs_backend_take_mesh(backend, &surface, NULL));
     binned_points *points = bin_vertices(&surface, grid);
     for (size_t triangle = 0; triangle < mesh->triangle_count; triangle++) {

@@ -124,7 +124,7 @@ static void slopes_are_guessed(void **state) {
     for (size_t i = 0; i < ZS_COUNT_OF(cases); i++) {
         zs_scene *scene = zs_test_scene(cases[i].scene, NULL);
         zs_program *program = zs_program_create(scene->shape, 0, NULL);
-        assert_true(program->likely_slope == cases[i].slope);
+        assert_true(program->lipschitz_estimate == cases[i].slope);
         zs_program_destroy(program);
         zs_scene_destroy(scene);
     }

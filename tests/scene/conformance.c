@@ -101,7 +101,7 @@ static void check_values_and_gradients(const samples *taken) {
 
 static void check_intervals_and_bounds(const zs_steps *steps, const zs_box *bounds,
                                        const samples *taken) {
-    zs_step_range *ranges = calloc(steps->list.count, sizeof *ranges);
+    zs_step_intervals *ranges = calloc(steps->list.count, sizeof *ranges);
     uint64_t seed = 0;
     for (int i = 0; i < POINTS; i++) {
         zs_box box;

@@ -54,7 +54,7 @@ static void check_apart(const zs_scene *scene, const char *first, const char *se
         both[1] = strcmp(scene->parts[i].name, second) == 0 ? scene->parts[i].shape : both[1];
     }
     const zs_node *common =
-        zs_tree_add(scene->tree, &(zs_node_recipe){ZS_OP_INTERSECTION, both, .child_count = 2});
+        zs_tree_add(scene->tree, &(zs_node_spec){ZS_OP_INTERSECTION, both, .child_count = 2});
     assert_non_null(common);
     zs_box box;
     zs_error error;

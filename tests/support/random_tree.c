@@ -42,7 +42,7 @@ static zs_source next_source(maker *make) {
 
 static const zs_node *add(maker *make, zs_op op, const zs_node *const *children, size_t count,
                           const double *arguments) {
-    zs_node_recipe recipe = {op, children, count, arguments, .source = next_source(make)};
+    zs_node_spec recipe = {op, children, count, arguments, .source = next_source(make)};
     return zs_tree_add(make->tree, &recipe);
 }
 

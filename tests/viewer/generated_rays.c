@@ -37,19 +37,19 @@ static zs_backend *backend;
 static int pruned_bricks;
 static int pictures;
 
-ZS_INLINE float zs_tape_value(const zs_terrain *terrain, zs_tape tape, zs_xyz point) {
+ZS_INLINE float zs_tape_value(const zs_traced_field *traced, zs_tape tape, zs_xyz point) {
     (void)tape;
-    return printed_value(point.x, point.y, point.z, terrain->code.arguments);
+    return printed_value(point.x, point.y, point.z, traced->code.arguments);
 }
 
-ZS_INLINE zs_dual zs_tape_gradient(const zs_terrain *terrain, zs_tape tape, zs_xyz point) {
+ZS_INLINE zs_dual zs_tape_gradient(const zs_traced_field *traced, zs_tape tape, zs_xyz point) {
     (void)tape;
-    return printed_slope(point.x, point.y, point.z, terrain->code.arguments);
+    return printed_slope(point.x, point.y, point.z, traced->code.arguments);
 }
 
-ZS_INLINE zs_interval zs_tape_range(const zs_terrain *terrain, zs_tape tape,
+ZS_INLINE zs_interval zs_tape_range(const zs_traced_field *traced, zs_tape tape,
                                     zs_interval *registers) {
-    return zs_interval_run(&terrain->code, tape, registers, 1);
+    return zs_interval_run(&traced->code, tape, registers, 1);
 }
 
 static void *build_source(const zs_program *program) {
@@ -62,59 +62,60 @@ static void *build_source(const zs_program *program) {
     return library;
 }
 
-static zs_terrain find_terrain(zs_field *field, const zs_grid *grid) {
+static zs_traced_field find_traced_field(zs_field *field, const zs_grid *grid) {
     static zs_u64 blocks[MOST_BRICKS];
     static float values[MOST_REGISTERS];
     static zs_dual duals[2 * MOST_REGISTERS];
     static zs_interval intervals[MOST_REGISTERS];
     const zs_program *program = field->program;
-    zs_terrain terrain = {zs_code_of(program),
-                          zs_lattice_of(grid, 0, 0),
-                          .blocks = blocks,
-                          .has_color = program->shape->has_color,
-                          .color_rules = program->color_rules.items,
-                          .work = {values, duals, 1}};
+    zs_traced_field traced = {zs_code_of(program),
+                              zs_brick_grid_of(grid, 0, 0),
+                              .blocks = blocks,
+                              .has_color = program->shape->has_color,
+                              .color_rules = program->color_rules.items,
+                              .work = {values, duals, 1}};
     size_t count = 0;
     assert_true(program->register_count <= MOST_REGISTERS);
     zs_brick_map map;
-    assert_true(zs_cpu_cull(field, &terrain.lattice, NULL, &map, &count, NULL));
-    terrain.map = map;
-    terrain.brick_count = (unsigned)count;
+    assert_true(zs_cpu_cull(field, &traced.grid, NULL, &map, &count, NULL));
+    traced.map = map;
+    traced.brick_count = (unsigned)count;
     for (unsigned brick = 0; brick < count; brick++) {
         blocks[brick] = 0;
         for (unsigned block = 0; block < ZS_BRICK_BLOCKS; block++) {
-            blocks[brick] |= (zs_u64)zs_survey_block(&terrain, brick, block, intervals, 1) << block;
+            blocks[brick] |= (zs_u64)zs_may_be_occupied(&traced, brick, block, intervals, 1)
+                             << block;
         }
-        pruned_bricks += zs_terrain_tape(&terrain, brick).length < terrain.code.length;
+        pruned_bricks += zs_traced_tape(&traced, brick).length < traced.code.length;
     }
-    return terrain;
+    return traced;
 }
 
-static void compare_values(const zs_terrain *terrain) {
+static void compare_values(const zs_traced_field *traced) {
     uint64_t random = 1;
     for (int trial = 0; trial < 3000; trial++) {
         float place[3];
         for (int axis = 0; axis < 3; axis++) {
             place[axis] = (float)zs_random_between(&random, 0, RESOLUTION - 1);
         }
-        unsigned brick = zs_terrain_brick(terrain, zs_xyz_load(place));
+        unsigned brick = zs_traced_brick(traced, zs_xyz_load(place));
         if (brick != ZS_NONE) {
-            float generated = zs_terrain_value(terrain, brick, zs_xyz_load(place));
-            zs_xyz point = zs_terrain_point(terrain, zs_xyz_load(place));
+            float generated = zs_traced_value(traced, brick, zs_xyz_load(place));
+            zs_xyz point = zs_traced_point(traced, zs_xyz_load(place));
             float pruned =
-                zs_value_at(&terrain->code, zs_terrain_tape(terrain, brick),
-                            (float[]){point.x, point.y, point.z}, terrain->work.values, 1);
-            assert_true(generated == pruned / terrain->lattice.cell);
+                zs_value_at(&traced->code, zs_traced_tape(traced, brick),
+                            (float[]){point.x, point.y, point.z}, traced->work.values, 1);
+            assert_true(generated == pruned / traced->grid.cell);
         }
     }
 }
 
-static void compare_pictures(zs_field *field, const zs_grid *grid, const zs_terrain *terrain) {
-    static zs_exposure exposures[PIXELS];
+static void compare_pictures(zs_field *field, const zs_grid *grid, const zs_traced_field *traced) {
+    static zs_accumulator accumulators[PIXELS];
     static zs_pixel generated[PIXELS];
     static zs_pixel interpreted[PIXELS];
-    zs_sampling sampling = {*terrain, view_of_unit_cube("iso", false, SIDE), 0, SAMPLES, exposures,
-                            generated};
+    zs_sampling sampling = {
+        *traced, view_of_unit_cube("iso", false, SIDE), 0, SAMPLES, accumulators, generated};
     int hits = 0;
     for (int pixel = 0; pixel < PIXELS; pixel++) {
         zs_sample_pixel(&sampling, pixel % SIDE, pixel / SIDE);
@@ -132,9 +133,9 @@ static void compare(const zs_node *shape, uint32_t split) {
     zs_grid grid = zs_test_grid(1, RESOLUTION);
     zs_field *field = zs_field_create(backend, shape, &(zs_field_options){.split = split}, NULL);
     void *library = build_source(field->program);
-    zs_terrain terrain = find_terrain(field, &grid);
-    compare_values(&terrain);
-    compare_pictures(field, &grid, &terrain);
+    zs_traced_field traced = find_traced_field(field, &grid);
+    compare_values(&traced);
+    compare_pictures(field, &grid, &traced);
     dlclose(library);
     zs_field_destroy(field);
 }

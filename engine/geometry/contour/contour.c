@@ -28,13 +28,13 @@ typedef struct cell_planes {
 
 typedef struct contour {
     zs_contour_grid grid;
-    zs_crossings crossings;
+    zs_hermite_data crossings;
     zs_index_map places;
     ZS_ARRAY(cell_planes) cells;
     ZS_ARRAY(uint32_t) rings; // For each crossing, the four or two cells round its edge.
 } contour;
 
-static void add_plane(cell_planes *planes, const zs_crossing *crossing) {
+static void add_plane(cell_planes *planes, const zs_hermite_sample *crossing) {
     float offset = 0;
     for (int axis = 0; axis < 3; axis++) {
         float place = (float)(crossing->sample[axis] - planes->cell[axis]) +
@@ -51,7 +51,7 @@ static void add_plane(cell_planes *planes, const zs_crossing *crossing) {
     planes->count++;
 }
 
-static bool add_to_cell(contour *state, const int cell[3], const zs_crossing *crossing) {
+static bool add_to_cell(contour *state, const int cell[3], const zs_hermite_sample *crossing) {
     uint64_t key =
         (uint64_t)(cell[0] + 1) << 40 | (uint64_t)(cell[1] + 1) << 20 | (uint64_t)(cell[2] + 1);
     uint32_t place = (uint32_t)state->cells.count;
@@ -66,7 +66,7 @@ static bool add_to_cell(contour *state, const int cell[3], const zs_crossing *cr
 
 // In space, the ring runs counter-clockwise seen from outside. In the plane, it has the inside on
 // its left.
-static bool add_ring(contour *state, const zs_crossing *crossing) {
+static bool add_ring(contour *state, const zs_hermite_sample *crossing) {
     int dimensions = state->grid.dimensions;
     int count = dimensions == 3 ? 4 : 2;
     bool is_forward = crossing->starts_inside != (dimensions == 2 && crossing->axis == 1);
@@ -136,7 +136,7 @@ static void release(contour *state) {
 // crossing's tangent plane.
 static bool add_quad(const contour *state, size_t index, zs_soup *soup) {
     const uint32_t *ring = state->rings.items + 4 * index;
-    const zs_crossing *crossing = &state->crossings.items[index];
+    const zs_hermite_sample *crossing = &state->crossings.items[index];
     double misses[2] = {0};
     for (int axis = 0; axis < 3; axis++) {
         double place = crossing->sample[axis] + (axis == crossing->axis ? crossing->along : 0.0);

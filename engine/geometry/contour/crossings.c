@@ -5,7 +5,7 @@
 
 #include "engine/base/parallel.h"
 #include "engine/model/evaluate/intervals.h"
-#include "engine/model/evaluate/values.h"
+#include "engine/model/evaluate/reference.h"
 
 enum {
     BLOCK = 4,       // Cells along a side of the smallest box that is bounded.
@@ -29,7 +29,7 @@ typedef struct region {
 // One thread's own. The list at a depth is the one that is pruned to that depth's present region.
 typedef struct worker_state {
     zs_step_list lists[DEEPEST];
-    zs_step_range *ranges;
+    zs_step_intervals *ranges;
     zs_step_value *values;
 } worker_state;
 
@@ -37,7 +37,7 @@ typedef struct search {
     const zs_contour_grid *grid;
     zs_steps steps;
     worker_state *workers;
-    zs_crossings *results; // Of each task.
+    zs_hermite_data *results; // Of each task.
     atomic_size_t total;
     const zs_progress *progress;
     zs_error stop; // Why the caller's thread stopped, if it did.
@@ -92,7 +92,7 @@ static double find_root(const probe *field, int axis, double place[3], const dou
     return value;
 }
 
-static void refine(const probe *field, const double values[2], zs_crossing *crossing) {
+static void refine(const probe *field, const double values[2], zs_hermite_sample *crossing) {
     double place[3] = {crossing->sample[0], crossing->sample[1], crossing->sample[2]};
     double value = find_root(field, crossing->axis, place, values);
     double slopes[3] = {0};
@@ -108,7 +108,7 @@ static void refine(const probe *field, const double values[2], zs_crossing *cros
     }
 }
 
-static bool search_block(const probe *field, const int corner[3], zs_crossings *found) {
+static bool search_block(const probe *field, const int corner[3], zs_hermite_data *found) {
     int dimensions = field->shared->grid->dimensions;
     double values[ROW * ROW * ROW] = {0};
     for (int i = 0; i < ROW * ROW * (dimensions == 3 ? ROW : 1); i++) {
@@ -123,9 +123,10 @@ static bool search_block(const probe *field, const int corner[3], zs_crossings *
             if ((low[0] < 0) == (low[stride] < 0)) {
                 continue;
             }
-            zs_crossing crossing = {{corner[0] + own[0], corner[1] + own[1], corner[2] + own[2]},
-                                    axis,
-                                    .starts_inside = low[0] < 0};
+            zs_hermite_sample crossing = {
+                {corner[0] + own[0], corner[1] + own[1], corner[2] + own[2]},
+                axis,
+                .starts_inside = low[0] < 0};
             refine(field, (double[]){low[0], low[stride]}, &crossing);
             if (!zs_array_push(found, crossing)) {
                 return false;
@@ -156,7 +157,7 @@ static region part_of(region whole, int along, size_t index) {
 }
 
 static bool search_region(const search *shared, worker_state *own, region start,
-                          zs_crossings *found) {
+                          zs_hermite_data *found) {
     region pending[8 * DEEPEST] = {start};
     for (int count = 1; count > 0;) {
         region at = pending[--count];
@@ -201,7 +202,7 @@ static bool run_task(void *context, size_t task, int worker) {
            atomic_fetch_add(&shared->total, shared->results[task].count) <= MOST_CROSSINGS;
 }
 
-static bool run_tasks(search *shared, zs_crossings *found, zs_error *error) {
+static bool run_tasks(search *shared, zs_hermite_data *found, zs_error *error) {
     size_t tasks = task_count(shared->grid);
     bool ok = shared->workers && shared->results && zs_parallel_for(0, tasks, run_task, shared);
     if (shared->stop.status != ZS_OK) {
@@ -220,11 +221,11 @@ static bool run_tasks(search *shared, zs_crossings *found, zs_error *error) {
 }
 
 bool zs_find_crossings(const zs_node *shape, const zs_contour_grid *grid,
-                       const zs_progress *progress, zs_crossings *found, zs_error *error) {
+                       const zs_progress *progress, zs_hermite_data *found, zs_error *error) {
     search shared = {
         .grid = grid,
         .workers = calloc(ZS_MAX_THREADS, sizeof(worker_state)),
-        .results = calloc(task_count(grid), sizeof(zs_crossings)),
+        .results = calloc(task_count(grid), sizeof(zs_hermite_data)),
         .progress = progress,
     };
     bool ok = zs_steps_create(shape, &shared.steps, error) && run_tasks(&shared, found, error);

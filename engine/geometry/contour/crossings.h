@@ -15,21 +15,21 @@ typedef struct zs_contour_grid {
     int cells; // Along each axis: a power of two.
 } zs_contour_grid;
 
-typedef struct zs_crossing {
+typedef struct zs_hermite_sample {
     int sample[3]; // At the edge's low end.
     int axis;
     bool starts_inside;
     float along; // From 0 to 1.
     float normal[3];
-} zs_crossing;
+} zs_hermite_sample;
 
-typedef ZS_ARRAY(zs_crossing) zs_crossings;
+typedef ZS_ARRAY(zs_hermite_sample) zs_hermite_data;
 
 // A grid that reaches past the box on every side.
 zs_contour_grid zs_contour_grid_around(const zs_box *box, int dimensions, double cell);
 
 // Appends to `found`, in the same order on every run.
 bool zs_find_crossings(const zs_node *shape, const zs_contour_grid *grid,
-                       const zs_progress *progress, zs_crossings *found, zs_error *error);
+                       const zs_progress *progress, zs_hermite_data *found, zs_error *error);
 
 #endif

@@ -5,7 +5,7 @@
 #include "engine/base/sets.h"
 
 // Integrates over the tetrahedron between the origin and a triangle.
-static void add_cone(zs_gauge *gauge, const zs_vector corners[3]) {
+static void add_cone(zs_moments *gauge, const zs_vector corners[3]) {
     zs_vector normal = zs_triangle_normal(corners[0], corners[1], corners[2]);
     double volume = zs_vector_dot(corners[0], normal) / 6;
     zs_vector sum = zs_vector_add(corners[0], zs_vector_add(corners[1], corners[2]));
@@ -35,7 +35,7 @@ static void load_corners(const zs_mesh *mesh, size_t triangle, zs_vector origin,
     }
 }
 
-void zs_gauge_add(zs_gauge *gauge, const zs_mesh *piece) {
+void zs_moments_add(zs_moments *gauge, const zs_mesh *piece) {
     for (size_t triangle = 0; triangle < piece->triangle_count; triangle++) {
         zs_vector corners[3];
         load_corners(piece, triangle, gauge->origin, corners);
@@ -43,7 +43,7 @@ void zs_gauge_add(zs_gauge *gauge, const zs_mesh *piece) {
     }
 }
 
-static void find_inertia(const zs_gauge *gauge, zs_mesh_measures *measures) {
+static void find_inertia(const zs_moments *gauge, zs_mesh_measures *measures) {
     const double origin[3] = {gauge->origin.x, gauge->origin.y, gauge->origin.z};
     double trace = 0;
     for (int row = 0; row < 3; row++) {
@@ -60,7 +60,7 @@ static void find_inertia(const zs_gauge *gauge, zs_mesh_measures *measures) {
     }
 }
 
-zs_mesh_measures zs_gauge_read(const zs_gauge *gauge) {
+zs_mesh_measures zs_moments_read(const zs_moments *gauge) {
     zs_mesh_measures measures = {.volume = gauge->volume, .area = gauge->area};
     if (gauge->volume != 0) {
         find_inertia(gauge, &measures);

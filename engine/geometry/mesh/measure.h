@@ -7,13 +7,13 @@
 #include "engine/geometry/mesh/mesh.h"
 
 // Starts zeroed, but for its origin.
-typedef struct zs_gauge {
+typedef struct zs_moments {
     zs_vector origin; // Near the mesh, so that no digits are lost.
     double area;
     double volume;
     double first_moments[3];
     double second_moments[3][3];
-} zs_gauge;
+} zs_moments;
 
 typedef struct zs_mesh_measures {
     double volume;
@@ -22,8 +22,8 @@ typedef struct zs_mesh_measures {
     double inertia[3][3]; // The tensor about the centroid, for a density of 1.
 } zs_mesh_measures;
 
-void zs_gauge_add(zs_gauge *gauge, const zs_mesh *piece);
-zs_mesh_measures zs_gauge_read(const zs_gauge *gauge);
+void zs_moments_add(zs_moments *gauge, const zs_mesh *piece);
+zs_mesh_measures zs_moments_read(const zs_moments *gauge);
 
 typedef struct zs_topology {
     uint64_t solids;

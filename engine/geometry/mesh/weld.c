@@ -5,7 +5,7 @@
 #include "engine/base/pages.h"
 #include "engine/base/sets.h"
 #include "engine/geometry/mesh/position_map.h"
-#include "engine/geometry/tables/hierarchy.h"
+#include "engine/geometry/tables/bvh.h"
 
 enum {
     POINT_SIZE = 4 // A position, and the bits of its vertex's number.
@@ -84,7 +84,7 @@ static const float *first_near(const float *table, const float *point, float rea
     return point;
 }
 
-static void join_points(zs_soup *soup, const zs_table_draft *points, uint32_t *names,
+static void join_points(zs_soup *soup, const zs_table_builder *points, uint32_t *names,
                         zs_defects *defects) {
     float reach = NEAR * (float)zs_box_longest_side(&points->box);
     for (uint32_t i = 0; i < zs_soup_vertices(soup); i++) {
@@ -106,9 +106,9 @@ bool zs_weld_near(zs_soup *soup, const uint32_t *vertices, size_t count, zs_defe
                   zs_error *error) {
     point_list list = {soup, vertices};
     zs_items items = {&list, count, POINT_SIZE, write_point, bound_point, "vertices on open edges"};
-    zs_table_draft points = {0};
+    zs_table_builder points = {0};
     uint32_t *names = calloc(zs_soup_vertices(soup), sizeof *names);
-    bool ok = names ? zs_hierarchy_build(&items, &points, error) : zs_fail_memory(error);
+    bool ok = names ? zs_table_build_bvh(&items, &points, error) : zs_fail_memory(error);
     if (ok) {
         join_points(soup, &points, names, defects);
     }

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "engine/geometry/tables/hierarchy.h"
+#include "engine/geometry/tables/bvh.h"
 
 enum {
     GRID_BITS = 24,
@@ -32,7 +32,7 @@ typedef struct cut {
 typedef struct filler {
     ZS_ARRAY(piece) pieces;
     ZS_ARRAY(cut) cuts;
-    zs_table_draft table; // Of the pieces as they were before the last round of cuts.
+    zs_table_builder table; // Of the pieces as they were before the last round of cuts.
     double unit;
     const zs_progress *progress;
     zs_error *error;
@@ -181,7 +181,7 @@ static bool find_cuts(filler *state) {
     zs_items items = {state->pieces.items, state->pieces.count, PIECE_SIZE,
                       write_piece,         bound_piece,         "edges"};
     free(state->table.numbers);
-    bool ok = zs_hierarchy_build(&items, &state->table, state->error);
+    bool ok = zs_table_build_bvh(&items, &state->table, state->error);
     state->cuts.count = 0;
     for (size_t i = 0; ok && i < items.count; i++) {
         ok = keep_going(state, i) && find_cuts_of(state, i);

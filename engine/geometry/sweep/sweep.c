@@ -25,11 +25,11 @@ typedef struct section {
     zs_vector y;
 } section;
 
-static size_t leg_count(const zs_path *path) {
+static size_t leg_count(const zs_sweep_path *path) {
     return path->count - !path->is_closed;
 }
 
-static zs_vector leg_at(const zs_path *path, size_t leg) {
+static zs_vector leg_at(const zs_sweep_path *path, size_t leg) {
     return zs_vector_subtract(path->points[(leg + 1) % path->count],
                               path->points[leg % path->count]);
 }
@@ -44,7 +44,7 @@ static frame upright_or(frame fallback) {
     return (frame){right, zs_vector_cross(right, fallback.ahead), fallback.ahead};
 }
 
-static frame first_frame(const zs_path *path) {
+static frame first_frame(const zs_sweep_path *path) {
     return upright_or((frame){{1, 0, 0}, {0, 1, 0}, zs_vector_unit(leg_at(path, 0))});
 }
 
@@ -54,7 +54,7 @@ static bool is_mirrored(frame own) {
 }
 
 // Reflecting in the mitre's plane turns the frame as little as can be.
-static frame next_frame(const zs_path *path, frame before, size_t leg) {
+static frame next_frame(const zs_sweep_path *path, frame before, size_t leg) {
     zs_vector ahead = zs_vector_unit(leg_at(path, leg));
     zs_vector mitre = zs_vector_unit(zs_vector_add(before.ahead, ahead));
     frame carried = {zs_vector_along(before.x, mitre, -2 * zs_vector_dot(before.x, mitre)),
@@ -65,7 +65,7 @@ static frame next_frame(const zs_path *path, frame before, size_t leg) {
 }
 
 // The angle by which a frame that is carried round a closed path misses itself.
-static double closing_twist(const zs_path *path) {
+static double closing_twist(const zs_sweep_path *path) {
     frame first = first_frame(path);
     frame last = first;
     for (size_t leg = 1; leg <= path->count; leg++) {
@@ -84,7 +84,7 @@ static section mitred(zs_vector origin, frame own, zs_vector other, double twist
                      zs_vector_along(y, own.ahead, rate * zs_vector_dot(y, mitre))};
 }
 
-static bool place_sections(const zs_path *path, section *sections, zs_error *error) {
+static bool place_sections(const zs_sweep_path *path, section *sections, zs_error *error) {
     double twist = path->is_closed ? closing_twist(path) : 0;
     double length = 0;
     for (size_t leg = 0; leg < leg_count(path); leg++) {
@@ -112,8 +112,8 @@ static zs_vector place(const section *own, zs_point2 p) {
 }
 
 // The strip that one edge of the profile leaves. Welding joins the strips later.
-static bool add_strip(const zs_path *path, const section *sections, zs_edge edge, zs_soup *soup,
-                      bool *folds) {
+static bool add_strip(const zs_sweep_path *path, const section *sections, zs_edge edge,
+                      zs_soup *soup, bool *folds) {
     uint32_t first = zs_soup_vertices(soup);
     bool fits = true;
     for (size_t i = 0; fits && i < path->count; i++) {
@@ -143,7 +143,7 @@ static bool add_cap(const zs_cap *cap, const section *own, bool is_start, zs_sou
     return fits;
 }
 
-bool zs_sweep(const zs_edges *profile, const zs_path *path, const zs_progress *progress,
+bool zs_sweep(const zs_edges *profile, const zs_sweep_path *path, const zs_progress *progress,
               zs_soup *soup, bool *folds, zs_error *error) {
     if (2 * profile->count * path->count > MOST_TRIANGLES) {
         return zs_fail(error, "%zu edges along %zu points are over the limit of %d triangles",

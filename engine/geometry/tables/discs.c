@@ -61,7 +61,7 @@ static bool fit_task(void *table, size_t task, int worker) {
     return true;
 }
 
-bool zs_add_discs(zs_table_draft *table, zs_error *error) {
+bool zs_add_discs(zs_table_builder *table, zs_error *error) {
     size_t count = table->count + (size_t)zs_hierarchy_leaves(table->numbers) * 2 * ZS_DISC_SIZE;
     float *numbers = realloc(table->numbers, count * sizeof *numbers);
     if (!numbers) {

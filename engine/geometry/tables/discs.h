@@ -5,6 +5,6 @@
 #include "engine/geometry/tables/table.h"
 
 // Appends them to the table.
-bool zs_add_discs(zs_table_draft *table, zs_error *error);
+bool zs_add_discs(zs_table_builder *table, zs_error *error);
 
 #endif

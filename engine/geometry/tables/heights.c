@@ -50,7 +50,7 @@ static void fill_tile(const level_below *parts, int x, int y, float tile[2]) {
     }
 }
 
-bool zs_heights_table(const zs_height_grid *grid, const double size[2], zs_table_draft *table,
+bool zs_heights_table(const zs_height_grid *grid, const double size[2], zs_table_builder *table,
                       zs_error *error) {
     const float cells[2] = {(float)grid->columns - 1, (float)grid->rows - 1};
     const float header[ZS_HEIGHTS_HEADER] = {cells[0], cells[1], cells[0] / size[0],

@@ -21,7 +21,7 @@ typedef struct zs_height_grid {
 bool zs_height_grid_create(zs_height_grid *grid, size_t columns, size_t rows, zs_error *error);
 
 // The outer heights lie on the sides of a rectangle of this size. The solid stands on z = 0.
-bool zs_heights_table(const zs_height_grid *grid, const double size[2], zs_table_draft *table,
+bool zs_heights_table(const zs_height_grid *grid, const double size[2], zs_table_builder *table,
                       zs_error *error);
 
 #endif

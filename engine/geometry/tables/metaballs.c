@@ -1,6 +1,6 @@
 #include "engine/geometry/tables/metaballs.h"
 
-#include "engine/geometry/tables/hierarchy.h"
+#include "engine/geometry/tables/bvh.h"
 #include "engine/model/arithmetic/metaballs.h"
 
 static void write_ball(const void *balls, size_t index, float *item) {
@@ -14,10 +14,10 @@ static void bound_ball(const float *ball, float box[6]) {
     }
 }
 
-bool zs_metaballs_table(const float *balls, size_t count, double softness, zs_table_draft *table,
+bool zs_metaballs_table(const float *balls, size_t count, double softness, zs_table_builder *table,
                         zs_error *error) {
     zs_items items = {balls, count, ZS_METABALL_SIZE, write_ball, bound_ball, "balls"};
-    if (!zs_hierarchy_build(&items, table, error)) {
+    if (!zs_table_build_bvh(&items, table, error)) {
         return false;
     }
     // Each ball may be left out of the sum, or round it.

@@ -5,7 +5,7 @@
 #include "engine/geometry/tables/table.h"
 
 // Each ball is x, y, z and a radius. There is at least one.
-bool zs_metaballs_table(const float *balls, size_t count, double softness, zs_table_draft *table,
+bool zs_metaballs_table(const float *balls, size_t count, double softness, zs_table_builder *table,
                         zs_error *error);
 
 #endif

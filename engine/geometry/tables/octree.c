@@ -265,7 +265,7 @@ static bool settle_level(sampler *state) {
     return fits;
 }
 
-static bool write_table(const sampler *state, double root_side, zs_table_draft *table) {
+static bool write_table(const sampler *state, double root_side, zs_table_builder *table) {
     size_t node_count = state->nodes.count / ZS_OCTANT_SIZE;
     for (size_t i = node_count - 1; i > 0; i--) {
         const float *node = node_at(state, i);
@@ -295,10 +295,10 @@ static void place_root(sampler *state, const zs_box *box) {
     }
 }
 
-bool zs_octree_table(const zs_table_draft *triangles, double *tolerance,
-                     const zs_progress *progress, zs_table_draft *table, zs_error *error) {
+bool zs_octree_table(const zs_table_builder *triangles, double *tolerance,
+                     const zs_progress *progress, zs_table_builder *table, zs_error *error) {
     sampler state = {.triangles = triangles->numbers, .tolerance = *tolerance};
-    *table = (zs_table_draft){.box = triangles->box};
+    *table = (zs_table_builder){.box = triangles->box};
     place_root(&state, &triangles->box);
     double root_side = state.side;
     bool ok =

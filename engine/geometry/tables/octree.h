@@ -14,7 +14,7 @@
 
 // `triangles` is from zs_triangles_table. If the tolerance would take more than 256 MiB, it is
 // raised to the one that was met.
-bool zs_octree_table(const zs_table_draft *triangles, double *tolerance,
-                     const zs_progress *progress, zs_table_draft *table, zs_error *error);
+bool zs_octree_table(const zs_table_builder *triangles, double *tolerance,
+                     const zs_progress *progress, zs_table_builder *table, zs_error *error);
 
 #endif

@@ -1,6 +1,6 @@
 #include "engine/geometry/tables/outline.h"
 
-#include "engine/geometry/tables/hierarchy.h"
+#include "engine/geometry/tables/bvh.h"
 #include "engine/model/arithmetic/outline.h"
 
 static void bound_edge(const float *edge, float box[6]) {
@@ -17,9 +17,9 @@ static void write_edge(const void *edges, size_t index, float *item) {
     memcpy(item, numbers, sizeof numbers);
 }
 
-bool zs_outline_table(const zs_edges *edges, zs_table_draft *table, zs_error *error) {
+bool zs_outline_table(const zs_edges *edges, zs_table_builder *table, zs_error *error) {
     zs_items items = {edges->items, edges->count, ZS_EDGE_SIZE, write_edge, bound_edge, "edges"};
-    return zs_hierarchy_build(&items, table, error);
+    return zs_table_build_bvh(&items, table, error);
 }
 
 bool zs_outline_edges(const float *table, zs_edges *edges) {

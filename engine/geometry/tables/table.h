@@ -6,10 +6,10 @@
 #include "engine/base/error.h"
 
 // The maker's caller frees `numbers`, even after a failure.
-typedef struct zs_table_draft {
+typedef struct zs_table_builder {
     float *numbers;
     size_t count;
     zs_box box; // Holds the solid.
-} zs_table_draft;
+} zs_table_builder;
 
 #endif

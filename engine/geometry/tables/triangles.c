@@ -1,7 +1,7 @@
 #include "engine/geometry/tables/triangles.h"
 
+#include "engine/geometry/tables/bvh.h"
 #include "engine/geometry/tables/discs.h"
-#include "engine/geometry/tables/hierarchy.h"
 #include "engine/model/arithmetic/triangles.h"
 
 static void bound_triangle(const float *corners, float box[6]) {
@@ -23,8 +23,8 @@ static void write_triangle(const void *context, size_t index, float *item) {
                     zs_vector_unit(zs_triangle_normal(corners[0], corners[1], corners[2])));
 }
 
-bool zs_triangles_table(const zs_soup *soup, zs_table_draft *table, zs_error *error) {
+bool zs_triangles_table(const zs_soup *soup, zs_table_builder *table, zs_error *error) {
     zs_items items = {soup,           soup->corners.count / 3, ZS_TRIANGLE_SIZE,
                       write_triangle, bound_triangle,          "triangles"};
-    return zs_hierarchy_build(&items, table, error) && zs_add_discs(table, error);
+    return zs_table_build_bvh(&items, table, error) && zs_add_discs(table, error);
 }

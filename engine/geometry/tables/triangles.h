@@ -6,6 +6,6 @@
 #include "engine/geometry/tables/table.h"
 
 // There is at least one triangle, and every edge is run along as often one way as the other.
-bool zs_triangles_table(const zs_soup *soup, zs_table_draft *table, zs_error *error);
+bool zs_triangles_table(const zs_soup *soup, zs_table_builder *table, zs_error *error);
 
 #endif

@@ -170,7 +170,7 @@ static bool write_entry(zs_zip *zip, const char *name, const char *content, zs_e
 }
 
 static bool write_3mf(zs_writer *writer, zs_error *error) {
-    const zs_census *total = &writer->total;
+    const zs_mesh_counts *total = &writer->total;
     uint64_t most_bytes =
         total->vertices * (VERTEX_SIZE + COLOR_SIZE) + total->triangles * TRIANGLE_SIZE;
     zs_zip zip = {.sink = &writer->sink, .large = most_bytes >= UINT32_MAX};
@@ -181,7 +181,7 @@ static bool write_3mf(zs_writer *writer, zs_error *error) {
            zs_zip_end_entry(&zip, error) && zs_zip_finish(&zip, error);
 }
 
-static double estimate_bytes(const zs_census *total) {
+static double estimate_bytes(const zs_mesh_counts *total) {
     return (double)total->triangles * 12; // Compressed, with its share of the vertices.
 }
 

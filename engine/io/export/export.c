@@ -4,15 +4,15 @@
 #include <strings.h>
 
 #include "engine/base/array.h"
-#include "engine/base/disk.h"
+#include "engine/base/file.h"
 #include "engine/io/export/writer.h"
 
 static const zs_format_writer *const formats[] = {
     &zs_obj_writer, &zs_stl_writer, &zs_ply_writer, &zs_3mf_writer, &zs_glb_writer,
 };
 
-static const zs_census no_census = {.low = {INFINITY, INFINITY, INFINITY},
-                                    .high = {-INFINITY, -INFINITY, -INFINITY}};
+static const zs_mesh_counts no_census = {.low = {INFINITY, INFINITY, INFINITY},
+                                         .high = {-INFINITY, -INFINITY, -INFINITY}};
 
 typedef struct count {
     zs_writer *writer;
@@ -38,8 +38,8 @@ static const zs_format_writer *writer_of(const zs_export_job *job) {
     return (const zs_format_writer *)job->format;
 }
 
-static zs_census census_of(const zs_piece *piece, const zs_format *format) {
-    zs_census found = no_census;
+static zs_mesh_counts census_of(const zs_piece *piece, const zs_format *format) {
+    zs_mesh_counts found = no_census;
     found.vertices = piece->new_count;
     found.shaded_vertices = piece->shaded.vertex_count;
     found.triangles = piece->mesh.triangle_count;
@@ -55,7 +55,7 @@ static zs_census census_of(const zs_piece *piece, const zs_format *format) {
     return found;
 }
 
-static void add_census(zs_census *sum, const zs_census *more) {
+static void add_census(zs_mesh_counts *sum, const zs_mesh_counts *more) {
     sum->vertices += more->vertices;
     sum->shaded_vertices += more->shaded_vertices;
     sum->triangles += more->triangles;
@@ -69,7 +69,7 @@ static void add_census(zs_census *sum, const zs_census *more) {
 
 // `fraction` of the mesh has been counted. Only that can cause a refusal, but the message gives
 // an estimate for the whole.
-static bool check_size(const zs_census *total, double fraction, const zs_export_job *job,
+static bool check_size(const zs_mesh_counts *total, double fraction, const zs_export_job *job,
                        zs_error *error) {
     const zs_format_writer *kind = writer_of(job);
     double bytes = kind->estimate_bytes(total);
@@ -88,7 +88,7 @@ static bool check_size(const zs_census *total, double fraction, const zs_export_
 static bool count_piece(void *context, const zs_piece *piece, zs_error *error) {
     const count *counting = context;
     zs_writer *writer = counting->writer;
-    zs_census found = census_of(piece, counting->job->format);
+    zs_mesh_counts found = census_of(piece, counting->job->format);
     add_census(&writer->parts[counting->part], &found);
     add_census(&writer->total, &found);
     bool needs_palette = found.has_colors && writer_of(counting->job)->needs_palette;
@@ -105,8 +105,8 @@ static bool count_piece(void *context, const zs_piece *piece, zs_error *error) {
 static bool check_expected_size(const zs_export_job *job, zs_error *error) {
     const double trusted = 0.75;
     uint64_t triangles = (uint64_t)(trusted * (double)job->expected_triangles);
-    zs_census least = {triangles / 2, triangles / 2, triangles,
-                       .has_normals = job->format->keeps_normals};
+    zs_mesh_counts least = {triangles / 2, triangles / 2, triangles,
+                            .has_normals = job->format->keeps_normals};
     return check_size(&least, trusted, job, error);
 }
 

@@ -43,7 +43,7 @@ typedef struct glb_piece {
     uint16_t linear[256]; // glTF's vertex colours are linear, and ours are sRGB.
 } glb_piece;
 
-static size_t vertex_size(const zs_census *part) {
+static size_t vertex_size(const zs_mesh_counts *part) {
     return VECTOR_SIZE + (part->has_normals ? VECTOR_SIZE : 0) +
            (part->has_colors ? COLOR_SIZE : 0);
 }
@@ -100,7 +100,7 @@ static void add_view(description *file, uint64_t size, size_t stride) {
     file->buffer_size += size;
 }
 
-static void describe_attributes(description *file, cJSON *attributes, const zs_census *part) {
+static void describe_attributes(description *file, cJSON *attributes, const zs_mesh_counts *part) {
     uint64_t count = part->shaded_vertices;
     add_view(file, count * vertex_size(part), vertex_size(part));
     cJSON *positions = add_accessor(file, attributes, "POSITION", 0, FLOAT, "VEC3", count);
@@ -116,7 +116,7 @@ static void describe_attributes(description *file, cJSON *attributes, const zs_c
     }
 }
 
-static void describe_part(description *file, const zs_census *part, const char *name) {
+static void describe_part(description *file, const zs_mesh_counts *part, const char *name) {
     int index = file->node_count++;
     zs_json_add_count(file->roots, NULL, index);
     cJSON *node = zs_json_add_object(file->nodes, NULL);
@@ -238,7 +238,7 @@ static bool write_glb(zs_writer *writer, zs_error *error) {
     return done;
 }
 
-static double estimate_bytes(const zs_census *total) {
+static double estimate_bytes(const zs_mesh_counts *total) {
     return (double)total->shaded_vertices * (double)vertex_size(total) +
            (double)total->triangles * TRIANGLE_SIZE;
 }

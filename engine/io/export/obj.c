@@ -111,7 +111,7 @@ static bool write_obj(zs_writer *writer, zs_error *error) {
     return done;
 }
 
-static double estimate_bytes(const zs_census *total) {
+static double estimate_bytes(const zs_mesh_counts *total) {
     const double triple = 33;
     char digits[ZS_DECIMAL_SIZE];
     uint64_t middle = total->vertices / 2;

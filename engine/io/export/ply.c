@@ -48,7 +48,7 @@ static bool write_faces(zs_writer *writer, const zs_piece *piece, void *context,
 }
 
 static bool write_ply(zs_writer *writer, zs_error *error) {
-    const zs_census *total = &writer->total;
+    const zs_mesh_counts *total = &writer->total;
     zs_text header = {0};
     zs_text_format(&header,
                    "ply\n"
@@ -71,7 +71,7 @@ static bool write_ply(zs_writer *writer, zs_error *error) {
            zs_writer_pass(writer, 0, write_faces, NULL, error);
 }
 
-static double estimate_bytes(const zs_census *total) {
+static double estimate_bytes(const zs_mesh_counts *total) {
     return (double)total->vertices * (POSITION_SIZE + (total->has_colors ? COLOR_SIZE : 0)) +
            (double)total->triangles * FACE_SIZE;
 }

@@ -40,7 +40,7 @@ static bool write_stl(zs_writer *writer, zs_error *error) {
            zs_writer_pass(writer, 0, write_piece, NULL, error);
 }
 
-static double estimate_bytes(const zs_census *total) {
+static double estimate_bytes(const zs_mesh_counts *total) {
     return HEADER_SIZE + (double)total->triangles * TRIANGLE_SIZE;
 }
 

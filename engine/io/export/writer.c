@@ -20,7 +20,7 @@ static bool visit_piece(void *context, const zs_piece *piece, zs_error *error) {
 bool zs_writer_pass(zs_writer *writer, size_t part, zs_piece_writer *write_piece, void *context,
                     zs_error *error) {
     const zs_piece_source *source = writer->source;
-    const zs_census *counted = &writer->parts[part];
+    const zs_mesh_counts *counted = &writer->parts[part];
     pass reading = {.writer = writer, .write_piece = write_piece, .context = context};
     writer->shaded_before = 0;
     if (!source->read_part(source->self, part, visit_piece, &reading, error)) {

@@ -12,7 +12,7 @@
 #include "engine/model/evaluate/color.h"
 
 // What a first reading found of one part, or of all together.
-typedef struct zs_census {
+typedef struct zs_mesh_counts {
     uint64_t vertices;
     uint64_t shaded_vertices;
     uint64_t triangles;
@@ -20,12 +20,12 @@ typedef struct zs_census {
     float high[3];
     bool has_normals;
     bool has_colors;
-} zs_census;
+} zs_mesh_counts;
 
 typedef struct zs_writer {
     const zs_piece_source *source;
-    zs_census *parts; // A part with no triangles is left out of the file.
-    zs_census total;
+    zs_mesh_counts *parts; // A part with no triangles is left out of the file.
+    zs_mesh_counts total;
     zs_palette palette; // Filled only for a format that asks for it.
     zs_sink sink;
     // The shaded vertices of the pieces that this reading of a part has passed.
@@ -37,7 +37,7 @@ typedef struct zs_format_writer {
     bool needs_palette;
     uint64_t most_triangles; // In the whole file.
     uint64_t most_bytes;
-    double (*estimate_bytes)(const zs_census *total);
+    double (*estimate_bytes)(const zs_mesh_counts *total);
     bool (*write)(zs_writer *writer, zs_error *error);
 } zs_format_writer;
 

@@ -7,10 +7,10 @@
 
 static const struct {
     const char *extension;
-    bool (*read)(zs_reader *reader, const char *bytes, size_t size);
+    bool (*read)(zs_mesh_reader *reader, const char *bytes, size_t size);
 } FORMATS[] = {{".obj", zs_read_obj}, {".ply", zs_read_ply}, {".stl", zs_read_stl}};
 
-static bool read_by_extension(zs_reader *reader, const char *bytes, size_t size) {
+static bool read_by_extension(zs_mesh_reader *reader, const char *bytes, size_t size) {
     for (size_t i = 0; i < ZS_COUNT_OF(FORMATS); i++) {
         if (zs_path_has_extension(reader->name, FORMATS[i].extension)) {
             return size > 0 ? FORMATS[i].read(reader, bytes, size)
@@ -22,7 +22,7 @@ static bool read_by_extension(zs_reader *reader, const char *bytes, size_t size)
 
 bool zs_mesh_file_read(const char *bytes, size_t size, const char *name, zs_soup *soup,
                        zs_defects *defects, zs_error *error) {
-    zs_reader reader = {.name = name, .soup = soup, .error = error};
+    zs_mesh_reader reader = {.name = name, .soup = soup, .error = error};
     bool ok = read_by_extension(&reader, bytes, size);
     free(reader.face.items);
     reader.line = 0;

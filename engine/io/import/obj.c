@@ -9,7 +9,7 @@ static bool is_of_a_corner(char character) {
 }
 
 // A corner is "vertex", "vertex/texture" or "vertex/texture/normal". Negative counts back.
-static bool read_face(zs_reader *reader) {
+static bool read_face(zs_mesh_reader *reader) {
     size_t vertex_count = zs_soup_vertices(reader->soup);
     while (zs_reader_seek_in_line(reader)) {
         double index = 0;
@@ -32,7 +32,7 @@ static bool read_face(zs_reader *reader) {
     return zs_reader_end_face(reader);
 }
 
-bool zs_read_obj(zs_reader *reader, const char *bytes, size_t size) {
+bool zs_read_obj(zs_mesh_reader *reader, const char *bytes, size_t size) {
     char *text = zs_reader_decode(reader, bytes, size);
     bool ok = text != NULL;
     while (ok && zs_reader_seek(reader)) {

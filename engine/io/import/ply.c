@@ -46,7 +46,7 @@ typedef struct element {
 } element;
 
 typedef struct ply_file {
-    zs_reader *reader;
+    zs_mesh_reader *reader;
     element elements[MOST_ELEMENTS];
     size_t element_count;
     property properties[MOST_PROPERTIES];
@@ -59,7 +59,7 @@ typedef struct ply_file {
     size_t size;
 } ply_file;
 
-static bool read_type(zs_reader *reader, const number_type **type) {
+static bool read_type(zs_mesh_reader *reader, const number_type **type) {
     for (*type = TYPES; *type < TYPES + ZS_COUNT_OF(TYPES); ++*type) {
         if (zs_reader_accept(reader, (*type)->names[0]) ||
             zs_reader_accept(reader, (*type)->names[1])) {
@@ -69,13 +69,13 @@ static bool read_type(zs_reader *reader, const number_type **type) {
     return zs_reader_fail(reader, "a property has a type that PLY does not define");
 }
 
-static bool is_count(zs_reader *reader, double number) {
+static bool is_count(zs_mesh_reader *reader, double number) {
     return (number >= 0 && number <= UINT32_MAX && number == floor(number)) ||
            zs_reader_fail(reader, "%g is not a count", number);
 }
 
 static bool declare_element(ply_file *file) {
-    zs_reader *reader = file->reader;
+    zs_mesh_reader *reader = file->reader;
     if (file->element_count == MOST_ELEMENTS) {
         return zs_reader_fail(reader, "the header has over %d elements", MOST_ELEMENTS);
     }
@@ -95,7 +95,7 @@ static bool declare_element(ply_file *file) {
 
 static bool declare_property(ply_file *file) {
     static const char *const axes[] = {"x", "y", "z"};
-    zs_reader *reader = file->reader;
+    zs_mesh_reader *reader = file->reader;
     if (file->element_count == 0 || file->property_count == MOST_PROPERTIES) {
         return zs_reader_fail(reader, "a property has no element, or there are over %d",
                               MOST_PROPERTIES);
@@ -120,7 +120,7 @@ static bool declare_property(ply_file *file) {
 }
 
 static bool read_header(ply_file *file) {
-    zs_reader *reader = file->reader;
+    zs_mesh_reader *reader = file->reader;
     if (!zs_reader_seek(reader) || !zs_reader_accept(reader, "ply")) {
         return zs_reader_fail(reader, "the file is not PLY: it does not begin with 'ply'");
     }
@@ -211,7 +211,7 @@ static size_t binary_header_size(const char *bytes) {
     return last ? (size_t)(last + 1 - bytes) : 0;
 }
 
-bool zs_read_ply(zs_reader *reader, const char *bytes, size_t size) {
+bool zs_read_ply(zs_mesh_reader *reader, const char *bytes, size_t size) {
     size_t header_size = binary_header_size(bytes);
     ply_file file = {reader, .is_binary = header_size > 0,
                      .data = (const uint8_t *)bytes + header_size, .size = size - header_size};

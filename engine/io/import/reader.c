@@ -16,7 +16,7 @@ enum {
 static const char WORD_ENDS[] = " \t\n";
 static const double FARTHEST = 1e12;
 
-void zs_reader_report(zs_reader *reader, const char *format, ...) {
+void zs_reader_report(zs_mesh_reader *reader, const char *format, ...) {
     char cause[256];
     va_list arguments;
     va_start(arguments, format);
@@ -29,14 +29,14 @@ void zs_reader_report(zs_reader *reader, const char *format, ...) {
     }
 }
 
-char *zs_reader_decode(zs_reader *reader, const char *bytes, size_t size) {
+char *zs_reader_decode(zs_mesh_reader *reader, const char *bytes, size_t size) {
     char *text = zs_text_decode(bytes, size, reader->name, reader->error);
     reader->next = text;
     reader->line = text != NULL;
     return text;
 }
 
-bool zs_reader_seek_in_line(zs_reader *reader) {
+bool zs_reader_seek_in_line(zs_mesh_reader *reader) {
     for (;; reader->next++) {
         if (reader->next[0] == '\\' && reader->next[1] == '\n') {
             reader->next++;
@@ -47,7 +47,7 @@ bool zs_reader_seek_in_line(zs_reader *reader) {
     }
 }
 
-bool zs_reader_seek(zs_reader *reader) {
+bool zs_reader_seek(zs_mesh_reader *reader) {
     while (!zs_reader_seek_in_line(reader)) {
         zs_reader_skip_line(reader);
         if (*reader->next == '\0') {
@@ -59,15 +59,15 @@ bool zs_reader_seek(zs_reader *reader) {
     return true;
 }
 
-void zs_reader_skip_word(zs_reader *reader) {
+void zs_reader_skip_word(zs_mesh_reader *reader) {
     reader->next += strcspn(reader->next, WORD_ENDS);
 }
 
-void zs_reader_skip_line(zs_reader *reader) {
+void zs_reader_skip_line(zs_mesh_reader *reader) {
     reader->next = strchrnul(reader->next, '\n');
 }
 
-bool zs_reader_accept(zs_reader *reader, const char *word) {
+bool zs_reader_accept(zs_mesh_reader *reader, const char *word) {
     size_t length = strlen(word);
     bool matches = zs_reader_seek_in_line(reader) && strncasecmp(reader->next, word, length) == 0 &&
                    strchr(WORD_ENDS, reader->next[length]);
@@ -76,7 +76,7 @@ bool zs_reader_accept(zs_reader *reader, const char *word) {
 }
 
 // Some programs write numbers with their locale's decimal comma.
-bool zs_reader_number(zs_reader *reader, double *number) {
+bool zs_reader_number(zs_mesh_reader *reader, double *number) {
     if (!zs_reader_seek_in_line(reader)) {
         return zs_reader_fail(reader,
                               *reader->next ? "a number is missing" : "the file is cut short");
@@ -103,7 +103,7 @@ bool zs_reader_number(zs_reader *reader, double *number) {
     return true;
 }
 
-bool zs_reader_add_vertex(zs_reader *reader, const double position[3]) {
+bool zs_reader_add_vertex(zs_mesh_reader *reader, const double position[3]) {
     for (int axis = 0; axis < 3; axis++) {
         if (!(fabs(position[axis]) <= FARTHEST)) {
             return zs_reader_fail(reader, "a vertex has the coordinate %g, not within 1e12 of zero",
@@ -117,18 +117,18 @@ bool zs_reader_add_vertex(zs_reader *reader, const double position[3]) {
            zs_fail_memory(reader->error);
 }
 
-bool zs_reader_vertex(zs_reader *reader) {
+bool zs_reader_vertex(zs_mesh_reader *reader) {
     double position[3];
     return zs_reader_number(reader, &position[0]) && zs_reader_number(reader, &position[1]) &&
            zs_reader_number(reader, &position[2]) && zs_reader_add_vertex(reader, position);
 }
 
-bool zs_reader_admit_corners(zs_reader *reader, size_t more) {
+bool zs_reader_admit_corners(zs_mesh_reader *reader, size_t more) {
     return reader->soup->corners.count + more <= MOST_CORNERS ||
            zs_reader_fail(reader, "the mesh is over the limit of %d corners", MOST_CORNERS);
 }
 
-bool zs_reader_add_corner(zs_reader *reader, double vertex, size_t vertex_count) {
+bool zs_reader_add_corner(zs_mesh_reader *reader, double vertex, size_t vertex_count) {
     if (!(vertex >= 0 && vertex < (double)vertex_count && vertex == floor(vertex))) {
         return zs_reader_fail(reader, "a face names a vertex that is not among the %zu given",
                               vertex_count);
@@ -137,7 +137,7 @@ bool zs_reader_add_corner(zs_reader *reader, double vertex, size_t vertex_count)
            (zs_array_push(&reader->face, (uint32_t)vertex) || zs_fail_memory(reader->error));
 }
 
-static zs_vector corner_at(const zs_reader *reader, size_t place) {
+static zs_vector corner_at(const zs_mesh_reader *reader, size_t place) {
     return zs_soup_position(reader->soup, reader->face.items[place % reader->face.count]);
 }
 
@@ -146,7 +146,7 @@ static bool turns_left(zs_vector a, zs_vector b, zs_vector c, zs_vector normal) 
 }
 
 // Whether three corners in a row, from `first`, make a triangle that lies within the face.
-static bool is_ear(const zs_reader *reader, size_t first, zs_vector normal) {
+static bool is_ear(const zs_mesh_reader *reader, size_t first, zs_vector normal) {
     zs_vector a = corner_at(reader, first);
     zs_vector b = corner_at(reader, first + 1);
     zs_vector c = corner_at(reader, first + 2);
@@ -160,7 +160,7 @@ static bool is_ear(const zs_reader *reader, size_t first, zs_vector normal) {
 }
 
 // Stops when it finds no ear, and leaves the rest of the face.
-static bool clip_ears(zs_reader *reader) {
+static bool clip_ears(zs_mesh_reader *reader) {
     zs_vector normal = {0};
     for (size_t i = 2; i < reader->face.count; i++) {
         normal =
@@ -184,7 +184,7 @@ static bool clip_ears(zs_reader *reader) {
     return true;
 }
 
-bool zs_reader_end_face(zs_reader *reader) {
+bool zs_reader_end_face(zs_mesh_reader *reader) {
     size_t count = reader->face.count;
     const uint32_t *face = reader->face.items;
     bool may_be_concave = count > 3 && count <= MOST_CONCAVE_CORNERS;

@@ -5,7 +5,7 @@
 #include "engine/base/error.h"
 #include "engine/geometry/mesh/soup.h"
 
-typedef struct zs_reader {
+typedef struct zs_mesh_reader {
     const char *name; // Of the file.
     const char *next; // Within its text.
     size_t line;      // 0 in binary data.
@@ -13,45 +13,45 @@ typedef struct zs_reader {
     ZS_ARRAY(uint32_t) face; // The vertices of the face that is being read.
     size_t unread_bytes;     // After all that a binary file's header announces.
     zs_error *error;
-} zs_reader;
+} zs_mesh_reader;
 
 // Reports "name:line: cause".
-void zs_reader_report(zs_reader *reader, const char *format, ...) ZS_PRINTF(2);
+void zs_reader_report(zs_mesh_reader *reader, const char *format, ...) ZS_PRINTF(2);
 #define zs_reader_fail(...) (zs_reader_report(__VA_ARGS__), zs_false())
 
 // Starts on the bytes as text, and returns that for the caller to free. NULL if they are not text.
-char *zs_reader_decode(zs_reader *reader, const char *bytes, size_t size);
+char *zs_reader_decode(zs_mesh_reader *reader, const char *bytes, size_t size);
 
 // Moves to the next word of this line, or of any line. False if there is none.
-bool zs_reader_seek_in_line(zs_reader *reader);
-bool zs_reader_seek(zs_reader *reader);
+bool zs_reader_seek_in_line(zs_mesh_reader *reader);
+bool zs_reader_seek(zs_mesh_reader *reader);
 
-void zs_reader_skip_word(zs_reader *reader);
-void zs_reader_skip_line(zs_reader *reader); // Up to its end.
+void zs_reader_skip_word(zs_mesh_reader *reader);
+void zs_reader_skip_line(zs_mesh_reader *reader); // Up to its end.
 
 // Takes the line's next word if it is this one, in either case.
-bool zs_reader_accept(zs_reader *reader, const char *word);
+bool zs_reader_accept(zs_mesh_reader *reader, const char *word);
 
 // Takes the line's next word, which must be a number. The thread's locale must be "C".
-bool zs_reader_number(zs_reader *reader, double *number);
+bool zs_reader_number(zs_mesh_reader *reader, double *number);
 
-bool zs_reader_add_vertex(zs_reader *reader, const double position[3]);
+bool zs_reader_add_vertex(zs_mesh_reader *reader, const double position[3]);
 
 // Takes three numbers as a vertex.
-bool zs_reader_vertex(zs_reader *reader);
+bool zs_reader_vertex(zs_mesh_reader *reader);
 
 // Fails if so many more corners would be over the limit.
-bool zs_reader_admit_corners(zs_reader *reader, size_t more);
+bool zs_reader_admit_corners(zs_mesh_reader *reader, size_t more);
 
 // Adds a vertex, counted from 0, to the present face. It must be below `vertex_count`.
-bool zs_reader_add_corner(zs_reader *reader, double vertex, size_t vertex_count);
+bool zs_reader_add_corner(zs_mesh_reader *reader, double vertex, size_t vertex_count);
 
 // Cuts the present face into triangles. One of fewer than three corners gives none.
-bool zs_reader_end_face(zs_reader *reader);
+bool zs_reader_end_face(zs_mesh_reader *reader);
 
 // The formats. `bytes` is followed by a NUL.
-bool zs_read_obj(zs_reader *reader, const char *bytes, size_t size);
-bool zs_read_ply(zs_reader *reader, const char *bytes, size_t size);
-bool zs_read_stl(zs_reader *reader, const char *bytes, size_t size);
+bool zs_read_obj(zs_mesh_reader *reader, const char *bytes, size_t size);
+bool zs_read_ply(zs_mesh_reader *reader, const char *bytes, size_t size);
+bool zs_read_stl(zs_mesh_reader *reader, const char *bytes, size_t size);
 
 #endif

@@ -21,7 +21,8 @@ static uint32_t word_at(const char *bytes) {
 
 // A file gives each vertex about six times, mostly close together. `recent` remembers some by their
 // position, which spares the memory and the welding of most repeats. 0 is as good a guess as any.
-static bool read_vertex(zs_reader *reader, const char *bytes, uint32_t *recent, uint32_t *vertex) {
+static bool read_vertex(zs_mesh_reader *reader, const char *bytes, uint32_t *recent,
+                        uint32_t *vertex) {
     float position[3];
     for (int axis = 0; axis < 3; axis++) {
         position[axis] = zs_bits_float(word_at(bytes + axis * sizeof(float)));
@@ -35,7 +36,7 @@ static bool read_vertex(zs_reader *reader, const char *bytes, uint32_t *recent, 
            zs_reader_add_vertex(reader, (double[]){position[0], position[1], position[2]});
 }
 
-static bool read_records(zs_reader *reader, const char *records, size_t count) {
+static bool read_records(zs_mesh_reader *reader, const char *records, size_t count) {
     uint32_t *recent = calloc(RECENT_SLOTS, sizeof *recent);
     bool ok = recent || zs_fail_memory(reader->error);
     for (size_t i = 0; ok && i < count; i++) {
@@ -51,7 +52,7 @@ static bool read_records(zs_reader *reader, const char *records, size_t count) {
     return ok;
 }
 
-static bool read_binary(zs_reader *reader, const char *bytes, size_t size) {
+static bool read_binary(zs_mesh_reader *reader, const char *bytes, size_t size) {
     reader->line = 0;
     if (size < HEADER_SIZE) {
         return zs_reader_fail(reader, "the file is cut short, or is not STL: it has %zu bytes",
@@ -71,13 +72,13 @@ static bool read_binary(zs_reader *reader, const char *bytes, size_t size) {
            read_records(reader, bytes + HEADER_SIZE, count);
 }
 
-static bool read_corner(zs_reader *reader) {
+static bool read_corner(zs_mesh_reader *reader) {
     uint32_t vertex = zs_soup_vertices(reader->soup);
     return zs_reader_vertex(reader) && zs_reader_add_corner(reader, vertex, vertex + 1);
 }
 
 // Normals are passed over: many programs write zeros or NaN. A file may hold several solids.
-static bool read_text(zs_reader *reader) {
+static bool read_text(zs_mesh_reader *reader) {
     bool has_ended = false;
     bool ok = true;
     while (ok && zs_reader_seek(reader)) {
@@ -101,7 +102,7 @@ static bool read_text(zs_reader *reader) {
 }
 
 // A binary header may say "solid" too, so the size decides first.
-bool zs_read_stl(zs_reader *reader, const char *bytes, size_t size) {
+bool zs_read_stl(zs_mesh_reader *reader, const char *bytes, size_t size) {
     if (size >= HEADER_SIZE &&
         size == HEADER_SIZE + (uint64_t)word_at(bytes + COUNT_PLACE) * RECORD_SIZE) {
         return read_binary(reader, bytes, size);

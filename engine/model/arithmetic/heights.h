@@ -5,7 +5,7 @@
 #ifndef ZEROSET_ARITHMETIC_HEIGHTS_H
 #define ZEROSET_ARITHMETIC_HEIGHTS_H
 
-#include "engine/model/arithmetic/hierarchy.h"
+#include "engine/model/arithmetic/bvh.h"
 
 // The places in the header. Each has a number for X and one for Y.
 enum {

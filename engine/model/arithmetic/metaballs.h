@@ -4,7 +4,7 @@
 #ifndef ZEROSET_ARITHMETIC_METABALLS_H
 #define ZEROSET_ARITHMETIC_METABALLS_H
 
-#include "engine/model/arithmetic/hierarchy.h"
+#include "engine/model/arithmetic/bvh.h"
 
 #define ZS_METABALL_SIZE 4
 

@@ -6,7 +6,7 @@
 #ifndef ZEROSET_ARITHMETIC_OCTREE_H
 #define ZEROSET_ARITHMETIC_OCTREE_H
 
-#include "engine/model/arithmetic/hierarchy.h"
+#include "engine/model/arithmetic/bvh.h"
 
 // The places in the header, after the cube's low corner.
 enum {

@@ -3,7 +3,7 @@
 #ifndef ZEROSET_ARITHMETIC_OUTLINE_H
 #define ZEROSET_ARITHMETIC_OUTLINE_H
 
-#include "engine/model/arithmetic/hierarchy.h"
+#include "engine/model/arithmetic/bvh.h"
 
 #define ZS_EDGE_SIZE 4
 

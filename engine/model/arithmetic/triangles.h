@@ -3,7 +3,7 @@
 #ifndef ZEROSET_ARITHMETIC_TRIANGLES_H
 #define ZEROSET_ARITHMETIC_TRIANGLES_H
 
-#include "engine/model/arithmetic/hierarchy.h"
+#include "engine/model/arithmetic/bvh.h"
 
 #define ZS_TRIANGLE_SIZE 12
 

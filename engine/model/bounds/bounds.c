@@ -21,22 +21,22 @@ static bool check_side(const zs_search *search, int axis, bool is_high, zs_error
                    is_high ? '+' : '-', "xyz"[axis]);
 }
 
-static bool apply_rules(const zs_node *shape, zs_envelope *envelope, zs_error *error) {
-    if (!zs_rules_envelope(shape, false, envelope, error)) {
+static bool apply_rules(const zs_node *shape, zs_minorant *envelope, zs_error *error) {
+    if (!zs_rules_minorant(shape, false, envelope, error)) {
         return false;
     }
-    zs_box box = zs_envelope_box(envelope);
+    zs_box box = zs_minorant_box(envelope);
     return is_empty(&box) || isfinite(zs_box_longest_side(&box)) ||
-           zs_rules_envelope(shape, true, envelope, error);
+           zs_rules_minorant(shape, true, envelope, error);
 }
 
 // Leaves the rules' box in `ruled`, and what the search made of it in `search`.
 static bool find(const zs_node *shape, zs_box *ruled, zs_search *search, zs_error *error) {
-    zs_envelope envelope;
+    zs_minorant envelope;
     if (!apply_rules(shape, &envelope, error)) {
         return false;
     }
-    *ruled = search->outer = search->inner = zs_envelope_box(&envelope);
+    *ruled = search->outer = search->inner = zs_minorant_box(&envelope);
     search->stops_when_endless = true;
     double size = zs_box_longest_side(ruled);
     bool is_good = envelope.is_tight && isfinite(size) &&

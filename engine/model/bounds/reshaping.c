@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-typedef void reshaping_rule(const double *arguments, zs_envelope *envelope);
+typedef void reshaping_rule(const double *arguments, zs_minorant *envelope);
 
 static double farthest(const zs_box *box, int axis) {
     return fmax(fabs(box->low[axis]), fabs(box->high[axis]));
@@ -13,7 +13,7 @@ static void set_reach(zs_box *box, int axis, double reach) {
     box->high[axis] = reach;
 }
 
-static void twist(const double *arguments, zs_envelope *envelope) {
+static void twist(const double *arguments, zs_minorant *envelope) {
     (void)arguments;
     double radius = hypot(farthest(&envelope->box, 0), farthest(&envelope->box, 1));
     set_reach(&envelope->box, 0, radius);
@@ -22,7 +22,7 @@ static void twist(const double *arguments, zs_envelope *envelope) {
     envelope->is_tight = false;
 }
 
-static void bend(const double *arguments, zs_envelope *envelope) {
+static void bend(const double *arguments, zs_minorant *envelope) {
     zs_box *box = &envelope->box;
     double centre = arguments[0];
     double radius = fmax(centre > 0 ? centre - box->low[1] : box->high[1] - centre, 0);
@@ -32,7 +32,7 @@ static void bend(const double *arguments, zs_envelope *envelope) {
     envelope->is_tight = false;
 }
 
-static void taper(const double *arguments, zs_envelope *envelope) {
+static void taper(const double *arguments, zs_minorant *envelope) {
     double least = arguments[2];
     double most = arguments[3];
     for (int axis = 0; axis < 2; axis++) {
@@ -43,29 +43,29 @@ static void taper(const double *arguments, zs_envelope *envelope) {
     envelope->is_tight = false;
 }
 
-static void extrude(const double *arguments, zs_envelope *envelope) {
-    zs_envelope slab = zs_envelope_unknown();
+static void extrude(const double *arguments, zs_minorant *envelope) {
+    zs_minorant slab = zs_minorant_unknown();
     set_reach(&slab.box, 2, arguments[0] + arguments[1]);
     slab.slope = 1;
     slab.slack = 0;
     bool is_tight = envelope->is_tight && envelope->slack == 0 && arguments[1] == 0;
-    *envelope = zs_envelope_intersect(envelope, &slab);
+    *envelope = zs_minorant_intersect(envelope, &slab);
     envelope->is_tight = is_tight;
 }
 
-static void draft(const double *arguments, zs_envelope *envelope) {
+static void draft(const double *arguments, zs_minorant *envelope) {
     double widening = fmax(-2 * arguments[2] * arguments[1], 0);
     envelope->slope *= arguments[0];
     envelope->slack = envelope->slack * arguments[0] + widening;
     envelope->is_tight = false;
 }
 
-static void loft(const double *arguments, zs_envelope *envelope) {
+static void loft(const double *arguments, zs_minorant *envelope) {
     (void)arguments;
-    *envelope = (zs_envelope){zs_envelope_box(envelope), .slope = envelope->slope / 4};
+    *envelope = (zs_minorant){zs_minorant_box(envelope), .slope = envelope->slope / 4};
 }
 
-static void revolve(const double *arguments, zs_envelope *envelope) {
+static void revolve(const double *arguments, zs_minorant *envelope) {
     (void)arguments;
     zs_box *box = &envelope->box;
     double radius = fmax(box->high[0], 0);
@@ -86,8 +86,8 @@ bool zs_reshapes(zs_op op) {
     return RULES[op] != NULL;
 }
 
-zs_envelope zs_reshape_envelope(const zs_node *node, zs_envelope inner) {
-    zs_envelope_straighten(&inner);
+zs_minorant zs_reshape_minorant(const zs_node *node, zs_minorant inner) {
+    zs_minorant_straighten(&inner);
     RULES[node->op](node->arguments, &inner);
     return inner;
 }

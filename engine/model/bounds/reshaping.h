@@ -3,11 +3,11 @@
 #ifndef ZEROSET_MODEL_BOUNDS_RESHAPING_H
 #define ZEROSET_MODEL_BOUNDS_RESHAPING_H
 
-#include "engine/model/bounds/envelope.h"
+#include "engine/model/bounds/minorant.h"
 
 bool zs_reshapes(zs_op op);
 
 // `inner` covers all of the node's children.
-zs_envelope zs_reshape_envelope(const zs_node *node, zs_envelope inner);
+zs_minorant zs_reshape_minorant(const zs_node *node, zs_minorant inner);
 
 #endif

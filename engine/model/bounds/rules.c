@@ -7,7 +7,7 @@
 #include "engine/model/bounds/reshaping.h"
 #include "engine/model/bounds/search.h"
 #include "engine/model/evaluate/intervals.h"
-#include "engine/model/evaluate/values.h"
+#include "engine/model/evaluate/reference.h"
 
 // Transforms are carried down to the leaves, whose boxes are then exact however they are turned.
 // Envelopes are in the frame of the root, or of the nearest node above that reshapes space.
@@ -15,7 +15,7 @@ typedef struct visit {
     const zs_node *node;
     uint32_t next_child;
     double level;         // Values from here up cannot make the root negative.
-    zs_envelope envelope; // Of the children so far.
+    zs_minorant envelope; // Of the children so far.
 } visit;
 
 typedef struct searched_formula {
@@ -37,7 +37,7 @@ typedef struct walk {
     ZS_ARRAY(visit) path;
     ZS_ARRAY(zs_transform) frames;
     zs_formula *formulas[ZS_OP_COUNT]; // A fold's own, and a leaf's support.
-    zs_envelope result;
+    zs_minorant result;
     zs_error *error;
 } walk;
 
@@ -50,7 +50,7 @@ static const zs_transform *frame_of(const walk *state) {
 
 static bool parse_rule(walk *state, zs_op op) {
     const zs_operation *operation = &zs_operations[op];
-    if (state->formulas[op] || (operation->kind != ZS_KIND_FOLD && !operation->support)) {
+    if (state->formulas[op] || (operation->kind != ZS_KIND_NARY && !operation->support)) {
         return true;
     }
     zs_formula *formula = state->formulas[op] = malloc(sizeof *formula);
@@ -61,9 +61,9 @@ static bool parse_rule(walk *state, zs_op op) {
                               : zs_formula_parse(op, formula, state->error);
 }
 
-static zs_envelope envelope_of_support(const walk *state, const zs_node *node) {
+static zs_minorant envelope_of_support(const walk *state, const zs_node *node) {
     const zs_transform *frame = frame_of(state);
-    zs_envelope envelope = {.slope = INFINITY, .is_tight = !zs_operations[node->op].loose_support};
+    zs_minorant envelope = {.slope = INFINITY, .is_tight = !zs_operations[node->op].loose_support};
     for (int axis = 0; axis < 3; axis++) {
         const double *row = frame->forward[axis];
         const double opposite[3] = {-row[0], -row[1], -row[2]};
@@ -84,8 +84,8 @@ static zs_envelope envelope_of_support(const walk *state, const zs_node *node) {
 }
 
 // Only a plane that faces along an axis bounds anything.
-static zs_envelope envelope_of_half_space(const walk *state, const double plane[4]) {
-    zs_envelope envelope = zs_envelope_unknown();
+static zs_minorant envelope_of_half_space(const walk *state, const double plane[4]) {
+    zs_minorant envelope = zs_minorant_unknown();
     for (int axis = 0; axis < 3; axis++) {
         if (plane[(axis + 1) % 3] == 0 && plane[(axis + 2) % 3] == 0) {
             double *side = plane[axis] > 0 ? envelope.box.high : envelope.box.low;
@@ -94,10 +94,10 @@ static zs_envelope envelope_of_half_space(const walk *state, const double plane[
             envelope.slack = 0;
         }
     }
-    return zs_envelope_outward(&envelope, frame_of(state));
+    return zs_minorant_outward(&envelope, frame_of(state));
 }
 
-static zs_envelope rescaled(zs_envelope envelope, double factor) {
+static zs_minorant rescaled(zs_minorant envelope, double factor) {
     envelope.slope *= factor;
     envelope.slack *= factor;
     return envelope;
@@ -114,25 +114,25 @@ static double greatest_rise(walk *state, const zs_node *node) {
 }
 
 // A displacement that is bounded everywhere acts like an offset.
-static zs_envelope displaced(zs_envelope envelope, double rise) {
+static zs_minorant displaced(zs_minorant envelope, double rise) {
     envelope.slack += rise;
     envelope.is_tight = false;
-    return rise < ZS_SEARCH_HORIZON ? envelope : zs_envelope_unknown();
+    return rise < ZS_SEARCH_HORIZON ? envelope : zs_minorant_unknown();
 }
 
 // The rule for a node whose children are done.
-static zs_envelope finish(walk *state, const zs_node *node, zs_envelope inner) {
+static zs_minorant finish(walk *state, const zs_node *node, zs_minorant inner) {
     const zs_operation *operation = &zs_operations[node->op];
     if (operation->support) {
         return envelope_of_support(state, node);
     }
     if (zs_reshapes(node->op)) {
-        zs_envelope reshaped = zs_reshape_envelope(node, inner);
-        return zs_envelope_outward(&reshaped, frame_of(state));
+        zs_minorant reshaped = zs_reshape_minorant(node, inner);
+        return zs_minorant_outward(&reshaped, frame_of(state));
     }
     switch (node->op) {
     case ZS_OP_EMPTY:
-        return zs_envelope_empty();
+        return zs_minorant_empty();
     case ZS_OP_HALF_SPACE:
         return envelope_of_half_space(state, node->arguments);
     case ZS_OP_TRANSFORM:
@@ -151,22 +151,22 @@ static zs_envelope finish(walk *state, const zs_node *node, zs_envelope inner) {
         inner.is_tight = false;
         return inner;
     default:
-        return operation->kind == ZS_KIND_FOLD ? inner : zs_envelope_unknown();
+        return operation->kind == ZS_KIND_NARY ? inner : zs_minorant_unknown();
     }
 }
 
-static zs_envelope join(const walk *state, const zs_node *node, const zs_envelope *a,
-                        const zs_envelope *b) {
+static zs_minorant join(const walk *state, const zs_node *node, const zs_minorant *a,
+                        const zs_minorant *b) {
     if (zs_operations[node->op].choice == ZS_CHOICE_HIGHER) {
-        return zs_envelope_intersect(a, b);
+        return zs_minorant_intersect(a, b);
     }
     if (zs_operations[node->op].choice == ZS_CHOICE_NONE) {
-        return zs_envelope_unite(a, b, fmax(a->slack, b->slack));
+        return zs_minorant_unite(a, b, fmax(a->slack, b->slack));
     }
     // A union's seam rises with both operands, and at least as fast as they do.
     static const double anywhere[3] = {0};
     const zs_formula *formula = state->formulas[node->op];
-    return zs_envelope_unite(
+    return zs_minorant_unite(
         a, b, -zs_formula_evaluate(formula, node, anywhere, (double[]){-a->slack, -b->slack, 0}));
 }
 
@@ -183,7 +183,7 @@ static uint32_t children_to_read(const zs_node *node) {
         return 2;
     default: {
         const zs_operation *operation = &zs_operations[node->op];
-        bool is_boolean = operation->kind == ZS_KIND_FOLD && !operation->scalar;
+        bool is_boolean = operation->kind == ZS_KIND_NARY && !operation->scalar;
         return is_boolean || zs_reshapes(node->op) ? node->child_count : 0;
     }
     }
@@ -234,13 +234,13 @@ static bool search_formula(walk *state, visit *formula) {
         }
     }
     state->search_effort += search.spent;
-    zs_envelope own = {found ? found->box : search.outer, .slope = INFINITY};
-    formula->envelope = zs_envelope_outward(&own, frame_of(state));
+    zs_minorant own = {found ? found->box : search.outer, .slope = INFINITY};
+    formula->envelope = zs_minorant_outward(&own, frame_of(state));
     return true;
 }
 
 static bool enter(walk *state, const zs_node *node) {
-    visit entered = {node, .envelope = zs_envelope_unknown()};
+    visit entered = {node, .envelope = zs_minorant_unknown()};
     if (state->searches_formulas && state->path.count > 0) {
         const visit *parent = &state->path.items[state->path.count - 1];
         entered.level = level_below(state, parent->node, parent->level);
@@ -261,7 +261,7 @@ static bool enter(walk *state, const zs_node *node) {
 static void leave(walk *state) {
     const visit *done = &state->path.items[--state->path.count];
     state->frames.count -= done->node->transform || zs_reshapes(done->node->op);
-    zs_envelope envelope = finish(state, done->node, done->envelope);
+    zs_minorant envelope = finish(state, done->node, done->envelope);
     if (state->path.count == 0) {
         state->result = envelope;
         return;
@@ -272,7 +272,7 @@ static void leave(walk *state) {
         is_first ? envelope : join(state, parent->node, &parent->envelope, &envelope);
 }
 
-bool zs_rules_envelope(const zs_node *shape, bool searches_formulas, zs_envelope *envelope,
+bool zs_rules_minorant(const zs_node *shape, bool searches_formulas, zs_minorant *envelope,
                        zs_error *error) {
     walk state = {.searches_formulas = searches_formulas, .error = error};
     bool done = zs_array_push(&state.frames, zs_transform_identity()) ? enter(&state, shape)

@@ -8,7 +8,7 @@
 
 #include "engine/base/box.h"
 #include "engine/model/evaluate/intervals.h"
-#include "engine/model/evaluate/values.h"
+#include "engine/model/evaluate/reference.h"
 
 enum {
     PASSES_PER_SIDE = 6,           // Of the whole list, on top of the search's effort.
@@ -30,7 +30,7 @@ typedef struct region {
 typedef struct searcher {
     zs_search *search;
     zs_steps steps;
-    zs_step_range *ranges;
+    zs_step_intervals *ranges;
     zs_step_value *values;
     zs_step_list pruned;
     zs_step_list kept;

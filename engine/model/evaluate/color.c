@@ -9,7 +9,7 @@
 #include "engine/base/box.h"
 #include "engine/base/parallel.h"
 #include "engine/model/evaluate/intervals.h"
-#include "engine/model/evaluate/values.h"
+#include "engine/model/evaluate/reference.h"
 
 enum {
     FEW_POINTS = 16,
@@ -41,7 +41,7 @@ typedef struct group {
 
 typedef struct painter {
     const job *shared;
-    zs_step_range *ranges;
+    zs_step_intervals *ranges;
     zs_step_value *values;
     color *paints;
     zs_step_list levels[DEEPEST_GROUP + 2]; // The first is borrowed from the job.

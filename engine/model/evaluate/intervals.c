@@ -17,8 +17,8 @@ static zs_interval call(zs_function function, const zs_table *table, const zs_in
     }
 }
 
-static zs_interval term_range(const zs_term *term, const zs_step *step, const zs_interval *terms,
-                              const zs_step_range *ranges) {
+static zs_interval term_range(const zs_formula_term *term, const zs_step *step,
+                              const zs_interval *terms, const zs_step_intervals *ranges) {
     switch (term->kind) {
     case ZS_TERM_NUMBER:
         return zs_interval_constant((float)term->number);
@@ -38,7 +38,7 @@ static zs_interval term_range(const zs_term *term, const zs_step *step, const zs
 }
 
 static void apply_formula(const zs_formula *formula, const zs_step *step,
-                          const zs_step_range *ranges, zs_step_range *result) {
+                          const zs_step_intervals *ranges, zs_step_intervals *result) {
     zs_interval terms[ZS_MAX_TERMS];
     terms[0] = zs_interval_constant(0); // A call's unused operands name this term.
     for (int i = 0; i < formula->term_count; i++) {
@@ -80,7 +80,7 @@ static bool is_out_of_reach(const zs_node *node, zs_interval loser, zs_interval 
     }
 }
 
-static uint32_t stand_in_for(const zs_step *step, uint32_t own, const zs_step_range *ranges) {
+static uint32_t stand_in_for(const zs_step *step, uint32_t own, const zs_step_intervals *ranges) {
     zs_choice choice = zs_operations[step->node->op].choice;
     for (int winner = 0; choice != ZS_CHOICE_NONE && winner < 2; winner++) {
         if (step->lender == 2 - winner) {
@@ -98,7 +98,7 @@ static uint32_t stand_in_for(const zs_step *step, uint32_t own, const zs_step_ra
 }
 
 zs_interval zs_steps_bound(const zs_steps *steps, const zs_step_list *list, const zs_box *box,
-                           zs_step_range *ranges) {
+                           zs_step_intervals *ranges) {
     ranges[0].stand_in = 0;
     for (int axis = 0; axis < 3; axis++) {
         ranges[0].ranges[axis] = zs_interval_make((float)box->low[axis], (float)box->high[axis], 0);
@@ -121,7 +121,7 @@ zs_interval zs_steps_bound(const zs_steps *steps, const zs_step_list *list, cons
     return ranges[list->count - 1].ranges[0];
 }
 
-void zs_steps_prune(const zs_step_list *list, zs_step_range *ranges, zs_step_list *pruned) {
+void zs_steps_prune(const zs_step_list *list, zs_step_intervals *ranges, zs_step_list *pruned) {
     // First `place` marks the steps that are read, and then it gives their new places.
     uint32_t last = ranges[list->count - 1].stand_in;
     for (uint32_t i = 0; i <= last; i++) {
@@ -155,7 +155,7 @@ double zs_lowest_value(const zs_node *node) {
     const zs_box everywhere = {{-ZS_FAR, -ZS_FAR, -ZS_FAR}, {ZS_FAR, ZS_FAR, ZS_FAR}};
     zs_steps steps;
     bool has_steps = zs_steps_create(node, &steps, NULL);
-    zs_step_range *ranges = has_steps ? calloc(steps.list.count, sizeof *ranges) : NULL;
+    zs_step_intervals *ranges = has_steps ? calloc(steps.list.count, sizeof *ranges) : NULL;
     double lowest =
         ranges ? zs_steps_bound(&steps, &steps.list, &everywhere, ranges).low : -INFINITY;
     free(ranges);

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "engine/model/evaluate/values.h"
-
 static bool evaluate_all(const zs_steps *steps, const double *points, size_t count, double *values,
                          zs_error *error) {
     zs_step_value *scratch = malloc(steps->list.count * sizeof *scratch);

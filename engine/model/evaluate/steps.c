@@ -34,7 +34,7 @@ static bool deliver(layout *state, uint32_t value) {
     visit *parent = &state->path.items[state->path.count - 1];
     zs_step *step = &parent->step;
     uint32_t place = parent->next_child++;
-    if (kind_of(step->node) == ZS_KIND_FOLD && place > 0) {
+    if (kind_of(step->node) == ZS_KIND_NARY && place > 0) {
         step->operands[1] = value;
         return append(state, *step, &step->operands[0]);
     }

@@ -1,4 +1,4 @@
-#include "engine/model/evaluate/values.h"
+#include "engine/model/evaluate/reference.h"
 
 #include "engine/model/evaluate/call.h"
 #include "engine/model/evaluate/double_data.h"
@@ -17,7 +17,7 @@ static double call(zs_function function, const zs_table *table, const double v[4
     }
 }
 
-static double term_value(const zs_term *term, const zs_step *step, const double *terms,
+static double term_value(const zs_formula_term *term, const zs_step *step, const double *terms,
                          const zs_step_value *values) {
     switch (term->kind) {
     case ZS_TERM_NUMBER:

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/script/sandbox/library.h"
 #include "engine/script/sandbox/meter.h"
+#include "engine/script/sandbox/stdlib.h"
 #include "engine/script/shape.h"
 
 // The kinds of key, in the order in which they come.
@@ -38,7 +38,7 @@ static key key_at(lua_State *lua, int index) {
         return (key){BOOLEAN, .number = lua_toboolean(lua, index)};
     }
     if (type == LUA_TTABLE || (type == LUA_TFUNCTION && !lua_iscfunction(lua, index))) {
-        return (key){OBJECT, .number = (long double)zs_meter_birth(lua, index)};
+        return (key){OBJECT, .number = (long double)zs_meter_serial(lua, index)};
     }
     const zs_shape *shape = zs_shape_test(lua, index);
     if (!shape) {
@@ -119,7 +119,7 @@ static int ordered_pairs(lua_State *lua) {
     luaL_checkany(lua, 1);
     if (luaL_getmetafield(lua, 1, "__pairs") != LUA_TNIL) {
         lua_settop(lua, 1);
-        return zs_library_original(lua);
+        return zs_stdlib_original(lua);
     }
     luaL_checktype(lua, 1, LUA_TTABLE);
     lua_pushvalue(lua, 1);
@@ -188,9 +188,9 @@ static int ordered_next(lua_State *lua) {
     return push_next_pair(lua, 1, list, &place);
 }
 
-void zs_library_order_keys(lua_State *lua) {
+void zs_stdlib_order_keys(lua_State *lua) {
     static const luaL_Reg functions[] = {{"pairs", ordered_pairs}, {0}};
-    zs_library_replace(lua, LUA_GNAME, functions);
+    zs_stdlib_replace(lua, LUA_GNAME, functions);
     lua_newtable(lua);
     lua_createtable(lua, 0, 1);
     lua_pushliteral(lua, "k");

@@ -99,7 +99,7 @@ static void *allocate(void *user, void *block, size_t old_size, size_t size) {
     return header + 1;
 }
 
-uint64_t zs_meter_birth(lua_State *lua, int index) {
+uint64_t zs_meter_serial(lua_State *lua, int index) {
     return ((const block_header *)lua_topointer(lua, index) - 1)->birth;
 }
 

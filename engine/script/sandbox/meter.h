@@ -17,6 +17,6 @@ void zs_meter_check(lua_State *lua);
 void zs_meter_work(lua_State *lua, size_t amount);
 
 // How many allocations came before a table or a Lua function: an order that addresses do not give.
-uint64_t zs_meter_birth(lua_State *lua, int index);
+uint64_t zs_meter_serial(lua_State *lua, int index);
 
 #endif

@@ -256,7 +256,7 @@ static outcome match_at(matcher *state, const char *subject, const char *pattern
     return result;
 }
 
-lua_Integer zs_pattern_rehearse(lua_State *lua, const zs_pattern_search *search) {
+lua_Integer zs_pattern_dry_run(lua_State *lua, const zs_pattern_search *search) {
     matcher state;
     state.lua = lua;
     state.subject_start = search->subject;

@@ -17,6 +17,6 @@ typedef struct zs_pattern_search {
 } zs_pattern_search;
 
 // Returns the number of matches. It stops at a malformed pattern, which Lua then reports.
-lua_Integer zs_pattern_rehearse(lua_State *lua, const zs_pattern_search *search);
+lua_Integer zs_pattern_dry_run(lua_State *lua, const zs_pattern_search *search);
 
 #endif

@@ -3,9 +3,9 @@
 #include <lualib.h>
 #include <string.h>
 
-#include "engine/script/sandbox/library.h"
 #include "engine/script/sandbox/meter.h"
 #include "engine/script/sandbox/pattern.h"
+#include "engine/script/sandbox/stdlib.h"
 
 static int repeat(lua_State *lua) {
     size_t length = 0;
@@ -14,7 +14,7 @@ static int repeat(lua_State *lua) {
     luaL_checkinteger(lua, 2);
     luaL_optlstring(lua, 3, "", &separator_length);
     if (length + separator_length > 0) {
-        return zs_library_original(lua);
+        return zs_stdlib_original(lua);
     }
     lua_pushliteral(lua, "");
     return 1;
@@ -36,12 +36,12 @@ static void rehearse(lua_State *lua, zs_pattern_search search, bool may_anchor, 
     search.pattern += search.is_anchored;
     search.pattern_length -= search.is_anchored;
     search.most_matches = most;
-    zs_pattern_rehearse(lua, &search);
+    zs_pattern_dry_run(lua, &search);
 }
 
 static int match(lua_State *lua) {
     rehearse(lua, search_of(lua, true), true, 1);
-    return zs_library_original(lua);
+    return zs_stdlib_original(lua);
 }
 
 static bool is_plain(const zs_pattern_search *search) {
@@ -86,7 +86,7 @@ static int step_matches(lua_State *lua) {
 
 static int match_each(lua_State *lua) {
     rehearse(lua, search_of(lua, true), false, LUA_MAXINTEGER);
-    zs_library_original(lua);
+    zs_stdlib_original(lua);
     lua_pushcclosure(lua, step_matches, 1);
     return 1;
 }
@@ -95,10 +95,10 @@ static int substitute(lua_State *lua) {
     zs_pattern_search search = search_of(lua, false);
     search.work_per_match = lua_type(lua, 3) == LUA_TSTRING ? lua_rawlen(lua, 3) : 0;
     rehearse(lua, search, true, luaL_optinteger(lua, 4, LUA_MAXINTEGER));
-    return zs_library_original(lua);
+    return zs_stdlib_original(lua);
 }
 
-void zs_library_guard_strings(lua_State *lua) {
+void zs_stdlib_guard_strings(lua_State *lua) {
     static const luaL_Reg functions[] = {
         {"dump", NULL},
         {"rep", repeat},
@@ -108,5 +108,5 @@ void zs_library_guard_strings(lua_State *lua) {
         {"gsub", substitute},
         {0},
     };
-    zs_library_replace(lua, LUA_STRLIBNAME, functions);
+    zs_stdlib_replace(lua, LUA_STRLIBNAME, functions);
 }

@@ -3,8 +3,8 @@
 #include <limits.h>
 #include <lualib.h>
 
-#include "engine/script/sandbox/library.h"
 #include "engine/script/sandbox/meter.h"
+#include "engine/script/sandbox/stdlib.h"
 
 enum {
     WORK_PER_ITEM = 20
@@ -22,7 +22,7 @@ static void check_range(lua_State *lua, lua_Integer first, lua_Integer last) {
 
 static int move(lua_State *lua) {
     check_range(lua, luaL_checkinteger(lua, 2), luaL_checkinteger(lua, 3));
-    return zs_library_original(lua);
+    return zs_stdlib_original(lua);
 }
 
 static lua_Integer length_of_list(lua_State *lua) {
@@ -37,7 +37,7 @@ static int concatenate(lua_State *lua) {
         lua_replace(lua, 4);
     }
     check_range(lua, luaL_optinteger(lua, 3, 1), luaL_checkinteger(lua, 4));
-    return zs_library_original(lua);
+    return zs_stdlib_original(lua);
 }
 
 // Inserting and removing are written out, because __len could tell a check one length and the
@@ -135,10 +135,10 @@ static int sort(lua_State *lua) {
     return 0;
 }
 
-void zs_library_guard_tables(lua_State *lua) {
+void zs_stdlib_guard_tables(lua_State *lua) {
     static const luaL_Reg functions[] = {
         {"move", move},          {"concat", concatenate}, {"insert", insert_item},
         {"remove", remove_item}, {"sort", sort},          {0},
     };
-    zs_library_replace(lua, LUA_TABLIBNAME, functions);
+    zs_stdlib_replace(lua, LUA_TABLIBNAME, functions);
 }

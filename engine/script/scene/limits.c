@@ -1,4 +1,4 @@
-#include "engine/script/scene/limits.h"
+#include "engine/script/scene/scene.h"
 
 #include <inttypes.h>
 

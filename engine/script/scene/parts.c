@@ -50,7 +50,7 @@ bool zs_parts_keep(zs_scene *scene, const char *const *names, size_t count, zs_e
             shapes[kept++] = scene->parts[i].shape;
         }
     }
-    zs_node_recipe all = {ZS_OP_UNION, shapes, kept, .source = scene->shape->source};
+    zs_node_spec all = {ZS_OP_UNION, shapes, kept, .source = scene->shape->source};
     scene->shape = zs_tree_add(scene->tree, &all);
     scene->parts = parts;
     scene->part_count = kept;

@@ -8,7 +8,6 @@
 #include "engine/base/file.h"
 #include "engine/base/text_file.h"
 #include "engine/script/run.h"
-#include "engine/script/scene/limits.h"
 #include "engine/script/scene/parts.h"
 #include "engine/script/scene/tape.h"
 

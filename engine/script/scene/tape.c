@@ -186,8 +186,7 @@ static const zs_node *read_lines(reader *tape, char *text, const char *path) {
         return NULL;
     }
     const zs_node *root = zs_expression_node(tape->tree, tape->newest, tape->source);
-    zs_node_recipe recipe = {ZS_OP_IMPLICIT, &root, 1,
-                             .source = root ? root->source : tape->source};
+    zs_node_spec recipe = {ZS_OP_IMPLICIT, &root, 1, .source = root ? root->source : tape->source};
     const zs_node *shape = zs_tree_add(tape->tree, &recipe);
     if (!shape) {
         zs_fail(tape->error, "%s: the tape is over the script memory limit", path);

@@ -97,7 +97,7 @@ static int join(lua_State *lua) {
         lua_pop(lua, 1);
     }
     zs_op op = unites ? chosen->uniting : chosen->intersecting;
-    zs_node_recipe recipe = {op, children, count, .arguments = arguments};
+    zs_node_spec recipe = {op, children, count, .arguments = arguments};
     return zs_shape_push(lua, zs_node_add(lua, recipe), dimensions);
 }
 

@@ -68,7 +68,7 @@ static int metaballs(lua_State *lua) {
     }
     // Then the seam of two balls sinks by a quarter of the width, as that of a blended union does.
     double softness = zs_option_number(lua, 1, "blend", ZS_POSITIVE, mean_radius) / (4 * M_LN2);
-    zs_table_draft *draft = zs_draft_push(lua);
+    zs_table_builder *draft = zs_table_push(lua);
     zs_error error;
     zs_require(lua, zs_metaballs_table(balls, count, softness, draft, &error), &error);
     return zs_shape_push(lua, zs_node_with_table(lua, ZS_OP_METABALLS, draft, NULL), 3);
@@ -134,7 +134,7 @@ static int heightmap(lua_State *lua) {
     }
     double size[2];
     read_size(lua, grid, size);
-    zs_table_draft *draft = zs_draft_push(lua);
+    zs_table_builder *draft = zs_table_push(lua);
     zs_require(lua, zs_heights_table(grid, size, draft, &error), &error);
     return zs_shape_push(lua, zs_node_with_table(lua, ZS_OP_HEIGHTMAP, draft, NULL), 3);
 }

@@ -48,7 +48,7 @@ static int displace(lua_State *lua) {
     const zs_node *rise = zs_trace_function(lua, 2, "the formula", shape.dimensions == 3 ? 3 : 2);
     const zs_node *sinking =
         zs_node_over(lua, ZS_OP_IMPLICIT, zs_node_over(lua, ZS_OP_NEG, rise, NULL), NULL);
-    return zs_shape_push(lua, zs_node_join(lua, ZS_OP_DISPLACE, shape.node, sinking, NULL),
+    return zs_shape_push(lua, zs_node_binary(lua, ZS_OP_DISPLACE, shape.node, sinking, NULL),
                          shape.dimensions);
 }
 
@@ -61,7 +61,7 @@ static int morph(lua_State *lua) {
     int dimensions = first.dimensions ? first.dimensions : second.dimensions;
     const zs_node *children[] = {first.node, second.node,
                                  zs_trace_setting(lua, 3, "t", dimensions == 2 ? 2 : 3)};
-    zs_node_recipe recipe = {ZS_OP_MORPH, children, .child_count = 3};
+    zs_node_spec recipe = {ZS_OP_MORPH, children, .child_count = 3};
     return zs_shape_push(lua, zs_node_add(lua, recipe), dimensions ? dimensions : 3);
 }
 

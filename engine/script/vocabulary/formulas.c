@@ -39,7 +39,7 @@ static int at(lua_State *lua) {
     for (int i = 0; i < 3; i++) {
         children[i] = zs_trace_node(lua, point[i]);
     }
-    zs_node_recipe recipe = {ZS_OP_AT, children, .child_count = 4};
+    zs_node_spec recipe = {ZS_OP_AT, children, .child_count = 4};
     return zs_trace_push(lua, (zs_operand){.node = zs_node_add(lua, recipe)});
 }
 

@@ -10,7 +10,7 @@ enum {
     OPTIONS,
 };
 
-static const zs_node *read_wall(lua_State *lua, zs_range range) {
+static const zs_node *read_wall(lua_State *lua, zs_number_kind range) {
     if (lua_type(lua, WALL) == LUA_TNUMBER) {
         zs_argument_number(lua, WALL, "the wall", range);
     }
@@ -29,7 +29,7 @@ static int sheet(lua_State *lua) {
                                           (double[]){2 * M_PI / period, period / (2 * M_PI)});
     zs_op op = isnan(channel) ? ZS_OP_THICKEN : ZS_OP_CHANNEL;
     return zs_shape_push(
-        lua, zs_node_join(lua, op, surface, wall, (double[]){channel == 1 ? 1 : -1}), 3);
+        lua, zs_node_binary(lua, op, surface, wall, (double[]){channel == 1 ? 1 : -1}), 3);
 }
 
 static int struts(lua_State *lua) {
@@ -40,7 +40,7 @@ static int struts(lua_State *lua) {
     zs_argument_options(lua, OPTIONS);
     zs_op op = ops[zs_option_choice(lua, OPTIONS, "cell", cells)];
     const zs_node *lines = zs_node_leaf(lua, op, (double[]){1 / period, period});
-    return zs_shape_push(lua, zs_node_join(lua, ZS_OP_THICKEN, lines, wall, NULL), 3);
+    return zs_shape_push(lua, zs_node_binary(lua, ZS_OP_THICKEN, lines, wall, NULL), 3);
 }
 
 #define LATTICE_FORM "period: number, wall: number|Formula, options?: Options"

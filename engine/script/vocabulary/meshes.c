@@ -39,8 +39,8 @@ static double tolerance_for(lua_State *lua, double asked, const zs_box *box) {
     return isnan(asked) ? size * ZS_USUAL_TOLERANCE : fmin(asked, size / 16);
 }
 
-static const zs_node *sampled(lua_State *lua, const zs_table_draft *triangles, double tolerance) {
-    zs_table_draft *draft = zs_draft_push(lua);
+static const zs_node *sampled(lua_State *lua, const zs_table_builder *triangles, double tolerance) {
+    zs_table_builder *draft = zs_table_push(lua);
     double met = tolerance;
     zs_error error;
     zs_require(lua, zs_octree_table(triangles, &met, &zs_script_of(lua)->progress, draft, &error),
@@ -64,7 +64,7 @@ static int import_mesh(lua_State *lua) {
     zs_require(lua, zs_mesh_file_read(bytes, size, name, soup, &defects, &error), &error);
     warn_of_defects(lua, name, &defects);
     bool is_small = soup->corners.count / 3 <= MOST_EXACT_TRIANGLES;
-    const zs_table_draft *triangles = zs_triangles_push(lua, soup);
+    const zs_table_builder *triangles = zs_triangles_push(lua, soup);
     if (tolerance == 0 || (isnan(tolerance) && is_small)) {
         return zs_shape_push(lua, zs_node_with_table(lua, ZS_OP_TRIANGLES, triangles, NULL), 3);
     }

@@ -21,10 +21,10 @@ static bool is_repeat(zs_vector a, zs_vector b) {
 }
 
 // Repeated points are dropped. A path that ends where it began is closed, unless it says otherwise.
-static zs_path push_path(lua_State *lua, int index) {
+static zs_sweep_path push_path(lua_State *lua, int index) {
     size_t count = zs_argument_table(lua, index, "the path", PATH_OPTIONS);
-    zs_path path = {zs_script_scratch(lua, count, sizeof(zs_vector)),
-                    .is_upright = zs_option_boolean(lua, index, "upright", false)};
+    zs_sweep_path path = {zs_script_scratch(lua, count, sizeof(zs_vector)),
+                          .is_upright = zs_option_boolean(lua, index, "upright", false)};
     for (size_t i = 1; i <= count; i++) {
         double p[3];
         zs_argument_point(lua, index, i, p);
@@ -43,7 +43,7 @@ static zs_path push_path(lua_State *lua, int index) {
 
 static int sweep(lua_State *lua) {
     zs_shape profile = zs_shape_check(lua, 1, "the profile", 2);
-    zs_path path = push_path(lua, 2);
+    zs_sweep_path path = push_path(lua, 2);
     zs_box box = zs_node_box(lua, profile);
     const zs_edges *edges =
         zs_edges_push(lua, profile.node, &box, PROFILE_TOLERANCE * zs_box_longest_side(&box));
@@ -98,11 +98,11 @@ static int helix(lua_State *lua) {
     return 1;
 }
 
-static size_t point_after(const zs_path *path, size_t point) {
+static size_t point_after(const zs_sweep_path *path, size_t point) {
     return point + 1 < path->count ? point + 1 : 0;
 }
 
-static zs_vector leg_after(const zs_path *path, size_t point) {
+static zs_vector leg_after(const zs_sweep_path *path, size_t point) {
     return zs_vector_subtract(path->points[point_after(path, point)], path->points[point]);
 }
 
@@ -114,7 +114,7 @@ static double duration(zs_vector leg) {
 
 // That of the parabola through the point and its neighbours, or at an end through the nearest
 // three.
-static zs_vector velocity_at(const zs_path *path, size_t point) {
+static zs_vector velocity_at(const zs_sweep_path *path, size_t point) {
     if (path->count == 2) {
         return zs_vector_scale(leg_after(path, 0), 1 / duration(leg_after(path, 0)));
     }
@@ -129,7 +129,7 @@ static zs_vector velocity_at(const zs_path *path, size_t point) {
 }
 
 // Leaves out the leg's last point.
-static void append_curve(lua_State *lua, const zs_path *path, size_t point) {
+static void append_curve(lua_State *lua, const zs_sweep_path *path, size_t point) {
     zs_vector leg = leg_after(path, point);
     zs_vector leaving =
         zs_vector_subtract(zs_vector_scale(velocity_at(path, point), duration(leg)), leg);
@@ -148,7 +148,7 @@ static void append_curve(lua_State *lua, const zs_path *path, size_t point) {
 }
 
 static int spline(lua_State *lua) {
-    zs_path path = push_path(lua, 1);
+    zs_sweep_path path = push_path(lua, 1);
     lua_newtable(lua);
     for (size_t i = 0; i < path.count - !path.is_closed; i++) {
         append_curve(lua, &path, i);

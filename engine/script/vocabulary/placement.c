@@ -100,7 +100,7 @@ static int push_copies(lua_State *lua, size_t count, const double *step) {
                  : zs_transform_rotate(Z_AXIS, 360 * n / (double)count);
         copies[i] = zs_node_transform(lua, shape.node, place);
     }
-    zs_node_recipe recipe = {ZS_OP_UNION, copies, .child_count = count};
+    zs_node_spec recipe = {ZS_OP_UNION, copies, .child_count = count};
     return zs_shape_push(lua, zs_node_add(lua, recipe), shape.dimensions);
 }
 

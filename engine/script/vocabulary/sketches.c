@@ -60,12 +60,12 @@ static int extrude(lua_State *lua) {
 static int revolve(lua_State *lua) {
     const zs_node *profile = zs_shape_check(lua, 1, "the profile", 2).node;
     zs_node_check_size(lua, profile);
-    zs_envelope envelope;
+    zs_minorant envelope;
     zs_error error;
-    if (!zs_rules_envelope(profile, false, &envelope, &error)) {
+    if (!zs_rules_minorant(profile, false, &envelope, &error)) {
         zs_call_fail(lua, "%s", error.message);
     }
-    double reach = zs_envelope_box(&envelope).high[0];
+    double reach = zs_minorant_box(&envelope).high[0];
     if (isfinite(reach) && reach <= 0) {
         zs_call_fail(lua, "the profile's X is the radius, so some of it must lie at positive X");
     }
@@ -78,7 +78,7 @@ static int loft(lua_State *lua) {
     const zs_node *bottom = zs_shape_check(lua, 1, "the bottom", 2).node;
     const zs_node *top = zs_shape_check(lua, 2, "the top", 2).node;
     double height = zs_argument_number(lua, 3, "the height", ZS_POSITIVE);
-    const zs_node *walls = zs_node_join(lua, ZS_OP_LOFT, bottom, top, (double[]){1 / height});
+    const zs_node *walls = zs_node_binary(lua, ZS_OP_LOFT, bottom, top, (double[]){1 / height});
     return zs_shape_push(lua, zs_node_over(lua, ZS_OP_EXTRUDE, walls, (double[]){height / 2, 0}),
                          3);
 }

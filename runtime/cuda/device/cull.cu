@@ -42,7 +42,7 @@ ZS_INLINE void list_regions(const zs_pipeline &pipeline, const zs_descent &desce
         descent.children[place] = region;
     }
     if (keep && descent.side == 1) {
-        zs_u64 number = zs_region_number(&pipeline.lattice, region);
+        zs_u64 number = zs_region_number(&pipeline.grid, region);
         atomicOr(&pipeline.map.mask[number / 32], 1U << number % 32);
     }
 }
@@ -50,12 +50,12 @@ ZS_INLINE void list_regions(const zs_pipeline &pipeline, const zs_descent &desce
 // Gives whether the surface may cross the region, which then has its own tape.
 ZS_INLINE bool examine(const zs_pipeline &pipeline, const zs_descent &descent, bool exists,
                        zs_pruner pruner, zs_region &region) {
-    const zs_lattice &lattice = pipeline.lattice;
+    const zs_brick_grid &grid = pipeline.grid;
     bool keep = exists;
     if (keep && (descent.culls || descent.prunes)) {
-        zs_load_region(&lattice, region, descent.side, pruner.registers, ZS_THREADS);
-        zs_interval range = zs_field_range(pipeline.code, zs_region_tape(region), pruner);
-        keep = !descent.culls || zs_region_may_cross(&lattice, region, descent.side, range);
+        zs_load_region(&grid, region, descent.side, pruner.registers, ZS_THREADS);
+        zs_interval range = zs_field_bound_to_prune(pipeline.code, zs_region_tape(region), pruner);
+        keep = !descent.culls || zs_region_may_cross(&grid, region, descent.side, range);
     }
     bool shorten = keep && descent.prunes && pruner.may_shorten;
     return shorten_tapes(pipeline, shorten, pruner, region) && keep;
@@ -72,7 +72,7 @@ ZS_INLINE zs_u64 take_next_regions(const zs_pipeline &pipeline, const zs_descent
 
 ZS_KERNEL_OF_WARPS(ZS_THREADS, 24)
 zs_cull(ZS_GIVEN zs_pipeline pipeline, ZS_GIVEN zs_descent descent, char *spill) {
-    const zs_lattice &lattice = pipeline.lattice;
+    const zs_brick_grid &grid = pipeline.grid;
     unsigned register_count = pipeline.code.register_count;
     auto *intervals = (zs_interval *)zs_block_memory(spill, zs_pruner_bytes(register_count));
     auto *local_notes = (zs_note *)(intervals + register_count * ZS_THREADS) +
@@ -84,11 +84,10 @@ zs_cull(ZS_GIVEN zs_pipeline pipeline, ZS_GIVEN zs_descent descent, char *spill)
          first = take_next_regions(pipeline, descent)) {
         zs_region region = {};
         if (first + zs_lane() < count) {
-            region = zs_candidate(lattice, descent, first + zs_lane(), pipeline.code.length);
+            region = zs_candidate(grid, descent, first + zs_lane(), pipeline.code.length);
         }
-        bool exists = region.length > 0 && zs_region_exists(&lattice, region);
-        zs_pruner pruner = {intervals + threadIdx.x, ZS_THREADS, local_notes, ZS_WARP,
-                            lattice.band};
+        bool exists = region.length > 0 && zs_region_exists(&grid, region);
+        zs_pruner pruner = {intervals + threadIdx.x, ZS_THREADS, local_notes, ZS_WARP, grid.band};
         unsigned longest = zs_warp_most(region.length);
         if (longest > ZS_LOCAL_NOTES) {
             exists &= room.hold(pipeline, longest);

@@ -164,8 +164,7 @@ ZS_KERNEL_OF_WARPS(ZS_THREADS, 48) zs_emit(ZS_GIVEN zs_pipeline pipeline) {
         }
         prefetch_words(surface);
         if (zs_lane() < 3 * ZS_BRICK_SIDE) {
-            memory.coordinates[zs_lane()] =
-                zs_brick_coordinate(&pipeline.lattice, brick, zs_lane());
+            memory.coordinates[zs_lane()] = zs_brick_coordinate(&pipeline.grid, brick, zs_lane());
         }
         gather_near_rows(found, memory.near_rows);
         __syncwarp();

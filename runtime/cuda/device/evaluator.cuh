@@ -11,7 +11,7 @@ ZS_INLINE float zs_field_value(const zs_code &code, zs_tape, const float p[3], f
     return printed::zs_field(printed::zs_point<float>{p[0], p[1], p[2]}, code.arguments);
 }
 
-ZS_INLINE zs_dual zs_field_slope(const zs_code &code, zs_tape, const float p[3], zs_dual *) {
+ZS_INLINE zs_dual zs_field_gradient(const zs_code &code, zs_tape, const float p[3], zs_dual *) {
     printed::zs_point<printed::zs_slope> point = {printed::zs_dual_make(p[0], 1, 0, 0),
                                                   printed::zs_dual_make(p[1], 0, 1, 0),
                                                   printed::zs_dual_make(p[2], 0, 0, 1)};
@@ -19,7 +19,7 @@ ZS_INLINE zs_dual zs_field_slope(const zs_code &code, zs_tape, const float p[3],
     return {slope.value, slope.dx, slope.dy, slope.dz};
 }
 
-ZS_INLINE zs_interval zs_field_range(const zs_code &code, zs_tape, zs_pruner &pruner) {
+ZS_INLINE zs_interval zs_field_bound_to_prune(const zs_code &code, zs_tape, zs_pruner &pruner) {
     auto side = [&](unsigned axis) {
         zs_interval box = pruner.registers[axis * pruner.stride];
         return printed::zs_interval_make(box.low, box.high, 0);
@@ -31,7 +31,7 @@ ZS_INLINE zs_interval zs_field_range(const zs_code &code, zs_tape, zs_pruner &pr
 
 ZS_INLINE zs_interval zs_field_bound(const zs_code &code, zs_tape tape, zs_interval *registers) {
     zs_pruner box = {registers, ZS_THREADS};
-    return zs_field_range(code, tape, box);
+    return zs_field_bound_to_prune(code, tape, box);
 }
 
 #else
@@ -41,13 +41,14 @@ ZS_INLINE float zs_field_value(const zs_code &code, zs_tape tape, const float p[
     return zs_value_at(&code, tape, p, registers, ZS_THREADS);
 }
 
-ZS_INLINE zs_dual zs_field_slope(const zs_code &code, zs_tape tape, const float p[3],
-                                 zs_dual *registers) {
-    return zs_slope_at(&code, tape, p, registers, ZS_THREADS);
+ZS_INLINE zs_dual zs_field_gradient(const zs_code &code, zs_tape tape, const float p[3],
+                                    zs_dual *registers) {
+    return zs_gradient_at(&code, tape, p, registers, ZS_THREADS);
 }
 
 // The box is in the pruner's first three registers.
-ZS_INLINE zs_interval zs_field_range(const zs_code &code, zs_tape tape, zs_pruner &pruner) {
+ZS_INLINE zs_interval zs_field_bound_to_prune(const zs_code &code, zs_tape tape,
+                                              zs_pruner &pruner) {
     return zs_prune_bound(&code, tape, &pruner);
 }
 

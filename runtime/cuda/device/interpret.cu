@@ -6,7 +6,7 @@ ZS_KERNEL(ZS_THREADS) zs_interpret(ZS_GIVEN zs_pipeline pipeline, char *spill) {
     __shared__ zs_brick_memory memories[ZS_WARPS];
     zs_brick_memory &memory = memories[zs_warp_in_block()];
     auto *registers = zs_thread_registers<float>(spill, pipeline.code.register_count);
-    const zs_lattice *lattice = &pipeline.lattice;
+    const zs_brick_grid *grid = &pipeline.grid;
     zs_record_space space;
 
     unsigned count = zs_brick_count(pipeline, ZS_POOL_RECORDS);
@@ -16,8 +16,8 @@ ZS_KERNEL(ZS_THREADS) zs_interpret(ZS_GIVEN zs_pipeline pipeline, char *spill) {
         for (unsigned sample = zs_lane(); sample < ZS_BRICK_SAMPLES; sample += ZS_WARP) {
             float point[3];
             for (unsigned axis = 0, rest = sample; axis < 3; axis++, rest /= ZS_BRICK_SIDE) {
-                unsigned place = zs_first_sample(lattice, brick, axis) + rest % ZS_BRICK_SIDE;
-                point[axis] = zs_sample_coordinate(lattice, axis, place);
+                unsigned place = zs_first_sample(grid, brick, axis) + rest % ZS_BRICK_SIDE;
+                point[axis] = zs_sample_coordinate(grid, axis, place);
             }
             memory.samples[sample] =
                 zs_field_value(pipeline.code, zs_region_tape(brick), point, registers);

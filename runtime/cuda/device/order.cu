@@ -4,7 +4,7 @@
 ZS_KERNEL(ZS_SCAN_THREADS) zs_rank_bricks(ZS_GIVEN zs_pipeline pipeline) {
     auto bits = [&](zs_u64 word) { return zs_count_bits(pipeline.map.mask[word]); };
     zs_sum_items(
-        zs_mask_words(&pipeline.lattice), bits, [](zs_u64) {}, pipeline.map.ranks,
+        zs_mask_words(&pipeline.grid), bits, [](zs_u64) {}, pipeline.map.ranks,
         &pipeline.counters->tiles_done);
 }
 
@@ -63,7 +63,7 @@ ZS_INLINE void find_neighbours(const zs_pipeline &pipeline, zs_region brick, uns
     zs_quad halves[2];
     for (unsigned direction = 0; direction < 8; direction++) {
         halves[direction / 4].words[direction % 4] =
-            zs_neighbour_rank(&pipeline.lattice, &pipeline.map, brick, direction);
+            zs_neighbour_rank(&pipeline.grid, &pipeline.map, brick, direction);
     }
     for (unsigned half = 0; half < 2; half++) {
         ((zs_quad *)pipeline.neighbours)[2 * (size_t)rank + half] = halves[half];
@@ -79,7 +79,7 @@ zs_place_bricks(ZS_GIVEN zs_pipeline pipeline, const zs_region *unordered, char 
          first += zs_warps_in_grid() * ZS_WARP) {
         bool exists = first + zs_lane() < count;
         zs_region brick = exists ? unordered[first + zs_lane()] : zs_region{};
-        unsigned rank = zs_brick_rank(&pipeline.map, zs_region_number(&pipeline.lattice, brick));
+        unsigned rank = zs_brick_rank(&pipeline.map, zs_region_number(&pipeline.grid, brick));
         if (exists) {
             pipeline.map.bricks[rank] = brick;
             find_neighbours(pipeline, brick, rank);

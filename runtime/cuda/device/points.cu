@@ -19,9 +19,9 @@ zs_point_values(ZS_GIVEN zs_code code, ZS_GIVEN zs_points batch, char *spill) {
 }
 
 ZS_KERNEL(ZS_THREADS)
-zs_point_slopes(ZS_GIVEN zs_code code, ZS_GIVEN zs_points batch, char *spill) {
+zs_point_gradients(ZS_GIVEN zs_code code, ZS_GIVEN zs_points batch, char *spill) {
     auto *registers = zs_thread_registers<zs_dual>(spill, code.register_count);
     for_each_point(batch, [&](const float *point) {
-        return zs_field_slope(code, zs_tape_of_range(0, code.length), point, registers);
+        return zs_field_gradient(code, zs_tape_of_range(0, code.length), point, registers);
     });
 }

@@ -37,7 +37,7 @@ ZS_INLINE void zs_cap_samples(const zs_pipeline &pipeline, zs_region brick, floa
     bool clipped = false;
 #pragma unroll 1
     for (unsigned i = zs_lane(); i < ZS_BRICK_SAMPLES; i += ZS_WARP) {
-        clipped |= zs_cap_sample(&pipeline.lattice, brick, i, &samples[i]);
+        clipped |= zs_cap_sample(&pipeline.grid, brick, i, &samples[i]);
     }
     if (__any_sync(ZS_ALL_LANES, clipped) && zs_lane() == 0) {
         pipeline.counters->clipped = 1;
@@ -132,10 +132,10 @@ ZS_INLINE void zs_write_vertices(const zs_pipeline &pipeline, zs_brick_memory &m
 #pragma unroll 1
     for (unsigned i = zs_lane(); i < count; i += ZS_WARP) {
         unsigned edge = memory.list[i];
-        record[ZS_RECORD_ROW_WORDS + i] = zs_vertex_word(memory.samples, edge / 32, edge % 32,
-                                                         pipeline.lattice.margin, &steepest);
+        record[ZS_RECORD_ROW_WORDS + i] =
+            zs_vertex_word(memory.samples, edge / 32, edge % 32, pipeline.grid.margin, &steepest);
     }
-    if (zs_is_too_steep(&pipeline.lattice, steepest)) {
+    if (zs_is_too_steep(&pipeline.grid, steepest)) {
         atomicMax(&pipeline.counters->steepest, zs_float_bits(steepest));
     }
 }
@@ -144,11 +144,11 @@ ZS_INLINE void zs_write_vertices(const zs_pipeline &pipeline, zs_brick_memory &m
 ZS_INLINE void zs_record_brick(const zs_pipeline &pipeline, unsigned rank, zs_region brick,
                                zs_brick_memory &memory, zs_record_space &space) {
     __syncwarp();
-    if (zs_region_on_border(&pipeline.lattice, brick, 1)) {
+    if (zs_region_on_border(&pipeline.grid, brick, 1)) {
         zs_cap_samples(pipeline, brick, memory.samples);
     }
     zs_find_signs(memory);
-    bool is_seam = brick.corner[2] == pipeline.lattice.seam_layer;
+    bool is_seam = brick.corner[2] == pipeline.grid.seam_layer;
     zs_row_pair pair = zs_survey_rows(memory, is_seam);
     zs_brick_surface surface = {};
     if (__any_sync(ZS_ALL_LANES, pair.cells)) {

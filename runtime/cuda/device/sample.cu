@@ -85,14 +85,14 @@ ZS_INLINE unsigned place_along(unsigned axis, unsigned pack, unsigned i) {
 }
 
 // Samples that share a coordinate get the very same value, so the compiler sees what they share.
-ZS_INLINE void place_pack(const zs_lattice &lattice, zs_region brick, unsigned pack,
+ZS_INLINE void place_pack(const zs_brick_grid &grid, zs_region brick, unsigned pack,
                           scene::zs_point<float> *points) {
     float along[3][3];
     for (unsigned axis = 0, digit = 9; axis < 3; axis++, digit /= 3) {
         for (unsigned i = 0; i < 3; i++) {
             unsigned place = place_along(axis, pack, i * digit % ZS_PACK);
-            along[axis][i] = zs_sample_coordinate(&lattice, axis,
-                                                  zs_first_sample(&lattice, brick, axis) + place);
+            along[axis][i] =
+                zs_sample_coordinate(&grid, axis, zs_first_sample(&grid, brick, axis) + place);
             // Or it would derive each sample's from the lane's number anew.
             asm("" : "+f"(along[axis][i]));
         }
@@ -124,7 +124,7 @@ ZS_INLINE void run_job(const zs_pipeline &pipeline, zs_job job, zs_region brick,
     for (unsigned turn = 0; turn < pack_count; turn++) {
         unsigned pack = first_pack + turn;
         scene::zs_point<float> points[ZS_PACK];
-        place_pack(pipeline.lattice, brick, pack, points);
+        place_pack(pipeline.grid, brick, pack, points);
         float result[ZS_PACK];
         work_item_view view = {pipeline.work_items + job.work_item,
                                buffers + pack * ZS_PACK * LANES};

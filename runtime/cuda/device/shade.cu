@@ -18,8 +18,8 @@ ZS_KERNEL(ZS_THREADS) zs_shade(ZS_GIVEN zs_pipeline pipeline, char *spill) {
                 const float *stored = pipeline.positions + start + 3 * vertex;
                 float position[3] = {stored[0], stored[1], stored[2]};
                 zs_dual slope =
-                    zs_field_slope(pipeline.code, zs_region_tape(brick), position, registers);
-                zs_vertex_normal(&pipeline.lattice, surface.record[ZS_RECORD_ROW_WORDS + vertex],
+                    zs_field_gradient(pipeline.code, zs_region_tape(brick), position, registers);
+                zs_vertex_normal(&pipeline.grid, surface.record[ZS_RECORD_ROW_WORDS + vertex],
                                  position, slope, staging + 3 * zs_lane());
             }
             zs_warp_store_triples(staging, left, pipeline.normals + start + 3 * first);

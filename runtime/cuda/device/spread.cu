@@ -95,6 +95,6 @@ zs_spread_values(ZS_GIVEN zs_code code, ZS_GIVEN zs_points batch, char *spill) {
 }
 
 ZS_KERNEL(ZS_MOST_THREADS)
-zs_spread_slopes(ZS_GIVEN zs_code code, ZS_GIVEN zs_points batch, char *spill) {
+zs_spread_gradients(ZS_GIVEN zs_code code, ZS_GIVEN zs_points batch, char *spill) {
     spread<zs_dual>(code, batch, spill);
 }

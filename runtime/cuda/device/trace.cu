@@ -5,9 +5,9 @@
 
 ZS_KERNEL(ZS_THREADS) zs_trace(ZS_GIVEN zs_sampling given, unsigned *next_tile, char *spill) {
     zs_sampling job = given;
-    zs_lend_registers(job.terrain, spill);
+    zs_lend_registers(job.traced, spill);
 #ifdef ZS_COLORLESS // Painting needs an interpreter, which takes long to compile.
-    job.terrain.has_color = false;
+    job.traced.has_color = false;
 #endif
     const zs_camera &camera = job.view.camera;
     unsigned columns = (camera.width + 7) / 8;

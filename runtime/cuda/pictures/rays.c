@@ -1,7 +1,7 @@
 // Adds samples to a picture on the GPU, with the scene's generated kernel once that is ready.
 #include "runtime/cuda/pictures/tracer.h"
 
-#include "engine/model/fold_order.h"
+#include "engine/model/operand_order.h"
 
 typedef struct tracing {
     zs_cuda_tracer *self;
@@ -56,7 +56,7 @@ static bool choose_sooner_kernel(tracing *run) {
 // Printed source is not pruned, and rays stray through all of it at once. So a scene of several
 // units is always interpreted: its code would overflow the instruction cache.
 static bool choose_kernel(tracing *run) {
-    static const zs_fixed_kernel survey = ZS_KERNEL_SURVEY;
+    static const zs_fixed_kernel survey = ZS_KERNEL_OCCUPANCY;
     zs_pass *pass = &run->pass;
     zs_field *field = pass->field;
     const zs_cuda_field *state = field->state;
@@ -73,19 +73,18 @@ static bool choose_kernel(tracing *run) {
     return run->kernel && (evaluator != ZS_EVALUATOR_AUTO || choose_sooner_kernel(run));
 }
 
-static bool find_terrain(tracing *run) {
+static bool find_traced_field(tracing *run) {
     zs_pass *pass = &run->pass;
-    zs_terrain *terrain = &run->job->terrain;
-    if (!zs_find_bricks(pass, terrain)) {
+    zs_traced_field *traced = &run->job->traced;
+    if (!zs_find_bricks(pass, traced)) {
         return false;
     }
-    terrain->blocks =
-        zs_tracer_reserve(run->self, ZS_TRACER_BLOCKS, terrain->brick_count * sizeof(zs_u64));
-    zs_launch launch = {pass->kernels[ZS_KERNEL_SURVEY], ZS_THREADS,
-                        zs_picture_blocks((uint64_t)terrain->brick_count * ZS_BRICK_BLOCKS),
-                        terrain->code.register_count * sizeof(zs_interval),
-                        .parameters = {terrain}};
-    return terrain->blocks && zs_cuda_launch(pass->cuda, &launch);
+    traced->blocks =
+        zs_tracer_reserve(run->self, ZS_TRACER_BLOCKS, traced->brick_count * sizeof(zs_u64));
+    zs_launch launch = {pass->kernels[ZS_KERNEL_OCCUPANCY], ZS_THREADS,
+                        zs_picture_blocks((uint64_t)traced->brick_count * ZS_BRICK_BLOCKS),
+                        traced->code.register_count * sizeof(zs_interval), .parameters = {traced}};
+    return traced->blocks && zs_cuda_launch(pass->cuda, &launch);
 }
 
 // On the device, and zeroed. NULL if it fails.
@@ -112,15 +111,16 @@ static bool queue_rays(tracing *run) {
     zs_pixel *destination = job->pixels;
     bool in_place = is_on_device(self->cuda, destination);
     zs_u64 *next_tile = start_counter(self);
-    job->exposures = zs_tracer_reserve(self, ZS_TRACER_EXPOSURES, count * sizeof(zs_exposure));
+    job->accumulators =
+        zs_tracer_reserve(self, ZS_TRACER_ACCUMULATORS, count * sizeof(zs_accumulator));
     if (!in_place) {
         job->pixels = zs_tracer_reserve(self, ZS_TRACER_PIXELS, count * sizeof(zs_pixel));
         self->cuda->base.info.downloaded_picture_bytes += count * sizeof(zs_pixel);
     }
-    zs_launch launch = {run->kernel, ZS_THREADS, zs_reserve_duals(self, &job->terrain),
-                        job->terrain.code.register_count * sizeof(float),
+    zs_launch launch = {run->kernel, ZS_THREADS, zs_reserve_duals(self, &job->traced),
+                        job->traced.code.register_count * sizeof(float),
                         .parameters = {job, &next_tile}};
-    return next_tile && job->exposures && job->pixels && launch.blocks > 0 &&
+    return next_tile && job->accumulators && job->pixels && launch.blocks > 0 &&
            zs_cuda_launch(self->cuda, &launch) &&
            (in_place ||
             zs_cuda_copy(self->cuda, destination, job->pixels, count * sizeof(zs_pixel)));
@@ -128,7 +128,7 @@ static bool queue_rays(tracing *run) {
 
 static bool trace(tracing *run) {
     zs_field *field = run->pass.field;
-    if (!choose_kernel(run) || !find_terrain(run)) {
+    if (!choose_kernel(run) || !find_traced_field(run)) {
         return false;
     }
     bool edited = ((const zs_cuda_field *)field->state)->edited;

@@ -27,27 +27,27 @@ static void destroy_tracer(zs_tracer *tracer) {
     free(self);
 }
 
-bool zs_find_bricks(zs_pass *pass, zs_terrain *terrain) {
+bool zs_find_bricks(zs_pass *pass, zs_traced_field *traced) {
     double milliseconds = 0;
-    pass->pipeline.lattice = terrain->lattice;
+    pass->pipeline.grid = traced->grid;
     if (!zs_request_culling(pass) || !zs_load_kernels(pass) ||
         !zs_run_until_it_fits(pass, ZS_POOL_WORK_ITEMS, zs_queue_culling, &milliseconds)) {
         return false;
     }
-    terrain->code = pass->pipeline.code;
-    terrain->color_rules = ((const zs_cuda_field *)pass->field->state)->color_rules;
-    terrain->map = pass->pipeline.map;
-    terrain->brick_count = (unsigned)pass->cuda->counters->used[ZS_POOL_BRICKS];
+    traced->code = pass->pipeline.code;
+    traced->color_rules = ((const zs_cuda_field *)pass->field->state)->color_rules;
+    traced->map = pass->pipeline.map;
+    traced->brick_count = (unsigned)pass->cuda->counters->used[ZS_POOL_BRICKS];
     return true;
 }
 
-uint64_t zs_reserve_duals(zs_cuda_tracer *self, zs_terrain *terrain) {
-    size_t block_bytes = (size_t)terrain->code.register_count * 2 * sizeof(zs_dual) * ZS_THREADS;
+uint64_t zs_reserve_duals(zs_cuda_tracer *self, zs_traced_field *traced) {
+    size_t block_bytes = (size_t)traced->code.register_count * 2 * sizeof(zs_dual) * ZS_THREADS;
     uint64_t fitting = MOST_DUAL_BYTES / block_bytes + 1;
     uint64_t blocks = (uint64_t)self->cuda->gpu.multiprocessors * BLOCKS_FOR_MULTIPROCESSOR;
     blocks = blocks < fitting ? blocks : fitting;
-    terrain->work.duals = zs_tracer_reserve(self, ZS_TRACER_DUALS, blocks * block_bytes);
-    return terrain->work.duals ? blocks : 0;
+    traced->work.duals = zs_tracer_reserve(self, ZS_TRACER_DUALS, blocks * block_bytes);
+    return traced->work.duals ? blocks : 0;
 }
 
 static bool queue_painting(zs_cuda_tracer *self, const zs_pass *pass, const zs_painting *given) {
@@ -58,7 +58,7 @@ static bool queue_painting(zs_cuda_tracer *self, const zs_pass *pass, const zs_p
     job.positions = positions;
     job.colors = zs_tracer_reserve(self, ZS_TRACER_COLORS, 4 * job.count);
     zs_launch launch = {pass->kernels[ZS_KERNEL_PAINT], ZS_THREADS,
-                        zs_reserve_duals(self, &job.terrain), .parameters = {&job}};
+                        zs_reserve_duals(self, &job.traced), .parameters = {&job}};
     return positions && job.colors && launch.blocks > 0 &&
            zs_cuda_copy(cuda, positions, given->positions, position_bytes) &&
            zs_cuda_launch(cuda, &launch) &&
@@ -71,7 +71,7 @@ static bool paint(zs_tracer *tracer, zs_field *field, zs_painting *job, zs_error
     zs_pass pass = {self->cuda, .field = field};
     return zs_cuda_enter(self->cuda, error) &&
            zs_cuda_leave(self->cuda, zs_request_kernels(&pass, &kernel, 1) &&
-                                         zs_find_bricks(&pass, &job->terrain) &&
+                                         zs_find_bricks(&pass, &job->traced) &&
                                          queue_painting(self, &pass, job) &&
                                          zs_cuda_finish(self->cuda));
 }

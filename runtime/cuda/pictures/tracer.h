@@ -8,7 +8,7 @@ enum zs_tracer_buffer {
     ZS_TRACER_BLOCKS,
     ZS_TRACER_DUALS,
     ZS_TRACER_COUNTER,
-    ZS_TRACER_EXPOSURES,
+    ZS_TRACER_ACCUMULATORS,
     ZS_TRACER_PIXELS,
     ZS_TRACER_POSITIONS,
     ZS_TRACER_COLORS,
@@ -34,10 +34,10 @@ static inline void *zs_tracer_reserve(zs_cuda_tracer *self, enum zs_tracer_buffe
 // tracer.c
 
 // Loads the kernels that have been requested, and culls.
-bool zs_find_bricks(zs_pass *pass, zs_terrain *terrain);
+bool zs_find_bricks(zs_pass *pass, zs_traced_field *traced);
 
 // Returns how many blocks may be launched, or 0 after a failure.
-uint64_t zs_reserve_duals(zs_cuda_tracer *self, zs_terrain *terrain);
+uint64_t zs_reserve_duals(zs_cuda_tracer *self, zs_traced_field *traced);
 
 // rays.c
 

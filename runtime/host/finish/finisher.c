@@ -146,8 +146,8 @@ bool zs_finisher_add(zs_finisher *finisher, zs_mesh *slab, int end_layer, zs_pie
                      zs_error *error) {
     const zs_grid *grid = finisher->probe.grid;
     int top = end_layer * ZS_BRICK_CELLS;
-    zs_lattice lattice = zs_lattice_of(grid, 0, 0);
-    float height = top < grid->cells[2] ? zs_sample_coordinate(&lattice, 2, top) : NAN;
+    zs_brick_grid grid = zs_brick_grid_of(grid, 0, 0);
+    float height = top < grid->cells[2] ? zs_sample_coordinate(&grid, 2, top) : NAN;
     const zs_finish_options *options = &finisher->options;
     bool done = make_piece(finisher, slab, height, piece, error) &&
                 (!options->sharp || !options->normals ||

@@ -11,7 +11,7 @@ static void describe_surface(zs_surface *surface, const zs_grid *grid) {
         farthest = fmaxf(farthest, fmaxf(fabsf(grid->origin[axis]), fabsf(grid->end[axis])));
     }
     surface->rounding = nextafterf(farthest, FLT_MAX) - farthest;
-    surface->grid = zs_lattice_of(grid, 0, 0);
+    surface->grid = zs_brick_grid_of(grid, 0, 0);
     surface->per_cell = 1 / grid->cell;
 }
 
@@ -142,7 +142,7 @@ zs_hash_table zs_reserve_table(zs_runner *runner, zs_remesh_block block, size_t 
     return (zs_hash_table){slots, slots ? (unsigned)size : 0};
 }
 
-size_t zs_cull(zs_runner *runner, zs_lattice grid) {
+size_t zs_cull(zs_runner *runner, zs_brick_grid grid) {
     // Error samples and probes lie a little off the surface, where they should still find a short
     // tape.
     grid.dilation = fminf(3.25F * runner->work.tolerance, 2 * grid.cell);

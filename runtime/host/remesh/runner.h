@@ -92,6 +92,6 @@ void zs_reserve_samples(zs_runner *runner, size_t added);
 zs_hash_table zs_reserve_table(zs_runner *runner, zs_remesh_block block, size_t keys);
 
 // Culls a grid, and reads the field through its bricks from now on.
-size_t zs_cull(zs_runner *runner, zs_lattice grid);
+size_t zs_cull(zs_runner *runner, zs_brick_grid grid);
 
 #endif

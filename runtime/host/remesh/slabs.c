@@ -14,7 +14,7 @@ enum {
 };
 
 // The whole grid's box, with at most ROUGH_RESOLUTION cells along a side.
-static zs_lattice coarser_grid(const zs_grid *grid) {
+static zs_brick_grid coarser_grid(const zs_grid *grid) {
     int longest = 1;
     for (int axis = 0; axis < 3; axis++) {
         longest = grid->cells[axis] > longest ? grid->cells[axis] : longest;
@@ -26,11 +26,11 @@ static zs_lattice coarser_grid(const zs_grid *grid) {
         coarse.cells[axis] = (grid->cells[axis] + factor - 1) / factor;
         coarse.end[axis] = fmaf((float)coarse.cells[axis], coarse.cell, coarse.origin[axis]);
     }
-    return zs_lattice_of(&coarse, 0, 0);
+    return zs_brick_grid_of(&coarse, 0, 0);
 }
 
 static double bytes_for(const zs_slabs *slabs, double bricks, int layers) {
-    zs_lattice whole = zs_lattice_of(&slabs->grid, 0, 0);
+    zs_brick_grid whole = zs_brick_grid_of(&slabs->grid, 0, 0);
     return bricks * BRICK_BYTES +
            (double)zs_brick_number(&whole, 0, 0, layers) / MAP_BRICKS_IN_BYTE;
 }
@@ -38,12 +38,12 @@ static double bytes_for(const zs_slabs *slabs, double bricks, int layers) {
 // Culling too thick a slab could itself take too much, so a rough grid gives a first guess.
 static int guess_slab_layers(zs_runner *runner, zs_slabs *slabs) {
     int layers = zs_grid_layers(&slabs->grid);
-    zs_lattice whole = zs_lattice_of(&slabs->grid, 0, 0);
+    zs_brick_grid whole = zs_brick_grid_of(&slabs->grid, 0, 0);
     if (bytes_for(slabs, (double)zs_brick_number(&whole, 0, 0, layers), layers) <=
         (double)slabs->most_bytes) {
         return layers;
     }
-    zs_lattice rough = coarser_grid(&slabs->grid);
+    zs_brick_grid rough = coarser_grid(&slabs->grid);
     double factor = (double)rough.cell / whole.cell;
     double bytes = bytes_for(slabs, (double)zs_cull(runner, rough) * factor * factor, layers);
     return (int)fmax(1, fmin(layers, 2 * layers * (double)slabs->most_bytes / bytes));
@@ -52,7 +52,7 @@ static int guess_slab_layers(zs_runner *runner, zs_slabs *slabs) {
 // Makes the first mesh of as many layers from `first` as fit, up to `layers`, and returns how many.
 static int mesh_slab(zs_runner *runner, zs_slabs *slabs, int first, int layers) {
     for (;; layers = (layers + 1) / 2) {
-        size_t bricks = zs_cull(runner, zs_lattice_of(&slabs->grid, first, layers));
+        size_t bricks = zs_cull(runner, zs_brick_grid_of(&slabs->grid, first, layers));
         if (layers > 1 && bytes_for(slabs, (double)bricks, layers) > (double)slabs->most_bytes) {
             continue;
         }
@@ -96,7 +96,7 @@ static void join_slab(zs_runner *runner, zs_slabs *slabs, float height) {
 // False if some was not.
 static bool sweep(zs_runner *runner, zs_slabs *slabs, bool seams_agree) {
     zs_remeshing *work = &runner->work;
-    zs_lattice whole = zs_lattice_of(&slabs->grid, 0, 0);
+    zs_brick_grid whole = zs_brick_grid_of(&slabs->grid, 0, 0);
     int all = zs_grid_layers(&slabs->grid);
     int guess = guess_slab_layers(runner, slabs);
     slabs->joined = (zs_indexed_mesh){0};

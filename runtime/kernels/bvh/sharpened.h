@@ -13,7 +13,7 @@ typedef struct zs_cell_span {
 } zs_cell_span;
 
 ZS_INLINE zs_cell_span zs_span_of(const zs_remeshing *work, unsigned triangle) {
-    const zs_lattice *grid = &work->surface.grid;
+    const zs_brick_grid *grid = &work->surface.grid;
     zs_facet facet = zs_facet_of(&work->bvh, triangle);
     zs_cell_span span = {{0, 0, 0}, {0, 0, 0}, true};
     for (unsigned corner = 0; corner < 3; corner++) {

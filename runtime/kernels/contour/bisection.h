@@ -62,7 +62,7 @@ ZS_INLINE zs_grid_point zs_grid_point_of(zs_u64 key) {
 
 // Whether this plane is shared with another slab.
 ZS_INLINE bool zs_is_seam(const zs_remeshing *work, int z) {
-    const zs_lattice *grid = &work->surface.grid;
+    const zs_brick_grid *grid = &work->surface.grid;
     int first = (int)grid->first_layer * zs_brick_units(work);
     return (z == first && first > 0) || (grid->seam_layer != ZS_NONE &&
                                          z == first + (int)grid->seam_layer * zs_brick_units(work));

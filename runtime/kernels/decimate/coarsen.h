@@ -427,8 +427,8 @@ ZS_INLINE void zs_apply_coarsening(const zs_remeshing *work, unsigned item) {
     zs_keep_outgoing(mesh, edge, twin, kept, first);
     zs_keep_outgoing(mesh, edge, twin, zs_opposite(mesh, edge), zs_next(first));
     zs_keep_outgoing(mesh, edge, twin, zs_opposite(mesh, twin), last);
-    zs_join(mesh, first, zs_twin(mesh, zs_next(edge)));
-    zs_join(mesh, last, zs_twin(mesh, zs_previous(twin)));
+    zs_set_twins(mesh, first, zs_twin(mesh, zs_next(edge)));
+    zs_set_twins(mesh, last, zs_twin(mesh, zs_previous(twin)));
     mesh->triangles[edge / 4].origins[0] = mesh->triangles[twin / 4].origins[0] = ZS_NONE;
     mesh->vertices[removed].outgoing = ZS_NONE;
     mesh->vertices[removed].claim = kept;

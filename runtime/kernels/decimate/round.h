@@ -316,9 +316,9 @@ ZS_INLINE unsigned zs_apply_flip(const zs_remeshing *work, const zs_edit *edit, 
     unsigned beyond_second = zs_twin(mesh, zs_next(edge));
     zs_set_corners(mesh, edge, quad[0], quad[1], quad[3]);
     zs_set_corners(mesh, twin, quad[2], quad[3], quad[1]);
-    zs_join(mesh, edge, beyond_first);
-    zs_join(mesh, twin, beyond_second);
-    zs_join(mesh, zs_next(edge), zs_next(twin));
+    zs_set_twins(mesh, edge, beyond_first);
+    zs_set_twins(mesh, twin, beyond_second);
+    zs_set_twins(mesh, zs_next(edge), zs_next(twin));
     const unsigned sides[4] = {edge, zs_previous(twin), twin, zs_previous(edge)};
     for (unsigned i = 0; i < 4; i++) {
         zs_touch_vertex(work, cavity, quad[i], sides[i]);
@@ -342,7 +342,7 @@ ZS_INLINE void zs_spread_boundary(const zs_remeshing *work, zs_cavity *cavity, u
         zs_triangle moved = {
             {zs_origin(mesh, side), zs_destination(mesh, side), 0}, {0, 0, 0}, {0, 0, 0}, 0};
         mesh->triangles[added] = moved;
-        zs_join(mesh, 4 * added, zs_twin(mesh, side));
+        zs_set_twins(mesh, 4 * added, zs_twin(mesh, side));
         zs_bvh_share_leaf(&work->bvh, kept, added);
         work->editing.states[added].owner = ZS_NONE;
         work->editing.states[added].missed = 0;
@@ -357,7 +357,7 @@ ZS_INLINE void zs_close_loop(const zs_remeshing *work, const zs_cavity *cavity, 
     zs_set_corners(mesh, loop[0], zs_origin(mesh, loop[0]), zs_origin(mesh, loop[1]),
                    zs_origin(mesh, loop[2]));
     for (unsigned i = 0, side = loop[0]; i < 3; i++, side = zs_next(side)) {
-        zs_join(mesh, side, zs_twin(mesh, loop[i]));
+        zs_set_twins(mesh, side, zs_twin(mesh, loop[i]));
         zs_vertex *vertex = &mesh->vertices[zs_origin(mesh, side)];
         vertex->outgoing = side;
         vertex->changed = (unsigned short)work->editing.round;
@@ -402,8 +402,8 @@ ZS_INLINE unsigned zs_apply_fan(const zs_remeshing *work, const zs_edit *edit, z
     for (unsigned place = 0; place < cavity->size; place++) {
         unsigned side = cavity->boundary[place];
         mesh->triangles[side / 4].origins[zs_previous(side) % 4] = apex;
-        zs_join(mesh, zs_next(side),
-                zs_previous(cavity->boundary[place + 1 < cavity->size ? place + 1 : 0]));
+        zs_set_twins(mesh, zs_next(side),
+                     zs_previous(cavity->boundary[place + 1 < cavity->size ? place + 1 : 0]));
         zs_touch_vertex(work, cavity, zs_origin(mesh, side), side);
     }
     zs_vertex *own = &mesh->vertices[apex];

@@ -66,7 +66,7 @@ ZS_INLINE unsigned zs_twin(const zs_halfedge_mesh *mesh, unsigned edge) {
     return mesh->triangles[edge / 4].twins[edge % 4];
 }
 
-ZS_INLINE void zs_join(const zs_halfedge_mesh *mesh, unsigned edge, unsigned twin) {
+ZS_INLINE void zs_set_twins(const zs_halfedge_mesh *mesh, unsigned edge, unsigned twin) {
     mesh->triangles[edge / 4].twins[edge % 4] = twin;
     if (twin != ZS_NONE) {
         mesh->triangles[twin / 4].twins[twin % 4] = edge;

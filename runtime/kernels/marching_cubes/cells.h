@@ -10,7 +10,7 @@
 #define ZEROSET_KERNELS_MARCHING_CUBES_CELLS_H
 
 #include "engine/model/arithmetic/real.h"
-#include "runtime/kernels/tape/lattice.h"
+#include "runtime/kernels/tape/bricks.h"
 
 #define ZS_OWNED_ROWS 64
 #define ZS_SAMPLE_ROWS 81
@@ -58,12 +58,12 @@ ZS_INLINE bool zs_is_inside(float sample) {
 }
 
 // Makes a sample on the border of the grid count as outside. True if it was not.
-ZS_INLINE bool zs_cap_sample(const zs_lattice *lattice, zs_region brick, unsigned index,
+ZS_INLINE bool zs_cap_sample(const zs_brick_grid *grid, zs_region brick, unsigned index,
                              float *sample) {
     bool on_border = false;
     for (unsigned axis = 0; axis < 3; axis++, index /= ZS_BRICK_SIDE) {
-        unsigned place = zs_first_sample(lattice, brick, axis) + index % ZS_BRICK_SIDE;
-        on_border |= place == 0 || place >= lattice->cells[axis];
+        unsigned place = zs_first_sample(grid, brick, axis) + index % ZS_BRICK_SIDE;
+        on_border |= place == 0 || place >= grid->cells[axis];
     }
     bool capped = on_border && zs_is_inside(*sample);
     *sample = capped ? 0.0f : *sample;
@@ -167,8 +167,8 @@ ZS_INLINE unsigned zs_vertex_word(const float *samples, unsigned row, unsigned b
 }
 
 // Whether an edge's ends may lie outside the band, where the tapes are not exact.
-ZS_INLINE bool zs_is_too_steep(const zs_lattice *lattice, float steepest) {
-    return steepest > 0.99f * lattice->band;
+ZS_INLINE bool zs_is_too_steep(const zs_brick_grid *grid, float steepest) {
+    return steepest > 0.99f * grid->band;
 }
 
 ZS_INLINE unsigned zs_vertex_word_axis(unsigned word) {
@@ -190,12 +190,12 @@ ZS_INLINE float zs_vertex_word_outward(unsigned word) {
 }
 
 // Entry `index` of a brick's table of coordinates, which has the 9 of each axis in turn.
-ZS_INLINE float zs_brick_coordinate(const zs_lattice *lattice, zs_region brick, unsigned index) {
+ZS_INLINE float zs_brick_coordinate(const zs_brick_grid *grid, zs_region brick, unsigned index) {
     unsigned axis = index / ZS_BRICK_SIDE;
-    unsigned first = axis == 0 ? zs_first_sample(lattice, brick, 0)
-                               : (axis == 1 ? zs_first_sample(lattice, brick, 1)
-                                            : zs_first_sample(lattice, brick, 2));
-    return zs_sample_coordinate(lattice, axis, first + index % ZS_BRICK_SIDE);
+    unsigned first =
+        axis == 0 ? zs_first_sample(grid, brick, 0)
+                  : (axis == 1 ? zs_first_sample(grid, brick, 1) : zs_first_sample(grid, brick, 2));
+    return zs_sample_coordinate(grid, axis, first + index % ZS_BRICK_SIDE);
 }
 
 // One coordinate of a vertex.

@@ -10,18 +10,18 @@ ZS_INLINE float zs_component(float x, float y, float z, unsigned axis) {
 }
 
 // Whether a coordinate is as near to the border of the grid as the vertex of a cap is.
-ZS_INLINE bool zs_is_at_border(const zs_lattice *lattice, unsigned axis, float coordinate) {
-    float reach = 2 * lattice->margin * lattice->cell;
-    return coordinate - lattice->origin[axis] < reach || lattice->end[axis] - coordinate < reach;
+ZS_INLINE bool zs_is_at_border(const zs_brick_grid *grid, unsigned axis, float coordinate) {
+    float reach = 2 * grid->margin * grid->cell;
+    return coordinate - grid->origin[axis] < reach || grid->end[axis] - coordinate < reach;
 }
 
 // Always of unit length. On a cap, and where the gradient is no use, it lies along the edge.
-ZS_INLINE void zs_vertex_normal(const zs_lattice *lattice, unsigned vertex_word,
+ZS_INLINE void zs_vertex_normal(const zs_brick_grid *grid, unsigned vertex_word,
                                 const float position[3], zs_dual slope, float normal[3]) {
     unsigned axis = zs_vertex_word_axis(vertex_word);
     float outward = zs_vertex_word_outward(vertex_word);
     float along = zs_component(position[0], position[1], position[2], axis);
-    bool on_cap = zs_is_inside(slope.value) && zs_is_at_border(lattice, axis, along);
+    bool on_cap = zs_is_inside(slope.value) && zs_is_at_border(grid, axis, along);
     float size = fabsf(slope.dx) + fabsf(slope.dy) + fabsf(slope.dz);
     if (on_cap || !(size > 1e-30f && size < 1e30f)) {
         for (unsigned i = 0; i < 3; i++) {

@@ -49,7 +49,7 @@ ZS_INLINE int zs_window_reach(int radius, int place, int size) {
 }
 
 // How far the pixel lies behind the surface around it, in radii of the window.
-ZS_INLINE float zs_sunkenness(const zs_depth_picture *picture, int x, int y, int radius) {
+ZS_INLINE float zs_relative_depth(const zs_depth_picture *picture, int x, int y, int radius) {
     int across = zs_window_reach(radius, x, picture->camera.width);
     int down = zs_window_reach(radius, y, picture->camera.height);
     zs_depth_sum sum = *zs_table_entry(picture, x + across + 1, y + down + 1) -
@@ -74,7 +74,7 @@ ZS_INLINE float zs_ambient_occlusion(const zs_depth_picture *picture, int x, int
     float open = 1;
     int radius = picture->camera.height / 128 + 1;
     for (int scale = 0; scale < 3 && radius <= ZS_WIDEST_WINDOW; scale++, radius *= 3) {
-        float sunk = zs_real_max(zs_sunkenness(picture, x, y, radius), 0);
+        float sunk = zs_real_max(zs_relative_depth(picture, x, y, radius), 0);
         open *= 1 - 0.5f * sunk / (1 + sunk * sunk); // What is far in front casts no shade.
     }
     return open;

@@ -2,24 +2,24 @@
 #ifndef ZEROSET_KERNELS_RAYCAST_SAMPLING_H
 #define ZEROSET_KERNELS_RAYCAST_SAMPLING_H
 
-#include "runtime/kernels/raycast/terrain.h"
+#include "runtime/kernels/raycast/traced_field.h"
 #include "zeroset/view.h"
 
 // Sums over a pixel's samples.
-typedef struct zs_exposure {
+typedef struct zs_accumulator {
     float light[3]; // Linear, from those that met the solid.
     float coverage; // How many did.
     float shadow;   // On the floor, from the others.
     float depth;    // Of the first alone.
-} zs_exposure;
+} zs_accumulator;
 
 // What a kernel needs to add samples to a picture.
 typedef struct zs_sampling {
-    zs_terrain terrain;
+    zs_traced_field traced;
     zs_view view;
     int done;
     int count;
-    zs_exposure *exposures;
+    zs_accumulator *accumulators;
     zs_pixel *pixels;
 } zs_sampling;
 

@@ -8,7 +8,7 @@
 #define ZS_TROUBLE_REACH 3 // In cells.
 
 ZS_INLINE unsigned zs_rank_at(const zs_sharpening *work, unsigned x, unsigned y, unsigned z) {
-    return zs_brick_at(&work->lattice, &work->map, x, y, z);
+    return zs_brick_at(&work->grid, &work->map, x, y, z);
 }
 
 // Of the brick one step lower along each axis whose bit is set in `direction`.
@@ -19,7 +19,7 @@ ZS_INLINE unsigned zs_rank_below(const zs_sharpening *work, zs_region brick, uns
 
 // For a coordinate within the grid.
 ZS_INLINE unsigned zs_nearest_sample(const zs_sharpening *work, unsigned axis, float coordinate) {
-    return (unsigned)((coordinate - work->lattice.origin[axis]) * work->per_cell + 0.5f);
+    return (unsigned)((coordinate - work->grid.origin[axis]) * work->per_cell + 0.5f);
 }
 
 // Does nothing for ZS_NONE, or for a brick that is on the list.
@@ -40,7 +40,7 @@ ZS_INLINE void zs_report_trouble(const zs_sharpening *work, unsigned vertex) {
             layers[axis] = cell > 0 ? (unsigned)cell / ZS_BRICK_CELLS : 0;
         }
         zs_enlist(work, ZS_TROUBLED_BRICKS,
-                  zs_rank_at(work, layers[0], layers[1], layers[2] - work->lattice.first_layer));
+                  zs_rank_at(work, layers[0], layers[1], layers[2] - work->grid.first_layer));
     }
 }
 

@@ -144,9 +144,9 @@ ZS_INLINE bool zs_find_feature(const zs_sharpening *work, zs_hunt *hunt, zs_dual
 }
 
 ZS_INLINE bool zs_is_on_sample(const zs_sharpening *work, unsigned axis, float coordinate) {
-    return coordinate > work->lattice.origin[axis] &&
-           coordinate == zs_sample_coordinate(&work->lattice, axis,
-                                              zs_nearest_sample(work, axis, coordinate));
+    return coordinate > work->grid.origin[axis] &&
+           coordinate ==
+               zs_sample_coordinate(&work->grid, axis, zs_nearest_sample(work, axis, coordinate));
 }
 
 // A plain vertex is level with samples along two axes. A feature that would be is moved by one
@@ -198,7 +198,7 @@ ZS_INLINE void zs_feature_patch(const zs_sharpening *work, unsigned item, zs_dua
     }
     patch->spanning = is_found ? outline->spanning : 0;
     if (is_found) {
-        zs_store_feature(work, zs_xyz_along(outline->origin, hunt.feature, work->lattice.cell),
+        zs_store_feature(work, zs_xyz_along(outline->origin, hunt.feature, work->grid.cell),
                          patch->feature);
         zs_announce_fan(work, item);
     } else if (zs_may_be_folded(work, patch)) {

@@ -23,14 +23,14 @@ typedef struct zs_quadric {
 
 // Two slabs must settle the vertices between them alike.
 ZS_INLINE bool zs_is_always_suspect(const zs_sharpening *work, zs_region brick) {
-    return work->settles_all || brick.corner[2] == work->lattice.seam_layer ||
-           (brick.corner[2] == 0 && work->lattice.first_layer > 0);
+    return work->projects_all || brick.corner[2] == work->grid.seam_layer ||
+           (brick.corner[2] == 0 && work->grid.first_layer > 0);
 }
 
 // The value is NaN, which no vertex fits, where the solid is capped or nothing need be read.
 ZS_INLINE zs_dual zs_read_corner(const zs_sharpening *work, unsigned rank, unsigned corner,
                                  zs_dual *registers) {
-    const zs_lattice *lattice = &work->lattice;
+    const zs_brick_grid *grid = &work->grid;
     zs_region brick = work->map.bricks[rank];
     if (!work->surfaces[rank].record || zs_is_always_suspect(work, brick)) {
         return zs_dual_make(ZS_NAN, 0, 0, 0);
@@ -39,11 +39,11 @@ ZS_INLINE zs_dual zs_read_corner(const zs_sharpening *work, unsigned rank, unsig
     bool on_border = false;
     for (unsigned axis = 0; axis < 3; axis++) {
         unsigned sample =
-            zs_first_sample(lattice, brick, axis) + (corner >> axis & 1) * ZS_BRICK_CELLS;
-        point[axis] = zs_sample_coordinate(lattice, axis, sample);
-        on_border |= sample == 0 || sample >= lattice->cells[axis];
+            zs_first_sample(grid, brick, axis) + (corner >> axis & 1) * ZS_BRICK_CELLS;
+        point[axis] = zs_sample_coordinate(grid, axis, sample);
+        on_border |= sample == 0 || sample >= grid->cells[axis];
     }
-    zs_dual reading = zs_field_slope(work->code, zs_region_tape(brick), point, registers);
+    zs_dual reading = zs_field_gradient(work->code, zs_region_tape(brick), point, registers);
     reading.value = on_border && zs_is_inside(reading.value) ? ZS_NAN : reading.value;
     return reading;
 }
@@ -117,17 +117,17 @@ ZS_INLINE void zs_screen_brick(const zs_sharpening *work, unsigned rank, const z
                                unsigned first, unsigned step) {
     zs_brick_surface surface = work->surfaces[rank];
     unsigned *directions = work->directions + (unsigned)zs_sum_before(work->counts, rank);
-    zs_quadric quadric = zs_fit_quadric(corners, work->lattice.cell);
+    zs_quadric quadric = zs_fit_quadric(corners, work->grid.cell);
     float steepness = zs_xyz_length(zs_xyz_load(quadric.slope));
     if (!(steepness > 1e-15f && steepness < 1e15f && fabsf(quadric.value) < ZS_INFINITY &&
-          zs_gradient_spread(corners) * work->lattice.cell <= ZS_SMOOTH_SPREAD * steepness)) {
+          zs_gradient_spread(corners) * work->grid.cell <= ZS_SMOOTH_SPREAD * steepness)) {
         zs_enlist(work, ZS_SUSPECT_BRICKS, first == 0 && surface.record ? rank : ZS_NONE);
         return;
     }
     float normal[3];
     zs_xyz_store(normal, zs_xyz_scale(zs_xyz_load(quadric.slope), 1 / steepness));
     unsigned direction = zs_direction_of(normal);
-    float allowed = (ZS_SMOOTH_OFFSET + work->lattice.margin) * steepness;
+    float allowed = (ZS_SMOOTH_OFFSET + work->grid.margin) * steepness;
     bool fits = true;
     for (unsigned i = first; i < surface.vertex_count; i += step) {
         unsigned word = zs_fetch_word(surface.record + ZS_RECORD_ROW_WORDS + i);

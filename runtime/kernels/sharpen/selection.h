@@ -3,8 +3,8 @@
 #ifndef ZEROSET_KERNELS_SHARPEN_SELECTION_H
 #define ZEROSET_KERNELS_SHARPEN_SELECTION_H
 
-#include "runtime/kernels/tape/lattice.h"
-#include "runtime/kernels/warp.h"
+#include "runtime/kernels/atomics.h"
+#include "runtime/kernels/tape/bricks.h"
 
 // Sums of the two are the halves of one number, as in zs_surface_counts.
 enum zs_element {

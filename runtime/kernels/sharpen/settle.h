@@ -23,18 +23,18 @@ typedef struct zs_crossing_search {
     float most;
 } zs_crossing_search;
 
-ZS_INLINE zs_crossing_search zs_begin_search(const zs_lattice *lattice, zs_region brick,
+ZS_INLINE zs_crossing_search zs_begin_search(const zs_brick_grid *grid, zs_region brick,
                                              unsigned word, float point[3]) {
     zs_crossing_search search = {0, 0, 0, 0, 0};
     for (unsigned axis = 0; axis < 3; axis++) {
-        unsigned sample = zs_first_sample(lattice, brick, axis) + zs_vertex_word_sample(word, axis);
-        point[axis] = zs_sample_coordinate(lattice, axis, sample);
+        unsigned sample = zs_first_sample(grid, brick, axis) + zs_vertex_word_sample(word, axis);
+        point[axis] = zs_sample_coordinate(grid, axis, sample);
         if (axis == zs_vertex_word_axis(word)) {
             search.low = point[axis];
-            search.high = zs_sample_coordinate(lattice, axis, sample + 1);
+            search.high = zs_sample_coordinate(grid, axis, sample + 1);
         }
     }
-    float margin = lattice->margin * lattice->cell;
+    float margin = grid->margin * grid->cell;
     search.at = fmaf(zs_vertex_word_fraction(word), search.high - search.low, search.low);
     search.least = search.low + margin < search.at ? search.low + margin : search.at;
     search.most = search.high - margin > search.at ? search.high - margin : search.at;
@@ -73,20 +73,20 @@ ZS_INLINE void zs_set_component(float point[3], unsigned axis, float coordinate)
 ZS_INLINE void zs_settle_vertex(const zs_sharpening *work, zs_region brick, unsigned word,
                                 zs_u64 vertex, zs_dual *registers) {
     float point[3];
-    zs_crossing_search search = zs_begin_search(&work->lattice, brick, word, point);
+    zs_crossing_search search = zs_begin_search(&work->grid, brick, word, point);
     zs_dual reading;
     ZS_ROLLED for (int step = 0;; step++) {
         zs_set_component(point, zs_vertex_word_axis(word), search.at);
-        reading = zs_field_slope(work->code, zs_region_tape(brick), point, registers);
+        reading = zs_field_gradient(work->code, zs_region_tape(brick), point, registers);
         if (step == ZS_SETTLING_STEPS ||
-            !zs_advance_search(&search, word, reading, work->lattice.cell, step == 0)) {
+            !zs_advance_search(&search, word, reading, work->grid.cell, step == 0)) {
             break;
         }
     }
     zs_set_component(point, zs_vertex_word_axis(word), search.at);
     zs_xyz_store(work->positions + 3 * vertex, zs_xyz_load(point));
     float normal[3];
-    zs_vertex_normal(&work->lattice, word, point, reading, normal);
+    zs_vertex_normal(&work->grid, word, point, reading, normal);
     zs_xyz_store(work->normals + 3 * vertex, zs_xyz_load(normal));
     work->directions[vertex] = zs_direction_of(normal) | ZS_SETTLED;
 }

@@ -12,11 +12,11 @@ typedef struct zs_sighting {
 } zs_sighting;
 
 // The solid is cut off just within the ends of the grid, where the mesher caps it.
-ZS_INLINE void zs_cut_off(const zs_lattice *lattice, const float point[3], zs_sighting *seen) {
-    float margin = lattice->margin * lattice->cell;
+ZS_INLINE void zs_cut_off(const zs_brick_grid *grid, const float point[3], zs_sighting *seen) {
+    float margin = grid->margin * grid->cell;
     for (unsigned axis = 0; axis < 3; axis++) {
-        float below = lattice->origin[axis] + margin - point[axis];
-        float above = point[axis] - (lattice->end[axis] - margin);
+        float below = grid->origin[axis] + margin - point[axis];
+        float above = point[axis] - (grid->end[axis] - margin);
         float beyond = below > above ? below : above;
         if (beyond > seen->distance) {
             seen->distance = beyond;
@@ -28,11 +28,10 @@ ZS_INLINE void zs_cut_off(const zs_lattice *lattice, const float point[3], zs_si
 
 ZS_INLINE zs_sighting zs_sight(const zs_sharpening *work, zs_xyz origin, zs_xyz place,
                                zs_dual *registers) {
-    zs_xyz at = zs_xyz_along(origin, place, work->lattice.cell);
+    zs_xyz at = zs_xyz_along(origin, place, work->grid.cell);
     const float point[3] = {at.x, at.y, at.z};
-    zs_tape tape =
-        zs_tape_at(&work->code, &work->lattice, &work->map, work->per_cell, point, false);
-    zs_dual reading = zs_field_slope(work->code, tape, point, registers);
+    zs_tape tape = zs_tape_at(&work->code, &work->grid, &work->map, work->per_cell, point, false);
+    zs_dual reading = zs_field_gradient(work->code, tape, point, registers);
     zs_xyz gradient = zs_xyz_of(reading.dx, reading.dy, reading.dz);
     float size = fabsf(gradient.x) + fabsf(gradient.y) + fabsf(gradient.z);
     zs_sighting seen = {{{0, 0, 0}, {0, 0, 0}}, reading.value < 0 ? -ZS_FAR : ZS_FAR};
@@ -42,7 +41,7 @@ ZS_INLINE zs_sighting zs_sight(const zs_sharpening *work, zs_xyz origin, zs_xyz 
         seen.plane.normal = zs_xyz_scale(gradient, scale);
         seen.distance = reading.value / size * scale;
     }
-    zs_cut_off(&work->lattice, point, &seen);
+    zs_cut_off(&work->grid, point, &seen);
     seen.distance *= work->per_cell;
     seen.plane.point =
         zs_xyz_along(zs_offset_between(work, origin, at), seen.plane.normal, -seen.distance);

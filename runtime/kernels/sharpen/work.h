@@ -47,7 +47,7 @@ typedef struct zs_sharp_counters {
 typedef struct zs_sharpening {
     // As the mesher left them.
     zs_code code;
-    zs_lattice lattice;
+    zs_brick_grid grid;
     zs_brick_map map;
     const zs_brick_surface *surfaces;
     zs_sums counts; // Of zs_surface_counts.
@@ -58,7 +58,7 @@ typedef struct zs_sharpening {
     unsigned *indices;
 
     float per_cell;
-    bool settles_all;
+    bool projects_all;
     bool has_normals;    // If not, only settled vertices have theirs, and nobody wants those later.
     unsigned patch_room; // If this proves too small, later passes do nothing.
 

@@ -35,11 +35,11 @@ ZS_INLINE void zs_mark_zone(const zs_sharpening *work, unsigned item) {
     }
 }
 
-ZS_INLINE bool zs_is_on_seam(const zs_lattice *lattice, float height) {
-    unsigned bottom = lattice->first_layer * ZS_BRICK_CELLS;
-    unsigned top = bottom + lattice->seam_layer * ZS_BRICK_CELLS;
-    return (bottom > 0 && height == zs_sample_coordinate(lattice, 2, bottom)) ||
-           (lattice->seam_layer != ZS_NONE && height == zs_sample_coordinate(lattice, 2, top));
+ZS_INLINE bool zs_is_on_seam(const zs_brick_grid *grid, float height) {
+    unsigned bottom = grid->first_layer * ZS_BRICK_CELLS;
+    unsigned top = bottom + grid->seam_layer * ZS_BRICK_CELLS;
+    return (bottom > 0 && height == zs_sample_coordinate(grid, 2, bottom)) ||
+           (grid->seam_layer != ZS_NONE && height == zs_sample_coordinate(grid, 2, top));
 }
 
 ZS_INLINE void zs_draft_zone_vertex(const zs_sharpening *work, unsigned item) {
@@ -48,7 +48,7 @@ ZS_INLINE void zs_draft_zone_vertex(const zs_sharpening *work, unsigned item) {
     zs_xyz_store(vertex.position, zs_mesh_position(work, vertex.number));
     if (vertex.number < work->plain[ZS_VERTICES]) {
         zs_xyz_store(vertex.normal, zs_normal_of(work, vertex.number));
-        vertex.flags = zs_is_on_seam(&work->lattice, vertex.position[2]) ? ZS_VERTEX_ON_SEAM : 0;
+        vertex.flags = zs_is_on_seam(&work->grid, vertex.position[2]) ? ZS_VERTEX_ON_SEAM : 0;
     }
     work->mender.draft.vertices[item] = vertex;
 }

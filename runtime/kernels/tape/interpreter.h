@@ -49,8 +49,8 @@ ZS_INLINE zs_dual zs_dual_coordinate(float coordinate, unsigned axis) {
     return zs_dual_make(coordinate, axis == 0, axis == 1, axis == 2);
 }
 
-ZS_INLINE zs_dual zs_slope_at(const zs_code *code, zs_tape tape, const float point[3],
-                              zs_dual *registers, unsigned stride) {
+ZS_INLINE zs_dual zs_gradient_at(const zs_code *code, zs_tape tape, const float point[3],
+                                 zs_dual *registers, unsigned stride) {
     for (unsigned axis = 0; axis < 3; axis++) {
         registers[axis * stride] = zs_dual_coordinate(point[axis], axis);
     }

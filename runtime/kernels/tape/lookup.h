@@ -3,17 +3,17 @@
 #define ZEROSET_KERNELS_TAPE_LOOKUP_H
 
 #include "runtime/kernels/scalar.h"
-#include "runtime/kernels/tape/lattice.h"
+#include "runtime/kernels/tape/bricks.h"
 
 // The brick's rank, or ZS_NONE if it was culled or is outside the grid.
-ZS_INLINE unsigned zs_brick_at(const zs_lattice *grid, const zs_brick_map *map, unsigned x,
+ZS_INLINE unsigned zs_brick_at(const zs_brick_grid *grid, const zs_brick_map *map, unsigned x,
                                unsigned y, unsigned z) {
-    return zs_lattice_holds(grid, x, y, z) ? zs_brick_rank(map, zs_brick_number(grid, x, y, z))
-                                           : ZS_NONE;
+    return zs_grid_has_brick(grid, x, y, z) ? zs_brick_rank(map, zs_brick_number(grid, x, y, z))
+                                            : ZS_NONE;
 }
 
 // The layer of bricks that holds a coordinate, or ZS_NONE. Comparing floats makes it exact.
-ZS_INLINE unsigned zs_layer_at(const zs_lattice *grid, float per_cell, unsigned axis,
+ZS_INLINE unsigned zs_layer_at(const zs_brick_grid *grid, float per_cell, unsigned axis,
                                float coordinate) {
     if (!(coordinate >= grid->origin[axis] && coordinate < grid->end[axis])) {
         return ZS_NONE;
@@ -28,7 +28,7 @@ ZS_INLINE unsigned zs_layer_at(const zs_lattice *grid, float per_cell, unsigned 
 }
 
 // A brick's tape holds a little beyond it too. This gives the rank of such a brick, or ZS_NONE.
-ZS_CALLED unsigned zs_brick_near(const zs_lattice *grid, const zs_brick_map *map, float per_cell,
+ZS_CALLED unsigned zs_brick_near(const zs_brick_grid *grid, const zs_brick_map *map, float per_cell,
                                  const float point[3]) {
     float reach = grid->dilation / 2; // The rest is for rounding.
     unsigned layers[3][2];
@@ -47,8 +47,9 @@ ZS_CALLED unsigned zs_brick_near(const zs_lattice *grid, const zs_brick_map *map
 
 // `per_cell` is 1 over the grid's cell. `looks_near` is for points that are often on a brick's
 // faces.
-ZS_INLINE zs_tape zs_tape_at(const zs_code *code, const zs_lattice *grid, const zs_brick_map *map,
-                             float per_cell, const float point[3], bool looks_near) {
+ZS_INLINE zs_tape zs_tape_at(const zs_code *code, const zs_brick_grid *grid,
+                             const zs_brick_map *map, float per_cell, const float point[3],
+                             bool looks_near) {
     unsigned x = zs_layer_at(grid, per_cell, 0, point[0]);
     unsigned y = zs_layer_at(grid, per_cell, 1, point[1]);
     unsigned z = zs_layer_at(grid, per_cell, 2, point[2]) - grid->first_layer;
@@ -57,7 +58,7 @@ ZS_INLINE zs_tape zs_tape_at(const zs_code *code, const zs_lattice *grid, const 
     if (rank != ZS_NONE) {
         return zs_region_tape(map->bricks[rank]);
     }
-    return map->cover && zs_lattice_holds(grid, x, y, z)
+    return map->cover && zs_grid_has_brick(grid, x, y, z)
                ? zs_region_tape(*zs_cover_at(grid, map, x, y, z))
                : zs_tape_of_range(0, code->length);
 }

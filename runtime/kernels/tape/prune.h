@@ -6,8 +6,8 @@
 #ifndef ZEROSET_KERNELS_TAPE_PRUNE_H
 #define ZEROSET_KERNELS_TAPE_PRUNE_H
 
+#include "runtime/kernels/tape/binary.h"
 #include "runtime/kernels/tape/interpreter.h"
-#include "runtime/kernels/tape/joins.h"
 
 // What the first pass leaves for the second, about one word of the tape: its zs_mode. For a join
 // that keeps both operands, also which is the farther from winning, and about how far at least.
@@ -26,7 +26,7 @@ typedef struct zs_pruner {
 } zs_pruner;
 
 // Keeps the float's exponent and five more bits, which rounds it down.
-ZS_INLINE unsigned zs_note_of_join(float left, float right) {
+ZS_INLINE unsigned zs_note_of_binary(float left, float right) {
     unsigned least = zs_float_bits(zs_real_max(zs_real_max(left, right), 0)) >> 15 & 0xfff8;
     return least | (left > right ? ZS_NOTE_LEFT_IS_FARTHER : 0) | ZS_BOTH;
 }
@@ -36,9 +36,9 @@ ZS_INLINE float zs_note_least(unsigned note) {
 }
 
 // Gives the join's note.
-ZS_INLINE unsigned zs_prune_join(const zs_code *code, zs_statement join, zs_pruner *pruner) {
+ZS_INLINE unsigned zs_prune_binary(const zs_code *code, zs_statement join, zs_pruner *pruner) {
     const float *k = code->arguments + join.arguments;
-    zs_join_rule rule = zs_rule_of(join.op, k);
+    zs_binary_rule rule = zs_rule_of(join.op, k);
     zs_interval a = pruner->registers[join.operands[0] * pruner->stride];
     zs_interval b = pruner->registers[join.operands[1] * pruner->stride];
     zs_interval left = zs_rule_turn(rule, a);
@@ -48,8 +48,8 @@ ZS_INLINE unsigned zs_prune_join(const zs_code *code, zs_statement join, zs_prun
     unsigned note = drops_right ? ZS_LEFT : ZS_RIGHT;
     zs_interval result = drops_right ? a : b;
     if (!drops_right && !drops_left) {
-        note = zs_note_of_join(zs_least_of(left), zs_least_of(right));
-        result = zs_join_intervals(join.op, k, rule, a, b);
+        note = zs_note_of_binary(zs_least_of(left), zs_least_of(right));
+        result = zs_binary_intervals(join.op, k, rule, a, b);
     }
     pruner->registers[join.result * pruner->stride] = result;
     pruner->may_shorten |= drops_right || drops_left || zs_note_least(note) > pruner->band;
@@ -65,8 +65,8 @@ ZS_INLINE zs_interval zs_prune_bound(const zs_code *code, zs_tape tape, zs_prune
         zs_statement statement = zs_fetch_statement(code, zs_word_statement(word));
         unsigned note = zs_word_mode(word);
         word = zs_tape_word_ahead(tape, place + 1);
-        if (note == ZS_BOTH && (statement.flags & ZS_JOINS)) {
-            note = zs_prune_join(code, statement, pruner);
+        if (note == ZS_BOTH && (statement.flags & ZS_BINARY)) {
+            note = zs_prune_binary(code, statement, pruner);
         } else {
             zs_interval_step(code, statement, note, pruner->registers, pruner->stride);
         }
@@ -92,13 +92,13 @@ ZS_INLINE float zs_take_wanted(const zs_pruner *pruner, unsigned holder) {
 }
 
 // Gives the mode that a wanted join is left with, and wants what it then reads.
-ZS_INLINE unsigned zs_want_operands_of_join(const zs_code *code, zs_statement join, unsigned note,
-                                            float band, const zs_pruner *pruner) {
+ZS_INLINE unsigned zs_want_operands_of_binary(const zs_code *code, zs_statement join, unsigned note,
+                                              float band, const zs_pruner *pruner) {
     bool left_is_farther = note & ZS_NOTE_LEFT_IS_FARTHER;
     unsigned mode = zs_word_mode(note);
     float nearer_band = band;
     if (mode == ZS_BOTH) {
-        zs_join_rule rule = zs_rule_of(join.op, code->arguments + join.arguments);
+        zs_binary_rule rule = zs_rule_of(join.op, code->arguments + join.arguments);
         if (zs_rule_drops(rule, zs_note_least(note), band)) {
             mode = left_is_farther ? ZS_RIGHT : ZS_LEFT;
         } else {
@@ -158,8 +158,8 @@ ZS_INLINE unsigned zs_prune_statement(const zs_code *code, zs_statement statemen
     if (band == 0) {
         return ZS_DEAD;
     }
-    if (statement.flags & ZS_JOINS) {
-        return zs_want_operands_of_join(code, statement, note, band, pruner);
+    if (statement.flags & ZS_BINARY) {
+        return zs_want_operands_of_binary(code, statement, note, band, pruner);
     }
     zs_want_operands(code, statement, band, pruner);
     return ZS_BOTH;

@@ -11,13 +11,13 @@
 
 typedef struct zs_surface {
     zs_code code;
-    zs_lattice grid;
+    zs_brick_grid grid;
     zs_brick_map map;
     float per_cell; // Of `grid`.
     float low[3];   // The solid is cut off at this box.
     float high[3];
     float rounding; // The spacing of floats at the box's farthest corner.
-    // The CPU's interpreter, for its widest instruction set. A GPU calls zs_field_slope.
+    // The CPU's interpreter, for its widest instruction set. A GPU calls zs_field_gradient.
     zs_dual (*evaluate)(const zs_code *code, zs_tape tape, const float point[3],
                         zs_dual *registers);
 } zs_surface;
@@ -58,7 +58,7 @@ ZS_CALLED zs_dual zs_read_field(zs_reader reader, zs_xyz at) {
     zs_tape tape =
         zs_tape_at(&surface->code, &surface->grid, &surface->map, surface->per_cell, point, true);
 #ifdef __CUDACC__
-    return zs_field_slope(surface->code, tape, point, reader.registers);
+    return zs_field_gradient(surface->code, tape, point, reader.registers);
 #else
     return surface->evaluate(&surface->code, tape, point, reader.registers);
 #endif

@@ -6,8 +6,8 @@
 #ifndef ZEROSET_KERNELS_SHARPEN_REPAIR_EDITS_H
 #define ZEROSET_KERNELS_SHARPEN_REPAIR_EDITS_H
 
+#include "runtime/kernels/atomics.h"
 #include "runtime/kernels/sharpen/repair/draft.h"
-#include "runtime/kernels/warp.h"
 
 // Two locked vertices might share an edge outside the draft, so they count as joined.
 ZS_INLINE bool zs_draft_are_joined(const zs_draft *draft, unsigned a, unsigned b) {

@@ -5,8 +5,8 @@
 #ifndef ZEROSET_KERNELS_SHARPEN_REPAIR_MENDER_H
 #define ZEROSET_KERNELS_SHARPEN_REPAIR_MENDER_H
 
+#include "runtime/kernels/atomics.h"
 #include "runtime/kernels/sharpen/repair/faults.h"
-#include "runtime/kernels/warp.h"
 
 #define ZS_ROUNDS_IN_RUN 40
 #define ZS_EDITING_RUNS 6

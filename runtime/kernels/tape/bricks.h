@@ -1,6 +1,6 @@
 // The grid as the mesher sees it: bricks of 8 x 8 x 8 cells, and cubes of bricks.
-#ifndef ZEROSET_KERNELS_TAPE_LATTICE_H
-#define ZEROSET_KERNELS_TAPE_LATTICE_H
+#ifndef ZEROSET_KERNELS_TAPE_BRICKS_H
+#define ZEROSET_KERNELS_TAPE_BRICKS_H
 
 #include "runtime/kernels/bits.h"
 #include "runtime/kernels/tape/tape.h"
@@ -10,7 +10,7 @@
 #define ZS_BRICK_SAMPLES 729
 
 // A zs_grid, and the layers of bricks that are to be meshed.
-typedef struct zs_lattice {
+typedef struct zs_brick_grid {
     float origin[3];
     float end[3];
     float cell;
@@ -23,7 +23,7 @@ typedef struct zs_lattice {
     unsigned bricks[3];
     unsigned first_layer;
     unsigned seam_layer; // ZS_NONE if there is none.
-} zs_lattice;
+} zs_brick_grid;
 
 // A cube of bricks that the surface may cross, and the tape that holds in it.
 typedef struct zs_region {
@@ -37,36 +37,36 @@ ZS_INLINE zs_tape zs_region_tape(zs_region region) {
     return tape;
 }
 
-ZS_INLINE float zs_sample_coordinate(const zs_lattice *lattice, unsigned axis, unsigned sample) {
-    float even = fmaf((float)(int)sample, lattice->cell, lattice->origin[axis]);
-    return sample < lattice->cells[axis] ? even : lattice->end[axis];
+ZS_INLINE float zs_sample_coordinate(const zs_brick_grid *grid, unsigned axis, unsigned sample) {
+    float even = fmaf((float)(int)sample, grid->cell, grid->origin[axis]);
+    return sample < grid->cells[axis] ? even : grid->end[axis];
 }
 
-ZS_INLINE unsigned zs_first_sample(const zs_lattice *lattice, zs_region region, unsigned axis) {
-    return (region.corner[axis] + (axis == 2 ? lattice->first_layer : 0)) * ZS_BRICK_CELLS;
+ZS_INLINE unsigned zs_first_sample(const zs_brick_grid *grid, zs_region region, unsigned axis) {
+    return (region.corner[axis] + (axis == 2 ? grid->first_layer : 0)) * ZS_BRICK_CELLS;
 }
 
-ZS_INLINE bool zs_lattice_holds(const zs_lattice *lattice, unsigned x, unsigned y, unsigned z) {
-    return x < lattice->bricks[0] && y < lattice->bricks[1] && z < lattice->bricks[2];
+ZS_INLINE bool zs_grid_has_brick(const zs_brick_grid *grid, unsigned x, unsigned y, unsigned z) {
+    return x < grid->bricks[0] && y < grid->bricks[1] && z < grid->bricks[2];
 }
 
 // Whether a region that is `side` bricks wide has samples that count as outside.
-ZS_INLINE bool zs_region_on_border(const zs_lattice *lattice, zs_region region, unsigned side) {
+ZS_INLINE bool zs_region_on_border(const zs_brick_grid *grid, zs_region region, unsigned side) {
     bool on_border = false;
     for (unsigned axis = 0; axis < 3; axis++) {
-        unsigned first = zs_first_sample(lattice, region, axis);
-        on_border |= first == 0 || first + side * ZS_BRICK_CELLS >= lattice->cells[axis];
+        unsigned first = zs_first_sample(grid, region, axis);
+        on_border |= first == 0 || first + side * ZS_BRICK_CELLS >= grid->cells[axis];
     }
     return on_border;
 }
 
 // Bricks are ordered by this, so that a mesh has the same bytes on every run.
-ZS_INLINE zs_u64 zs_brick_number(const zs_lattice *lattice, unsigned x, unsigned y, unsigned z) {
-    return ((zs_u64)z * lattice->bricks[1] + y) * lattice->bricks[0] + x;
+ZS_INLINE zs_u64 zs_brick_number(const zs_brick_grid *grid, unsigned x, unsigned y, unsigned z) {
+    return ((zs_u64)z * grid->bricks[1] + y) * grid->bricks[0] + x;
 }
 
-ZS_INLINE zs_u64 zs_region_number(const zs_lattice *lattice, zs_region brick) {
-    return zs_brick_number(lattice, brick.corner[0], brick.corner[1], brick.corner[2]);
+ZS_INLINE zs_u64 zs_region_number(const zs_brick_grid *grid, zs_region brick) {
+    return zs_brick_number(grid, brick.corner[0], brick.corner[1], brick.corner[2]);
 }
 
 // Running totals, kept by tile so that a GPU needs only one pass to make them.
@@ -86,27 +86,27 @@ typedef struct zs_brick_map {
     unsigned *mask; // A bit for each brick number.
     zs_sums ranks;  // Of the bits in each word of the mask.
     zs_region *bricks;
-    // Coarse regions that fill the lattice, for reading the field where there is no brick. NULL
+    // Coarse regions that fill the grid, for reading the field where there is no brick. NULL
     // unless wide folds were thinned.
     zs_region *cover;
     unsigned cover_side;
 } zs_brick_map;
 
 // How many regions that are `side` bricks wide the grid has along an axis.
-ZS_INLINE unsigned zs_regions_along(const zs_lattice *lattice, unsigned axis, unsigned side) {
-    return (lattice->bricks[axis] + side - 1) / side;
+ZS_INLINE unsigned zs_regions_along(const zs_brick_grid *grid, unsigned axis, unsigned side) {
+    return (grid->bricks[axis] + side - 1) / side;
 }
 
-// The region of the cover that holds a brick of the lattice.
-ZS_INLINE zs_region *zs_cover_at(const zs_lattice *lattice, const zs_brick_map *map, unsigned x,
+// The region of the cover that holds a brick of the grid.
+ZS_INLINE zs_region *zs_cover_at(const zs_brick_grid *grid, const zs_brick_map *map, unsigned x,
                                  unsigned y, unsigned z) {
     unsigned side = map->cover_side;
-    unsigned row = z / side * zs_regions_along(lattice, 1, side) + y / side;
-    return &map->cover[row * zs_regions_along(lattice, 0, side) + x / side];
+    unsigned row = z / side * zs_regions_along(grid, 1, side) + y / side;
+    return &map->cover[row * zs_regions_along(grid, 0, side) + x / side];
 }
 
-ZS_INLINE zs_u64 zs_mask_words(const zs_lattice *lattice) {
-    return (zs_brick_number(lattice, 0, 0, lattice->bricks[2]) + 31) / 32;
+ZS_INLINE zs_u64 zs_mask_words(const zs_brick_grid *grid) {
+    return (zs_brick_number(grid, 0, 0, grid->bricks[2]) + 31) / 32;
 }
 
 // A brick's place in `bricks`, or ZS_NONE if it was culled.
@@ -117,14 +117,13 @@ ZS_INLINE unsigned zs_brick_rank(const zs_brick_map *map, zs_u64 number) {
 }
 
 // The rank of a brick's neighbour, one step along each axis whose bit is set in `direction`.
-ZS_INLINE unsigned zs_neighbour_rank(const zs_lattice *lattice, const zs_brick_map *map,
+ZS_INLINE unsigned zs_neighbour_rank(const zs_brick_grid *grid, const zs_brick_map *map,
                                      zs_region brick, unsigned direction) {
     unsigned x = brick.corner[0] + (direction & 1);
     unsigned y = brick.corner[1] + (direction >> 1 & 1);
     unsigned z = brick.corner[2] + (direction >> 2);
-    return zs_lattice_holds(lattice, x, y, z)
-               ? zs_brick_rank(map, zs_brick_number(lattice, x, y, z))
-               : ZS_NONE;
+    return zs_grid_has_brick(grid, x, y, z) ? zs_brick_rank(map, zs_brick_number(grid, x, y, z))
+                                            : ZS_NONE;
 }
 
 #endif

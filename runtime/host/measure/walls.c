@@ -2,8 +2,8 @@
 // changes sign. A gap is a wall of the complement, and "inside" below means inside either.
 #include <stdlib.h>
 
-#include "runtime/host/survey/scatter.h"
-#include "runtime/host/survey/survey.h"
+#include "runtime/host/measure/measure.h"
+#include "runtime/host/measure/scatter.h"
 
 enum {
     LANDING_STEPS = 6,

@@ -1,10 +1,10 @@
-#include "engine/model/evaluate/route.h"
+#include "engine/model/evaluate/tree_path.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/model/evaluate/values.h"
+#include "engine/model/evaluate/reference.h"
 
 static const char NO_SUCH_NODE[] = "the scene no longer has that node";
 
@@ -12,7 +12,7 @@ static zs_kind kind_of(const zs_node *node) {
     return zs_operations[node->op].kind;
 }
 
-bool zs_route_copy(zs_route *to, const zs_route *from) {
+bool zs_tree_path_copy(zs_tree_path *to, const zs_tree_path *from) {
     to->count = 0;
     for (size_t i = 0; i < from->count; i++) {
         if (!zs_array_push(to, from->items[i])) {
@@ -22,17 +22,18 @@ bool zs_route_copy(zs_route *to, const zs_route *from) {
     return true;
 }
 
-bool zs_route_can_take(const zs_node *node, uint32_t child) {
+bool zs_tree_path_can_take(const zs_node *node, uint32_t child) {
     if (child >= node->child_count || zs_operations[node->children[child]->op].scalar) {
         return false;
     }
     return kind_of(node) != ZS_KIND_WARP || child + 1 == node->child_count;
 }
 
-const zs_node *zs_route_follow(const zs_node *root, const zs_route *route) {
+const zs_node *zs_tree_path_follow(const zs_node *root, const zs_tree_path *route) {
     const zs_node *node = root;
     for (size_t i = 0; node && i < route->count; i++) {
-        node = zs_route_can_take(node, route->items[i]) ? node->children[route->items[i]] : NULL;
+        node =
+            zs_tree_path_can_take(node, route->items[i]) ? node->children[route->items[i]] : NULL;
     }
     return node;
 }
@@ -48,18 +49,18 @@ static const zs_node *place_like(zs_tree *tree, const zs_node *ancestor, const z
     const zs_node *children[ZS_MAX_OPERANDS + 1];
     memcpy(children, ancestor->children, ancestor->child_count * sizeof *children);
     children[ancestor->child_count - 1] = shape;
-    zs_node_recipe recipe = {.op = ancestor->op,
-                             .children = children,
-                             .child_count = ancestor->child_count,
-                             .arguments = ancestor->arguments,
-                             .table = ancestor->table,
-                             .source = ancestor->source};
+    zs_node_spec recipe = {.op = ancestor->op,
+                           .children = children,
+                           .child_count = ancestor->child_count,
+                           .arguments = ancestor->arguments,
+                           .table = ancestor->table,
+                           .source = ancestor->source};
     return zs_tree_add(tree, &recipe);
 }
 
-const zs_node *zs_route_isolate(zs_tree *tree, const zs_node *root, const zs_route *route,
-                                zs_error *error) {
-    if (!zs_route_follow(root, route)) {
+const zs_node *zs_tree_path_isolate(zs_tree *tree, const zs_node *root, const zs_tree_path *route,
+                                    zs_error *error) {
+    if (!zs_tree_path_follow(root, route)) {
         zs_fail(error, NO_SUCH_NODE);
         return NULL;
     }
@@ -102,7 +103,7 @@ static bool find_child_steps(descent *state, use parent) {
     }
     uint32_t *found = state->child_steps.items;
     uint32_t step = parent.step;
-    if (kind_of(node) == ZS_KIND_FOLD) {
+    if (kind_of(node) == ZS_KIND_NARY) {
         for (uint32_t child = node->child_count - 1; child > 0; child--) {
             found[child] = state->steps[step].operands[1];
             step = state->steps[step].operands[0];
@@ -133,7 +134,7 @@ static uint32_t deciding_child(const descent *state, const zs_node *node) {
     uint32_t best = node->child_count;
     double least = INFINITY;
     for (uint32_t child = 0; child < node->child_count; child++) {
-        if (!zs_route_can_take(node, child)) {
+        if (!zs_tree_path_can_take(node, child)) {
             continue;
         }
         double score = remoteness(node, state->values[state->child_steps.items[child]].numbers[0]);
@@ -145,7 +146,7 @@ static uint32_t deciding_child(const descent *state, const zs_node *node) {
     return best;
 }
 
-static bool descend(descent *state, use at, zs_route *route) {
+static bool descend(descent *state, use at, zs_tree_path *route) {
     for (size_t depth = 0; find_child_steps(state, at); depth++) {
         bool given = depth < route->count;
         uint32_t child = given ? route->items[depth] : deciding_child(state, at.node);
@@ -161,7 +162,7 @@ static bool descend(descent *state, use at, zs_route *route) {
 }
 
 static bool pick_by_steps(const zs_steps *steps, const zs_node *root, const double point[3],
-                          zs_route *route) {
+                          zs_tree_path *route) {
     zs_step_value *values = malloc(steps->list.count * sizeof *values);
     if (!values) {
         return false;
@@ -174,8 +175,9 @@ static bool pick_by_steps(const zs_steps *steps, const zs_node *root, const doub
     return fits;
 }
 
-bool zs_route_pick(const zs_node *root, const double point[3], zs_route *route, zs_error *error) {
-    if (!zs_route_follow(root, route)) {
+bool zs_tree_path_pick(const zs_node *root, const double point[3], zs_tree_path *route,
+                       zs_error *error) {
+    if (!zs_tree_path_follow(root, route)) {
         return zs_fail(error, NO_SUCH_NODE);
     }
     zs_steps steps;

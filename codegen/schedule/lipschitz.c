@@ -45,7 +45,8 @@ static guess guess_of_formula(zs_op op, float number, guess a, guess b) {
 }
 
 // Leaves are taken for distances. A scale's PLACE and RESCALE cancel, so both are passed over.
-static guess guess_of_step(const zs_program *program, const zs_step *step, const guess *guesses) {
+static guess guess_of_step(const zs_program *program, const zs_ssa_step *step,
+                           const guess *guesses) {
     const zs_operation *operation = &zs_operations[step->op];
     guess a = guess_at(guesses, step->operands[0]);
     guess b = step->operand_count > 1 ? guess_at(guesses, step->operands[1]) : a;
@@ -63,7 +64,7 @@ static guess guess_of_step(const zs_program *program, const zs_step *step, const
                             b);
 }
 
-bool zs_guess_slope(zs_program *program) {
+bool zs_estimate_lipschitz(zs_program *program) {
     guess *guesses = calloc(program->steps.count, sizeof *guesses);
     if (!guesses) {
         return false;
@@ -76,7 +77,7 @@ bool zs_guess_slope(zs_program *program) {
         allowance =
             zs_operations[program->steps.items[i].op].reach == ZS_REACH_LEVEL ? 2 : allowance;
     }
-    program->likely_slope = last.is_squared ? INFINITY : allowance * last.slope;
+    program->lipschitz_estimate = last.is_squared ? INFINITY : allowance * last.slope;
     free(guesses);
     return true;
 }

@@ -1,8 +1,8 @@
 // Monte Carlo integration of the solid.
 #include <stdlib.h>
 
-#include "runtime/host/survey/scatter.h"
-#include "runtime/host/survey/survey.h"
+#include "runtime/host/measure/measure.h"
+#include "runtime/host/measure/scatter.h"
 
 static void place_set(const zs_box *box, size_t side, size_t set, float *points) {
     size_t index = 0;

@@ -60,14 +60,14 @@ ZS_INLINE float share_rivals(const thinning &work, zs_segment segment, zs_u64 ke
                              standings &shared) {
     unsigned siblings = work.descent.siblings;
     zs_u64 before = zs_block_scan<zs_least>(zs_least::of(key, best), best, siblings);
-    float rival = rival_in(segment.fold, before);
+    float rival = rival_in(segment.nary, before);
     bool is_sharp = segment.gap == 0 && segment.level < 0;
-    zs_u64 *slot = &shared.best_of_fold[(segment.fold * siblings + work.sibling()) % ZS_THREADS];
+    zs_u64 *slot = &shared.best_of_fold[(segment.nary * siblings + work.sibling()) % ZS_THREADS];
     if (is_sharp && key < before) {
         atomicMin(slot, key);
     }
     __syncthreads();
-    return is_sharp ? fminf(rival, rival_in(segment.fold, *slot)) : rival;
+    return is_sharp ? fminf(rival, rival_in(segment.nary, *slot)) : rival;
 }
 
 // After the first rounds, few have a member that beats all before it.
@@ -85,19 +85,19 @@ ZS_INLINE unsigned mark_segments(const thinning &work, zs_interval *registers, s
     for (unsigned round = 0, place = work.turn(); round < rounds; round++, place += work.turns()) {
         bool exists = place < work.region.length;
         zs_segment segment = work.descent.segments[work.segment_number(exists ? place : 0)];
-        zs_join_rule rule = {segment.keeps_higher, segment.gap, segment.level};
+        zs_binary_rule rule = {segment.keeps_higher, segment.gap, segment.level};
         zs_interval member = zs_interval_anything(0);
         zs_u64 key = zs_least::nothing;
-        if (exists && segment.fold) {
+        if (exists && segment.nary) {
             zs_tape branch = zs_tape_of_range(segment.begin, segment.branch_end);
             member = zs_rule_turn(
                 rule, zs_interval_run(&work.pipeline.code, branch, registers, blockDim.x));
-            key = rival_key(segment.fold, member.high);
+            key = rival_key(segment.nary, member.high);
         }
         float rival = is_time_to_share(round) ? share_rivals(work, segment, key, best, shared)
-                                              : rival_in(segment.fold, best);
+                                              : rival_in(segment.nary, best);
         best = zs_least::of(key, best);
-        float band = fmaf(work.pipeline.lattice.band, segment.gain, segment.slack);
+        float band = fmaf(work.pipeline.grid.band, segment.gain, segment.slack);
         bool is_far = zs_rule_drops(rule, zs_least_of(member), band);
         bool keep = exists && !zs_rule_drops(rule, zs_least_of(member), rival) &&
                     !(is_far && rule.gap == 0);
@@ -183,7 +183,7 @@ ZS_INLINE zs_region write_kept(const thinning &work) {
     return region;
 }
 
-// No region is dropped yet, so those of the last step cover the lattice.
+// No region is dropped yet, so those of the last step cover the grid.
 ZS_INLINE void list_region(const zs_pipeline &pipeline, const zs_descent &descent,
                            zs_region region) {
     zs_u64 place = atomicAdd(descent.child_count, 1ULL);
@@ -191,26 +191,26 @@ ZS_INLINE void list_region(const zs_pipeline &pipeline, const zs_descent &descen
         descent.children[place] = region;
     }
     if (descent.writes_tapes) {
-        *zs_cover_at(&pipeline.lattice, &pipeline.map, region.corner[0], region.corner[1],
+        *zs_cover_at(&pipeline.grid, &pipeline.map, region.corner[0], region.corner[1],
                      region.corner[2]) = region;
     }
 }
 
 ZS_KERNEL_OF_WARPS(ZS_MOST_THREADS, 32)
-zs_thin(ZS_GIVEN zs_pipeline pipeline, ZS_GIVEN zs_descent descent, char *spill) {
-    const zs_lattice &lattice = pipeline.lattice;
+zs_coarse_prune(ZS_GIVEN zs_pipeline pipeline, ZS_GIVEN zs_descent descent, char *spill) {
+    const zs_brick_grid &grid = pipeline.grid;
     auto *registers = zs_thread_registers<zs_interval>(spill, pipeline.code.register_count);
     zs_u64 count = zs_candidate_count(pipeline, descent);
     for (zs_u64 first = blockIdx.x * descent.siblings; first < count;
          first += gridDim.x * descent.siblings) {
         thinning work = {pipeline, descent};
-        work.region = zs_candidate(lattice, descent, first + work.sibling(), descent.segment_count);
-        bool exists = zs_region_exists(&lattice, work.region);
+        work.region = zs_candidate(grid, descent, first + work.sibling(), descent.segment_count);
+        bool exists = zs_region_exists(&grid, work.region);
         work.kept = __syncthreads_or(exists) ? take_words(pipeline, 1, work.kept_words()) : nullptr;
         if (!work.kept) {
             continue;
         }
-        zs_load_region(&lattice, work.region, descent.side, registers, blockDim.x);
+        zs_load_region(&grid, work.region, descent.side, registers, blockDim.x);
         choose_segments(work, registers);
         zs_region thinned = write_kept(work);
         if (work.turn() == 0 && exists && thinned.words) {

@@ -1,23 +1,23 @@
-#include "engine/model/bounds/envelope.h"
+#include "engine/model/bounds/minorant.h"
 
 #include <math.h>
 
 // Loses every max, without the NaN that an infinity would make in a blend's formula.
 static const double NO_SLACK = -1e15;
 
-zs_envelope zs_envelope_unknown(void) {
+zs_minorant zs_minorant_unknown(void) {
     zs_box all = {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}};
-    return (zs_envelope){all, INFINITY, NO_SLACK, .is_tight = false};
+    return (zs_minorant){all, INFINITY, NO_SLACK, .is_tight = false};
 }
 
-zs_envelope zs_envelope_empty(void) {
-    return (zs_envelope){zs_box_empty(), INFINITY, NO_SLACK, .is_tight = true};
+zs_minorant zs_minorant_empty(void) {
+    return (zs_minorant){zs_box_empty(), INFINITY, NO_SLACK, .is_tight = true};
 }
 
-zs_box zs_envelope_box(const zs_envelope *envelope) {
+zs_box zs_minorant_box(const zs_minorant *envelope) {
     double growth = envelope->slack > 0 ? envelope->slack / envelope->slope : 0;
     if (!isfinite(growth)) {
-        return zs_envelope_unknown().box;
+        return zs_minorant_unknown().box;
     }
     zs_box box = envelope->box;
     for (int axis = 0; axis < 3; axis++) {
@@ -27,8 +27,8 @@ zs_box zs_envelope_box(const zs_envelope *envelope) {
     return box;
 }
 
-zs_envelope zs_envelope_unite(const zs_envelope *a, const zs_envelope *b, double seam_slack) {
-    zs_envelope both = {
+zs_minorant zs_minorant_unite(const zs_minorant *a, const zs_minorant *b, double seam_slack) {
+    zs_minorant both = {
         .slope = fmin(a->slope, b->slope),
         .slack = seam_slack,
         .is_tight = a->is_tight && b->is_tight,
@@ -40,10 +40,10 @@ zs_envelope zs_envelope_unite(const zs_envelope *a, const zs_envelope *b, double
     return both;
 }
 
-zs_envelope zs_envelope_intersect(const zs_envelope *a, const zs_envelope *b) {
-    zs_box first = zs_envelope_box(a);
-    zs_box second = zs_envelope_box(b);
-    zs_envelope both = {
+zs_minorant zs_minorant_intersect(const zs_minorant *a, const zs_minorant *b) {
+    zs_box first = zs_minorant_box(a);
+    zs_box second = zs_minorant_box(b);
+    zs_minorant both = {
         .slope = fmin(a->slope, b->slope),
         .slack = fmin(fmax(a->slack, b->slack), 0), // The rest has gone into the boxes.
     };
@@ -54,7 +54,7 @@ zs_envelope zs_envelope_intersect(const zs_envelope *a, const zs_envelope *b) {
     return both;
 }
 
-void zs_envelope_straighten(zs_envelope *envelope) {
+void zs_minorant_straighten(zs_minorant *envelope) {
     zs_box *box = &envelope->box;
     for (int axis = 0; axis < 3; axis++) {
         if (box->low[axis] > box->high[axis]) {
@@ -64,10 +64,10 @@ void zs_envelope_straighten(zs_envelope *envelope) {
     }
 }
 
-zs_envelope zs_envelope_outward(const zs_envelope *envelope, const zs_transform *transform) {
-    zs_envelope inner = *envelope;
-    zs_envelope_straighten(&inner);
-    zs_envelope outer = inner;
+zs_minorant zs_minorant_outward(const zs_minorant *envelope, const zs_transform *transform) {
+    zs_minorant inner = *envelope;
+    zs_minorant_straighten(&inner);
+    zs_minorant outer = inner;
     double stretch = 0;
     for (int row = 0; row < 3; row++) {
         double row_size = 0;

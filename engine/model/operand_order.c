@@ -1,4 +1,4 @@
-#include "engine/model/fold_order.h"
+#include "engine/model/operand_order.h"
 
 #include <stdlib.h>
 
@@ -8,7 +8,7 @@ enum {
 };
 
 typedef struct sortable {
-    zs_fold_member member;
+    zs_operand_key member;
     uint32_t group; // The place of the first member with this structure.
     uint32_t rank;
 } sortable;
@@ -18,8 +18,8 @@ static int compare_numbers(uint64_t a, uint64_t b) {
 }
 
 static int by_structure(const void *left, const void *right) {
-    const zs_fold_member *a = left;
-    const zs_fold_member *b = right;
+    const zs_operand_key *a = left;
+    const zs_operand_key *b = right;
     int order = compare_numbers(a->structure, b->structure);
     return order ? order : compare_numbers(a->place, b->place);
 }
@@ -33,7 +33,7 @@ static int by_final_order(const void *left, const void *right) {
     return order ? order : compare_numbers(a->member.place, b->member.place);
 }
 
-static void rank_group(const zs_fold_member *group, size_t count, sortable *ranked) {
+static void rank_group(const zs_operand_key *group, size_t count, sortable *ranked) {
     for (size_t i = 0; i < count; i++) {
         uint64_t scattered = zs_hash_mix(zs_hash_mix(0, i), 0);
         ranked[i] = (sortable){
@@ -44,7 +44,7 @@ static void rank_group(const zs_fold_member *group, size_t count, sortable *rank
     }
 }
 
-bool zs_fold_order(zs_fold_member *members, size_t count) {
+bool zs_order_operands(zs_operand_key *members, size_t count) {
     if (count < 2) {
         return true;
     }

@@ -3,8 +3,8 @@
 // Their boxes form a full binary tree, in which node 1 is the root and node n has the children 2n
 // and 2n + 1. So a walk needs no stack. The table holds a header, six floats for each node's box
 // from node 0 on, and then the items, shared evenly among the leaves.
-#ifndef ZEROSET_ARITHMETIC_HIERARCHY_H
-#define ZEROSET_ARITHMETIC_HIERARCHY_H
+#ifndef ZEROSET_MODEL_ARITHMETIC_BVH_H
+#define ZEROSET_MODEL_ARITHMETIC_BVH_H
 
 #include "engine/model/arithmetic/dual.h"
 #include "engine/model/arithmetic/interval.h"

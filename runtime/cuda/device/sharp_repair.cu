@@ -36,7 +36,7 @@ ZS_INLINE void spread_thinly(unsigned count, unsigned lanes, Visit visit) {
 
 #include "runtime/kernels/sharpen/repair/mend.h"
 
-ZS_KERNEL_OF_WARPS(ZS_SUBGROUP_BLOCK_THREADS, 24) zs_sharp_mend(ZS_GIVEN zs_sharpening work) {
+ZS_KERNEL_OF_WARPS(ZS_SUBGROUP_BLOCK_THREADS, 24) zs_sharp_repair(ZS_GIVEN zs_sharpening work) {
     zs_mender mender = work.mender;
     zs_link_draft(&mender);
     zs_mend_draft(&mender);

@@ -1,6 +1,6 @@
 // What can be learned of a solid by sampling its field, without a mesh.
-#ifndef ZEROSET_HOST_SURVEY_SURVEY_H
-#define ZEROSET_HOST_SURVEY_SURVEY_H
+#ifndef ZEROSET_HOST_MEASURE_MEASURE_H
+#define ZEROSET_HOST_MEASURE_MEASURE_H
 
 #include "runtime/host/probe.h"
 

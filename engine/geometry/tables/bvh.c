@@ -1,4 +1,4 @@
-#include "engine/geometry/tables/hierarchy.h"
+#include "engine/geometry/tables/bvh.h"
 
 #include <stdlib.h>
 
@@ -153,7 +153,7 @@ static void arrange(builder *state) {
     }
 }
 
-static void measure(zs_table_draft *table) {
+static void measure(zs_table_builder *table) {
     const float *root = zs_hierarchy_box(table->numbers, 1);
     for (int axis = 0; axis < 3; axis++) {
         table->box.low[axis] = root[axis];
@@ -163,8 +163,8 @@ static void measure(zs_table_draft *table) {
     }
 }
 
-bool zs_hierarchy_build(const zs_items *items, zs_table_draft *table, zs_error *error) {
-    *table = (zs_table_draft){0};
+bool zs_table_build_bvh(const zs_items *items, zs_table_builder *table, zs_error *error) {
+    *table = (zs_table_builder){0};
     if (items->count > ZS_MOST_ITEMS) {
         return zs_fail(error, "%zu %s are over the limit of %zu", items->count, items->name,
                        ZS_MOST_ITEMS);

@@ -1,6 +1,6 @@
 // Random points that are the same on every run.
-#ifndef ZEROSET_HOST_SURVEY_SCATTER_H
-#define ZEROSET_HOST_SURVEY_SCATTER_H
+#ifndef ZEROSET_HOST_MEASURE_SCATTER_H
+#define ZEROSET_HOST_MEASURE_SCATTER_H
 
 #include <xxhash.h>
 

@@ -1,11 +1,11 @@
-#include "engine/script/sandbox/library.h"
+#include "engine/script/sandbox/stdlib.h"
 
 #include <lualib.h>
 #include <string.h>
 
 #include "engine/script/sandbox/meter.h"
 
-void zs_library_replace(lua_State *lua, const char *library, const luaL_Reg *functions) {
+void zs_stdlib_replace(lua_State *lua, const char *library, const luaL_Reg *functions) {
     lua_getglobal(lua, library);
     for (; functions->name; functions++) {
         if (functions->func) {
@@ -19,7 +19,7 @@ void zs_library_replace(lua_State *lua, const char *library, const luaL_Reg *fun
     lua_pop(lua, 1);
 }
 
-int zs_library_original(lua_State *lua) {
+int zs_stdlib_original(lua_State *lua) {
     return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
 }
 
@@ -58,7 +58,7 @@ static int load_text(lua_State *lua) {
     }
     lua_pushliteral(lua, "t");
     lua_replace(lua, 3);
-    return zs_library_original(lua);
+    return zs_stdlib_original(lua);
 }
 
 // Finalizers run with hooks off.
@@ -70,7 +70,7 @@ static int set_metatable(lua_State *lua) {
         zs_script_fail(lua, "__gc is not available in a scene");
     }
     lua_settop(lua, 2);
-    return zs_library_original(lua);
+    return zs_stdlib_original(lua);
 }
 
 // So does the handler of an error that the hook raised.
@@ -89,14 +89,14 @@ static int call_with_handler(lua_State *lua) {
     lua_pushvalue(lua, 2);
     lua_pushcclosure(lua, call_handler, 1);
     lua_replace(lua, 2);
-    return zs_library_original(lua);
+    return zs_stdlib_original(lua);
 }
 
 static int collect_garbage(lua_State *lua) {
     zs_meter_check(lua);
     const char *request = luaL_optstring(lua, 1, "collect");
     bool is_harmless = strcmp(request, "collect") == 0 || strcmp(request, "count") == 0;
-    return is_harmless ? zs_library_original(lua) : 0;
+    return is_harmless ? zs_stdlib_original(lua) : 0;
 }
 
 static int finish_body(lua_State *lua, int status, lua_KContext unused) {
@@ -119,7 +119,7 @@ static int create_coroutine(lua_State *lua) {
     luaL_checktype(lua, 1, LUA_TFUNCTION);
     lua_settop(lua, 1);
     lua_pushcclosure(lua, run_body, 1);
-    return zs_library_original(lua);
+    return zs_stdlib_original(lua);
 }
 
 // Without a seed, Lua takes one from the clock.
@@ -133,7 +133,7 @@ static int seed_random(lua_State *lua) {
     return lua_gettop(lua);
 }
 
-void zs_library_open(lua_State *lua) {
+void zs_stdlib_open(lua_State *lua) {
     static const luaL_Reg libraries[] = {
         {LUA_GNAME, luaopen_base},       {LUA_COLIBNAME, luaopen_coroutine},
         {LUA_TABLIBNAME, luaopen_table}, {LUA_STRLIBNAME, luaopen_string},
@@ -157,12 +157,12 @@ void zs_library_open(lua_State *lua) {
         luaL_requiref(lua, libraries[i].name, libraries[i].func, true);
         lua_pop(lua, 1);
     }
-    zs_library_replace(lua, LUA_GNAME, base);
-    zs_library_replace(lua, LUA_COLIBNAME, coroutine);
-    zs_library_replace(lua, LUA_MATHLIBNAME, math);
-    zs_library_order_keys(lua);
-    zs_library_guard_tables(lua);
-    zs_library_guard_strings(lua);
+    zs_stdlib_replace(lua, LUA_GNAME, base);
+    zs_stdlib_replace(lua, LUA_COLIBNAME, coroutine);
+    zs_stdlib_replace(lua, LUA_MATHLIBNAME, math);
+    zs_stdlib_order_keys(lua);
+    zs_stdlib_guard_tables(lua);
+    zs_stdlib_guard_strings(lua);
 
     lua_getglobal(lua, LUA_MATHLIBNAME);
     lua_getfield(lua, -1, "randomseed");

@@ -1,9 +1,9 @@
 // Builds the tables that zeroset/arithmetic/hierarchy.h reads.
-#ifndef ZEROSET_GEOMETRY_TABLES_HIERARCHY_H
-#define ZEROSET_GEOMETRY_TABLES_HIERARCHY_H
+#ifndef ZEROSET_GEOMETRY_TABLES_BVH_H
+#define ZEROSET_GEOMETRY_TABLES_BVH_H
 
 #include "engine/geometry/tables/table.h"
-#include "engine/model/arithmetic/hierarchy.h"
+#include "engine/model/arithmetic/bvh.h"
 
 // The header counts in floats.
 #define ZS_MOST_ITEMS ((size_t)1 << 24)
@@ -19,6 +19,6 @@ typedef struct zs_items {
 } zs_items;
 
 // The table holds the items in an order of its own.
-bool zs_hierarchy_build(const zs_items *items, zs_table_draft *table, zs_error *error);
+bool zs_table_build_bvh(const zs_items *items, zs_table_builder *table, zs_error *error);
 
 #endif

@@ -1,7 +1,7 @@
 // Reads back the folder that zs_listing_save wrote, in this version or an earlier one. A folder is
 // never run with arguments that are laid out otherwise than its code expects.
-#ifndef ZEROSET_CODEGEN_SCHEDULE_KERNEL_FOLDER_H
-#define ZEROSET_CODEGEN_SCHEDULE_KERNEL_FOLDER_H
+#ifndef ZEROSET_CODEGEN_SOURCE_KERNEL_FOLDER_H
+#define ZEROSET_CODEGEN_SOURCE_KERNEL_FOLDER_H
 
 #include "codegen/schedule/program.h"
 

@@ -3,8 +3,8 @@
 // A warp works on one item together. On a CPU it is a single thread. All of a warp must make the
 // same calls to the zs_warp and zs_pair functions. A GPU's warp is made of pairs, and also of
 // subgroups, which go their own ways: only a subgroup must agree on zs_subgroup calls.
-#ifndef ZEROSET_KERNELS_WARP_H
-#define ZEROSET_KERNELS_WARP_H
+#ifndef ZEROSET_KERNELS_ATOMICS_H
+#define ZEROSET_KERNELS_ATOMICS_H
 
 #include "runtime/kernels/bits.h"
 

@@ -1,34 +1,34 @@
 // What is known of a field outside a box, and how each operation changes that.
-#ifndef ZEROSET_MODEL_BOUNDS_ENVELOPE_H
-#define ZEROSET_MODEL_BOUNDS_ENVELOPE_H
+#ifndef ZEROSET_MODEL_BOUNDS_MINORANT_H
+#define ZEROSET_MODEL_BOUNDS_MINORANT_H
 
 #include "engine/base/box.h"
 #include "engine/model/tree.h"
 
 // At a point that lies a distance d past the box on some axis, the field is at least
 // slope * d - slack. Sides may be infinite, and the box may be inside out.
-typedef struct zs_envelope {
+typedef struct zs_minorant {
     zs_box box;
     double slope;
     double slack;
     bool is_tight; // The solid touches every side, so a search would gain nothing.
-} zs_envelope;
+} zs_minorant;
 
 // Claims nothing, which is true of any shape.
-zs_envelope zs_envelope_unknown(void);
-zs_envelope zs_envelope_empty(void);
+zs_minorant zs_minorant_unknown(void);
+zs_minorant zs_minorant_empty(void);
 
 // The box that holds the solid.
-zs_box zs_envelope_box(const zs_envelope *envelope);
+zs_box zs_minorant_box(const zs_minorant *envelope);
 
 // `seam_slack` is the slack that the fold's own formula gives to the two slacks.
-zs_envelope zs_envelope_unite(const zs_envelope *a, const zs_envelope *b, double seam_slack);
-zs_envelope zs_envelope_intersect(const zs_envelope *a, const zs_envelope *b);
+zs_minorant zs_minorant_unite(const zs_minorant *a, const zs_minorant *b, double seam_slack);
+zs_minorant zs_minorant_intersect(const zs_minorant *a, const zs_minorant *b);
 
 // The envelope in the frame outside the transform. The field's factor is not applied.
-zs_envelope zs_envelope_outward(const zs_envelope *envelope, const zs_transform *transform);
+zs_minorant zs_minorant_outward(const zs_minorant *envelope, const zs_transform *transform);
 
 // Replaces a side that is inside out by its middle, which keeps the claim true.
-void zs_envelope_straighten(zs_envelope *envelope);
+void zs_minorant_straighten(zs_minorant *envelope);
 
 #endif
