@@ -1,6 +1,7 @@
+// Solids: their fields and kernels, and their values at points.
 #include <stdlib.h>
 
-#include "library/boundary.h"
+#include "codegen/source/listing.h"
 #include "library/handles.h"
 
 static const char *const evaluator_names[] = {[ZS_EVALUATOR_AUTO] = "auto",
@@ -44,7 +45,7 @@ zs_solid *zs_solid_create(zs_device *device, const zs_model *model, const zs_sol
         zs_fail_memory(error);
         return NULL;
     }
-    *solid = (zs_solid){.device = device, .scene = model->scene, .parts = parts};
+    *solid = (zs_solid){.device = device, .model = model, .scene = model->scene, .parts = parts};
     if (read_options(options, &solid->options, error)) {
         solid->whole =
             zs_field_create(device->backend, model->scene->shape, &solid->options, error);
@@ -82,28 +83,46 @@ zs_field *zs_solid_part(zs_solid *solid, size_t part, zs_error *error) {
     return solid->parts[part];
 }
 
-const zs_node *zs_solid_shape(const zs_solid *solid, size_t part) {
-    return part == ZS_ALL_PARTS ? solid->scene->shape : solid->scene->parts[part].shape;
-}
-
 static void add_costs(zs_solid_info *info, const zs_field *field) {
     if (field) {
         zs_field_info costs = zs_field_describe(field);
         info->kernels_compiled += (uint64_t)costs.kernels_compiled;
+        info->kernels_pending += (uint32_t)costs.kernels_pending;
         info->codegen_ms += costs.codegen_ms;
         info->compile_ms += costs.compile_ms;
     }
 }
 
 void zs_solid_describe(const zs_solid *solid, zs_solid_info *info) {
+    zs_field_info whole = zs_field_describe(solid->whole);
     zs_solid_info found = {.evaluator =
-                               evaluator_names[zs_field_describe(solid->last_used).last_ran]};
-    found.warning = zs_field_describe(solid->whole).warning;
+                               evaluator_names[zs_field_describe(solid->last_used).last_ran],
+                           .warning = whole.warning,
+                           .statements = whole.program->statements.count,
+                           .kernels = (uint32_t)whole.program->kernels.count};
     add_costs(&found, solid->whole);
     for (size_t part = 0; part < solid->scene->part_count; part++) {
         add_costs(&found, solid->parts[part]);
     }
     zs_deliver(info, &found);
+}
+
+char *zs_solid_kernel(const zs_solid *solid, uint32_t index, zs_kernel_figures *figures,
+                      zs_error *error) {
+    const zs_program *program = zs_field_describe(solid->whole).program;
+    if (index >= program->kernels.count) {
+        zs_fail(error, "the solid has no kernel %u", index);
+        return NULL;
+    }
+    zs_kernel_info compiled = zs_field_describe_kernel(solid->whole, index);
+    zs_kernel_figures found = {.subtrees = program->kernels.items[index].unit_count,
+                               .live_values = program->kernels.items[index].registers,
+                               .loaded = compiled.ready,
+                               .cached = compiled.cached,
+                               .registers = (uint32_t)compiled.registers,
+                               .compile_ms = compiled.compile_ms};
+    zs_deliver(figures, &found);
+    return zs_listing_kernel(program, index, error);
 }
 
 bool zs_solid_evaluate(zs_solid *solid, const float *points, size_t count, float *values,

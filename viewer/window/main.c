@@ -1,20 +1,10 @@
 #include <stdlib.h>
 
-#include "viewer/window/frame.h"
-#include "viewer/window/input.h"
+#include "viewer/window/app.h"
 #include "viewer/window/signals.h"
 
 __attribute__((visibility("default"))) zs_viewer_entry zs_viewer_run;
-__attribute__((visibility("default"))) zs_viewer_prober zs_viewer_probe;
-
-static void use_hidden_context(void *user, bool current) {
-    glfwMakeContextCurrent(current ? ((app *)user)->system.hidden : NULL);
-}
-
-static void wake_window(void *user) {
-    (void)user;
-    glfwPostEmptyEvent();
-}
+__attribute__((visibility("default"))) zs_viewer_probe_entry zs_viewer_probe;
 
 static void set_defaults(app *self, const zs_viewer_options *options) {
     static const feature shown[] = {FEATURE_GRID, FEATURE_SIZE,   FEATURE_OCCLUSION,
@@ -28,23 +18,11 @@ static void set_defaults(app *self, const zs_viewer_options *options) {
     self->plane.axis = 1;
 }
 
-static bool open_first_scene(app *self, zs_error *error) {
-    const zs_load_options *scene = &self->options->load;
-    settings values = {0};
-    bool fits = true;
-    for (size_t i = 0; fits && i < scene->setting_count; i++) {
-        fits = settings_assign(&values, scene->settings[i]);
-    }
-    fits = fits && app_open(self, self->options->path, &values);
-    settings_free(&values);
-    return fits || zs_fail_memory(error);
-}
-
 static bool show_until_closed(app *self, signal_watch *interrupts, zs_error *error) {
-    worker_host host = {use_hidden_context, wake_window, self};
-    if (!signals_watch(interrupts, error) || !renderer_start(&self->painter, error) ||
-        !(self->helper = worker_start(self->options, &host, error)) ||
-        !open_first_scene(self, error)) {
+    const zs_viewer_options *options = self->options;
+    if (!signals_watch(interrupts, error) || !renderer_start(&self->renderer, error) ||
+        !(self->worker = worker_start(options, self->system.hidden, error)) ||
+        !(app_open(self, options->path, &options->load) || zs_fail_memory(error))) {
         return false;
     }
     while (!glfwWindowShouldClose(self->system.window) && !atomic_load(&interrupts->caught)) {
@@ -63,7 +41,7 @@ static void free_state(app *self) {
     outline_free(&self->tree);
     kernel_list_destroy(self->kernels);
     free(self->section);
-    free(self->selected.route.items);
+    free(self->selected.path.items);
     free(self);
 }
 
@@ -85,8 +63,8 @@ bool zs_viewer_run(const zs_viewer_options *options, zs_error *error) {
     signals_release(&interrupts);
     if (opened) {
         glfwHideWindow(self->system.window); // An export may have to finish first.
-        renderer_stop(&self->painter);       // It has a buffer on one of the worker's back ends.
-        worker_stop(self->helper);
+        renderer_stop(&self->renderer);      // It has a buffer on one of the worker's devices.
+        worker_stop(self->worker);
         ui_stop();
     }
     platform_close(&self->system);
