@@ -161,33 +161,22 @@ const zs_node *zs_node_child(const zs_node *node, uint32_t index) {
     return zs_tree_path_can_take(node, index) ? node->children[index] : NULL;
 }
 
-// It borrows the path's items.
-static zs_tree_path route_of(const zs_tree_path *path) {
-    return path ? (zs_tree_path){.items = path->items, .count = path->count} : (zs_tree_path){0};
-}
+static const zs_tree_path ROOT_PATH = {0};
 
 bool zs_model_pick(const zs_model *model, const zs_tree_path *within, const double point[3],
                    zs_tree_path *picked, zs_error *error) {
-    zs_tree_path start = route_of(within);
-    zs_tree_path route = {0};
-    if (!(zs_tree_path_copy(&route, &start) || zs_fail_memory(error)) ||
-        !zs_tree_path_pick(model->scene->shape, point, &route, error)) {
-        free(route.items);
-        return false;
-    }
-    *picked = (zs_tree_path){route.items, route.count};
-    return true;
+    return zs_tree_path_pick(model->scene->shape, within ? within : &ROOT_PATH, point, picked,
+                             error);
 }
 
 // `scene` starts as a copy of the whole, with a tree of its own.
 static bool isolate(zs_scene *scene, const zs_tree_path *path, zs_error *error) {
     const zs_node *whole = scene->shape;
-    zs_tree_path route = route_of(path);
     zs_part *part = scene->tree ? zs_tree_allocate(scene->tree, sizeof *part) : NULL;
     if (!part) {
         return zs_fail_memory(error);
     }
-    scene->shape = zs_tree_path_isolate(scene->tree, whole, &route, error);
+    scene->shape = zs_tree_path_isolate(scene->tree, whole, path ? path : &ROOT_PATH, error);
     *part = (zs_part){"isolated", scene->shape};
     scene->parts = part;
     scene->part_count = 1;

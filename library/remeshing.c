@@ -238,6 +238,12 @@ static void add_to_outcome(zs_task *task, const remeshed *made) {
     task->outcome.clipped |= summary->clipped;
 }
 
+// To three digits, so that a narrow miss does not print as the tolerance itself.
+static double rounded_up(double distance) {
+    double unit = pow(10, floor(log10(distance)) - 2);
+    return distance > 0 && isfinite(distance) ? ceil(distance / unit + 0.5) * unit : distance;
+}
+
 // Says how the mesh misses its tolerance. Returns by what factor, or 0 if it does not.
 static double describe_miss(const zs_task *task, const remeshed *made, char *text, size_t size) {
     const zs_sizing *sizing = &made->sizing;
@@ -250,7 +256,7 @@ static double describe_miss(const zs_task *task, const remeshed *made, char *tex
     const double *at = summary->farthest;
     size_t length = (size_t)snprintf(
         text, size, "the mesh is up to %.3g mm from the surface, at %.6g, %.6g, %.6g",
-        summary->deviation, at[0], at[1], at[2]);
+        rounded_up(summary->deviation), at[0], at[1], at[2]);
     double excess = summary->deviation / sizing->tolerance;
     if (sizing->obstacle) {
         double needed = ZS_CELL_IN_TOLERANCES * sizing->tolerance;

@@ -97,13 +97,6 @@ ZS_API bool zs_model_save_kernels(const zs_model *model, const char *folder, uin
 // A shape. It lives as long as its model, as does all that it points to, and may have many parents.
 typedef struct zs_node zs_node;
 
-// Names one use of a node by the child to take at each step from the root, which an empty one
-// names.
-typedef struct zs_tree_path {
-    uint32_t *items;
-    size_t count;
-} zs_tree_path;
-
 typedef struct zs_node_info {
     size_t size;
     const char *operation; // Such as "sphere", "union", "transform", "complement" or "color".

@@ -136,9 +136,9 @@ def measure_all(options: argparse.Namespace, results: dict[str, Any]) -> None:
 
 
 def save(results: dict[str, Any], path: Path) -> None:
-    draft = path.with_name(path.name + ".part")
-    draft.write_text(json.dumps(results, indent=1) + "\n")
-    draft.replace(path)
+    temporary = path.with_name(path.name + ".part")
+    temporary.write_text(json.dumps(results, indent=1) + "\n")
+    temporary.replace(path)
 
 
 def load(paths: list[Path]) -> dict[str, Any]:

@@ -287,18 +287,18 @@ static void pruning_changes_no_color(void **state) {
     static const char scene[] =
         "math.randomseed(%d)\n"
         "local function near() return math.random() - 0.5 end\n"
-        "local function tint(shape, chance)\n"
+        "local function paint(shape, chance)\n"
         "  if math.random() > chance then return shape end\n"
         "  return shape:color(math.random(), math.random(), math.random())\n"
         "end\n"
         "local function grow(depth)\n"
         "  if depth == 0 then\n"
-        "    return tint(sphere(0.4 + near() / 3):move(near(), near(), near()), 0.4)\n"
+        "    return paint(sphere(0.4 + near() / 3):move(near(), near(), near()), 0.4)\n"
         "  end\n"
         "  local join = ({ union, union, union, difference, intersection })[math.random(5)]\n"
         "  local members = { blend = math.random(2) == 1 and 0.15 or nil }\n"
         "  for i = 1, math.random(2, 3) do members[i] = grow(depth - 1) end\n"
-        "  return tint(join(members), 0.05)\n"
+        "  return paint(join(members), 0.05)\n"
         "end\n"
         "return grow(4) + sphere(0.1):color('#00ff00')";
     for (int seed = 1; seed <= 25; seed++) {

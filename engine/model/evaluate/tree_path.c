@@ -4,19 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/array.h"
 #include "engine/model/evaluate/reference.h"
 
 static const char NO_SUCH_NODE[] = "the scene no longer has that node";
-
-bool zs_tree_path_copy(zs_tree_path *to, const zs_tree_path *from) {
-    to->count = 0;
-    for (size_t i = 0; i < from->count; i++) {
-        if (!zs_array_push(to, from->items[i])) {
-            return false;
-        }
-    }
-    return true;
-}
 
 bool zs_tree_path_can_take(const zs_node *node, uint32_t child) {
     if (child >= node->child_count || zs_operations[node->children[child]->op].scalar) {
@@ -143,43 +134,46 @@ static uint32_t deciding_child(const descent *state, const zs_node *node) {
     return best;
 }
 
-static bool descend(descent *state, use at, zs_tree_path *path) {
+static bool descend(descent *state, use at, const zs_tree_path *within, zs_tree_path *picked) {
+    ZS_ARRAY(uint32_t) path = {0};
     for (size_t depth = 0; find_child_steps(state, at); depth++) {
-        bool given = depth < path->count;
-        uint32_t child = given ? path->items[depth] : deciding_child(state, at.node);
+        uint32_t child =
+            depth < within->count ? within->items[depth] : deciding_child(state, at.node);
         if (child == at.node->child_count) {
+            *picked = (zs_tree_path){path.items, path.count};
             return true;
         }
-        if (!given && !zs_array_push(path, child)) {
+        if (!zs_array_push(&path, child)) {
             break;
         }
         at = (use){at.node->children[child], state->child_steps.items[child]};
     }
+    free(path.items);
     return false;
 }
 
 static bool pick_by_steps(const zs_steps *steps, const zs_node *root, const double point[3],
-                          zs_tree_path *path) {
+                          const zs_tree_path *within, zs_tree_path *picked) {
     zs_step_value *values = malloc(steps->count * sizeof *values);
     if (!values) {
         return false;
     }
     zs_steps_evaluate(steps, point, values);
     descent state = {.steps = steps->items, .values = values};
-    bool fits = descend(&state, (use){root, (uint32_t)steps->count - 1}, path);
+    bool fits = descend(&state, (use){root, (uint32_t)steps->count - 1}, within, picked);
     free(state.child_steps.items);
     free(values);
     return fits;
 }
 
-bool zs_tree_path_pick(const zs_node *root, const double point[3], zs_tree_path *path,
-                       zs_error *error) {
-    if (!zs_tree_path_follow(root, path)) {
+bool zs_tree_path_pick(const zs_node *root, const zs_tree_path *within, const double point[3],
+                       zs_tree_path *picked, zs_error *error) {
+    if (!zs_tree_path_follow(root, within)) {
         return zs_fail(error, NO_SUCH_NODE);
     }
     zs_steps steps;
-    bool picked = zs_steps_create(root, &steps, error) &&
-                  (pick_by_steps(&steps, root, point, path) || zs_fail_memory(error));
+    bool found = zs_steps_create(root, &steps, error) &&
+                 (pick_by_steps(&steps, root, point, within, picked) || zs_fail_memory(error));
     free(steps.items);
-    return picked;
+    return found;
 }

@@ -147,8 +147,8 @@ ZS_INLINE bool zs_keeps_topology(const zs_halfedge_mesh *mesh, unsigned kind, un
                                  const zs_cavity *cavity) {
     if (kind == ZS_EDIT_FLIP) {
         unsigned across = zs_opposite(mesh, zs_twin(mesh, edge));
-        ZS_EACH_OUTGOING(spoke, mesh, zs_previous(edge)) {
-            if (zs_destination(mesh, spoke) == across) {
+        ZS_EACH_OUTGOING(outgoing, mesh, zs_previous(edge)) {
+            if (zs_destination(mesh, outgoing) == across) {
                 return false;
             }
         }

@@ -333,16 +333,16 @@ ZS_INLINE bool zs_can_collapse(const zs_remeshing *work, const zs_ring *ring, un
     unsigned before = zs_opposite(mesh, zs_twin(mesh, edge));
     unsigned valence = ring->size - 4;
     bool yields = false;
-    ZS_EACH_OUTGOING(spoke, mesh, zs_twin(mesh, edge)) {
-        unsigned neighbour = zs_destination(mesh, spoke);
+    ZS_EACH_OUTGOING(outgoing, mesh, zs_twin(mesh, edge)) {
+        unsigned neighbour = zs_destination(mesh, outgoing);
         if (zs_is_far_in_ring(ring, kept, neighbour)) {
             return false;
         }
         valence++;
         if (mesh->vertices[neighbour].claim > claim) {
-            yields |= zs_opposite(mesh, spoke) == zs_opposite(mesh, edge) ||
-                      zs_opposite(mesh, zs_twin(mesh, spoke)) == before;
-            ZS_EACH_OUTGOING(rival, mesh, zs_twin(mesh, spoke)) {
+            yields |= zs_opposite(mesh, outgoing) == zs_opposite(mesh, edge) ||
+                      zs_opposite(mesh, zs_twin(mesh, outgoing)) == before;
+            ZS_EACH_OUTGOING(rival, mesh, zs_twin(mesh, outgoing)) {
                 yields |= zs_is_far_in_ring(ring, kept, zs_destination(mesh, rival));
             }
         }
@@ -421,8 +421,9 @@ ZS_INLINE void zs_apply_coarsening(const zs_remeshing *work, unsigned item) {
     unsigned first = zs_rotate(mesh, edge);
     unsigned last = zs_twin(mesh, zs_next(twin));
     zs_stamp_ring(work, removed);
-    for (unsigned spoke = first; spoke != zs_next(twin); spoke = zs_rotate(mesh, spoke)) {
-        mesh->triangles[spoke / 4].origins[spoke % 4] = kept;
+    for (unsigned outgoing = first; outgoing != zs_next(twin);
+         outgoing = zs_rotate(mesh, outgoing)) {
+        mesh->triangles[outgoing / 4].origins[outgoing % 4] = kept;
     }
     zs_keep_outgoing(mesh, edge, twin, kept, first);
     zs_keep_outgoing(mesh, edge, twin, zs_opposite(mesh, edge), zs_next(first));

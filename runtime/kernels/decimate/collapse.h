@@ -2,8 +2,8 @@
 //
 // That also makes the creases. An edge across a bevel joins planes of both faces, which meet on the
 // true crease at no cost, and a third face's planes bring the vertex to the corner. On a curved
-// face the planes meet a little outside, so the triangles straddle the surface. A quadric bounds
-// nothing, though: error.h has the last word.
+// face the planes meet a little outside, so the triangles pass on both sides of it. A quadric
+// bounds nothing, though: error.h has the last word.
 #ifndef ZEROSET_KERNELS_DECIMATE_COLLAPSE_H
 #define ZEROSET_KERNELS_DECIMATE_COLLAPSE_H
 
@@ -123,9 +123,9 @@ ZS_CALLED bool zs_passes_screening(const zs_remeshing *work, zs_reader reader, c
         zs_xyz corners[3];
         zs_load_corners(mesh, cavity->boundary[is_edge ? task : task - cavity->size], corners);
         corners[2] = edit->apex;
-        zs_xyz spoke = zs_xyz_subtract(corners[0], edit->apex);
-        zs_xyz normal = zs_xyz_cross(spoke, zs_xyz_subtract(corners[1], edit->apex));
-        fails = zs_xyz_length(spoke) > small &&
+        zs_xyz radial = zs_xyz_subtract(corners[0], edit->apex);
+        zs_xyz normal = zs_xyz_cross(radial, zs_xyz_subtract(corners[1], edit->apex));
+        fails = zs_xyz_length(radial) > small &&
                 zs_is_plainly_off(
                     work, reader,
                     zs_triangle_point(corners, is_edge ? 0 : 1.0f / 3, is_edge ? 0.5f : 1.0f / 3),

@@ -53,6 +53,13 @@ typedef struct zs_parameter {
     size_t choice_count;
 } zs_parameter;
 
+// Names one use of a node by the child to take at each step from the root, which an empty one
+// names.
+typedef struct zs_tree_path {
+    uint32_t *items;
+    size_t count;
+} zs_tree_path;
+
 // An indexed mesh, wound counter-clockwise seen from outside. Owns its arrays.
 typedef struct zs_mesh {
     float *positions;  // x, y, z for each vertex.
