@@ -158,7 +158,7 @@ static void each_kernel_has_its_source_and_figures(void **state) {
     char *report = zs_model_listing(balls.model, ZS_FORM_REPORT, 3, NULL);
     char *listing = zs_model_listing(balls.model, ZS_FORM_CUDA, 3, NULL);
     char expected[64];
-    snprintf(expected, sizeof expected, "\"statements\": %zu,", (size_t)info.statements);
+    snprintf(expected, sizeof expected, "\"statements\":\t%zu,", (size_t)info.statements);
     assert_true(info.kernels > 1 && strstr(report, expected));
     for (uint32_t i = 0; i < info.kernels; i++) {
         zs_kernel_figures figures = {.size = sizeof figures};
