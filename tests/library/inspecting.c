@@ -164,8 +164,8 @@ static void each_kernel_has_its_source_and_figures(void **state) {
         zs_kernel_figures figures = {.size = sizeof figures};
         char *source = zs_solid_kernel(split, i, &figures, NULL);
         assert_non_null(strstr(listing, strstr(source, "\n\n") + 2)); // After its #include.
-        snprintf(expected, sizeof expected, "\"registers\": %u, \"uses\": %u,", figures.live_values,
-                 figures.subtrees);
+        snprintf(expected, sizeof expected, "\"registers\":\t%u,\n\t\t\t\"uses\":\t%u,",
+                 figures.live_values, figures.subtrees);
         assert_non_null(strstr(report, expected));
         zs_free(source);
     }
