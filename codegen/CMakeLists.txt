@@ -1,6 +1,7 @@
 zs_add_layer(zs_codegen zs_model)
 target_link_libraries(zs_codegen PRIVATE PkgConfig::XXHASH)
 target_sources(zs_codegen PRIVATE
+  schedule/arguments.c
   schedule/bands.c
   schedule/color_rules.c
   schedule/emit.c

@@ -7,6 +7,21 @@
 #include "library/handles.h"
 #include "runtime/cuda/toolchain.h"
 
+// A scan of a million triangles takes a fifth of this.
+static const size_t DEFAULT_MEMO_BUDGET = (size_t)1 << 30;
+
+zs_memo *zs_memo_create(size_t budget, zs_error *error) {
+    zs_memo *memo = zs_memo_with_budget(budget ? budget : DEFAULT_MEMO_BUDGET);
+    if (!memo) {
+        zs_fail_memory(error);
+    }
+    return memo;
+}
+
+void zs_memo_destroy(zs_memo *memo) {
+    zs_shared_release(memo);
+}
+
 // Takes over the scene, which is NULL after a failure.
 static zs_model *model_of(zs_scene *scene, zs_error *error) {
     zs_model *model = scene ? malloc(sizeof *model) : NULL;
@@ -40,6 +55,7 @@ static zs_model *make_model(const char *text, const char *path, const zs_load_op
                    .script_memory = options.memory_limit,
                    .tree_nodes = options.node_limit,
                    .file_size = options.file_limit},
+        .memo = options.memo,
         .progress = &progress,
         .on_print = listener.print,
         .on_read = listener.read,
@@ -92,7 +108,7 @@ const char *zs_model_input_path(const zs_model *model, size_t index) {
 
 bool zs_model_bounds(const zs_model *model, zs_box *bounds, zs_error *error) {
     *bounds = model->scene->bounds;
-    return model->scene->has_bounds || zs_shape_bounds(model->scene->shape, bounds, error);
+    return model->scene->has_bounds || zs_scene_find_bounds(model->scene, bounds, error);
 }
 
 static char *list_program(const zs_program *program, zs_form form, zs_error *error) {

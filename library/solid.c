@@ -47,6 +47,7 @@ zs_solid *zs_solid_create(zs_device *device, const zs_model *model, const zs_sol
     }
     *solid = (zs_solid){.device = device, .model = model, .scene = model->scene, .parts = parts};
     if (read_options(options, &solid->options, error)) {
+        solid->options.memo = model->scene->memo;
         solid->whole =
             zs_field_create(device->backend, model->scene->shape, &solid->options, error);
     }

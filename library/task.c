@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "engine/base/box.h"
-#include "engine/model/bounds/bounds.h"
 #include "engine/model/evaluate/color.h"
 #include "engine/model/tree_size.h"
 #include "runtime/host/measure/measure.h"
@@ -29,7 +28,7 @@ static int at_most_int(uint32_t number) {
 
 static bool find_bounds(const zs_scene *scene, zs_found_bounds *found, zs_box *bounds,
                         zs_error *error) {
-    found->known = found->known || zs_shape_bounds(scene->shape, &found->box, error);
+    found->known = found->known || zs_scene_find_bounds(scene, &found->box, error);
     *bounds = found->box;
     return found->known;
 }

@@ -117,6 +117,8 @@ zs_add_test(data/sweep zs_test_data)
 zs_add_test(data/text zs_test_data)
 
 zs_add_backend_test(scene/conformance PkgConfig::LUA)
+zs_add_backend_test(library/edits zs_library)
+set_tests_properties(library/edits PROPERTIES LABELS threads)
 zs_add_backend_test(scene/random)
 zs_add_test(scene/exchanger zs_test_backends)
 zs_add_backend_test(runtime/meshing)

@@ -11,6 +11,7 @@ enum {
 };
 
 typedef struct painter {
+    const zs_node *const *nodes;
     const zs_ssa_step *steps;
     zs_color_rule *color_rules;
     bool *has_color; // For each step.
@@ -28,7 +29,8 @@ static uint32_t maker_of(const painter *state, const zs_ssa_step *step, int oper
 // NULL if that operand has no colour.
 static const zs_node *colored_node(const painter *state, const zs_ssa_step *step, int operand) {
     uint32_t maker = maker_of(state, step, operand);
-    return maker != ZS_NONE && state->has_color[maker] ? state->steps[maker].node : NULL;
+    return maker != ZS_NONE && state->has_color[maker] ? state->nodes[state->steps[maker].node]
+                                                       : NULL;
 }
 
 static unsigned rule_of(const painter *state, const zs_ssa_step *step) {
@@ -100,7 +102,7 @@ bool zs_find_color_rules(zs_program *program) {
         return false;
     }
     program->color_rules.count = count;
-    painter state = {program->steps.items, program->color_rules.items, has_color};
+    painter state = {program->nodes, program->steps.items, program->color_rules.items, has_color};
     for (uint32_t i = 0; i < count; i++) {
         find_own_color_rule(&state, i);
     }

@@ -1,16 +1,14 @@
 #include "codegen/schedule/emit.h"
 
 #include <stdlib.h>
-#include <string.h>
 
+#include "codegen/schedule/arguments.h"
 #include "engine/model/formula.h"
 
 enum {
-    TABLE_ALIGNMENT = 4, // Floats, for loads of 16 bytes.
-    TABLE_PAGE = 4096,   // As zs_table_after counts, since one float cannot hold every place.
-    BINARY_COST = 12,    // Of the guard and the choice around a binary operation.
-    DIVISION_COST = 4,   // Or of a root: an estimate, and the steps that refine it.
-    SERIES_COST = 12,    // Reducing the argument, and a polynomial.
+    BINARY_COST = 12,  // Of the guard and the choice around a binary operation.
+    DIVISION_COST = 4, // Or of a root: an estimate, and the steps that refine it.
+    SERIES_COST = 12,  // Reducing the argument, and a polynomial.
 };
 
 static uint32_t function_cost(zs_function function) {
@@ -40,40 +38,49 @@ static uint32_t cost_of(zs_emitter *emitter, zs_op op) {
     return *cost;
 }
 
-static void add_numbers(zs_emitter *emitter, const double *numbers, size_t count) {
-    for (size_t i = 0; i < count && !emitter->failed; i++) {
-        emitter->failed = !zs_array_push(&emitter->program->arguments, (float)numbers[i]);
-    }
+static void add_source(zs_emitter *emitter, zs_source_kind kind, const zs_node *node,
+                       uint32_t frame, uint32_t outer) {
+    zs_program *program = emitter->program;
+    program->number_count += zs_source_width(kind, node);
+    emitter->failed =
+        emitter->failed ||
+        !zs_array_push(&program->sources, (zs_argument_source){kind, node->id, frame, outer});
 }
 
-static zs_op add_placement_numbers(zs_emitter *emitter, const zs_frame *frame) {
-    add_numbers(emitter, frame->pending.origin, 3);
-    if (zs_frame_placement(frame) == ZS_MOVED) {
-        return ZS_OP_MOVE;
+static uint32_t add_frame(zs_emitter *emitter, zs_frame frame, zs_source_kind kind,
+                          zs_member from) {
+    uint32_t place = (uint32_t)emitter->frames.count;
+    add_source(emitter, kind, from.node, place, from.frame);
+    emitter->failed = emitter->failed || !zs_array_push(&emitter->frames, frame);
+    if (place >= emitter->program->frame_count) {
+        emitter->program->frame_count = place + 1;
     }
-    for (int row = 0; row < 3; row++) {
-        add_numbers(emitter, frame->pending.inverse[row], 3);
-    }
-    return ZS_OP_PLACE;
+    return emitter->failed ? 0 : place;
 }
 
-static void add_node_numbers(zs_emitter *emitter, const zs_node *node) {
-    uint32_t count = (uint32_t)zs_formulas()[node->op].argument_count;
-    uint32_t start = (uint32_t)emitter->program->arguments.count;
-    add_numbers(emitter, node->arguments, count);
-    if (zs_formulas()[node->op].reads_data) {
-        zs_table_use use = {node->table, start, start + count};
-        emitter->failed |= !zs_array_push(&emitter->table_uses, use);
-        add_numbers(emitter, (const double[2]){0}, 2);
-    }
+uint32_t zs_emit_frame_at(zs_emitter *emitter, zs_value point, uint32_t scope) {
+    return add_frame(emitter, (zs_frame){point, 0, scope}, ZS_SOURCE_IDENTITY,
+                     (zs_member){emitter->program->shape, 0});
+}
+
+uint32_t zs_emit_frame_within(zs_emitter *emitter, zs_member transform, uint32_t scope) {
+    zs_frame outer = emitter->frames.items[transform.frame];
+    zs_frame inner = {outer.point, zs_placement_within(outer.placement, transform.node), scope};
+    return add_frame(emitter, inner, ZS_SOURCE_TRANSFORM, transform);
+}
+
+static zs_op add_placement_numbers(zs_emitter *emitter, const zs_node *node, uint32_t frame) {
+    bool only_moves = emitter->frames.items[frame].placement == ZS_MOVED;
+    add_source(emitter, only_moves ? ZS_SOURCE_MOVE : ZS_SOURCE_PLACE, node, frame, 0);
+    return only_moves ? ZS_OP_MOVE : ZS_OP_PLACE;
 }
 
 static zs_ssa_step begin_step(const zs_emitter *emitter, const zs_node *node) {
     uint32_t index = (uint32_t)emitter->program->steps.count;
     return (zs_ssa_step){
-        .node = node,
+        .node = node->id,
         .op = node->op,
-        .arguments = (uint32_t)emitter->program->arguments.count,
+        .arguments = (uint32_t)emitter->program->number_count,
         .subtree_begin = index,
         .subtree_end = index + 1,
         .first_reader = ZS_NONE,
@@ -91,7 +98,7 @@ static zs_value end_step(zs_emitter *emitter, zs_ssa_step *step) {
     return zs_value_of(step->subtree_begin);
 }
 
-zs_value zs_emit_node(zs_emitter *emitter, const zs_node *node, const zs_frame *frame,
+zs_value zs_emit_node(zs_emitter *emitter, const zs_node *node, uint32_t frame,
                       const zs_value *operands, int operand_count) {
     zs_ssa_step step = begin_step(emitter, node);
     step.operand_count = (uint8_t)operand_count;
@@ -99,23 +106,24 @@ zs_value zs_emit_node(zs_emitter *emitter, const zs_node *node, const zs_frame *
         step.operands[i] = operands[i];
     }
     if (zs_formulas()[node->op].reads_point) {
-        step.point = frame->point;
-        step.flags = zs_frame_placement(frame);
+        step.point = emitter->frames.items[frame].point;
+        step.flags = emitter->frames.items[frame].placement;
     }
     if (step.flags) {
-        step.cost = cost_of(emitter, add_placement_numbers(emitter, frame));
+        step.cost = cost_of(emitter, add_placement_numbers(emitter, node, frame));
     }
-    add_node_numbers(emitter, node);
+    add_source(emitter, ZS_SOURCE_ARGUMENTS, node, 0, 0);
+    emitter->program->has_tables |= zs_formulas()[node->op].reads_data;
     return end_step(emitter, &step);
 }
 
-zs_value zs_emit_placement(zs_emitter *emitter, const zs_node *node, const zs_frame *frame) {
-    if (!zs_frame_placement(frame)) {
-        return frame->point;
+zs_value zs_emit_placement(zs_emitter *emitter, const zs_node *node, uint32_t frame) {
+    if (!emitter->frames.items[frame].placement) {
+        return emitter->frames.items[frame].point;
     }
     zs_ssa_step step = begin_step(emitter, node);
-    step.point = frame->point;
-    step.op = add_placement_numbers(emitter, frame);
+    step.point = emitter->frames.items[frame].point;
+    step.op = add_placement_numbers(emitter, node, frame);
     return end_step(emitter, &step);
 }
 
@@ -123,42 +131,8 @@ zs_value zs_emit_rescale(zs_emitter *emitter, const zs_node *node, zs_value valu
     zs_ssa_step step = begin_step(emitter, node);
     step.op = ZS_OP_RESCALE;
     step.operands[step.operand_count++] = value;
-    add_numbers(emitter, &node->transform->factor, 1);
+    add_source(emitter, ZS_SOURCE_FACTOR, node, 0, 0);
     return end_step(emitter, &step);
-}
-
-static bool append_table(zs_program *program, const zs_table *table, uint32_t *start) {
-    size_t padding = -program->arguments.count % TABLE_ALIGNMENT;
-    size_t end = program->arguments.count + padding + table->count;
-    if (end >= ZS_NONE || !zs_array_reserve(&program->arguments, end)) {
-        return false;
-    }
-    float *tail = program->arguments.items + program->arguments.count;
-    memset(tail, 0, padding * sizeof *tail);
-    memcpy(tail + padding, table->numbers, table->count * sizeof *tail);
-    program->arguments.count = end;
-    *start = (uint32_t)(end - table->count);
-    return true;
-}
-
-// Each table is stored once, however many copies of its node there are.
-static bool append_tables(zs_emitter *emitter) {
-    zs_program *program = emitter->program;
-    zs_index_map starts = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < emitter->table_uses.count; i++) {
-        zs_table_use use = emitter->table_uses.items[i];
-        uint64_t key = (uintptr_t)use.table;
-        uint32_t start = 0;
-        ok = zs_index_map_find(&starts, key, &start) ||
-             (append_table(program, use.table, &start) && zs_index_map_add(&starts, key, start));
-        uint32_t pages = (start - use.arguments) / TABLE_PAGE;
-        program->arguments.items[use.slot] = (float)pages;
-        program->arguments.items[use.slot + 1] = (float)((start - use.arguments) % TABLE_PAGE);
-        program->has_tables = true;
-    }
-    zs_index_map_free(&starts);
-    return ok;
 }
 
 static void find_readers(zs_ssa_step *steps, uint32_t count) {
@@ -188,10 +162,8 @@ static void mark_in_place(zs_ssa_step *steps, uint32_t count) {
 
 bool zs_emit_finish(zs_emitter *emitter) {
     zs_program *program = emitter->program;
-    // The array exists even if no statement has a number.
-    bool ok = !emitter->failed && append_tables(emitter) &&
-              zs_array_reserve(&program->arguments, program->arguments.count + 1);
-    free(emitter->table_uses.items);
+    bool ok = !emitter->failed;
+    free(emitter->frames.items);
     if (ok) {
         find_readers(program->steps.items, (uint32_t)program->steps.count);
         mark_in_place(program->steps.items, (uint32_t)program->steps.count);

@@ -5,34 +5,28 @@
 
 #include "codegen/schedule/step.h"
 
+// The product itself is left to arguments.h.
 typedef struct zs_frame {
     zs_value point;
-    zs_transform pending;
-    uint32_t scope; // Steps of a formula are shared only within one scope.
+    uint8_t placement; // What the pending transform takes: ZS_MOVED, ZS_PLACED or 0.
+    uint32_t scope;    // Steps of a formula are shared only within one scope.
 } zs_frame;
 
-// A node in a frame, which is named by its place in a zs_frames.
+// A node in a frame, which is named by its place in the emitter.
 typedef struct zs_member {
     const zs_node *node;
     uint32_t frame;
 } zs_member;
 
-typedef ZS_ARRAY(zs_frame) zs_frames;
 typedef ZS_ARRAY(zs_member) zs_members;
 
-// ZS_MOVED, ZS_PLACED or 0.
-static inline uint8_t zs_frame_placement(const zs_frame *frame) {
-    if (frame->pending.turns || frame->pending.scales) {
+// The placement of a TRANSFORM's child.
+static inline uint8_t zs_placement_within(uint8_t outer, const zs_node *transform) {
+    const zs_transform *own = transform->transform;
+    if (outer == ZS_PLACED || own->turns || own->scales) {
         return ZS_PLACED;
     }
-    return frame->pending.moves ? ZS_MOVED : 0;
-}
-
-// The frame of a TRANSFORM's child.
-static inline zs_frame zs_frame_within(const zs_frame *outer, const zs_node *transform) {
-    zs_frame inner = *outer;
-    inner.pending = zs_transform_compose(&outer->pending, transform->transform);
-    return inner;
+    return own->moves ? ZS_MOVED : outer;
 }
 
 #endif

@@ -5,6 +5,7 @@
 #include "codegen/schedule/emit.h"
 #include "codegen/schedule/members.h"
 #include "codegen/schedule/passes.h"
+#include "engine/base/index_map.h"
 #include "engine/model/operand_order.h"
 
 enum {
@@ -39,7 +40,6 @@ typedef struct walk {
     zs_emitter emitter;
     uint8_t *uses;
     ZS_ARRAY(visit) visits;
-    zs_frames frames;
     zs_members children;
     uint32_t scope_count;
     zs_index_map memory_places;
@@ -53,7 +53,7 @@ static uint32_t step_count(const walk *state) {
 }
 
 static uint64_t memory_key(const walk *state, zs_member member) {
-    return (uint64_t)state->frames.items[member.frame].scope << 32 | member.node->id;
+    return (uint64_t)state->emitter.frames.items[member.frame].scope << 32 | member.node->id;
 }
 
 // Brings `expanded_sizes` up to date.
@@ -120,8 +120,7 @@ static uint32_t find_largest(const zs_member *children, uint32_t count) {
 // Until the n-ary operation ends, `subtree_end` links each binary operation to the one before.
 static void emit_binary(walk *state, visit *nary, zs_value value) {
     zs_value pair[2] = {nary->values[0], value};
-    const zs_frame *frame = &state->frames.items[nary->self.frame];
-    nary->values[0] = zs_emit_node(&state->emitter, nary->self.node, frame, pair, 2);
+    nary->values[0] = zs_emit_node(&state->emitter, nary->self.node, nary->self.frame, pair, 2);
     if (!state->emitter.failed) {
         uint32_t step = zs_value_step(nary->values[0]);
         state->emitter.program->steps.items[step].subtree_end = nary->last_binary;
@@ -161,30 +160,27 @@ static void deliver(walk *state, zs_value value) {
 }
 
 static bool add_frame_at(walk *state, zs_value point, uint32_t *frame) {
-    *frame = (uint32_t)state->frames.count;
-    zs_frame fresh = {point, zs_transform_identity(), ++state->scope_count};
-    return zs_array_push(&state->frames, fresh);
+    *frame = zs_emit_frame_at(&state->emitter, point, ++state->scope_count);
+    return !state->emitter.failed;
 }
 
 // A formula reads its coordinates many times, so its point is placed once, beforehand.
 static bool choose_child_frame(walk *state, zs_member parent, uint32_t *frame) {
-    zs_frame outer = state->frames.items[parent.frame];
     *frame = parent.frame;
     if (parent.node->op == ZS_OP_TRANSFORM) {
-        *frame = (uint32_t)state->frames.count;
-        zs_frame inner = zs_frame_within(&outer, parent.node);
-        inner.scope = ++state->scope_count;
-        return zs_array_push(&state->frames, inner);
+        *frame = zs_emit_frame_within(&state->emitter, parent, ++state->scope_count);
+        return !state->emitter.failed;
     }
     if (parent.node->op == ZS_OP_IMPLICIT) {
-        return add_frame_at(state, zs_emit_placement(&state->emitter, parent.node, &outer), frame);
+        return add_frame_at(state, zs_emit_placement(&state->emitter, parent.node, parent.frame),
+                            frame);
     }
     return true;
 }
 
 static bool list_children(walk *state, zs_member parent) {
     if (zs_node_kind(parent.node) == ZS_KIND_NARY) {
-        return zs_gather_members(parent, state->uses, MAX_STEPS, &state->frames, &state->children);
+        return zs_gather_members(parent, state->uses, MAX_STEPS, &state->emitter, &state->children);
     }
     uint32_t frame = 0;
     bool ok = choose_child_frame(state, parent, &frame);
@@ -196,11 +192,11 @@ static bool list_children(walk *state, zs_member parent) {
 
 // A coordinate of a point that is already placed is just that point's register.
 static bool is_plain_coordinate(const walk *state, zs_member member, zs_value *value) {
-    const zs_frame *frame = &state->frames.items[member.frame];
+    const zs_frame *frame = &state->emitter.frames.items[member.frame];
     for (unsigned axis = 0; axis < 3; axis++) {
         if (member.node->op == zs_coordinate_operations[axis]) {
             *value = frame->point + axis;
-            return !zs_frame_placement(frame);
+            return !frame->placement;
         }
     }
     return false;
@@ -210,7 +206,7 @@ static bool is_plain_coordinate(const walk *state, zs_member member, zs_value *v
 static bool enter(walk *state, zs_member member, uint32_t member_floor, bool in_formula) {
     bool remembered = (in_formula || zs_operations[member.node->op].scalar) &&
                       state->uses[member.node->id] > 1 &&
-                      !zs_frame_placement(&state->frames.items[member.frame]);
+                      !state->emitter.frames.items[member.frame].placement;
     zs_value value = 0;
     if ((state->visits.count > 0 && is_plain_coordinate(state, member, &value)) ||
         (remembered && recall(state, member, member_floor, &value))) {
@@ -222,7 +218,7 @@ static bool enter(walk *state, zs_member member, uint32_t member_floor, bool in_
         .remembered = remembered,
         .first_step = step_count(state),
         .member_floor = member_floor,
-        .frames_before = (uint32_t)state->frames.count,
+        .frames_before = (uint32_t)state->emitter.frames.count,
         .first_child = (uint32_t)state->children.count,
         .last_binary = ZS_NONE,
     };
@@ -243,8 +239,8 @@ static bool enter_next_child(walk *state, const visit *parent) {
         state->children.items[parent->first_child + child_at_turn(parent, parent->visited)];
     bool in_formula = zs_operations[node->op].scalar;
     if (zs_node_kind(node) == ZS_KIND_WARP && parent->visited + 1 == parent->child_count) {
-        zs_value point = zs_emit_node(&state->emitter, node, &state->frames.items[child.frame],
-                                      parent->values, (int)parent->visited);
+        zs_value point =
+            zs_emit_node(&state->emitter, node, child.frame, parent->values, (int)parent->visited);
         in_formula = false;
         if (!add_frame_at(state, point, &child.frame)) {
             return false;
@@ -270,7 +266,7 @@ static zs_value emit_own_step(walk *state, const visit *done) {
     if (zs_node_kind(node) != ZS_KIND_FUNCTION || is_bare_formula) {
         return done->values[0];
     }
-    return zs_emit_node(&state->emitter, node, &state->frames.items[done->self.frame], done->values,
+    return zs_emit_node(&state->emitter, node, done->self.frame, done->values,
                         (int)done->child_count);
 }
 
@@ -296,7 +292,7 @@ static bool leave(walk *state) {
         return false;
     }
     record_subtree(state, &done);
-    state->frames.count = done.frames_before;
+    state->emitter.frames.count = done.frames_before;
     state->children.count = done.first_child;
     if (done.remembered && !zs_value_is_input(value) && !remember(state, done.self, value)) {
         return false;
@@ -317,13 +313,12 @@ static bool walk_tree(walk *state, const zs_node *shape) {
 }
 
 bool zs_lower(zs_program *program, zs_error *error) {
-    walk state = {.emitter.program = program, .uses = zs_count_uses(program->shape)};
+    walk state = {.emitter.program = program, .uses = zs_count_uses(program)};
     state.emitter.failed = !state.uses || !walk_tree(&state, program->shape);
     bool too_large = step_count(&state) >= MAX_STEPS || state.children.count >= MAX_STEPS;
     bool ok = zs_emit_finish(&state.emitter);
     free(state.uses);
     free(state.visits.items);
-    free(state.frames.items);
     free(state.children.items);
     free(state.memories.items);
     free(state.expanded_sizes.items);

@@ -13,16 +13,16 @@ enum {
     LARGE_NARY = 4 * SMALL_SUBTREE,
 };
 
-uint8_t *zs_count_uses(const zs_node *shape) {
-    const zs_node **nodes = zs_tree_nodes(shape);
-    uint8_t *uses = nodes ? calloc((size_t)shape->id + 1, sizeof *uses) : NULL;
+uint8_t *zs_count_uses(const zs_program *program) {
+    const zs_node *shape = program->shape;
+    const zs_node *const *nodes = program->nodes;
+    uint8_t *uses = calloc((size_t)shape->id + 1, sizeof *uses);
     for (uint32_t id = 0; uses && id <= shape->id; id++) {
         for (uint32_t i = 0; nodes[id] && i < nodes[id]->child_count; i++) {
             uint8_t *count = &uses[nodes[id]->children[i]->id];
             *count += *count < 2;
         }
     }
-    free(nodes);
     return uses;
 }
 
@@ -57,7 +57,7 @@ static bool can_open_within(const zs_node *node, zs_op op) {
            !zs_operations[op].scalar && !paints_in_order(node->children[0]);
 }
 
-static bool flatten(zs_member nary, const uint8_t *uses, size_t limit, zs_frames *frames,
+static bool flatten(zs_member nary, const uint8_t *uses, size_t limit, zs_emitter *emitter,
                     zs_members *members) {
     zs_op op = nary.node->op;
     zs_members waiting = {0};
@@ -69,9 +69,9 @@ static bool flatten(zs_member nary, const uint8_t *uses, size_t limit, zs_frames
         if (!stays_whole && can_open(next.node, op, uses)) {
             ok = push_children_reversed(&waiting, next);
         } else if (!stays_whole && can_open_within(next.node, op)) {
-            zs_frame inner = zs_frame_within(&frames->items[next.frame], next.node);
-            zs_member child = {next.node->children[0], (uint32_t)frames->count};
-            ok = zs_array_push(frames, inner) && push_children_reversed(&waiting, child);
+            uint32_t scope = emitter->frames.items[next.frame].scope;
+            zs_member child = {next.node->children[0], zs_emit_frame_within(emitter, next, scope)};
+            ok = !emitter->failed && push_children_reversed(&waiting, child);
         } else {
             ok = members->count < limit && zs_array_push(members, next);
         }
@@ -80,17 +80,17 @@ static bool flatten(zs_member nary, const uint8_t *uses, size_t limit, zs_frames
     return ok;
 }
 
-static uint64_t member_structure(zs_member member, const zs_frames *frames) {
-    zs_frame frame = frames->items[member.frame];
+static uint64_t member_structure(zs_member member, const zs_frame *frames) {
+    uint8_t placement = frames[member.frame].placement;
     const zs_node *node = member.node;
     if (node->op == ZS_OP_TRANSFORM && !node->transform->scales) {
-        frame = zs_frame_within(&frame, node);
+        placement = zs_placement_within(placement, node);
         node = node->children[0];
     }
-    return zs_hash_mix(node->structure, zs_frame_placement(&frame));
+    return zs_hash_mix(node->structure, placement);
 }
 
-static bool sort_members(zs_member *members, size_t count, const zs_frames *frames) {
+static bool sort_members(zs_member *members, size_t count, const zs_frame *frames) {
     if (count < 2) {
         return true;
     }
@@ -115,12 +115,12 @@ static bool is_order_free(zs_op op) {
     return zs_operations[op].choice != ZS_CHOICE_NONE && zs_operations[op].reach == ZS_REACH_NONE;
 }
 
-bool zs_gather_members(zs_member nary, const uint8_t *uses, size_t limit, zs_frames *frames,
+bool zs_gather_members(zs_member nary, const uint8_t *uses, size_t limit, zs_emitter *emitter,
                        zs_members *members) {
     size_t first = members->count;
     if (is_order_free(nary.node->op) && !paints_in_order(nary.node)) {
-        return flatten(nary, uses, limit, frames, members) &&
-               sort_members(members->items + first, members->count - first, frames);
+        return flatten(nary, uses, limit, emitter, members) &&
+               sort_members(members->items + first, members->count - first, emitter->frames.items);
     }
     for (uint32_t i = 0; i < nary.node->child_count; i++) {
         if (!zs_array_push(members, (zs_member){nary.node->children[i], nary.frame})) {

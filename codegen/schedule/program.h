@@ -8,6 +8,7 @@
 #include "codegen/schedule/statement.h"
 #include "engine/base/array.h"
 #include "engine/base/error.h"
+#include "engine/base/memo.h"
 #include "engine/model/tree.h"
 
 enum {
@@ -36,11 +37,17 @@ typedef struct zs_stage {
     uint32_t unit_count;
 } zs_stage;
 
-// Read-only. It owns its arrays.
+typedef struct zs_placed_table {
+    const zs_table *table;
+    uint32_t start; // In the arguments.
+} zs_placed_table;
+
+// Read-only. It owns its arrays, or holds them with `lowered`.
 typedef struct zs_program {
     const zs_node *shape;
     ZS_ARRAY(zs_statement) statements; // In post-order. The last one's result is the field.
     ZS_ARRAY(float) arguments;         // Every statement's numbers, and then the nodes' tables.
+    ZS_ARRAY(zs_placed_table) tables;
     bool has_tables;
     bool has_heavy_operations; // Any that is not plain: see zs_formula_is_plain.
     float lipschitz_estimate;  // Infinite if there is no telling.
@@ -58,10 +65,22 @@ typedef struct zs_program {
     ZS_ARRAY(zs_stage) stages; // By level. The last is that of the last unit.
 
     ZS_ARRAY(struct zs_ssa_step) steps; // The generator's own view of the statements.
+    const zs_node **nodes;              // As zs_tree_nodes lists them.
+    ZS_ARRAY(struct zs_argument_source) sources;
+    size_t number_count;  // The arguments before the tables.
+    uint32_t frame_count; // That the sources use.
+
+    zs_memo *memo; // Or NULL.
+    struct zs_program
+        *lowered; // Shared with the memo: all that the numbers do not affect. Or NULL.
 } zs_program;
 
 // `split` is the most nodes in one kernel; 0 chooses. The shape's tree must outlive the program.
 zs_program *zs_program_create(const zs_node *shape, uint32_t split, zs_error *error);
+
+// The same program, which is not lowered again if the memo has seen a shape of this structure. The
+// memo may be NULL, and otherwise must outlive the program.
+zs_program *zs_program_recall(const zs_node *shape, uint32_t split, zs_memo *memo, zs_error *error);
 void zs_program_destroy(zs_program *program);
 
 // The node that a statement evaluates, or for which it combines a child.

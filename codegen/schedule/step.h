@@ -14,7 +14,7 @@ enum {
 };
 
 typedef struct zs_ssa_step {
-    const zs_node *node;
+    uint32_t node; // Its id.
     zs_op op;
     uint8_t flags; // Of zs_statement_flag.
     uint8_t operand_count;

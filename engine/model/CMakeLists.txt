@@ -3,6 +3,7 @@ target_sources(zs_model PRIVATE
   bounds/bounds.c
   bounds/rules.c
   bounds/search.c
+  content.c
   evaluate/color.c
   evaluate/intervals.c
   evaluate/reference.c

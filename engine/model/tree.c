@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/array.h"
 #include "engine/base/pages.h"
+#include "engine/base/shared.h"
 #include "engine/model/operand_order.h"
 
 enum {
@@ -21,6 +23,7 @@ struct zs_tree {
     size_t free_size;
     size_t bytes_left;
     uint32_t node_count;
+    ZS_ARRAY(void *) held;
 };
 
 zs_tree *zs_tree_create(size_t memory_limit) {
@@ -40,27 +43,59 @@ zs_tree *zs_tree_create_above(const zs_node *shape) {
 }
 
 void zs_tree_destroy(zs_tree *tree) {
-    while (tree && tree->blocks) {
+    if (!tree) {
+        return;
+    }
+    while (tree->blocks) {
         block *previous = tree->blocks->previous;
         free(tree->blocks);
         tree->blocks = previous;
     }
+    for (size_t i = 0; i < tree->held.count; i++) {
+        zs_shared_release(tree->held.items[i]);
+    }
+    free(tree->held.items);
     free(tree);
 }
 
+size_t zs_tree_bytes_left(const zs_tree *tree) {
+    return tree->bytes_left;
+}
+
+bool zs_tree_charge(zs_tree *tree, size_t size) {
+    bool fits = size <= tree->bytes_left;
+    tree->bytes_left -= fits ? size : 0;
+    return fits;
+}
+
+bool zs_tree_hold(zs_tree *tree, void *shared) {
+    return zs_array_push(&tree->held, zs_shared_hold(shared));
+}
+
+uint32_t zs_tree_next_id(const zs_tree *tree) {
+    return tree->node_count;
+}
+
+void zs_tree_skip_ids(zs_tree *tree, uint32_t count) {
+    tree->node_count += count;
+}
+
 static char *add_block(zs_tree *tree, size_t size) {
-    block *fresh = size <= tree->bytes_left ? malloc(sizeof *fresh + size) : NULL;
+    block *fresh = malloc(sizeof *fresh + size);
     if (!fresh) {
         return NULL;
     }
     zs_prefer_huge_pages(fresh, sizeof *fresh + size);
     fresh->previous = tree->blocks;
     tree->blocks = fresh;
-    tree->bytes_left -= size;
     return (char *)fresh->storage;
 }
 
+// The limit counts what is asked for, not blocks, so a node costs the same wherever it is made.
 void *zs_tree_allocate(zs_tree *tree, size_t size) {
+    if (!zs_tree_charge(tree, size)) {
+        return NULL;
+    }
     if (size > BLOCK_SIZE / 4) {
         return add_block(tree, size);
     }

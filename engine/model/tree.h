@@ -9,6 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "engine/base/digest.h"
 #include "engine/model/operations.h"
 #include "engine/model/transform.h"
 
@@ -25,6 +26,7 @@ typedef struct zs_source {
 typedef struct zs_table {
     const float *numbers;
     size_t count;
+    zs_digest digest; // Of the numbers. It is set only where results are kept.
 } zs_table;
 
 typedef struct zs_node {
@@ -63,6 +65,17 @@ zs_tree *zs_tree_create(size_t memory_limit);
 // A tree whose nodes may have `shape` and its descendants as children. It must not outlive them.
 zs_tree *zs_tree_create_above(const zs_node *shape);
 void zs_tree_destroy(zs_tree *tree);
+
+size_t zs_tree_bytes_left(const zs_tree *tree);
+
+// Counts bytes that lie elsewhere against the limit. False if they exceed it.
+bool zs_tree_charge(zs_tree *tree, size_t size);
+
+// Holds a block of engine/base/shared.h as long as the tree lasts. False when memory runs out.
+bool zs_tree_hold(zs_tree *tree, void *shared);
+
+uint32_t zs_tree_next_id(const zs_tree *tree);
+void zs_tree_skip_ids(zs_tree *tree, uint32_t count);
 
 // The functions below return NULL when memory, or the tree's limit on it, runs out. They also
 // return NULL when given a NULL child, so a caller may nest them and check once.

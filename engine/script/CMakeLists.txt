@@ -9,6 +9,7 @@ target_sources(zs_script PRIVATE
   modules.c
   names.c
   parameters.c
+  recall.c
   run.c
   sandbox/keys.c
   sandbox/meter.c

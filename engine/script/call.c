@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "engine/script/recall.h"
 #include "engine/script/shape.h"
 
 #define ZS_CHAPTER(name) extern const zs_chapter zs_##name##_chapter;
@@ -51,7 +52,9 @@ static int dispatch(lua_State *lua) {
     if (given > most) {
         zs_call_fail(lua, "takes at most %d argument%s, not %d", most, most == 1 ? "" : "s", given);
     }
-    return call->run(lua);
+    zs_script *script = zs_script_of(lua);
+    script->recording.is_on = false; // A call that raised has left it on.
+    return call->is_kept && script->options->memo ? zs_recall_shape(lua, call) : call->run(lua);
 }
 
 void zs_call_push(lua_State *lua, const zs_call *call) {

@@ -61,13 +61,13 @@ static bool is_allowed(lua_State *lua, const char *path) {
 }
 
 // False, with errno set, if there is no such file.
-static bool admit(lua_State *lua, const char *path) {
+static bool admit(lua_State *lua, const char *path, bool announces) {
     const zs_scene_options *options = zs_script_of(lua)->options;
     if (!is_allowed(lua, path)) {
         zs_call_fail(lua, "%.600s is outside the scene's folder; allow its folder with --path",
                      path);
     }
-    if (options->on_read) {
+    if (options->on_read && announces) {
         options->on_read(options->user, path);
     }
     struct stat status;
@@ -91,35 +91,64 @@ static const char *locate(lua_State *lua, const char *name) {
     lua_pushstring(lua, name);
     lua_concat(lua, 2);
     const char *path = lua_tostring(lua, -1);
-    if (!admit(lua, path)) {
+    const zs_recording *recording = &zs_script_of(lua)->recording;
+    if (!admit(lua, path, !(recording->is_on && recording->has_announced_file))) {
         zs_call_fail(lua, "cannot read %.600s: %s", path, strerror(errno));
     }
     return path;
 }
 
-// Reads text when `size` is NULL.
-static char *read_admitted(lua_State *lua, const char *path, size_t *size) {
-    size_t limit = zs_script_of(lua)->options->limits.file_size;
-    void **bytes = zs_script_own_pointer(lua);
-    zs_error error;
-    *bytes =
-        size ? zs_file_read(path, limit, size, &error) : zs_text_file_read(path, limit, &error);
-    if (!*bytes) {
-        zs_call_fail(lua, "%s", error.message);
-    }
+static void add_input(lua_State *lua, const char *path) {
     const char *kept = zs_script_keep_string(lua, path);
     if (!zs_array_push(&zs_script_of(lua)->inputs, kept)) {
         zs_script_fail_memory(lua);
     }
-    return *bytes;
+}
+
+// Reads text when `size` is NULL. `name` is that of a data file, and NULL for a module.
+static char *read_admitted(lua_State *lua, const char *path, const char *name, size_t *size) {
+    zs_script *script = zs_script_of(lua);
+    void **held = zs_script_own_pointer(lua);
+    zs_error error;
+    size_t length = 0;
+    char *bytes = *held = zs_file_read(path, script->options->limits.file_size, &length, &error);
+    zs_recording *recording = &script->recording;
+    // The digest is of the bytes that are used, since the file may change at any time.
+    if (bytes && name && recording->is_on && recording->file_count++ == 0) {
+        recording->file_digest = zs_digest_as_file(bytes, length);
+        zs_text_append(&recording->file_name, name, strlen(name) + 1);
+    }
+    if (size) {
+        *size = length;
+    } else if (bytes) {
+        *held = zs_text_decode(bytes, length, path, &error);
+        free(bytes);
+    }
+    if (!*held) {
+        zs_call_fail(lua, "%s", error.message);
+    }
+    add_input(lua, path);
+    return *held;
 }
 
 char *zs_files_read(lua_State *lua, const char *name, size_t *size) {
-    return read_admitted(lua, locate(lua, name), size);
+    return read_admitted(lua, locate(lua, name), name, size);
 }
 
 char *zs_files_read_text(lua_State *lua, const char *name) {
-    return read_admitted(lua, locate(lua, name), NULL);
+    return read_admitted(lua, locate(lua, name), name, NULL);
+}
+
+// A size and a time stamp can stay as they were, so every byte is read.
+bool zs_files_recall(lua_State *lua, const char *name, zs_digest digest) {
+    const char *path = locate(lua, name);
+    bool is_same = zs_digests_match(zs_digest_of_file(path), digest);
+    if (is_same) {
+        add_input(lua, path);
+    }
+    zs_script_of(lua)->recording.has_announced_file = true;
+    lua_pop(lua, 1);
+    return is_same;
 }
 
 void zs_files_warn(lua_State *lua, const char *name, const zs_file_finding *kinds, size_t count) {
@@ -158,8 +187,8 @@ static bool push_module(lua_State *lua, const char *name) {
         const char *folder = push_allowed_folder(lua, i);
         for (size_t j = 0; j < ZS_COUNT_OF(endings); j++) {
             const char *path = lua_pushfstring(lua, "%s%s%s", folder, stem, endings[j]);
-            if (admit(lua, path)) {
-                zs_files_compile(lua, read_admitted(lua, path, NULL), path);
+            if (admit(lua, path, true)) {
+                zs_files_compile(lua, read_admitted(lua, path, NULL, NULL), path);
                 return true;
             }
             lua_pop(lua, 1);

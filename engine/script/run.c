@@ -8,6 +8,7 @@
 #include "engine/script/modules.h"
 #include "engine/script/names.h"
 #include "engine/script/parameters.h"
+#include "engine/script/recall.h"
 #include "engine/script/sandbox/meter.h"
 #include "engine/script/sandbox/stdlib.h"
 #include "engine/script/shape.h"
@@ -227,6 +228,7 @@ bool zs_script_run(zs_scene *scene, const char *text, const char *path,
         report_failure(&script, has_message ? lua_tostring(lua, -1) : NULL, error);
     }
     lua_close(lua);
+    zs_recall_finish(&script);
     free(script.files.items);
     free(script.inputs.items);
     free(script.parameters.items);

@@ -50,21 +50,21 @@ zs_source zs_script_source(lua_State *lua) {
     return source;
 }
 
-static const char *push_located(lua_State *lua, const char *format, va_list arguments) {
-    zs_error cause;
-    vsnprintf(cause.message, sizeof cause.message, format, arguments);
+static const char *push_located(lua_State *lua, const char *cause) {
     int line = 0;
     const char *path = zs_script_caller(lua, &line)->path;
     luaL_checkstack(lua, 3, NULL);
-    return line > 0 ? lua_pushfstring(lua, "%s:%d: %s", path, line, cause.message)
-                    : lua_pushfstring(lua, "%s: %s", path, cause.message);
+    return line > 0 ? lua_pushfstring(lua, "%s:%d: %s", path, line, cause)
+                    : lua_pushfstring(lua, "%s: %s", path, cause);
 }
 
 void zs_script_fail(lua_State *lua, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    push_located(lua, format, arguments);
+    zs_error cause;
+    vsnprintf(cause.message, sizeof cause.message, format, arguments);
     va_end(arguments);
+    push_located(lua, cause.message);
     lua_error(lua);
     __builtin_unreachable();
 }
@@ -78,8 +78,13 @@ void zs_script_warn(lua_State *lua, const char *format, ...) {
     zs_script *script = zs_script_of(lua);
     va_list arguments;
     va_start(arguments, format);
-    const char *warning = push_located(lua, format, arguments);
+    zs_error cause;
+    vsnprintf(cause.message, sizeof cause.message, format, arguments);
     va_end(arguments);
+    if (script->recording.is_on) {
+        zs_text_append(&script->recording.warnings, cause.message, strlen(cause.message) + 1);
+    }
+    const char *warning = push_located(lua, cause.message);
     if (script->warnings.count >= MOST_WARNINGS) {
         warning = "there are more warnings";
     }
@@ -110,6 +115,7 @@ void *zs_script_keep(lua_State *lua, const void *items, size_t count, size_t ite
 }
 
 const char *zs_script_keep_string(lua_State *lua, const char *string) {
+    zs_script_of(lua)->recording.string_bytes += strlen(string) + 1;
     return zs_script_keep(lua, string, strlen(string) + 1, 1);
 }
 

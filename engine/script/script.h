@@ -9,6 +9,7 @@
 #include <lua.h>
 
 #include "engine/base/array.h"
+#include "engine/base/text.h"
 #include "engine/script/scene/scene.h"
 
 // A Lua file that has been loaded. The tree owns the strings.
@@ -22,11 +23,25 @@ typedef struct zs_meter {
     double deadline; // In the milliseconds of zs_milliseconds.
     double next_report;
     size_t memory;
+    uint64_t growth; // Of that, with nothing taken off for what is freed.
     size_t work_since_check;
     uint64_t allocations;
     bool was_over_memory_limit;
     zs_error stop; // Why the script must end, once its status is not ZS_OK.
 } zs_meter;
+
+// What the running call does beside making its result, if that is to be kept: see recall.h.
+typedef struct zs_recording {
+    bool is_on;
+    zs_text warnings; // Their causes, each with its NUL.
+    int file_count;
+    zs_text file_name; // As the call gave it, with its NUL.
+    zs_digest file_digest;
+    bool has_announced_file; // `on_read` heard of it when it was found to have changed.
+    size_t string_bytes;     // Of the tree, for the path and the warnings.
+    struct zs_kept_shape *found;
+    bool has_recalled; // Any call of this run.
+} zs_recording;
 
 typedef struct zs_script {
     zs_scene *scene;
@@ -34,6 +49,7 @@ typedef struct zs_script {
     const zs_scene_options *options;
     const char *path;
     zs_meter meter;
+    zs_recording recording;
     zs_progress progress; // For long work in C: cancels it when the script must end.
     ZS_ARRAY(zs_script_file) files;
     ZS_ARRAY(const char *) inputs; // The paths of the modules and data files that were read.

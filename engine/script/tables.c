@@ -63,7 +63,10 @@ const zs_node *zs_node_with_table(lua_State *lua, zs_op op, const zs_table_build
         arguments[axis + 3] = (builder->box.high[axis] - builder->box.low[axis]) / 2;
     }
     zs_table table = {zs_script_keep(lua, builder->numbers, builder->count, sizeof(float)),
-                      builder->count};
+                      .count = builder->count};
+    if (zs_script_of(lua)->options->memo) {
+        table.digest = zs_digest_of(table.numbers, table.count * sizeof(float));
+    }
     const zs_table *kept = zs_script_keep(lua, &table, 1, sizeof table);
     zs_meter_check(lua);
     return zs_node_add(lua, (zs_node_spec){op, .arguments = arguments, .table = kept});

@@ -41,6 +41,16 @@ typedef struct zs_model zs_model;
 // In the place of a part's index: their union.
 #define ZS_ALL_PARTS SIZE_MAX
 
+// Keeps slow results from one load to the next, so that an edited scene redoes only what changed.
+// It changes no result, and notices every change to a file. Any number of threads may use one.
+typedef struct zs_memo zs_memo;
+
+// Beyond `budget` bytes, it drops what was used least recently. 0 means 1 GiB.
+ZS_API zs_memo *zs_memo_create(size_t budget, zs_error *error);
+
+// It is freed once the models that were loaded with it are destroyed too.
+ZS_API void zs_memo_destroy(zs_memo *memo);
+
 typedef struct zs_load_options {
     size_t size;
     const char *const *settings; // "name=value" for a `param`.
@@ -55,6 +65,7 @@ typedef struct zs_load_options {
     const char *const *parts; // The model has only the parts of these names. By default, all.
     size_t part_count;
     bool skips_unfit_settings; // A setting that no `param` accepts is then no failure.
+    zs_memo *memo;             // The model and its solids go on using it.
 } zs_load_options;
 
 // Runs a .lua scene or reads a .vm tape.

@@ -79,6 +79,7 @@ static void close_cuda(zs_backend *backend) {
     }
     zs_compiler_destroy(cuda->compiler);
     free(cuda->modules.items);
+    free(cuda->table_holders.items);
     free(cuda);
 }
 

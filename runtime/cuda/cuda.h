@@ -73,6 +73,7 @@ typedef struct zs_cuda {
     ZS_ARRAY(zs_module *) modules;
     zs_cuda_kernel fixed[ZS_FORM_COUNT][ZS_FIXED_KERNEL_COUNT];
     uint64_t fields_made;
+    ZS_ARRAY(const zs_field *) table_holders; // The live fields that have tables.
 
     zs_buffer buffers[ZS_BUFFER_COUNT];
     size_t memory_limit; // 0 sets none.

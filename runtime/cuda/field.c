@@ -9,6 +9,11 @@ enum {
     SPARE_MODULES = 512
 };
 
+// In bytes. A smaller one crosses the bus in about the time that another copy takes to start.
+enum {
+    LARGE_TABLE = 1 << 18
+};
+
 typedef struct uploader {
     zs_cuda *cuda;
     zs_layout layout;
@@ -25,10 +30,50 @@ static const void *upload(uploader *state, const void *items, size_t count, size
 
 #define UPLOAD(state, array) upload(state, (array).items, (array).count, sizeof *(array).items)
 
+// Where a live field has the same table on the device, or NULL.
+static const float *resident_copy(const zs_cuda *cuda, const zs_table *table) {
+    for (size_t i = 0; i < cuda->table_holders.count; i++) {
+        const zs_field *holder = cuda->table_holders.items[i];
+        for (size_t j = 0; j < holder->program->tables.count; j++) {
+            zs_placed_table placed = holder->program->tables.items[j];
+            if (zs_digests_match(placed.table->digest, table->digest)) {
+                return ((const zs_cuda_field *)holder->state)->code.arguments + placed.start;
+            }
+        }
+    }
+    return NULL;
+}
+
+// A large table that an edit left as it was is copied within the device.
+static const float *upload_arguments(uploader *state, const zs_program *program) {
+    const float *host = program->arguments.items;
+    float *device = zs_layout_add(&state->layout, program->arguments.count, sizeof *host);
+    if (!device || state->failed) {
+        return device;
+    }
+    zs_cuda *cuda = state->cuda;
+    size_t done = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < program->tables.count; i++) {
+        zs_placed_table placed = program->tables.items[i];
+        size_t size = placed.table->count * sizeof *host;
+        const float *resident = size >= LARGE_TABLE ? resident_copy(cuda, placed.table) : NULL;
+        if (resident) {
+            ok = zs_cuda_copy(cuda, device + done, host + done,
+                              (placed.start - done) * sizeof *host) &&
+                 zs_cuda_copy(cuda, device + placed.start, resident, size);
+            done = placed.start + placed.table->count;
+        }
+    }
+    state->failed = !ok || !zs_cuda_copy(cuda, device + done, host + done,
+                                         (program->arguments.count - done) * sizeof *host);
+    return device;
+}
+
 static void upload_tables(uploader *state, const zs_program *program, zs_cuda_field *field) {
     field->code = zs_code_of(program);
     field->code.statements = UPLOAD(state, program->statements);
-    field->code.arguments = UPLOAD(state, program->arguments);
+    field->code.arguments = upload_arguments(state, program);
     field->segments = UPLOAD(state, program->segments);
     field->color_rules = UPLOAD(state, program->color_rules);
     field->plan.locations = UPLOAD(state, program->locations);
@@ -66,12 +111,19 @@ bool zs_cuda_attach(zs_field *field, const char *edited_source, zs_error *error)
         return zs_fail(error, "the saved kernels have been edited, so they cannot be interpreted");
     }
     return zs_cuda_enter(cuda, error) &&
-           zs_cuda_leave(cuda, upload_program(cuda, field->program, state));
+           zs_cuda_leave(cuda, upload_program(cuda, field->program, state)) &&
+           (!field->program->has_tables || zs_array_push(&cuda->table_holders, field) ||
+            zs_fail_memory(error));
 }
 
 void zs_cuda_detach(zs_field *field) {
     zs_cuda *cuda = zs_cuda_of(field);
     zs_cuda_field *state = field->state;
+    for (size_t i = 0; i < cuda->table_holders.count; i++) {
+        if (cuda->table_holders.items[i] == field) {
+            cuda->table_holders.items[i] = cuda->table_holders.items[--cuda->table_holders.count];
+        }
+    }
     bool entered = zs_cuda_enter(cuda, NULL);
     for (size_t i = 0; state->stages && i < field->program->stages.count; i++) {
         zs_kernel_release(&state->stages[i]);

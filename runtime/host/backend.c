@@ -60,7 +60,7 @@ zs_field *zs_field_create(zs_backend *backend, const zs_node *shape,
     field->options = options ? *options : (zs_field_options){0};
     field->options.kernel_folder = NULL;
     double start = zs_milliseconds();
-    field->program = zs_program_create(shape, field->options.split, error);
+    field->program = zs_program_recall(shape, field->options.split, field->options.memo, error);
     field->info = (zs_field_info){field->program, .codegen_ms = zs_milliseconds() - start};
     if (!field->program || !attach(field, options ? options->kernel_folder : NULL, error)) {
         zs_field_destroy(field);

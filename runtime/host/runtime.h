@@ -71,6 +71,7 @@ typedef struct zs_field_options {
     bool no_pruning;           // Evaluate the whole tree in every brick.
     bool no_culling;           // Sample every brick of the grid.
     const char *kernel_folder; // Run the sources saved there, instead of generating them.
+    zs_memo *memo;             // For zs_program_recall.
 } zs_field_options;
 
 typedef struct zs_field_info {

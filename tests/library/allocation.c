@@ -170,6 +170,48 @@ static void loading_and_listing(void **state) {
     zs_free(expected);
 }
 
+// The third load finds all that the first two kept.
+static bool load_thrice(zs_device *device, float *sum, zs_error *error) {
+    static const char text[] = "local a = polygon { { 0, 0 }, { 2, 0 }, { 0, 1 } }:extrude(1)\n"
+                               "return a:move(a:bounds().high[1], 0, 0)";
+    zs_load_options options = {sizeof options, .memo = zs_memo_create(0, error)};
+    bool done = options.memo != NULL;
+    for (int i = 0; done && i < 3; i++) {
+        zs_model *model = zs_model_run(text, "test.lua", &options, error);
+        zs_solid *solid = model ? zs_solid_create(device, model, NULL, error) : NULL;
+        zs_box box = {0};
+        float value = 0;
+        done = solid && zs_model_bounds(model, &box, error) &&
+               zs_solid_evaluate(solid, (float[]){5, 3, 0}, 1, &value, NULL, error);
+        *sum += value + (float)box.high[0];
+        zs_solid_destroy(solid);
+        zs_model_destroy(model);
+    }
+    zs_memo_destroy(options.memo);
+    return done;
+}
+
+static void keeping_results(void **state) {
+    (void)state;
+    countdown = 0;
+    zs_device *device =
+        zs_device_open(&(zs_device_options){sizeof(zs_device_options), "cpu", 1}, NULL);
+    float expected = 0;
+    assert_true(load_thrice(device, &expected, NULL));
+    for (long failing = 1; countdown <= 0; failing++) {
+        zs_error error = {0};
+        float sum = 0;
+        countdown = failing;
+        if (load_thrice(device, &sum, &error)) {
+            assert_near(sum, expected, 0);
+        } else if (!strstr(error.message, "memory")) {
+            fail_msg("allocation %ld: \"%s\"", failing, error.message);
+        }
+    }
+    countdown = 0;
+    zs_device_close(device);
+}
+
 static int make_folder(void **state) {
     (void)state;
     return !mkdtemp(folder);
@@ -177,10 +219,9 @@ static int make_folder(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(meshing),
-        cmocka_unit_test(exporting),
-        cmocka_unit_test(slicing),
-        cmocka_unit_test(loading_and_listing),
+        cmocka_unit_test(meshing),         cmocka_unit_test(exporting),
+        cmocka_unit_test(slicing),         cmocka_unit_test(loading_and_listing),
+        cmocka_unit_test(keeping_results),
     };
     int failures = cmocka_run_group_tests(tests, make_folder, NULL);
     return failures || rmdir(folder) != 0; // No temporary file may be left.

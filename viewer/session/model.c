@@ -45,7 +45,7 @@ static bool isolate(model *self, zs_error *error) {
     return path->count == 0 || (self->isolated = zs_model_isolate(self->whole, path, error));
 }
 
-model *model_load(mesh_settings source, const zs_viewer_options *options,
+model *model_load(mesh_settings source, const zs_viewer_options *options, zs_memo *memo,
                   const zs_listener *listener, zs_error *error) {
     model *self = calloc(1, sizeof *self);
     if (!self) {
@@ -55,7 +55,9 @@ model *model_load(mesh_settings source, const zs_viewer_options *options,
     }
     self->source = source;
     atomic_init(&self->holders, 1);
-    if (!run_scene(self, options->load, listener, error) || !isolate(self, error)) {
+    zs_load_options load = options->load;
+    load.memo = memo;
+    if (!run_scene(self, load, listener, error) || !isolate(self, error)) {
         model_release(self);
         return NULL;
     }

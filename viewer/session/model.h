@@ -39,7 +39,7 @@ typedef struct model {
 } model;
 
 // Takes over `source`. The caller holds the result once, and fills in its grid and kernel warning.
-model *model_load(mesh_settings source, const zs_viewer_options *options,
+model *model_load(mesh_settings source, const zs_viewer_options *options, zs_memo *memo,
                   const zs_listener *listener, zs_error *error);
 
 model *model_hold(model *self);

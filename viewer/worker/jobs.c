@@ -29,7 +29,8 @@ static bool can_draw_in_place(worker *self, const char *fallback, zs_error *reas
 }
 
 bool jobs_start(worker *self, zs_error *error) {
-    self->device = zs_device_open(&self->options->device, error);
+    self->memo = zs_memo_create(0, error);
+    self->device = self->memo ? zs_device_open(&self->options->device, error) : NULL;
     if (!self->device) {
         return false;
     }
@@ -56,6 +57,7 @@ bool jobs_start(worker *self, zs_error *error) {
 void jobs_stop(worker *self) {
     zs_solid_destroy(self->solid);
     model_release(self->shown);
+    zs_memo_destroy(self->memo);
     for (int i = 0; i < 2; i++) {
         shared_buffer_free(&self->meshes.buffers[i]);
         shared_buffer_free(&self->pictures.buffers[i]);

@@ -65,6 +65,7 @@ struct worker {
     double started_at;
     double reported_at;
     zs_listener listener; // Reports progress, and cancels a job that is outdated.
+    zs_memo *memo;
     zs_device *device;
     bool on_gpu;
     bool in_place;

@@ -96,6 +96,7 @@ static void *allocate(void *user, void *block, size_t old_size, size_t size) {
     }
     header->serial = block ? header->serial : script->meter.allocations++;
     script->meter.memory += after - before;
+    script->meter.growth += after > before ? after - before : 0;
     return header + 1;
 }
 

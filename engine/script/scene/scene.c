@@ -9,6 +9,8 @@
 #include "engine/base/file.h"
 #include "engine/base/text.h"
 #include "engine/base/text_file.h"
+#include "engine/model/bounds/bounds.h"
+#include "engine/model/content.h"
 #include "engine/model/tree_size.h"
 #include "engine/script/run.h"
 #include "engine/script/scene/tape.h"
@@ -145,9 +147,11 @@ static zs_scene *build(char *text, const char *path, bool as_tape, const zs_scen
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     zs_tree *tree = plain ? zs_tree_create(options->limits.script_memory) : NULL;
     zs_scene *scene = tree ? calloc(1, sizeof *scene) : NULL;
-    bool done = scene || zs_fail_memory(error);
+    bool done =
+        (scene && (!options->memo || zs_tree_hold(tree, options->memo))) || zs_fail_memory(error);
     if (done) {
         scene->tree = tree;
+        scene->memo = options->memo;
         locale_t before = uselocale(plain);
         done = fill(scene, text, path, as_tape, options, error);
         uselocale(before);
@@ -208,6 +212,26 @@ zs_scene *zs_scene_run(const char *text, const char *path, const zs_scene_option
     zs_scene *scene = clean ? build(clean, path, false, &full, error) : NULL;
     free(clean);
     return scene;
+}
+
+bool zs_scene_find_bounds(const zs_scene *scene, zs_box *bounds, zs_error *error) {
+    zs_hasher hasher;
+    zs_hasher_start(&hasher, "bounds");
+    if (!scene->memo || !zs_hasher_add_shape(&hasher, scene->shape)) {
+        return zs_shape_bounds(scene->shape, bounds, error);
+    }
+    zs_digest key = zs_hasher_finish(&hasher);
+    zs_box *kept = zs_memo_find(scene->memo, key);
+    if (kept) {
+        *bounds = *kept;
+    } else if (!zs_shape_bounds(scene->shape, bounds, error)) {
+        return false;
+    } else if ((kept = zs_shared_create(sizeof *kept, NULL))) {
+        *kept = *bounds;
+        zs_memo_keep(scene->memo, key, kept, sizeof *kept);
+    }
+    zs_shared_release(kept);
+    return true;
 }
 
 void zs_scene_destroy(zs_scene *scene) {

@@ -5,6 +5,7 @@
 #ifndef ZEROSET_SCRIPT_SCENE_SCENE_H
 #define ZEROSET_SCRIPT_SCENE_SCENE_H
 
+#include "engine/base/memo.h"
 #include "engine/base/progress.h"
 #include "engine/geometry/mesh/mesh.h"
 #include "engine/model/tree.h"
@@ -31,6 +32,7 @@ typedef struct zs_scene_options {
     const char *const *parts; // Keeps only the parts of these names, if any are given.
     size_t part_count;
     zs_limits limits;
+    zs_memo *memo; // Optional. The scene holds it.
     const zs_progress *progress;
     // Optional. `on_read` hears of each file that the scene tries to read, even if it then fails.
     void (*on_print)(void *user, const char *line);
@@ -59,6 +61,7 @@ typedef struct zs_scene {
     size_t warning_count;
     const char *const *inputs; // The paths of the modules and data files that it read.
     size_t input_count;
+    zs_memo *memo; // Or NULL.
 } zs_scene;
 
 // Runs the file. An error in it is reported as "file:line: cause". `options` may be NULL.
@@ -67,6 +70,9 @@ zs_scene *zs_scene_load(const char *path, const zs_scene_options *options, zs_er
 // Runs Lua `text` as if it were the file at `path`.
 zs_scene *zs_scene_run(const char *text, const char *path, const zs_scene_options *options,
                        zs_error *error);
+
+// As zs_shape_bounds of the scene's shape, through its memo.
+bool zs_scene_find_bounds(const zs_scene *scene, zs_box *bounds, zs_error *error);
 
 void zs_scene_destroy(zs_scene *scene);
 

@@ -1,9 +1,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "engine/model/bounds/bounds.h"
 #include "engine/script/arguments.h"
 #include "engine/script/names.h"
+#include "engine/script/recall.h"
 #include "engine/script/sandbox/meter.h"
 #include "engine/script/shape.h"
 
@@ -18,7 +18,7 @@ static zs_box extent_of(lua_State *lua, int index, const char *what) {
     }
     zs_box box;
     zs_error error;
-    if (!zs_shape_extent(shape.node, &zs_script_of(lua)->progress, &box, &error)) {
+    if (!zs_recall_extent(lua, shape.node, &box, &error)) {
         zs_meter_check(lua);
         zs_call_fail(lua, "cannot measure %s: %s", what, error.message);
     }

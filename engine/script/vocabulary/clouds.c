@@ -236,6 +236,7 @@ static const zs_call CALLS[] = {
     {
         .name = "hull",
         .run = hull,
+        .is_kept = true,
         .forms = {"points: Vector[]"},
         .help = "The smallest convex solid that holds the points. If each is `{x, y}`, it is a 2D "
                 "shape.",
@@ -245,6 +246,7 @@ static const zs_call CALLS[] = {
     {
         .name = "metaballs",
         .run = metaballs,
+        .is_kept = true,
         .forms = {"balls: List"},
         .options = {{"blend", "number",
                      "About how wide the seams are. The default is the mean radius."}},
@@ -256,6 +258,7 @@ static const zs_call CALLS[] = {
     {
         .name = "heightmap",
         .run = heightmap,
+        .is_kept = true,
         .forms = {"path: string, options?: Options", "rows: number[][], options?: Options"},
         .options =
             {

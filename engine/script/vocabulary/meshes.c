@@ -105,6 +105,7 @@ static const zs_call CALLS[] = {
     {
         .name = "import_mesh",
         .run = import_mesh,
+        .is_kept = true,
         .forms = {"path: string, options?: Options"},
         .options = {{"tolerance", "number",
                      "How far the field may be from the distance at the surface. 0 keeps the "
@@ -120,6 +121,7 @@ static const zs_call CALLS[] = {
     {
         .name = ":redistance",
         .run = redistance,
+        .is_kept = true,
         .forms = {"options?: Options"},
         .options = {{"tolerance", "number",
                      "How far the field may be from the distance at the surface. The default is "

@@ -172,6 +172,7 @@ static const zs_call CALLS[] = {
     {
         .name = "polygon",
         .run = polygon,
+        .is_kept = true,
         .forms = {"points: List"},
         .options =
             {
@@ -194,6 +195,7 @@ static const zs_call CALLS[] = {
     {
         .name = "import_svg",
         .run = import_svg,
+        .is_kept = true,
         .forms = {"path: string, options?: Options"},
         .options = {{"dpi", "number",
                      "Pixels in an inch, for a page without units. The default is 96; Illustrator "

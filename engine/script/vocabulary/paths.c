@@ -165,6 +165,7 @@ static const zs_call CALLS[] = {
     {
         .name = "sweep",
         .run = sweep,
+        .is_kept = true,
         .forms = {"profile: Shape, path: Vector[]"},
         .help =
             "Carries a 2D shape along a path, square to it, with mitred corners and flat ends. At "
