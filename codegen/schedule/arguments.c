@@ -116,7 +116,9 @@ static float *append(float *next, const double *numbers, size_t count) {
     return next + count;
 }
 
-static void prefetch(const zs_program *program, const zs_argument_source *source) {
+// GCC would drop a call that does nothing but prefetch.
+__attribute__((always_inline)) static inline void prefetch(const zs_program *program,
+                                                           const zs_argument_source *source) {
     __builtin_prefetch(&program->nodes[source[3 * LOOKAHEAD].node]);
     const zs_node *later = program->nodes[source[2 * LOOKAHEAD].node];
     __builtin_prefetch(later);

@@ -9,7 +9,12 @@
 #include "engine/model/operand_order.h"
 
 enum {
-    BLOCK_SIZE = 1 << 16
+    BLOCK_SIZE = 1 << 16,
+    // A tree that has filled this many goes on in blocks that can have huge pages, since walking it
+    // would otherwise be mostly misses of the TLB.
+    SMALL_BLOCKS = 32,
+    LARGE_BLOCK_SIZE = 4 * ZS_HUGE_PAGE,
+    LOOKAHEAD = 32, // Nodes. About as many misses as a core can wait for at once.
 };
 
 typedef struct block {
@@ -21,6 +26,7 @@ struct zs_tree {
     block *blocks;
     char *free_start;
     size_t free_size;
+    size_t filled_blocks;
     size_t bytes_left;
     uint32_t node_count;
     ZS_ARRAY(void *) held;
@@ -101,8 +107,8 @@ void *zs_tree_allocate(zs_tree *tree, size_t size) {
     }
     size = (size + sizeof(double) - 1) / sizeof(double) * sizeof(double);
     if (!tree->free_start || size > tree->free_size) {
-        tree->free_start = add_block(tree, BLOCK_SIZE);
-        tree->free_size = BLOCK_SIZE;
+        tree->free_size = tree->filled_blocks++ < SMALL_BLOCKS ? BLOCK_SIZE : LARGE_BLOCK_SIZE;
+        tree->free_start = add_block(tree, tree->free_size);
     }
     char *start = tree->free_start;
     if (start) {
@@ -221,12 +227,16 @@ const zs_node *zs_tree_transform(zs_tree *tree, const zs_node *shape, const zs_t
     return node;
 }
 
-// Children have lower ids than their parents, so one pass downward meets every node.
+// Children have lower ids than their parents, so one pass downward meets every node. A large tree
+// is not in the cache, so what is read a little later is fetched early.
 const zs_node **zs_tree_nodes(const zs_node *shape) {
     const zs_node **nodes = calloc((size_t)shape->id + 1, sizeof *nodes);
     for (uint32_t id = shape->id + 1; nodes && id-- > 0;) {
         const zs_node *node = nodes[id] = id == shape->id ? shape : nodes[id];
+        __builtin_prefetch(id > LOOKAHEAD ? nodes[id - LOOKAHEAD] : NULL);
         for (uint32_t i = 0; node && i < node->child_count; i++) {
+            __builtin_prefetch(i + LOOKAHEAD < node->child_count ? node->children[i + LOOKAHEAD]
+                                                                 : NULL);
             nodes[node->children[i]->id] = node->children[i];
         }
     }
