@@ -35,7 +35,10 @@ struct zs_tree {
 zs_tree *zs_tree_create(size_t memory_limit) {
     zs_tree *tree = calloc(1, sizeof *tree);
     if (tree) {
-        tree->bytes_left = memory_limit ? memory_limit : SIZE_MAX / 2;
+        // The limit counts what is asked for, so a node costs the same wherever it is made. One
+        // block stands for the room that is not yet used.
+        size_t limit = memory_limit ? memory_limit : SIZE_MAX / 2;
+        tree->bytes_left = limit > BLOCK_SIZE ? limit - BLOCK_SIZE : 0;
     }
     return tree;
 }
@@ -97,7 +100,6 @@ static char *add_block(zs_tree *tree, size_t size) {
     return (char *)fresh->storage;
 }
 
-// The limit counts what is asked for, not blocks, so a node costs the same wherever it is made.
 void *zs_tree_allocate(zs_tree *tree, size_t size) {
     if (!zs_tree_charge(tree, size)) {
         return NULL;

@@ -31,7 +31,7 @@ typedef struct zs_call {
     const char *help;    // Markdown.
     const char *example; // A whole scene, which a test runs.
     int variant;         // Tells apart calls that share `run`.
-    // It builds a table from its arguments and at most one file of files.h, and from nothing else.
+    // It builds a table from its arguments and at most one file or font, and from nothing else.
     // So its result may be recalled: see recall.h.
     bool is_kept;
 } zs_call;

@@ -10,6 +10,7 @@
 #include "engine/base/text_file.h"
 #include "engine/script/arguments.h"
 #include "engine/script/modules.h"
+#include "engine/script/recall.h"
 
 // Pushes the path up to and with its last slash.
 static const char *push_folder_of(lua_State *lua, const char *path) {
@@ -105,6 +106,17 @@ static void add_input(lua_State *lua, const char *path) {
     }
 }
 
+// A size and a time stamp can stay as they were, so every byte is read.
+static bool is_unchanged(lua_State *lua, const char *name, zs_digest digest) {
+    const char *path = locate(lua, name);
+    zs_script_of(lua)->recording.has_announced_file = true;
+    bool is_same = zs_digests_match(zs_digest_of_file(path), digest);
+    if (is_same) {
+        add_input(lua, path);
+    }
+    return is_same;
+}
+
 // Reads text when `size` is NULL. `name` is that of a data file, and NULL for a module.
 static char *read_admitted(lua_State *lua, const char *path, const char *name, size_t *size) {
     zs_script *script = zs_script_of(lua);
@@ -112,11 +124,9 @@ static char *read_admitted(lua_State *lua, const char *path, const char *name, s
     zs_error error;
     size_t length = 0;
     char *bytes = *held = zs_file_read(path, script->options->limits.file_size, &length, &error);
-    zs_recording *recording = &script->recording;
     // The digest is of the bytes that are used, since the file may change at any time.
-    if (bytes && name && recording->is_on && recording->file_count++ == 0) {
-        recording->file_digest = zs_digest_as_file(bytes, length);
-        zs_text_append(&recording->file_name, name, strlen(name) + 1);
+    if (bytes && name && script->recording.is_on) {
+        zs_recall_note_input(lua, name, zs_digest_as_file(bytes, length), is_unchanged);
     }
     if (size) {
         *size = length;
@@ -137,18 +147,6 @@ char *zs_files_read(lua_State *lua, const char *name, size_t *size) {
 
 char *zs_files_read_text(lua_State *lua, const char *name) {
     return read_admitted(lua, locate(lua, name), name, NULL);
-}
-
-// A size and a time stamp can stay as they were, so every byte is read.
-bool zs_files_recall(lua_State *lua, const char *name, zs_digest digest) {
-    const char *path = locate(lua, name);
-    bool is_same = zs_digests_match(zs_digest_of_file(path), digest);
-    if (is_same) {
-        add_input(lua, path);
-    }
-    zs_script_of(lua)->recording.has_announced_file = true;
-    lua_pop(lua, 1);
-    return is_same;
 }
 
 void zs_files_warn(lua_State *lua, const char *name, const zs_file_finding *kinds, size_t count) {

@@ -10,10 +10,6 @@
 char *zs_files_read(lua_State *lua, const char *name, size_t *size);
 char *zs_files_read_text(lua_State *lua, const char *name); // As zs_text_decode leaves it.
 
-// Whether the data file still has these bytes. If so, it counts as read. If not, the call that is
-// recorded next must read it. Raises as zs_files_read does.
-bool zs_files_recall(lua_State *lua, const char *name, zs_digest digest);
-
 // Pushes the function that Lua `text` compiles to, and records it as the file at `path`.
 void zs_files_compile(lua_State *lua, const char *text, const char *path);
 

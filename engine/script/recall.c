@@ -2,7 +2,6 @@
 
 #include "engine/model/bounds/bounds.h"
 #include "engine/model/content.h"
-#include "engine/script/files.h"
 #include "engine/script/sandbox/meter.h"
 #include "engine/script/shape.h"
 
@@ -28,6 +27,7 @@ typedef struct zs_kept_shape {
     zs_table table;
     const char *file_name; // Or NULL.
     zs_digest file_digest;
+    zs_input_check *check_file;
     const char *warnings; // Each ends with a NUL.
     size_t warnings_size;
 } zs_kept_shape;
@@ -190,6 +190,7 @@ static void keep(zs_script *script, zs_digest key, const zs_shape *shape, resour
                             shape->dimensions,
                             .table = *node->table,
                             .file_digest = recording->file_digest,
+                            .check_file = recording->check_file,
                             .warnings_size = warnings->length};
     memcpy(kept->arguments, node->arguments,
            (size_t)zs_operation_argument_count(node->op) * sizeof(double));
@@ -243,12 +244,24 @@ int zs_recall_shape(lua_State *lua, const zs_call *call) {
     clear(&script->recording);
     zs_kept_shape *kept = script->recording.found = zs_memo_find(script->options->memo, key);
     resources left = resources_left(script);
+    int count = lua_gettop(lua);
     if (!kept || !covers(left, kept->cost) ||
-        (kept->file_name && !zs_files_recall(lua, kept->file_name, kept->file_digest))) {
+        (kept->file_name && !kept->check_file(lua, kept->file_name, kept->file_digest))) {
+        lua_settop(lua, count);
         return run_and_keep(lua, call, key);
     }
     leave_milliseconds(script, left.milliseconds - kept->cost.milliseconds);
     return replay(lua, kept);
+}
+
+void zs_recall_note_input(lua_State *lua, const char *name, zs_digest digest,
+                          zs_input_check *check) {
+    zs_recording *recording = &zs_script_of(lua)->recording;
+    if (recording->is_on && recording->file_count++ == 0) {
+        zs_text_append(&recording->file_name, name, strlen(name) + 1);
+        recording->file_digest = digest;
+        recording->check_file = check;
+    }
 }
 
 bool zs_recall_extent(lua_State *lua, const zs_node *shape, zs_box *extent, zs_error *error) {

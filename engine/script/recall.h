@@ -11,6 +11,11 @@
 // Stands in for `call->run`. The result is kept if it is one new node with a table.
 int zs_recall_shape(lua_State *lua, const zs_call *call);
 
+// Notes what the running call has read, if it is being recorded. `check` must have the effects on
+// the script that reading it had.
+void zs_recall_note_input(lua_State *lua, const char *name, zs_digest digest,
+                          zs_input_check *check);
+
 // As zs_shape_extent.
 bool zs_recall_extent(lua_State *lua, const zs_node *shape, zs_box *extent, zs_error *error);
 

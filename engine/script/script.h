@@ -30,6 +30,9 @@ typedef struct zs_meter {
     zs_error stop; // Why the script must end, once its status is not ZS_OK.
 } zs_meter;
 
+// Whether the file or font of this name still has this digest.
+typedef bool zs_input_check(lua_State *lua, const char *name, zs_digest digest);
+
 // What the running call does beside making its result, if that is to be kept: see recall.h.
 typedef struct zs_recording {
     bool is_on;
@@ -37,6 +40,7 @@ typedef struct zs_recording {
     int file_count;
     zs_text file_name; // As the call gave it, with its NUL.
     zs_digest file_digest;
+    zs_input_check *check_file;
     bool has_announced_file; // `on_read` heard of it when it was found to have changed.
     size_t string_bytes;     // Of the tree, for the path and the warnings.
     struct zs_kept_shape *found;

@@ -259,6 +259,25 @@ static void only_what_changed_is_made_again(void **state) {
     zs_memo_destroy(options.memo);
 }
 
+static void text_is_kept_with_its_warnings(void **state) {
+    (void)state;
+    zs_load_options options = {.memo = zs_memo_create(0, NULL)};
+    loading shown = {0};
+    const float *numbers[3];
+    for (int edit = 0; edit < 3; edit++) {
+        char text[128];
+        snprintf(text, sizeof text, "%.*sreturn text('Hi', { font = 'No Such Font' }):extrude(1)",
+                 edit, "\n\n");
+        assert_true(reload(&shown, text, options, 0));
+        assert_non_null(strstr(zs_model_warning(shown.model, 0), "is not installed"));
+        numbers[edit] =
+            zs_field_describe(shown.solid->whole).program->tables.items[0].table->numbers;
+    }
+    assert_ptr_equal(numbers[1], numbers[2]);
+    unload(&shown);
+    zs_memo_destroy(options.memo);
+}
+
 // The file is hashed in many chunks, and each version differs in one byte of one of them.
 static void any_byte_of_a_large_file_is_noticed(void **state) {
     (void)state;
@@ -283,8 +302,8 @@ static void any_byte_of_a_large_file_is_noticed(void **state) {
 static void the_memory_limit_holds_to_the_byte(void **state) {
     (void)state;
     // The tree needs more than Lua does.
-    const char *text = "local a = sphere(3):redistance { tolerance = 0.02 }\n"
-                       "return a + sphere(3):redistance { tolerance = 0.02 }";
+    const char *text = "local a = sphere(3):redistance { tolerance = 0.04 }\n"
+                       "return a + sphere(3):redistance { tolerance = 0.04 }";
     zs_load_options options = {.memo = zs_memo_create(0, NULL), .memory_limit = 1 << 30};
     loading shown = {0};
     assert_true(reload(&shown, text, options, 0));
@@ -302,7 +321,7 @@ static void the_memory_limit_holds_to_the_byte(void **state) {
 static void a_recalled_call_uses_up_its_time(void **state) {
     (void)state;
     zs_load_options options = {sizeof options, .memo = zs_memo_create(0, NULL)};
-    const char *text = "for i = 1, param('n', 1) do a = sphere(3):redistance { tolerance = 0.02 } "
+    const char *text = "for i = 1, param('n', 1) do a = sphere(3):redistance { tolerance = 0.04 } "
                        "end return a";
     zs_model_destroy(zs_model_run(text, "test.lua", &options, NULL));
     options.settings = (const char *[]){"n=5000"};
@@ -348,6 +367,7 @@ int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_edits_change_nothing),
         cmocka_unit_test(only_what_changed_is_made_again),
+        cmocka_unit_test(text_is_kept_with_its_warnings),
         cmocka_unit_test(any_byte_of_a_large_file_is_noticed),
         cmocka_unit_test(the_memory_limit_holds_to_the_byte),
         cmocka_unit_test(a_recalled_call_uses_up_its_time),

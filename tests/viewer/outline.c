@@ -13,12 +13,12 @@ static void rows_open_and_lead_back_to_their_paths(void **state) {
     outline list = {0};
     assert_true(outline_list(&list, root));
     assert_int_equal(list.rows.count, 3);
-    assert_string_equal(node_name(list.rows.items[1].node), "difference");
+    assert_string_equal(node_name(outline_row_at(&list, 1)->node), "difference");
 
     zs_tree_path bite = {(uint32_t[]){0, 0, 1, 0, 0}, 5};
     assert_true(outline_reveal(&list, &bite) && outline_list(&list, root));
     assert_int_equal(list.rows.count, 5);
-    const outline_row *row = &list.rows.items[3];
+    const outline_row *row = outline_row_at(&list, 3);
     assert_string_equal(node_name(row->node), "sphere");
     assert_true(row->node == path_follow(root, &bite) && row->subtracted && row->depth == 2);
     assert_true(row->key == outline_key(&bite));
@@ -27,7 +27,7 @@ static void rows_open_and_lead_back_to_their_paths(void **state) {
     assert_int_equal(found.count, bite.count);
     assert_memory_equal(found.items, bite.items, bite.count * sizeof *bite.items);
 
-    assert_true(outline_toggle(&list, &list.rows.items[1]) && outline_list(&list, root));
+    assert_true(outline_toggle(&list, outline_row_at(&list, 1)) && outline_list(&list, root));
     assert_int_equal(list.rows.count, 3);
     free(found.items);
     outline_free(&list);

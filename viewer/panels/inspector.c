@@ -34,7 +34,7 @@ static const char *row_name(const app *self, const outline_row *row) {
 
 static void draw_tree_row(void *user, size_t index) {
     app *self = user;
-    const outline_row *row = &self->tree.rows.items[index];
+    const outline_row *row = outline_row_at(&self->tree, index);
     const zs_tree_path *isolated = &self->source.isolated;
     char text[96];
     char source[128];
@@ -71,7 +71,7 @@ static size_t row_to_reveal(app *self) {
     bool wanted = self->selected.needs_reveal;
     self->selected.needs_reveal = false;
     for (size_t row = 0; wanted && row < self->tree.rows.count; row++) {
-        if (self->tree.rows.items[row].key == self->selected.key) {
+        if (outline_row_at(&self->tree, row)->key == self->selected.key) {
             return row;
         }
     }

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-typedef ZS_ARRAY(outline_row) row_stack;
+static const size_t NO_PARENT = SIZE_MAX;
 
 zs_node_info node_describe(const zs_node *node) {
     zs_node_info info = {.size = sizeof info};
@@ -77,51 +77,66 @@ static bool set_open(outline *self, uint64_t key, bool open) {
     return zs_array_push(&self->open, open) && zs_index_map_add(&self->places, key, place);
 }
 
-// Moves a row past the nodes that are not shown, and fills in what follows from its node.
-static outline_row skip_hidden(const outline *self, outline_row row) {
-    while (is_a(row.node, "transform") || is_a(row.node, "complement") || is_a(row.node, "color")) {
-        row.subtracted ^= is_a(row.node, "complement");
-        row.node = zs_node_child(row.node, 0);
-        row.key = child_key(row.key, 0);
-        row.hidden++;
+// Moves the row past the nodes that are not shown, and fills in what follows from its node.
+const outline_row *outline_row_at(outline *self, size_t index) {
+    outline_row *row = &self->rows.items[index];
+    if (row->is_resolved) {
+        return row;
     }
-    for (uint32_t child = node_describe(row.node).child_count; child-- > 0 && !row.can_open;) {
-        row.can_open = zs_node_child(row.node, child);
+    row->key = row->open_key;
+    while (is_a(row->node, "transform") || is_a(row->node, "complement") ||
+           is_a(row->node, "color")) {
+        row->subtracted ^= is_a(row->node, "complement");
+        row->node = zs_node_child(row->node, 0);
+        row->key = child_key(row->key, 0);
+        row->hidden++;
     }
-    row.open = row.can_open && (row.depth == 0 || is_open(self, row.key));
+    for (uint32_t child = node_describe(row->node).child_count; child-- > 0 && !row->can_open;) {
+        row->can_open = zs_node_child(row->node, child);
+    }
+    row->open &= row->can_open;
+    row->is_resolved = true;
     return row;
 }
 
-static bool push_children(const outline *self, size_t parent, row_stack *waiting) {
-    const outline_row *row = &self->rows.items[parent];
-    for (uint32_t child = row->open ? node_describe(row->node).child_count : 0; child-- > 0;) {
-        outline_row below = {.node = zs_node_child(row->node, child),
-                             .key = child_key(row->key, child),
-                             .parent = parent,
-                             .child = child,
-                             .depth = row->depth + 1};
-        if (below.node && !zs_array_push(waiting, below)) {
+// Lists the children of `*parent` from `*child` on, until one is open: then that is the parent,
+// from its first child. After the last, it goes back to the row above. False when memory runs out.
+static bool list_children(outline *self, size_t *parent, uint32_t *child) {
+    outline_row above = *outline_row_at(self, *parent);
+    uint32_t count = above.open ? node_describe(above.node).child_count : 0;
+    for (; *child < count; ++*child) {
+        outline_row row = {.node = zs_node_child(above.node, *child),
+                           .open_key = child_key(above.key, *child),
+                           .parent = *parent,
+                           .child = *child,
+                           .depth = above.depth + 1};
+        row.open = row.node && is_open(self, row.open_key);
+        if (row.node && !zs_array_push(&self->rows, row)) {
             return false;
         }
+        if (row.open) {
+            *parent = self->rows.count - 1;
+            *child = 0;
+            return true;
+        }
     }
+    *child = above.child + 1;
+    *parent = *parent == 0 ? NO_PARENT : above.parent;
     return true;
 }
 
 bool outline_list(outline *self, const zs_node *root) {
-    row_stack waiting = {0};
     self->rows.count = 0;
-    bool fits = zs_array_push(&waiting, (outline_row){.node = root});
-    while (fits && waiting.count > 0) {
-        outline_row row = skip_hidden(self, waiting.items[--waiting.count]);
-        fits =
-            zs_array_push(&self->rows, row) && push_children(self, self->rows.count - 1, &waiting);
+    bool fits = zs_array_push(&self->rows, (outline_row){.node = root, .open = true});
+    uint32_t child = 0;
+    for (size_t parent = 0; fits && parent != NO_PARENT;) {
+        fits = list_children(self, &parent, &child);
     }
-    free(waiting.items);
     return fits;
 }
 
 bool outline_toggle(outline *self, const outline_row *row) {
-    return set_open(self, row->key, !is_open(self, row->key));
+    return set_open(self, row->open_key, !is_open(self, row->open_key));
 }
 
 bool outline_reveal(outline *self, const zs_tree_path *path) {
@@ -134,7 +149,8 @@ bool outline_reveal(outline *self, const zs_tree_path *path) {
     return fits;
 }
 
-bool outline_path(const outline *self, size_t row, zs_tree_path *path) {
+bool outline_path(outline *self, size_t row, zs_tree_path *path) {
+    outline_row_at(self, row); // Those above it are open, and so resolved.
     const outline_row *rows = self->rows.items;
     size_t length = rows[0].hidden;
     for (size_t at = row; at > 0; at = rows[at].parent) {

@@ -18,27 +18,33 @@ const zs_node *path_follow(const zs_node *root, const zs_tree_path *path);
 // Replaces `to`, whose owner frees its items. False when memory runs out.
 bool path_copy(zs_tree_path *to, const zs_tree_path *from);
 
+// Until outline_row_at has been asked for it, a row may still be that of a hidden node.
 typedef struct outline_row {
     const zs_node *node;
-    uint64_t key;    // Of its path, so the same from one run of a scene to the next.
-    size_t parent;   // A row. The first is its own parent.
-    uint32_t child;  // Which of the parent's children leads here.
-    uint32_t hidden; // The nodes without a row between that child and this node.
+    uint64_t key;      // Of its path, so the same from one run of a scene to the next.
+    uint64_t open_key; // Likewise, but without the hidden nodes at its end.
+    size_t parent;     // A row. The first is its own parent.
+    uint32_t child;    // Which of the parent's children leads here.
+    uint32_t hidden;   // The nodes without a row between that child and this node.
     size_t depth;
     bool subtracted;
     bool can_open;
     bool open;
+    bool is_resolved;
 } outline_row;
 
 // A zeroed outline is empty. Functions that return false have run out of memory.
 typedef struct outline {
     ZS_ARRAY(outline_row) rows;
     ZS_ARRAY(bool) open; // For each row that has ever been opened,
-    zs_index_map places; // found by its key.
+    zs_index_map places; // found by its open_key.
 } outline;
 
 // Lists the rows that can be seen. Call it for each new tree, and after toggling or revealing.
 bool outline_list(outline *self, const zs_node *root);
+
+// A list may be far longer than the panel, so a closed row's node is read only here.
+const outline_row *outline_row_at(outline *self, size_t index);
 
 bool outline_toggle(outline *self, const outline_row *row);
 
@@ -48,7 +54,7 @@ bool outline_reveal(outline *self, const zs_tree_path *path);
 uint64_t outline_key(const zs_tree_path *path);
 
 // The caller frees the path's items.
-bool outline_path(const outline *self, size_t row, zs_tree_path *path);
+bool outline_path(outline *self, size_t row, zs_tree_path *path);
 
 void outline_free(outline *self);
 

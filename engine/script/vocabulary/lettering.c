@@ -2,6 +2,7 @@
 #include "engine/geometry/sketch/typeset.h"
 #include "engine/script/arguments.h"
 #include "engine/script/files.h"
+#include "engine/script/recall.h"
 #include "engine/script/shape.h"
 #include "engine/script/tables.h"
 
@@ -53,6 +54,25 @@ static const char *family_of(const zs_font *font) {
     return font->face->family_name ? font->face->family_name : "the font";
 }
 
+// FreeType maps the whole of an installed font's file. Where it does not, the result is not set.
+static zs_digest digest_of_font(const zs_font *font) {
+    const FT_StreamRec *file = font->face->stream;
+    if (!file->base) {
+        return (zs_digest){0};
+    }
+    const zs_digest parts[2] = {zs_digest_of(file->base, file->size),
+                                {{(uint64_t)font->face->face_index, font->is_substitute}}};
+    return zs_digest_of(parts, sizeof parts);
+}
+
+static bool is_same_font(lua_State *lua, const char *name, zs_digest digest) {
+    zs_font font = {0};
+    bool is_same = zs_font_find(font_list(lua), name, &font, NULL) &&
+                   zs_digests_match(digest_of_font(&font), digest);
+    zs_font_close(&font);
+    return is_same;
+}
+
 static zs_font *push_font(lua_State *lua, const char *name) {
     size_t size = 0;
     const char *bytes = names_a_file(name) ? zs_files_read(lua, name, &size) : NULL;
@@ -62,6 +82,9 @@ static zs_font *push_font(lua_State *lua, const char *name) {
                bytes ? zs_font_load(bytes, size, name, font, &error)
                      : zs_font_find(font_list(lua), name, font, &error),
                &error);
+    if (!bytes && zs_script_of(lua)->recording.is_on) {
+        zs_recall_note_input(lua, name, digest_of_font(font), is_same_font);
+    }
     if (font->is_substitute) {
         zs_script_warn(lua, "the font '%.200s' is not installed, so %.200s is used", name,
                        family_of(font));
@@ -111,6 +134,7 @@ static const zs_call CALLS[] = {
     {
         .name = "text",
         .run = text,
+        .is_kept = true,
         .forms = {"text: string, options?: Options"},
         .options =
             {
