@@ -145,7 +145,6 @@ static bool covers(resources left, resources cost) {
 
 static void leave_milliseconds(zs_script *script, double left) {
     script->meter.deadline = zs_milliseconds() + left;
-    script->recording.has_recalled = true;
 }
 
 static int replay(lua_State *lua, zs_kept_shape *kept) {
@@ -232,7 +231,7 @@ static void clear(zs_recording *recording) {
     zs_shared_release(recording->found);
     zs_text_free(&recording->file_name);
     zs_text_free(&recording->warnings);
-    *recording = (zs_recording){.has_recalled = recording->has_recalled};
+    *recording = (zs_recording){0};
 }
 
 int zs_recall_shape(lua_State *lua, const zs_call *call) {
@@ -296,7 +295,7 @@ bool zs_recall_extent(lua_State *lua, const zs_node *shape, zs_box *extent, zs_e
 void zs_recall_finish(zs_script *script) {
     clear(&script->recording);
     // A time that was taken on a busy machine must not fail every later run.
-    if (script->recording.has_recalled && script->meter.stop.status == ZS_FAILED) {
+    if (script->options->memo && script->meter.stop.status == ZS_FAILED) {
         zs_memo_clear(script->options->memo);
     }
 }

@@ -44,7 +44,6 @@ typedef struct zs_recording {
     bool has_announced_file; // `on_read` heard of it when it was found to have changed.
     size_t string_bytes;     // Of the tree, for the path and the warnings.
     struct zs_kept_shape *found;
-    bool has_recalled; // Any call of this run.
 } zs_recording;
 
 typedef struct zs_script {

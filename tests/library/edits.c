@@ -321,8 +321,8 @@ static void the_memory_limit_holds_to_the_byte(void **state) {
 static void a_recalled_call_uses_up_its_time(void **state) {
     (void)state;
     zs_load_options options = {sizeof options, .memo = zs_memo_create(0, NULL)};
-    const char *text = "for i = 1, param('n', 1) do a = sphere(3):redistance { tolerance = 0.04 } "
-                       "end return a";
+    const char *text = "for i = 1, param('n', 1) do a = circle(3):redistance() end "
+                       "return a:extrude(1)";
     zs_model_destroy(zs_model_run(text, "test.lua", &options, NULL));
     options.settings = (const char *[]){"n=5000"};
     options.setting_count = 1;
