@@ -71,8 +71,8 @@ typedef struct zs_program {
     uint32_t frame_count; // That the sources use.
 
     zs_memo *memo; // Or NULL.
-    struct zs_program
-        *lowered; // Shared with the memo: all that the numbers do not affect. Or NULL.
+    // Shared with the memo: all that the numbers do not affect. Or NULL.
+    struct zs_program *lowered;
 } zs_program;
 
 // `split` is the most nodes in one kernel; 0 chooses. The shape's tree must outlive the program.
