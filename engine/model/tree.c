@@ -3,11 +3,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/array.h"
 #include "engine/base/pages.h"
+#include "engine/base/shared.h"
 #include "engine/model/operand_order.h"
 
 enum {
-    BLOCK_SIZE = 1 << 16
+    BLOCK_SIZE = 1 << 16,
+    // A tree that has filled this many goes on in blocks that can have huge pages, since walking it
+    // would otherwise be mostly misses of the TLB.
+    SMALL_BLOCKS = 32,
+    LARGE_BLOCK_SIZE = 4 * ZS_HUGE_PAGE,
+    LOOKAHEAD = 32, // Nodes. About as many misses as a core can wait for at once.
 };
 
 typedef struct block {
@@ -19,14 +26,19 @@ struct zs_tree {
     block *blocks;
     char *free_start;
     size_t free_size;
+    size_t filled_blocks;
     size_t bytes_left;
     uint32_t node_count;
+    ZS_ARRAY(void *) held;
 };
 
 zs_tree *zs_tree_create(size_t memory_limit) {
     zs_tree *tree = calloc(1, sizeof *tree);
     if (tree) {
-        tree->bytes_left = memory_limit ? memory_limit : SIZE_MAX / 2;
+        // The limit counts what is asked for, so a node costs the same wherever it is made. One
+        // block stands for the room that is not yet used.
+        size_t limit = memory_limit ? memory_limit : SIZE_MAX / 2;
+        tree->bytes_left = limit > BLOCK_SIZE ? limit - BLOCK_SIZE : 0;
     }
     return tree;
 }
@@ -40,34 +52,65 @@ zs_tree *zs_tree_create_above(const zs_node *shape) {
 }
 
 void zs_tree_destroy(zs_tree *tree) {
-    while (tree && tree->blocks) {
+    if (!tree) {
+        return;
+    }
+    while (tree->blocks) {
         block *previous = tree->blocks->previous;
         free(tree->blocks);
         tree->blocks = previous;
     }
+    for (size_t i = 0; i < tree->held.count; i++) {
+        zs_shared_release(tree->held.items[i]);
+    }
+    free(tree->held.items);
     free(tree);
 }
 
+size_t zs_tree_bytes_left(const zs_tree *tree) {
+    return tree->bytes_left;
+}
+
+bool zs_tree_charge(zs_tree *tree, size_t size) {
+    bool fits = size <= tree->bytes_left;
+    tree->bytes_left -= fits ? size : 0;
+    return fits;
+}
+
+bool zs_tree_hold(zs_tree *tree, void *shared) {
+    return zs_array_push(&tree->held, zs_shared_hold(shared));
+}
+
+uint32_t zs_tree_next_id(const zs_tree *tree) {
+    return tree->node_count;
+}
+
+void zs_tree_skip_ids(zs_tree *tree, uint32_t count) {
+    tree->node_count += count;
+}
+
 static char *add_block(zs_tree *tree, size_t size) {
-    block *fresh = size <= tree->bytes_left ? malloc(sizeof *fresh + size) : NULL;
+    block *fresh = malloc(sizeof *fresh + size);
     if (!fresh) {
         return NULL;
     }
     zs_prefer_huge_pages(fresh, sizeof *fresh + size);
     fresh->previous = tree->blocks;
     tree->blocks = fresh;
-    tree->bytes_left -= size;
     return (char *)fresh->storage;
 }
 
 void *zs_tree_allocate(zs_tree *tree, size_t size) {
+    if (!zs_tree_charge(tree, size)) {
+        return NULL;
+    }
     if (size > BLOCK_SIZE / 4) {
         return add_block(tree, size);
     }
     size = (size + sizeof(double) - 1) / sizeof(double) * sizeof(double);
     if (!tree->free_start || size > tree->free_size) {
-        tree->free_start = add_block(tree, BLOCK_SIZE);
-        tree->free_size = BLOCK_SIZE;
+        tree->free_size = tree->filled_blocks++ < SMALL_BLOCKS ? BLOCK_SIZE : LARGE_BLOCK_SIZE;
+        tree->free_start = add_block(tree, tree->free_size);
     }
     char *start = tree->free_start;
     if (start) {
@@ -186,12 +229,16 @@ const zs_node *zs_tree_transform(zs_tree *tree, const zs_node *shape, const zs_t
     return node;
 }
 
-// Children have lower ids than their parents, so one pass downward meets every node.
+// Children have lower ids than their parents, so one pass downward meets every node. A large tree
+// is not in the cache, so what is read a little later is fetched early.
 const zs_node **zs_tree_nodes(const zs_node *shape) {
     const zs_node **nodes = calloc((size_t)shape->id + 1, sizeof *nodes);
     for (uint32_t id = shape->id + 1; nodes && id-- > 0;) {
         const zs_node *node = nodes[id] = id == shape->id ? shape : nodes[id];
+        __builtin_prefetch(id > LOOKAHEAD ? nodes[id - LOOKAHEAD] : NULL);
         for (uint32_t i = 0; node && i < node->child_count; i++) {
+            __builtin_prefetch(i + LOOKAHEAD < node->child_count ? node->children[i + LOOKAHEAD]
+                                                                 : NULL);
             nodes[node->children[i]->id] = node->children[i];
         }
     }
