@@ -84,6 +84,21 @@ static uint64_t meshing_bytes(const zs_mesh_summary *summary) {
            summary->patches * patch_bytes + summary->repaired * repaired_bytes;
 }
 
+// `error` holds the back end's reason. The mesher's own limit, a share of the task's, would
+// confuse.
+static bool fail_for_thinnest(const zs_task *task, zs_error *error) {
+    const char *problem = "out of memory for even the thinnest slab of this mesh";
+    zs_error cause = *error;
+    if (zs_backend_describe(task->solid->device->backend).is_full) {
+        zs_error_set(error, ZS_OUT_OF_MEMORY, "%s, as %s", problem, cause.message);
+    } else {
+        zs_error_set(error, ZS_OUT_OF_MEMORY,
+                     "%s, on the device or within the memory limit of %.4g MiB", problem,
+                     (double)task->memory / (1 << 20));
+    }
+    return false;
+}
+
 static bool find_slab(slab_mesher *slabs, zs_mesh_summary *summary, zs_error *error) {
     int left = zs_grid_layers(&slabs->task->grid) - slabs->next_layer;
     slabs->layers_to_try = slabs->layers_to_try < left ? slabs->layers_to_try : left;
@@ -97,11 +112,7 @@ static bool find_slab(slab_mesher *slabs, zs_mesh_summary *summary, zs_error *er
             return false;
         }
         if (slabs->layers_to_try == 1) {
-            zs_error_set(error, ZS_OUT_OF_MEMORY,
-                         "out of memory for even the thinnest slab of this mesh, on the device or "
-                         "within the memory limit of %.4g MiB",
-                         (double)slabs->task->memory / (1 << 20));
-            return false;
+            return fail_for_thinnest(slabs->task, error);
         }
     }
     return zs_array_push(slabs->plan, slabs->layers_to_try) || zs_fail_memory(error);

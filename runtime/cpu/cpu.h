@@ -16,7 +16,8 @@ typedef struct zs_cpu_worker {
     _Alignas(64) zs_block scratch;
     float *registers; // For batches: ZS_BATCH floats each. In `scratch`, as is the pruner's memory.
     zs_pruner pruner;
-    zs_arena arena; // Tapes and records.
+    zs_arena arena;               // Tapes and records.
+    zs_arena arena_before_points; // To go back to, once a batch of points is done.
     zs_regions found;
     bool clipped;
     float steepest;
@@ -26,6 +27,7 @@ enum {
     ZS_CPU_MASK = ZS_SHARED_BLOCKS,
     ZS_CPU_RANKS,
     ZS_CPU_BRICKS,
+    ZS_CPU_COVER,
     ZS_CPU_SURFACES,
     ZS_CPU_COUNTS,
     ZS_CPU_BLOCK_COUNT
@@ -65,8 +67,9 @@ void zs_cpu_shed(zs_cpu *cpu);
 bool zs_cpu_shorten(zs_cpu *cpu, zs_cpu_worker *worker, const zs_code *code, zs_tape *tape);
 
 // Finds the bricks that the surface may cross, each with its tape. They last until the next call.
-bool zs_cpu_cull(zs_field *field, const zs_brick_grid *grid, const zs_progress *progress,
-                 zs_brick_map *map, size_t *count, zs_error *error);
+// `covers` is for a caller that will read the field off those bricks too.
+bool zs_cpu_cull(zs_field *field, const zs_brick_grid *grid, bool covers,
+                 const zs_progress *progress, zs_brick_map *map, size_t *count, zs_error *error);
 
 bool zs_cpu_mesh(zs_mesh_job *job, zs_error *error);
 

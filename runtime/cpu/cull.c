@@ -9,6 +9,9 @@ enum {
     DEEPEST = 16,            // Levels of regions.
     REGIONS_FOR_THREAD = 32, // Enough for the threads to finish at about the same time.
     WORTH_A_THREAD = 20000,  // Statements.
+    WORTH_A_COVER = 32,      // Binary operations. With fewer, the whole program is short enough.
+    MOST_COVER_REGIONS = 1 << 18, // 6 MiB, and quick to fill beside culling such a grid.
+    COVER_SHARES = 64,            // Of a limit on memory, the cover takes at most one.
 };
 
 // Takes the children of some regions, and theirs, down to a smaller size.
@@ -16,6 +19,7 @@ typedef struct descent {
     zs_field *field;
     zs_code code;
     const zs_brick_grid *grid;
+    const zs_brick_map *map; // For its cover, if it is to have one.
     zs_regions parents;
     unsigned parent_side;
     unsigned last_side;
@@ -39,6 +43,23 @@ bool zs_cpu_shorten(zs_cpu *cpu, zs_cpu_worker *worker, const zs_code *code, zs_
     return words != NULL;
 }
 
+static void fill_cover(const descent *down, sized_region filled) {
+    const unsigned short *corner = filled.region.corner;
+    unsigned ends[3];
+    for (int axis = 0; axis < 3; axis++) {
+        unsigned end = corner[axis] + filled.side;
+        ends[axis] = end < down->grid->bricks[axis] ? end : down->grid->bricks[axis];
+    }
+    unsigned step = down->map->cover_side;
+    for (unsigned z = corner[2]; z < ends[2]; z += step) {
+        for (unsigned y = corner[1]; y < ends[1]; y += step) {
+            for (unsigned x = corner[0]; x < ends[0]; x += step) {
+                *zs_cover_at(down->grid, down->map, x, y, z) = filled.region;
+            }
+        }
+    }
+}
+
 // Gives the region a tape of its own; or a length of 0, if the surface misses it.
 static bool examine(const descent *down, sized_region *next, zs_cpu_worker *worker) {
     zs_cpu *cpu = (zs_cpu *)down->field->backend;
@@ -50,13 +71,21 @@ static bool examine(const descent *down, sized_region *next, zs_cpu_worker *work
     }
     zs_load_region(down->grid, next->region, next->side, worker->pruner.registers, 1);
     zs_interval interval = cpu->kernels->bound(&down->code, tape, &worker->pruner);
-    if (!options->no_culling &&
-        !zs_region_may_cross(down->grid, next->region, next->side, interval)) {
+    bool is_kept =
+        options->no_culling || zs_region_may_cross(down->grid, next->region, next->side, interval);
+    unsigned cover_side = down->map->cover_side;
+    bool covers =
+        down->map->cover && (is_kept ? next->side == cover_side : next->side >= cover_side);
+    if (!is_kept && !covers) {
         return true;
     }
     bool ok = options->no_pruning || zs_cpu_shorten(cpu, worker, &down->code, &tape);
     next->region.words = tape.words;
     next->region.length = tape.length;
+    if (covers) {
+        fill_cover(down, *next);
+    }
+    next->region.length = is_kept ? tape.length : 0;
     return ok;
 }
 
@@ -158,15 +187,30 @@ static bool map_bricks(zs_cpu *cpu, const zs_brick_grid *grid, const zs_regions 
     return true;
 }
 
-bool zs_cpu_cull(zs_field *field, const zs_brick_grid *grid, const zs_progress *progress,
-                 zs_brick_map *map, size_t *count, zs_error *error) {
+static bool reserve_cover(zs_cpu *cpu, const zs_brick_grid *grid, zs_brick_map *map) {
+    size_t fitting = cpu->budget.limit / COVER_SHARES / sizeof *map->cover;
+    size_t most = cpu->budget.limit && fitting < MOST_COVER_REGIONS ? fitting : MOST_COVER_REGIONS;
+    // Pruning for each culled brick would cost more than the few readings there.
+    uint64_t pairs = zs_regions_in(grid, 2);
+    map->cover_side = zs_side_for(grid, pairs < most ? pairs : most);
+    size_t size = zs_regions_in(grid, map->cover_side) * sizeof *map->cover;
+    map->cover = zs_block_reserve(&cpu->blocks[ZS_CPU_COVER], size, &cpu->budget);
+    return map->cover != NULL;
+}
+
+bool zs_cpu_cull(zs_field *field, const zs_brick_grid *grid, bool covers,
+                 const zs_progress *progress, zs_brick_map *map, size_t *count, zs_error *error) {
     zs_cpu *cpu = (zs_cpu *)field->backend;
     for (int i = 0; i < cpu->base.threads; i++) {
         zs_arena_reset(&cpu->workers[i].arena);
     }
-    descent down = {field, zs_code_of(field->program), grid, .parent_side = zs_root_side(grid)};
-    bool ok = zs_array_push(&down.parents, (zs_region){.length = down.code.length}) ||
-              zs_fail_memory(error);
+    descent down = {field, zs_code_of(field->program), grid, map,
+                    .parent_side = zs_root_side(grid)};
+    covers &= !field->options.no_pruning && field->program->binary_count >= WORTH_A_COVER;
+    map->cover = NULL;
+    bool ok = (!covers || reserve_cover(cpu, grid, map) || zs_cpu_fail_memory(cpu, error)) &&
+              (zs_array_push(&down.parents, (zs_region){.length = down.code.length}) ||
+               zs_fail_memory(error));
     while (ok && down.parent_side > 1) {
         ok = descend_further(&down, progress, error);
     }

@@ -124,8 +124,8 @@ static bool attempt(zs_mesh_job *job, zs_error *error) {
                     .bricks = {.grid = &job->grid, .cases = cpu->cases}};
     double start = zs_milliseconds();
     atomic_store(&cpu->budget.exceeded, false);
-    if (!zs_cpu_cull(job->field, &job->grid, job->options.progress, &state.bricks.map,
-                     &state.brick_count, error) ||
+    if (!zs_cpu_cull(job->field, &job->grid, job->options.sharp, job->options.progress,
+                     &state.bricks.map, &state.brick_count, error) ||
         !sample(&state, error) || !sum_counts(&state, error)) {
         return false;
     }

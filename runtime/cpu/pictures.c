@@ -49,7 +49,7 @@ static bool find_bricks(zs_field *field, zs_traced_field *traced, const zs_progr
     traced->code = zs_code_of(field->program);
     traced->color_rules = field->program->color_rules.items;
     traced->work = (zs_workspace){.stride = 1, kernels->value, kernels->gradient};
-    bool found = zs_cpu_cull(field, &traced->grid, progress, &traced->map, &count, error);
+    bool found = zs_cpu_cull(field, &traced->grid, false, progress, &traced->map, &count, error);
     traced->brick_count = (unsigned)count;
     return found;
 }

@@ -115,8 +115,8 @@ static bool scan(zs_runner *runner, unsigned count) {
 
 static bool cull(zs_runner *runner, size_t *brick_count) {
     zs_surface *surface = &runner->work.surface;
-    return zs_cpu_cull(runner->field, &surface->grid, runner->progress, &surface->map, brick_count,
-                       runner->error);
+    return zs_cpu_cull(runner->field, &surface->grid, true, runner->progress, &surface->map,
+                       brick_count, runner->error);
 }
 
 static bool classify_bricks(void *context, size_t begin, size_t end, zs_cpu_worker *worker) {

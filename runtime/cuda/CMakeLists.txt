@@ -13,8 +13,10 @@ target_sources(zs_cuda PRIVATE
   mesh.c
   nvrtc.c
   nvrtc_search.c
+  pacing.c
   passes.c
   pictures.c
+  point_order.c
   points.c
   pools.c
   runner.c

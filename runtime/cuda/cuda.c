@@ -39,6 +39,13 @@ bool zs_cuda_finish(zs_cuda *cuda) {
     return ZS_CUDA(cuda, "run its kernels", stream_finish(cuda->streams[0]));
 }
 
+bool zs_cuda_pace(zs_cuda *cuda, zs_pacer *pacer) {
+    double start = zs_milliseconds();
+    bool ok = pacer->span.end == pacer->count || zs_cuda_finish(cuda);
+    zs_pacer_advance(pacer, zs_milliseconds() - start);
+    return ok;
+}
+
 // Nothing can be done about a failure to give something back, so none is reported.
 static void release_device_objects(zs_cuda *cuda) {
     const zs_driver *driver = &cuda->driver;
@@ -121,6 +128,7 @@ zs_backend *zs_cuda_open(int threads, zs_error *error) {
     static const zs_backend_methods methods = {
         .close = close_cuda,
         .working_bytes = zs_cuda_working_bytes,
+        .make_room = zs_cuda_make_room,
         .copy_rate = zs_cuda_copy_rate,
         .attach = zs_cuda_attach,
         .detach = zs_cuda_detach,

@@ -7,7 +7,7 @@
 
 #include "runtime/cuda/compiler.h"
 #include "runtime/cuda/driver.h"
-#include "runtime/cuda/pipeline.h"
+#include "runtime/cuda/pacing.h"
 #include "runtime/cuda/sources.h"
 #include "runtime/host/backend.h"
 
@@ -34,6 +34,7 @@ enum {
     ZS_BUFFER_RECORDS,
     ZS_BUFFER_SPILL,
     ZS_BUFFER_POINTS,
+    ZS_BUFFER_POINT_ORDER,
     ZS_BUFFER_COUNT
 };
 
@@ -119,7 +120,14 @@ bool zs_cuda_add_streams(zs_cuda *cuda, int count);
 // Waits for the first stream.
 bool zs_cuda_finish(zs_cuda *cuda);
 
+// Waits for the pacer's span, which has just been queued, unless it is the last. Then moves on.
+bool zs_cuda_pace(zs_cuda *cuda, zs_pacer *pacer);
+
 // memory.c
+
+// Fails with ZS_OUT_OF_MEMORY, and gives NULL, unless the card has that much free. The caller hands
+// the result to the driver's `free`.
+void *zs_cuda_allocate(zs_cuda *cuda, size_t size);
 
 // Makes a buffer hold at least `size` bytes. Growing loses its contents. NULL if it fails.
 void *zs_cuda_reserve(zs_cuda *cuda, unsigned buffer, size_t size);
@@ -133,6 +141,7 @@ void zs_buffer_release(zs_cuda *cuda, zs_buffer *buffer);
 void zs_cuda_shed(zs_cuda *cuda);
 
 size_t zs_cuda_working_bytes(const zs_backend *backend);
+size_t zs_cuda_make_room(zs_backend *backend);
 bool zs_cuda_copy_rate(zs_backend *backend, double *bytes_per_second, zs_error *error);
 bool zs_cuda_copy_within(zs_backend *backend, void *to, const void *from, size_t size,
                          zs_error *error);

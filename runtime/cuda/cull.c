@@ -26,15 +26,6 @@ enum {
     NEAR_MEMBERS = 40,
 };
 
-// The smallest regions of which the grid has at most `count`.
-static unsigned side_for(const zs_brick_grid *grid, uint64_t count) {
-    unsigned side = 1;
-    while (zs_regions_in(grid, side) > count && side < zs_root_side(grid) / 2) {
-        side *= 2;
-    }
-    return side;
-}
-
 static uint64_t most_candidates(const zs_pass *pass, const zs_descent *descent) {
     uint64_t parents = zs_regions_in(&pass->pipeline.grid, 2 * descent->side);
     uint64_t room = pass->pipeline.capacity[ZS_POOL_BRICKS];
@@ -60,8 +51,8 @@ static uint64_t members_kept(const zs_pass *pass, unsigned side) {
 }
 
 static unsigned last_coarse_side(const zs_pass *pass) {
-    unsigned side = side_for(&pass->pipeline.grid, USUAL_LAST_REGIONS);
-    unsigned least = side_for(&pass->pipeline.grid, MOST_LAST_REGIONS);
+    unsigned side = zs_side_for(&pass->pipeline.grid, USUAL_LAST_REGIONS);
+    unsigned least = zs_side_for(&pass->pipeline.grid, MOST_LAST_REGIONS);
     while (side > least && members_kept(pass, side) > LONG_LIST) {
         side /= 2;
     }
@@ -102,7 +93,7 @@ static unsigned queue_coarse_pruning(zs_pass *pass, zs_descent *descent) {
         return 0;
     }
     uint64_t affordable = MOST_COARSE_STATEMENTS / pass->pipeline.code.length;
-    unsigned first = side_for(&pass->pipeline.grid, FEWEST_REGIONS + affordable);
+    unsigned first = zs_side_for(&pass->pipeline.grid, FEWEST_REGIONS + affordable);
     for (unsigned side = first > last ? first : last; side >= last; side /= 2) {
         descend_to(pass, descent, side);
         descent->writes_tapes = side == last;
@@ -113,13 +104,14 @@ static unsigned queue_coarse_pruning(zs_pass *pass, zs_descent *descent) {
     return last;
 }
 
-static bool prunes(const zs_pass *pass) {
-    const zs_cuda_field *state = pass->field->state;
-    return !pass->field->options.no_pruning && !state->edited;
+bool zs_prunes(const zs_field *field) {
+    const zs_cuda_field *state = field->state;
+    return !field->options.no_pruning && !state->edited;
 }
 
 static bool prunes_coarsely(const zs_pass *pass) {
-    return prunes(pass) && pass->field->program->wide_nary_members >= WORTH_COARSE_PRUNING;
+    return zs_prunes(pass->field) &&
+           pass->field->program->wide_nary_members >= WORTH_COARSE_PRUNING;
 }
 
 bool zs_request_culling(zs_pass *pass) {
@@ -134,14 +126,14 @@ static unsigned first_culled_side(const zs_pass *pass) {
     uint64_t statements = limit && limit < MOST_FIRST_STATEMENTS ? limit : MOST_FIRST_STATEMENTS;
     uint64_t affordable = statements / pass->pipeline.code.length;
     uint64_t most = MOST_FIRST_REGIONS;
-    return side_for(&pass->pipeline.grid, affordable < most ? affordable : most);
+    return zs_side_for(&pass->pipeline.grid, affordable < most ? affordable : most);
 }
 
 static bool queue_descent(zs_pass *pass) {
     const zs_cuda_field *state = pass->field->state;
     zs_descent descent = {
-        .culls = !pass->field->options.no_culling,
-        .prunes = prunes(pass),
+        .culls = !pass->keeps_all && !pass->field->options.no_culling,
+        .prunes = zs_prunes(pass->field),
         .segments = state->segments,
         .segment_count = (unsigned)pass->field->program->segments.count,
     };

@@ -41,6 +41,7 @@ enum {
     X(context_push, "cuCtxPushCurrent_v2", (zs_cu_context context))                                \
     X(context_pop, "cuCtxPopCurrent_v2", (zs_cu_context * context))                                \
     X(allocate, "cuMemAlloc_v2", (void **address, size_t size))                                    \
+    X(memory_info, "cuMemGetInfo_v2", (size_t * free, size_t * total))                             \
     X(free, "cuMemFree_v2", (void *address))                                                       \
     X(allocate_pinned, "cuMemAllocHost_v2", (void **address, size_t size))                         \
     X(free_pinned, "cuMemFreeHost", (void *address))                                               \

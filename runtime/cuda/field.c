@@ -41,7 +41,8 @@ static void upload_tables(uploader *state, const zs_program *program, zs_cuda_fi
 static bool upload_program(zs_cuda *cuda, const zs_program *program, zs_cuda_field *field) {
     uploader state = {.cuda = cuda};
     upload_tables(&state, program, field);
-    if (!ZS_CUDA(cuda, "allocate memory", allocate(&field->tables, state.layout.size))) {
+    field->tables = zs_cuda_allocate(cuda, state.layout.size);
+    if (!field->tables) {
         return false;
     }
     state.layout = (zs_layout){.base = field->tables};

@@ -10,6 +10,9 @@ enum {
     COPY_ROUNDS = 5,
     STAGING_BYTES = 32 << 20, // For each of two halves.
     STAGING_STEP = 2 << 20,
+    // Left free for the display, for kernels and their stacks, and for small allocations.
+    HEADROOM = 128 << 20,
+    LEAST_CHECKED = 2 << 20, // The driver carves smaller allocations from pages that it holds.
 };
 
 size_t zs_cuda_working_bytes(const zs_backend *backend) {
@@ -28,6 +31,32 @@ void zs_buffer_release(zs_cuda *cuda, zs_buffer *buffer) {
     *buffer = (zs_buffer){0};
 }
 
+static bool find_room(zs_cuda *cuda, size_t *room) {
+    size_t unused = 0;
+    size_t total = 0;
+    bool ok = ZS_CUDA(cuda, "tell its free memory", memory_info(&unused, &total));
+    *room = unused > HEADROOM ? unused - HEADROOM : 0;
+    return ok;
+}
+
+// Under WSL2 the driver would not refuse, but spill into the host's memory, and crawl.
+void *zs_cuda_allocate(zs_cuda *cuda, size_t size) {
+    size_t room = size;
+    if (size >= LEAST_CHECKED && !find_room(cuda, &room)) {
+        return NULL;
+    }
+    cuda->base.info.is_full = size > room;
+    if (size > room) {
+        zs_error_set(cuda->error, ZS_OUT_OF_MEMORY,
+                     "the GPU is out of memory: %zu MiB more are needed, and it can spare %zu. "
+                     "Close other programs that use it, or use the CPU back end",
+                     (size >> 20) + 1, room >> 20);
+        return NULL;
+    }
+    void *address = NULL;
+    return ZS_CUDA(cuda, "allocate memory", allocate(&address, size ? size : 1)) ? address : NULL;
+}
+
 void *zs_cuda_reserve(zs_cuda *cuda, unsigned buffer, size_t size) {
     zs_buffer *own = &cuda->buffers[buffer];
     if (own->address && size <= own->size) {
@@ -35,14 +64,12 @@ void *zs_cuda_reserve(zs_cuda *cuda, unsigned buffer, size_t size) {
     }
     zs_buffer_release(cuda, own);
     if (cuda->memory_limit && zs_cuda_working_bytes(&cuda->base) + size > cuda->memory_limit) {
+        cuda->base.info.is_full = false;
         zs_fail_memory_limit(cuda->memory_limit, cuda->error);
         return NULL;
     }
-    void *address = NULL;
-    if (!ZS_CUDA(cuda, "allocate memory", allocate(&address, size ? size : 1))) {
-        return NULL;
-    }
-    *own = (zs_buffer){address, size};
+    void *address = zs_cuda_allocate(cuda, size);
+    *own = (zs_buffer){address, address ? size : 0};
     return address;
 }
 
@@ -66,6 +93,16 @@ void zs_cuda_shed(zs_cuda *cuda) {
     cuda->patch_room = 0;
 }
 
+size_t zs_cuda_make_room(zs_backend *backend) {
+    zs_cuda *cuda = (zs_cuda *)backend;
+    size_t room = 0;
+    if (zs_cuda_enter(cuda, NULL)) {
+        zs_cuda_shed(cuda);
+        zs_cuda_leave(cuda, find_room(cuda, &room));
+    }
+    return room;
+}
+
 bool zs_cuda_copy(zs_cuda *cuda, void *to, const void *from, size_t size) {
     return size == 0 || ZS_CUDA(cuda, "copy memory", copy(to, from, size, cuda->streams[0]));
 }
@@ -82,8 +119,8 @@ bool zs_cuda_copy_within(zs_backend *backend, void *to, const void *from, size_t
 }
 
 static bool time_copies(zs_cuda *cuda, double *bytes_per_second) {
-    char *bytes = NULL;
-    if (!ZS_CUDA(cuda, "allocate memory", allocate((void **)&bytes, 2 * (size_t)COPY_BYTES))) {
+    char *bytes = zs_cuda_allocate(cuda, 2 * (size_t)COPY_BYTES);
+    if (!bytes) {
         return false;
     }
     bool ok = zs_cuda_fill(cuda, bytes, 1, COPY_BYTES);

@@ -27,11 +27,24 @@ static bool queue_over_bricks(zs_pass *pass, zs_fixed_kernel kernel, size_t regi
                            pass->pipeline.code.register_count * register_bytes);
 }
 
+// Likewise, for a kernel that reads the field, which may take several launches. Windows would send
+// them to the card as one, were they not waited for.
+static bool queue_in_turns(zs_pass *pass, zs_fixed_kernel kernel, size_t register_bytes) {
+    zs_turn *turn = &pass->pipeline.turn;
+    bool ok = true;
+    for (*turn = (zs_turn){0, zs_sampling_turns(pass)}; ok && turn->own < turn->count;
+         turn->own++) {
+        ok = (turn->own == 0 || zs_cuda_finish(pass->cuda)) &&
+             queue_over_bricks(pass, kernel, register_bytes);
+    }
+    return ok;
+}
+
 static bool queue_counting(zs_pass *pass) {
     uint64_t tiles = pass->pipeline.capacity[ZS_POOL_BRICKS] / ZS_SCAN_TILE + 1;
     return zs_queue_culling(pass) &&
            (pass->compiled ? zs_queue_stages(pass)
-                           : queue_over_bricks(pass, ZS_KERNEL_INTERPRET, sizeof(float))) &&
+                           : queue_in_turns(pass, ZS_KERNEL_INTERPRET, sizeof(float))) &&
            zs_queue_kernel(pass, ZS_KERNEL_SUM_SURFACES, ZS_SCAN_THREADS, tiles * ZS_SCAN_THREADS,
                            0);
 }
@@ -52,7 +65,8 @@ static zs_mesh counted_mesh(const zs_cuda *cuda) {
 static bool run_timed(zs_pass *pass, zs_fixed_kernel kernel, size_t register_bytes,
                       double *milliseconds) {
     double start = zs_milliseconds();
-    bool ok = queue_over_bricks(pass, kernel, register_bytes) && zs_cuda_finish(pass->cuda);
+    bool ok = (register_bytes ? queue_in_turns : queue_over_bricks)(pass, kernel, register_bytes) &&
+              zs_cuda_finish(pass->cuda);
     *milliseconds += zs_milliseconds() - start;
     return ok;
 }

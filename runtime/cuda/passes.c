@@ -5,6 +5,7 @@ enum {
     FEW_BINARY_OPERATIONS =
         4, // With more, the bricks' tapes are so short that the interpreter is as quick.
     WORTH_PRINTING = 1 << 25, // Statements that the interpreter would run, over all vertices.
+    COMPILED_GAIN = 8, // A scene's own kernels are at least this much quicker, but for searches.
 };
 
 bool zs_request_kernels(zs_pass *pass, const zs_fixed_kernel *wanted, size_t count) {
@@ -63,4 +64,22 @@ bool zs_queue_kernel(zs_pass *pass, zs_fixed_kernel kernel, unsigned block_size,
     zs_launch launch = {pass->kernels[kernel], block_size, (threads + block_size - 1) / block_size,
                         thread_bytes, .parameters = {&pass->pipeline}};
     return zs_cuda_launch(pass->cuda, &launch);
+}
+
+unsigned zs_sampling_turns(const zs_pass *pass) {
+    zs_u64 all = zs_regions_in(&pass->pipeline.grid, 1);
+    zs_u64 room = pass->pipeline.capacity[ZS_POOL_BRICKS];
+    double samples = (double)(room < all ? room : all) * ZS_BRICK_SAMPLES;
+    double cost = zs_reading_cost(pass->field->program, zs_prunes(pass->field));
+    bool is_quicker = pass->compiled && !pass->field->program->has_tables;
+    return zs_launches_for(&pass->cuda->gpu, samples * cost / (is_quicker ? COMPILED_GAIN : 1));
+}
+
+zs_box zs_extent_of_keys(const unsigned keys[6]) {
+    zs_box extent;
+    for (int axis = 0; axis < 3; axis++) {
+        extent.low[axis] = -zs_ordered_float(keys[axis]);
+        extent.high[axis] = zs_ordered_float(keys[axis + 3]);
+    }
+    return extent;
 }

@@ -10,6 +10,7 @@ typedef struct zs_pass {
     const zs_progress *progress;
     zs_pipeline pipeline; // The caller sets its grid.
     bool compiled;        // Whether the scene's own kernels sample.
+    bool keeps_all;       // Every brick is pruned, and none is culled.
     zs_cuda_kernel *kernels[ZS_FIXED_KERNEL_COUNT];
     zs_region *lists[2]; // Culling reads one and writes the other.
     size_t cleared_bytes;
@@ -38,7 +39,15 @@ bool zs_prefer_printed(zs_pass *pass, uint64_t vertices);
 bool zs_queue_kernel(zs_pass *pass, zs_fixed_kernel kernel, unsigned block_size, uint64_t threads,
                      size_t thread_bytes);
 
+// How many launches it takes to read the field at each sample, for as many bricks as there is room.
+unsigned zs_sampling_turns(const zs_pass *pass);
+
+// The box that ZS_KERNEL_EXTENT has found. It is NaN along an axis with nothing finite.
+zs_box zs_extent_of_keys(const unsigned keys[6]);
+
 // cull.c
+
+bool zs_prunes(const zs_field *field);
 
 bool zs_request_culling(zs_pass *pass);
 
@@ -47,6 +56,15 @@ bool zs_queue_culling(zs_pass *pass);
 
 // Culls and no more, once all the kernels that have been requested are loaded.
 bool zs_cuda_cull(zs_pass *pass);
+
+// point_order.c
+
+// A grid that holds the extent, with bricks to suit so many points. False if float32 allows none.
+bool zs_grid_around_points(const zs_box *extent, size_t count, zs_grid *grid);
+
+// Queues the sorting of points that are on the device. If they have no grid, `order` is left with
+// no indices. It lasts until the next pass, but the back end's mesh is kept.
+bool zs_order_points(zs_field *field, const zs_points *points, zs_point_order *order);
 
 // sharpen.c
 

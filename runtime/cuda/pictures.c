@@ -42,10 +42,9 @@ static void *reserve(cuda_tracer *self, enum buffer which, size_t size) {
     zs_buffer *buffer = &self->buffers[which];
     if (!buffer->address || size > buffer->size) {
         zs_buffer_release(self->cuda, buffer);
-        zs_buffer grown = {.size = size + size / 4 + 1};
-        if (ZS_CUDA(self->cuda, "allocate memory", allocate(&grown.address, grown.size))) {
-            *buffer = grown;
-        }
+        size += size / 4 + 1;
+        buffer->address = zs_cuda_allocate(self->cuda, size);
+        buffer->size = buffer->address ? size : 0;
     }
     return buffer->address;
 }
@@ -205,24 +204,39 @@ static bool is_on_device(zs_cuda *cuda, const void *address) {
            type == ZS_CU_MEMORY_DEVICE;
 }
 
+// Each launch takes tiles for as long as it may: see device/trace.cu.
+static bool trace_tiles(tracing *run, const zs_launch *launch, unsigned *next_tile) {
+    zs_cuda *cuda = run->self->cuda;
+    const zs_camera *camera = &run->job->view.camera;
+    unsigned tiles = zs_tile_count(camera->width, camera->height);
+    bool ok = zs_cuda_fill(cuda, next_tile, 0, sizeof *next_tile);
+    for (unsigned taken = 0; ok && taken < tiles;) {
+        ok = zs_cuda_launch(cuda, launch) && zs_cuda_copy(cuda, &taken, next_tile, sizeof taken) &&
+             zs_cuda_finish(cuda);
+    }
+    return ok;
+}
+
 static bool queue_rays(tracing *run) {
     cuda_tracer *self = run->self;
     zs_sampling *job = run->job;
     size_t count = zs_pixel_count(&job->view.camera);
     zs_pixel *destination = job->pixels;
     bool in_place = is_on_device(self->cuda, destination);
-    zs_u64 *next_tile = reserve(self, COUNTER, sizeof *next_tile);
+    unsigned *next_tile = reserve(self, COUNTER, sizeof *next_tile);
     job->accumulators = reserve(self, ACCUMULATORS, count * sizeof(zs_accumulator));
     if (!in_place) {
         job->pixels = reserve(self, PIXELS, count * sizeof(zs_pixel));
         self->cuda->base.info.downloaded_picture_bytes += count * sizeof(zs_pixel);
     }
-    zs_launch launch = {run->kernel, ZS_THREADS, reserve_duals(self, &job->traced),
+    zs_launch launch = {run->kernel,
+                        ZS_THREADS,
+                        reserve_duals(self, &job->traced),
                         job->traced.code.register_count * sizeof(float),
+                        .one_wave = true,
                         .parameters = {job, &next_tile}};
     return next_tile && job->accumulators && job->pixels && launch.blocks > 0 &&
-           zs_cuda_fill(self->cuda, next_tile, 0, sizeof *next_tile) &&
-           zs_cuda_launch(self->cuda, &launch) &&
+           trace_tiles(run, &launch, next_tile) &&
            (in_place ||
             zs_cuda_copy(self->cuda, destination, job->pixels, count * sizeof(zs_pixel)));
 }
@@ -293,10 +307,7 @@ static bool measure(zs_tracer *tracer, const zs_mesh *mesh, zs_box *extent, zs_e
         !zs_cuda_leave(self->cuda, find_extent_keys(self, mesh, keys))) {
         return false;
     }
-    for (int axis = 0; axis < 3; axis++) {
-        extent->low[axis] = -zs_ordered_float(keys[axis]);
-        extent->high[axis] = zs_ordered_float(keys[axis + 3]);
-    }
+    *extent = zs_extent_of_keys(keys);
     return true;
 }
 

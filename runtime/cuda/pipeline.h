@@ -54,6 +54,18 @@ typedef struct __attribute__((aligned(8))) zs_job {
     unsigned work_item;
 } zs_job;
 
+// The items of one launch, when work is cut into several: see pacing.h.
+typedef struct zs_span {
+    unsigned first;
+    unsigned end;
+} zs_span;
+
+// Likewise where only the device knows their number. The launches take the items in turn.
+typedef struct zs_turn {
+    unsigned own;
+    unsigned count;
+} zs_turn;
+
 typedef struct zs_pipeline {
     zs_code code;
     zs_plan plan; // With no units when the interpreter samples.
@@ -77,6 +89,7 @@ typedef struct zs_pipeline {
     float *positions;
     float *normals;
     unsigned *indices;
+    zs_turn turn; // For the kernels that read the field in each brick.
 } zs_pipeline;
 
 // One step from coarse to fine.
@@ -103,16 +116,36 @@ typedef struct zs_points {
     float *gradients;
     const zs_segment *segments;
     unsigned segment_count;
+    float zero; // To be added to every result: see zs_field.
 } zs_points;
+
+// A batch of points, sorted into a bin for each brick and one for the rest.
+typedef struct zs_point_order {
+    zs_brick_grid grid;
+    zs_brick_map map; // No brick is culled, and the tapes have no band.
+    float per_cell;
+    unsigned bin_count;
+    unsigned *tiles_done;
+    unsigned *sizes;
+    zs_sums starts;
+    unsigned *indices; // Of the points, bin by bin.
+} zs_point_order;
+
+// The pixels that a warp traces at a time.
+#define ZS_TILE_WIDTH 8
+#define ZS_TILE_HEIGHT (ZS_WARP / ZS_TILE_WIDTH)
+
+ZS_INLINE unsigned zs_tile_columns(int width) {
+    return (unsigned)(width + ZS_TILE_WIDTH - 1) / ZS_TILE_WIDTH;
+}
+
+ZS_INLINE unsigned zs_tile_count(int width, int height) {
+    return zs_tile_columns(width) * ((unsigned)(height + ZS_TILE_HEIGHT - 1) / ZS_TILE_HEIGHT);
+}
 
 // The bytes of a thread's working memory in the kernels that prune.
 ZS_INLINE unsigned zs_pruner_bytes(unsigned register_count) {
     return register_count * 3 * (unsigned)sizeof(float) + ZS_LOCAL_NOTES * (unsigned)sizeof(short);
-}
-
-ZS_INLINE zs_u64 zs_regions_in(const zs_brick_grid *grid, unsigned side) {
-    return (zs_u64)zs_regions_along(grid, 0, side) * zs_regions_along(grid, 1, side) *
-           zs_regions_along(grid, 2, side);
 }
 
 #endif

@@ -1,9 +1,15 @@
-// Evaluates a field at given points on the GPU.
+// Evaluates a field at given points on the GPU. Few points share a large tree among warps, and many
+// are sorted into bricks that have pruned tapes. Otherwise each thread runs the whole program.
 #include "engine/model/arithmetic/dual.h"
-#include "runtime/cuda/cuda.h"
+#include "runtime/cuda/passes.h"
 
 enum {
-    MOST_POINTS = 1 << 22, // In one launch.
+    // At a time. Sorting takes 4 bytes for each, and copies take 28.
+    MOST_RESIDENT_POINTS = 1 << 24,
+    MOST_COPIED_POINTS = 1 << 22,
+    // Pruning and sorting take about as long as this many statements on each multiprocessor,
+    WORTH_PRUNING = 1 << 23,
+    FEWEST_PRUNED_OPERATIONS = 32, // and for each point, as a tree of fewer binary operations.
     // Fewer points than this do not repay a compile.
     WORTH_COMPILING = 1 << 16,
     // Spreading pays while one thread for each point would leave the GPU idle.
@@ -52,44 +58,127 @@ static bool choose_kernel(zs_field *field, const zs_point_batch *batch, evaluati
     return chosen->kernel && zs_kernel_load(field, chosen->kernel, NULL, 0);
 }
 
-static bool launch_on(zs_field *field, const evaluation *chosen, zs_points points) {
-    const zs_cuda_field *state = field->state;
-    points.segments = state->segments;
-    points.segment_count = (unsigned)field->program->segments.count;
-    unsigned in_block = chosen->spreads ? ZS_WARP : ZS_THREADS;
-    size_t number_bytes = points.gradients ? sizeof(zs_dual) : sizeof(float);
-    zs_launch launch = {chosen->kernel, chosen->spreads ? ZS_MOST_THREADS : ZS_THREADS,
-                        (points.count + in_block - 1) / in_block,
-                        chosen->compiled ? 0 : state->code.register_count * number_bytes,
-                        .parameters = {&state->code, &points}};
-    return zs_cuda_launch(zs_cuda_of(field), &launch);
+static size_t register_bytes(const zs_field *field, const zs_points *points) {
+    return field->program->register_count * (points->gradients ? sizeof(zs_dual) : sizeof(float));
 }
 
-static bool launch_on_copies(zs_field *field, const evaluation *chosen, zs_points host) {
+// The first launch goes by the whole program, since pruning may have achieved nothing.
+static zs_pacer begin_pacing(const zs_field *field, const zs_point_batch *batch) {
+    return zs_pacer_begin(&zs_cuda_of(field)->gpu, (unsigned)batch->count,
+                          zs_reading_cost(field->program, false), 1);
+}
+
+static zs_points points_of(const zs_field *field, const zs_point_batch *batch) {
+    const zs_cuda_field *state = field->state;
+    return (zs_points){batch->points,   (unsigned)batch->count,
+                       batch->values,   batch->gradients,
+                       state->segments, (unsigned)field->program->segments.count,
+                       batch->zero};
+}
+
+static bool queue_whole(zs_field *field, const zs_point_batch *batch) {
+    const zs_cuda_field *state = field->state;
     zs_cuda *cuda = zs_cuda_of(field);
-    size_t count = host.count;
+    evaluation chosen = {0};
+    bool ok = choose_kernel(field, batch, &chosen);
+    field->info.last_ran = chosen.compiled ? ZS_EVALUATOR_COMPILED : ZS_EVALUATOR_INTERPRETED;
+    unsigned in_block = chosen.spreads ? ZS_WARP : ZS_THREADS;
+    for (zs_pacer pacer = begin_pacing(field, batch); ok && pacer.span.first < batch->count;) {
+        zs_point_batch part =
+            zs_part_of_batch(batch, pacer.span.first, pacer.span.end - pacer.span.first);
+        zs_points points = points_of(field, &part);
+        zs_launch launch = {chosen.kernel, chosen.spreads ? ZS_MOST_THREADS : ZS_THREADS,
+                            (points.count + in_block - 1) / in_block,
+                            chosen.compiled ? 0 : register_bytes(field, &points),
+                            .parameters = {&state->code, &points}};
+        ok = zs_cuda_launch(cuda, &launch) && zs_cuda_pace(cuda, &pacer);
+    }
+    return ok;
+}
+
+// A program of one unit is soon compiled, and is then quicker whole.
+static bool should_prune(const zs_field *field, size_t count) {
+    const zs_program *program = field->program;
+    double cost = (double)count * zs_reading_cost(program, false);
+    return zs_prunes(field) && field->options.evaluator != ZS_EVALUATOR_COMPILED &&
+           !should_spread(field, count) && program->binary_count >= FEWEST_PRUNED_OPERATIONS &&
+           (program->units.count > 1 || field->options.evaluator == ZS_EVALUATOR_INTERPRETED) &&
+           cost >= (double)WORTH_PRUNING * zs_cuda_of(field)->gpu.multiprocessors;
+}
+
+// Pruning only saves time, so a card with no room for the tapes goes without.
+static bool order_if_room(zs_field *field, const zs_points *points, zs_point_order *order) {
+    zs_cuda *cuda = zs_cuda_of(field);
+    zs_error *error = cuda->error;
+    zs_error cause = {0};
+    cuda->error = &cause;
+    bool ordered = zs_order_points(field, points, order);
+    cuda->error = error;
+    if (!ordered && cause.status == ZS_OUT_OF_MEMORY) {
+        memset(cuda->capacity, 0, sizeof cuda->capacity); // Or the next mesh would ask as much.
+        order->indices = NULL;
+        return true;
+    }
+    if (!ordered) {
+        zs_error_set(error, cause.status, "%s", cause.message);
+    }
+    return ordered;
+}
+
+static bool queue_pruned(zs_field *field, const zs_point_batch *batch) {
+    const zs_cuda_field *state = field->state;
+    zs_cuda *cuda = zs_cuda_of(field);
+    zs_points points = points_of(field, batch);
+    zs_point_order order;
+    zs_cuda_kernel *kernel = zs_request_fixed(
+        field, batch->gradients ? ZS_KERNEL_PRUNED_GRADIENTS : ZS_KERNEL_PRUNED_VALUES, false);
+    if (!kernel || !order_if_room(field, &points, &order)) {
+        return false;
+    }
+    if (!order.indices) {
+        return queue_whole(field, batch);
+    }
+    field->info.last_ran = ZS_EVALUATOR_INTERPRETED;
+    bool ok = zs_kernel_load(field, kernel, NULL, 0);
+    for (zs_pacer pacer = begin_pacing(field, batch); ok && pacer.span.first < batch->count;) {
+        zs_launch launch = {kernel, ZS_THREADS,
+                            (pacer.span.end - pacer.span.first) / ZS_THREADS + 1,
+                            register_bytes(field, &points),
+                            .parameters = {&state->code, &points, &order, &pacer.span}};
+        ok = zs_cuda_launch(cuda, &launch) && zs_cuda_pace(cuda, &pacer);
+    }
+    return ok;
+}
+
+static bool queue_resident(zs_field *field, const zs_point_batch *batch) {
+    return (should_prune(field, batch->count) ? queue_pruned : queue_whole)(field, batch);
+}
+
+static bool queue_on_copies(zs_field *field, const zs_point_batch *host) {
+    zs_cuda *cuda = zs_cuda_of(field);
+    size_t count = host->count;
     size_t bytes = count * sizeof(float);
     float *memory = zs_cuda_reserve(cuda, ZS_BUFFER_POINTS, 7 * bytes);
     if (!memory) {
         return false;
     }
-    zs_points copies = {memory, host.count, memory + 3 * count,
-                        .gradients = host.gradients ? memory + 4 * count : NULL};
-    return zs_cuda_copy(cuda, memory, host.points, 3 * bytes) && launch_on(field, chosen, copies) &&
-           zs_cuda_copy(cuda, host.values, copies.values, bytes) &&
-           zs_cuda_copy(cuda, host.gradients, copies.gradients, host.gradients ? 3 * bytes : 0);
+    zs_point_batch copies = {memory,
+                             count,
+                             memory + 3 * count,
+                             host->gradients ? memory + 4 * count : NULL,
+                             .resident = true,
+                             host->zero};
+    return zs_cuda_copy(cuda, memory, host->points, 3 * bytes) && queue_resident(field, &copies) &&
+           zs_cuda_copy(cuda, host->values, copies.values, bytes) &&
+           zs_cuda_copy(cuda, host->gradients, copies.gradients, host->gradients ? 3 * bytes : 0);
 }
 
 static bool evaluate(zs_field *field, const zs_point_batch *batch) {
-    evaluation chosen = {0};
-    bool ok = choose_kernel(field, batch, &chosen);
-    field->info.last_ran = chosen.compiled ? ZS_EVALUATOR_COMPILED : ZS_EVALUATOR_INTERPRETED;
-    for (size_t done = 0; ok && done < batch->count; done += MOST_POINTS) {
-        size_t left = batch->count - done;
-        zs_points points = {batch->points + 3 * done, left < MOST_POINTS ? left : MOST_POINTS,
-                            batch->values + done,
-                            .gradients = batch->gradients ? batch->gradients + 3 * done : NULL};
-        ok = (batch->resident ? launch_on : launch_on_copies)(field, &chosen, points) &&
+    size_t most = batch->resident ? MOST_RESIDENT_POINTS : MOST_COPIED_POINTS;
+    bool ok = true;
+    for (size_t done = 0; ok && done < batch->count; done += most) {
+        zs_point_batch part = zs_part_of_batch(batch, done, most);
+        ok = (batch->resident ? queue_resident : queue_on_copies)(field, &part) &&
              zs_cuda_finish(zs_cuda_of(field));
     }
     return ok;

@@ -83,12 +83,12 @@ static void raise_to(zs_u64 *capacity, zs_u64 wanted) {
     *capacity = wanted > *capacity ? wanted : *capacity;
 }
 
-static void make_room_for_bricks(zs_pass *pass, zs_u64 bricks) {
+static void make_room_for_bricks(zs_pass *pass, zs_u64 bricks, enum zs_pool end) {
     zs_u64 all = zs_regions_in(&pass->pipeline.grid, 1);
     bricks = bricks < all ? bricks : all;
     raise_to(&pass->cuda->capacity[ZS_POOL_BRICKS], bricks);
     // Under a limit, a guess must not be what breaks it.
-    for (int pool = 0; pool < ZS_POOL_COUNT && !pass->cuda->memory_limit; pool++) {
+    for (enum zs_pool pool = 0; pool < end && !pass->cuda->memory_limit; pool++) {
         raise_to(&pass->cuda->capacity[pool], bricks * USUAL_SHARES[pool]);
     }
 }
@@ -98,7 +98,7 @@ static bool reserve_pools(zs_pass *pass, enum zs_pool end) {
     zs_cuda *cuda = pass->cuda;
     zs_pipeline *pipeline = &pass->pipeline;
     const zs_cuda_field *field = pass->field->state;
-    make_room_for_bricks(pass, FIRST_BRICKS);
+    make_room_for_bricks(pass, FIRST_BRICKS, end);
     memcpy(pipeline->capacity, cuda->capacity, sizeof cuda->capacity);
     pipeline->code = field->code;
     pipeline->plan = pass->compiled ? field->plan : (zs_plan){0};
@@ -106,7 +106,7 @@ static bool reserve_pools(zs_pass *pass, enum zs_pool end) {
     // Chunks that warps leave unfinished then waste about an eighth.
     zs_u64 warps =
         (zs_u64)cuda->gpu.multiprocessors * cuda->tuning.resident_warps * cuda->tuning.waves;
-    zs_u64 chunk = cuda->capacity[ZS_POOL_RECORDS] / (4 * warps);
+    zs_u64 chunk = cuda->capacity[ZS_POOL_RECORDS] / (4 * warps * zs_sampling_turns(pass));
     pipeline->record_chunk = chunk < MOST_RECORD_CHUNK ? (unsigned)chunk : MOST_RECORD_CHUNK;
     return reserve_layout(pass, ZS_BUFFER_CLEARED, lay_out_cleared) &&
            reserve_layout(pass, ZS_BUFFER_SUMS, lay_out_sums) &&
@@ -131,7 +131,7 @@ static bool grow_pools(zs_pass *pass, enum zs_pool end, bool *grew) {
     zs_u64 bricks = bricks_wanted(cuda);
     *grew = bricks > pass->pipeline.capacity[ZS_POOL_BRICKS];
     if (*grew) {
-        make_room_for_bricks(pass, bricks + bricks / 8);
+        make_room_for_bricks(pass, bricks + bricks / 8, end);
     }
     for (enum zs_pool pool = 0; pool < end; pool++) {
         if (!zs_check_mesh_size(used[pool], bricks, cuda->error)) {

@@ -3,6 +3,13 @@
 
 #include "runtime/cuda/passes.h"
 
+enum {
+    // What an item of a long pass usually costs: readings of the field, and a search of the BVH,
+    // in interpreted statements.
+    ITEM_READINGS = 32,
+    ITEM_GEOMETRY = 1024,
+};
+
 // Other calls may have used the back end in between, and left it another place for errors.
 static zs_cuda *cuda_of(const zs_runner *runner) {
     zs_cuda *cuda = zs_cuda_of(runner->field);
@@ -79,18 +86,33 @@ static unsigned lanes_for(const zs_runner *runner, zs_remesh_pass pass, unsigned
     return lanes;
 }
 
+static double reading_cost(const zs_runner *runner) {
+    return zs_reading_cost(runner->field->program, zs_prunes(runner->field));
+}
+
 static bool run(zs_runner *runner, zs_remesh_pass pass, unsigned count) {
     zs_fixed_kernel kernel = pass >= ZS_FIRST_FIELD_PASS      ? ZS_KERNEL_REMESH_FIELD
                              : pass >= ZS_FIRST_CONTOUR_PASS  ? ZS_KERNEL_REMESH_CONTOUR
                              : pass >= ZS_FIRST_GEOMETRY_PASS ? ZS_KERNEL_REMESH_GEOMETRY
                                                               : ZS_KERNEL_REMESH_LIGHT;
     unsigned number = pass;
-    runner->work.lanes = lanes_for(runner, pass, count);
-    return launch(
-        runner, kernel,
-        (zs_launch){.threads = ZS_THREADS,
-                    .blocks = ((uint64_t)count * runner->work.lanes + ZS_THREADS - 1) / ZS_THREADS,
-                    .parameters = {&runner->work, &number, &count}});
+    double cost = pass >= ZS_FIRST_CONTOUR_PASS
+                      ? ITEM_GEOMETRY + ITEM_READINGS * reading_cost(runner)
+                  : pass >= ZS_FIRST_GEOMETRY_PASS ? ITEM_GEOMETRY
+                                                   : 1;
+    zs_cuda *cuda = cuda_of(runner);
+    bool ok = true;
+    for (zs_pacer pacer = zs_pacer_begin(&cuda->gpu, count, cost, 1);
+         ok && pacer.span.first < count;) {
+        unsigned items = pacer.span.end - pacer.span.first;
+        runner->work.lanes = lanes_for(runner, pass, items);
+        zs_launch shape = {.threads = ZS_THREADS,
+                           .blocks =
+                               ((uint64_t)items * runner->work.lanes + ZS_THREADS - 1) / ZS_THREADS,
+                           .parameters = {&runner->work, &number, &pacer.span}};
+        ok = launch(runner, kernel, shape) && zs_cuda_pace(cuda, &pacer);
+    }
+    return ok;
 }
 
 static bool scan(zs_runner *runner, unsigned count) {
@@ -112,10 +134,17 @@ static bool cull(zs_runner *runner, size_t *brick_count) {
 }
 
 static bool classify(zs_runner *runner, unsigned brick_count) {
-    return launch(runner, ZS_KERNEL_CLASSIFY,
-                  (zs_launch){.threads = ZS_THREADS,
-                              .blocks = brick_count / ZS_WARPS + 1,
-                              .parameters = {&runner->work, &brick_count}});
+    zs_cuda *cuda = cuda_of(runner);
+    zs_pacer pacer =
+        zs_pacer_begin(&cuda->gpu, brick_count, ZS_BRICK_SAMPLES * reading_cost(runner), ZS_WARP);
+    bool ok = true;
+    while (ok && pacer.span.first < brick_count) {
+        zs_launch shape = {.threads = ZS_THREADS,
+                           .blocks = (pacer.span.end - pacer.span.first) / ZS_WARPS + 1,
+                           .parameters = {&runner->work, &pacer.span}};
+        ok = launch(runner, ZS_KERNEL_CLASSIFY, shape) && zs_cuda_pace(cuda, &pacer);
+    }
+    return ok;
 }
 
 const zs_runner_methods zs_cuda_runner = {open_runner, close_runner, reserve, release, fill,

@@ -47,6 +47,11 @@ extern const zs_embedded_file zs_device_files[];
     X(AMBIENT_OCCLUSION, "occlusion.cu", "zs_estimate_ambient_occlusion", NOTHING)                 \
     X(POINT_VALUES, "points.cu", "zs_point_values", FIELD)                                         \
     X(POINT_GRADIENTS, "points.cu", "zs_point_gradients", FIELD)                                   \
+    X(COUNT_POINTS, "sort_points.cu", "zs_count_points", NOTHING)                                  \
+    X(SUM_BINS, "sort_points.cu", "zs_sum_bins", NOTHING)                                          \
+    X(LIST_POINTS, "sort_points.cu", "zs_list_points", NOTHING)                                    \
+    X(PRUNED_VALUES, "pruned_points.cu", "zs_pruned_values", FIELD)                                \
+    X(PRUNED_GRADIENTS, "pruned_points.cu", "zs_pruned_gradients", FIELD)                          \
     X(SPREAD_VALUES, "spread.cu", "zs_spread_values", TAPES)                                       \
     X(SPREAD_GRADIENTS, "spread.cu", "zs_spread_gradients", TAPES)
 

@@ -123,6 +123,25 @@ static bool queue_level(zs_pass *pass, unsigned first, unsigned count) {
     return ok;
 }
 
+// A level gets its share of the launches that the whole program would need.
+static bool queue_level_in_turns(zs_pass *pass, unsigned first, unsigned count) {
+    const zs_program *program = pass->field->program;
+    uint64_t statements = 0;
+    for (unsigned i = first; i < first + count; i++) {
+        const zs_stage *stage = &program->stages.items[i];
+        const zs_unit *unit = &program->units.items[program->kernels.items[stage->kernel].unit];
+        statements += (uint64_t)stage->unit_count * (unit->end - unit->begin);
+    }
+    unsigned turns =
+        (unsigned)((zs_sampling_turns(pass) - 1) * statements / program->statements.count) + 1;
+    zs_turn *turn = &pass->pipeline.turn;
+    bool ok = true;
+    for (*turn = (zs_turn){0, turns}; ok && turn->own < turn->count; turn->own++) {
+        ok = (turn->own == 0 || zs_cuda_finish(pass->cuda)) && queue_level(pass, first, count);
+    }
+    return ok;
+}
+
 bool zs_queue_stages(zs_pass *pass) {
     const zs_stage *stages = pass->field->program->stages.items;
     unsigned count = pass->pipeline.plan.stage_count;
@@ -134,7 +153,7 @@ bool zs_queue_stages(zs_pass *pass) {
         while (end < count && stages[end].level == stages[first].level) {
             end++;
         }
-        ok = queue_level(pass, first, end - first);
+        ok = queue_level_in_turns(pass, first, end - first);
     }
     return ok;
 }

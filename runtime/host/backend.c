@@ -49,6 +49,15 @@ static bool attach(zs_field *field, const char *kernel_folder, zs_error *error) 
     return ok;
 }
 
+static bool has_blends(const zs_program *program) {
+    for (size_t i = 0; i < program->statements.count; i++) {
+        if (zs_operations[program->statements.items[i].op].reach == ZS_REACH_GAP) {
+            return true;
+        }
+    }
+    return false;
+}
+
 zs_field *zs_field_create(zs_backend *backend, const zs_node *shape,
                           const zs_field_options *options, zs_error *error) {
     zs_field *field = calloc(1, sizeof *field);
@@ -66,6 +75,7 @@ zs_field *zs_field_create(zs_backend *backend, const zs_node *shape,
         zs_field_destroy(field);
         return NULL;
     }
+    field->zero = has_blends(field->program) ? 0.0F : -0.0F;
     return field;
 }
 
@@ -95,13 +105,13 @@ zs_kernel_info zs_field_describe_kernel(const zs_field *field, uint32_t kernel) 
 
 bool zs_field_evaluate(zs_field *field, const float *points, size_t count, float *values,
                        float *gradients, zs_error *error) {
-    zs_point_batch batch = {points, count, values, gradients, .resident = false};
+    zs_point_batch batch = {points, count, values, gradients, .resident = false, field->zero};
     return count == 0 || field->backend->methods->evaluate(field, &batch, error);
 }
 
 bool zs_field_evaluate_resident(zs_field *field, const float *points, size_t count, float *values,
                                 float *gradients, zs_error *error) {
-    zs_point_batch batch = {points, count, values, gradients, .resident = true};
+    zs_point_batch batch = {points, count, values, gradients, .resident = true, field->zero};
     return count == 0 || field->backend->methods->evaluate(field, &batch, error);
 }
 
@@ -216,6 +226,14 @@ zs_brick_grid zs_brick_grid_of(const zs_grid *grid, int first_layer, int layer_c
 unsigned zs_root_side(const zs_brick_grid *grid) {
     unsigned side = 2;
     while (side < grid->bricks[0] || side < grid->bricks[1] || side < grid->bricks[2]) {
+        side *= 2;
+    }
+    return side;
+}
+
+unsigned zs_side_for(const zs_brick_grid *grid, uint64_t count) {
+    unsigned side = 1;
+    while (zs_regions_in(grid, side) > count && side < zs_root_side(grid) / 2) {
         side *= 2;
     }
     return side;

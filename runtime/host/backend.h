@@ -22,7 +22,18 @@ typedef struct zs_point_batch {
     float *values;
     float *gradients; // May be NULL.
     bool resident;    // The pointers are in the back end's memory, not the host's.
+    float zero;       // To be added to every result: see zs_field.
 } zs_point_batch;
+
+// At most `most` points, from `first` on.
+static inline zs_point_batch zs_part_of_batch(const zs_point_batch *batch, size_t first,
+                                              size_t most) {
+    size_t left = batch->count - first;
+    return (zs_point_batch){
+        batch->points + 3 * first, left < most ? left : most,
+        batch->values + first,     batch->gradients ? batch->gradients + 3 * first : NULL,
+        batch->resident,           batch->zero};
+}
 
 typedef struct zs_mesh_job {
     zs_field *field;
@@ -37,6 +48,8 @@ typedef struct zs_mesh_job {
 typedef struct zs_backend_methods {
     void (*close)(zs_backend *backend);
     size_t (*working_bytes)(const zs_backend *backend);
+    // Gives back all working memory, and returns how much could then be had. NULL on the CPU.
+    size_t (*make_room)(zs_backend *backend);
     bool (*copy_rate)(zs_backend *backend, double *bytes_per_second, zs_error *error);
     // `edited_source` is NULL unless the field is to run saved source that has been changed.
     bool (*attach)(zs_field *field, const char *edited_source, zs_error *error);
@@ -69,7 +82,10 @@ struct zs_field {
     zs_field_options options; // Without the folder.
     zs_field_info info;
     zs_error warning; // Holds the text of `info.warning`.
-    void *state;      // The back end's.
+    // A blend turns -0 into 0 even where it does nothing else, and pruning then leaves it out. So a
+    // field with blends adds 0 to its results at points. Any other adds -0, which changes nothing.
+    float zero;
+    void *state; // The back end's.
 };
 
 zs_backend *zs_cpu_open(int threads, zs_error *error);
@@ -83,6 +99,9 @@ zs_brick_grid zs_brick_grid_of(const zs_grid *grid, int first_layer, int layer_c
 
 // The width in bricks of the one region that holds the whole grid: a power of two, at least 2.
 unsigned zs_root_side(const zs_brick_grid *grid);
+
+// The width of the smallest regions of which the grid has at most `count`, up to half of that.
+unsigned zs_side_for(const zs_brick_grid *grid, uint64_t count);
 
 // Whether the mesher's own vertices are only the start.
 static inline bool zs_is_refined(const zs_mesh_options *options) {

@@ -29,11 +29,12 @@ typedef struct zs_backend_options {
 // The strings live as long as the back end.
 typedef struct zs_backend_info {
     zs_backend_kind kind;
-    const char *name;                  // "cuda" or "cpu".
-    const char *device;                // Such as "NVIDIA H100" or "16 threads, AVX2".
-    const char *fallback;              // Why AUTO did not take CUDA, or NULL.
-    const char *warning;               // Such as a cache that cannot be written, or NULL.
-    size_t working_bytes;              // What it holds now for meshing, the mesh included.
+    const char *name;     // "cuda" or "cpu".
+    const char *device;   // Such as "NVIDIA H100" or "16 threads, AVX2".
+    const char *fallback; // Why AUTO did not take CUDA, or NULL.
+    const char *warning;  // Such as a cache that cannot be written, or NULL.
+    size_t working_bytes; // What it holds now for meshing, the mesh included.
+    bool is_full; // The memory that was last wanted was refused because a GPU had too little free.
     uint64_t downloaded_bytes;         // Of meshes, copied from a GPU to the host so far.
     uint64_t downloaded_picture_bytes; // Likewise of ray-traced pictures.
 } zs_backend_info;

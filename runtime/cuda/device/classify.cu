@@ -2,12 +2,13 @@
 #include "runtime/cuda/device/threads.cuh"
 #include "runtime/kernels/contour/inspection.h"
 
-ZS_KERNEL(ZS_THREADS) zs_classify(ZS_GIVEN zs_remeshing work, unsigned count, char *spill) {
+ZS_KERNEL(ZS_THREADS) zs_classify(ZS_GIVEN zs_remeshing work, zs_span span, char *spill) {
     __shared__ float values_of_each[ZS_WARPS][ZS_BRICK_SAMPLES];
     float *values = values_of_each[zs_warp_in_block()];
     const zs_surface &surface = work.surface;
     float *registers = zs_thread_registers<float>(spill, surface.code.register_count);
-    for (unsigned rank = zs_warp_in_grid(); rank < count; rank += zs_warps_in_grid()) {
+    for (unsigned rank = span.first + zs_warp_in_grid(); rank < span.end;
+         rank += zs_warps_in_grid()) {
         zs_tape tape = zs_region_tape(surface.map.bricks[rank]);
         zs_grid_point origin = zs_brick_origin(&work, rank);
         ZS_ROLLED for (unsigned index = zs_lane(); index < ZS_BRICK_SAMPLES; index += ZS_WARP) {

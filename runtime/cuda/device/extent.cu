@@ -1,4 +1,4 @@
-// Finds the box around a mesh's vertices.
+// Finds the box around a mesh's vertices, or a batch of points. It leaves out what is not finite.
 #include "runtime/cuda/device/threads.cuh"
 
 // `keys`, zeroed, receives the greatest zs_ordered_bits of -x, -y, -z, x, y and z.
@@ -8,8 +8,10 @@ ZS_KERNEL(ZS_THREADS) zs_find_extent(const float *positions, size_t count, unsig
          vertex += gridDim.x * ZS_THREADS) {
         for (unsigned axis = 0; axis < 3; axis++) {
             float coordinate = positions[3 * vertex + axis];
-            greatest[axis] = max(greatest[axis], zs_ordered_bits(-coordinate));
-            greatest[axis + 3] = max(greatest[axis + 3], zs_ordered_bits(coordinate));
+            if (fabsf(coordinate) < ZS_FAR) {
+                greatest[axis] = max(greatest[axis], zs_ordered_bits(-coordinate));
+                greatest[axis + 3] = max(greatest[axis + 3], zs_ordered_bits(coordinate));
+            }
         }
     }
     for (unsigned side = 0; side < 6; side++) {

@@ -10,7 +10,8 @@ ZS_KERNEL(ZS_THREADS) zs_interpret(ZS_GIVEN zs_pipeline pipeline, char *spill) {
     zs_record_space space;
 
     unsigned count = zs_brick_count(pipeline, ZS_POOL_RECORDS);
-    for (unsigned rank = zs_warp_in_grid(); rank < count; rank += zs_warps_in_grid()) {
+    for (unsigned rank = zs_first_in_turn(pipeline.turn); rank < count;
+         rank += zs_step_in_turn(pipeline.turn)) {
         zs_region brick = pipeline.map.bricks[rank];
 #pragma unroll 1
         for (unsigned sample = zs_lane(); sample < ZS_BRICK_SAMPLES; sample += ZS_WARP) {

@@ -5,12 +5,12 @@
 #include "runtime/cuda/device/threads.cuh"
 
 ZS_INLINE void zs_store_result(const zs_points &batch, size_t index, float value) {
-    batch.values[index] = value;
+    batch.values[index] = value + batch.zero;
 }
 
 ZS_INLINE void zs_store_result(const zs_points &batch, size_t index, zs_dual field) {
-    batch.values[index] = field.value;
-    batch.gradients[3 * index] = field.dx;
-    batch.gradients[3 * index + 1] = field.dy;
-    batch.gradients[3 * index + 2] = field.dz;
+    batch.values[index] = field.value + batch.zero;
+    batch.gradients[3 * index] = field.dx + batch.zero;
+    batch.gradients[3 * index + 1] = field.dy + batch.zero;
+    batch.gradients[3 * index + 2] = field.dz + batch.zero;
 }

@@ -6,9 +6,10 @@
 
 // Where lanes cannot share an item, the spare ones still keep items out of each other's warps.
 // Threads that are too few to make up an item's lanes take none.
-#define ZS_EACH_ITEM(item, count, most_lanes)                                                      \
-    _Pragma("unroll 1") for (zs_u64 item = (blockIdx.x * blockDim.x + threadIdx.x) / work.lanes;   \
-                             item < (count) &&                                                     \
+#define ZS_EACH_ITEM(item, span, most_lanes)                                                       \
+    _Pragma("unroll 1") for (zs_u64 item = (span).first +                                          \
+                                           (blockIdx.x * blockDim.x + threadIdx.x) / work.lanes;   \
+                             item < (span).end &&                                                  \
                              blockIdx.x * blockDim.x + threadIdx.x <                               \
                                  (gridDim.x * blockDim.x & -work.lanes) &&                         \
                              zs_lanes_of(work.lanes).own < (most_lanes);                           \
@@ -16,14 +17,14 @@
 
 #define ZS_PLAIN_CASE(ID, function, step, most_lanes)                                              \
     case ZS_REMESH_##ID:                                                                           \
-        ZS_EACH_ITEM(item, count, most_lanes) {                                                    \
+        ZS_EACH_ITEM(item, span, most_lanes) {                                                     \
             function(&work, (unsigned)item);                                                       \
         }                                                                                          \
         break;
 
 #define ZS_FIELD_CASE(ID, function, step, most_lanes)                                              \
     case ZS_REMESH_##ID:                                                                           \
-        ZS_EACH_ITEM(item, count, most_lanes) {                                                    \
+        ZS_EACH_ITEM(item, span, most_lanes) {                                                     \
             function(&work, (unsigned)item, reader);                                               \
         }                                                                                          \
         break;

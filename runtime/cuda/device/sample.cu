@@ -149,7 +149,8 @@ zs_sample(ZS_GIVEN zs_pipeline pipeline, unsigned) {
     zs_brick_memory &memory = memories[zs_warp_in_block()];
     zs_record_space space;
     unsigned count = zs_brick_count(pipeline, ZS_POOL_RECORDS);
-    for (unsigned rank = zs_warp_in_grid(); rank < count; rank += zs_warps_in_grid()) {
+    for (unsigned rank = zs_first_in_turn(pipeline.turn); rank < count;
+         rank += zs_step_in_turn(pipeline.turn)) {
         zs_region brick = pipeline.map.bricks[rank];
         if (zs_lane() < LANES) {
             run_job(pipeline, {rank, pipeline.work[rank].closing_job}, brick, 0, PACKS,
@@ -167,7 +168,8 @@ zs_sample(ZS_GIVEN zs_pipeline pipeline, unsigned stage) {
     const zs_job *jobs = pipeline.jobs + zs_sum_before(pipeline.stage_starts, stage);
     // A sub-kernel may have too few jobs to fill the GPU, so several warps share each.
     constexpr unsigned shares = PACKS < 3 ? PACKS : 3;
-    for (unsigned share = zs_warp_in_grid(); share < count * shares; share += zs_warps_in_grid()) {
+    for (unsigned share = zs_first_in_turn(pipeline.turn); share < count * shares;
+         share += zs_step_in_turn(pipeline.turn)) {
         zs_job job = jobs[share / shares];
         if (zs_lane() < LANES) {
             run_job(pipeline, job, pipeline.map.bricks[job.rank], share % shares * (PACKS / shares),

@@ -8,7 +8,8 @@ ZS_KERNEL(ZS_THREADS) zs_shade(ZS_GIVEN zs_pipeline pipeline, char *spill) {
     float *staging = stagings[zs_warp_in_block()];
     auto *registers = zs_thread_registers<zs_dual>(spill, pipeline.code.register_count);
     unsigned count = zs_brick_count(pipeline, ZS_POOL_COUNT);
-    for (unsigned rank = zs_warp_in_grid(); rank < count; rank += zs_warps_in_grid()) {
+    for (unsigned rank = zs_first_in_turn(pipeline.turn); rank < count;
+         rank += zs_step_in_turn(pipeline.turn)) {
         zs_brick_surface surface = pipeline.surfaces[rank];
         zs_region brick = pipeline.map.bricks[rank];
         size_t start = 3 * (zs_sum_before(pipeline.counts, rank) & 0xffffffff);

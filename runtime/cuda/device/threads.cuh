@@ -40,6 +40,15 @@ ZS_INLINE unsigned zs_warps_in_grid() {
     return gridDim.x * (blockDim.x / ZS_WARP);
 }
 
+// A loop with a warp for each item of a launch's turn starts at the first, and goes by the second.
+ZS_INLINE unsigned zs_first_in_turn(zs_turn turn) {
+    return zs_warp_in_grid() * turn.count + turn.own;
+}
+
+ZS_INLINE unsigned zs_step_in_turn(zs_turn turn) {
+    return zs_warps_in_grid() * turn.count;
+}
+
 // An interpreter's registers are in shared memory if they fit, and otherwise in `spill`. Threads
 // interleave theirs, so the stride is the size of the block.
 ZS_INLINE char *zs_block_memory(char *spill, size_t thread_bytes) {

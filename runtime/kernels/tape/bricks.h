@@ -87,7 +87,7 @@ typedef struct zs_brick_map {
     zs_sums ranks;  // Of the bits in each word of the mask.
     zs_region *bricks;
     // Coarse regions that fill the grid, for reading the field where there is no brick. NULL
-    // unless there was coarse pruning.
+    // for a small program, or where nothing will be read there.
     zs_region *cover;
     unsigned cover_side;
 } zs_brick_map;
@@ -95,6 +95,11 @@ typedef struct zs_brick_map {
 // How many regions that are `side` bricks wide the grid has along an axis.
 ZS_INLINE unsigned zs_regions_along(const zs_brick_grid *grid, unsigned axis, unsigned side) {
     return (grid->bricks[axis] + side - 1) / side;
+}
+
+ZS_INLINE zs_u64 zs_regions_in(const zs_brick_grid *grid, unsigned side) {
+    return (zs_u64)zs_regions_along(grid, 0, side) * zs_regions_along(grid, 1, side) *
+           zs_regions_along(grid, 2, side);
 }
 
 // The region of the cover that holds a brick of the grid.

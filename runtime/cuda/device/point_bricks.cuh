@@ -1,0 +1,14 @@
+// Finds the brick that holds a point, in a grid from which none has been culled.
+#pragma once
+
+#include "runtime/cuda/device/threads.cuh"
+#include "runtime/kernels/tape/lookup.h"
+
+// Its rank, or ZS_NONE if the point is outside the grid or NaN.
+ZS_INLINE unsigned zs_brick_of_point(const zs_point_order &order, const float *point) {
+    unsigned layers[3];
+    for (unsigned axis = 0; axis < 3; axis++) {
+        layers[axis] = zs_layer_at(&order.grid, order.per_cell, axis, point[axis]);
+    }
+    return zs_brick_at(&order.grid, &order.map, layers[0], layers[1], layers[2]);
+}
