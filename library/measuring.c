@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "engine/base/box.h"
-#include "engine/geometry/mesh/measure.h"
+#include "library/bodies.h"
 #include "library/stream.h"
 #include "runtime/host/measure/measure.h"
 
@@ -12,16 +12,14 @@ enum {
     WALL_STARTS = 1 << 16,   // Vertices from which to look across a wall; enough for small faces.
 };
 
-// A blunted edge misses its tolerance by little, and a feature that is lost or fused by half its
-// width. Only the second changes the counts of bodies.
-static const double HARMLESS_EXCESS = 3;
-
 // The two volumes may differ by this share, and by more standard errors than chance would give.
 static const double TOLERATED_SHARE = 0.01;
 static const double TOLERATED_ERRORS = 4;
 
 typedef struct mesh_survey {
     zs_moments gauge;
+    zs_shells shells;
+    zs_body_evidence evidence;
     zs_box bounds;
     zs_readings starts; // Every `stride`th vertex, for the search for walls.
     size_t most_starts;
@@ -55,7 +53,7 @@ static bool gather_piece(void *context, const zs_piece *piece, zs_error *error) 
         }
     }
     zs_moments_add(&found->gauge, &piece->mesh);
-    return true;
+    return zs_shells_add(&found->shells, &piece->mesh, piece->numbers, piece->new_count, error);
 }
 
 static bool measure_mesh(zs_task *task, size_t part, mesh_survey *found, zs_measures *measures,
@@ -65,6 +63,7 @@ static bool measure_mesh(zs_task *task, size_t part, mesh_survey *found, zs_meas
     bool done = stream && zs_stream_read(stream, by_parts ? part : 0, gather_piece, found, error);
     zs_stream_close(stream);
     zs_mesh_measures mesh = zs_moments_read(&found->gauge);
+    found->evidence = (zs_body_evidence){zs_shells_finish(&found->shells), mesh.area, INFINITY};
     *measures = (zs_measures){.cell = task->grid.cell,
                               .bounds = found->seen > 0 ? found->bounds : (zs_box){{0}, {0}},
                               .volume = mesh.volume,
@@ -75,29 +74,10 @@ static bool measure_mesh(zs_task *task, size_t part, mesh_survey *found, zs_meas
     return done;
 }
 
-// The task's grid would fuse what is close, and break an acute edge into specks and handles. So
-// these are counted on an adaptive mesh, which is at least as fine.
-static bool count_bodies(zs_task *task, size_t part, zs_measures *measures, zs_error *error) {
-    const zs_job given = task->job;
-    double tolerance = given.tolerance > 0 ? given.tolerance : task->solid->scene->tolerance;
-    if (tolerance == 0) {
-        tolerance = zs_box_longest_side(&task->grid.bounds) / ZS_TOLERANCES_IN_SIDE;
-    }
-    task->job = (zs_job){.bounds = given.bounds,
-                         .grid_limit = given.grid_limit,
-                         .tolerance = fmin(tolerance, task->grid.cell / ZS_CELL_IN_TOLERANCES),
-                         .adaptive = true};
-    zs_mesh mesh = {0};
-    zs_topology topology = {0};
-    bool done = zs_task_remesh(task, part, false, error) &&
-                (task->outcome.triangles == 0 || (zs_task_download(task, &mesh, error) &&
-                                                  zs_mesh_topology(&mesh, &topology, error)));
-    zs_mesh_free(&mesh);
-    zs_task_warn_of_memory(task);
-    if (done && task->worst_excess > HARMLESS_EXCESS) {
-        zs_listener_warn(&task->listener, "solids, cavities and genus may be miscounted, as %s",
-                         task->miss);
-    }
+static bool count_bodies(const zs_task *task, size_t part, const mesh_survey *found,
+                         zs_measures *measures, zs_error *error) {
+    zs_topology topology;
+    bool done = zs_count_bodies(task, part, &found->evidence, &topology, error);
     measures->solids = topology.solids;
     measures->cavities = topology.cavities;
     measures->genus = topology.genus;
@@ -110,20 +90,22 @@ static bool sample_field(zs_task *task, zs_field *field, zs_sample *sample, zs_e
            zs_sample_solid(&probe, zs_task_affordable_points(task, SAMPLE_POINTS), sample, error);
 }
 
-static bool measure_field(zs_task *task, zs_field *field, const mesh_survey *found,
+static bool measure_field(zs_task *task, zs_field *field, mesh_survey *found, double gap_reach,
                           zs_measures *measures, zs_error *error) {
     zs_probe probe = {field, &task->grid, &task->progress, "measuring walls", 0};
     zs_wall wall;
     zs_wall gap;
     zs_sample sample = {0};
     zs_wall_search search = {&found->starts, found->most_starts / 4,
-                             .wall_reach = 2 * task->grid.cell * (double)task->outcome.resolution};
+                             .wall_reach = 2 * task->grid.cell * (double)task->outcome.resolution,
+                             .gap_reach = gap_reach};
     bool done = zs_find_walls(&probe, &search, &wall, &gap, error) &&
                 sample_field(task, field, &sample, error);
     if (done) {
         zs_estimate volume = zs_sample_volume(&sample, &sample);
         measures->sampled_volume = volume.value;
         measures->sampled_error = volume.standard_error;
+        found->evidence.thinnest = fmin(wall.thickness, gap.thickness);
         measures->thinnest_wall = isfinite(wall.thickness) ? wall.thickness : 0;
         memcpy(measures->thinnest_place, wall.place, sizeof wall.place);
     }
@@ -166,10 +148,11 @@ bool zs_solid_measure(zs_solid *solid, const zs_job *job, size_t part, zs_measur
         .stride = 1,
     };
     zs_measures result;
-    bool done = measure_mesh(&task, part, &found, &result, error) &&
-                ((part != ZS_ALL_PARTS && found.seen == 0) || zs_task_end(&task, NULL, error)) &&
-                (found.seen == 0 || count_bodies(&counting, part, &result, error)) &&
-                measure_field(&task, field, &found, &result, error);
+    bool done =
+        measure_mesh(&task, part, &found, &result, error) &&
+        ((part != ZS_ALL_PARTS && found.seen == 0) || zs_task_end(&task, NULL, error)) &&
+        measure_field(&task, field, &found, zs_thinnest_counted(&counting), &result, error) &&
+        (found.seen == 0 || count_bodies(&counting, part, &found, &result, error));
     free(found.starts.items);
     if (done) {
         zs_task_warn_of_wall(&task, result.thinnest_wall, result.thinnest_place);

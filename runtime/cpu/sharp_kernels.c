@@ -1,6 +1,7 @@
 // The passes of kernels/sharpen/, but for repair. The build defines ZS_SHARP_KERNELS for each
 // instruction set.
 #include "runtime/cpu/cpu.h"
+#include "runtime/cpu/fine_tapes.h"
 #include "runtime/host/sharpening.h"
 #include "runtime/kernels/sharpen/features.h"
 #include "runtime/kernels/sharpen/project.h"
@@ -26,7 +27,15 @@ bool ZS_SHARP_KERNELS(void *context, size_t begin, size_t end, zs_cpu_worker *wo
         [ZS_PASS_RESTORE] = zs_restore_submesh, [ZS_PASS_CLOSE] = zs_close_holes,
     };
     const zs_sharpener *self = context;
-    zs_reader reader = {&self->work.surface, (zs_dual *)worker->registers};
+    const zs_cpu *cpu = (const zs_cpu *)self->job->field->backend;
+    zs_surface surface = self->work.surface;
+    zs_fine_tapes fine_tapes;
+    if (self->pass != ZS_PASS_SCREEN) { // That reads each corner of a brick once.
+        zs_fine_tapes_begin(&fine_tapes, &surface.grid, cpu->kernels, &worker->pruner);
+        surface.shorten = zs_fine_tape_at;
+        surface.shortener = &fine_tapes;
+    }
+    zs_reader reader = {&surface, (zs_dual *)worker->registers};
     for (unsigned item = (unsigned)begin; item < end; item++) {
         if (reading[self->pass]) {
             reading[self->pass](&self->work, item, reader);

@@ -50,6 +50,18 @@ class Measure(CommandTest):
         found = self.measure(text, tolerance=None)
         self.assertEqual([found[key] for key in ["solids", "cavities", "genus"]], [2, 0, 1])
 
+    def test_a_gap_that_no_grid_finds_still_separates(self):
+        text = "return box(20, 20, 2):move(0, 0, 1.01) + box(20, 20, 2):move(0, 0, -1.01)"
+        found = self.measure(text, tolerance=0.01)
+        self.assertEqual([found[key] for key in ["solids", "cavities", "genus"]], [2, 0, 0])
+
+    def test_a_vast_surface_with_fine_detail_is_counted_in_doubt(self):
+        text = """local plates = {}
+            for i = 1, 12 do plates[i] = box(20, 20, 0.8):move(0, 0, 1.6 * i) end
+            return union(plates) + box(20, 20, 0.8):move(0, 0, 2.415)"""
+        warnings = self.measure(text, tolerance=None)["warnings"]
+        self.assertTrue("miscounted" in str(warnings), warnings)
+
     def test_a_mesh_that_is_off_the_sampled_volume_is_warned_of(self):
         coarse = self.measure("return sphere(10)", "--resolution", 8)
         self.assertLess(coarse["volume"], 0.98 * 4000 * math.pi / 3)

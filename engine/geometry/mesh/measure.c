@@ -68,42 +68,61 @@ zs_mesh_measures zs_moments_read(const zs_moments *moments) {
     return measures;
 }
 
-// `shells` and `volumes` have an item for each vertex, and the volumes start at zero.
-static zs_topology count_shells(const zs_mesh *mesh, uint32_t *shells, double *volumes) {
-    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-        shells[vertex] = vertex;
+bool zs_shells_add(zs_shells *shells, const zs_mesh *piece, const uint32_t *numbers,
+                   size_t new_count, zs_error *error) {
+    size_t count = shells->sets.count + new_count;
+    if (!zs_array_reserve(&shells->sets, count + 1) ||
+        !zs_array_reserve(&shells->volumes, count + 1)) {
+        return zs_fail_memory(error);
     }
-    for (size_t corner = 0; corner < 3 * mesh->triangle_count; corner += 3) {
-        zs_set_join(shells, mesh->indices[corner], mesh->indices[corner + 1]);
-        zs_set_join(shells, mesh->indices[corner], mesh->indices[corner + 2]);
+    if (shells->triangles == 0 && piece->vertex_count > 0) {
+        shells->origin = zs_vector_load(piece->positions, 0);
     }
-    for (size_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
-        // A shell is measured from a vertex of its own, so that a tiny one keeps its sign.
-        uint32_t shell = zs_set_find(shells, mesh->indices[3 * triangle]);
+    uint32_t *sets = shells->sets.items;
+    for (size_t vertex = shells->sets.count; vertex < count; vertex++) {
+        sets[vertex] = (uint32_t)vertex;
+        shells->volumes.items[vertex] = 0;
+    }
+    shells->sets.count = shells->volumes.count = count;
+    shells->triangles += piece->triangle_count;
+    for (size_t triangle = 0; triangle < piece->triangle_count; triangle++) {
+        uint32_t own[3];
+        for (size_t i = 0; i < 3; i++) {
+            uint32_t index = piece->indices[3 * triangle + i];
+            own[i] = numbers ? numbers[index] : index;
+        }
+        for (size_t i = 1; i < 3; i++) {
+            if (sets[own[0]] != sets[own[i]]) {
+                zs_set_join(sets, own[0], own[i]);
+            }
+        }
+        // The normal comes of short sides, so even a tiny shell far from the origin keeps its sign.
         zs_vector corners[3];
-        load_corners(mesh, triangle, zs_vector_load(mesh->positions, shell), corners);
-        volumes[shell] += zs_vector_dot(corners[0], zs_vector_cross(corners[1], corners[2]));
+        load_corners(piece, triangle, shells->origin, corners);
+        shells->volumes.items[own[0]] +=
+            zs_vector_dot(corners[0], zs_triangle_normal(corners[0], corners[1], corners[2]));
     }
-    zs_topology found = {0};
-    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-        if (shells[vertex] == vertex) {
+    return true;
+}
+
+zs_topology zs_shells_finish(zs_shells *shells) {
+    zs_topology found = {.least_volume = INFINITY};
+    double *volumes = shells->volumes.items;
+    // A vertex's parent has a lower number, so each sum is whole by the time that it is read.
+    for (size_t vertex = shells->sets.count; vertex-- > 0;) {
+        uint32_t parent = shells->sets.items[vertex];
+        if (parent != vertex) {
+            volumes[parent] += volumes[vertex];
+        } else {
             ++*(volumes[vertex] > 0 ? &found.solids : &found.cavities);
+            found.least_volume = fmin(found.least_volume, fabs(volumes[vertex]) / 6);
         }
     }
     // By Euler's formula, with three edges for every two triangles.
     found.genus =
-        (2 * (found.solids + found.cavities) + mesh->triangle_count / 2 - mesh->vertex_count) / 2;
-    return found;
-}
-
-bool zs_mesh_topology(const zs_mesh *mesh, zs_topology *topology, zs_error *error) {
-    uint32_t *shells = calloc(mesh->vertex_count + 1, sizeof *shells);
-    double *volumes = calloc(mesh->vertex_count + 1, sizeof *volumes);
-    bool fits = shells && volumes;
-    if (fits) {
-        *topology = count_shells(mesh, shells, volumes);
-    }
-    free(shells);
+        (2 * (found.solids + found.cavities) + shells->triangles / 2 - shells->sets.count) / 2;
+    free(shells->sets.items);
     free(volumes);
-    return fits || zs_fail_memory(error);
+    *shells = (zs_shells){0};
+    return found;
 }

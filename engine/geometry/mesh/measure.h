@@ -1,7 +1,8 @@
-// The mass properties of a closed mesh, gathered piece by piece, and the topology of a whole one.
+// The mass properties and the topology of a closed mesh, gathered piece by piece.
 #ifndef ZEROSET_GEOMETRY_MESH_MEASURE_H
 #define ZEROSET_GEOMETRY_MESH_MEASURE_H
 
+#include "engine/base/array.h"
 #include "engine/base/error.h"
 #include "engine/base/vector.h"
 #include "engine/geometry/mesh/mesh.h"
@@ -28,10 +29,24 @@ zs_mesh_measures zs_moments_read(const zs_moments *moments);
 typedef struct zs_topology {
     uint64_t solids;
     uint64_t cavities;
-    uint64_t genus; // Summed over all shells.
+    uint64_t genus;      // Summed over all shells.
+    double least_volume; // That a shell holds.
 } zs_topology;
 
-// The mesh must be closed and manifold, and use all its vertices.
-bool zs_mesh_topology(const zs_mesh *mesh, zs_topology *topology, zs_error *error);
+// Starts zeroed. Both arrays have an item for each vertex.
+typedef struct zs_shells {
+    ZS_ARRAY(uint32_t) sets;
+    ZS_ARRAY(double) volumes; // Six times that of the cones over the triangles that start there.
+    zs_vector origin;         // Of the cones: the first vertex.
+    uint64_t triangles;
+} zs_shells;
+
+// `numbers` gives each vertex's number in the whole mesh, or is NULL if that is its index.
+// `new_count` of them were in no earlier piece, and are numbered onward.
+bool zs_shells_add(zs_shells *shells, const zs_mesh *piece, const uint32_t *numbers,
+                   size_t new_count, zs_error *error);
+
+// The pieces must make a closed, manifold mesh, which uses all its vertices. Frees the arrays.
+zs_topology zs_shells_finish(zs_shells *shells);
 
 #endif

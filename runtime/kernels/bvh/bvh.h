@@ -160,13 +160,29 @@ typedef struct zs_bvh_search {
     unsigned level;
     unsigned node;
     unsigned triangle; // The next one in the leaf that was last found.
+    unsigned leaf;     // That leaf.
     // Lanes share a search by each taking one of the leaves under the nodes of this level.
     unsigned last_level;
     unsigned lane;
 } zs_bvh_search;
 
 ZS_INLINE zs_bvh_search zs_search_box(const zs_bvh *bvh, zs_bvh_box box) {
-    zs_bvh_search search = {box, bvh->level_count - 1, 0, ZS_NONE, 0, 0};
+    zs_bvh_search search = {box, bvh->level_count - 1, 0, ZS_NONE, 0, 0, 0};
+    return search;
+}
+
+// Moves past the node and all that is under it.
+ZS_INLINE void zs_skip_node(zs_bvh_search *search) {
+    for (search->node++; search->node % ZS_BVH_WIDTH == 0; search->node /= ZS_BVH_WIDTH) {
+        search->level++;
+    }
+}
+
+// For the later leaves that overlap this one, so that each pair is found once. It climbs from the
+// leaf, which also spares it the way down from the root.
+ZS_INLINE zs_bvh_search zs_search_after(const zs_bvh *bvh, unsigned leaf) {
+    zs_bvh_search search = {bvh->boxes[leaf], 0, leaf, ZS_NONE, 0, 0, 0};
+    zs_skip_node(&search);
     return search;
 }
 
@@ -205,10 +221,9 @@ ZS_INLINE unsigned zs_next_triangle(const zs_bvh *bvh, zs_bvh_search *search) {
             (search->last_level == 0 ||
              (leaf < bvh->starts[1] && zs_boxes_overlap(&bvh->boxes[leaf], &search->box)))) {
             search->triangle = bvh->order[leaf];
+            search->leaf = leaf;
         }
-        for (search->node++; search->node % ZS_BVH_WIDTH == 0; search->node /= ZS_BVH_WIDTH) {
-            search->level++;
-        }
+        zs_skip_node(search);
     }
 }
 

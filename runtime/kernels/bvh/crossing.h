@@ -119,11 +119,26 @@ ZS_CALLED bool zs_crosses_any(const zs_bvh *bvh, unsigned triangle) {
     return false;
 }
 
-ZS_INLINE void zs_count_crossing(const zs_remeshing *work, unsigned leaf) {
-    unsigned triangle = work->bvh.order[leaf];
-    if (zs_crosses_any(&work->bvh, triangle)) {
+// A leaf is counted once, and then marked in its key, above the Morton code.
+ZS_INLINE void zs_count_leaf(const zs_remeshing *work, unsigned leaf) {
+    const unsigned mark = 1U << ZS_MORTON_BITS;
+    if (!(zs_atomic_or(&work->bvh.keys[leaf], mark) & mark)) {
         zs_atomic_add(&work->counters->crossings, (zs_u64)1);
-        zs_atomic_max(&work->counters->first_crossing, ~(zs_u64)triangle);
+        zs_atomic_max(&work->counters->first_crossing, ~(zs_u64)work->bvh.order[leaf]);
+    }
+}
+
+// For a tree that has just been built.
+ZS_INLINE void zs_count_crossing(const zs_remeshing *work, unsigned leaf) {
+    const zs_bvh *bvh = &work->bvh;
+    zs_facet own = zs_facet_of(bvh, bvh->order[leaf]);
+    zs_bvh_search search = zs_search_after(bvh, leaf);
+    for (unsigned other; (other = zs_next_triangle(bvh, &search)) != ZS_NONE;) {
+        zs_facet facet = zs_facet_of(bvh, other);
+        if (zs_facets_cross(&own, &facet, 0)) {
+            zs_count_leaf(work, leaf);
+            zs_count_leaf(work, search.leaf);
+        }
     }
 }
 

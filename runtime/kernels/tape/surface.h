@@ -20,6 +20,9 @@ typedef struct zs_surface {
     // On a CPU: zs_field_gradient, built for its widest instruction set.
     zs_dual (*evaluate)(const zs_code *code, zs_tape tape, const float point[3],
                         zs_dual *registers);
+    // On a CPU, in one thread's own copy: gives a shorter tape for a point. May be NULL.
+    zs_tape (*shorten)(void *shortener, const zs_code *code, zs_tape tape, const float point[3]);
+    void *shortener;
 } zs_surface;
 
 // One thread's means of reading the field.
@@ -56,7 +59,10 @@ ZS_INLINE zs_dual zs_read_tape(zs_reader reader, zs_tape tape, const float point
 #ifdef __CUDACC__
     return zs_field_gradient(&reader.surface->code, tape, point, reader.registers);
 #else
-    return reader.surface->evaluate(&reader.surface->code, tape, point, reader.registers);
+    const zs_surface *surface = reader.surface;
+    tape =
+        surface->shorten ? surface->shorten(surface->shortener, &surface->code, tape, point) : tape;
+    return surface->evaluate(&surface->code, tape, point, reader.registers);
 #endif
 }
 
