@@ -251,7 +251,8 @@ ZS_API char *zs_solid_kernel(const zs_solid *solid, uint32_t index, zs_kernel_fi
                              zs_error *error);
 
 // Reads x, y, z for each point, and writes its value and, unless `gradients` is NULL, three
-// partial derivatives. All are in host memory.
+// partial derivatives. All are in host memory. For a large tree, one call for many points is far
+// quicker than many calls, in whatever order the points come.
 ZS_API bool zs_solid_evaluate(zs_solid *solid, const float *points, size_t count, float *values,
                               float *gradients, zs_error *error);
 
@@ -380,8 +381,8 @@ typedef struct zs_measures {
     double area;
     double centroid[3];
     double inertia[3][3]; // The tensor about the centroid, for a density of 1.
-    // Of an adaptive mesh, to the job's or the scene's tolerance, or else 1/5000 of the grid's
-    // longest side. It is never coarser than the grid.
+    // Counted to the job's or the scene's tolerance, or else 1/5000 of the grid's longest side, and
+    // never more coarsely than on the grid. There is a warning if they are in doubt.
     uint64_t solids;
     uint64_t cavities;
     uint64_t genus;

@@ -33,8 +33,8 @@ zs_pacer zs_pacer_begin(const zs_gpu *gpu, unsigned count, double item_cost,
 }
 
 void zs_pacer_advance(zs_pacer *pacer, double milliseconds) {
-    zs_span *span = &pacer->span;
+    zs_item_span *span = &pacer->span;
     double growth = milliseconds * MOST_GROWTH > LAUNCH_MS ? LAUNCH_MS / milliseconds : MOST_GROWTH;
     double size = fmax(growth * (span->end - span->first), pacer->least);
-    *span = (zs_span){span->end, (unsigned)fmin(span->end + size, pacer->count)};
+    *span = (zs_item_span){span->end, (unsigned)fmin(span->end + size, pacer->count)};
 }

@@ -15,7 +15,7 @@ unsigned zs_launches_for(const zs_gpu *gpu, double cost);
 
 // Hands out items in spans. The first goes by an estimate, and the rest by the time taken so far.
 typedef struct zs_pacer {
-    zs_span span; // For the next launch. Empty at the end.
+    zs_item_span span; // For the next launch. Empty at the end.
     unsigned count;
     unsigned least;
 } zs_pacer;

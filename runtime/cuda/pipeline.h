@@ -55,10 +55,10 @@ typedef struct __attribute__((aligned(8))) zs_job {
 } zs_job;
 
 // The items of one launch, when work is cut into several: see pacing.h.
-typedef struct zs_span {
+typedef struct zs_item_span {
     unsigned first;
     unsigned end;
-} zs_span;
+} zs_item_span;
 
 // Likewise where only the device knows their number. The launches take the items in turn.
 typedef struct zs_turn {

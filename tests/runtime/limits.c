@@ -105,6 +105,7 @@ static void a_crowded_card_gets_thinner_slabs_or_an_error(void **state) {
     zs_error error;
     assert_true(zs_field_mesh(field, &grid, NULL, NULL, NULL));
     size_t meshing_bytes = zs_backend_describe(backend).working_bytes;
+    zs_cuda_make_room(backend);
     assert_true(zs_field_remesh(field, &grid, &options, &roomy, NULL));
 
     void *taken = crowd(cuda, NULL, meshing_bytes / 4);

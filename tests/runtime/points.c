@@ -100,10 +100,33 @@ static void random_trees_keep_their_bits(void **state) {
     }
 }
 
+// It reads the field in culled bricks too, and on a CPU from tapes for parts of a brick.
+static void sharpening_keeps_its_bytes(void **state) {
+    (void)state;
+    zs_scene *scene = zs_test_scene(
+        "local struts = {}\n"
+        "local function any() return math.random() * 1.4 - 0.7 end\n"
+        "for i = 1, 60 do\n"
+        "  struts[i] = capsule({ any(), any(), any() }, { any(), any(), any() }, 0.05)\n"
+        "end\n"
+        "return union(struts)",
+        NULL);
+    zs_grid grid = zs_test_grid(1, 90);
+    zs_mesh_options options = {.normals = true, .sharp = true};
+    zs_field_options way = {.evaluator = ZS_EVALUATOR_INTERPRETED, .no_pruning = true};
+    zs_mesh expected = zs_test_mesh(backend, scene->shape, &grid, &way, &options);
+    assert_true(expected.triangle_count > 0);
+    way.no_pruning = false;
+    zs_test_same_mesh(zs_test_mesh(backend, scene->shape, &grid, &way, &options), &expected);
+    zs_mesh_free(&expected);
+    zs_scene_destroy(scene);
+}
+
 int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wide_operations_keep_their_bits),
         cmocka_unit_test(random_trees_keep_their_bits),
+        cmocka_unit_test(sharpening_keeps_its_bytes),
     };
     backend = zs_test_backend(count > 1 ? arguments[1] : NULL);
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,7 +2,7 @@
 #include "runtime/cuda/device/threads.cuh"
 #include "runtime/kernels/contour/inspection.h"
 
-ZS_KERNEL(ZS_THREADS) zs_classify(ZS_GIVEN zs_remeshing work, zs_span span, char *spill) {
+ZS_KERNEL(ZS_THREADS) zs_classify(ZS_GIVEN zs_remeshing work, zs_item_span span, char *spill) {
     __shared__ float values_of_each[ZS_WARPS][ZS_BRICK_SAMPLES];
     float *values = values_of_each[zs_warp_in_block()];
     const zs_surface &surface = work.surface;

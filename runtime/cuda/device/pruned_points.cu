@@ -5,7 +5,7 @@
 
 template <class Evaluate>
 ZS_INLINE void for_each_sorted(const zs_code &code, const zs_points &batch,
-                               const zs_point_order &order, zs_span span, Evaluate evaluate) {
+                               const zs_point_order &order, zs_item_span span, Evaluate evaluate) {
     for (size_t place = span.first + blockIdx.x * ZS_THREADS + threadIdx.x; place < span.end;
          place += gridDim.x * ZS_THREADS) {
         size_t index = order.indices[place];
@@ -20,7 +20,7 @@ ZS_INLINE void for_each_sorted(const zs_code &code, const zs_points &batch,
 
 ZS_KERNEL(ZS_THREADS)
 zs_pruned_values(ZS_GIVEN zs_code code, ZS_GIVEN zs_points batch, ZS_GIVEN zs_point_order order,
-                 zs_span span, char *spill) {
+                 zs_item_span span, char *spill) {
     auto *registers = zs_thread_registers<float>(spill, code.register_count);
     for_each_sorted(code, batch, order, span, [&](zs_tape tape, const float *point) {
         return zs_field_value(&code, tape, point, registers);
@@ -29,7 +29,7 @@ zs_pruned_values(ZS_GIVEN zs_code code, ZS_GIVEN zs_points batch, ZS_GIVEN zs_po
 
 ZS_KERNEL(ZS_THREADS)
 zs_pruned_gradients(ZS_GIVEN zs_code code, ZS_GIVEN zs_points batch, ZS_GIVEN zs_point_order order,
-                    zs_span span, char *spill) {
+                    zs_item_span span, char *spill) {
     auto *registers = zs_thread_registers<zs_dual>(spill, code.register_count);
     for_each_sorted(code, batch, order, span, [&](zs_tape tape, const float *point) {
         return zs_field_gradient(&code, tape, point, registers);

@@ -3,7 +3,7 @@
 #include "runtime/cuda/device/scan.cuh"
 
 ZS_KERNEL_OF_WARPS(ZS_THREADS, 48)
-zs_remesh_light(ZS_GIVEN zs_remeshing work, unsigned pass, zs_span span) {
+zs_remesh_light(ZS_GIVEN zs_remeshing work, unsigned pass, zs_item_span span) {
     switch (pass) { ZS_LIGHT_PASSES(ZS_PLAIN_CASE) }
 }
 
