@@ -10,8 +10,7 @@ enum {
     WORTH_PRUNING = 16,    // Statements. A shorter tape runs sooner than it is pruned.
     WORTH_SORTING = 96,    // Statements, which cost a point about as much as sorting it.
     MOST_SORTED = 1 << 21, // Points at a time, which bounds the memory.
-    // Pruning a statement costs about as much as running it on this many points.
-    LEAF_POINTS = ZS_GRADIENT_BATCH,
+    FEWEST_LEAVES = 16,    // With fewer, they are too large for pruning to gain much.
     CHILDREN = 8,          // Three cuts between prunings.
     NODES_FOR_THREAD = 16, // Enough for the threads to finish at about the same time.
     LEAST_SHARE = 1024,    // Points that repay waking a thread.
@@ -43,7 +42,8 @@ typedef struct evaluation {
     zs_code code;
     zs_point_batch batch;
     bool prunes;
-    unsigned share; // One thread takes a node of up to this many points all the way down.
+    unsigned leaf_points; // The most in a leaf: about as many as cost what pruning for them does.
+    unsigned share;       // One thread takes a node of up to this many points all the way down.
     nodes parents;
     nodes children; // CHILDREN for each parent, of which some are empty.
 } evaluation;
@@ -173,7 +173,7 @@ static int visit(const evaluation *state, node own, node *children, zs_cpu_worke
     if (!prune(state, &own, &boxes[0], worker)) {
         return -1;
     }
-    if (own.count <= LEAF_POINTS) {
+    if (own.count <= state->leaf_points) {
         evaluate_leaf(state, &own, worker);
         return 0;
     }
@@ -182,7 +182,7 @@ static int visit(const evaluation *state, node own, node *children, zs_cpu_worke
     int count = 1;
     for (int cuts = 1; cuts < CHILDREN; cuts *= 2) {
         for (int i = count; i-- > 0;) {
-            if (children[i].count > LEAF_POINTS) {
+            if (children[i].count > state->leaf_points) {
                 halve(&children[i], &boxes[i], &children[count], &boxes[count]);
                 count++;
             }
@@ -281,7 +281,8 @@ bool zs_cpu_evaluate(zs_field *field, const zs_point_batch *batch, zs_error *err
     evaluation state = {(zs_cpu *)field->backend, zs_code_of(program), .batch = *batch};
     state.prunes = !field->options.no_pruning && program->binary_count > 0 &&
                    state.code.length >= WORTH_PRUNING;
-    if (!state.prunes || batch->count <= LEAF_POINTS ||
+    state.leaf_points = batch->gradients || program->has_tables ? ZS_GRADIENT_BATCH : ZS_BATCH;
+    if (!state.prunes || batch->count < (size_t)FEWEST_LEAVES * state.leaf_points ||
         (state.code.length < WORTH_SORTING && !program->has_tables)) {
         size_t step = batch->gradients ? ZS_GRADIENT_BATCH : ZS_BATCH;
         zs_cpu_loop loop = {state.cpu, &state.code,       batch->count,

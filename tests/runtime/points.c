@@ -52,7 +52,7 @@ static float *evaluate(const zs_node *shape, bool prunes, const float *points, s
 
 static void compare(const zs_node *shape, layout how) {
     // A GPU prunes only for a batch that repays it.
-    size_t count = zs_backend_describe(backend).kind == ZS_BACKEND_CUDA ? 1500000 : 6000;
+    size_t count = zs_backend_describe(backend).kind == ZS_BACKEND_CUDA ? 1500000 : 12000;
     float *points = malloc(3 * count * sizeof *points);
     place_points(how, points, count);
     for (int gradients = 0; gradients < 2; gradients++) {
