@@ -94,23 +94,17 @@ static void check_size(zs_sharpener *self, uint64_t items) {
     self->runner.failed = self->runner.failed || !zs_check_mesh_size(0, items, self->runner.error);
 }
 
-static void make_room_in_mesh(zs_sharpener *self) {
+static void make_room_in_mesh(zs_sharpener *self, bool keeps_normals) {
     zs_runner *runner = &self->runner;
     zs_sharpening *work = &self->work;
     zs_u64 vertices = zs_sharp_count(work, work->patch_room, ZS_VERTICES);
     zs_u64 triangles = zs_sharp_count(work, work->patch_room, ZS_TRIANGLES);
     size_t kept = work->plain[ZS_VERTICES];
     work->positions = zs_reserve(runner, ZS_BLOCK_POSITIONS, vertices, sizeof(zs_xyz), kept);
-    work->normals = zs_reserve(runner, ZS_BLOCK_NORMALS, vertices, sizeof(zs_xyz),
-                               work->has_normals ? kept : 0);
+    work->normals =
+        zs_reserve(runner, ZS_BLOCK_NORMALS, vertices, sizeof(zs_xyz), keeps_normals ? kept : 0);
     work->indices = zs_reserve(runner, ZS_BLOCK_INDICES, triangles, sizeof(unsigned[3]),
                                work->plain[ZS_TRIANGLES]);
-}
-
-// Usually about an eighth of the bricks are not smooth.
-static void project(zs_sharpener *self) {
-    uint64_t bricks = self->work.brick_count;
-    run(self, ZS_PASS_PROJECT, ZS_PROJECTION_SHARES * (bricks / 7 + 4096));
 }
 
 static bool try_fans(zs_sharpener *self) {
@@ -123,8 +117,8 @@ static bool try_fans(zs_sharpener *self) {
     return count(self);
 }
 
-// A search that ran out of room has changed nothing, and has counted what it needs. A mesh without
-// normals loses the few that projection read as its arrays grow, so those are read again.
+// A search that ran out of room has changed nothing, and has counted what it needs. Even a mesh
+// without normals keeps those that projection read.
 static bool make_fans(zs_sharpener *self) {
     zs_sharpening *work = &self->work;
     if (!try_fans(self) || self->counted.patches <= work->patch_room) {
@@ -132,10 +126,7 @@ static bool make_fans(zs_sharpener *self) {
     }
     work->patch_room = self->counted.patches;
     check_size(self, ZS_PATCH_PARTS * (uint64_t)work->patch_room);
-    make_room_in_mesh(self);
-    if (!work->has_normals) {
-        project(self);
-    }
+    make_room_in_mesh(self, true);
     zs_fill(&self->runner, &work->counters->patches, 0, sizeof(unsigned));
     return try_fans(self);
 }
@@ -192,10 +183,11 @@ bool zs_sharpen(zs_sharpener *self, zs_error *error) {
     // The mesher has the back end open, and no kernel of remeshing is wanted.
     self->runner = (zs_runner){backend->methods->runner, job->field, .error = error};
     begin(&self->work, job, &backend->mesh);
-    make_room_in_mesh(self);
+    make_room_in_mesh(self, work->has_normals);
     reserve(self, ZS_BLOCK_SHARP_BRICKS, lay_out_bricks);
     run(self, ZS_PASS_SCREEN, work->brick_count);
-    project(self);
+    // Usually about an eighth of the bricks are not smooth.
+    run(self, ZS_PASS_PROJECT, ZS_PROJECTION_SHARES * ((uint64_t)work->brick_count / 7 + 4096));
     if (!(job->options.sharp ? make_fans(self) : count(self)) ||
         (counted->bricks[ZS_DEFECTIVE_BRICKS] > 0 && !repair_defects(self))) {
         return false;
