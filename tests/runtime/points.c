@@ -1,7 +1,7 @@
 // Pruning changes no value or gradient at a point, however the points lie.
 #include <stdlib.h>
-#include <string.h>
 
+#include "engine/model/arithmetic/portable.h"
 #include "support/backends.h"
 #include "support/random_tree.h"
 #include "support/scenes.h"
@@ -59,7 +59,7 @@ static void compare(const zs_node *shape, layout how) {
         float *expected = evaluate(shape, false, points, count, gradients);
         float *actual = evaluate(shape, true, points, count, gradients);
         for (size_t i = 0; i < 4 * count; i++) {
-            if (memcmp(&actual[i], &expected[i], sizeof(float)) != 0 &&
+            if (zs_float_bits(actual[i]) != zs_float_bits(expected[i]) &&
                 !(isnan(actual[i]) && isnan(expected[i]))) {
                 fail_msg("layout %d, number %zu: %a, not %a", how, i, actual[i], expected[i]);
             }
