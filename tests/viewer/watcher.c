@@ -83,6 +83,20 @@ static void follows_links(void **state) {
     assert_true(hears_within(test, 20));
 }
 
+// A write through a hard link elsewhere sends no event to the watched folder.
+static void hears_a_save_that_sends_no_event_and_each_save_once(void **state) {
+    fixture *test = *state;
+    assert_true(zs_folder_create("elsewhere", NULL));
+    save_by_rename("scene.lua");
+    assert_int_equal(link("scene.lua", "elsewhere/same.lua"), 0);
+    assert_true(watcher_add(test->files, "scene.lua", NULL));
+    save_in_place("elsewhere/same.lua");
+    assert_true(hears_within(test, 20));
+    save_by_rename("scene.lua");
+    assert_true(hears_within(test, 20));
+    assert_false(hears_within(test, 1));
+}
+
 static void waits_for_a_missing_folder(void **state) {
     fixture *test = *state;
     assert_true(watcher_add(test->files, "lib/parts/bolt.lua", NULL));
@@ -108,6 +122,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(hears_every_way_of_saving, set_up, tear_down),
         cmocka_unit_test_setup_teardown(follows_links, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(hears_a_save_that_sends_no_event_and_each_save_once, set_up,
+                                        tear_down),
         cmocka_unit_test_setup_teardown(waits_for_a_missing_folder, set_up, tear_down),
         cmocka_unit_test_setup_teardown(ignores_strangers_and_swept_files, set_up, tear_down),
     };
