@@ -1,4 +1,5 @@
-pkg_search_module(LUA REQUIRED IMPORTED_TARGET GLOBAL lua5.4 lua-5.4 lua54 lua>=5.4)
+pkg_search_module(LUA REQUIRED IMPORTED_TARGET GLOBAL lua5.4 lua-5.4 lua54 lua5.5 lua-5.5 lua55
+  lua>=5.4)
 
 zs_add_layer(zs_script zs_io)
 target_link_libraries(zs_script PRIVATE PkgConfig::LUA PkgConfig::XXHASH)

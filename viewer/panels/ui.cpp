@@ -47,10 +47,10 @@ ImU32 color_of(ui_tone tone) {
     return rgb(0xe4e7ec);
 }
 
-// Window units in a point.
+float window_units_per_point = 1;
+
 float scale() {
-    const ImGuiIO &io = ImGui::GetIO();
-    return io.Fonts->Fonts[0]->FontSize * io.FontGlobalScale / TEXT_SIZE;
+    return window_units_per_point;
 }
 
 ImVec2 scaled(float x, float y) {
@@ -98,6 +98,44 @@ void add_font(const char *path, float pixels) {
     if (!path || !atlas->AddFontFromFileTTF(path, pixels, &config, ranges)) {
         atlas->AddFontDefault(&config);
     }
+}
+
+#if IMGUI_VERSION_NUM >= 19200
+// Glyphs are drawn when they are needed, at the size and density of the moment.
+void size_fonts(const ui_fonts *fonts, float /*pixels_per_point*/) {
+    if (ImGui::GetIO().Fonts->Fonts.empty()) {
+        add_font(fonts->text, TEXT_SIZE);
+        add_font(fonts->code, CODE_SIZE);
+    }
+    ImGui::GetStyle().FontSizeBase = TEXT_SIZE;
+    ImGui::GetStyle().FontScaleDpi = scale();
+}
+
+void push_code_font() {
+    ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[1], CODE_SIZE);
+}
+#else
+void size_fonts(const ui_fonts *fonts, float pixels_per_point) {
+    ImGuiIO &io = ImGui::GetIO();
+    ImGui_ImplOpenGL3_DestroyFontsTexture();
+    io.Fonts->Clear();
+    add_font(fonts->text, TEXT_SIZE * pixels_per_point);
+    add_font(fonts->code, CODE_SIZE * pixels_per_point);
+    ImGui_ImplOpenGL3_CreateFontsTexture();
+    io.FontGlobalScale = scale() / pixels_per_point;
+}
+
+void push_code_font() {
+    ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[1]);
+}
+#endif
+
+void begin_padded_child(const char *label, ImVec2 size, ImGuiWindowFlags flags) {
+#if IMGUI_VERSION_NUM >= 19000
+    ImGui::BeginChild(label, size, ImGuiChildFlags_AlwaysUseWindowPadding, flags);
+#else
+    ImGui::BeginChild(label, size, false, flags | ImGuiWindowFlags_AlwaysUseWindowPadding);
+#endif
 }
 
 void fill_width() {
@@ -158,15 +196,10 @@ void ui_stop() {
 }
 
 void ui_set_scale(const ui_fonts *fonts, float pixels_per_point, float pixels_per_window_unit) {
-    ImGuiIO &io = ImGui::GetIO();
-    ImGui_ImplOpenGL3_DestroyFontsTexture();
-    io.Fonts->Clear();
-    add_font(fonts->text, TEXT_SIZE * pixels_per_point);
-    add_font(fonts->code, CODE_SIZE * pixels_per_point);
-    ImGui_ImplOpenGL3_CreateFontsTexture();
-    io.FontGlobalScale = 1 / pixels_per_window_unit;
+    window_units_per_point = pixels_per_point / pixels_per_window_unit;
     ImGui::GetStyle() = make_style();
     ImGui::GetStyle().ScaleAllSizes(scale());
+    size_fonts(fonts, pixels_per_point);
 }
 
 void ui_begin_frame() {
@@ -243,7 +276,7 @@ void ui_same_line_at(float x) {
 
 void ui_same_line_right(float width) {
     float last_end = ImGui::GetItemRectMax().x - ImGui::GetWindowPos().x;
-    float start = ImGui::GetWindowContentRegionMax().x - width * scale();
+    float start = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - width * scale();
     ImGui::SameLine(std::max(start, last_end + ImGui::GetStyle().ItemSpacing.x));
 }
 
@@ -343,7 +376,7 @@ bool ui_text_field(const char *label, char *text, size_t capacity, bool take_foc
 void ui_list(const char *label, float height, size_t count, size_t reveal,
              void (*draw_row)(void *user, size_t row), void *user) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, scaled(6, 8));
-    ImGui::BeginChild(label, scaled(0, height), false, ImGuiWindowFlags_AlwaysUseWindowPadding);
+    begin_padded_child(label, scaled(0, height), 0);
     ImGui::PopStyleVar();
     float pitch = ImGui::GetTextLineHeightWithSpacing();
     if (reveal < count) {
@@ -387,10 +420,8 @@ ui_row_action ui_list_row(const ui_row *row) {
 }
 
 void ui_code(const char *label, const char *text) {
-    ImGui::BeginChild(label, {0, 0}, false,
-                      ImGuiWindowFlags_HorizontalScrollbar |
-                          ImGuiWindowFlags_AlwaysUseWindowPadding);
-    ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[1]);
+    begin_padded_child(label, {0, 0}, ImGuiWindowFlags_HorizontalScrollbar);
+    push_code_font();
     ImGui::TextUnformatted(text);
     ImGui::PopFont();
     ImGui::EndChild();

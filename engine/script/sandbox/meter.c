@@ -108,7 +108,11 @@ lua_State *zs_meter_start(zs_script *script) {
     script->meter.deadline = now + 1000 * script->options->limits.script_seconds;
     script->meter.next_report = now + MILLISECONDS_BETWEEN_REPORTS;
     script->progress = (zs_progress){on_progress, script};
+#if LUA_VERSION_NUM >= 505
+    lua_State *lua = lua_newstate(allocate, script, luaL_makeseed(NULL));
+#else
     lua_State *lua = lua_newstate(allocate, script);
+#endif
     if (lua) {
         *(zs_script **)lua_getextraspace(lua) = script;
         lua_sethook(lua, on_instructions, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_CHECKS);
