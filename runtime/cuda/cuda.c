@@ -87,12 +87,7 @@ static bool start_compiler(zs_cuda *cuda, zs_error *error) {
     if (!zs_nvrtc_load(&cuda->nvrtc, cuda->driver.release, gpu->architecture, error)) {
         return false;
     }
-    // A CUBIN runs on later cards of its own generation alone.
     int architecture = zs_nvrtc_architecture(&cuda->nvrtc, gpu->architecture);
-    if (architecture / 10 != gpu->architecture / 10) {
-        return zs_fail(error, "NVRTC %d.%d is too old for the %s (sm_%d): install a later one",
-                       cuda->nvrtc.major, cuda->nvrtc.minor, gpu->name, gpu->architecture);
-    }
     cuda->compiler = zs_compiler_create(&cuda->nvrtc, zs_device_files, architecture,
                                         cuda->base.threads, &cuda->warning);
     cuda->base.info.warning = cuda->warning.status == ZS_OK ? NULL : cuda->warning.message;

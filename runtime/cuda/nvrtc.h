@@ -28,7 +28,7 @@ typedef struct zs_nvrtc_program_handle *zs_nvrtc_program;
     X(cubin, "nvrtcGetCUBIN", (zs_nvrtc_program program, char *cubin))
 
 typedef struct zs_nvrtc {
-    void *library; // Never closed: it registers handlers for the program's exit.
+    void *library; // Never closed once it is used: it registers handlers for the program's exit.
     char path[PATH_MAX];
     int major;
     int minor;
@@ -40,9 +40,9 @@ typedef struct zs_nvrtc {
     int (*on_progress)(zs_nvrtc_program program, int (*stop)(void *, void *), void *user);
 } zs_nvrtc;
 
-// Opens the library that ZEROSET_NVRTC names. Otherwise looks on the system's path, in toolkits,
-// and in the active conda or Python environment, for one that suits the driver's CUDA release and
-// the card. Either may be 0, when there is none.
+// Opens the library that ZEROSET_NVRTC names. Otherwise takes the first that suits the driver's
+// CUDA release and the card: in CUDA_HOME, on the system's path, in toolkits, or in conda and
+// Python environments. Either number may be 0, when there is none.
 bool zs_nvrtc_load(zs_nvrtc *nvrtc, int driver_release, int architecture, zs_error *error);
 
 // The newest architecture that it supports, up to `newest`; or its oldest. 0 if it does not say.
