@@ -13,7 +13,12 @@
 
 #define CACHE "compiler-cache"
 
+enum {
+    USUAL_ARCHITECTURE = 75
+};
+
 static zs_nvrtc nvrtc;
+static int architecture;
 
 static size_t for_each_entry(void (*action)(const char *path)) {
     glob_t found = {0};
@@ -41,8 +46,7 @@ static int empty_the_cache(void **state) {
 }
 
 static zs_compiler *create_compiler(int threads) {
-    return zs_compiler_create(&nvrtc, zs_device_files, zs_nvrtc_architecture(&nvrtc, 0), threads,
-                              NULL);
+    return zs_compiler_create(&nvrtc, zs_device_files, architecture, threads, NULL);
 }
 
 static void expect_code(zs_compiler *compiler, zs_compile *compile) {
@@ -186,7 +190,8 @@ static void the_background_is_dropped_at_the_end(void **state) {
     assert_int_equal(for_each_entry(NULL), 1);
 }
 
-int main(void) {
+// Given an architecture, such as 89, it only compiles the device code for that.
+int main(int count, char **words) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(all_device_code_compiles, empty_the_cache),
         cmocka_unit_test_setup(the_cache_ignores_comments_and_survives_damage, empty_the_cache),
@@ -199,7 +204,13 @@ int main(void) {
     zs_error error;
     if (!zs_nvrtc_load(&nvrtc, 0, 0, &error)) {
         fprintf(stderr, "Skipped: %s\n", error.message);
-        return 77;
+        return count > 1 ? EXIT_FAILURE : 77;
+    }
+    architecture = zs_nvrtc_architecture(&nvrtc, USUAL_ARCHITECTURE);
+    if (count > 1) {
+        architecture = (int)strtol(words[1], NULL, 10);
+        printf("NVRTC %d.%d, sm_%d\n", nvrtc.major, nvrtc.minor, architecture);
+        cmocka_set_test_filter("all_device_code_compiles");
     }
     setenv("ZEROSET_CACHE", CACHE, 1);
     return cmocka_run_group_tests(tests, NULL, NULL);
