@@ -2,6 +2,7 @@ zs_add_layer(zs_commands zs_viewer)
 target_sources(zs_commands PRIVATE
   console.c
   points.c
+  race.c
   request.c
   session.c
   tables.c

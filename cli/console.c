@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +20,7 @@ enum {
     MESSAGE_SIZE = 4096,
 };
 
-static volatile sig_atomic_t deferred_signal;
+static atomic_int deferred_signal;
 
 static struct {
     bool quiet;
@@ -27,6 +28,8 @@ static struct {
     bool progress_visible;
     double next_draw;
     cJSON *warnings;
+    bool held;
+    int warnings_shown; // Before the console was held.
 } console;
 
 void console_erase_progress(void) {
@@ -72,7 +75,25 @@ void console_warning(const char *message) {
             return;
         }
     }
-    write_line("zeroset: warning: ", message);
+    if (!console.held) {
+        write_line("zeroset: warning: ", message);
+    }
+}
+
+void console_hold(bool draws_progress) {
+    console.held = true;
+    console.warnings_shown = cJSON_GetArraySize(console.warnings);
+    console.draws_progress &= draws_progress;
+    console.progress_visible &= draws_progress;
+}
+
+void console_release(void) {
+    const cJSON *item = cJSON_GetArrayItem(console.warnings, console.warnings_shown);
+    for (; console.held && item; item = item->next) {
+        write_line("zeroset: warning: ", item->valuestring);
+    }
+    console.held = false;
+    console.draws_progress = !console.quiet && isatty(STDERR_FILENO);
 }
 
 int console_error(const char *format, ...) {
@@ -184,6 +205,10 @@ void console_defer_interrupts(void) {
             sigaction(interrupts[i], &action, NULL);
         }
     }
+}
+
+bool console_interrupted(void) {
+    return deferred_signal != 0;
 }
 
 void console_start(bool quiet) {

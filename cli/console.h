@@ -17,10 +17,15 @@ extern const zs_listener console_listener;
 
 // From now on Ctrl-C cancels the work, so that it can clean up. A second one still kills at once.
 void console_defer_interrupts(void);
+bool console_interrupted(void);
 
 // Each writes one line. A note is left out when quiet, and a warning is not repeated.
 void console_note(const char *format, ...) ZS_PRINTF(1);
 void console_warning(const char *message);
+
+// Keeps warnings back until they are released, for work whose result may not be wanted.
+void console_hold(bool draws_progress);
+void console_release(void);
 
 // Removes the progress line, before something is printed to standard output.
 void console_erase_progress(void);

@@ -53,6 +53,7 @@ typedef struct request {
     const char *size;
     double ui_scale;
     bool no_interop;
+    bool fill_cache;
 } request;
 
 // A command takes whole groups of flags. Help shows them in this order.
@@ -66,6 +67,7 @@ typedef enum flag_group {
     GROUP_RENDER = 1 << 6,
     GROUP_VIEW = 1 << 7,
     GROUP_EXPORT = 1 << 8,
+    GROUP_DOCTOR = 1 << 9,
     GROUP_GRID = 1 << 10,
     GROUP_FINISH = 1 << 11,
     GROUP_MEMORY = 1 << 12,

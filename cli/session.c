@@ -1,11 +1,14 @@
 #include "cli/session.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "cli/console.h"
+#include "cli/race.h"
 #include "engine/base/error.h"
+#include "engine/base/file.h"
 #include "engine/base/progress.h"
 
 static zs_device_info describe_device(const zs_device *device) {
@@ -14,19 +17,28 @@ static zs_device_info describe_device(const zs_device *device) {
     return info;
 }
 
-zs_device *session_open_device(const request *asked, zs_error *error) {
-    zs_device *device = zs_device_open(&asked->device, error);
-    if (!device) {
-        return NULL;
-    }
+static bool is_auto(const char *choice) {
+    return !choice || strcmp(choice, "auto") == 0;
+}
+
+// `fallback` is why the GPU is not used, if that is known from elsewhere.
+static void announce_device(const request *asked, const zs_device *device, const char *fallback) {
     zs_device_info info = describe_device(device);
-    if (info.fallback) {
-        console_note("using %s (%s), as %s", info.backend, info.name, info.fallback);
-    } else if (!asked->device.backend || strcmp(asked->device.backend, "auto") == 0) {
+    if (info.fallback || fallback) {
+        console_note("using %s (%s), as %s", info.backend, info.name,
+                     fallback ? fallback : info.fallback);
+    } else if (is_auto(asked->device.backend)) {
         console_note("using %s (%s)", info.backend, info.name);
     }
     if (info.warning) {
         console_warning(info.warning);
+    }
+}
+
+zs_device *session_open_device(const request *asked, zs_error *error) {
+    zs_device *device = zs_device_open(&asked->device, error);
+    if (device) {
+        announce_device(asked, device, NULL);
     }
     return device;
 }
@@ -66,31 +78,145 @@ static bool spares_inputs(const request *asked, const zs_model *model, zs_error 
                    asked->output);
 }
 
-static bool open_session(const request *asked, session *ready, zs_error *error) {
-    double start = zs_milliseconds();
-    ready->model = zs_model_load(asked->scenes.items[0], &asked->load, error);
-    ready->scene_ms = zs_milliseconds() - start;
-    if (ready->model && spares_inputs(asked, ready->model, error)) {
-        ready->device = session_open_device(asked, error);
-    }
-    if (ready->device) {
-        ready->solid = session_create_solid(ready, &asked->solid, error);
-    }
-    return ready->solid != NULL;
+// The flags that shape kernels ask for the GPU, if it starts.
+static bool takes_either_backend(const request *asked) {
+    const zs_solid_options *solid = &asked->solid;
+    return is_auto(asked->device.backend) && is_auto(solid->evaluator) && is_auto(solid->spread) &&
+           !solid->split && !solid->streams && !solid->kernel_folder && zs_has_driver();
 }
 
-int session_run(const request *asked,
-                bool (*work)(const request *asked, const session *ready, zs_error *error)) {
-    session ready = {0};
-    zs_error error;
-    bool done = open_session(asked, &ready, &error) && work(asked, &ready, &error);
-    if (done && describe_device(ready.device).warning) {
-        console_warning(describe_device(ready.device).warning);
+static zs_device *open_backend(const request *asked, const char *backend, zs_error *error) {
+    zs_device_options options = asked->device;
+    options.backend = backend;
+    return zs_device_open(&options, error);
+}
+
+bool session_claim(const request *asked, session *ready, zs_error *error) {
+    if (!race_claim()) {
+        return zs_fail_cancelled(error);
     }
-    zs_solid_destroy(ready.solid);
-    zs_device_close(ready.device);
-    zs_model_destroy(ready.model);
-    return done ? EXIT_SUCCESS : console_failure(&error);
+    if (ready->device && !ready->announced) {
+        announce_device(asked, ready->device, race_fallback());
+    }
+    ready->announced = true;
+    console_release();
+    return true;
+}
+
+void session_try_gpu(const request *asked, session *ready) {
+    if (!takes_either_backend(asked)) {
+        return;
+    }
+    zs_error error;
+    zs_device *device = open_backend(asked, "cuda", &error);
+    zs_solid *solid = device ? zs_solid_create(device, ready->model, &asked->solid, &error) : NULL;
+    if (!solid) {
+        zs_device_close(device);
+        announce_device(asked, ready->device, error.message);
+        return;
+    }
+    zs_solid_destroy(ready->solid);
+    zs_device_close(ready->device);
+    ready->solid = solid;
+    ready->device = device;
+    announce_device(asked, device, NULL);
+}
+
+// One side's run of the work.
+typedef struct attempt {
+    request asked; // With the listener below.
+    zs_listener listener;
+    session ready;
+    race_side side;
+    // The CPU's first layer is always ready first. It can take its layers back, so it claims only
+    // from halfway, when starting again on the GPU would hardly pay.
+    bool claims_halfway;
+} attempt;
+
+static bool on_progress(void *user, const char *stage, double fraction) {
+    attempt *run = user;
+    bool is_due = run->claims_halfway ? fraction >= 0.5 : strcmp(stage, ZS_STAGE_WRITING) == 0;
+    return race_goes_on() &&
+           (!is_due || run->ready.announced || session_claim(&run->asked, &run->ready, NULL)) &&
+           console_listener.progress(NULL, stage, fraction);
+}
+
+// Returns the back end that this process is to open.
+static const char *choose_backend(attempt *run, const session_plan *plan) {
+    static char kind[32];
+    const request *asked = &run->asked;
+    if (!takes_either_backend(asked)) {
+        return asked->device.backend;
+    }
+    if (plan->reads_input) {
+        return "cpu";
+    }
+    snprintf(kind, sizeof kind, "%s%s", plan->name,
+             asked->job.adaptive || asked->job.tolerance > 0 ? "-remeshed"
+             : asked->job.sharp                              ? "-sharp"
+                                                             : "");
+    run->side = race_start(kind, asked->job.memory > 0);
+    if (run->side == RACE_NONE) {
+        return asked->device.backend;
+    }
+    console_hold(run->side == RACE_CPU);
+    run->claims_halfway =
+        plan->writes_layers && run->side == RACE_CPU && !zs_output_is_direct(asked->output);
+    run->listener = console_listener;
+    run->listener.progress = on_progress;
+    run->listener.user = run;
+    run->asked.job.listener = &run->listener;
+    return run->side == RACE_CPU ? "cpu" : "cuda";
+}
+
+static bool do_work(attempt *run, const session_plan *plan, zs_error *error) {
+    const request *asked = &run->asked;
+    session *ready = &run->ready;
+    ready->device = open_backend(asked, choose_backend(run, plan), error);
+    if (!ready->device) {
+        return false;
+    }
+    if (run->side == RACE_NONE || race_take_over()) {
+        session_claim(asked, ready, NULL);
+    }
+    ready->solid = session_create_solid(ready, &asked->solid, error);
+    if (!ready->solid || !plan->work(asked, ready, error)) {
+        return false;
+    }
+    if (describe_device(ready->device).warning) {
+        console_warning(describe_device(ready->device).warning);
+    }
+    return true;
+}
+
+// A failure is an answer too, unless the other side may well do better.
+static bool answers_with_failure(attempt *run, const zs_error *error) {
+    bool is_own_fault = !run->ready.device || error->status == ZS_OUT_OF_MEMORY ||
+                        (run->side == RACE_GPU && console_interrupted());
+    return !(is_own_fault && race_drop_out(error)) && session_claim(&run->asked, &run->ready, NULL);
+}
+
+int session_run(const request *asked, const session_plan *plan) {
+    attempt run = {.asked = *asked};
+    session *ready = &run.ready;
+    zs_error error;
+    double start = zs_milliseconds();
+    ready->model = zs_model_load(asked->scenes.items[0], &asked->load, &error);
+    ready->scene_ms = zs_milliseconds() - start;
+    bool done =
+        ready->model && spares_inputs(asked, ready->model, &error) && do_work(&run, plan, &error);
+    bool answers = done || answers_with_failure(&run, &error);
+    int status = done || !answers ? EXIT_SUCCESS : console_failure(&error);
+    if (run.side == RACE_GPU) {
+        // A GPU that cannot be opened has done all that it can, as has one that lost.
+        bool cut_short = !done && ready->device && error.status != ZS_CANCELLED;
+        race_leave(status, cut_short, ready->solid, ready->device);
+    }
+    zs_solid_destroy(ready->solid);
+    zs_device_close(ready->device);
+    zs_model_destroy(ready->model);
+    console_erase_progress();
+    return answers || race_await_gpu(&status) ? status : console_failure(&error);
 }
 
 void session_describe(const session *ready, cJSON *object) {

@@ -10,11 +10,25 @@ typedef struct session {
     zs_device *device;
     zs_solid *solid;
     double scene_ms;
+    bool announced; // The user has been told of the device.
 } session;
 
-// Loads the request's scene, calls `work`, and reports its failure. Returns the exit status.
-int session_run(const request *asked,
-                bool (*work)(const request *asked, const session *ready, zs_error *error));
+typedef struct session_plan {
+    const char *name; // Of the command.
+    bool (*work)(const request *asked, session *ready, zs_error *error);
+    bool reads_input;   // Which cannot be read twice. It starts on the CPU, and does not race.
+    bool writes_layers; // Under hidden names, as it goes.
+} session_plan;
+
+// Loads the request's scene, does the work, and reports its failure. Returns the exit status. With
+// no back end named, the work may run in two processes: see race.h.
+int session_run(const request *asked, const session_plan *plan);
+
+// Work that writes no file calls this before it prints. If false, it prints nothing and fails.
+bool session_claim(const request *asked, session *ready, zs_error *error);
+
+// For work that reads input: moves from the CPU to the GPU, if that was left open and it starts.
+void session_try_gpu(const request *asked, session *ready);
 
 // Opens the device that the request names, and says what "auto" chose.
 zs_device *session_open_device(const request *asked, zs_error *error);

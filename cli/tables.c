@@ -34,7 +34,7 @@ const command commands[] = {
      "bracket.lua -o bracket.png --size 1600x1200 --view -30,20", SCENES_ONE,
      GROUP_RENDER | GROUP_GRID | GROUP_PARTS | GROUPS_TO_RUN | GROUP_JSON, command_render},
     {"doctor", "", "Say which driver, GPU and compiler were found, and what to install", "--json",
-     SCENES_NONE, GROUP_JSON, command_doctor},
+     SCENES_NONE, GROUP_DOCTOR | GROUP_JSON, command_doctor},
     {0},
 };
 
@@ -108,6 +108,9 @@ const flag flags[] = {
     {GROUP_VIEW, "--no-interop", NULL, FLAG_SWITCH, AT(no_interop),
      "upload meshes, even if CUDA can write OpenGL's buffers"},
 
+    {GROUP_DOCTOR, "--fill-cache", NULL, FLAG_SWITCH, AT(fill_cache),
+     "compile the kernels that all scenes share, now"},
+
     {GROUP_GRID, "--resolution", "N", FLAG_COUNT, AT(job.resolution),
      "N cubic cells along the longest side (default 256)"},
     {GROUP_GRID, "--cell", "MM", FLAG_POSITIVE, AT(job.cell), "the size of a cell, instead"},
@@ -129,7 +132,7 @@ const flag flags[] = {
     {GROUP_PARTS, "--part", "NAME", FLAG_LIST, AT(parts), "only that part; may be repeated"},
 
     {GROUP_BACKEND, "--backend", "auto|cuda|cpu", FLAG_CHOICE, AT(device.backend),
-     "where to run; auto takes CUDA if it starts"},
+     "where to run; auto takes whichever answers first"},
     {GROUP_BACKEND, "--threads", "N", FLAG_BIG_COUNT, AT(device.threads),
      "CPU threads (default: one for each core)"},
 

@@ -124,6 +124,19 @@ bool zs_device_tune(zs_device *device, const zs_model *const *models, size_t cou
     return done;
 }
 
+bool zs_device_fill_cache(zs_device *device, const zs_listener *listener, zs_error *error) {
+    zs_listener own;
+    if (!zs_receive(&own, listener, error)) {
+        return false;
+    }
+    zs_progress progress = zs_listener_progress(&own);
+    return zs_toolchain_fill_cache(device->backend, &progress, error);
+}
+
+bool zs_has_driver(void) {
+    return zs_toolchain_has_driver();
+}
+
 void zs_diagnose(void (*report)(void *user, const char *name, bool found, const char *text),
                  void *user) {
     zs_toolchain toolchain;

@@ -167,7 +167,8 @@ static bool write_picture(picture *self, const char *path, zs_error *error) {
         return zs_fail(error, "nothing to see: the solid is empty, outside the bounds or the view, "
                               "or thinner than half a cell");
     }
-    bool written = zs_png_write(path, bytes, width, height, channels, error);
+    bool written = zs_progress_report(&self->task.progress, ZS_STAGE_WRITING, 0, error) &&
+                   zs_png_write(path, bytes, width, height, channels, error);
     self->outcome.write_ms = zs_milliseconds() - start;
     return written;
 }

@@ -94,10 +94,14 @@ static bool sample_layer(slicer *work, zs_field *field, size_t layer, zs_error *
             zs_plane_check_sides(&work->plane, &work->probe, &work->task.outcome.clipped, error));
 }
 
-// Called once a layer has been sampled, and before it is saved.
-static bool check_not_empty(const slicer *work, size_t layer, zs_error *error) {
-    return work->found_solid || layer + 1 < work->layer_count ||
-           zs_fail(error, "the slice is empty: no sample lies inside the solid");
+// Called once a layer has been sampled. The listener hears of the first and of the last.
+static bool may_save(const slicer *work, size_t layer, zs_error *error) {
+    bool is_last = layer + 1 == work->layer_count;
+    if (is_last && !work->found_solid) {
+        return zs_fail(error, "the slice is empty: no sample lies inside the solid");
+    }
+    return (layer > 0 && !is_last) ||
+           zs_progress_report(&work->task.progress, ZS_STAGE_WRITING, is_last, error);
 }
 
 static bool write_npy(slicer *work, const char *path, zs_error *error) {
@@ -112,12 +116,16 @@ static bool write_npy(slicer *work, const char *path, zs_error *error) {
                                work->layer_count, plane->rows, plane->columns);
     memset(header + length, ' ', sizeof header - (size_t)length);
     header[sizeof header - 1] = '\n';
-    zs_output *output = zs_output_open(path, error);
-    bool done = output && zs_output_write(output, header, sizeof header, error);
+    zs_output *output = NULL;
+    bool done = true;
     for (size_t layer = 0; done && layer < work->layer_count; layer++) {
         done = sample_layer(work, work->task.solid->whole, layer, error) &&
-               check_not_empty(work, layer, error) &&
-               zs_output_write(output, plane->values, layer_bytes, error);
+               may_save(work, layer, error);
+        if (done && layer == 0) {
+            output = zs_output_open(path, error);
+            done = output && zs_output_write(output, header, sizeof header, error);
+        }
+        done = done && zs_output_write(output, plane->values, layer_bytes, error);
     }
     if (!done) {
         zs_output_discard(output);
@@ -153,14 +161,20 @@ static bool draw_svg(slicer *work, size_t layer, zs_text *svg, zs_error *error) 
     return done && (!svg->failed || zs_fail_memory(error));
 }
 
-static bool write_picture(slicer *work, size_t layer, const char *path, zs_error *error) {
-    if (work->format == SLICE_PNG) {
-        return sample_layer(work, work->task.solid->whole, layer, error) &&
-               check_not_empty(work, layer, error) && zs_plane_write_png(&work->plane, path, error);
-    }
+// Writes the next file of the stack, or `path` if there is none.
+static bool write_picture(slicer *work, size_t layer, zs_stack *stack, const char *path,
+                          zs_error *error) {
     zs_text svg = {0};
-    bool done = draw_svg(work, layer, &svg, error) && check_not_empty(work, layer, error) &&
-                zs_file_write(path, svg.bytes, svg.length, error);
+    bool is_png = work->format == SLICE_PNG;
+    bool done = (is_png ? sample_layer(work, work->task.solid->whole, layer, error)
+                        : draw_svg(work, layer, &svg, error)) &&
+                may_save(work, layer, error);
+    char *added = done && stack ? zs_stack_add(stack, error) : NULL;
+    const char *file = stack ? added : path;
+    done = done && file &&
+           (is_png ? zs_plane_write_png(&work->plane, file, error)
+                   : zs_file_write(file, svg.bytes, svg.length, error));
+    free(added);
     zs_text_free(&svg);
     return done;
 }
@@ -170,9 +184,7 @@ static bool write_stack(slicer *work, const char *path, zs_error *error) {
     bool done = !may_be_newly_clipped(work) ||
                 zs_plane_check_ends(&work->plane, &work->probe, &work->task.outcome.clipped, error);
     for (size_t layer = 0; done && layer < work->layer_count; layer++) {
-        char *file = zs_stack_add(&stack, error);
-        done = file && write_picture(work, layer, file, error);
-        free(file);
+        done = write_picture(work, layer, &stack, NULL, error);
     }
     bool outgrown = false;
     done = done && zs_stack_commit(&stack, &outgrown, error);
@@ -190,7 +202,8 @@ static bool write_slices(slicer *work, const char *path, zs_error *error) {
         return write_npy(work, path, error);
     }
     zs_plane_avoid_faces(&work->plane, &work->task.grid);
-    return work->is_stack ? write_stack(work, path, error) : write_picture(work, 0, path, error);
+    return work->is_stack ? write_stack(work, path, error)
+                          : write_picture(work, 0, NULL, path, error);
 }
 
 bool zs_solid_slice(zs_solid *solid, const zs_job *job, const zs_slice_options *options,

@@ -40,14 +40,28 @@ static void report_gl(cJSON *findings) {
     report(findings, "GL", found, found ? text : error.message);
 }
 
+static bool fill_cache(cJSON *findings) {
+    zs_error error;
+    zs_device_options options = {.size = sizeof options, .backend = "cuda"};
+    fflush(stdout);
+    zs_device *device = zs_device_open(&options, &error);
+    bool filled = device && zs_device_fill_cache(device, &console_listener, &error);
+    zs_device_close(device);
+    console_erase_progress();
+    report(findings, "kernels", filled,
+           filled ? "the shared ones are in the cache" : error.message);
+    return filled;
+}
+
 int command_doctor(const request *asked) {
     cJSON *findings = asked->json ? cJSON_CreateObject() : NULL;
     report(findings, "zeroset", true, zs_version());
     zs_diagnose(report, findings);
     report_gl(findings);
     report_choice(findings);
+    bool done = !asked->fill_cache || fill_cache(findings);
     if (findings) {
         console_print_json(findings);
     }
-    return EXIT_SUCCESS;
+    return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -149,7 +149,7 @@ static bool measure_parts(const zs_job *job, zs_solid *solid, findings *all, zs_
            zs_solid_overlaps(solid, job, all->overlaps, all->overlap_errors, error);
 }
 
-static bool measure(const request *asked, const session *ready, zs_error *error) {
+static bool measure(const request *asked, session *ready, zs_error *error) {
     findings all = {.density = (asked->density > 0 ? asked->density : 1) / 1000,
                     .whole.size = sizeof all.whole,
                     .part_count = 1};
@@ -159,7 +159,8 @@ static bool measure(const request *asked, const session *ready, zs_error *error)
     all.parts = console_allocate(all.part_count * sizeof *all.parts);
     all.overlaps = console_allocate(all.part_count * all.part_count * sizeof(double));
     all.overlap_errors = console_allocate(all.part_count * all.part_count * sizeof(double));
-    bool done = measure_parts(&asked->job, ready->solid, &all, error);
+    bool done =
+        measure_parts(&asked->job, ready->solid, &all, error) && session_claim(asked, ready, error);
     if (done && asked->json) {
         print_json(ready, &all);
     } else if (done) {
@@ -172,5 +173,5 @@ static bool measure(const request *asked, const session *ready, zs_error *error)
 }
 
 int command_measure(const request *asked) {
-    return session_run(asked, measure);
+    return session_run(asked, &(session_plan){"measure", .work = measure});
 }

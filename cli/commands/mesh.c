@@ -32,7 +32,7 @@ static void print_outcome(const request *asked, const session *ready, const zs_o
     console_print_json(result);
 }
 
-static bool write_mesh(const request *asked, const session *ready, zs_error *error) {
+static bool write_mesh(const request *asked, session *ready, zs_error *error) {
     zs_outcome outcome = {.size = sizeof outcome};
     console_defer_interrupts();
     if (!zs_solid_export(ready->solid, &asked->job, asked->output, asked->format, &outcome,
@@ -68,7 +68,7 @@ static int run(const char *name, const request *asked) {
     if (!zs_export_accepts(asked->output, asked->format, &error)) {
         return console_usage(name, "%s", error.message);
     }
-    return session_run(asked, write_mesh);
+    return session_run(asked, &(session_plan){name, .work = write_mesh});
 }
 
 int command_export(const request *asked) {

@@ -47,7 +47,7 @@ static void print_outcome(const session *ready, const zs_render_outcome *outcome
     console_print_json(result);
 }
 
-static bool write_picture(const request *asked, const session *ready, zs_error *error) {
+static bool write_picture(const request *asked, session *ready, zs_error *error) {
     zs_render_outcome outcome = {.size = sizeof outcome};
     console_defer_interrupts();
     if (!zs_solid_render(ready->solid, &asked->job, &asked->render, asked->output, &outcome,
@@ -89,7 +89,7 @@ int command_render(const request *asked) {
     request sized = *asked;
     sized.render.width = (uint32_t)width;
     sized.render.height = (uint32_t)height;
-    return session_run(&sized, write_picture);
+    return session_run(&sized, &(session_plan){"render", .work = write_picture});
 }
 
 int command_view(const request *asked) {

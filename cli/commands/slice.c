@@ -6,7 +6,7 @@
 #include "engine/base/array.h"
 #include "engine/base/file.h"
 
-static bool write_slices(const request *asked, const session *ready, zs_error *error) {
+static bool write_slices(const request *asked, session *ready, zs_error *error) {
     zs_slice_options options = {.size = sizeof options,
                                 .format = asked->format,
                                 .z = asked->z.given ? &asked->z.number : NULL,
@@ -60,5 +60,5 @@ int command_slice(const request *asked) {
     if (strcmp(asked->output, "-") == 0 && (asked->json || !asked->format)) {
         return console_usage("slice", "-o - needs --format, and cannot be used with --json");
     }
-    return session_run(asked, write_slices);
+    return session_run(asked, &(session_plan){"slice", write_slices, .writes_layers = true});
 }

@@ -6,6 +6,7 @@ target_include_directories(zs_base PUBLIC include) # The types that the public h
 target_include_directories(zs_base SYSTEM PUBLIC ${CGLM_INCLUDE_DIRS})
 target_sources(zs_base PRIVATE
   array.c
+  cache_folder.c
   decimal.c
   error.c
   escape.c

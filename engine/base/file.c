@@ -168,6 +168,29 @@ static int open_destination(zs_output *output) {
     return descriptor;
 }
 
+bool zs_output_is_direct(const char *path) {
+    struct stat old;
+    return strcmp(path, "-") == 0 ||
+           (stat(path, &old) == 0 && !S_ISREG(old.st_mode) && !S_ISDIR(old.st_mode));
+}
+
+static bool may_write(const char *path) {
+    struct stat old;
+    if (stat(path, &old) == 0) {
+        errno = EISDIR;
+        return !S_ISDIR(old.st_mode) && faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) == 0;
+    }
+    char folder[PATH_MAX];
+    return errno != ENOTDIR && errno != ENAMETOOLONG &&
+           snprintf(folder, sizeof folder, "%s", path) > 0 &&
+           faccessat(AT_FDCWD, dirname(folder), W_OK | X_OK, AT_EACCESS) == 0;
+}
+
+bool zs_output_check(const char *path, zs_error *error) {
+    return strcmp(path, "-") == 0 || may_write(path) ||
+           zs_fail(error, "cannot write %s: %s", path, strerror(errno));
+}
+
 zs_output *zs_output_open(const char *path, zs_error *error) {
     zs_output *output = calloc(1, sizeof *output);
     char *copy = strdup(path);

@@ -28,7 +28,12 @@ bool zs_disk_has_room(const char *path, double bytes, zs_error *error);
 // A file being written under a temporary name. Ended by exactly one of commit and discard.
 typedef struct zs_output zs_output;
 
-// "-" is standard output. That, a device and a named pipe are written directly.
+// Whether bytes go straight to `path`: to "-", which is standard output, a device or a named pipe.
+bool zs_output_is_direct(const char *path);
+
+// Fails where zs_output_open plainly would, but touches nothing.
+bool zs_output_check(const char *path, zs_error *error);
+
 zs_output *zs_output_open(const char *path, zs_error *error);
 bool zs_output_write(zs_output *output, const void *bytes, size_t size, zs_error *error);
 

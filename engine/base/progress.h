@@ -4,6 +4,9 @@
 
 #include "engine/base/error.h"
 
+// Reported before a result first touches its path, so that cancelling then leaves no trace.
+#define ZS_STAGE_WRITING "writing"
+
 typedef struct zs_progress {
     // Called on the thread that started the work, with a fraction from 0 to 1. Returning false
     // cancels. May be NULL.

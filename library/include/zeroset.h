@@ -27,6 +27,7 @@ ZS_API void zs_free(void *memory);
 typedef struct zs_listener {
     size_t size;
     // `fraction` is of the stage, from 0 to 1. Returning false ends the call with ZS_CANCELLED.
+    // A call that makes a file reports the stage "writing" before it touches the path.
     bool (*progress)(void *user, const char *stage, double fraction);
     void (*warning)(void *user, const char *message);
     void (*print)(void *user, const char *line); // From a scene's `print`.
@@ -196,6 +197,13 @@ ZS_API void zs_device_describe(const zs_device *device, zs_device_info *info);
 
 // Times a large copy within the device's memory: bytes read and written in a second.
 ZS_API bool zs_device_copy_rate(zs_device *device, double *bytes_per_second, zs_error *error);
+
+// Compiles the kernels that all scenes share into the cache, which can take minutes. The CPU has
+// none. `listener` may be NULL.
+ZS_API bool zs_device_fill_cache(zs_device *device, const zs_listener *listener, zs_error *error);
+
+// Whether there is an NVIDIA driver. It is not started, so this is quick, and the caller may fork.
+ZS_API bool zs_has_driver(void);
 
 // Tells, for each thing that CUDA needs, what was found, or else why not and what to install.
 ZS_API void zs_diagnose(void (*report)(void *user, const char *name, bool found, const char *text),

@@ -11,6 +11,7 @@
 #include <xxhash.h>
 
 #include "engine/base/array.h"
+#include "engine/base/cache_folder.h"
 #include "engine/base/file.h"
 
 #define SUFFIX ".kernel"
@@ -22,29 +23,8 @@ enum {
     LARGEST_ENTRY = 1 << 30,
 };
 
-static const char *setting(const char *variable) {
-    const char *value = getenv(variable);
-    return value && *value ? value : NULL;
-}
-
 bool zs_cache_open(zs_cache *cache, zs_error *error) {
-    static const char *const places[][2] = {
-        {"ZEROSET_CACHE", ""}, {"XDG_CACHE_HOME", "/zeroset"}, {"HOME", "/.cache/zeroset"}};
-    size_t place = 0;
-    while (place < ZS_COUNT_OF(places) && !setting(places[place][0])) {
-        place++;
-    }
-    if (place == ZS_COUNT_OF(places) ||
-        snprintf(cache->folder, sizeof cache->folder, "%s%s", setting(places[place][0]),
-                 places[place][1]) >= PATH_MAX - NAME_SIZE - 1) {
-        cache->folder[0] = '\0';
-        return zs_fail(error, "kernels are not cached: set ZEROSET_CACHE to a folder");
-    }
-    if (!zs_folder_create(cache->folder, NULL) || access(cache->folder, W_OK | X_OK) != 0) {
-        return zs_fail(error, "kernels are not cached, since the folder %s cannot be written",
-                       cache->folder);
-    }
-    return true;
+    return zs_cache_folder(cache->folder, error);
 }
 
 static bool entry_path(const zs_cache *cache, zs_cache_key key, char path[PATH_MAX]) {
@@ -127,8 +107,9 @@ void zs_cache_trim(const zs_cache *cache) {
     if (entries.count > 0) {
         qsort(entries.items, entries.count, sizeof found, newest_first);
     }
-    const char *cap_text = setting("ZEROSET_CACHE_MB");
-    uint64_t cap = 1000000 * (cap_text ? strtoull(cap_text, NULL, 10) : DEFAULT_CAP_MB);
+    const char *cap_text = getenv("ZEROSET_CACHE_MB");
+    uint64_t cap =
+        1000000 * (cap_text && *cap_text ? strtoull(cap_text, NULL, 10) : DEFAULT_CAP_MB);
     uint64_t total = 0;
     for (size_t i = 0; i < entries.count; i++) {
         total += entries.items[i].size;

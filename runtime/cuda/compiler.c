@@ -6,12 +6,14 @@
 #include <xxhash.h>
 
 #include "engine/base/array.h"
+#include "engine/base/cache_folder.h"
 #include "engine/base/parallel.h"
 #include "runtime/cuda/cache.h"
 
 enum {
     COMPILER_STACK = 64 << 20, // NVRTC recurses deeply on long kernels.
     REPORT_NANOSECONDS = 50000000,
+    PATIENCE_MS = 60000, // Another process that takes longer over one kernel may be suspended.
 };
 
 typedef enum phase {
@@ -47,7 +49,7 @@ struct zs_compiler {
     int thread_count;
     int thread_limit;
     bool awaits_background;
-    bool closing;
+    atomic_bool closing;
 };
 
 zs_compiler *zs_compiler_create(const zs_nvrtc *nvrtc, const zs_embedded_file *headers,
@@ -148,15 +150,34 @@ static zs_compile *next_in_queue(const zs_compiler *compiler) {
     return next;
 }
 
-static void run(const zs_compiler *compiler, zs_compile *compile) {
+static void build(const zs_compiler *compiler, zs_compile *compile) {
     zs_compile_request request = {compile->source, compiler->headers, compiler->architecture,
                                   .cancelled = &compile->cancelled};
-    double start = zs_milliseconds();
     compile->image = zs_nvrtc_compile(compiler->nvrtc, &request, &compile->size, &compile->error);
-    compile->milliseconds = zs_milliseconds() - start;
     if (compile->image) {
         zs_cache_write(&compiler->cache, compile->key, compile->image, compile->size);
     }
+}
+
+// If another process is compiling the same code, this waits and takes that from the cache.
+static void run(const zs_compiler *compiler, zs_compile *compile) {
+    double start = zs_milliseconds();
+    int lock;
+    while ((lock = zs_cache_try_lock(compiler->cache.folder, compile->key.halves[0])) ==
+               ZS_LOCK_BUSY &&
+           zs_milliseconds() - start < PATIENCE_MS) {
+        if (compile->cancelled || compiler->closing) {
+            (void)zs_fail_cancelled(&compile->error);
+            return;
+        }
+        nanosleep(&(struct timespec){.tv_nsec = REPORT_NANOSECONDS}, NULL);
+    }
+    compile->image = zs_cache_read(&compiler->cache, compile->key, &compile->size);
+    if (!compile->image) {
+        build(compiler, compile);
+    }
+    zs_cache_unlock(lock);
+    compile->milliseconds = zs_milliseconds() - start;
 }
 
 // A compile in the background is only ever stopped for a while.

@@ -17,6 +17,12 @@ const zs_fixed_kernel_info zs_fixed_kernels[ZS_FIXED_KERNEL_COUNT] = {
 #undef ZS_ROW
 };
 
+unsigned zs_interpreter_forms(zs_fixed_kernel kernel) {
+    zs_kernel_runs runs = zs_fixed_kernels[kernel].runs;
+    return (runs != ZS_RUNS_NOTHING ? ZS_FORM_PLAIN : 0) |
+           (runs == ZS_RUNS_FIELD ? ZS_FORM_FEW_REGISTERS : 0);
+}
+
 unsigned zs_fixed_form(zs_fixed_kernel kernel, const zs_program *program, bool printed) {
     zs_kernel_runs runs = zs_fixed_kernels[kernel].runs;
     if (runs == ZS_RUNS_NOTHING || !program) {

@@ -84,6 +84,9 @@ enum zs_interpreter_form {
     ZS_FORM_COUNT = 8,
 };
 
+// All the flags that zs_fixed_form can give this kernel without printed source.
+unsigned zs_interpreter_forms(zs_fixed_kernel kernel);
+
 // The flags that suit this program, which is NULL for a kernel that has none.
 unsigned zs_fixed_form(zs_fixed_kernel kernel, const zs_program *program, bool printed);
 

@@ -3,8 +3,7 @@
 #include <stdio.h>
 
 #include "runtime/cuda/cache.h"
-#include "runtime/cuda/driver.h"
-#include "runtime/cuda/nvrtc.h"
+#include "runtime/cuda/cuda.h"
 
 static zs_finding finding_from(bool found, const zs_error *account) {
     zs_finding finding = {.found = found};
@@ -45,6 +44,41 @@ void zs_toolchain_inspect(zs_toolchain *toolchain) {
         zs_error_set(&account, ZS_OK, "%s", cache.folder);
     }
     toolchain->cache = finding_from(found, &account);
+}
+
+bool zs_toolchain_has_driver(void) {
+    zs_driver driver;
+    return zs_driver_open(&driver, NULL);
+}
+
+bool zs_toolchain_fill_cache(zs_backend *backend, const zs_progress *progress, zs_error *error) {
+    if (backend->info.kind != ZS_BACKEND_CUDA) {
+        return true;
+    }
+    zs_compiler *compiler = ((zs_cuda *)backend)->compiler;
+    zs_compile *compiles[ZS_FORM_COUNT * ZS_FIXED_KERNEL_COUNT];
+    size_t count = 0;
+    zs_cache cache;
+    bool ok = zs_cache_open(&cache, error);
+    for (unsigned i = 0; ok && i < ZS_COUNT_OF(compiles); i++) {
+        zs_fixed_kernel kernel = i % ZS_FIXED_KERNEL_COUNT;
+        unsigned form = i / ZS_FIXED_KERNEL_COUNT;
+        if ((form & ~zs_interpreter_forms(kernel)) == 0) {
+            bool missed = false;
+            char *source = zs_fixed_source(kernel, NULL, form, error);
+            compiles[count] =
+                source ? zs_compiler_request(compiler, source, ZS_IN_TURN, &missed) : NULL;
+            ok = compiles[count] || zs_fail_memory(error);
+            count += ok;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        zs_compiled compiled;
+        ok = ok && zs_compiler_wait(compiler, compiles[i], progress, (double)i / (double)count,
+                                    &compiled, error);
+        zs_compiler_release(compiler, compiles[i]);
+    }
+    return ok;
 }
 
 char *zs_toolchain_ptx(const char *source, zs_error *error) {

@@ -2,7 +2,7 @@
 #ifndef ZEROSET_CUDA_TOOLCHAIN_H
 #define ZEROSET_CUDA_TOOLCHAIN_H
 
-#include "engine/base/error.h"
+#include "runtime/host/runtime.h"
 
 // What was found of one component; or, when it was not, why and what to install.
 typedef struct zs_finding {
@@ -18,6 +18,12 @@ typedef struct zs_toolchain {
 } zs_toolchain;
 
 void zs_toolchain_inspect(zs_toolchain *toolchain);
+
+// Does not start the driver.
+bool zs_toolchain_has_driver(void);
+
+// Compiles every form of every fixed kernel for the back end's GPU, if it has one.
+bool zs_toolchain_fill_cache(zs_backend *backend, const zs_progress *progress, zs_error *error);
 
 // Compiles CUDA source to PTX, which the caller frees, for the oldest card that NVRTC supports.
 char *zs_toolchain_ptx(const char *source, zs_error *error);

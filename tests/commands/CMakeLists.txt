@@ -1,9 +1,13 @@
 find_package(Python3 3.10 REQUIRED)
 
-add_library(mock_cuda MODULE mock/answers.c mock/defaults.c)
-target_include_directories(mock_cuda PRIVATE $<TARGET_PROPERTY:zs_cuda,INCLUDE_DIRECTORIES>)
+foreach(mock mock_cuda mock_cuda_12 mock_cuda_11)
+  add_library(${mock} MODULE mock/answers.c mock/defaults.c)
+  target_include_directories(${mock} PRIVATE $<TARGET_PROPERTY:zs_cuda,INCLUDE_DIRECTORIES>)
+endforeach()
+target_compile_definitions(mock_cuda_12 PRIVATE NVRTC_MAJOR=12)
+target_compile_definitions(mock_cuda_11 PRIVATE NVRTC_MAJOR=11)
 
-set(suites evaluate export faults includes kernel measure mesh parts readers slices usage)
+set(suites evaluate export faults includes kernel measure mesh parts race readers slices usage)
 if(NOT ZEROSET_SANITIZE) # A sanitized library cannot be loaded by an ordinary program.
   list(APPEND suites install)
 endif()

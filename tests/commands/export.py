@@ -6,7 +6,16 @@ import statistics
 import subprocess
 import time
 
-from harness import BALL, PROGRAM, CommandTest, read_obj, read_ply, read_stl, volume_of
+from harness import (
+    BALL,
+    PROGRAM,
+    CommandTest,
+    defers_interrupts,
+    read_obj,
+    read_ply,
+    read_stl,
+    volume_of,
+)
 
 PLATE = "return box(24, 12, 3)"
 ROLLER = "return box(24, 12, 3) - cylinder(4.5, 10) + cylinder(4, 3)"
@@ -156,7 +165,7 @@ class Export(CommandTest):
             stderr=subprocess.PIPE,
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         ) as process:
-            while len(self.files()) == 1 and process.poll() is None:
+            while process.poll() is None and not defers_interrupts(process):
                 time.sleep(0.002)
             process.send_signal(signal.SIGINT)
             self.assertIn(b"cancelled", process.stderr.read())

@@ -2,25 +2,17 @@
 
 import itertools
 import json
-import os
 import re
 import shutil
 import subprocess
 
-from harness import BALL, BUILD, PROGRAM, CommandTest
-
-MOCK = BUILD / "tests/commands/libmock_cuda.so"
+from harness import BALL, MOCK, PROGRAM, MockTest
 
 # Nothing can be done about a failure to give something back.
 RELEASING = "Free|Unload|Destroy|Release"
 
 
-class Faults(CommandTest):
-    def environment(self, **more):
-        mock = {"ZEROSET_CUDA_DRIVER": MOCK, "ZEROSET_NVRTC": MOCK}
-        changes = mock | {"ZEROSET_CACHE": self.folder / "cache"} | more
-        return os.environ | {name: str(value) for name, value in changes.items()}
-
+class Faults(MockTest):
     def mesh(self, *flags):
         return ["mesh", self.scene(BALL), "-o", "a.stl", "--resolution", "16", *flags]
 
@@ -45,7 +37,8 @@ class Faults(CommandTest):
         ]:
             with self.subTest(cause):
                 env = self.environment(**settings)
-                self.assertRegex(self.zeroset(*self.mesh(), env=env).said, f"using cpu.*{cause}")
+                said = self.zeroset(*self.mesh("--evaluator=interpreted"), env=env).said
+                self.assertRegex(said, f"using cpu.*{cause}")
                 self.refused(cause, *self.mesh("--backend", "cuda"), env=env)
                 self.assertRegex(self.zeroset("doctor", env=env).stdout.decode(), cause)
 
@@ -83,11 +76,11 @@ class Faults(CommandTest):
 
     def test_a_full_device_is_named(self):
         env = self.environment(MOCK_FAIL="cuLaunchKernel", MOCK_STATUS=2)
-        self.refused("out of memory", *self.mesh(), env=env)
+        self.refused("out of memory", *self.mesh("--backend=cuda"), env=env)
 
     def test_a_failed_compile_is_named_and_not_cached(self):
         env = self.environment(MOCK_FAIL="nvrtcCompileProgram", MOCK_STATUS=6)
-        self.refused("error: .*compile", *self.mesh(), env=env)
+        self.refused("error: .*compile", *self.mesh("--backend=cuda"), env=env)
         self.assertGreater(self.compiled(), 0)
 
     def test_a_damaged_cache_is_compiled_again(self):
@@ -100,7 +93,7 @@ class Faults(CommandTest):
 
     def test_an_unwritable_cache_is_a_warning(self):
         env = self.environment(ZEROSET_CACHE=self.folder / self.scene(BALL) / "cache")
-        said = self.zeroset("eval", "scene.lua", input=b"0 0 0", env=env).said
+        said = self.zeroset("eval", "scene.lua", "--streams=1", input=b"0 0 0", env=env).said
         self.assertRegex(said, "using cuda.*\n.*warning: .*scene.lua/cache")
 
     def test_processes_share_a_cache(self):
@@ -110,19 +103,57 @@ class Faults(CommandTest):
         self.assertEqual([process.wait() for process in processes], [0, 0, 0])
         self.assertEqual(self.compiled(), 0)
 
+    def install(self, major, place):
+        library = self.folder / place / f"libnvrtc.so.{'11.2' if major == 11 else major}"
+        library.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(MOCK.with_stem(f"libmock_cuda_{major}") if major < 13 else MOCK, library)
+        return str(library)
+
+    def nvrtc(self, **settings):
+        """What doctor finds, with no other variables, and the folder `system` on the path."""
+        env = self.environment(HOME=self.folder, LD_LIBRARY_PATH=self.folder / "system", **settings)
+        others = {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX", "VIRTUAL_ENV", "PYENV_ROOT"}
+        for name in (others | {"ZEROSET_NVRTC"}) - set(settings):
+            env.pop(name, None)
+        return json.loads(self.zeroset("doctor", "--json", env=env).stdout)["NVRTC"]
+
+    def hide_the_systems_nvrtc(self):
+        (self.folder / "system").mkdir()
+        for major in [12, 13]:
+            (self.folder / f"system/libnvrtc.so.{major}").write_text("no library" * 100)
+
     def test_nvrtc_is_found_in_toolkits_conda_and_wheels(self):
+        self.hide_the_systems_nvrtc()
         for variable, place in [
             ("CUDA_HOME", "lib64"),
             ("CONDA_PREFIX", "lib"),
             ("VIRTUAL_ENV", "lib/python3.12/site-packages/nvidia/cu13/lib"),
         ]:
-            library = self.folder / variable / place / "libnvrtc.so.13"
-            library.parent.mkdir(parents=True)
-            shutil.copy(MOCK, library)
-            env = self.environment(**{variable: self.folder / variable})
-            for other in {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX", "ZEROSET_NVRTC"} - {variable}:
-                env.pop(other, None)
-            # The system's own is tried first, so one that cannot be opened stands in its way.
-            (self.folder / "libnvrtc.so.13").write_text("no library" * 100)
-            env["LD_LIBRARY_PATH"] = str(self.folder)
-            self.assertIn(bytes(library), self.zeroset("doctor", env=env).stdout)
+            library = self.install(13, f"{variable}/{place}")
+            self.assertIn(library, self.nvrtc(**{variable: self.folder / variable})["text"])
+
+    def test_nvrtc_is_found_in_pyenv(self):
+        self.hide_the_systems_nvrtc()
+        wheel = "versions/3.12.1/lib/python3.12/site-packages/nvidia/cuda_nvrtc/lib"
+        for root, settings in [("own", {"PYENV_ROOT": self.folder / "own"}), (".pyenv", {})]:
+            library = self.install(12, f"{root}/{wheel}")
+            text = self.nvrtc(MOCK_GENERATION=6, **settings)["text"]
+            if self.folder.name not in text and "/cuda" in text:
+                self.skipTest("this machine has a toolkit of CUDA 12, which comes first")
+            self.assertIn(library, text)
+
+    def test_cuda_home_wins_unless_it_is_too_old_for_the_card(self):
+        newer, home = self.install(13, "system"), self.install(12, "home/lib64")
+        for generation, library in [(9, home), (12, newer)]:
+            found = self.nvrtc(CUDA_HOME=self.folder / "home", MOCK_GENERATION=generation)
+            self.assertIn(library, found["text"])
+            self.assertTrue(found["found"])
+
+    def test_an_old_nvrtc_is_named(self):
+        found = self.nvrtc(ZEROSET_NVRTC=self.install(12, "lib"), MOCK_GENERATION=12)
+        self.assertRegex(found["text"], r"12.0.*too old for this GPU \(sm_120\)")
+        self.assertFalse(found["found"])
+        self.install(11, "home/lib64")
+        found = self.nvrtc(CUDA_HOME=self.folder / "home", MOCK_GENERATION=99)  # Which none suits.
+        self.assertRegex(found["text"], "libnvrtc.so.11.2 is NVRTC 11.0, which is too old")
+        self.assertFalse(found["found"])

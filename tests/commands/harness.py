@@ -1,7 +1,10 @@
 """Runs the program as a user would, in a scratch folder, and reads what it writes."""
 
+import contextlib
+import ctypes
 import json
 import os
+import signal
 import struct
 import subprocess
 import tempfile
@@ -12,6 +15,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["ZEROSET_BUILD_FOLDER"])
 PROGRAM = BUILD / "zeroset"
+MOCK = BUILD / "tests/commands/libmock_cuda.so"
+RACING = {"export", "mesh", "eval", "measure", "slice", "render"}
 
 BALL = "return sphere(param('r', 10))"
 TWO_PARTS = """return { parts = {
@@ -38,6 +43,9 @@ class CommandTest(unittest.TestCase):
         return done
 
     def zeroset(self, *words, **options):
+        # Most scenes here are so small that the CPU would always answer. A later flag overrides.
+        if os.environ.get("ZEROSET_REQUIRE_GPU") and "env" not in options and words[1:]:
+            words = (words[0], *["--backend=cuda"] * (words[0] in RACING), *words[1:])
         return self.run_tool(PROGRAM, *words, **options)
 
     def result(self, *words):
@@ -56,6 +64,31 @@ class CommandTest(unittest.TestCase):
         edges = Counter((t[i], t[i - 1]) for t in triangles for i in range(3))
         self.assertTrue(edges)
         self.assertTrue(all(count == 1 == edges[b, a] for (a, b), count in edges.items()))
+
+
+class MockTest(CommandTest):
+    """With the mock for a GPU. A test ends only when all that its commands left running has."""
+
+    def setUp(self):
+        super().setUp()
+        set_child_subreaper = 36
+        self.assertEqual(ctypes.CDLL(None).prctl(set_child_subreaper, 1, 0, 0, 0), 0)
+        self.addCleanup(self.await_background)
+
+    def await_background(self):
+        with contextlib.suppress(ChildProcessError):
+            while True:
+                os.wait()
+
+    def environment(self, **more):
+        mock = {"ZEROSET_CUDA_DRIVER": MOCK, "ZEROSET_NVRTC": MOCK}
+        changes = mock | {"ZEROSET_CACHE": self.folder / "cache"} | more
+        return os.environ | {name: str(value) for name, value in changes.items()}
+
+
+def defers_interrupts(process):
+    status = Path(f"/proc/{process.pid}/status").read_text()
+    return int(status.split("SigCgt:")[1].split()[0], 16) >> (signal.SIGINT - 1) & 1
 
 
 def read_stl(path):

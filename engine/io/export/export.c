@@ -132,25 +132,25 @@ bool zs_export_pieces(const zs_piece_source *source, const zs_export_job *job, z
     if (source->part_count > 1 && !job->format->keeps_parts) {
         return zs_fail(error, "the %s format holds only one part", job->format->name);
     }
-    if (!check_expected_size(job, error)) {
-        return false;
-    }
-    // Opened first, so that a path that cannot be written costs no meshing.
-    zs_output *output = zs_output_open(job->path, error);
-    if (!output) {
+    // A path that cannot be written costs no meshing.
+    if (!check_expected_size(job, error) || !zs_output_check(job->path, error)) {
         return false;
     }
     zs_writer writer = {
         .source = source,
         .parts = calloc(source->part_count, sizeof *writer.parts),
         .total = no_counts,
-        .sink = {.output = output, .threads = job->threads, .progress = job->progress},
+        .sink = {.threads = job->threads, .progress = job->progress},
     };
-    bool done = (writer.parts || zs_fail_memory(error)) && count_parts(&writer, job, error);
+    bool done = (writer.parts || zs_fail_memory(error)) && count_parts(&writer, job, error) &&
+                zs_progress_report(job->progress, ZS_STAGE_WRITING, 0, error);
+    zs_output *output = done ? zs_output_open(job->path, error) : NULL;
+    done = output != NULL;
     if (done) {
+        writer.sink.output = output;
         writer.sink.expected_bytes = writer_of(job)->estimate_bytes(&writer.total);
         done = writer_of(job)->write(&writer, error) &&
-               zs_progress_report(job->progress, "writing", 1, error);
+               zs_progress_report(job->progress, ZS_STAGE_WRITING, 1, error);
     }
     zs_palette_free(&writer.palette);
     free(writer.parts);

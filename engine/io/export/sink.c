@@ -95,7 +95,7 @@ static void count_chunk(zs_sink *sink, const chunk *written) {
 
 static bool report(const zs_sink *sink, zs_error *error) {
     double fraction = (double)sink->formatted / sink->expected_bytes;
-    return zs_progress_report(sink->progress, "writing", fraction < 1 ? fraction : 1, error);
+    return zs_progress_report(sink->progress, ZS_STAGE_WRITING, fraction < 1 ? fraction : 1, error);
 }
 
 // This and the next three are called with the lock held.

@@ -3,9 +3,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "mock.h"
 #include "runtime/cuda/driver.h"
+
+// Other versions are other libraries, so that a search can meet several.
+#ifndef NVRTC_MAJOR
+#define NVRTC_MAJOR 13
+#endif
 
 static const char image[] = "a compiled kernel";
 static char handle[1 << 16]; // Stands for any object, and is constant memory too.
@@ -41,6 +47,15 @@ __attribute__((destructor)) static void report_leaks(void) {
     }                                                                                              \
     return status
 
+static void log_call(const char *function) {
+    const char *path = getenv("MOCK_LOG");
+    FILE *log = path ? fopen(path, "a") : NULL;
+    if (log) {
+        fprintf(log, "%s\n", function);
+        fclose(log);
+    }
+}
+
 static void *allocate(size_t size) {
     allocations++;
     return calloc(size, 1);
@@ -55,7 +70,7 @@ static int release(void *address, const char *function) {
 static int attribute_of_device(int attribute) {
     switch (attribute) {
     case ZS_CU_DEVICE_MAJOR:
-        return 9;
+        return setting("MOCK_GENERATION", 9);
     case ZS_CU_DEVICE_MINOR:
         return 0;
     case ZS_CU_DEVICE_MULTIPROCESSORS:
@@ -86,7 +101,7 @@ EXPORTED int cuDeviceGetAttribute(int *value, int attribute, int device) {
 }
 
 EXPORTED int cuDevicePrimaryCtxRetain(void **context, int device) {
-    ANSWER(*context = handle);
+    ANSWER((log_call(__func__), *context = handle));
 }
 
 EXPORTED int cuMemAlloc_v2(void **address, size_t size) {
@@ -135,15 +150,24 @@ EXPORTED int cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, void *func
 }
 
 EXPORTED int nvrtcVersion(int *major, int *minor) {
-    ANSWER((*major = 13, *minor = 0));
+    ANSWER((*major = NVRTC_MAJOR, *minor = 0));
 }
 
 EXPORTED int nvrtcGetNumSupportedArchs(int *count) {
-    ANSWER(*count = 1);
+    ANSWER(*count = 2);
 }
 
 EXPORTED int nvrtcGetSupportedArchs(int *architectures) {
-    ANSWER(*architectures = 90);
+    ANSWER((architectures[0] = NVRTC_MAJOR < 13 ? 60 : 90,
+            architectures[1] = NVRTC_MAJOR < 13 ? 90 : 120));
+}
+
+EXPORTED int nvrtcCompileProgram(void *program, int count, const char *const *options) {
+    const char *hold = getenv("MOCK_HOLD");
+    while (hold && access(hold, F_OK) == 0) {
+        usleep(10000);
+    }
+    ANSWER(log_call(__func__));
 }
 
 EXPORTED int nvrtcGetCUBINSize(void *program, size_t *size) {
