@@ -12,7 +12,8 @@ static zs_cuda *cuda_of(const zs_runner *runner) {
 
 // All the kernels compile side by side, but only those that are used are waited for.
 static bool open_runner(zs_runner *runner) {
-    static const zs_fixed_kernel wanted[] = {ZS_KERNEL_REMESH_FIELD, ZS_KERNEL_REMESH_CONTOUR,
+    static const zs_fixed_kernel wanted[] = {ZS_KERNEL_REMESH_CONTOUR,  ZS_KERNEL_REMESH_MEASURE,
+                                             ZS_KERNEL_REMESH_PROPOSE,  ZS_KERNEL_REMESH_COARSEN,
                                              ZS_KERNEL_REMESH_GEOMETRY, ZS_KERNEL_REMESH_LIGHT};
     zs_cuda *cuda = zs_cuda_of(runner->field);
     zs_pass pass = {cuda, runner->field, .progress = runner->progress};
@@ -80,7 +81,9 @@ static unsigned lanes_for(const zs_runner *runner, zs_remesh_pass pass, unsigned
 }
 
 static bool run(zs_runner *runner, zs_remesh_pass pass, unsigned count) {
-    zs_fixed_kernel kernel = pass >= ZS_FIRST_FIELD_PASS      ? ZS_KERNEL_REMESH_FIELD
+    zs_fixed_kernel kernel = pass >= ZS_FIRST_MEASURE_PASS    ? ZS_KERNEL_REMESH_MEASURE
+                             : pass >= ZS_FIRST_PROPOSE_PASS  ? ZS_KERNEL_REMESH_PROPOSE
+                             : pass >= ZS_FIRST_COARSEN_PASS  ? ZS_KERNEL_REMESH_COARSEN
                              : pass >= ZS_FIRST_CONTOUR_PASS  ? ZS_KERNEL_REMESH_CONTOUR
                              : pass >= ZS_FIRST_GEOMETRY_PASS ? ZS_KERNEL_REMESH_GEOMETRY
                                                               : ZS_KERNEL_REMESH_LIGHT;

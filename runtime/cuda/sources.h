@@ -36,7 +36,9 @@ extern const zs_embedded_file zs_device_files[];
     X(REMESH_SCAN, "remesh_light.cu", "zs_remesh_scan", NOTHING)                                   \
     X(REMESH_GEOMETRY, "remesh_geometry.cu", "zs_remesh_geometry", NOTHING)                        \
     X(REMESH_CONTOUR, "remesh_contour.cu", "zs_remesh_contour", FIELD)                             \
-    X(REMESH_FIELD, "remesh_field.cu", "zs_remesh_field", FIELD)                                   \
+    X(REMESH_COARSEN, "remesh_coarsen.cu", "zs_remesh_coarsen", FIELD)                             \
+    X(REMESH_PROPOSE, "remesh_propose.cu", "zs_remesh_propose", FIELD)                             \
+    X(REMESH_MEASURE, "remesh_measure.cu", "zs_remesh_measure", FIELD)                             \
     X(CLASSIFY, "classify.cu", "zs_classify", FIELD)                                               \
     X(OCCUPANCY, "occupancy.cu", "zs_mark_occupancy", FIELD)                                       \
     X(TRACE, "trace.cu", "zs_trace", FIELD)                                                        \

@@ -63,28 +63,35 @@
     X(ATTACH_SAMPLE, zs_attach_sample, 1024, 1)                                                    \
     X(VERIFY_SAMPLES, zs_verify_samples, 1024, 1)
 
-// These two are function(work, item, reader). Apart, they compile side by side.
+// The rest are function(work, item, reader). NVRTC's time grows faster than a kernel, so these are
+// four, which compile side by side.
 #define ZS_CONTOUR_PASSES(X)                                                                       \
     X(PLACE_POINT, zs_place_point, 512, 1)                                                         \
     X(ADVANCE_LEAF, zs_advance_leaf, 1024, 1)                                                      \
     X(INSPECT_SAMPLES, zs_inspect_samples, 2048, 32)                                               \
     X(KEEP_MISSED, zs_keep_missed, 16384, 1)                                                       \
-    X(REFINE_AT_SAMPLE, zs_refine_at_sample, 1024, 1)                                              \
+    X(REFINE_AT_SAMPLE, zs_refine_at_sample, 1024, 1)
+
+#define ZS_COARSEN_PASSES(X)                                                                       \
     X(FIND_CLEAR_VERTEX, zs_find_clear_vertex, 2048, 1)                                            \
     X(PLAN_COARSENING, zs_plan_coarsening, 8192, 1)
 
-#define ZS_FIELD_PASSES(X)                                                                         \
+#define ZS_PROPOSE_PASSES(X)                                                                       \
     X(PROPOSE_EDIT, zs_propose_edit, 1024, 32)                                                     \
     X(FIT_CHOSEN, zs_fit_chosen, 128, 1)                                                           \
-    X(PROPOSE_REPAIR, zs_propose_repair, 128, 1)                                                   \
+    X(PROPOSE_REPAIR, zs_propose_repair, 128, 1)
+
+#define ZS_MEASURE_PASSES(X)                                                                       \
     X(MEASURE_FAN, zs_measure_fan, 32, 512)                                                        \
     X(FINISH_EDIT, zs_finish_edit, 128, 512)                                                       \
     X(VERIFY_TRIANGLE, zs_verify_triangle, 256, 32)                                                \
     X(FLAG_BY_PROBES, zs_flag_by_probes, 256, 32)                                                  \
     X(PACK_NORMAL, zs_pack_normal, 1024, 1)
 
-#define ZS_REMESH_PASSES(X)                                                                        \
-    ZS_LIGHT_PASSES(X) ZS_GEOMETRY_PASSES(X) ZS_CONTOUR_PASSES(X) ZS_FIELD_PASSES(X)
+#define ZS_FIELD_PASSES(X)                                                                         \
+    ZS_CONTOUR_PASSES(X) ZS_COARSEN_PASSES(X) ZS_PROPOSE_PASSES(X) ZS_MEASURE_PASSES(X)
+
+#define ZS_REMESH_PASSES(X) ZS_LIGHT_PASSES(X) ZS_GEOMETRY_PASSES(X) ZS_FIELD_PASSES(X)
 
 typedef enum zs_remesh_pass {
 #define ZS_ROW(ID, function, step, lanes) ZS_REMESH_##ID,
@@ -95,6 +102,8 @@ typedef enum zs_remesh_pass {
 
 #define ZS_FIRST_GEOMETRY_PASS ZS_REMESH_ACTIVATE_SEAM_POINT
 #define ZS_FIRST_CONTOUR_PASS ZS_REMESH_PLACE_POINT
-#define ZS_FIRST_FIELD_PASS ZS_REMESH_PROPOSE_EDIT
+#define ZS_FIRST_COARSEN_PASS ZS_REMESH_FIND_CLEAR_VERTEX
+#define ZS_FIRST_PROPOSE_PASS ZS_REMESH_PROPOSE_EDIT
+#define ZS_FIRST_MEASURE_PASS ZS_REMESH_MEASURE_FAN
 
 #endif

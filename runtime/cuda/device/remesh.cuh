@@ -27,3 +27,11 @@
             function(&work, (unsigned)item, reader);                                               \
         }                                                                                          \
         break;
+
+#define ZS_FIELD_KERNEL(name, PASSES)                                                              \
+    ZS_KERNEL_OF_WARPS(ZS_THREADS, 16)                                                             \
+    name(ZS_GIVEN zs_remeshing work, unsigned pass, unsigned count, char *spill) {                 \
+        zs_reader reader = {                                                                       \
+            &work.surface, zs_thread_registers<zs_dual>(spill, work.surface.code.register_count)}; \
+        switch (pass) { PASSES(ZS_FIELD_CASE) }                                                    \
+    }

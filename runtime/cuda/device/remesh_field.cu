@@ -1,9 +1,0 @@
-// The passes that measure and repair a mesh against the field.
-#include "runtime/cuda/device/remesh.cuh"
-
-ZS_KERNEL_OF_WARPS(ZS_THREADS, 16)
-zs_remesh_field(ZS_GIVEN zs_remeshing work, unsigned pass, unsigned count, char *spill) {
-    zs_reader reader = {&work.surface,
-                        zs_thread_registers<zs_dual>(spill, work.surface.code.register_count)};
-    switch (pass) { ZS_FIELD_PASSES(ZS_FIELD_CASE) }
-}
