@@ -195,6 +195,16 @@ void race_leave(int status, bool cut_short, zs_solid *solid, zs_device *device) 
 
 // ---- Both sides
 
+bool race_sees_gpu(void) {
+    const char *named = getenv("ZEROSET_CUDA_DRIVER");
+    if (named && *named) {
+        return access(named, F_OK) == 0;
+    }
+    // The device file may not exist until its first use. The last is WSL2's.
+    return access("/dev/nvidiactl", F_OK) == 0 || access("/proc/driver/nvidia", F_OK) == 0 ||
+           access("/dev/dxg", F_OK) == 0;
+}
+
 race_side race_start(const char *kind, bool capped) {
     int ends[2];
     zs_error warning;

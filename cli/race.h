@@ -15,6 +15,9 @@ typedef enum race_side {
     RACE_GPU,
 } race_side;
 
+// Whether the machine seems to have a GPU. The driver is not loaded, as it may not survive a fork.
+bool race_sees_gpu(void);
+
 // Returns in two processes, or in one with RACE_NONE if no child can be made. Commands of one
 // `kind` need the same shared kernels. If `capped`, the two sides never work at the same time.
 race_side race_start(const char *kind, bool capped);

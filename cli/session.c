@@ -82,7 +82,7 @@ static bool spares_inputs(const request *asked, const zs_model *model, zs_error 
 static bool takes_either_backend(const request *asked) {
     const zs_solid_options *solid = &asked->solid;
     return is_auto(asked->device.backend) && is_auto(solid->evaluator) && is_auto(solid->spread) &&
-           !solid->split && !solid->streams && !solid->kernel_folder && zs_has_driver();
+           !solid->split && !solid->streams && !solid->kernel_folder && race_sees_gpu();
 }
 
 static zs_device *open_backend(const request *asked, const char *backend, zs_error *error) {

@@ -133,10 +133,6 @@ bool zs_device_fill_cache(zs_device *device, const zs_listener *listener, zs_err
     return zs_toolchain_fill_cache(device->backend, &progress, error);
 }
 
-bool zs_has_driver(void) {
-    return zs_toolchain_has_driver();
-}
-
 void zs_diagnose(void (*report)(void *user, const char *name, bool found, const char *text),
                  void *user) {
     zs_toolchain toolchain;

@@ -202,9 +202,6 @@ ZS_API bool zs_device_copy_rate(zs_device *device, double *bytes_per_second, zs_
 // none. `listener` may be NULL.
 ZS_API bool zs_device_fill_cache(zs_device *device, const zs_listener *listener, zs_error *error);
 
-// Whether there is an NVIDIA driver. It is not started, so this is quick, and the caller may fork.
-ZS_API bool zs_has_driver(void);
-
 // Tells, for each thing that CUDA needs, what was found, or else why not and what to install.
 ZS_API void zs_diagnose(void (*report)(void *user, const char *name, bool found, const char *text),
                         void *user);

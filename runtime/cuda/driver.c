@@ -43,7 +43,7 @@ static bool find_functions(zs_driver *driver, zs_error *error) {
     return true;
 }
 
-bool zs_driver_open(zs_driver *driver, zs_error *error) {
+bool zs_driver_load(zs_driver *driver, zs_error *error) {
     const char *name = getenv("ZEROSET_CUDA_DRIVER");
     name = name && *name ? name : "libcuda.so.1";
     *driver = (zs_driver){.library = dlopen(name, RTLD_NOW | RTLD_LOCAL)};
@@ -51,11 +51,7 @@ bool zs_driver_open(zs_driver *driver, zs_error *error) {
         return zs_fail(
             error, "no NVIDIA driver was found (%s): for a GPU, install driver 525 or later", name);
     }
-    return find_functions(driver, error);
-}
-
-bool zs_driver_load(zs_driver *driver, zs_error *error) {
-    if (!zs_driver_open(driver, error) ||
+    if (!find_functions(driver, error) ||
         !zs_driver_check(driver, driver->version(&driver->release), "tell its version", error)) {
         return false;
     }

@@ -84,9 +84,6 @@ typedef struct zs_driver {
 #undef ZS_MEMBER
 } zs_driver;
 
-// Finds its functions, and calls none.
-bool zs_driver_open(zs_driver *driver, zs_error *error);
-
 // Opens libcuda.so.1, or the library that ZEROSET_CUDA_DRIVER names. It starts no device.
 bool zs_driver_load(zs_driver *driver, zs_error *error);
 

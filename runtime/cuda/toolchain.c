@@ -46,11 +46,6 @@ void zs_toolchain_inspect(zs_toolchain *toolchain) {
     toolchain->cache = finding_from(found, &account);
 }
 
-bool zs_toolchain_has_driver(void) {
-    zs_driver driver;
-    return zs_driver_open(&driver, NULL);
-}
-
 bool zs_toolchain_fill_cache(zs_backend *backend, const zs_progress *progress, zs_error *error) {
     if (backend->info.kind != ZS_BACKEND_CUDA) {
         return true;

@@ -1,4 +1,4 @@
-// What this machine offers for CUDA, and compiling with it. Nothing here needs a GPU.
+// What this machine offers for CUDA, and compiling with it. Nothing here runs on a GPU.
 #ifndef ZEROSET_CUDA_TOOLCHAIN_H
 #define ZEROSET_CUDA_TOOLCHAIN_H
 
@@ -18,9 +18,6 @@ typedef struct zs_toolchain {
 } zs_toolchain;
 
 void zs_toolchain_inspect(zs_toolchain *toolchain);
-
-// Does not start the driver.
-bool zs_toolchain_has_driver(void);
 
 // Compiles every form of every fixed kernel for the back end's GPU, if it has one.
 bool zs_toolchain_fill_cache(zs_backend *backend, const zs_progress *progress, zs_error *error);

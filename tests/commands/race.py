@@ -14,7 +14,7 @@ from pathlib import Path
 
 from harness import BALL, PROGRAM, MockTest, defers_interrupts
 
-NOISY = "print('hello') warn('mind') return sphere(10)"
+NOISY = "print('hello') warn('mind') return {sphere(10), tolerance = 0.2}"
 ENDLESS_RENDER = ["--size=256x256", "--samples=65536"]
 ENDLESS_EXPORT = ["export", "slow.lua", "-o", "a.stl"]
 
@@ -183,6 +183,18 @@ class Race(MockTest):
         done = self.zeroset("eval", "scene.lua", input=b"0 0 0\n")
         self.await_background()
         self.assertEqual((done.stdout, self.contexts()), (b"-10\n", 0))
+
+    def test_eval_moves_to_the_gpu_when_it_has_much_to_do(self):
+        deep = "local s = sphere(1) for i = 1, 80 do s = (s + sphere(i)):twist(1) end return s"
+        process = self.start("eval", self.scene(deep), stdin=subprocess.PIPE)
+        answers = []
+        while answers[-1:] not in ([b"0\n"], [b""]):  # The mock's answer, or none.
+            process.stdin.write(b"1 2 3\n" * 2000)
+            process.stdin.flush()
+            answers += [process.stdout.readline() for _ in range(2000)]
+        rest, said = process.communicate()
+        self.assertRegex(said.decode(), "using cpu.*\n.*using cuda")
+        self.assertEqual((rest, process.returncode, len(set(answers))), (b"", 0, 2))
 
     def test_doctor_fills_the_cache(self):
         self.assertTrue(self.result("doctor", "--fill-cache")["kernels"]["found"])
