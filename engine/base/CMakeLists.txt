@@ -7,6 +7,7 @@ target_include_directories(zs_base SYSTEM PUBLIC ${CGLM_INCLUDE_DIRS})
 target_link_libraries(zs_base PRIVATE PkgConfig::XXHASH)
 target_sources(zs_base PRIVATE
   array.c
+  cache_folder.c
   decimal.c
   digest.c
   error.c

@@ -36,7 +36,9 @@ extern const zs_embedded_file zs_device_files[];
     X(REMESH_SCAN, "remesh_light.cu", "zs_remesh_scan", NOTHING)                                   \
     X(REMESH_GEOMETRY, "remesh_geometry.cu", "zs_remesh_geometry", NOTHING)                        \
     X(REMESH_CONTOUR, "remesh_contour.cu", "zs_remesh_contour", FIELD)                             \
-    X(REMESH_FIELD, "remesh_field.cu", "zs_remesh_field", FIELD)                                   \
+    X(REMESH_COARSEN, "remesh_coarsen.cu", "zs_remesh_coarsen", FIELD)                             \
+    X(REMESH_PROPOSE, "remesh_propose.cu", "zs_remesh_propose", FIELD)                             \
+    X(REMESH_MEASURE, "remesh_measure.cu", "zs_remesh_measure", FIELD)                             \
     X(CLASSIFY, "classify.cu", "zs_classify", FIELD)                                               \
     X(OCCUPANCY, "occupancy.cu", "zs_mark_occupancy", FIELD)                                       \
     X(TRACE, "trace.cu", "zs_trace", FIELD)                                                        \
@@ -88,6 +90,9 @@ enum zs_interpreter_form {
     ZS_FORM_COLORLESS = 4,     // Rays need no interpreter for colours.
     ZS_FORM_COUNT = 8,
 };
+
+// All the flags that zs_fixed_form can give this kernel without printed source.
+unsigned zs_interpreter_forms(zs_fixed_kernel kernel);
 
 // The flags that suit this program, which is NULL for a kernel that has none.
 unsigned zs_fixed_form(zs_fixed_kernel kernel, const zs_program *program, bool printed);
