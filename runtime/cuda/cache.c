@@ -24,7 +24,14 @@ enum {
 };
 
 bool zs_cache_open(zs_cache *cache, zs_error *error) {
-    return zs_cache_folder(cache->folder, error);
+    const char *text = getenv("ZEROSET_CACHE_MB");
+    bool is_set = text && *text;
+    bool is_number = is_set && text[strspn(text, "0123456789")] == '\0';
+    cache->cap = 1e6 * (is_number ? (double)strtoull(text, NULL, 10) : DEFAULT_CAP_MB);
+    return zs_cache_folder(cache->folder, error) &&
+           (is_number || !is_set ||
+            zs_fail(error, "ZEROSET_CACHE_MB must be a whole number of megabytes, not \"%s\"",
+                    text));
 }
 
 static bool entry_path(const zs_cache *cache, zs_cache_key key, char path[PATH_MAX]) {
@@ -107,13 +114,10 @@ void zs_cache_trim(const zs_cache *cache) {
     if (entries.count > 0) {
         qsort(entries.items, entries.count, sizeof found, newest_first);
     }
-    const char *cap_text = getenv("ZEROSET_CACHE_MB");
-    uint64_t cap =
-        1000000 * (cap_text && *cap_text ? strtoull(cap_text, NULL, 10) : DEFAULT_CAP_MB);
     uint64_t total = 0;
     for (size_t i = 0; i < entries.count; i++) {
         total += entries.items[i].size;
-        if (total > cap) {
+        if ((double)total > cache->cap) {
             unlinkat(dirfd(folder), entries.items[i].name, 0);
         }
     }

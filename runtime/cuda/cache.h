@@ -14,9 +14,11 @@ typedef struct zs_cache_key {
 
 typedef struct zs_cache {
     char folder[PATH_MAX]; // Empty if the environment names none.
+    double cap;            // Bytes.
 } zs_cache;
 
-// Finds and makes the folder. If it fails, the cache still works, but keeps nothing.
+// Finds and makes the folder, and reads the cap. If either fails, the cache can still be used: it
+// keeps nothing, or has the default cap.
 bool zs_cache_open(zs_cache *cache, zs_error *error);
 
 // The entry's bytes, followed by a NUL, which the caller frees. NULL if it is missing or damaged.

@@ -1,5 +1,6 @@
 """Help, wrong usage, doctor and bench."""
 
+import os
 import re
 
 from harness import BALL, ROOT, CommandTest
@@ -78,6 +79,11 @@ class Usage(CommandTest):
         self.assertTrue(findings["backend"]["found"])
         if not findings["GPU"]["found"]:
             self.zeroset("mesh", self.scene(BALL), "-o", "a.stl", "--backend", "cuda", status=1)
+
+    def test_a_cache_cap_that_is_no_number_is_named(self):
+        for cap in ["2G", "0.5", "-1"]:
+            done = self.zeroset("doctor", env=os.environ | {"ZEROSET_CACHE_MB": cap})
+            self.assertIn(f'megabytes, not "{cap}"', done.stdout.decode())
 
     def test_bench_reports_what_mesh_makes(self):
         grid = [self.scene(BALL), "--resolution", 32]

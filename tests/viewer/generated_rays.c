@@ -73,7 +73,7 @@ static zs_traced_field find_traced_field(zs_field *field, const zs_grid *grid) {
     size_t count = 0;
     assert_true(program->register_count <= MOST_REGISTERS);
     zs_brick_map map;
-    assert_true(zs_cpu_cull(field, &traced.grid, NULL, &map, &count, NULL));
+    assert_true(zs_cpu_cull(field, &traced.grid, false, NULL, &map, &count, NULL));
     traced.map = map;
     traced.brick_count = (unsigned)count;
     for (unsigned brick = 0; brick < count; brick++) {

@@ -104,6 +104,10 @@ EXPORTED int cuDevicePrimaryCtxRetain(void **context, int device) {
     ANSWER((log_call(__func__), *context = handle));
 }
 
+EXPORTED int cuMemGetInfo_v2(size_t *free_bytes, size_t *total) {
+    ANSWER(*free_bytes = *total = (size_t)8 << 30);
+}
+
 EXPORTED int cuMemAlloc_v2(void **address, size_t size) {
     ANSWER(*address = allocate(size));
 }
