@@ -11,7 +11,10 @@ enum {
     MOST_ROUNDS = 64, // Rounding a cut may make new crossings, though seldom more than twice.
     MOST_CUTS = 1 << 22,
     PIECE_SIZE = 5,
+    DEEPEST_WALK = 32, // More than the BVH's depth.
 };
+
+static const uint32_t NO_PIECE = UINT32_MAX;
 
 typedef struct grid_point {
     float x, y;
@@ -28,6 +31,12 @@ typedef struct cut {
     int64_t along;
     grid_point at;
 } cut;
+
+typedef struct winding {
+    int on_left;
+    uint32_t below; // The piece whose ray reached this one first.
+    bool is_reached;
+} winding;
 
 typedef struct filler {
     ZS_ARRAY(piece) pieces;
@@ -156,12 +165,50 @@ static bool cut_pair(filler *state, size_t first, size_t second) {
     return add_cut(state, first, crossing) && add_cut(state, second, crossing);
 }
 
+// A walk of the BVH from one piece's leaf outward. What matters to a piece lies near it, so most of
+// its ancestors' siblings are passed over at once.
+typedef struct outward_walk {
+    unsigned pending[DEEPEST_WALK];
+    int count;
+} outward_walk;
+
+// With `only_earlier`, it leaves out the leaves that follow the piece's own.
+static void start_walk(const float *table, size_t index, bool only_earlier, outward_walk *walk) {
+    int depth = (int)table[ZS_HIERARCHY_DEPTH];
+    size_t place = (((index + 1) << depth) - 1) / (size_t)table[ZS_HIERARCHY_COUNT];
+    unsigned leaf = zs_hierarchy_leaves(table) + (unsigned)place;
+    walk->count = 0;
+    for (int height = depth - 1; height >= 0; height--) {
+        walk->pending[walk->count] = (leaf >> height) ^ 1;
+        walk->count += !only_earlier || leaf >> height & 1;
+    }
+    walk->pending[walk->count++] = leaf;
+}
+
+// The next leaf that touches the box, or 0.
+static unsigned next_leaf(const float *table, outward_walk *walk, zs_triple low, zs_triple high) {
+    while (walk->count > 0) {
+        unsigned node = walk->pending[--walk->count];
+        const float *box = zs_hierarchy_box(table, node);
+        if ((box[0] <= high.x) & (box[1] <= high.y) & (box[3] >= low.x) & (box[4] >= low.y)) {
+            if (node >= zs_hierarchy_leaves(table)) {
+                return node;
+            }
+            walk->pending[walk->count++] = 2 * node + 1;
+            walk->pending[walk->count++] = 2 * node;
+        }
+    }
+    return 0;
+}
+
 static bool find_cuts_of(filler *state, size_t index) {
     const float *table = state->table.numbers;
     float box[6];
     bound_piece((const float *)piece_at(state, index), box);
-    for (unsigned leaf = 0;
-         (leaf = zs_box_walk_next(table, leaf, zs_triple_load(box), zs_triple_load(box + 3)));) {
+    outward_walk walk;
+    start_walk(table, index, true, &walk);
+    for (unsigned leaf;
+         (leaf = next_leaf(table, &walk, zs_triple_load(box), zs_triple_load(box + 3)));) {
         unsigned end = zs_hierarchy_first(table, leaf + 1);
         for (unsigned i = zs_hierarchy_first(table, leaf); i < end && i < index; i++) {
             if (!cut_pair(state, index, i)) {
@@ -224,50 +271,82 @@ static bool untangle(filler *state) {
     return zs_fail(state->error, "the outline's crossings lie too close together to tell apart");
 }
 
-// The winding number just above a piece's middle, or for an upright piece just left of it. That is
-// its left side either way.
-static long winding_on_left(const filler *state, const piece *own) {
+// Of two pieces that some upright line crosses, whether the first is the lower there.
+static bool is_below(const piece *a, const piece *b) {
+    bool is_later = a->from.x > b->from.x;
+    const piece *line = is_later ? b : a;
+    const piece *other = is_later ? a : b;
+    int64_t start = side(line, other->from);
+    return ((start != 0 ? start : side(line, other->to)) > 0) != is_later;
+}
+
+// The first piece that a ray meets, going up from a piece's middle, or for an upright piece from
+// just left of it. That is its left side either way.
+static uint32_t piece_above(const filler *state, uint32_t index) {
+    const piece *own = piece_at(state, index);
     const float *table = state->table.numbers;
     double middle = ((double)own->from.x + own->to.x) / 2;
     zs_triple low = {(float)floor(middle), zs_real_min(own->from.y, own->to.y), 0};
     zs_triple high = {(float)ceil(middle), INFINITY, 0};
-    long winding = 0;
-    for (unsigned leaf = 0; (leaf = zs_box_walk_next(table, leaf, low, high));) {
+    uint32_t found = NO_PIECE;
+    outward_walk walk;
+    start_walk(table, index, false, &walk);
+    for (unsigned leaf; (leaf = next_leaf(table, &walk, low, high));) {
         unsigned end = zs_hierarchy_first(table, leaf + 1);
         for (unsigned i = zs_hierarchy_first(table, leaf); i < end; i++) {
             const piece *other = piece_at(state, i);
             if (other->from.x < middle && middle <= other->to.x &&
-                side(other, own->from) + side(other, own->to) < 0) {
-                winding -= (long)other->weight;
+                side(other, own->from) + side(other, own->to) < 0 &&
+                (found == NO_PIECE || is_below(other, piece_at(state, found)))) {
+                found = i;
+                high.y = zs_real_max(other->from.y, other->to.y);
             }
         }
     }
-    return winding;
+    return found;
 }
 
-static bool is_painted(long winding, zs_fill_rule rule) {
-    if (rule == ZS_FILL_EVEN_ODD) {
-        return winding % 2 != 0;
+// The winding number on a piece's left follows from that of the piece above it. Pieces that do not
+// cross cannot lie above each other in a cycle, so this climbs to one that is known, and returns.
+static void find_winding(const filler *state, uint32_t first, winding *windings) {
+    uint32_t below = NO_PIECE;
+    uint32_t above = first;
+    while (above != NO_PIECE && !windings[above].is_reached) {
+        windings[above] = (winding){.below = below, .is_reached = true};
+        below = above;
+        above = piece_above(state, below);
     }
-    return rule == ZS_FILL_POSITIVE ? winding > 0 : winding != 0;
+    for (; below != NO_PIECE; above = below, below = windings[below].below) {
+        if (above != NO_PIECE) {
+            windings[below].on_left = windings[above].on_left - (int)piece_at(state, above)->weight;
+        }
+    }
+}
+
+static bool is_painted(int number, zs_fill_rule rule) {
+    if (rule == ZS_FILL_EVEN_ODD) {
+        return number % 2 != 0;
+    }
+    return rule == ZS_FILL_POSITIVE ? number > 0 : number != 0;
 }
 
 static bool keep_border(const filler *state, zs_fill_rule rule, zs_edges *edges) {
-    for (size_t i = 0; i < state->pieces.count; i++) {
+    winding *windings = calloc(state->pieces.count + 1, sizeof *windings);
+    bool ok = windings || zs_fail_memory(state->error);
+    for (uint32_t i = 0; ok && i < state->pieces.count; i++) {
         const piece *own = piece_at(state, i);
-        long winding = winding_on_left(state, own);
-        bool is_forward = is_painted(winding, rule);
+        find_winding(state, i, windings);
+        bool is_forward = is_painted(windings[i].on_left, rule);
         zs_point2 from = {own->from.x * state->unit, own->from.y * state->unit};
         zs_point2 to = {own->to.x * state->unit, own->to.y * state->unit};
-        if (is_forward != is_painted(winding - (long)own->weight, rule) &&
-            !zs_array_push(edges, is_forward ? (zs_edge){from, to} : (zs_edge){to, from})) {
-            return zs_fail_memory(state->error);
+        if (is_forward != is_painted(windings[i].on_left - (int)own->weight, rule)) {
+            ok = zs_array_push(edges, is_forward ? (zs_edge){from, to} : (zs_edge){to, from}) ||
+                 zs_fail_memory(state->error);
         }
-        if (!keep_going(state, i)) {
-            return false;
-        }
+        ok = ok && keep_going(state, i);
     }
-    return true;
+    free(windings);
+    return ok;
 }
 
 // A power of two, so that round numbers stay as they are.

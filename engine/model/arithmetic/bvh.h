@@ -97,6 +97,13 @@ ZS_INLINE float zs_hierarchy_gap(const float *table, unsigned node, zs_triple p)
     return zs_triple_dot(gap, gap);
 }
 
+// How far to search, squared, once a squared distance of `least` is known. With the slack, rounding
+// hides no nearer item, so searches in any order find the same bits.
+ZS_INLINE float zs_hierarchy_reach(const float *table, float least) {
+    float slack = table[ZS_HIERARCHY_SLACK];
+    return fmaf(slack, fmaf(2, sqrtf(least), slack), least);
+}
+
 // The places in a disc: a flat cylinder round a node's items. Seen from afar, a slanted patch fills
 // little of its box, so many boxes would seem nearer than the nearest item.
 enum {

@@ -7,17 +7,30 @@
 
 #define ZS_EDGE_SIZE 4
 
-// Counts the edges above the point. Unlike the side of the nearest edge, that is right at slivers.
+// With more edges, a ray through the outline costs more than a search near the point.
+#define ZS_MANY_EDGES 4096
+
+// Counts the edges on a ray from the point. Unlike the side of the nearest edge, that is right at
+// slivers. The ray goes along Y, or the short way across a large outline.
 ZS_INLINE bool zs_outline_holds(const float *table, zs_triple p) {
-    zs_triple above = {p.x, ZS_INFINITY, 0};
+    const float *box = zs_hierarchy_box(table, 1);
+    int across = table[ZS_HIERARCHY_COUNT] > ZS_MANY_EDGES && box[4] - box[1] > box[3] - box[0];
+    int along = 1 - across;
+    zs_triple end_of_ray = {across ? ZS_INFINITY : p.x, across ? p.y : ZS_INFINITY, 0};
+    float u = across ? p.y : p.x;
+    float v = across ? p.x : p.y;
     bool inside = false;
-    for (unsigned leaf = 0; (leaf = zs_box_walk_next(table, leaf, p, above));) {
+    if (v < box[along]) {
+        return false;
+    }
+    for (unsigned leaf = 0; (leaf = zs_box_walk_next(table, leaf, p, end_of_ray));) {
         unsigned end = zs_hierarchy_first(table, leaf + 1);
         for (unsigned i = zs_hierarchy_first(table, leaf); i < end; i++) {
-            const float *edge = zs_hierarchy_items(table) + ZS_EDGE_SIZE * i;
-            float turn =
-                zs_product_difference(edge[0] - p.x, edge[3] - p.y, edge[1] - p.y, edge[2] - p.x);
-            inside ^= (edge[0] > p.x) != (edge[2] > p.x) && (turn > 0) == (edge[0] > p.x);
+            const float *from = zs_hierarchy_items(table) + ZS_EDGE_SIZE * i;
+            const float *to = from + 2;
+            float turn = zs_product_difference(from[across] - u, to[along] - v, from[along] - v,
+                                               to[across] - u);
+            inside ^= (from[across] > u) != (to[across] > u) && (turn > 0) == (from[across] > u);
         }
     }
     return inside;
@@ -40,19 +53,48 @@ ZS_INLINE zs_dual zs_edge_gap(const float *edge, zs_triple p, bool inside) {
     return zs_dual_make(squared, x, y, 0);
 }
 
+// The least squared distances to edges that may have the point on their left, and on their right.
+typedef struct zs_edge_sides {
+    float left;
+    float right;
+} zs_edge_sides;
+
+ZS_INLINE zs_edge_sides zs_edge_sides_with(zs_edge_sides sides, const float *edge, zs_triple p,
+                                           float gap, float slack) {
+    zs_triple along = {edge[2] - edge[0], edge[3] - edge[1], 0};
+    float turn = zs_product_difference(along.x, p.y - edge[1], along.y, p.x - edge[0]);
+    float doubt = zs_real_mul(slack, zs_triple_size(along));
+    sides.left = turn >= -doubt ? zs_real_min(sides.left, gap) : sides.left;
+    sides.right = turn <= doubt ? zs_real_min(sides.right, gap) : sides.right;
+    return sides;
+}
+
+// Of the nearest edges, one has the point on its true side. So within a large outline, a ray is
+// cast only if they disagree.
 ZS_OUT_OF_LINE zs_dual zs_outline_at(const float *table, float x, float y) {
     zs_triple p = zs_triple_finite(x, y, 0);
-    bool inside = zs_outline_holds(table, p);
-    zs_dual nearest = zs_dual_constant(ZS_INFINITY);
-    for (zs_near_walk walk = zs_near_walk_start(0);
-         zs_near_walk_next(table, &walk, p, nearest.value);) {
+    bool takes_sides =
+        table[ZS_HIERARCHY_COUNT] > ZS_MANY_EDGES && zs_hierarchy_gap(table, 1, p) == 0;
+    const float *found = zs_hierarchy_items(table);
+    float least = ZS_INFINITY;
+    float reach = ZS_INFINITY;
+    zs_edge_sides sides = {ZS_INFINITY, ZS_INFINITY};
+    for (zs_near_walk walk = zs_near_walk_start(0); zs_near_walk_next(table, &walk, p, reach);) {
         unsigned end = zs_hierarchy_first(table, walk.node + 1);
         for (unsigned i = zs_hierarchy_first(table, walk.node); i < end; i++) {
             const float *edge = zs_hierarchy_items(table) + ZS_EDGE_SIZE * i;
-            nearest = zs_dual_min(nearest, zs_edge_gap(edge, p, inside));
+            float gap = zs_edge_gap(edge, p, false).value;
+            found = gap < least ? edge : found;
+            least = zs_real_min(gap, least);
+            if (takes_sides) {
+                sides = zs_edge_sides_with(sides, edge, p, gap, table[ZS_HIERARCHY_SLACK]);
+            }
         }
+        reach = takes_sides ? zs_hierarchy_reach(table, least) : least;
     }
-    return zs_signed_gap(nearest, inside);
+    bool agree = (sides.left < reach) != (sides.right < reach);
+    bool inside = agree ? sides.left < reach : zs_outline_holds(table, p);
+    return zs_signed_gap(zs_edge_gap(found, p, inside), inside);
 }
 
 ZS_INLINE float zs_real_outline_distance(const float *table, float a, float b) {
