@@ -5,6 +5,7 @@ zs_add_layer(zs_geometry zs_model PkgConfig::FONTS)
 target_link_libraries(zs_geometry PRIVATE PkgConfig::QHULL)
 target_sources(zs_geometry PRIVATE
   contour/contour.c
+  contour/dual.c
   mesh/measure.c
   mesh/mesh.c
   mesh/position_map.c
@@ -20,5 +21,7 @@ target_sources(zs_geometry PRIVATE
   tables/bvh.c
   tables/hull.c
   tables/octree.c
+  tables/redistance.c
+  tables/surfels.c
   tables/triangles.c
 )

@@ -21,6 +21,8 @@ typedef struct zs_script_file {
 typedef struct zs_meter {
     double deadline; // In the milliseconds of zs_milliseconds.
     double next_report;
+    double last_reading; // Of the clock.
+    bool is_discounted;
     size_t memory;
     size_t work_since_check;
     uint64_t allocations;

@@ -55,6 +55,9 @@ typedef struct zs_load_options {
     const char *const *parts; // The model has only the parts of these names. By default, all.
     size_t part_count;
     bool skips_unfit_settings; // A setting that no `param` accepts is then no failure.
+    // Where `redistance` meshes its solid; by default on the CPU. The model is the same either way,
+    // and does not depend on the device afterwards.
+    struct zs_device *device;
 } zs_load_options;
 
 // Runs a .lua scene or reads a .vm tape.

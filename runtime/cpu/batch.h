@@ -32,6 +32,16 @@ ZS_INLINE void zs_dual_store(float *rows, size_t i, zs_dual number) {
     rows[3 * ZS_GRADIENT_BATCH + i] = number.dz;
 }
 
+zs_table_kernel ZS_TABLE_KERNEL;
+
+ZS_INLINE bool zs_real_read_table(unsigned op, const float *k, const float *point, float *result,
+                                  size_t count, float band) {
+    return (op == ZS_OP_TRIANGLES || op == ZS_OP_SAMPLED) &&
+           ZS_TABLE_KERNEL(op, k, point, result, count, band);
+}
+
+#define zs_dual_read_table(op, k, point, result, count, band) ((void)(band), false)
+
 #define ZS_NUMBER float
 #define ZS_FORM(name) zs_real_##name
 #include "runtime/cpu/batch_form.h"

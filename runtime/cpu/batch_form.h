@@ -1,6 +1,7 @@
 // The interpreter for a batch of points. Each statement is one loop over the batch, which the
 // compiler vectorises. Included once for each ZS_NUMBER and ZS_FORM, with ZS_FORM(load) and
-// ZS_FORM(store) saying how a register holds such numbers.
+// ZS_FORM(store) saying how a register holds such numbers, and ZS_FORM(read_table) taking the
+// statements that it has a quicker way for.
 
 // The arguments are copied so that the compiler need not fear that a store changes them.
 #define ZS_BATCH_CASE(ID, op, arguments, results, reads_table)                                     \
@@ -35,7 +36,8 @@ static void ZS_FORM(batch_apply)(unsigned op, const float *k, const float *x,
     }
 }
 
-static float *ZS_FORM(batch)(const zs_code *code, zs_tape tape, float *registers, unsigned count) {
+static float *ZS_FORM(batch)(const zs_code *code, zs_tape tape, float *registers, unsigned count,
+                             float band) {
     float *placed = registers + code->register_count * ZS_BATCH;
     for (unsigned place = 0; place < tape.length; place++) {
         unsigned word = zs_tape_word(tape, place);
@@ -57,7 +59,9 @@ static float *ZS_FORM(batch)(const zs_code *code, zs_tape tape, float *registers
             k += moved ? ZS_MOVE_ARGUMENTS : ZS_PLACE_ARGUMENTS;
             point = placed;
         }
-        ZS_FORM(batch_apply)(statement.op, k, point, operands, result, count);
+        if (!ZS_FORM(read_table)(statement.op, k, point, result, count, band)) {
+            ZS_FORM(batch_apply)(statement.op, k, point, operands, result, count);
+        }
     }
     return registers + code->result * ZS_BATCH;
 }

@@ -5,6 +5,10 @@
 #include "runtime/kernels/marching_cubes/normals.h"
 #include "runtime/kernels/tape/evaluator.h"
 
+static float *values(const zs_code *code, zs_tape tape, float *registers, unsigned count) {
+    return zs_real_batch(code, tape, registers, count, INFINITY);
+}
+
 static float *gradients(const zs_code *code, zs_tape tape, float *registers, unsigned count) {
     for (unsigned axis = 0; axis < 3; axis++) {
         float *rows = registers + axis * ZS_BATCH;
@@ -12,7 +16,7 @@ static float *gradients(const zs_code *code, zs_tape tape, float *registers, uns
             zs_dual_store(rows, i, zs_dual_coordinate(rows[i], axis));
         }
     }
-    return zs_dual_batch(code, tape, registers, count);
+    return zs_dual_batch(code, tape, registers, count, INFINITY);
 }
 
 // Each row is written as one whole vector, and the next row overwrites the excess.
@@ -42,12 +46,13 @@ static void place_samples(const zs_brick_grid *grid, zs_region brick, float *reg
 static float *evaluate_brick(const zs_code *code, const zs_brick_grid *grid, zs_region brick,
                              float *registers) {
     place_samples(grid, brick, registers);
-    return zs_real_batch(code, zs_region_tape(brick), registers, ZS_BATCH);
+    return values(code, zs_region_tape(brick), registers, ZS_BATCH);
 }
 
-static float *sample(const zs_code *code, const zs_brick_grid *grid, zs_region brick,
+static float *sample(const zs_code *code, const zs_brick_grid *grid, zs_region brick, float band,
                      float *registers, bool *clipped) {
-    float *samples = evaluate_brick(code, grid, brick, registers);
+    place_samples(grid, brick, registers);
+    float *samples = zs_real_batch(code, zs_region_tape(brick), registers, ZS_BATCH, band);
     if (zs_region_on_border(grid, brick, 1)) {
         for (unsigned i = 0; i < ZS_BRICK_SAMPLES; i++) {
             *clipped |= zs_cap_sample(grid, brick, i, &samples[i]);
@@ -180,7 +185,7 @@ extern const zs_picture_kernels ZS_PICTURE_KERNELS;
 zs_cpu_visitor ZS_SHARP_KERNELS;
 
 const zs_cpu_kernels ZS_KERNELS = {ZS_KERNELS_NAME, zs_field_bound_to_prune,
-                                   zs_real_batch,   gradients,
+                                   values,          gradients,
                                    zs_field_value,  zs_field_gradient,
                                    evaluate_brick,  sample,
                                    record,          emit,

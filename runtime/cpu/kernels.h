@@ -35,6 +35,12 @@ typedef struct zs_picture_kernels {
     zs_cpu_visitor *estimate; // A zs_depth_picture.
 } zs_picture_kernels;
 
+// In table_kernels.c. Applies TRIANGLES or SAMPLED to the values of a whole batch, or
+// returns false to leave that to the interpreter. A distance to triangles may be cut down to
+// `band`.
+typedef bool zs_table_kernel(unsigned op, const float *k, const float *point, float *result,
+                             size_t count, float band);
+
 typedef struct zs_cpu_kernels {
     const char *name;
     // As in prune.h.
@@ -51,7 +57,8 @@ typedef struct zs_cpu_kernels {
     float *(*evaluate_brick)(const zs_code *code, const zs_brick_grid *grid, zs_region brick,
                              float *registers);
     // Likewise, and caps those on the grid's border. Sets `clipped` if that changed one.
-    float *(*sample)(const zs_code *code, const zs_brick_grid *grid, zs_region brick,
+    // `band` is as for zs_table_kernel.
+    float *(*sample)(const zs_code *code, const zs_brick_grid *grid, zs_region brick, float band,
                      float *registers, bool *clipped);
     // Writes the samples' record, of at most ZS_LARGEST_RECORD words. For `steepest`, see
     // zs_vertex_word.

@@ -1,9 +1,13 @@
 // Meshes on the CPU: cull, sample and record each brick, sum the counts, emit.
+#include "engine/model/operations.h"
 #include "runtime/cpu/cpu.h"
 
 enum {
     BRICKS_IN_STEP = 32
 };
+
+// In cells: a little more than a distance can change along an edge.
+static const float SEARCH_BAND = 1.03f;
 
 typedef struct mesher {
     zs_cpu *cpu;
@@ -14,17 +18,50 @@ typedef struct mesher {
     zs_mesh mesh;
 } mesher;
 
+// Whether the tape searches triangles, and then only chooses among values and negates them. Cutting
+// a distance down to a band then changes no sign, and no value within the band.
+static bool can_cut_searches(const zs_code *code, zs_tape tape) {
+    bool searches = false;
+    for (unsigned place = 0; place < tape.length; place++) {
+        unsigned word = zs_tape_word(tape, place);
+        zs_op op = code->statements[zs_word_statement(word)].op;
+        if (zs_word_mode(word) == ZS_BOTH && zs_operation_operand_count(op) > 0 &&
+            op != ZS_OP_UNION && op != ZS_OP_INTERSECTION && op != ZS_OP_COMPLEMENT) {
+            return false;
+        }
+        searches |= op == ZS_OP_TRIANGLES;
+    }
+    return searches;
+}
+
+// Only the values at the ends of crossed edges are read, and most of a search's time would go on
+// the others. If an edge proves to leave the band, the brick is sampled again in full.
+static zs_brick_surface record_brick(const mesher *state, zs_region brick, zs_cpu_worker *worker,
+                                     unsigned *record) {
+    const zs_cpu *cpu = state->cpu;
+    const zs_brick_grid *grid = state->bricks.grid;
+    bool cuts = state->job->field->program->has_tables &&
+                can_cut_searches(&state->code, zs_region_tape(brick));
+    for (float band = cuts ? SEARCH_BAND * grid->cell : INFINITY;; band = INFINITY) {
+        const float *samples = cpu->kernels->sample(&state->code, grid, brick, band,
+                                                    worker->registers, &worker->clipped);
+        float steepest = 0;
+        zs_brick_surface surface =
+            cpu->kernels->record(grid, cpu->cases, brick, samples, record, &steepest);
+        if (isinf(band) || steepest < 0.99f * band) { // The last hundredth is for rounding.
+            worker->steepest = zs_real_max(worker->steepest, steepest);
+            return surface;
+        }
+    }
+}
+
 static bool sample_bricks(void *context, size_t begin, size_t end, zs_cpu_worker *worker) {
     const mesher *state = context;
     zs_cpu *cpu = state->cpu;
-    const zs_brick_grid *grid = state->bricks.grid;
     _Alignas(zs_record_rows) unsigned record[ZS_LARGEST_RECORD];
     for (size_t rank = begin; rank < end; rank++) {
-        zs_region brick = state->bricks.map.bricks[rank];
-        const float *samples =
-            cpu->kernels->sample(&state->code, grid, brick, worker->registers, &worker->clipped);
         zs_brick_surface surface =
-            cpu->kernels->record(grid, cpu->cases, brick, samples, record, &worker->steepest);
+            record_brick(state, state->bricks.map.bricks[rank], worker, record);
         if (surface.record) {
             size_t size = zs_record_words(surface) * sizeof *record;
             void *kept = zs_arena_take(&worker->arena, size, &cpu->budget);

@@ -158,4 +158,9 @@ zs_mesh zs_backend_peek_mesh(const zs_backend *backend);
 // Hands over that mesh in host memory, once. The caller frees it with zs_mesh_free.
 bool zs_backend_take_mesh(zs_backend *backend, zs_mesh *mesh, zs_error *error);
 
+// The function of a zs_mesher, whose user is a zs_backend, or NULL for the CPU.
+bool zs_mesh_for_scene(void *backend, const zs_node *shape, const zs_box *box, float cell,
+                       const zs_progress *progress, zs_mesh *mesh, float origin[3],
+                       zs_error *error);
+
 #endif

@@ -5,10 +5,12 @@
 #include "engine/model/evaluate/reference.h"
 #include "engine/script/scene/scene.h"
 #include "harness.h"
+#include "runtime/host/runtime.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     zs_scene_options options = {
         .limits = {.script_seconds = 0.2, .script_memory = 1 << 24, .tree_nodes = 5000},
+        .mesher = {zs_mesh_for_scene},
     };
     zs_error error = {0};
     char *text = strndup((const char *)bytes, size);

@@ -145,15 +145,14 @@ static void slicing(void **state) {
     fail_each_allocation(scene, slice, 0);
 }
 
-static void loading_and_listing(void **state) {
-    (void)state;
+static void load_and_list(const char *text) {
     char *expected = NULL;
     countdown = 0;
     for (long failing = 0; countdown <= 0; failing++) {
         zs_error error = {0};
         countdown = failing;
         zs_load_options options = {sizeof options, .parts = (const char *[]){"b", "a"}, 2};
-        zs_model *model = zs_model_run(scene, "test.lua", &options, &error);
+        zs_model *model = zs_model_run(text, "test.lua", &options, &error);
         char *source = model ? zs_model_listing(model, ZS_FORM_CUDA, 3, &error) : NULL;
         zs_model_destroy(model);
         if (!expected) {
@@ -168,6 +167,12 @@ static void loading_and_listing(void **state) {
     }
     countdown = 0;
     zs_free(expected);
+}
+
+static void loading_and_listing(void **state) {
+    (void)state;
+    load_and_list(scene);
+    load_and_list("return { parts = { a = box(2):redistance { tolerance = 0.1 }, b = box(1) } }");
 }
 
 static int make_folder(void **state) {

@@ -105,7 +105,7 @@ class KernelFolders(CommandTest):
                 structure = f"ZS_STRUCTURE {released['structure']}"
                 self.assertIn(structure, (self.folder / "saved/field.cuh").read_text())
                 numbers = (self.folder / "saved/arguments.txt").read_bytes()
-                # The last bits of redistance's table depend on the build, so it is only counted.
+                # Redistance's numbers are not the release's, so its table is only counted.
                 if "count" in released:
                     same = len(numbers.split()) == released["count"]
                 else:

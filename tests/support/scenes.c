@@ -7,10 +7,18 @@
 #include "engine/model/bounds/bounds.h"
 #include "engine/model/evaluate/reference.h"
 #include "random_tree.h"
+#include "runtime/host/runtime.h"
+
+zs_scene_options zs_test_options(const zs_scene_options *options) {
+    zs_scene_options full = options ? *options : (zs_scene_options){0};
+    full.mesher.mesh = zs_mesh_for_scene;
+    return full;
+}
 
 static zs_scene *run(const char *text, const char *path, const zs_scene_options *options) {
     zs_error error;
-    zs_scene *scene = zs_scene_run(text, path, options, &error);
+    zs_scene_options full = zs_test_options(options);
+    zs_scene *scene = zs_scene_run(text, path, &full, &error);
     if (!scene) {
         fail_msg("%s\nin: %s", error.message, text);
     }
@@ -39,7 +47,8 @@ void zs_test_script(const char *text) {
 
 void zs_test_refusal(const char *text, const zs_scene_options *options, const char *part) {
     zs_error error = {0};
-    if (zs_scene_run(text, "test.lua", options, &error)) {
+    zs_scene_options full = zs_test_options(options);
+    if (zs_scene_run(text, "test.lua", &full, &error)) {
         fail_msg("accepted: %s", text);
     }
     if (!strstr(error.message, part)) {

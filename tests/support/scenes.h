@@ -5,6 +5,9 @@
 #include "check.h"
 #include "engine/script/scene/scene.h"
 
+// The options, which may be NULL, with the CPU for their mesher.
+zs_scene_options zs_test_options(const zs_scene_options *options);
+
 // Fails the test if the scene does. The caller destroys the result.
 zs_scene *zs_test_scene(const char *text, const zs_scene_options *options);
 

@@ -1,6 +1,6 @@
 // Dual contouring of Hermite data (Ju, Losasso, Schaefer and Warren, 2002). Intervals find the
 // crossed edges, each cell's vertex minimises the quadratic error function (QEF) of its crossings'
-// tangent planes, and each crossed edge gives a quad.
+// tangents, and each crossed edge gives an edge of the outline.
 #include "engine/geometry/contour/contour.h"
 
 #include <stdatomic.h>
@@ -8,26 +8,24 @@
 
 #include "engine/base/index_map.h"
 #include "engine/base/parallel.h"
-#include "engine/geometry/mesh/repair.h"
 #include "engine/geometry/sketch/fill.h"
 #include "engine/model/evaluate/intervals.h"
 #include "engine/model/evaluate/reference.h"
 
-// Sample (i, j, k) lies at origin + cell * (i, j, k). In two dimensions k is 0.
+// Sample (i, j) lies at origin + cell * (i, j).
 typedef struct contour_grid {
-    int dimensions;
-    double origin[3];
+    double origin[2];
     double cell;
     int cells; // Along each axis: a power of two.
 } contour_grid;
 
-// Where the surface crosses an edge of the grid, and its normal there.
+// Where the border crosses an edge of the grid, and its normal there.
 typedef struct hermite_sample {
-    int sample[3]; // At the edge's low end.
+    int sample[2]; // At the edge's low end.
     int axis;
     bool starts_inside;
     float along; // From 0 to 1.
-    float normal[3];
+    float normal[2];
 } hermite_sample;
 
 typedef ZS_ARRAY(hermite_sample) hermite_data;
@@ -36,8 +34,9 @@ enum {
     BLOCK = 4,        // Cells along a side of the smallest box that is bounded.
     ROW = BLOCK + 1,  // Samples along it.
     TASKS_ALONG = 16, // Fixed, so that the order of crossings does not follow the threads.
+    TASKS = TASKS_ALONG * TASKS_ALONG,
     DEEPEST = 16,
-    MOST_CROSSINGS = 1 << 22, // Two triangles each, well within a table's limit.
+    MOST_CROSSINGS = 1 << 22, // One edge each, well within a table's limit.
     ROOT_STEPS = 16,
 };
 
@@ -47,7 +46,7 @@ static const double MARGIN = 2.4142135;
 static const double PROBE = 1e-4;
 
 typedef struct region {
-    int corner[3];
+    int corner[2];
     int side;
     int depth;
 } region;
@@ -77,9 +76,9 @@ typedef struct probe {
 } probe;
 
 // A grid that reaches past the box on every side.
-static contour_grid grid_around(const zs_box *box, int dimensions, double cell) {
-    contour_grid grid = {dimensions, .cell = cell, .cells = BLOCK * TASKS_ALONG};
-    for (int axis = 0; axis < dimensions; axis++) {
+static contour_grid grid_around(const zs_box *box, double cell) {
+    contour_grid grid = {.cell = cell, .cells = BLOCK * TASKS_ALONG};
+    for (int axis = 0; axis < 2; axis++) {
         grid.origin[axis] = box->low[axis] - (MARGIN + axis * M_1_PI / 4) * cell;
         while (grid.origin[axis] + (grid.cells - MARGIN) * cell < box->high[axis]) {
             grid.cells *= 2;
@@ -89,10 +88,10 @@ static contour_grid grid_around(const zs_box *box, int dimensions, double cell) 
 }
 
 // `place` is in cells.
-static double value_at(const probe *field, const double place[3]) {
+static double value_at(const probe *field, const double place[2]) {
     const contour_grid *grid = field->shared->grid;
-    double point[3];
-    for (int axis = 0; axis < 3; axis++) {
+    double point[3] = {0};
+    for (int axis = 0; axis < 2; axis++) {
         point[axis] = grid->origin[axis] + place[axis] * grid->cell;
     }
     return zs_steps_evaluate(field->list, point, field->values);
@@ -100,7 +99,7 @@ static double value_at(const probe *field, const double place[3]) {
 
 // False position, with a halving now and then for fields that bend sharply. Moves `place` from the
 // edge's low end to the root, and returns the value there.
-static double find_root(const probe *field, int axis, double place[3], const double values[2]) {
+static double find_root(const probe *field, int axis, double place[2], const double values[2]) {
     double ends[2] = {place[axis], place[axis] + 1};
     double levels[2] = {values[0], values[1]};
     double value = 0;
@@ -120,39 +119,36 @@ static double find_root(const probe *field, int axis, double place[3], const dou
 }
 
 static void refine(const probe *field, const double values[2], hermite_sample *crossing) {
-    double place[3] = {crossing->sample[0], crossing->sample[1], crossing->sample[2]};
+    double place[2] = {crossing->sample[0], crossing->sample[1]};
     double value = find_root(field, crossing->axis, place, values);
-    double gradient[3] = {0};
+    double gradient[2] = {0};
     crossing->along = (float)(place[crossing->axis] - crossing->sample[crossing->axis]);
-    for (int axis = 0; axis < field->shared->grid->dimensions; axis++) {
+    for (int axis = 0; axis < 2; axis++) {
         place[axis] += PROBE;
         gradient[axis] = value_at(field, place) - value;
         place[axis] -= PROBE;
     }
-    double length = hypot(hypot(gradient[0], gradient[1]), gradient[2]);
-    for (int axis = 0; length > 0 && axis < 3; axis++) {
+    double length = hypot(gradient[0], gradient[1]);
+    for (int axis = 0; length > 0 && axis < 2; axis++) {
         crossing->normal[axis] = (float)(gradient[axis] / length);
     }
 }
 
-static bool search_block(const probe *field, const int corner[3], hermite_data *found) {
-    int dimensions = field->shared->grid->dimensions;
-    double values[ROW * ROW * ROW] = {0};
-    for (int i = 0; i < ROW * ROW * (dimensions == 3 ? ROW : 1); i++) {
-        const int sample[3] = {corner[0] + i % ROW, corner[1] + i / ROW % ROW,
-                               corner[2] + i / ROW / ROW};
-        values[i] = value_at(field, (double[]){sample[0], sample[1], sample[2]});
+static bool search_block(const probe *field, const int corner[2], hermite_data *found) {
+    double values[ROW * ROW];
+    for (int i = 0; i < ROW * ROW; i++) {
+        const int sample[2] = {corner[0] + i % ROW, corner[1] + i / ROW};
+        values[i] = value_at(field, (double[]){sample[0], sample[1]});
     }
-    for (int i = 0; i < BLOCK * BLOCK * (dimensions == 3 ? BLOCK : 1); i++) {
-        const int own[3] = {i % BLOCK, i / BLOCK % BLOCK, i / BLOCK / BLOCK};
-        const double *low = values + own[0] + ROW * (own[1] + ROW * own[2]);
-        for (int axis = 0, stride = 1; axis < dimensions; axis++, stride *= ROW) {
+    for (int i = 0; i < BLOCK * BLOCK; i++) {
+        const int own[2] = {i % BLOCK, i / BLOCK};
+        const double *low = values + own[0] + ROW * own[1];
+        for (int axis = 0, stride = 1; axis < 2; axis++, stride *= ROW) {
             if ((low[0] < 0) == (low[stride] < 0)) {
                 continue;
             }
-            hermite_sample crossing = {{corner[0] + own[0], corner[1] + own[1], corner[2] + own[2]},
-                                       axis,
-                                       .starts_inside = low[0] < 0};
+            hermite_sample crossing = {
+                {corner[0] + own[0], corner[1] + own[1]}, axis, .starts_inside = low[0] < 0};
             refine(field, (double[]){low[0], low[stride]}, &crossing);
             if (!zs_array_push(found, crossing)) {
                 return false;
@@ -165,7 +161,7 @@ static bool search_block(const probe *field, const int corner[3], hermite_data *
 // A little larger than the region, since intervals are in floats and samples in doubles.
 static zs_box box_of(const contour_grid *grid, region own) {
     zs_box box = {0};
-    for (int axis = 0; axis < grid->dimensions; axis++) {
+    for (int axis = 0; axis < 2; axis++) {
         double low = grid->origin[axis] + own.corner[axis] * grid->cell;
         double extra = grid->cell / 32 + fabs(low) * 1e-6;
         box.low[axis] = low - extra;
@@ -176,7 +172,7 @@ static zs_box box_of(const contour_grid *grid, region own) {
 
 static region part_of(region whole, int along, size_t index) {
     region part = {.side = whole.side / along, .depth = whole.depth + 1};
-    for (int axis = 0; axis < 3; axis++, index /= along) {
+    for (int axis = 0; axis < 2; axis++, index /= along) {
         part.corner[axis] = whole.corner[axis] + (int)(index % along) * part.side;
     }
     return part;
@@ -184,7 +180,7 @@ static region part_of(region whole, int along, size_t index) {
 
 static bool search_region(const search *shared, worker_state *own, region start,
                           hermite_data *found) {
-    region pending[8 * DEEPEST] = {start};
+    region pending[4 * DEEPEST] = {start};
     for (int count = 1; count > 0;) {
         region at = pending[--count];
         const zs_steps *outer = at.depth > 1 ? &own->lists[at.depth - 1] : &shared->steps;
@@ -198,7 +194,7 @@ static bool search_region(const search *shared, worker_state *own, region start,
             return false;
         }
         zs_steps_prune(outer, own->intervals, inner);
-        for (int i = 0; at.side > BLOCK && i < 1 << shared->grid->dimensions; i++) {
+        for (int i = 0; at.side > BLOCK && i < 4; i++) {
             pending[count++] = part_of(at, 2, i);
         }
         if (at.side == BLOCK &&
@@ -209,14 +205,10 @@ static bool search_region(const search *shared, worker_state *own, region start,
     return true;
 }
 
-static size_t task_count(const contour_grid *grid) {
-    return (size_t)TASKS_ALONG * TASKS_ALONG * (grid->dimensions == 3 ? TASKS_ALONG : 1);
-}
-
 static bool run_task(void *context, size_t task, int worker) {
     search *shared = context;
     worker_state *own = &shared->workers[worker];
-    double done = (double)task / (double)task_count(shared->grid);
+    double done = (double)task / TASKS;
     if (worker == 0 && !zs_progress_report(shared->progress, "contour", done, &shared->stop)) {
         return false;
     }
@@ -230,16 +222,15 @@ static bool run_task(void *context, size_t task, int worker) {
 }
 
 static bool run_tasks(search *shared, hermite_data *found, zs_error *error) {
-    size_t tasks = task_count(shared->grid);
-    bool ok = shared->workers && shared->results && zs_parallel_for(0, tasks, run_task, shared);
+    bool ok = shared->workers && shared->results && zs_parallel_for(0, TASKS, run_task, shared);
     if (shared->stop.status != ZS_OK) {
         return zs_fail_cancelled(error);
     }
     if (atomic_load(&shared->total) > MOST_CROSSINGS) {
         return zs_fail(error,
-                       "the shape has too much surface for its tolerance; give a larger one");
+                       "the shape has too long a border for its tolerance; give a larger one");
     }
-    for (size_t task = 0; ok && task < tasks; task++) {
+    for (size_t task = 0; ok && task < TASKS; task++) {
         for (size_t i = 0; ok && i < shared->results[task].count; i++) {
             ok = zs_array_push(found, shared->results[task].items[i]);
         }
@@ -253,11 +244,11 @@ static bool find_crossings(const zs_node *shape, const contour_grid *grid,
     search shared = {
         .grid = grid,
         .workers = calloc(ZS_MAX_THREADS, sizeof(worker_state)),
-        .results = calloc(task_count(grid), sizeof(hermite_data)),
+        .results = calloc(TASKS, sizeof(hermite_data)),
         .progress = progress,
     };
     bool ok = zs_steps_create(shape, &shared.steps, error) && run_tasks(&shared, found, error);
-    for (size_t task = 0; shared.results && task < task_count(grid); task++) {
+    for (size_t task = 0; shared.results && task < TASKS; task++) {
         free(shared.results[task].items);
     }
     for (int worker = 0; shared.workers && worker < ZS_MAX_THREADS; worker++) {
@@ -273,23 +264,13 @@ static bool find_crossings(const zs_node *shape, const contour_grid *grid,
     return ok;
 }
 
-enum {
-    SOLVER_STEPS = 8 // Each takes off most of what the damping held back.
-};
-
-// Planes that differ by much less than its root, in radians, do not count as meeting.
-static const double DAMPING = 0.03;
-
-// In cells: how far a corner may lie from the crossings that show it.
-static const double LONGEST_STEP = 2;
-
-// The tangent planes at a cell's crossings, as normal equations in the cell's own coordinates.
+// The tangents at a cell's crossings, as normal equations in the cell's own coordinates.
 typedef struct cell_qef {
-    int cell[3];
+    int cell[2];
     int count;
-    float sum[3]; // Of the crossings.
-    float matrix[9];
-    float right_side[3];
+    float sum[2]; // Of the crossings.
+    float matrix[4];
+    float right_side[2];
 } cell_qef;
 
 typedef struct contour {
@@ -297,151 +278,91 @@ typedef struct contour {
     hermite_data crossings;
     zs_index_map places;
     ZS_ARRAY(cell_qef) cells;
-    ZS_ARRAY(uint32_t) rings; // For each crossing, the four or two cells round its edge.
+    ZS_ARRAY(uint32_t) ends; // For each crossing, the two cells beside its edge.
 } contour;
 
-static void add_plane(cell_qef *qef, const hermite_sample *crossing) {
+static void add_tangent(cell_qef *qef, const hermite_sample *crossing) {
     float offset = 0;
-    for (int axis = 0; axis < 3; axis++) {
+    for (int axis = 0; axis < 2; axis++) {
         float place = (float)(crossing->sample[axis] - qef->cell[axis]) +
                       (axis == crossing->axis ? crossing->along : 0);
         qef->sum[axis] += place;
         offset += place * crossing->normal[axis];
     }
-    for (int row = 0; row < 3; row++) {
+    for (int row = 0; row < 2; row++) {
         qef->right_side[row] += offset * crossing->normal[row];
-        for (int column = 0; column < 3; column++) {
-            qef->matrix[3 * row + column] += crossing->normal[row] * crossing->normal[column];
+        for (int column = 0; column < 2; column++) {
+            qef->matrix[2 * row + column] += crossing->normal[row] * crossing->normal[column];
         }
     }
     qef->count++;
 }
 
-static bool add_to_cell(contour *state, const int cell[3], const hermite_sample *crossing) {
-    uint64_t key =
-        (uint64_t)(cell[0] + 1) << 40 | (uint64_t)(cell[1] + 1) << 20 | (uint64_t)(cell[2] + 1);
+static bool add_to_cell(contour *state, const int cell[2], const hermite_sample *crossing) {
+    uint64_t key = (uint64_t)(cell[0] + 1) << 32 | (uint64_t)(cell[1] + 1);
     uint32_t place = (uint32_t)state->cells.count;
     if (!zs_index_map_find(&state->places, key, &place) &&
         !(zs_index_map_add(&state->places, key, place) &&
-          zs_array_push(&state->cells, (cell_qef){.cell = {cell[0], cell[1], cell[2]}}))) {
+          zs_array_push(&state->cells, (cell_qef){.cell = {cell[0], cell[1]}}))) {
         return false;
     }
-    add_plane(&state->cells.items[place], crossing);
-    return zs_array_push(&state->rings, place);
+    add_tangent(&state->cells.items[place], crossing);
+    return zs_array_push(&state->ends, place);
 }
 
-// In space, the ring runs counter-clockwise seen from outside. In the plane, it has the inside on
-// its left.
-static bool add_ring(contour *state, const hermite_sample *crossing) {
-    int dimensions = state->grid.dimensions;
-    int count = dimensions == 3 ? 4 : 2;
-    bool is_forward = crossing->starts_inside != (dimensions == 2 && crossing->axis == 1);
+// In the order that leaves the inside on the left.
+static bool add_ends(contour *state, const hermite_sample *crossing) {
+    bool is_forward = crossing->starts_inside != (crossing->axis == 1);
     bool fits = true;
-    for (int i = 0; fits && i < count; i++) {
-        int turn = is_forward ? i : count - 1 - i;
-        int cell[3] = {crossing->sample[0], crossing->sample[1], crossing->sample[2]};
-        cell[(crossing->axis + 1) % dimensions] -= turn == 0 || turn == 3;
-        cell[(crossing->axis + 2) % dimensions] -= dimensions == 3 && turn < 2;
+    for (int i = 0; fits && i < 2; i++) {
+        int cell[2] = {crossing->sample[0], crossing->sample[1]};
+        cell[1 - crossing->axis] -= is_forward == (i == 0);
         fits = add_to_cell(state, cell, crossing);
     }
     return fits;
 }
 
-// The point nearest to all the planes. Damped steps from the crossings' mean leave it there in the
-// directions that the planes do not fix.
-static zs_vector minimize_qef(const cell_qef *qef) {
-    zs_vector rows[3] = {zs_vector_load(qef->matrix, 0), zs_vector_load(qef->matrix, 1),
-                         zs_vector_load(qef->matrix, 2)};
-    rows[0].x += DAMPING;
-    rows[1].y += DAMPING;
-    rows[2].z += DAMPING;
-    const zs_vector adjugate[3] = {zs_vector_cross(rows[1], rows[2]),
-                                   zs_vector_cross(rows[2], rows[0]),
-                                   zs_vector_cross(rows[0], rows[1])};
-    double determinant = zs_vector_dot(rows[0], adjugate[0]);
-    zs_vector mean = zs_vector_scale(zs_vector_load(qef->sum, 0), 1.0 / qef->count);
-    zs_vector point = mean;
-    for (int step = 0; step < SOLVER_STEPS; step++) {
-        zs_vector target =
-            zs_vector_add(zs_vector_load(qef->right_side, 0), zs_vector_scale(point, DAMPING));
-        point = (zs_vector){zs_vector_dot(adjugate[0], target), zs_vector_dot(adjugate[1], target),
-                            zs_vector_dot(adjugate[2], target)};
-        point = zs_vector_scale(point, 1 / determinant);
+// The point nearest to all the tangents. Damped steps from the crossings' mean leave it there in a
+// direction that the tangents do not fix.
+static zs_point2 minimize_qef(const cell_qef *qef) {
+    double xx = qef->matrix[0] + ZS_QEF_DAMPING;
+    double xy = qef->matrix[1];
+    double yy = qef->matrix[3] + ZS_QEF_DAMPING;
+    double determinant = xx * yy - xy * xy;
+    zs_point2 mean = {(double)qef->sum[0] / qef->count, (double)qef->sum[1] / qef->count};
+    zs_point2 point = mean;
+    for (int step = 0; step < ZS_QEF_STEPS; step++) {
+        zs_point2 target = {qef->right_side[0] + ZS_QEF_DAMPING * point.x,
+                            qef->right_side[1] + ZS_QEF_DAMPING * point.y};
+        point = (zs_point2){(yy * target.x - xy * target.y) / determinant,
+                            (xx * target.y - xy * target.x) / determinant};
     }
-    zs_vector step = zs_vector_subtract(point, mean);
-    return zs_vector_add(mean,
-                         zs_vector_scale(step, fmin(1, LONGEST_STEP / zs_vector_length(step))));
+    zs_point2 step = {point.x - mean.x, point.y - mean.y};
+    double share = fmin(1, ZS_QEF_LONGEST_STEP / hypot(step.x, step.y));
+    return (zs_point2){mean.x + share * step.x, mean.y + share * step.y};
 }
 
-static zs_vector vertex_of(const contour *state, size_t place) {
-    const cell_qef *qef = &state->cells.items[place];
-    const double *origin = state->grid.origin;
-    zs_vector in_cells =
-        zs_vector_add(minimize_qef(qef), (zs_vector){qef->cell[0], qef->cell[1], qef->cell[2]});
-    return zs_vector_add((zs_vector){origin[0], origin[1], origin[2]},
-                         zs_vector_scale(in_cells, state->grid.cell));
-}
-
-static bool find_rings(contour *state, const zs_node *shape, const zs_progress *progress,
-                       zs_error *error) {
-    bool ok = find_crossings(shape, &state->grid, progress, &state->crossings, error);
-    for (size_t i = 0; ok && i < state->crossings.count; i++) {
-        ok = add_ring(state, &state->crossings.items[i]) || zs_fail_memory(error);
-    }
-    return ok;
-}
-
-static void release(contour *state) {
-    free(state->crossings.items);
-    free(state->cells.items);
-    free(state->rings.items);
-    zs_index_map_free(&state->places);
-}
-
-// Along a sharp edge, the wrong diagonal would cut a notch. The right one's middle is on the
-// crossing's tangent plane.
-static bool add_quad(const contour *state, size_t index, zs_soup *soup) {
-    const uint32_t *ring = state->rings.items + 4 * index;
-    const hermite_sample *crossing = &state->crossings.items[index];
-    double misses[2] = {0};
-    for (int axis = 0; axis < 3; axis++) {
-        double place = crossing->sample[axis] + (axis == crossing->axis ? crossing->along : 0.0);
-        place = state->grid.origin[axis] + place * state->grid.cell;
-        for (int i = 0; i < 4; i++) {
-            misses[i % 2] +=
-                (soup->positions.items[3 * ring[i] + axis] - place) * crossing->normal[axis];
-        }
-    }
-    int first = fabs(misses[1]) < fabs(misses[0]);
-    return zs_soup_add_triangle(soup, ring[first], ring[first + 1], ring[first + 2]) &&
-           zs_soup_add_triangle(soup, ring[first], ring[first + 2], ring[(first + 3) % 4]);
-}
-
-bool zs_contour_solid(const zs_node *shape, const zs_box *box, double cell,
-                      const zs_progress *progress, zs_soup *soup, zs_error *error) {
-    contour state = {.grid = grid_around(box, 3, cell)};
-    bool ok = find_rings(&state, shape, progress, error);
-    for (size_t i = 0; ok && i < state.cells.count; i++) {
-        ok = zs_soup_add_vertex(soup, vertex_of(&state, i)) || zs_fail_memory(error);
-    }
-    for (size_t i = 0; ok && i < state.crossings.count; i++) {
-        ok = add_quad(&state, i, soup) || zs_fail_memory(error);
-    }
-    release(&state);
-    // Rounding in the intervals could have cost a quad, and the inside test allows for no hole.
-    return ok && (soup->corners.count == 0 || zs_soup_repair(soup, &(zs_defects){0}, error));
+static zs_point2 vertex_of(const contour *state, size_t end) {
+    const cell_qef *qef = &state->cells.items[state->ends.items[end]];
+    zs_point2 within = minimize_qef(qef);
+    return (zs_point2){state->grid.origin[0] + (within.x + qef->cell[0]) * state->grid.cell,
+                       state->grid.origin[1] + (within.y + qef->cell[1]) * state->grid.cell};
 }
 
 bool zs_contour_sketch(const zs_node *shape, const zs_box *box, double cell,
                        const zs_progress *progress, zs_edges *edges, zs_error *error) {
-    contour state = {.grid = grid_around(box, 2, cell)};
-    bool ok = find_rings(&state, shape, progress, error);
-    for (size_t i = 0; ok && i < state.rings.count; i += 2) {
-        zs_vector from = vertex_of(&state, state.rings.items[i]);
-        zs_vector to = vertex_of(&state, state.rings.items[i + 1]);
-        ok = zs_array_push(edges, (zs_edge){{from.x, from.y}, {to.x, to.y}}) ||
+    contour state = {.grid = grid_around(box, cell)};
+    bool ok = find_crossings(shape, &state.grid, progress, &state.crossings, error);
+    for (size_t i = 0; ok && i < state.crossings.count; i++) {
+        ok = add_ends(&state, &state.crossings.items[i]) || zs_fail_memory(error);
+    }
+    for (size_t i = 0; ok && i < state.ends.count; i += 2) {
+        ok = zs_array_push(edges, (zs_edge){vertex_of(&state, i), vertex_of(&state, i + 1)}) ||
              zs_fail_memory(error);
     }
-    release(&state);
+    free(state.crossings.items);
+    free(state.cells.items);
+    free(state.ends.items);
+    zs_index_map_free(&state.places);
     return ok && zs_edges_fill(edges, 0, ZS_FILL_POSITIVE, progress, error);
 }

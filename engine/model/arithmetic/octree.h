@@ -91,6 +91,13 @@ ZS_INLINE float zs_leaf_at(const float *leaf, zs_triple place, int slope_axis) {
     return zs_triple_dot(layers, along_z);
 }
 
+// A point of the root's cube, as a place in its leaf, of which `cells` would span the root.
+ZS_INLINE zs_triple zs_leaf_place(zs_triple u, float cells) {
+    return zs_triple_make(fmaf(u.x, cells, -floorf(u.x * cells)),
+                          fmaf(u.y, cells, -floorf(u.y * cells)),
+                          fmaf(u.z, cells, -floorf(u.z * cells)));
+}
+
 // Where only the value is used, the compiler drops the slopes.
 ZS_INLINE zs_dual zs_octree_at(const float *table, float x, float y, float z) {
     zs_triple u = {zs_octree_part(table, 0, x), zs_octree_part(table, 1, y),
@@ -98,9 +105,7 @@ ZS_INLINE zs_dual zs_octree_at(const float *table, float x, float y, float z) {
     int depth = 0;
     const float *leaf = zs_octree_descend(table, u, &depth);
     float cells = (float)(1 << depth);
-    zs_triple place = {fmaf(u.x, cells, -floorf(u.x * cells)),
-                       fmaf(u.y, cells, -floorf(u.y * cells)),
-                       fmaf(u.z, cells, -floorf(u.z * cells))};
+    zs_triple place = zs_leaf_place(u, cells);
     float rate = 2 * cells * table[ZS_OCTREE_SCALE];
     return zs_dual_make(zs_leaf_at(leaf, place, -1),
                         u.x > 0 && u.x < ZS_BELOW_ONE ? zs_leaf_at(leaf, place, 0) * rate : 0,

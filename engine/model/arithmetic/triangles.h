@@ -103,15 +103,17 @@ ZS_INLINE const float *zs_triangles_discs(const float *table) {
 ZS_INLINE const float *zs_nearest_triangle(const float *table, zs_triple p) {
     const float *found = zs_hierarchy_items(table);
     float least = zs_triangle_gap(found, p, ZS_INFINITY).value;
+    float reach = zs_hierarchy_reach(table, least);
     zs_near_walk walk = zs_near_walk_start(zs_triangles_discs(table));
-    while (zs_near_walk_next(table, &walk, p, least)) {
+    while (zs_near_walk_next(table, &walk, p, reach)) {
         unsigned end = zs_hierarchy_first(table, walk.node + 1);
         for (unsigned i = zs_hierarchy_first(table, walk.node); i < end; i++) {
             const float *triangle = zs_hierarchy_items(table) + ZS_TRIANGLE_SIZE * i;
-            float gap = zs_triangle_gap(triangle, p, least).value;
+            float gap = zs_triangle_gap(triangle, p, reach).value;
             found = gap < least ? triangle : found;
             least = zs_real_min(gap, least);
         }
+        reach = zs_hierarchy_reach(table, least);
     }
     return found;
 }

@@ -13,9 +13,24 @@ typedef struct block_header {
     _Alignas(max_align_t) uint64_t serial;
 } block_header;
 
-static bool may_go_on(zs_script *script) {
-    zs_meter *meter = &script->meter;
+// What counts of discounted time. Were it nothing, a loop of such work would never be stopped.
+static const double DISCOUNTED_SHARE = 1.0 / 30;
+
+static double read_clock(zs_meter *meter) {
     double now = zs_milliseconds();
+    meter->deadline +=
+        meter->is_discounted ? (now - meter->last_reading) * (1 - DISCOUNTED_SHARE) : 0;
+    return meter->last_reading = now;
+}
+
+void zs_meter_discount(zs_script *script, bool is_discounted) {
+    read_clock(&script->meter);
+    script->meter.is_discounted = is_discounted;
+}
+
+static bool may_go_on_at(zs_script *script, const char *stage, double fraction) {
+    zs_meter *meter = &script->meter;
+    double now = read_clock(meter);
     meter->work_since_check = 0;
     if (meter->stop.status != ZS_OK) {
         return false;
@@ -28,7 +43,11 @@ static bool may_go_on(zs_script *script) {
         return true;
     }
     meter->next_report = now + MILLISECONDS_BETWEEN_REPORTS;
-    return zs_progress_report(script->options->progress, "scene", 0, &meter->stop);
+    return zs_progress_report(script->options->progress, stage, fraction, &meter->stop);
+}
+
+static bool may_go_on(zs_script *script) {
+    return may_go_on_at(script, "scene", 0);
 }
 
 static bool may_work(zs_script *script, size_t amount) {
@@ -37,9 +56,8 @@ static bool may_work(zs_script *script, size_t amount) {
 }
 
 static bool on_progress(void *user, const char *stage, double fraction) {
-    (void)stage;
-    (void)fraction;
-    return may_go_on(user);
+    zs_script *script = user;
+    return script->meter.is_discounted ? may_go_on_at(script, stage, fraction) : may_go_on(script);
 }
 
 static void on_instructions(lua_State *lua, lua_Debug *frame) {

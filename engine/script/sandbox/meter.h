@@ -16,6 +16,11 @@ void zs_meter_check(lua_State *lua);
 // Counts work, in about nanoseconds, and checks now and then.
 void zs_meter_work(lua_State *lua, size_t amount);
 
+// While this is set, only a thirtieth of the time counts against the limit. It is for work whose
+// length is the shape's doing and not the script's. The host then hears of its stages. Nothing may
+// raise until it is cleared.
+void zs_meter_discount(zs_script *script, bool is_discounted);
+
 // How many allocations came before a table or a Lua function: an order that addresses do not give.
 uint64_t zs_meter_serial(lua_State *lua, int index);
 

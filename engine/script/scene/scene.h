@@ -7,6 +7,7 @@
 
 #include "engine/base/progress.h"
 #include "engine/geometry/mesh/mesh.h"
+#include "engine/geometry/tables/redistance.h"
 #include "engine/model/tree.h"
 
 // The most that a scene may use. Zero means the default.
@@ -36,6 +37,7 @@ typedef struct zs_scene_options {
     void (*on_print)(void *user, const char *line);
     void (*on_read)(void *user, const char *path);
     void *user;
+    zs_mesher mesher; // Without one, `redistance` of a solid fails.
 } zs_scene_options;
 
 typedef struct zs_part {

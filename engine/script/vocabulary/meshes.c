@@ -1,10 +1,10 @@
 #include <math.h>
 
-#include "engine/geometry/contour/contour.h"
 #include "engine/geometry/tables/octree.h"
 #include "engine/io/import/mesh_file.h"
 #include "engine/script/arguments.h"
 #include "engine/script/files.h"
+#include "engine/script/sandbox/meter.h"
 #include "engine/script/shape.h"
 #include "engine/script/tables.h"
 
@@ -39,17 +39,13 @@ static double tolerance_for(lua_State *lua, double asked, const zs_box *box) {
     return isnan(asked) ? size * ZS_USUAL_TOLERANCE : fmin(asked, size / 16);
 }
 
-static const zs_node *sampled(lua_State *lua, const zs_table_builder *triangles, double tolerance) {
-    zs_table_builder *builder = zs_table_push(lua);
-    double met = tolerance;
-    zs_error error;
-    zs_require(lua, zs_octree_table(triangles, &met, &zs_script_of(lua)->progress, builder, &error),
-               &error);
+static int push_sampled(lua_State *lua, const zs_table_builder *builder, double tolerance,
+                        double met) {
     if (met > tolerance) {
         zs_script_warn(lua, "the shape has so much detail that its tolerance was raised to %.3g mm",
                        met);
     }
-    return zs_node_with_table(lua, ZS_OP_SAMPLED, builder);
+    return zs_shape_push(lua, zs_node_with_table(lua, ZS_OP_SAMPLED, builder), 3);
 }
 
 static int import_mesh(lua_State *lua) {
@@ -69,7 +65,11 @@ static int import_mesh(lua_State *lua) {
         return zs_shape_push(lua, zs_node_with_table(lua, ZS_OP_TRIANGLES, triangles), 3);
     }
     tolerance = tolerance_for(lua, tolerance, &triangles->box);
-    return zs_shape_push(lua, sampled(lua, triangles, tolerance), 3);
+    zs_table_builder *builder = zs_table_push(lua);
+    double met = tolerance;
+    zs_require(lua, zs_octree_table(triangles, &met, &zs_script_of(lua)->progress, builder, &error),
+               &error);
+    return push_sampled(lua, builder, tolerance, met);
 }
 
 static int redistance(lua_State *lua) {
@@ -89,16 +89,16 @@ static int redistance(lua_State *lua) {
         return zs_shape_push(lua, zs_node_outline(lua, edges), 2);
     }
     tolerance = tolerance_for(lua, tolerance, &box);
-    zs_soup *soup = zs_soup_push(lua);
+    zs_script *script = zs_script_of(lua);
+    zs_table_builder *builder = zs_table_push(lua);
+    double met = tolerance;
     zs_error error;
-    zs_require(lua,
-               zs_contour_solid(shape.node, &box, ZS_CONTOUR_CELL * tolerance,
-                                &zs_script_of(lua)->progress, soup, &error),
-               &error);
-    if (soup->corners.count == 0) {
-        zs_call_fail(lua, "the solid is empty, or thinner than its tolerance can find");
-    }
-    return zs_shape_push(lua, sampled(lua, zs_triangles_push(lua, soup), tolerance), 3);
+    zs_meter_discount(script, true);
+    bool ok = zs_redistance_table(&script->options->mesher, shape.node, &box, &met,
+                                  &script->progress, builder, &error);
+    zs_meter_discount(script, false);
+    zs_require(lua, ok, &error);
+    return push_sampled(lua, builder, tolerance, met);
 }
 
 static const zs_call CALLS[] = {

@@ -1,0 +1,249 @@
+// Reads a table at a whole batch of points, which share the work of finding what is near them.
+// Each value has the bits that the function in engine/model/arithmetic/ gives for its point alone,
+// unless it lies beyond the band.
+#include "engine/geometry/tables/packet.h"
+#include "engine/model/arithmetic/octree.h"
+#include "engine/model/operations.h"
+
+// The rest of SAMPLED's formula comes from its row, which is given the octree's value in place of
+// the table. So this precedes the header that includes the rows.
+#define zs_real_octree_value(value, x, y, z) (*(value))
+
+#include "runtime/cpu/kernels.h"
+
+enum {
+    CURVE_BITS = 4, // For each axis. A brick has nine samples along one.
+    DIGIT_BITS = 3 * CURVE_BITS / 2,
+    SIGN_SWEEPS = 3,
+    LEVELS_WITH_DISCS = 4, // Above the leaves. Within a band, higher discs cull too little to pay.
+};
+
+// In sizes of the mesh. Farther out, rounding could pass the table's slack.
+static const float FARTHEST = 4;
+
+typedef struct point_rows {
+    const float *x;
+    const float *y;
+    const float *z;
+    unsigned count;
+} point_rows;
+
+ZS_INLINE zs_triple point_at(point_rows points, size_t i) {
+    return zs_triple_make(points.x[i], points.y[i], points.z[i]);
+}
+
+// Puts two zeros after each bit.
+ZS_INLINE unsigned spread_bits(unsigned bits) {
+    return (bits & 1) | (bits & 2) << 2 | (bits & 4) << 4 | (bits & 8) << 6;
+}
+
+static void find_morton_codes(point_rows points, unsigned *codes) {
+    zs_triple low = point_at(points, 0);
+    zs_triple high = low;
+    for (size_t i = 0; i < points.count; i++) {
+        zs_triple p = point_at(points, i);
+        low =
+            (zs_triple){zs_real_min(low.x, p.x), zs_real_min(low.y, p.y), zs_real_min(low.z, p.z)};
+        high = (zs_triple){zs_real_max(high.x, p.x), zs_real_max(high.y, p.y),
+                           zs_real_max(high.z, p.z)};
+    }
+    zs_triple sides = zs_triple_sub(high, low);
+    float longest = zs_real_max(zs_real_max(sides.x, sides.y), zs_real_max(sides.z, ZS_BARELY));
+    float scale = ((1 << CURVE_BITS) - 1) / longest;
+    for (size_t i = 0; i < points.count; i++) {
+        zs_triple offset = zs_triple_sub(point_at(points, i), low);
+        codes[i] = spread_bits((int)rintf(offset.x * scale)) |
+                   spread_bits((int)rintf(offset.y * scale)) << 1 |
+                   spread_bits((int)rintf(offset.z * scale)) << 2;
+    }
+}
+
+// One pass of a radix sort. A null `from` stands for the points' own order.
+static void sort_by_digit(const unsigned *codes, unsigned count, int shift, const unsigned *from,
+                          unsigned *to) {
+    const unsigned mask = (1 << DIGIT_BITS) - 1;
+    unsigned places[(1 << DIGIT_BITS) + 1] = {0};
+    for (size_t i = 0; i < count; i++) {
+        places[(codes[i] >> shift & mask) + 1]++;
+    }
+    for (size_t digit = 0; digit < mask; digit++) {
+        places[digit + 1] += places[digit];
+    }
+    for (unsigned i = 0; i < count; i++) {
+        unsigned point = from ? from[i] : i;
+        to[places[codes[point] >> shift & mask]++] = point;
+    }
+}
+
+// Neighbours along a Morton curve lie close together, and so make a packet.
+static void find_distances(const float *table, point_rows points, float band, float *distances) {
+    unsigned codes[ZS_BATCH];
+    unsigned half_sorted[ZS_BATCH];
+    unsigned order[ZS_BATCH];
+    find_morton_codes(points, codes);
+    sort_by_digit(codes, points.count, 0, NULL, half_sorted);
+    sort_by_digit(codes, points.count, DIGIT_BITS, half_sorted, order);
+    for (unsigned first = 0; first < points.count; first += ZS_PACKET_SIZE) {
+        unsigned size =
+            points.count - first < ZS_PACKET_SIZE ? points.count - first : ZS_PACKET_SIZE;
+        zs_packet packet;
+        packet.first_disc = isinf(band) ? 0 : zs_hierarchy_leaves(table) >> LEVELS_WITH_DISCS;
+        for (unsigned lane = 0; lane < ZS_PACKET_SIZE; lane++) {
+            zs_packet_place(&packet, lane,
+                            point_at(points, order[first + (lane < size ? lane : 0)]), band);
+        }
+        zs_packet_search(table, &packet, true);
+        for (unsigned lane = 0; lane < size; lane++) {
+            distances[order[first + lane]] = sqrtf(packet.gaps[lane]);
+        }
+    }
+}
+
+// No surface lies in the ball round a point whose radius is its distance. So points whose balls
+// overlap are on the same side, and one ray serves them all.
+static void spread_side(const float *table, point_rows points, const float *radii, size_t own,
+                        int *sides) {
+    zs_triple centre = point_at(points, own);
+    int overlaps[ZS_BATCH];
+    int side = 0;
+    for (size_t i = 0; i < points.count; i++) {
+        zs_triple step = zs_triple_sub(point_at(points, i), centre);
+        float reach = radii[i] + radii[own];
+        overlaps[i] = -((zs_triple_dot(step, step) < reach * reach) & (radii[i] > 0));
+        side |= overlaps[i] & sides[i];
+    }
+    side = side ? side : (zs_triangles_hold(table, centre) ? -1 : 1);
+    for (size_t i = 0; i < points.count; i++) {
+        sides[i] |= overlaps[i] & side;
+    }
+}
+
+// A side is -1 inside and 1 outside, and stays 0 for a point too near the surface to share one.
+// Larger balls go first, since they reach more points.
+static void find_sides(const float *table, point_rows points, const float *distances, int *sides) {
+    float radii[ZS_BATCH];
+    float largest = 0;
+    for (size_t i = 0; i < points.count; i++) {
+        radii[i] = distances[i] - table[ZS_HIERARCHY_SLACK];
+        largest = zs_real_max(largest, radii[i]);
+        sides[i] = 0;
+    }
+    unsigned waiting[ZS_BATCH] = {0};
+    for (int sweep = 1; sweep <= SIGN_SWEEPS; sweep++) {
+        float least = sweep < SIGN_SWEEPS ? largest / (float)(1 << sweep) : 0;
+        size_t count = 0;
+        for (unsigned i = 0; i < points.count; i++) {
+            waiting[count] = i;
+            count += (sides[i] == 0) & (radii[i] > least);
+        }
+        for (size_t i = 0; i < count; i++) {
+            if (sides[waiting[i]] == 0) {
+                spread_side(table, points, radii, waiting[i], sides);
+            }
+        }
+    }
+}
+
+static bool read_triangles(const float *table, point_rows points, float band, float *values) {
+    float farthest = table[ZS_HIERARCHY_SLACK] * (FARTHEST / ZS_ROUNDING);
+    unsigned near = 0;
+    for (size_t i = 0; i < points.count; i++) {
+        near += zs_triple_size(point_at(points, i)) <= farthest;
+    }
+    if (near < points.count || points.count < ZS_PACKET_SIZE) {
+        return false;
+    }
+    float distances[ZS_BATCH];
+    int sides[ZS_BATCH];
+    find_distances(table, points, band, distances);
+    find_sides(table, points, distances, sides);
+    for (size_t i = 0; i < points.count; i++) {
+        bool inside = sides[i] ? sides[i] < 0 : zs_triangles_hold(table, point_at(points, i));
+        values[i] = inside ? -zs_real_max(distances[i], ZS_BARELY) : distances[i];
+    }
+    return true;
+}
+
+// Each descent starts from the last point's leaf, and first climbs to a node that holds both.
+static void find_leaves(const float *table, point_rows parts, const float **leaves, float *cells) {
+    int links[ZS_OCTREE_DEPTH + 1] = {(int)zs_octant(table, 0)[ZS_OCTANT_LINK]};
+    int depth = 0;
+    int last[3] = {0};
+    for (size_t i = 0; i < parts.count; i++) {
+        const float finest = 1 << ZS_OCTREE_DEPTH;
+        int x = (int)(parts.x[i] * finest);
+        int y = (int)(parts.y[i] * finest);
+        int z = (int)(parts.z[i] * finest);
+        unsigned changed = (x ^ last[0]) | (y ^ last[1]) | (z ^ last[2]);
+        int shared = __builtin_clz(2 * changed + 1) - (31 - ZS_OCTREE_DEPTH);
+        for (depth = shared < depth ? shared : depth; links[depth] > 0; depth++) {
+            int bit = ZS_OCTREE_DEPTH - 1 - depth;
+            int child = (x >> bit & 1) + 2 * (y >> bit & 1) + 4 * (z >> bit & 1);
+            links[depth + 1] = (int)zs_octant(table, links[depth] + child)[ZS_OCTANT_LINK];
+        }
+        leaves[i] = zs_octree_leaf(table, links[depth]);
+        cells[i] = (float)(1 << depth);
+        last[0] = x;
+        last[1] = y;
+        last[2] = z;
+    }
+}
+
+// As zs_leaf_at, with all that needs no leaf done first, in a vector loop.
+static void read_leaves(point_rows parts, const float *const *leaves, const float *cells,
+                        float *values) {
+    float weights[3][3][ZS_BATCH];
+    int patches[ZS_BATCH] = {0};
+    const float *const along[3] = {parts.x, parts.y, parts.z};
+    for (int axis = 0, stride = 2; axis < 3; axis++, stride *= 5) {
+        for (size_t i = 0; i < parts.count; i++) {
+            float place = zs_leaf_place((zs_triple){.x = along[axis][i]}, cells[i]).x;
+            int half = place >= 0.5f;
+            zs_triple own = zs_quadratic_weights(fmaf(place, 2, (float)-half), false);
+            patches[i] += stride * half;
+            weights[axis][0][i] = own.x;
+            weights[axis][1][i] = own.y;
+            weights[axis][2][i] = own.z;
+        }
+    }
+    for (size_t i = 0; i < parts.count; i++) {
+        const float *patch = leaves[i] + patches[i];
+        zs_triple x = {weights[0][0][i], weights[0][1][i], weights[0][2][i]};
+        zs_triple y = {weights[1][0][i], weights[1][1][i], weights[1][2][i]};
+        zs_triple z = {weights[2][0][i], weights[2][1][i], weights[2][2][i]};
+        zs_triple layers = {zs_patch_layer(patch, x, y), zs_patch_layer(patch + 25, x, y),
+                            zs_patch_layer(patch + 50, x, y)};
+        values[i] = zs_triple_dot(layers, z);
+    }
+}
+
+static void read_octree(const float *k, const float *table, point_rows points, float *values) {
+    float u[3][ZS_BATCH];
+    for (size_t i = 0; i < points.count; i++) {
+        u[0][i] = zs_octree_part(table, 0, points.x[i]);
+        u[1][i] = zs_octree_part(table, 1, points.y[i]);
+        u[2][i] = zs_octree_part(table, 2, points.z[i]);
+    }
+    point_rows parts = {u[0], u[1], u[2], points.count};
+    const float *leaves[ZS_BATCH];
+    float cells[ZS_BATCH];
+    float stored[ZS_BATCH];
+    find_leaves(table, parts, leaves, cells);
+    read_leaves(parts, leaves, cells, stored);
+    for (size_t i = 0; i < points.count; i++) {
+        zs_real_SAMPLED((float[]){points.x[i], points.y[i], points.z[i]}, k, &stored[i],
+                        &stored[i]);
+    }
+    memcpy(values, stored, points.count * sizeof *values);
+}
+
+bool ZS_TABLE_KERNEL(unsigned op, const float *k, const float *point, float *result, size_t count,
+                     float band) {
+    point_rows points = {point, point + ZS_BATCH, point + 2 * ZS_BATCH, (unsigned)count};
+    const float *table = zs_table_after(k, zs_operation_argument_count(op));
+    if (op == ZS_OP_SAMPLED) {
+        read_octree(k, table, points, result);
+        return true;
+    }
+    return read_triangles(table, points, band, result);
+}
