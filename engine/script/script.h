@@ -22,6 +22,8 @@ typedef struct zs_script_file {
 typedef struct zs_meter {
     double deadline; // In the milliseconds of zs_milliseconds.
     double next_report;
+    double last_reading; // Of the clock.
+    bool is_discounted;
     size_t memory;
     uint64_t growth; // Of that, with nothing taken off for what is freed.
     size_t work_since_check;
