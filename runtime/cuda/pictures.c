@@ -204,13 +204,13 @@ static bool is_on_device(zs_cuda *cuda, const void *address) {
            type == ZS_CU_MEMORY_DEVICE;
 }
 
-// Each launch takes tiles for as long as it may: see device/trace.cu.
+// Each launch takes one tile, and more for as long as it may: see device/trace.cu.
 static bool trace_tiles(tracing *run, const zs_launch *launch, unsigned *next_tile) {
     zs_cuda *cuda = run->self->cuda;
     const zs_camera *camera = &run->job->view.camera;
     unsigned tiles = zs_tile_count(camera->width, camera->height);
     bool ok = zs_cuda_fill(cuda, next_tile, 0, sizeof *next_tile);
-    for (unsigned taken = 0; ok && taken < tiles;) {
+    for (unsigned taken = 0, launches = 0; ok && taken < tiles && launches < tiles; launches++) {
         ok = zs_cuda_launch(cuda, launch) && zs_cuda_copy(cuda, &taken, next_tile, sizeof taken) &&
              zs_cuda_finish(cuda);
     }
