@@ -37,6 +37,15 @@ static inline zs_vector zs_vector_along(zs_vector start, zs_vector direction, do
     return zs_vector_add(start, zs_vector_scale(direction, distance));
 }
 
+// Along each axis. Neither may hold a NaN.
+static inline zs_vector zs_vector_min(zs_vector a, zs_vector b) {
+    return (zs_vector){a.x < b.x ? a.x : b.x, a.y < b.y ? a.y : b.y, a.z < b.z ? a.z : b.z};
+}
+
+static inline zs_vector zs_vector_max(zs_vector a, zs_vector b) {
+    return (zs_vector){a.x > b.x ? a.x : b.x, a.y > b.y ? a.y : b.y, a.z > b.z ? a.z : b.z};
+}
+
 static inline double zs_vector_dot(zs_vector a, zs_vector b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }

@@ -7,9 +7,11 @@ target_sources(zs_geometry PRIVATE
   contour/contour.c
   mesh/measure.c
   mesh/mesh.c
+  mesh/polygon.c
   mesh/position_map.c
   mesh/repair.c
   mesh/soup.c
+  mesh/unite.c
   sketch/fill.c
   sketch/font.c
   sketch/pen.c

@@ -1,10 +1,11 @@
 pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
+pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 
 zs_add_layer(zs_io zs_geometry)
 target_link_libraries(zs_io PRIVATE
-  PkgConfig::EXPAT PkgConfig::PNG PkgConfig::XXHASH PkgConfig::ZLIB)
+  PkgConfig::EXPAT PkgConfig::LIBZIP PkgConfig::PNG PkgConfig::XXHASH PkgConfig::ZLIB)
 target_sources(zs_io PRIVATE
   export/3mf.c
   export/export.c
@@ -16,6 +17,7 @@ target_sources(zs_io PRIVATE
   export/stl.c
   export/writer.c
   export/zip.c
+  import/3mf.c
   import/mesh_file.c
   import/obj.c
   import/picture.c

@@ -1,6 +1,6 @@
-// The readers of STL, OBJ and PLY, and the repair of what they read.
+// The readers of STL, OBJ, PLY and 3MF, and the repair of what they read.
 #include "engine/io/import/mesh_file.h"
-#include "engine/geometry/tables/triangles.h"
+#include "engine/geometry/mesh/unite.h"
 
 #include <string.h>
 
@@ -23,8 +23,10 @@ static void read_as(const char *name, const char *bytes, size_t size) {
     zs_soup soup = {0};
     zs_defects defects;
     zs_table_builder table = {0};
-    if (zs_mesh_file_read(bytes, size, name, &soup, &defects, &error) &&
-        zs_triangles_table(&soup, &table, &error)) {
+    zs_vector origin;
+    if (zs_mesh_file_read(&(zs_mesh_file){name, bytes, .size = size}, &soup, &origin, &defects,
+                          &error) &&
+        zs_united_table(&soup, &defects, NULL, &table, &error)) {
         zs_fuzz_require(is_closed(&soup), "a repaired mesh is closed");
         zs_fuzz_require(isfinite(zs_real_triangles_distance(table.numbers, 1, 1, 1)),
                         "a shape's field is finite");
@@ -39,6 +41,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     char *ended = calloc(size + 1, 1);
     zs_fuzz_require(ended != NULL, "memory for a copy");
     memcpy(ended, bytes, size);
+    read_as("fuzz.3mf", ended, size);
     read_as("fuzz.obj", ended, size);
     read_as("fuzz.ply", ended, size);
     read_as("fuzz.stl", ended, size);

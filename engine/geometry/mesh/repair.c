@@ -39,8 +39,7 @@ static void rename_corners(zs_soup *soup, const uint32_t *names, zs_defects *def
     soup->corners.count = kept;
 }
 
-// Joins vertices at the same position.
-static bool weld_equal(zs_soup *soup, zs_defects *defects, zs_error *error) {
+bool zs_soup_weld(zs_soup *soup, zs_defects *defects, zs_error *error) {
     size_t count = zs_soup_vertices(soup);
     uint32_t *names = zs_allocate_dense(count + 1, sizeof *names);
     zs_position_map seen = {0};
@@ -255,7 +254,8 @@ typedef struct repairer {
     int32_t *twins; // For each corner whose half-edge has exactly one partner, that one's corner.
     int8_t *orientations; // For each triangle: 1 to keep, -1 to flip, 0 until it is reached.
     uint32_t *queue;      // Of triangles.
-    bool is_sound;        // Every edge has two half-edges, which run opposite ways.
+    bool may_be_two_sided;
+    bool is_sound; // Every edge has two half-edges, which run opposite ways.
     ZS_ARRAY(uint32_t) boundary;
     ZS_ARRAY(open_edge) open_edges;
 } repairer;
@@ -404,13 +404,6 @@ static bool find_open_edges(repairer *state) {
     return fits;
 }
 
-static void flip(zs_soup *soup, size_t triangle) {
-    uint32_t *corners = soup->corners.items + 3 * triangle;
-    uint32_t first = corners[0];
-    corners[0] = corners[1];
-    corners[1] = first;
-}
-
 static bool orient_and_close(repairer *state) {
     size_t count = state->soup->corners.count / 3;
     for (uint32_t i = 0; i < count; i++) {
@@ -421,7 +414,7 @@ static bool orient_and_close(repairer *state) {
     bool fits = find_open_edges(state);
     for (size_t i = 0; i < count; i++) {
         if (state->orientations[i] < 0) {
-            flip(state->soup, i);
+            zs_soup_flip(state->soup, i);
             state->defects->flipped_triangles++;
         }
     }
@@ -476,9 +469,157 @@ static bool turn_outward(zs_soup *soup, zs_defects *defects) {
     defects->is_flat = largest <= noise;
     defects->is_inside_out = volume < -noise;
     for (size_t i = 0; defects->is_inside_out && i < soup->corners.count / 3; i++) {
-        flip(soup, i);
+        zs_soup_flip(soup, i);
     }
     return true;
+}
+
+static size_t label_patches(const repairer *state, uint32_t *patches) {
+    uint32_t count = (uint32_t)(state->soup->corners.count / 3);
+    size_t patch_count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        patches[i] = i;
+    }
+    for (uint32_t corner = 0; corner < 3 * count; corner++) {
+        int32_t twin = state->twins[corner];
+        patch_count -=
+            twin > (int32_t)corner && zs_set_join(patches, corner / 3, (uint32_t)twin / 3);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        patches[i] = patches[patches[i]]; // A set's name comes before its other members.
+    }
+    return patch_count;
+}
+
+// The two sides of a face have the same box and border, though their diagonals may differ.
+typedef struct side {
+    float box[6];
+    uint64_t border; // A sum of hashes of half-edges, which the other side's negates.
+    uint32_t patch;
+    bool is_back;
+} side;
+
+static int compare_faces(const side *a, const side *b) {
+    for (int i = 0; i < 6; i++) {
+        if (a->box[i] != b->box[i]) {
+            return a->box[i] < b->box[i] ? -1 : 1;
+        }
+    }
+    return (a->border > b->border) - (a->border < b->border);
+}
+
+static int compare_sides(const void *left, const void *right) {
+    int order = compare_faces(left, right);
+    return order ? order : (((const side *)left)->patch < ((const side *)right)->patch ? -1 : 1);
+}
+
+// Lists the patches that have a border, with the sides of each face in a row.
+static size_t list_sides(const repairer *state, const uint32_t *patches, side *sides) {
+    const zs_soup *soup = state->soup;
+    for (uint32_t corner = 0; corner < soup->corners.count; corner++) {
+        side *own = &sides[patches[corner / 3]];
+        const float *at = soup->positions.items + 3 * (size_t)soup->corners.items[corner];
+        bool is_first = corner == 3 * patches[corner / 3];
+        for (int axis = 0; axis < 3; axis++) {
+            own->box[axis] = is_first ? at[axis] : fminf(own->box[axis], at[axis]);
+            own->box[axis + 3] = is_first ? at[axis] : fmaxf(own->box[axis + 3], at[axis]);
+        }
+        halfedge edge = halfedge_at(soup, corner);
+        uint64_t hash = ((uint64_t)edge.low << 32 | edge.high) * 0x9e3779b97f4a7c15U;
+        hash = (hash ^ hash >> 29) * 0x9e3779b97f4a7c15U;
+        if (state->twins[corner] == NO_TWIN) {
+            own->border += soup->corners.items[corner] == edge.low ? hash : -hash;
+        }
+    }
+    size_t count = 0;
+    for (uint32_t i = 0; i < soup->corners.count / 3; i++) {
+        side own = sides[i];
+        own.patch = i;
+        own.is_back = own.border > INT64_MAX;
+        own.border = own.is_back ? -own.border : own.border;
+        sides[count] = own;
+        count += own.border != 0;
+    }
+    qsort(sides, count, sizeof *sides, compare_sides);
+    return count;
+}
+
+typedef enum pairing {
+    SINGLE,
+    EARLIER_SIDE,
+    LATER_SIDE
+} pairing;
+
+static void pair_sides(const side *sides, size_t count, uint8_t *pairings) {
+    for (size_t i = 0, waiting = 0; i < count; i++) {
+        waiting = compare_faces(&sides[waiting], &sides[i]) == 0 ? waiting : i;
+        while (pairings[sides[waiting].patch] != SINGLE) {
+            waiting++;
+        }
+        if (sides[waiting].is_back != sides[i].is_back) {
+            pairings[sides[waiting].patch] = EARLIER_SIDE;
+            pairings[sides[i].patch] = LATER_SIDE;
+        }
+    }
+}
+
+// Bodies that touch also share faces back to back, but there single faces close round the pairs.
+// Joins the pairs into sheets, and marks those that are such joints.
+static void find_joints(const repairer *state, const uint32_t *patches, const uint8_t *pairings,
+                        uint32_t *sheets, bool *is_joint) {
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0, count = 0; i < state->soup->corners.count; i += count) {
+            count = halfedges_on_edge(state, i);
+            size_t singles = 0;
+            uint32_t paired = 0;
+            for (size_t j = 0; j < count; j++) {
+                uint32_t patch = patches[state->halfedges[i + j].corner / 3];
+                if (pairings[patch] == SINGLE) {
+                    singles++;
+                    continue;
+                }
+                if (j > singles) {
+                    zs_set_join(sheets, paired, patch);
+                }
+                paired = patch;
+            }
+            if (pass == 1 && singles >= 2 && singles < count) {
+                is_joint[zs_set_find(sheets, paired)] = true;
+            }
+        }
+    }
+}
+
+// Keeps the earlier side of each face that is given once for each side.
+static bool drop_back_sides(repairer *state) {
+    zs_soup *soup = state->soup;
+    size_t count = soup->corners.count / 3;
+    uint32_t *patches = calloc(count, 2 * sizeof *patches);
+    side *sides = calloc(count, sizeof *sides);
+    uint8_t *pairings = calloc(count, sizeof *pairings);
+    bool *is_joint = calloc(count, sizeof *is_joint);
+    bool fits = patches && sides && pairings && is_joint;
+    if (fits) {
+        uint32_t *sheets = patches + count;
+        label_patches(state, patches);
+        memcpy(sheets, patches, count * sizeof *sheets);
+        pair_sides(sides, list_sides(state, patches, sides), pairings);
+        find_joints(state, patches, pairings, sheets, is_joint);
+        soup->corners.count = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            bool is_dropped =
+                pairings[patches[i]] == LATER_SIDE && !is_joint[zs_set_find(sheets, i)];
+            memmove(soup->corners.items + soup->corners.count, soup->corners.items + 3 * (size_t)i,
+                    3 * sizeof(uint32_t));
+            soup->corners.count += is_dropped ? 0 : 3;
+            state->defects->back_triangles += is_dropped;
+        }
+    }
+    free(patches);
+    free(sides);
+    free(pairings);
+    free(is_joint);
+    return fits && (soup->corners.count == 3 * count || find_twins(state));
 }
 
 static bool repair(repairer *state, zs_error *error) {
@@ -491,18 +632,22 @@ static bool repair(repairer *state, zs_error *error) {
         return false;
     }
     bool fits = (state->defects->joined_vertices == 0 || find_twins(state)) &&
+                (!state->may_be_two_sided || state->defects->overshared_edges == 0 ||
+                 drop_back_sides(state)) &&
                 (state->is_sound || orient_and_close(state));
     return fits || zs_fail_memory(error);
 }
 
-bool zs_soup_repair(zs_soup *soup, zs_defects *defects, zs_error *error) {
+static bool repair_soup(zs_soup *soup, bool may_be_two_sided, zs_defects *defects,
+                        zs_error *error) {
     size_t count = soup->corners.count;
-    if (!weld_equal(soup, defects, error)) {
+    if (!zs_soup_weld(soup, defects, error)) {
         return false;
     }
     repairer state = {
         .soup = soup,
         .defects = defects,
+        .may_be_two_sided = may_be_two_sided,
         .halfedges = zs_allocate_dense(count, sizeof *state.halfedges),
         .twins = zs_allocate_dense(count, sizeof *state.twins),
         .orientations = calloc(count / 3, sizeof *state.orientations),
@@ -516,4 +661,64 @@ bool zs_soup_repair(zs_soup *soup, zs_defects *defects, zs_error *error) {
     free(state.boundary.items);
     free(state.open_edges.items);
     return ok && (turn_outward(soup, defects) || zs_fail_memory(error));
+}
+
+bool zs_soup_repair(zs_soup *soup, zs_defects *defects, zs_error *error) {
+    return repair_soup(soup, false, defects, error);
+}
+
+bool zs_soup_repair_imported(zs_soup *soup, zs_defects *defects, zs_error *error) {
+    return repair_soup(soup, true, defects, error);
+}
+
+// Joins the patches that do not close by themselves along an edge. `flows` is zero before and
+// after.
+static void label_bodies(const repairer *state, const zs_topology *topology, int32_t *flows) {
+    size_t corner_count = state->soup->corners.count;
+    memcpy(topology->bodies, topology->patches, corner_count / 3 * sizeof *topology->bodies);
+    for (size_t i = 0, count = 0; !state->is_sound && i < corner_count; i += count) {
+        const halfedge *first = state->halfedges + i;
+        count = halfedges_on_edge(state, i);
+        for (size_t j = 0; j < count; j++) {
+            bool rises = state->soup->corners.items[first[j].corner] == first->low;
+            flows[topology->patches[first[j].corner / 3]] += rises ? 1 : -1;
+        }
+        for (size_t j = 0, open = count; j < count; j++) {
+            uint32_t patch = topology->patches[first[j].corner / 3];
+            if (flows[patch] != 0) {
+                open = open < count ? open : j;
+                zs_set_join(topology->bodies, patch, first[open].corner / 3);
+                flows[patch] = 0;
+            }
+        }
+    }
+    for (size_t i = 0; i < corner_count / 3; i++) {
+        topology->bodies[i] = topology->bodies[topology->bodies[i]];
+    }
+}
+
+bool zs_soup_topology(zs_soup *soup, zs_topology *topology) {
+    size_t count = soup->corners.count;
+    *topology = (zs_topology){.twins = zs_allocate_dense(count, sizeof(int32_t)),
+                              .patches = calloc(count / 3, sizeof(uint32_t)),
+                              .bodies = calloc(count / 3, sizeof(uint32_t))};
+    repairer state = {soup, &(zs_defects){0}, zs_allocate_dense(count, sizeof(halfedge)),
+                      .twins = topology->twins};
+    int32_t *flows = calloc(count / 3, sizeof *flows);
+    bool fits = topology->twins && topology->patches && topology->bodies && state.halfedges &&
+                flows && find_twins(&state);
+    if (fits) {
+        topology->patch_count = label_patches(&state, topology->patches);
+        label_bodies(&state, topology, flows);
+    }
+    free(flows);
+    free(state.halfedges);
+    free(state.boundary.items);
+    return fits;
+}
+
+void zs_topology_free(zs_topology *topology) {
+    free(topology->twins);
+    free(topology->patches);
+    free(topology->bodies);
 }

@@ -21,6 +21,13 @@ bool zs_soup_add_triangle(zs_soup *soup, uint32_t a, uint32_t b, uint32_t c) {
     return true;
 }
 
+void zs_soup_flip(zs_soup *soup, size_t triangle) {
+    uint32_t *corners = soup->corners.items + 3 * triangle;
+    uint32_t first = corners[0];
+    corners[0] = corners[1];
+    corners[1] = first;
+}
+
 void zs_soup_free(zs_soup *soup) {
     free(soup->positions.items);
     free(soup->corners.items);

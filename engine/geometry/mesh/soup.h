@@ -25,6 +25,8 @@ static inline zs_vector zs_soup_position(const zs_soup *soup, uint32_t vertex) {
     return zs_vector_load(soup->positions.items, vertex);
 }
 
+void zs_soup_flip(zs_soup *soup, size_t triangle);
+
 void zs_soup_free(zs_soup *soup);
 
 #endif

@@ -9,6 +9,10 @@
 enum {
     LEAST_FOR_THREADS = 8192, // Triangles.
     TASKS_IN_LEVEL = 8,
+    MOST_PROBES = 1 << 16,
+    PROBE_SPACING = 8,      // In tolerances: the side of the octree's smallest cell.
+    THIN_WIDTH = 3,         // In tolerances. Sampling may close a wall or a gap of 2.
+    FEWEST_THIN_PROBES = 3, // Fewer are a flaw in a scan.
 };
 
 static zs_vector mean_normal(const float *first, const float *end) {
@@ -76,7 +80,7 @@ static bool add_discs(zs_table_builder *table, zs_error *error) {
     return zs_parallel_for(threads, levels * TASKS_IN_LEVEL, fit_task, numbers);
 }
 
-static void bound_triangle(const float *corners, float box[6]) {
+void zs_bound_triangle(const float *corners, float box[6]) {
     for (int axis = 0; axis < 3; axis++) {
         const float *along = corners + axis;
         box[axis] = zs_real_min(along[0], zs_real_min(along[3], along[6]));
@@ -97,6 +101,78 @@ static void write_triangle(const void *context, size_t index, float *item) {
 
 bool zs_triangles_table(const zs_soup *soup, zs_table_builder *table, zs_error *error) {
     zs_items items = {soup,           soup->corners.count / 3, ZS_TRIANGLE_SIZE,
-                      write_triangle, bound_triangle,          "triangles"};
+                      write_triangle, zs_bound_triangle,       "triangles"};
     return zs_table_build_bvh(&items, table, error) && add_discs(table, error);
+}
+
+bool zs_surface_table(const zs_soup *soup, zs_table_builder *table, zs_error *error) {
+    bool ok = zs_triangles_table(soup, table, error);
+    if (ok) {
+        table->numbers[ZS_HIERARCHY_SETTING] = -1;
+    }
+    return ok;
+}
+
+static double area_of(const float *triangle) {
+    return zs_vector_length(zs_triangle_normal(zs_vector_load(triangle, 0),
+                                               zs_vector_load(triangle, 1),
+                                               zs_vector_load(triangle, 2))) /
+           2;
+}
+
+// Whether a face within reach looks the other way, as across a rim or a groove. Or else the point
+// is on the side of a low step, over one face that is square to its own and under another.
+static bool is_thin_at(const float *table, zs_triple p, zs_triple normal, float reach) {
+    const float opposite = -0.9f; // Cosines.
+    const float square = 0.2f;
+    zs_triple low = {p.x - reach, p.y - reach, p.z - reach};
+    zs_triple high = {p.x + reach, p.y + reach, p.z + reach};
+    const float *treads[2] = {NULL, NULL}; // Their normals.
+    for (unsigned leaf = 0; (leaf = zs_box_walk_next(table, leaf, low, high));) {
+        unsigned end = zs_hierarchy_first(table, leaf + 1);
+        for (unsigned i = zs_hierarchy_first(table, leaf); i < end; i++) {
+            const float *other = zs_hierarchy_items(table) + ZS_TRIANGLE_SIZE * i;
+            float cosine = zs_triple_dot(normal, zs_triple_load(other + 9));
+            if ((cosine > opposite && fabsf(cosine) > square) ||
+                zs_triangle_gap(other, p, reach * reach).value >= reach * reach) {
+                continue;
+            }
+            if (cosine <= opposite) {
+                return true;
+            }
+            zs_triple offset = zs_triple_sub(p, zs_triple_load(other));
+            treads[zs_triple_dot(offset, zs_triple_load(other + 9)) > 0] = other + 9;
+        }
+    }
+    return treads[0] && treads[1] &&
+           zs_triple_dot(zs_triple_load(treads[0]), zs_triple_load(treads[1])) > -opposite;
+}
+
+bool zs_triangles_have_thin_detail(const zs_table_builder *triangles, double tolerance) {
+    const float *first = zs_hierarchy_items(triangles->numbers);
+    const float *end = zs_triangles_discs(triangles->numbers);
+    double area = 0;
+    for (const float *own = first; own < end; own += ZS_TRIANGLE_SIZE) {
+        area += area_of(own);
+    }
+    double share = fmax(pow(PROBE_SPACING * tolerance, 2), area / MOST_PROBES);
+    double due = 0;
+    int probes = 0;
+    int thin = 0;
+    for (const float *own = first; own < end && thin < FEWEST_THIN_PROBES;
+         own += ZS_TRIANGLE_SIZE) {
+        for (due += area_of(own); due > share; due -= share, probes++) {
+            // The R2 sequence, folded into the triangle.
+            double u = fmod(probes * 0.7548776662, 1);
+            double v = fmod(probes * 0.5698402910, 1);
+            zs_vector a = zs_vector_load(own, 0);
+            zs_vector p = zs_vector_along(a, zs_vector_subtract(zs_vector_load(own, 1), a),
+                                          u + v > 1 ? 1 - u : u);
+            p = zs_vector_along(p, zs_vector_subtract(zs_vector_load(own, 2), a),
+                                u + v > 1 ? 1 - v : v);
+            thin += is_thin_at(triangles->numbers, zs_vector_rounded(p), zs_triple_load(own + 9),
+                               (float)(THIN_WIDTH * tolerance));
+        }
+    }
+    return thin >= FEWEST_THIN_PROBES;
 }

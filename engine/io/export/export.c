@@ -5,6 +5,7 @@
 
 #include "engine/base/array.h"
 #include "engine/base/file.h"
+#include "engine/base/vector.h"
 #include "engine/io/export/writer.h"
 
 extern const zs_format_writer zs_obj_writer, zs_stl_writer, zs_ply_writer, zs_3mf_writer,
@@ -88,13 +89,34 @@ static bool check_size(const zs_mesh_counts *total, double fraction, const zs_ex
            zs_disk_has_room(job->path, bytes / fraction, error);
 }
 
+// Call before the piece is added to the part's counts.
+static void vote_for_color(zs_mesh_counts *part, const zs_mesh *mesh) {
+    for (size_t corner = 0; corner < 3 * mesh->triangle_count; corner += 3) {
+        const uint32_t *own = mesh->indices + corner;
+        double area = zs_vector_length(zs_triangle_normal(zs_vector_load(mesh->positions, own[0]),
+                                                          zs_vector_load(mesh->positions, own[1]),
+                                                          zs_vector_load(mesh->positions, own[2])));
+        for (int i = 0; i < 3; i++) {
+            uint32_t color = zs_packed_color(zs_vertex_color(mesh, own[i]));
+            part->main_color = part->triangles + corner + i == 0 ? color : part->main_color;
+            part->has_several_colors |= color != part->main_color;
+            part->main_lead += color == part->main_color ? area : -area;
+            part->main_color = part->main_lead < 0 ? color : part->main_color;
+            part->main_lead = fabs(part->main_lead);
+        }
+    }
+}
+
 static bool count_piece(void *context, const zs_piece *piece, zs_error *error) {
     const count *counting = context;
     zs_writer *writer = counting->writer;
     zs_mesh_counts found = counts_of(piece, counting->job->format);
+    bool needs_palette = found.has_colors && writer_of(counting->job)->needs_palette;
+    if (needs_palette) {
+        vote_for_color(&writer->parts[counting->part], &piece->mesh);
+    }
     add_counts(&writer->parts[counting->part], &found);
     add_counts(&writer->total, &found);
-    bool needs_palette = found.has_colors && writer_of(counting->job)->needs_palette;
     for (size_t vertex = 0; needs_palette && vertex < piece->mesh.vertex_count; vertex++) {
         if (!zs_palette_add(&writer->palette, zs_vertex_color(&piece->mesh, vertex))) {
             return zs_fail_memory(error);

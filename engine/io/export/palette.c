@@ -6,10 +6,6 @@ enum {
     WORDS = ZS_PALETTE_COLORS / 64
 };
 
-static uint32_t packed(const uint8_t *rgb) {
-    return (uint32_t)rgb[0] << 16 | (uint32_t)rgb[1] << 8 | rgb[2];
-}
-
 static uint64_t bit_of(uint32_t color) {
     return UINT64_C(1) << color % 64;
 }
@@ -23,7 +19,7 @@ bool zs_palette_add(zs_palette *palette, const uint8_t *rgb) {
         zs_palette_free(palette);
         return false;
     }
-    palette->present[packed(rgb) / 64] |= bit_of(packed(rgb));
+    palette->present[zs_packed_color(rgb) / 64] |= bit_of(zs_packed_color(rgb));
     return true;
 }
 
@@ -39,7 +35,7 @@ bool zs_palette_has(const zs_palette *palette, uint32_t color) {
 }
 
 uint32_t zs_palette_index(const zs_palette *palette, const uint8_t *rgb) {
-    uint32_t color = packed(rgb);
+    uint32_t color = zs_packed_color(rgb);
     uint64_t lower = palette->present[color / 64] & (bit_of(color) - 1);
     return palette->before[color / 64] + (uint32_t)__builtin_popcountll(lower);
 }

@@ -14,6 +14,10 @@ typedef struct zs_palette {
     uint32_t *before;  // For each word of those, the colours in earlier words.
 } zs_palette;
 
+static inline uint32_t zs_packed_color(const uint8_t *rgb) {
+    return (uint32_t)rgb[0] << 16 | (uint32_t)rgb[1] << 8 | rgb[2];
+}
+
 // False when memory runs out.
 bool zs_palette_add(zs_palette *palette, const uint8_t *rgb);
 

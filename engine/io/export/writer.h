@@ -20,6 +20,10 @@ typedef struct zs_mesh_counts {
     float high[3];
     bool has_normals;
     bool has_colors;
+    // Only of a part, and for a format that needs a palette. Colours are 0xRRGGBB.
+    uint32_t main_color; // That of most of its area, if any one is.
+    double main_lead;    // By Boyer and Moore's majority vote.
+    bool has_several_colors;
 } zs_mesh_counts;
 
 typedef struct zs_writer {

@@ -1,12 +1,21 @@
-// Reads STL, OBJ and PLY files as closed meshes.
+// Reads STL, OBJ, PLY and 3MF files.
 #ifndef ZEROSET_IO_IMPORT_MESH_FILE_H
 #define ZEROSET_IO_IMPORT_MESH_FILE_H
 
+#include "engine/base/progress.h"
 #include "engine/geometry/mesh/repair.h"
 
-// `bytes` is followed by a NUL, and the extension of `name` gives the format. The thread's locale
-// must be "C". The caller frees `soup`, which starts empty, even after a failure.
-bool zs_mesh_file_read(const char *bytes, size_t size, const char *name, zs_soup *soup,
+typedef struct zs_mesh_file {
+    const char *name;  // Its extension gives the format.
+    const char *bytes; // Followed by a NUL.
+    size_t size;
+    bool is_surface; // It is left open. Otherwise it is repaired into a closed mesh.
+    const zs_progress *progress;
+} zs_mesh_file;
+
+// The soup's positions count from `origin`, which is zero unless the mesh is far from there. The
+// thread's locale must be "C". The caller frees `soup`, which starts empty, even after a failure.
+bool zs_mesh_file_read(const zs_mesh_file *file, zs_soup *soup, zs_vector *origin,
                        zs_defects *defects, zs_error *error);
 
 #endif

@@ -28,6 +28,7 @@ typedef enum role {
     ROLE_Y,
     ROLE_Z,
     ROLE_CORNERS,
+    ROLE_STRIPS,
     ROLE_NONE,
 } role;
 
@@ -42,7 +43,7 @@ typedef struct element {
     size_t first_property;
     size_t property_count;
     bool is_vertex;
-    bool is_face;
+    role indices; // What a list of vertices is to it.
 } element;
 
 typedef struct ply_file {
@@ -82,8 +83,12 @@ static bool declare_element(ply_file *file) {
     element *added = &file->elements[file->element_count++];
     added->first_property = file->property_count;
     added->is_vertex = zs_reader_accept(reader, "vertex");
-    added->is_face = !added->is_vertex && zs_reader_accept(reader, "face");
-    zs_reader_skip_word(reader);
+    added->indices = zs_reader_accept(reader, "face")        ? ROLE_CORNERS
+                     : zs_reader_accept(reader, "tristrips") ? ROLE_STRIPS
+                                                             : ROLE_NONE;
+    if (!added->is_vertex && added->indices == ROLE_NONE) {
+        zs_reader_skip_word(reader);
+    }
     double count = 0;
     if (!zs_reader_number(reader, &count) || !is_count(reader, count)) {
         return false;
@@ -109,7 +114,7 @@ static bool declare_property(ply_file *file) {
     }
     bool names_corners =
         zs_reader_accept(reader, "vertex_indices") || zs_reader_accept(reader, "vertex_index");
-    added->role = owner->is_face && names_corners ? ROLE_CORNERS : ROLE_NONE;
+    added->role = names_corners ? owner->indices : ROLE_NONE;
     for (int axis = 0; owner->is_vertex && axis < 3; axis++) {
         if (zs_reader_accept(reader, axes[axis])) {
             added->role = axis;
@@ -172,7 +177,35 @@ static bool read_number(ply_file *file, const number_type *type, double *number)
     return true;
 }
 
+// Each vertex makes a triangle with the two before it, and -1 starts a new strip.
+typedef struct strip {
+    uint32_t last[2];
+    size_t length;
+} strip;
+
+static bool extend_strip(zs_mesh_reader *reader, strip *own, double number, size_t vertex_count) {
+    if (number == -1) {
+        own->length = 0;
+        return true;
+    }
+    if (!zs_reader_check_vertex(reader, number, vertex_count)) {
+        return false;
+    }
+    // Taking turns for the older one's place keeps all the triangles facing alike.
+    uint32_t a = own->last[0];
+    uint32_t b = own->last[1];
+    uint32_t c = own->last[own->length++ % 2] = (uint32_t)number;
+    bool is_link = a == b || b == c || c == a; // Repeats join one strip to the next.
+    return own->length < 3 || is_link ||
+           (zs_reader_admit_corners(reader, 3) &&
+            (zs_soup_add_triangle(reader->soup, a, b, c) || zs_fail_memory(reader->error)));
+}
+
 static bool read_property(ply_file *file, const property *own, double position[3]) {
+    // Faces may come before the vertices, but not among them.
+    size_t so_far = zs_soup_vertices(file->reader->soup);
+    size_t vertex_count = so_far ? so_far : file->vertex_count;
+    strip present = {0};
     double length = 1;
     bool ok = !own->length_type ||
               (read_number(file, own->length_type, &length) && is_count(file->reader, length));
@@ -180,9 +213,9 @@ static bool read_property(ply_file *file, const property *own, double position[3
         double number = 0;
         ok = read_number(file, own->type, &number);
         if (ok && own->role == ROLE_CORNERS) {
-            // Faces may come before the vertices, but not among them.
-            size_t so_far = zs_soup_vertices(file->reader->soup);
-            ok = zs_reader_add_corner(file->reader, number, so_far ? so_far : file->vertex_count);
+            ok = zs_reader_add_corner(file->reader, number, vertex_count);
+        } else if (ok && own->role == ROLE_STRIPS) {
+            ok = extend_strip(file->reader, &present, number, vertex_count);
         } else if (own->role <= ROLE_Z) {
             position[own->role] = number;
         }

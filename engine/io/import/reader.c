@@ -8,11 +8,6 @@
 #include "engine/base/decimal.h"
 #include "engine/base/text_file.h"
 
-enum {
-    MOST_CONCAVE_CORNERS = 512, // A face with more is cut as a fan, which still winds rightly.
-    MOST_CORNERS = 1 << 26,
-};
-
 static const char WORD_ENDS[] = " \t\n";
 static const double FARTHEST = 1e12;
 
@@ -110,10 +105,11 @@ bool zs_reader_add_vertex(zs_mesh_reader *reader, const double position[3]) {
                                   position[axis]);
         }
     }
-    if (zs_soup_vertices(reader->soup) == MOST_CORNERS) {
-        return zs_reader_fail(reader, "the mesh is over the limit of %d vertices", MOST_CORNERS);
+    if (zs_soup_vertices(reader->soup) == ZS_MOST_CORNERS) {
+        return zs_reader_fail(reader, "the mesh is over the limit of %d vertices", ZS_MOST_CORNERS);
     }
-    return zs_soup_add_vertex(reader->soup, (zs_vector){position[0], position[1], position[2]}) ||
+    zs_vector exact = {position[0], position[1], position[2]};
+    return (zs_soup_add_vertex(reader->soup, exact) && zs_array_push(&reader->positions, exact)) ||
            zs_fail_memory(reader->error);
 }
 
@@ -124,71 +120,26 @@ bool zs_reader_vertex(zs_mesh_reader *reader) {
 }
 
 bool zs_reader_admit_corners(zs_mesh_reader *reader, size_t more) {
-    return reader->soup->corners.count + more <= MOST_CORNERS ||
-           zs_reader_fail(reader, "the mesh is over the limit of %d corners", MOST_CORNERS);
+    return reader->soup->corners.count + more <= ZS_MOST_CORNERS ||
+           zs_reader_fail(reader, "the mesh is over the limit of %d corners", ZS_MOST_CORNERS);
+}
+
+bool zs_reader_check_vertex(zs_mesh_reader *reader, double vertex, size_t vertex_count) {
+    return (vertex >= 0 && vertex < (double)vertex_count && vertex == floor(vertex)) ||
+           zs_reader_fail(reader, "a face names a vertex that is not among the %zu given",
+                          vertex_count);
 }
 
 bool zs_reader_add_corner(zs_mesh_reader *reader, double vertex, size_t vertex_count) {
-    if (!(vertex >= 0 && vertex < (double)vertex_count && vertex == floor(vertex))) {
-        return zs_reader_fail(reader, "a face names a vertex that is not among the %zu given",
-                              vertex_count);
-    }
-    return zs_reader_admit_corners(reader, 3 * reader->face.count) &&
+    return zs_reader_check_vertex(reader, vertex, vertex_count) &&
+           zs_reader_admit_corners(reader, 3 * reader->face.count) &&
            (zs_array_push(&reader->face, (uint32_t)vertex) || zs_fail_memory(reader->error));
 }
 
-static zs_vector corner_at(const zs_mesh_reader *reader, size_t place) {
-    return zs_soup_position(reader->soup, reader->face.items[place % reader->face.count]);
-}
-
-static bool turns_left(zs_vector a, zs_vector b, zs_vector c, zs_vector normal) {
-    return zs_vector_dot(zs_triangle_normal(a, b, c), normal) > 0;
-}
-
-// Whether three corners in a row, from `first`, make a triangle that lies within the face.
-static bool is_ear(const zs_mesh_reader *reader, size_t first, zs_vector normal) {
-    zs_vector a = corner_at(reader, first);
-    zs_vector b = corner_at(reader, first + 1);
-    zs_vector c = corner_at(reader, first + 2);
-    bool is_clear = turns_left(a, b, c, normal);
-    for (size_t i = 3; is_clear && i < reader->face.count; i++) {
-        zs_vector p = corner_at(reader, first + i);
-        is_clear = !turns_left(a, b, p, normal) || !turns_left(b, c, p, normal) ||
-                   turns_left(a, c, p, normal);
-    }
-    return is_clear;
-}
-
-// Stops when it finds no ear, and leaves the rest of the face.
-static bool clip_ears(zs_mesh_reader *reader) {
-    zs_vector normal = {0};
-    for (size_t i = 2; i < reader->face.count; i++) {
-        normal =
-            zs_vector_add(normal, zs_triangle_normal(corner_at(reader, 0), corner_at(reader, i - 1),
-                                                     corner_at(reader, i)));
-    }
-    uint32_t *face = reader->face.items;
-    size_t count = reader->face.count;
-    for (size_t first = 0, misses = 0; count > 3 && misses < count; first = (first + 1) % count) {
-        misses = is_ear(reader, first, normal) ? 0 : misses + 1;
-        if (misses == 0) {
-            size_t tip = (first + 1) % count;
-            if (!zs_soup_add_triangle(reader->soup, face[first], face[tip],
-                                      face[(tip + 1) % count])) {
-                return false;
-            }
-            count = --reader->face.count;
-            memmove(face + tip, face + tip + 1, (count - tip) * sizeof *face);
-        }
-    }
-    return true;
-}
-
 bool zs_reader_end_face(zs_mesh_reader *reader) {
-    size_t count = reader->face.count;
     const uint32_t *face = reader->face.items;
-    bool may_be_concave = count > 3 && count <= MOST_CONCAVE_CORNERS;
-    bool fits = !may_be_concave || reader->soup->positions.count == 0 || clip_ears(reader);
+    zs_fan fan = {(uint32_t)(reader->soup->corners.count / 3), (uint32_t)reader->face.count};
+    bool fits = fan.corner_count <= 3 || zs_array_push(&reader->fans, fan);
     for (size_t i = 2; fits && i < reader->face.count; i++) {
         fits = zs_soup_add_triangle(reader->soup, face[0], face[i - 1], face[i]);
     }

@@ -3,15 +3,23 @@
 #define ZEROSET_IO_IMPORT_READER_H
 
 #include "engine/base/error.h"
-#include "engine/geometry/mesh/soup.h"
+#include "engine/geometry/mesh/polygon.h"
+#include "engine/geometry/mesh/repair.h"
+
+enum {
+    ZS_MOST_CORNERS = 1 << 26 // And vertices.
+};
 
 typedef struct zs_mesh_reader {
     const char *name; // Of the file.
     const char *next; // Within its text.
     size_t line;      // 0 in binary data.
     zs_soup *soup;
-    ZS_ARRAY(uint32_t) face; // The vertices of the face that is being read.
-    size_t unread_bytes;     // After all that a binary file's header announces.
+    ZS_ARRAY(uint32_t) face;       // The vertices of the face that is being read.
+    ZS_ARRAY(zs_vector) positions; // The soup's, before they are rounded.
+    ZS_ARRAY(zs_fan) fans; // Faces of over three corners, whose vertices may be yet to come.
+    zs_defects *defects;
+    const zs_progress *progress;
     zs_error *error;
 } zs_mesh_reader;
 
@@ -43,13 +51,17 @@ bool zs_reader_vertex(zs_mesh_reader *reader);
 // Fails if so many more corners would be over the limit.
 bool zs_reader_admit_corners(zs_mesh_reader *reader, size_t more);
 
+// Fails unless the number names one of so many vertices, counted from 0.
+bool zs_reader_check_vertex(zs_mesh_reader *reader, double vertex, size_t vertex_count);
+
 // Adds a vertex, counted from 0, to the present face. It must be below `vertex_count`.
 bool zs_reader_add_corner(zs_mesh_reader *reader, double vertex, size_t vertex_count);
 
-// Cuts the present face into triangles. One of fewer than three corners gives none.
+// Adds the present face as a fan of triangles. One of fewer than three corners gives none.
 bool zs_reader_end_face(zs_mesh_reader *reader);
 
 // The formats. `bytes` is followed by a NUL.
+bool zs_read_3mf(zs_mesh_reader *reader, const char *bytes, size_t size);
 bool zs_read_obj(zs_mesh_reader *reader, const char *bytes, size_t size);
 bool zs_read_ply(zs_mesh_reader *reader, const char *bytes, size_t size);
 bool zs_read_stl(zs_mesh_reader *reader, const char *bytes, size_t size);

@@ -67,7 +67,7 @@ static bool read_binary(zs_mesh_reader *reader, const char *bytes, size_t size) 
                               count, room);
     }
     count = count > 0 ? count : room; // A program that streams cannot go back to fill it in.
-    reader->unread_bytes = size - HEADER_SIZE - count * RECORD_SIZE;
+    reader->defects->unread_bytes = size - HEADER_SIZE - count * RECORD_SIZE;
     return zs_reader_admit_corners(reader, 3 * count) &&
            read_records(reader, bytes + HEADER_SIZE, count);
 }
@@ -85,13 +85,16 @@ static bool read_text(zs_mesh_reader *reader) {
         if (zs_reader_accept(reader, "vertex")) {
             has_ended = false;
             ok = read_corner(reader);
-        } else if (zs_reader_accept(reader, "endloop") || zs_reader_accept(reader, "endfacet")) {
+        } else if (strncasecmp(reader->next, "end", strlen("end")) == 0) {
+            // "endloop", "endfacet" or "endsolid", which some programs write as two words.
+            reader->next += strlen("end");
             ok = zs_reader_end_face(reader);
+            if (zs_reader_seek_in_line(reader) &&
+                strncasecmp(reader->next, "solid", strlen("solid")) == 0) {
+                has_ended = true;
+                zs_reader_skip_line(reader);
+            }
         } else if (zs_reader_accept(reader, "solid")) {
-            zs_reader_skip_line(reader);
-        } else if (strncasecmp(reader->next, "endsolid", strlen("endsolid")) == 0 ||
-                   strncasecmp(reader->next, "end solid", strlen("end solid")) == 0) {
-            has_ended = true;
             zs_reader_skip_line(reader);
         } else {
             zs_reader_skip_word(reader);

@@ -1,5 +1,9 @@
 // The signed distance to closed shells of triangles. Each item of the BVH is a triangle: its
 // three corners, counter-clockwise from outside, and then its unit normal. The nodes' discs follow.
+//
+// The header's setting is 0 if the triangles themselves give the sign, and negative for a surface
+// with no inside. If positive, it is the `crack` of a second BVH, after the discs, whose shells
+// give it.
 #ifndef ZEROSET_ARITHMETIC_TRIANGLES_H
 #define ZEROSET_ARITHMETIC_TRIANGLES_H
 
@@ -28,7 +32,7 @@ ZS_INLINE int zs_triangle_crossing(const float *triangle, zs_triple p) {
 }
 
 // Whether the shells wind round the point, so they may overlap and cross themselves.
-ZS_INLINE bool zs_triangles_hold(const float *table, zs_triple p) {
+ZS_INLINE bool zs_shells_wind(const float *table, zs_triple p) {
     zs_triple beyond = {ZS_INFINITY, p.y, p.z};
     int winding = 0;
     if (zs_hierarchy_gap(table, 1, p) > 0) {
@@ -41,6 +45,32 @@ ZS_INLINE bool zs_triangles_hold(const float *table, zs_triple p) {
         }
     }
     return winding != 0;
+}
+
+// Rounding leaves cracks between shells that touch. So a point is also held if both of two points
+// are, `crack` to either side of it, in a direction along which few faces lie.
+ZS_INLINE bool zs_shells_hold(const float *table, zs_triple p, float crack) {
+    for (int i = 0; i < 3; i++) {
+        float step = i == 0 ? 0 : (i == 1 ? crack : -crack);
+        bool winds =
+            zs_shells_wind(table, zs_triple_make(fmaf(step, 0.47f, p.x), fmaf(step, 0.29f, p.y),
+                                                 fmaf(step, 0.83f, p.z)));
+        if (i == 0 ? winds || crack == 0 : !winds) {
+            return winds;
+        }
+    }
+    return true;
+}
+
+ZS_INLINE const float *zs_triangles_discs(const float *table) {
+    return zs_hierarchy_items(table) + ZS_TRIANGLE_SIZE * (unsigned)table[ZS_HIERARCHY_COUNT];
+}
+
+ZS_INLINE bool zs_triangles_hold(const float *table, zs_triple p) {
+    float crack = table[ZS_HIERARCHY_SETTING];
+    const float *after_discs =
+        zs_triangles_discs(table) + 2 * ZS_DISC_SIZE * zs_hierarchy_leaves(table);
+    return crack >= 0 && zs_shells_hold(crack > 0 ? after_discs : table, p, crack);
 }
 
 // Square to a side, in the triangle's plane.
@@ -94,10 +124,6 @@ ZS_INLINE zs_dual zs_triangle_gap(const float *triangle, zs_triple p, float reac
     return is_beside ? nearest
                      : zs_dual_make(height * height, height * normal.x, height * normal.y,
                                     height * normal.z);
-}
-
-ZS_INLINE const float *zs_triangles_discs(const float *table) {
-    return zs_hierarchy_items(table) + ZS_TRIANGLE_SIZE * (unsigned)table[ZS_HIERARCHY_COUNT];
 }
 
 ZS_INLINE const float *zs_nearest_triangle(const float *table, zs_triple p) {

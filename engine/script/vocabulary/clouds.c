@@ -203,6 +203,14 @@ static void read_size(lua_State *lua, const zs_height_grid *grid, double size[2]
     size[1] = size[0] * (double)grid->rows / (double)grid->columns;
 }
 
+static bool is_flat(const zs_height_grid *grid) {
+    size_t same = 1;
+    while (same < grid->columns * grid->rows && grid->heights[same] == grid->heights[0]) {
+        same++;
+    }
+    return same == grid->columns * grid->rows;
+}
+
 static int heightmap(lua_State *lua) {
     zs_argument_options(lua, 2);
     double height = zs_option_number(lua, 2, "height", ZS_POSITIVE, 10);
@@ -217,6 +225,12 @@ static int heightmap(lua_State *lua) {
         size_t length = 0;
         const char *bytes = zs_files_read(lua, name, &length);
         zs_require(lua, zs_png_heights(bytes, length, name, inverts, grid, &error), &error);
+    }
+    if (is_flat(grid)) {
+        zs_script_warn(lua, "the height map is flat%s",
+                       lua_istable(lua, 1) ? ""
+                       : inverts           ? "; a white mark on a clear ground needs invert = false"
+                                 : "; a black mark on a clear ground needs invert = true");
     }
     for (size_t i = 0; i < grid->columns * grid->rows; i++) {
         double top = base + height * grid->heights[i];

@@ -1,8 +1,10 @@
 #include <math.h>
 
 #include "engine/geometry/contour/contour.h"
+#include "engine/geometry/mesh/unite.h"
 #include "engine/geometry/tables/octree.h"
 #include "engine/io/import/mesh_file.h"
+#include "engine/model/arithmetic/bvh.h"
 #include "engine/script/arguments.h"
 #include "engine/script/files.h"
 #include "engine/script/shape.h"
@@ -22,6 +24,10 @@ static void warn_of_defects(lua_State *lua, const char *name, const zs_defects *
         {defects->overshared_edges, "edges have more than two triangles"},
         {defects->flipped_triangles, "flipped triangles were turned over"},
         {defects->holes, "the mesh is open, and its holes were closed"},
+        {defects->back_triangles, "triangles on the backs of two-sided faces were dropped"},
+        {defects->turned_bodies, "bodies that face inward but are not enclosed were made solid"},
+        {defects->supports, "supports were left out"},
+        {defects->slicer_volumes, "a slicer's modifiers or negative volumes were read as solids"},
     };
     zs_files_warn(lua, name, kinds, ZS_COUNT_OF(kinds));
     if (defects->is_inside_out) {
@@ -52,24 +58,51 @@ static const zs_node *sampled(lua_State *lua, const zs_table_builder *triangles,
     return zs_node_with_table(lua, ZS_OP_SAMPLED, builder);
 }
 
-static int import_mesh(lua_State *lua) {
-    const char *name = zs_argument_string(lua, 1, "the path");
-    zs_argument_options(lua, 2);
-    double tolerance = zs_option_number(lua, 2, "tolerance", ZS_NOT_NEGATIVE, NAN);
-    size_t size = 0;
-    const char *bytes = zs_files_read(lua, name, &size);
+static const zs_table_builder *read_triangles(lua_State *lua, zs_mesh_file *file,
+                                              zs_vector *origin) {
+    file->bytes = zs_files_read(lua, file->name, &file->size);
+    file->progress = &zs_script_of(lua)->progress;
     zs_soup *soup = zs_soup_push(lua);
+    zs_table_builder *triangles = zs_table_push(lua);
     zs_defects defects;
     zs_error error;
-    zs_require(lua, zs_mesh_file_read(bytes, size, name, soup, &defects, &error), &error);
-    warn_of_defects(lua, name, &defects);
-    bool is_small = soup->corners.count / 3 <= MOST_EXACT_TRIANGLES;
-    const zs_table_builder *triangles = zs_triangles_push(lua, soup);
-    if (tolerance == 0 || (isnan(tolerance) && is_small)) {
-        return zs_shape_push(lua, zs_node_with_table(lua, ZS_OP_TRIANGLES, triangles), 3);
+    bool ok =
+        zs_mesh_file_read(file, soup, origin, &defects, &error) &&
+        (file->is_surface ? zs_surface_table(soup, triangles, &error)
+                          : zs_united_table(soup, &defects, file->progress, triangles, &error));
+    zs_require(lua, ok, &error);
+    zs_soup_free(soup);
+    warn_of_defects(lua, file->name, &defects);
+    return triangles;
+}
+
+static bool is_exact_by_default(const zs_table_builder *triangles) {
+    return triangles->numbers[ZS_HIERARCHY_COUNT] <= MOST_EXACT_TRIANGLES ||
+           zs_triangles_have_thin_detail(triangles,
+                                         zs_box_longest_side(&triangles->box) * ZS_USUAL_TOLERANCE);
+}
+
+static int import_mesh(lua_State *lua) {
+    zs_mesh_file file = {.name = zs_argument_string(lua, 1, "the path")};
+    zs_argument_options(lua, 2);
+    double tolerance = zs_option_number(lua, 2, "tolerance", ZS_NOT_NEGATIVE, NAN);
+    double thickness = zs_option_number(lua, 2, "thickness", ZS_POSITIVE, 0);
+    file.is_surface = thickness > 0;
+    zs_vector origin = {0};
+    const zs_table_builder *triangles = read_triangles(lua, &file, &origin);
+    bool is_exact =
+        isnan(tolerance) ? file.is_surface || is_exact_by_default(triangles) : tolerance == 0;
+    const zs_node *node =
+        is_exact ? zs_node_with_table(lua, ZS_OP_TRIANGLES, triangles)
+                 : sampled(lua, triangles, tolerance_for(lua, tolerance, &triangles->box));
+    if (file.is_surface) {
+        node = zs_node_over(lua, ZS_OP_OFFSET, node, (double[]){thickness / 2});
     }
-    tolerance = tolerance_for(lua, tolerance, &triangles->box);
-    return zs_shape_push(lua, sampled(lua, triangles, tolerance), 3);
+    if (zs_vector_length(origin) > 0) {
+        node = zs_node_transform(lua, node,
+                                 zs_transform_move((double[]){origin.x, origin.y, origin.z}));
+    }
+    return zs_shape_push(lua, node, 3);
 }
 
 static int redistance(lua_State *lua) {
@@ -109,9 +142,13 @@ static const zs_call CALLS[] = {
         .forms = {"path: string, options?: Options"},
         .options = {{"tolerance", "number",
                      "How far the field may be from the distance at the surface. 0 keeps the "
-                     "triangles themselves. The default is 0 up to 10,000 triangles, and above "
-                     "that 1/1,000 of the mesh's size."}},
-        .help = "The solid within an STL, OBJ or PLY file, whose numbers are read as millimetres. "
+                     "triangles themselves. The default is 1/1,000 of the mesh's size, but 0 up to "
+                     "10,000 triangles, with a thickness, or if thin walls or grooves are found."},
+                    {"thickness", "number",
+                     "Takes the faces as a surface, which may be open, and makes it this thick "
+                     "about its middle, with round rims."}},
+        .help = "The solid within an STL, OBJ, PLY or 3MF file. Numbers are millimetres, unless a "
+                "3MF file names its unit. Bodies that touch or overlap are one. "
                 "Holes are closed and flipped faces turned over, each with a warning. With a "
                 "tolerance the distance is sampled once, and is then much quicker to read.",
         .example = "local gem = import_mesh(\"gem.obj\")\n"
