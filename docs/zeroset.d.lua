@@ -215,9 +215,10 @@ function metaballs(balls) end
 function heightmap(path, options) end
 
 ---@class (exact) zeroset.import_mesh.Options
----@field tolerance? number # How far the field may be from the distance at the surface. 0 keeps the triangles themselves. The default is 0 up to 10,000 triangles, and above that 1/1,000 of the mesh's size.
+---@field tolerance? number # How far the field may be from the distance at the surface. 0 keeps the triangles themselves. The default is 1/1,000 of the mesh's size, but 0 up to 10,000 triangles, with a thickness, or if thin walls or grooves are found.
+---@field thickness? number # Takes the faces as a surface, which may be open, and makes it this thick about its middle, with round rims.
 
----The solid within an STL, OBJ or PLY file, whose numbers are read as millimetres. Holes are closed and flipped faces turned over, each with a warning. With a tolerance the distance is sampled once, and is then much quicker to read.
+---The solid within an STL, OBJ, PLY or 3MF file. Numbers are millimetres, unless a 3MF file names its unit. Bodies that touch or overlap are one. Holes are closed and flipped faces turned over, each with a warning. With a tolerance the distance is sampled once, and is then much quicker to read.
 ---@param path string
 ---@param options? zeroset.import_mesh.Options
 ---@return Shape

@@ -3,7 +3,8 @@ find_package(Python3 3.10 REQUIRED)
 add_library(mock_cuda MODULE mock/answers.c mock/defaults.c)
 target_include_directories(mock_cuda PRIVATE $<TARGET_PROPERTY:zs_cuda,INCLUDE_DIRECTORIES>)
 
-set(suites evaluate export faults includes kernel measure mesh parts readers slices usage)
+set(suites evaluate export faults includes kernel measure mesh packages parts readers slices
+  usage)
 if(NOT ZEROSET_SANITIZE) # A sanitized library cannot be loaded by an ordinary program.
   list(APPEND suites install)
 endif()

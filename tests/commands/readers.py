@@ -52,11 +52,15 @@ class Readers(CommandTest):
         result = self.result(*words, "--memory", "4M")
         self.assertGreater(result["pieces"], 2)
         objects = self.read_3mf("a.3mf")
-        self.assertEqual(list(objects), ['a <&" b', "pin"])
+        self.assertEqual(list(objects), ['a <&" b + pin'])
         counts = [
             ask("meshobject_gettrianglecount", o, kind=ctypes.c_uint) for o in objects.values()
         ]
         self.assertEqual(sum(count.value for count in counts), result["triangles"])
+
+        apart = self.scene(TWO_PARTS.replace("0, 0, 8", "9, 0, 0"))
+        self.zeroset("mesh", apart, "-o", "a.3mf", "--resolution", 16)
+        self.assertEqual(list(self.read_3mf("a.3mf")), ['a <&" b', "pin"])
 
     def test_lib3mf_finds_the_colours(self):
         name = self.scene("return box(4):color('#ff8000') + box(4):move(6, 0, 0):color('#0000ff')")

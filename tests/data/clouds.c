@@ -92,6 +92,8 @@ static void rows_of_numbers_are_heights(void **state) {
                    "  for x = 1, 50 do rows[y][x] = math.sin(x / 5) * math.cos(y / 7) + "
                    "math.random() / 9 end end\n"
                    "return heightmap(rows, { height = 5, base = 6 })");
+    zs_check_warning("return heightmap { {1, 1}, {1, 1} }", "is flat");
+    zs_check_warning("return heightmap { {1, 1}, {1, 0} }", NULL);
     zs_test_refusal("heightmap { {0, 1} }", NULL, "at least 2 by 2");
     zs_test_refusal("heightmap { {0, 1}, {0} }", NULL, "row 2");
 }

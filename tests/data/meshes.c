@@ -62,6 +62,28 @@ static void text_formats_read_as_people_save_them(void **state) {
     free(ply);
 }
 
+static void strips_and_spaced_keywords_are_read(void **state) {
+    (void)state;
+    static const char *const strips[] = {"6 0 2 1 3 0 2", "10 0 2 1 3 -1 1 3 0 2 -1",
+                                         "10 0 2 1 3 3 1 1 3 0 2"};
+    for (size_t i = 0; i < ZS_COUNT_OF(strips); i++) {
+        char ply[512];
+        snprintf(ply, sizeof ply,
+                 "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\n"
+                 "property float z\nelement tristrips 1\nproperty list int int vertex_indices\n"
+                 "end_header\n0 0 0\n4 0 0\n0 4 0\n0 0 4\n%s\n",
+                 strips[i]);
+        check_wedge("strips.ply", ply, strlen(ply));
+    }
+#define FACET(a, b, c)                                                                             \
+    "facet normal 0 0 0\nouter loop\nvertex " a "\nvertex " b "\nvertex " c                        \
+    "\nend loop\nEND FACET\n"
+    check_saved_forms("spaced.stl",
+                      "solid end vertex\n" FACET("0 0 0", "0 4 0", "4 0 0")
+                          FACET("0 0 0", "4 0 0", "0 0 4") FACET("4 0 0", "0 4 0", "0 0 4")
+                              FACET("0 0 0", "0 0 4", "0 4 0") "end solid end vertex\n");
+}
+
 static void binary_formats_are_read_whole_or_refused(void **state) {
     (void)state;
     static const float faces[4][9] = {{0, 0, 0, 0, 4, 0, 4, 0, 0},
@@ -106,6 +128,9 @@ static void defects_are_repaired_with_a_warning(void **state) {
                         "holes");
     check_repaired_cube(
         CORNERS "f 5 6 2 1\nf 6 7 3 2\nf 7 8 4 3\nf 8 5 1 4\nf 1 2 3 4\nf 8 7 6 5\n", "inside out");
+    check_repaired_cube(CUBE "f 5 6 2 1\nf 6 7 3 2\nf 7 8 4 3\nf 8 5 1 4\nf 1 2 3 4\nf 8 7 6 5\n",
+                        "two-sided faces were dropped (12)");
+    check_repaired_cube(CUBE "f 5 6 2 1\nf 6 7 3 2\n", "two-sided faces were dropped (4)");
 }
 
 static void overlapping_shells_are_united(void **state) {
@@ -209,7 +234,7 @@ static void mistakes_are_named(void **state) {
         {"", "is empty"},
         {CORNERS, "no faces"},
         {CORNERS "f 1 2 3\n", "no volume"},
-        {CUBE "f 5 6 2 1\nf 6 7 3 2\nf 7 8 4 3\nf 8 5 1 4\nf 1 2 3 4\nf 8 7 6 5\n", "one-sided"},
+        {CORNERS "f 1 2 3 4\nf 4 3 2 1\n", "give a surface a thickness"},
         {CORNERS "f 1 2 9\n", "bad.obj:9: a face names a vertex"},
         {CORNERS "f 0 1 2\n", "a face names a vertex"},
         {CUBE "f 1 2", "cut short"},
@@ -232,6 +257,7 @@ static void mistakes_are_named(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(text_formats_read_as_people_save_them),
+        cmocka_unit_test(strips_and_spaced_keywords_are_read),
         cmocka_unit_test(binary_formats_are_read_whole_or_refused),
         cmocka_unit_test(defects_are_repaired_with_a_warning),
         cmocka_unit_test(overlapping_shells_are_united),

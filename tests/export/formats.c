@@ -137,7 +137,7 @@ static void parts_keep_their_names_and_pieces_join(void **state) {
     static const char *const names[] = {"wall", "a\"<b>&\\\n\xff\xc3\xa9 #"};
     static const char *const expected[][2] = {
         {"obj", "a\"<b>&___\xc3\xa9__"},
-        {"3mf", "Object_3"}, // Assimp makes up its own, but would refuse broken XML.
+        {"3mf", "Object_2"}, // Assimp makes up its own, but would refuse broken XML.
         {"glb", "a\"<b>&\\__\xc3\xa9 #"},
     };
     zs_mesh mesh = torus(false);
@@ -146,9 +146,15 @@ static void parts_keep_their_names_and_pieces_join(void **state) {
         zs_export_job job = job_for(expected[i][0], 2);
         assert_true(zs_export_pieces(&source, &job, NULL));
         const struct aiScene *scene = read_back(&job);
-        assert_int_equal(scene->mNumMeshes, 2);
-        assert_string_equal(scene->mRootNode->mChildren[1]->mName.data, expected[i][1]);
-        check_torus(scene->mMeshes[1], job.format, false);
+        bool share_object = strcmp(expected[i][0], "3mf") == 0; // As the parts touch.
+        size_t last = share_object ? 0 : 1;
+        assert_int_equal(scene->mNumMeshes, last + 1);
+        assert_string_equal(scene->mRootNode->mChildren[last]->mName.data, expected[i][1]);
+        if (share_object) {
+            assert_int_equal(scene->mMeshes[0]->mNumFaces, 2 * mesh.triangle_count);
+        } else {
+            check_torus(scene->mMeshes[1], job.format, false);
+        }
         aiReleaseImport(scene);
     }
 }

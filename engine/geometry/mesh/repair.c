@@ -431,25 +431,18 @@ static double cone_volume(const zs_soup *soup, size_t triangle) {
 }
 
 // A body and its mirror image have no volume in sum, since mirroring turns one inside out.
-static bool find_largest_shell(const zs_soup *soup, double *largest) {
-    const uint32_t *corners = soup->corners.items;
-    uint32_t count = zs_soup_vertices(soup);
-    uint32_t *shells = calloc(count + 1, sizeof *shells);
+static bool find_largest_body(zs_soup *soup, double *largest) {
+    size_t count = soup->corners.count / 3;
+    zs_topology topology;
     double *volumes = calloc(count + 1, sizeof *volumes);
-    bool fits = shells && volumes;
-    for (uint32_t vertex = 0; fits && vertex < count; vertex++) {
-        shells[vertex] = vertex;
+    bool fits = zs_soup_topology(soup, &topology) && volumes;
+    for (size_t i = 0; fits && i < count; i++) {
+        volumes[topology.bodies[i]] += cone_volume(soup, i);
     }
-    for (uint32_t corner = 0; fits && corner < soup->corners.count; corner++) {
-        zs_set_join(shells, corners[corner], corners[zs_corner_next(corner)]);
+    for (size_t body = 0; fits && body < count; body++) {
+        *largest = fmax(*largest, fabs(volumes[body]));
     }
-    for (size_t i = 0; fits && i < soup->corners.count / 3; i++) {
-        volumes[zs_set_find(shells, corners[3 * i])] += cone_volume(soup, i);
-    }
-    for (uint32_t shell = 0; fits && shell < count; shell++) {
-        *largest = fmax(*largest, fabs(volumes[shell]));
-    }
-    free(shells);
+    zs_topology_free(&topology);
     free(volumes);
     return fits;
 }
@@ -463,7 +456,7 @@ static bool turn_outward(zs_soup *soup, zs_defects *defects) {
         noise += 1e-12 * fabs(term);
     }
     double largest = fabs(volume);
-    if (largest <= noise && !find_largest_shell(soup, &largest)) {
+    if (largest <= noise && soup->corners.count > 0 && !find_largest_body(soup, &largest)) {
         return false;
     }
     defects->is_flat = largest <= noise;
@@ -489,6 +482,14 @@ static size_t label_patches(const repairer *state, uint32_t *patches) {
         patches[i] = patches[patches[i]]; // A set's name comes before its other members.
     }
     return patch_count;
+}
+
+// That of the half-edge the other way is its negative, so a closed set of triangles sums to zero.
+static uint64_t halfedge_hash(const zs_soup *soup, uint32_t corner) {
+    halfedge edge = halfedge_at(soup, corner);
+    uint64_t hash = ((uint64_t)edge.low << 32 | edge.high) * 0x9e3779b97f4a7c15U;
+    hash = (hash ^ hash >> 29) * 0x9e3779b97f4a7c15U;
+    return soup->corners.items[corner] == edge.low ? hash : -hash;
 }
 
 // The two sides of a face have the same box and border, though their diagonals may differ.
@@ -524,12 +525,7 @@ static size_t list_sides(const repairer *state, const uint32_t *patches, side *s
             own->box[axis] = is_first ? at[axis] : fminf(own->box[axis], at[axis]);
             own->box[axis + 3] = is_first ? at[axis] : fmaxf(own->box[axis + 3], at[axis]);
         }
-        halfedge edge = halfedge_at(soup, corner);
-        uint64_t hash = ((uint64_t)edge.low << 32 | edge.high) * 0x9e3779b97f4a7c15U;
-        hash = (hash ^ hash >> 29) * 0x9e3779b97f4a7c15U;
-        if (state->twins[corner] == NO_TWIN) {
-            own->border += soup->corners.items[corner] == edge.low ? hash : -hash;
-        }
+        own->border += state->twins[corner] == NO_TWIN ? halfedge_hash(soup, corner) : 0;
     }
     size_t count = 0;
     for (uint32_t i = 0; i < soup->corners.count / 3; i++) {
@@ -667,13 +663,38 @@ bool zs_soup_repair(zs_soup *soup, zs_defects *defects, zs_error *error) {
     return repair_soup(soup, false, defects, error);
 }
 
+bool zs_soup_drop_back_sides(zs_soup *soup, zs_defects *defects, zs_error *error) {
+    size_t count = soup->corners.count;
+    repairer state = {soup, defects, zs_allocate_dense(count, sizeof(halfedge)),
+                      .twins = zs_allocate_dense(count, sizeof(int32_t))};
+    bool fits = state.halfedges && state.twins && find_twins(&state) &&
+                (defects->overshared_edges == 0 || drop_back_sides(&state));
+    free(state.halfedges);
+    free(state.twins);
+    free(state.boundary.items);
+    return fits || zs_fail_memory(error);
+}
+
 bool zs_soup_repair_imported(zs_soup *soup, zs_defects *defects, zs_error *error) {
     return repair_soup(soup, true, defects, error);
 }
 
-// Joins the patches that do not close by themselves along an edge. `flows` is zero before and
-// after.
-static void label_bodies(const repairer *state, const zs_topology *topology, int32_t *flows) {
+// Files list one body after another, so a new run starts wherever the triangles so far are closed.
+// That tells apart bodies which share a face.
+static void label_runs(const zs_soup *soup, int32_t *runs) {
+    uint64_t border = 0;
+    int32_t run = 0;
+    for (uint32_t corner = 0; corner < soup->corners.count; corner++) {
+        run += corner % 3 == 0 && border == 0;
+        runs[corner / 3] = run;
+        border += halfedge_hash(soup, corner);
+    }
+}
+
+// Joins the patches of a run that do not close by themselves along an edge. `flows` starts as
+// zeros.
+static void label_bodies(const repairer *state, const zs_topology *topology, const int32_t *runs,
+                         int32_t *flows) {
     size_t corner_count = state->soup->corners.count;
     memcpy(topology->bodies, topology->patches, corner_count / 3 * sizeof *topology->bodies);
     for (size_t i = 0, count = 0; !state->is_sound && i < corner_count; i += count) {
@@ -686,7 +707,7 @@ static void label_bodies(const repairer *state, const zs_topology *topology, int
         for (size_t j = 0, open = count; j < count; j++) {
             uint32_t patch = topology->patches[first[j].corner / 3];
             if (flows[patch] != 0) {
-                open = open < count ? open : j;
+                open = open < count && runs[first[open].corner / 3] == runs[patch] ? open : j;
                 zs_set_join(topology->bodies, patch, first[open].corner / 3);
                 flows[patch] = 0;
             }
@@ -704,12 +725,13 @@ bool zs_soup_topology(zs_soup *soup, zs_topology *topology) {
                               .bodies = calloc(count / 3, sizeof(uint32_t))};
     repairer state = {soup, &(zs_defects){0}, zs_allocate_dense(count, sizeof(halfedge)),
                       .twins = topology->twins};
-    int32_t *flows = calloc(count / 3, sizeof *flows);
+    int32_t *flows = calloc(count / 3, 2 * sizeof *flows); // And then the runs.
     bool fits = topology->twins && topology->patches && topology->bodies && state.halfedges &&
                 flows && find_twins(&state);
     if (fits) {
         topology->patch_count = label_patches(&state, topology->patches);
-        label_bodies(&state, topology, flows);
+        label_runs(soup, flows + count / 3);
+        label_bodies(&state, topology, flows + count / 3, flows);
     }
     free(flows);
     free(state.halfedges);

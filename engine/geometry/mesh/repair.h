@@ -26,7 +26,11 @@ bool zs_soup_repair(zs_soup *soup, zs_defects *defects, zs_error *error);
 // The same, for a mesh whose faces may be given once for each side.
 bool zs_soup_repair_imported(zs_soup *soup, zs_defects *defects, zs_error *error);
 
-// Only the first step of those: joins the vertices that have the same position.
+// Does that for the faces that share vertices by number. Before welding, those numbers still tell
+// apart the bodies that touch.
+bool zs_soup_drop_back_sides(zs_soup *soup, zs_defects *defects, zs_error *error);
+
+// Only the first step of a repair: joins the vertices that have the same position.
 bool zs_soup_weld(zs_soup *soup, zs_defects *defects, zs_error *error);
 
 // How the triangles of a repaired mesh hang together. A set is named by its first triangle.

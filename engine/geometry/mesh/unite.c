@@ -254,10 +254,23 @@ static bool find_halving_plane(const cut *cuts, size_t count, plane *found) {
     return above > 0 && below > 0 && above <= count - count / 8 && below <= count - count / 8;
 }
 
+// Rounding decides which cuts reach such a piece, so it may run from a visible place to a hidden
+// one.
+static bool is_sliver(const polygon *own, double slack) {
+    double twice_area = 0;
+    double length = 0;
+    for (int i = 1; i < own->count; i++) {
+        const zs_vector *at = own->corners;
+        twice_area += zs_vector_length(zs_triangle_normal(at[0], at[i - 1], at[i]));
+        length = fmax(length, zs_vector_distance(at[0], at[i]));
+    }
+    return twice_area <= slack * length;
+}
+
 // Splits by the cuts from `first` on.
 static bool split(uniter *state, uint32_t triangle, const polygon *own, size_t first, int depth) {
     size_t end = state->cuts.count;
-    if (own->count < 3) {
+    if (depth > 0 && is_sliver(own, state->slack)) {
         return true;
     }
     if (first == end || depth == MOST_DEPTH) {

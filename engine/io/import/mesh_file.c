@@ -75,7 +75,9 @@ bool zs_mesh_file_read(const zs_mesh_file *file, zs_soup *soup, zs_vector *origi
         return zs_soup_weld(soup, defects, error) &&
                (soup->corners.count > 0 || zs_reader_fail(&reader, "the faces have no area"));
     }
-    return zs_soup_repair_imported(soup, defects, error) &&
+    bool numbers_vertices = !zs_path_has_extension(file->name, ".stl");
+    return (!numbers_vertices || zs_soup_drop_back_sides(soup, defects, error)) &&
+           zs_soup_repair_imported(soup, defects, error) &&
            (!defects->is_flat ||
             zs_reader_fail(&reader, "the faces enclose no volume; give a surface a thickness"));
 }
