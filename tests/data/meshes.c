@@ -75,6 +75,10 @@ static void strips_and_spaced_keywords_are_read(void **state) {
                  strips[i]);
         check_wedge("strips.ply", ply, strlen(ply));
     }
+    zs_save_text("stray.ply", "ply\nelement vertex 0\nproperty float x\nproperty float y\nproperty "
+                              "float z\nelement\xc2\xa0"
+                              "face 0\nend_header\n");
+    zs_test_refusal("import_mesh('stray.ply')", NULL, "stray.ply:6: no faces");
 #define FACET(a, b, c)                                                                             \
     "facet normal 0 0 0\nouter loop\nvertex " a "\nvertex " b "\nvertex " c                        \
     "\nend loop\nEND FACET\n"

@@ -53,7 +53,8 @@ typedef struct ply_file {
     property properties[MOST_PROPERTIES];
     size_t property_count;
     size_t vertex_count;
-    int axes_found; // A bit for each.
+    int axes_found;    // A bit for each.
+    size_t stray_line; // The header's first that has no keyword. Some programs sign there.
     bool is_binary;
     bool is_big_endian;
     const uint8_t *data; // What is left of a binary file.
@@ -140,6 +141,9 @@ static bool read_header(ply_file *file) {
             ok = declare_element(file);
         } else if (zs_reader_accept(reader, "property")) {
             ok = declare_property(file);
+        } else if (!file->stray_line && !zs_reader_accept(reader, "comment") &&
+                   !zs_reader_accept(reader, "obj_info")) {
+            file->stray_line = reader->line;
         }
         zs_reader_skip_line(reader);
     }
@@ -256,6 +260,11 @@ bool zs_read_ply(zs_mesh_reader *reader, const char *bytes, size_t size) {
     }
     if (ok && zs_soup_vertices(reader->soup) != file.vertex_count) {
         ok = zs_reader_fail(reader, "the vertices lack x, y or z");
+    }
+    if (ok && reader->soup->corners.count == 0 && file.stray_line) {
+        reader->line = file.stray_line;
+        ok = zs_reader_fail(reader, "no faces were found, and this line begins with no keyword of "
+                                    "PLY; look for a stray or invisible character");
     }
     free(text);
     return ok;
