@@ -137,8 +137,9 @@ class Packages(CommandTest):
                 found[keys["name"]] = (keys["extruder"], span, colours)
         self.assertEqual(found["label"], ("1", (4, 6), {"#FFFFFF"}))
         self.assertEqual(found["plate"], ("2", (0, 4), {"#2040C0"}))
-        self.assertEqual(found["peg"], ("2", (0, 9), {"#2040C0", "#000000"}))
+        self.assertEqual(found["peg"][:2], ("2", (0, 9)))
+        self.assertLessEqual({"#2040C0", "#000000"}, found["peg"][2])  # They blend at the seam.
         self.assertEqual(found["plain"][:2], ("3", (0, 4)))
 
-        scene = self.scene("return import_mesh('a.3mf') * box(32)")
+        scene = self.scene("return import_mesh('a.3mf', { tolerance = 0 }) * box(32)")
         self.check_solid(scene, 2520, (-15, -10, 0), (15, 10, 6))

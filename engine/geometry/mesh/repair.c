@@ -590,6 +590,9 @@ static void find_joints(const repairer *state, const uint32_t *patches, const ui
 static bool drop_back_sides(repairer *state) {
     zs_soup *soup = state->soup;
     size_t count = soup->corners.count / 3;
+    if (count == 0) {
+        return true;
+    }
     uint32_t *patches = calloc(count, 2 * sizeof *patches);
     side *sides = calloc(count, sizeof *sides);
     uint8_t *pairings = calloc(count, sizeof *pairings);
@@ -721,11 +724,11 @@ static void label_bodies(const repairer *state, const zs_topology *topology, con
 bool zs_soup_topology(zs_soup *soup, zs_topology *topology) {
     size_t count = soup->corners.count;
     *topology = (zs_topology){.twins = zs_allocate_dense(count, sizeof(int32_t)),
-                              .patches = calloc(count / 3, sizeof(uint32_t)),
-                              .bodies = calloc(count / 3, sizeof(uint32_t))};
+                              .patches = calloc(count / 3 + 1, sizeof(uint32_t)),
+                              .bodies = calloc(count / 3 + 1, sizeof(uint32_t))};
     repairer state = {soup, &(zs_defects){0}, zs_allocate_dense(count, sizeof(halfedge)),
                       .twins = topology->twins};
-    int32_t *flows = calloc(count / 3, 2 * sizeof *flows); // And then the runs.
+    int32_t *flows = calloc(count / 3 + 1, 2 * sizeof *flows); // And then the runs.
     bool fits = topology->twins && topology->patches && topology->bodies && state.halfedges &&
                 flows && find_twins(&state);
     if (fits) {

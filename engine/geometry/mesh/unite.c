@@ -268,6 +268,7 @@ static bool is_sliver(const polygon *own, double slack) {
 }
 
 // Splits by the cuts from `first` on.
+// NOLINTNEXTLINE(misc-no-recursion): MOST_DEPTH bounds it.
 static bool split(uniter *state, uint32_t triangle, const polygon *own, size_t first, int depth) {
     size_t end = state->cuts.count;
     if (depth > 0 && is_sliver(own, state->slack)) {

@@ -156,12 +156,13 @@ bool zs_triangles_have_thin_detail(const zs_table_builder *triangles, double tol
         area += area_of(own);
     }
     double share = fmax(pow(PROBE_SPACING * tolerance, 2), area / MOST_PROBES);
-    double due = 0;
+    double due = 0; // Probes, up to the present triangle.
     int probes = 0;
     int thin = 0;
     for (const float *own = first; own < end && thin < FEWEST_THIN_PROBES;
          own += ZS_TRIANGLE_SIZE) {
-        for (due += area_of(own); due > share; due -= share, probes++) {
+        due += area_of(own) / share;
+        for (; probes < (int)due; probes++) {
             // The R2 sequence, folded into the triangle.
             double u = fmod(probes * 0.7548776662, 1);
             double v = fmod(probes * 0.5698402910, 1);

@@ -352,6 +352,7 @@ static object *object_of(const package *file, const placement *link) {
 }
 
 // Checks the links, and counts what they expand to without expanding them.
+// NOLINTNEXTLINE(misc-no-recursion): MOST_NESTING bounds it.
 static bool measure(package *file, const placement *link, int depth, object *parent) {
     object *own = object_of(file, link);
     if (!own || own->is_open) {
@@ -378,6 +379,7 @@ static zs_vector apply(const matrix *map, zs_vector p, double weight) {
     return zs_vector_along(zs_vector_along(sum, map->rows[2], p.z), map->rows[3], weight);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): `measure` has bounded it.
 static bool place(package *file, const placement *link, const matrix *outer) {
     zs_mesh_reader *reader = file->reader;
     const object *own = object_of(file, link);
