@@ -123,8 +123,9 @@ static double area_of(const float *triangle) {
 // Whether a face within reach looks the other way, as across a rim or a groove. Or else the point
 // is on the side of a low step, over one face that is square to its own and under another.
 static bool is_thin_at(const float *table, zs_triple p, zs_triple normal, float reach) {
-    const float opposite = -0.9f; // Cosines.
-    const float square = 0.2f;
+    // Cosines. They allow for 5 degrees of draft, but not for the creases of a scan.
+    const float opposite = -0.98f;
+    const float square = 0.1f;
     zs_triple low = {p.x - reach, p.y - reach, p.z - reach};
     zs_triple high = {p.x + reach, p.y + reach, p.z + reach};
     const float *treads[2] = {NULL, NULL}; // Their normals.
