@@ -5,8 +5,10 @@
 #include <string.h>
 #include <xxhash.h>
 
+#include "codegen/schedule/arguments.h"
 #include "codegen/source/field_text.h"
 #include "engine/base/hash.h"
+#include "engine/model/arithmetic/bvh.h"
 
 #define STAMP_MARK "#define ZS_FOLDER_"
 #define FORMAT_MARK STAMP_MARK "FORMAT "
@@ -52,9 +54,21 @@ uint64_t zs_placement_layout(const zs_statement *statement) {
     return statement->flags & ZS_PLACED ? zs_operation_layout(ZS_OP_PLACE) : 0;
 }
 
+int zs_table_layout(const zs_program *program) {
+    for (size_t i = 0; program->has_tables && i < program->sources.count; i++) {
+        const zs_argument_source *source = &program->sources.items[i];
+        const zs_node *node =
+            source->kind == ZS_SOURCE_ARGUMENTS ? program->nodes[source->node] : NULL;
+        if (node && node->op == ZS_OP_TRIANGLES &&
+            node->table->numbers[ZS_HIERARCHY_SETTING] != 0) {
+            return -ZS_TABLE_LAYOUT;
+        }
+    }
+    return program->has_tables ? ZS_TABLE_LAYOUT : 0;
+}
+
 static uint64_t hash_layout(const zs_program *program) {
-    uint64_t hash =
-        zs_hash_mix(zs_program_structure(program), program->has_tables ? ZS_TABLE_LAYOUT : 0);
+    uint64_t hash = zs_hash_mix(zs_program_structure(program), (uint64_t)zs_table_layout(program));
     for (size_t i = 0; i < program->statements.count; i++) {
         const zs_statement *statement = &program->statements.items[i];
         hash = zs_hash_mix(hash, zs_placement_layout(statement));

@@ -16,6 +16,10 @@ enum {
     ZS_TABLE_LAYOUT = 1,
 };
 
+// 0 if the program has no table. Otherwise ZS_TABLE_LAYOUT; or its negative, if a mesh has a sign
+// that its own triangles do not give, which the code in older folders cannot read.
+int zs_table_layout(const zs_program *program);
+
 typedef struct zs_stamp {
     uint64_t tree;   // Of the operations and their children, however they are lowered.
     uint64_t layout; // Of which number stands where among the arguments.

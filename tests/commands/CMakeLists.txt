@@ -7,7 +7,8 @@ endforeach()
 target_compile_definitions(mock_cuda_12 PRIVATE NVRTC_MAJOR=12)
 target_compile_definitions(mock_cuda_11 PRIVATE NVRTC_MAJOR=11)
 
-set(suites evaluate export faults includes kernel measure mesh parts race readers slices usage)
+set(suites evaluate export faults includes kernel measure mesh packages parts race readers
+  slices usage)
 if(NOT ZEROSET_SANITIZE) # A sanitized library cannot be loaded by an ordinary program.
   list(APPEND suites install)
 endif()

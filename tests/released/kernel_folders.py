@@ -95,6 +95,15 @@ class KernelFolders(CommandTest):
             self.on_mock_gpu("eval", KNOB, "--gradient", "--kernel", folder, real_compiler=True)
         self.assertEqual(len(list((self.folder / "cache").glob("*.kernel"))), 2)
 
+    def test_a_mesh_whose_sign_lies_apart_is_another_layout(self):
+        shutil.copy(ROOT / "scenes/gem.obj", self.folder)
+        layouts = []
+        for rest in ["):offset(0.5)", "):offset(1)", ", {thickness = 1})"]:
+            self.zeroset("kernel", self.scene(f"return import_mesh('gem.obj'{rest}"), "-o", "saved")
+            lines = (self.folder / "saved/field.cuh").read_text().splitlines()
+            layouts += [line for line in lines if "ZS_FOLDER_LAYOUT" in line]
+        self.assertEqual([layout == layouts[0] for layout in layouts], [True, True, False])
+
     def test_arguments_are_laid_out_as_released_or_else_the_change_is_known(self):
         # If a table is laid out anew, raise ZS_TABLE_LAYOUT. If an argument means something else,
         # rename it. The structure must stay: by that alone, an unstamped folder finds its scene.
