@@ -103,6 +103,7 @@ static void a_crowded_card_gets_thinner_slabs_or_an_error(void **state) {
     zs_remesh_summary roomy;
     zs_remesh_summary crowded;
     zs_error error;
+    zs_cuda_make_room(backend); // Or what earlier tests have left would count too.
     assert_true(zs_field_mesh(field, &grid, NULL, NULL, NULL));
     size_t meshing_bytes = zs_backend_describe(backend).working_bytes;
     zs_cuda_make_room(backend);
