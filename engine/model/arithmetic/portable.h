@@ -8,8 +8,8 @@
 
 #ifdef __CUDACC__
 #define ZS_INLINE static __device__ __forceinline__
-// Inlined here all the same: with CUDA 13.0, a sampling kernel that called such a function, in
-// which lanes loop apart, left wrong samples.
+// Inlined here all the same: lanes loop apart in such a function, and after a call of one, the
+// ptxas of CUDA 13.0 takes them to be together again and drops the __syncwarp that follows.
 #define ZS_OUT_OF_LINE ZS_INLINE
 #else
 #include <math.h>
