@@ -115,6 +115,8 @@ class Faults(MockTest):
         others = {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX", "VIRTUAL_ENV", "PYENV_ROOT"}
         for name in (others | {"ZEROSET_NVRTC"}) - set(settings):
             env.pop(name, None)
+        # The search may try and close the machine's own NVRTC, whose C++ runtime then leaks.
+        env["ASAN_OPTIONS"] = "detect_leaks=0"
         return json.loads(self.zeroset("doctor", "--json", env=env).stdout)["NVRTC"]
 
     def hide_the_systems_nvrtc(self):
