@@ -10,7 +10,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     zs_scene_options options = {
         .limits = {.script_seconds = 0.2, .script_memory = 1 << 24, .tree_nodes = 5000},
-        .mesher = {zs_mesh_for_scene},
+        .mesher.mesh = zs_mesh_for_scene,
     };
     zs_error error = {0};
     char *text = strndup((const char *)bytes, size);
