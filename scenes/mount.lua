@@ -7,7 +7,7 @@ local clearance = param("clearance", 0.2, { min = 0.05, max = 0.4 })
 local foot = rect(60, 44, { round = 5 }):extrude(wall, { round = 1 }):align { z = "min" }
 local back = box(60, wall, 36, { round = 1 }):align { y = "max", z = "min", to = foot }
 local boss = cylinder(9, 15, { round = 1 }):align { z = "min" }:move(0, -5, 0)
-local body = union { foot, back, boss, fillet = 3 } * rect(60, 44, { round = 5 }):extrude(40):align { z = "min" }
+local body = union { foot, back, boss, fillet = 3 }
 
 local label = text(param("label", "zeroset M8"), { size = 5.5 }):extrude(1.2, { round = 0.2 })
   :rotate("x", 90):move(0, 0, 29):attach(back, "-y", { overlap = 0.4 })

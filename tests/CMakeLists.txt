@@ -117,6 +117,7 @@ zs_add_backend_test(data/redistance zs_test_data zs_library PkgConfig::XXHASH)
 zs_add_test(data/svg zs_test_data)
 zs_add_test(data/sweep zs_test_data)
 zs_add_test(data/text zs_test_data)
+zs_add_test(scene/seams zs_test_data)
 
 zs_add_backend_test(scene/conformance PkgConfig::LUA)
 zs_add_backend_test(library/edits zs_library)

@@ -13,6 +13,7 @@ target_sources(zs_geometry PRIVATE
   mesh/repair.c
   mesh/soup.c
   mesh/unite.c
+  seam/flush.c
   sketch/fill.c
   sketch/font.c
   sketch/pen.c

@@ -21,6 +21,7 @@ target_sources(zs_script PRIVATE
   scene/scene.c
   scene/tape.c
   script.c
+  seams.c
   shape.c
   tables.c
   trace.c

@@ -212,6 +212,7 @@ typedef struct walk {
 
 static const double FORMULA_TOLERANCE = 0.05; // Loose, as the whole shape is searched after.
 static const double ENDLESS_SUPPORT = 1e20;   // See zs_operation.
+static const double ROUNDING_TILT = 1e-14;    // What is left of two turns that cancel.
 static const double NO_OPERANDS[ZS_MAX_OPERANDS] = {0};
 
 static const zs_transform *frame_of(const walk *state) {
@@ -241,18 +242,26 @@ static zs_minorant minorant_of_support(const walk *state, const zs_node *node) {
     return minorant;
 }
 
-// Only a plane that faces along an axis bounds anything.
+// Only a plane that faces along an axis of the outer frame bounds anything.
 static zs_minorant minorant_of_half_space(const walk *state, const double plane[4]) {
+    const zs_transform *frame = frame_of(state);
+    double normal[3] = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        for (int row = 0; row < 3; row++) {
+            normal[axis] += plane[row] * frame->inverse[row][axis];
+        }
+    }
     zs_minorant minorant = unknown();
     for (int axis = 0; axis < 3; axis++) {
-        if (plane[(axis + 1) % 3] == 0 && plane[(axis + 2) % 3] == 0) {
-            double *side = plane[axis] > 0 ? minorant.box.high : minorant.box.low;
-            side[axis] = plane[3] / plane[axis];
-            minorant.rate = fabs(plane[axis]);
+        double tilt = fabs(normal[(axis + 1) % 3]) + fabs(normal[(axis + 2) % 3]);
+        if (tilt <= ROUNDING_TILT * fabs(normal[axis])) {
+            double *side = normal[axis] > 0 ? minorant.box.high : minorant.box.low;
+            side[axis] = frame->origin[axis] + plane[3] / normal[axis];
+            minorant.rate = fabs(normal[axis]);
             minorant.slack = 0;
         }
     }
-    return outward(&minorant, frame_of(state));
+    return minorant;
 }
 
 static zs_minorant rescaled(zs_minorant minorant, double factor) {

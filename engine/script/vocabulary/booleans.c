@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "engine/script/arguments.h"
-#include "engine/script/shape.h"
+#include "engine/script/seams.h"
 
 enum {
     UNION,
@@ -32,20 +32,19 @@ static const seam SEAMS[] = {
     [CHAMFER] = {"chamfer", ZS_OP_CHAMFER_UNION, ZS_OP_CHAMFER_INTERSECTION},
 };
 
-// Returns the seam that the table at 1 asks for, and fills its operation's arguments.
-static int read_seam(lua_State *lua, double arguments[2]) {
+// Returns the seam that the table at 1 asks for, and sets its size.
+static int read_seam(lua_State *lua, double *size) {
     int chosen = SHARP;
     for (int i = BLEND; i <= CHAMFER; i++) {
-        double size = zs_option_number(lua, 1, SEAMS[i].option, ZS_NOT_NEGATIVE, NAN);
-        if (isnan(size)) {
+        double given = zs_option_number(lua, 1, SEAMS[i].option, ZS_NOT_NEGATIVE, NAN);
+        if (isnan(given)) {
             continue;
         }
         if (chosen != SHARP) {
             zs_call_fail(lua, "give either %s or %s", SEAMS[chosen].option, SEAMS[i].option);
         }
         chosen = i;
-        arguments[0] = i == CHAMFER ? size / (2 - M_SQRT2) : size;
-        arguments[1] = i == CHAMFER ? size : (size < ZS_SMALLEST_SIZE ? 0 : 1 / (4 * size));
+        *size = given;
     }
     return chosen;
 }
@@ -77,8 +76,8 @@ static int combine(lua_State *lua) {
     bool unites = zs_call_running(lua)->variant == UNION;
     bool is_list = lua_istable(lua, 1) && lua_gettop(lua) == 1;
     size_t count = is_list ? zs_argument_list(lua, 1, "the list") : (size_t)lua_gettop(lua);
-    double arguments[2] = {0};
-    const seam *chosen = &SEAMS[is_list ? read_seam(lua, arguments) : SHARP];
+    double size = 0;
+    const seam *chosen = &SEAMS[is_list ? read_seam(lua, &size) : SHARP];
     if (count == 0 && !unites) {
         zs_call_fail(lua, "needs at least one shape");
     }
@@ -97,8 +96,8 @@ static int combine(lua_State *lua) {
         lua_pop(lua, 1);
     }
     zs_op op = unites ? chosen->uniting : chosen->intersecting;
-    zs_node_spec spec = {op, children, count, .arguments = arguments};
-    return zs_shape_push(lua, zs_node_add(lua, spec), dimensions);
+    zs_node_spec spec = {op, children, .child_count = count};
+    return zs_shape_push(lua, zs_node_seam(lua, spec, size, dimensions), dimensions);
 }
 
 void zs_boolean_operators_open(lua_State *lua) {
@@ -148,7 +147,19 @@ static const zs_call CALLS[] = {
 
 const zs_chapter zs_booleans_chapter = {
     .title = "Booleans",
-    .introduction = "These join any number of shapes, all 3D or all 2D. Give at most one of the "
-                    "options. Fillets and chamfers are exact where faces meet at right angles.",
+    .introduction =
+        "These join any number of shapes, all 3D or all 2D. Give at most one of the "
+        "options.\n\n"
+        "In a union, a fillet or a chamfer adds material only in concave corners: faces that are "
+        "flush, "
+        "and the far side of a thin wall, stay as they are. `blend` swells wherever two shapes are "
+        "near.\n\n"
+        "Fillets and chamfers are exact where faces meet at right angles. They are fuller in a "
+        "wider "
+        "corner and slighter in a narrower one. Where one ends on a curved face, its end may lie "
+        "under "
+        "that face by a twenty-fifth of its size. Flush faces still swell between two endless "
+        "shapes, "
+        "and curved ones do if the field is under half the distance, as after an uneven `:scale`.",
     ZS_CALLS(CALLS),
 };

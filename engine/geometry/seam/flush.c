@@ -1,0 +1,651 @@
+// An octree finds the cells that are near two members. Each of its leaves gives one sample: the
+// surface point under its centre. A sample on which the formula adds material is in a corner if
+// a ball that rolls from it toward another member strikes that. Otherwise its face is flush.
+//
+// Lengths are in units of the seam's size.
+#include "engine/geometry/seam/flush.h"
+
+#include <stdlib.h>
+
+#include "engine/model/bounds/rules.h"
+#include "engine/model/evaluate/intervals.h"
+#include "engine/model/evaluate/reference.h"
+
+// A leaf's side. Samples are taken from about this high over the surface, where even a tight round
+// is wide enough to get several.
+static const double CELL = 0.5;
+
+// The farthest that a point of the surface lies from a sample, in cells.
+static const double SAMPLE_GAP = 0.8;
+
+// A disc reaches from the edge of a face over the open end of a chamfer, whose middle is 0.5 away.
+static const double DISC_RADIUS = 0.75;
+
+// A member that is so much farther than the nearest cannot matter to a sample or its disc.
+static const double MEMBER_REACH = 2;
+
+// Normals are read so far under the surface, where an edge has those of its two faces and none
+// between. That is how a face far narrower than a cell gets its samples.
+static const double NORMAL_DEPTH = 1.0 / 256;
+
+static const double DIFFERENCE_STEP = 1e-6;
+static const double NEGLIGIBLE = 1e-4;   // A swelling, or a gap between two planes.
+static const double LOWEST_STEP = 5e-3;  // A member that rises by less is flush.
+static const double TANGENT = 0.996;     // The cosine of 5 degrees.
+static const double NEARLY_SQUARE = 0.1; // The cosine of 84 degrees.
+static const double FLAT = 1e-3;         // A curvature.
+static const double LONGEST_STRIDE = 2;
+
+// A field that rises more slowly than this swells higher than a disc clears.
+static const double LEAST_SLOPE = 0.5;
+
+enum {
+    MOST_PROJECTIONS = 3,
+    MOST_STRIDES =
+        12, // Enough to reach the crease from the toe of a fillet in a joint of 177 degrees.
+    MOST_HALVINGS = 3,
+    FRAMED_MEMBERS = 4, // The planes of later ones are left to discs.
+    DEEPEST_CELL = 48,
+    INTERVAL_WORK = 3, // A step's intervals cost about as much as three of its values.
+    REPORT_WORK = 1 << 18,
+};
+
+// A member that matters in the current cell.
+typedef struct member {
+    uint32_t step;
+    double value;
+    zs_vector gradient;
+    double at_surface; // Its value at the sample.
+} member;
+
+typedef struct sample {
+    zs_vector point;
+    zs_vector normal;
+    double slope;
+    size_t own; // The member whose surface it is.
+} sample;
+
+typedef struct search {
+    const zs_node *seam;
+    double size;
+    int dimensions;
+    zs_tree *tree;
+    const zs_node *nearest; // The least of the members, which pruning keeps within MEMBER_REACH.
+    zs_steps levels[DEEPEST_CELL + 1];
+    const zs_steps *steps; // Those of the current cell.
+    zs_step_intervals *intervals;
+    zs_step_value *values;
+    ZS_ARRAY(member) members;
+    ZS_ARRAY(zs_support_plane) unused_planes;
+    bool has_planes;
+    double sharpest; // The least cosine between the normals in a corner.
+    bool overfills;  // A corner's material rises above a plane that touches both its members.
+    zs_flush_faces *faces;
+    zs_error *error;
+} search;
+
+static zs_vector axis_of(int axis) {
+    return (zs_vector){axis == 0, axis == 1, axis == 2};
+}
+
+// Any unit vector at right angles. That of a direction in the XY plane stays in it.
+static zs_vector perpendicular(zs_vector direction) {
+    return zs_vector_unit(zs_vector_cross(axis_of(fabs(direction.z) < 0.9 ? 2 : 0), direction));
+}
+
+// The part of a vector that is at right angles to a unit one.
+static zs_vector across(zs_vector vector, zs_vector normal) {
+    return zs_vector_along(vector, normal, -zs_vector_dot(vector, normal));
+}
+
+// Reading the members.
+
+static void evaluate(search *state, zs_vector point) {
+    zs_steps_evaluate(state->steps, (double[]){point.x, point.y, point.z}, state->values);
+    state->faces->work += state->steps->count;
+}
+
+static double value_of(const search *state, size_t index) {
+    return state->values[state->members.items[index].step].numbers[0];
+}
+
+// Returns the nearest member.
+static size_t read_values(search *state, zs_vector point) {
+    evaluate(state, point);
+    size_t nearest = 0;
+    for (size_t i = 0; i < state->members.count; i++) {
+        state->members.items[i].value = value_of(state, i);
+        nearest = value_of(state, i) < value_of(state, nearest) ? i : nearest;
+    }
+    return nearest;
+}
+
+// At the point whose values were read last.
+static void read_gradients(search *state, zs_vector point) {
+    double step = DIFFERENCE_STEP * state->size;
+    for (int axis = 0; axis < state->dimensions; axis++) {
+        evaluate(state, zs_vector_along(point, axis_of(axis), step));
+        for (size_t i = 0; i < state->members.count; i++) {
+            member *each = &state->members.items[i];
+            each->gradient =
+                zs_vector_along(axis > 0 ? each->gradient : (zs_vector){0}, axis_of(axis),
+                                (value_of(state, i) - each->value) / step);
+        }
+    }
+}
+
+static double cosine_between(const member *a, const member *b) {
+    return zs_vector_dot(zs_vector_unit(a->gradient), zs_vector_unit(b->gradient));
+}
+
+// Whether the formula, raised by `lift`, is inside at the values that were read last.
+static bool is_filled(const search *state, double lift) {
+    static const double anywhere[3] = {0};
+    double field = state->members.items[0].value + lift;
+    for (size_t i = 1; i < state->members.count; i++) {
+        field = zs_formula_evaluate(&zs_formulas()[state->seam->op], state->seam, anywhere,
+                                    (double[]){field, state->members.items[i].value + lift, 0});
+    }
+    return field < -NEGLIGIBLE * state->size;
+}
+
+// Supporting planes. They cost one half-space each, and are exact however far they reach.
+
+static bool add_planes_across(search *state, zs_vector direction) {
+    zs_vector normal = zs_vector_unit(direction);
+    bool is_new = zs_vector_length(normal) > 0 && (state->dimensions == 3 || normal.z == 0);
+    for (size_t i = 0; i < state->unused_planes.count; i++) {
+        zs_vector known = state->unused_planes.items[i].normal;
+        is_new &= zs_vector_length(zs_vector_cross(known, normal)) > 1e-12;
+    }
+    if (!is_new) {
+        return true;
+    }
+    zs_vector tangent = perpendicular(normal);
+    const zs_vector rows[3] = {normal, tangent, zs_vector_cross(normal, tangent)};
+    zs_transform frame = {.factor = 1, .turns = true};
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++) {
+            frame.forward[row][column] = frame.inverse[column][row] =
+                zs_vector_dot(rows[row], axis_of(column));
+        }
+    }
+    zs_node_spec spec = {ZS_OP_UNION, state->seam->children,
+                         .child_count = state->seam->child_count};
+    const zs_node *turned =
+        zs_tree_transform(state->tree, zs_tree_add(state->tree, &spec), &frame, (zs_source){0});
+    zs_minorant minorant;
+    if (!turned) {
+        return zs_fail_memory(state->error);
+    }
+    if (!zs_rules_minorant(turned, false, &minorant, state->error)) {
+        return false;
+    }
+    state->faces->work += INTERVAL_WORK * (size_t)turned->expanded_size;
+    zs_box box = zs_minorant_box(&minorant);
+    zs_support_plane ahead = {normal, box.high[0]};
+    zs_support_plane behind = {zs_vector_scale(normal, -1), -box.low[0]};
+    return (zs_array_push(&state->unused_planes, ahead) &&
+            zs_array_push(&state->unused_planes, behind)) ||
+           zs_fail_memory(state->error);
+}
+
+// How the member's first primitive is turned.
+static zs_transform frame_of(const zs_node *node) {
+    zs_transform frame = zs_transform_identity();
+    for (; node->child_count > 0 && zs_node_kind(node) != ZS_KIND_WARP; node = node->children[0]) {
+        frame = node->transform ? zs_transform_compose(&frame, node->transform) : frame;
+    }
+    return frame;
+}
+
+// Flat faces mostly lie across a primitive's own axes. Two round bars of one size are flush across
+// the plane of their Z axes.
+static bool list_planes(search *state) {
+    zs_vector lengthwise[FRAMED_MEMBERS];
+    bool ok = state->has_planes = true;
+    for (int axis = 0; axis < 3; axis++) {
+        ok = ok && add_planes_across(state, axis_of(axis));
+    }
+    for (size_t i = 0; i < FRAMED_MEMBERS && i < state->seam->child_count; i++) {
+        zs_transform frame = frame_of(state->seam->children[i]);
+        for (int axis = 0; axis < 3; axis++) {
+            const double *row = frame.inverse[axis];
+            ok = ok && add_planes_across(state, (zs_vector){row[0], row[1], row[2]});
+        }
+        lengthwise[i] = (zs_vector){frame.forward[0][2], frame.forward[1][2], frame.forward[2][2]};
+        for (size_t j = 0; j < i; j++) {
+            ok = ok && add_planes_across(state, zs_vector_cross(lengthwise[i], lengthwise[j]));
+        }
+    }
+    return ok;
+}
+
+static double depth_behind(const zs_support_plane *plane, zs_vector point) {
+    return plane->offset - zs_vector_dot(plane->normal, point);
+}
+
+// Takes up each plane that the formula swells through, over this sample.
+static bool use_planes_over(search *state, const sample *at) {
+    if (!state->has_planes && !list_planes(state)) {
+        return false;
+    }
+    for (size_t i = state->unused_planes.count; i-- > 0;) {
+        zs_support_plane plane = state->unused_planes.items[i];
+        double depth = depth_behind(&plane, at->point);
+        if (depth > state->size || zs_vector_dot(plane.normal, at->normal) < M_SQRT1_2) {
+            continue;
+        }
+        read_values(state, zs_vector_along(at->point, plane.normal, depth));
+        if (is_filled(state, 0)) {
+            state->unused_planes.items[i] =
+                state->unused_planes.items[--state->unused_planes.count];
+            if (!zs_array_push(&state->faces->planes, plane)) {
+                return zs_fail_memory(state->error);
+            }
+        }
+    }
+    return true;
+}
+
+static bool lies_in_plane(const search *state, const sample *at) {
+    for (size_t i = 0; i < state->faces->planes.count; i++) {
+        const zs_support_plane *plane = &state->faces->planes.items[i];
+        if (depth_behind(plane, at->point) < NEGLIGIBLE * state->size &&
+            zs_vector_dot(plane->normal, at->normal) > TANGENT) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Samples.
+
+// Whether a second member may be near enough to the surface point under a point, by the values and
+// gradients there. A convex member is never nearer than its tangent plane.
+static bool may_be_filled(const search *state, size_t own, zs_vector to_surface) {
+    for (size_t i = 0; i < state->members.count; i++) {
+        const member *each = &state->members.items[i];
+        if (i != own && each->value + zs_vector_dot(each->gradient, to_surface) < state->size) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Newton's method, from a point whose values and gradients were read last.
+static bool project(search *state, zs_vector point, sample *at) {
+    const member *own = &state->members.items[at->own];
+    double depth = NORMAL_DEPTH * state->size;
+    for (int i = 1;; i++) {
+        at->slope = zs_vector_length(own->gradient);
+        at->normal = zs_vector_unit(own->gradient);
+        if (!(at->slope > 0 && isfinite(at->slope))) {
+            return false;
+        }
+        point = zs_vector_along(point, at->normal, -own->value / at->slope - depth);
+        size_t nearest = read_values(state, point);
+        // The face of an intersection goes on past its edge, and ties with one that is really
+        // there.
+        at->own = own->value > 0 ? nearest : at->own;
+        own = &state->members.items[at->own];
+        double miss = fabs(own->value / at->slope + depth);
+        if (miss < depth * NEGLIGIBLE || i == MOST_PROJECTIONS) {
+            at->point = zs_vector_along(point, at->normal, -own->value / at->slope);
+            return miss < depth;
+        }
+        read_gradients(state, point);
+    }
+}
+
+// False if the leaf gives no sample on which the formula adds material.
+static bool take_sample(search *state, zs_vector centre, sample *at) {
+    at->own = read_values(state, centre);
+    double value = state->members.items[at->own].value;
+    if (value <= 0 || value > state->size) {
+        return false;
+    }
+    read_gradients(state, centre);
+    zs_vector gradient = state->members.items[at->own].gradient;
+    double squared_slope = zs_vector_dot(gradient, gradient);
+    if (!may_be_filled(state, at->own, zs_vector_scale(gradient, -value / squared_slope))) {
+        return false;
+    }
+    // A leaf leaves its sample to the one above it, unless a narrow bore has no room for that.
+    double above = value + CELL * state->size * sqrt(squared_slope);
+    if (above < (1 - LOWEST_STEP) * state->size) {
+        evaluate(state, zs_vector_along(centre, zs_vector_unit(gradient), CELL * state->size));
+        if (value_of(state, at->own) > above - LOWEST_STEP * state->size) {
+            return false;
+        }
+    }
+    if (!project(state, centre, at)) {
+        return false;
+    }
+    double lift = -state->members.items[at->own].value;
+    for (size_t i = 0; i < state->members.count; i++) {
+        state->members.items[i].at_surface = state->members.items[i].value + lift;
+    }
+    return is_filled(state, lift);
+}
+
+// Reads the values where a ball of the seam's size rests on the sample, or a smaller one in a
+// narrow bore, and returns its centre.
+static zs_vector rest_ball(search *state, const sample *at) {
+    double radius = state->size;
+    for (int i = 0;; i++, radius /= 2) {
+        zs_vector centre = zs_vector_along(at->point, at->normal, radius);
+        read_values(state, centre);
+        if (state->members.items[at->own].value > 0.9 * radius * at->slope || i == MOST_HALVINGS) {
+            return centre;
+        }
+    }
+}
+
+// Whether another member is nearer than the sample's own, and than `level`.
+static bool is_in_the_way(const search *state, const sample *at, size_t other, double level) {
+    const member *members = state->members.items;
+    return members[other].value < fmin(level, members[at->own].value) - LOWEST_STEP * state->size;
+}
+
+typedef enum path {
+    ALONG_TANGENT_PLANE,
+    ALONG_SURFACE,
+} path;
+
+// Moves the ball toward another member, to see if it strikes that. In an obtuse corner the formula
+// reaches much farther than the ball.
+static bool strikes(search *state, const sample *at, size_t index, zs_vector ball, path way) {
+    const member *own = &state->members.items[at->own];
+    const member *other = &state->members.items[index];
+    read_values(state, ball);
+    double level = own->value;
+    double previous = INFINITY;
+    for (int i = 0; i < MOST_STRIDES && other->value < previous; i++) {
+        if (is_in_the_way(state, at, index, level)) {
+            return true;
+        }
+        read_gradients(state, ball);
+        zs_vector up = way == ALONG_SURFACE ? zs_vector_unit(own->gradient) : at->normal;
+        zs_vector away = across(other->gradient, up);
+        bool is_tangent = fabs(other->value - own->value) < LOWEST_STEP * state->size &&
+                          cosine_between(own, other) > TANGENT;
+        if (is_tangent || !(zs_vector_length(away) > NEGLIGIBLE)) {
+            return false;
+        }
+        double stride =
+            fabs(other->value - level + 2 * LOWEST_STEP * state->size) / zs_vector_length(away);
+        ball = zs_vector_along(ball, zs_vector_unit(away),
+                               -fmin(stride, LONGEST_STRIDE * state->size));
+        previous = other->value;
+        read_values(state, ball);
+        if (way == ALONG_SURFACE) {
+            ball = zs_vector_along(ball, up, (level - own->value) / at->slope);
+            read_values(state, ball);
+        }
+    }
+    return false;
+}
+
+// How convex the face is in this direction. It is measured to both sides in turn, as one side may
+// be past the face's edge.
+static double curvature_along(search *state, const sample *at, zs_vector tangent) {
+    double depth = NORMAL_DEPTH * state->size;
+    double step = depth / 4;
+    zs_vector middle = zs_vector_along(at->point, at->normal, -depth);
+    evaluate(state, middle);
+    double value = value_of(state, at->own);
+    double least = INFINITY;
+    for (int side = -1; side <= 1; side += 2) {
+        evaluate(state, zs_vector_along(middle, tangent, side * step));
+        least = fmin(least, 2 * (value_of(state, at->own) - value) / (at->slope * step * step));
+    }
+    return fmax(least, 0);
+}
+
+// A face that runs straight toward the other member is flush with it even across a groove.
+static path path_toward(search *state, const sample *at, size_t other, zs_vector ball) {
+    read_values(state, ball);
+    read_gradients(state, ball);
+    zs_vector tangent = zs_vector_unit(across(state->members.items[other].gradient, at->normal));
+    return curvature_along(state, at, tangent) * state->size > FLAT ? ALONG_SURFACE
+                                                                    : ALONG_TANGENT_PLANE;
+}
+
+// The tangent planes of neighbouring samples meet above a convex face, so each disc sinks as far.
+static bool add_disc(search *state, const sample *at, double radius) {
+    zs_vector tangent = perpendicular(at->normal);
+    double curvature = curvature_along(state, at, tangent);
+    if (state->dimensions == 3) {
+        curvature += curvature_along(state, at, zs_vector_cross(at->normal, tangent));
+    }
+    double cell = CELL * state->size;
+    double gap = SAMPLE_GAP * cell / (1 + cell * curvature);
+    double height = state->size - curvature * gap * gap / 2;
+    zs_disc disc = {zs_vector_along(at->point, at->normal, height), at->normal, radius};
+    return zs_array_push(&state->faces->discs, disc) || zs_fail_memory(state->error);
+}
+
+static void note_corner(search *state, const sample *at, size_t other, zs_vector ball) {
+    state->faces->has_corner = true;
+    if (state->sharpest > NEARLY_SQUARE) {
+        read_values(state, ball);
+        read_gradients(state, ball);
+        const member *members = state->members.items;
+        state->sharpest = fmin(state->sharpest, cosine_between(&members[at->own], &members[other]));
+    }
+}
+
+static bool examine(search *state, zs_vector centre) {
+    sample at;
+    if (!take_sample(state, centre, &at) || lies_in_plane(state, &at)) {
+        return true;
+    }
+    const member *members = state->members.items;
+    zs_vector ball = rest_ball(state, &at);
+    for (size_t i = 0; i < state->members.count; i++) {
+        if (members[i].at_surface < state->size && is_in_the_way(state, &at, i, INFINITY)) {
+            note_corner(state, &at, i, ball);
+            return true;
+        }
+    }
+    double radius = DISC_RADIUS * state->size;
+    for (size_t i = 0; i < state->members.count; i++) {
+        double gap = members[i].at_surface - state->size;
+        if (i == at.own || gap > radius) {
+            continue;
+        }
+        path way = path_toward(state, &at, i, ball);
+        if (!strikes(state, &at, i, ball, way)) {
+            continue;
+        }
+        if (gap < 0) {
+            state->overfills |=
+                way == ALONG_SURFACE && !strikes(state, &at, i, ball, ALONG_TANGENT_PLANE);
+            note_corner(state, &at, i, ball);
+            return true;
+        }
+        radius = gap; // It stops where the fillet of this third member starts.
+    }
+    return use_planes_over(state, &at) &&
+           (lies_in_plane(state, &at) || at.slope < LEAST_SLOPE || add_disc(state, &at, radius));
+}
+
+// The formula is made for a right angle, and overfills a shallow crease between round members
+// until it stands out as a ridge. This smaller size has the true depth in the sharpest corner.
+static double fitting_size(const search *state) {
+    if (!state->overfills || state->sharpest <= NEARLY_SQUARE) {
+        return state->size;
+    }
+    double turn = acos(fmin(state->sharpest, TANGENT));
+    return state->size * (state->seam->op == ZS_OP_CHAMFER_UNION
+                              ? sin(turn)
+                              : (1 - cos(turn / 2)) / (1 - M_SQRT1_2));
+}
+
+// The octree.
+
+typedef struct cell {
+    zs_vector centre;
+    double side;
+    int level; // Of its parent's steps.
+} cell;
+
+static zs_interval bound(search *state, zs_vector centre, double reach) {
+    double height = state->dimensions == 3 ? reach : 0;
+    zs_box box = {{centre.x - reach, centre.y - reach, centre.z - height},
+                  {centre.x + reach, centre.y + reach, centre.z + height}};
+    state->faces->work += INTERVAL_WORK * state->steps->count;
+    return zs_steps_bound(state->steps, &box, state->intervals);
+}
+
+static bool use_steps(search *state, const zs_steps *steps) {
+    state->steps = steps;
+    state->members.count = 0;
+    for (size_t i = 1; i < steps->count; i++) {
+        const zs_step *step = &steps->items[i];
+        for (int j = 0; step->node == state->nearest && j < 2; j++) {
+            if (steps->items[step->operands[j]].node != state->nearest &&
+                !zs_array_push(&state->members, (member){.step = step->operands[j]})) {
+                return zs_fail_memory(state->error);
+            }
+        }
+    }
+    return true;
+}
+
+static bool may_hold_samples(search *state, cell within) {
+    zs_interval nearest = bound(state, within.centre, (within.side - CELL * state->size) / 2);
+    double reach = state->size + fmin(nearest.high, state->size);
+    int near_members = 0;
+    for (size_t i = 0; i < state->members.count; i++) {
+        near_members += state->intervals[state->members.items[i].step].intervals[0].low < reach;
+    }
+    return near_members > 1 && nearest.high > 0 && nearest.low <= state->size;
+}
+
+// Keeps the steps that matter as far round the cell as its samples mostly look. Past that they
+// still describe the nearest faces, though without what cuts them.
+static bool prune(search *state, cell *within) {
+    zs_steps *pruned = &state->levels[++within->level];
+    if (!zs_array_reserve(pruned, state->steps->count)) {
+        return zs_fail_memory(state->error);
+    }
+    bound(state, within->centre, within->side / 2 + MEMBER_REACH * state->size);
+    zs_steps_prune(state->steps, state->intervals, pruned);
+    return true;
+}
+
+static bool subdivide(search *state, cell root, size_t most_work, const zs_progress *progress) {
+    cell pending[8 * DEEPEST_CELL] = {root};
+    size_t next_report = 0;
+    size_t waiting = 1;
+    while (waiting > 0 && state->faces->work < most_work) {
+        cell next = pending[--waiting];
+        bool is_due = state->faces->work >= next_report;
+        next_report += is_due ? REPORT_WORK : 0;
+        if ((is_due && !zs_progress_report(progress, "finding corners", 0, state->error)) ||
+            !use_steps(state, &state->levels[next.level])) {
+            return false;
+        }
+        if (state->members.count < 2) {
+            continue;
+        }
+        if (next.side < 1.5 * CELL * state->size) {
+            if (!examine(state, next.centre)) {
+                return false;
+            }
+        } else if (may_hold_samples(state, next)) {
+            if (next.side > MEMBER_REACH * state->size && !prune(state, &next)) {
+                return false;
+            }
+            for (int i = 0; i < 1 << state->dimensions; i++) {
+                zs_vector toward = {(i & 1) - 0.5, (i >> 1 & 1) - 0.5,
+                                    state->dimensions == 3 ? (i >> 2) - 0.5 : 0};
+                pending[waiting++] = (cell){zs_vector_along(next.centre, toward, next.side / 2),
+                                            next.side / 2, next.level};
+            }
+        }
+    }
+    state->faces->is_complete = waiting == 0;
+    return true;
+}
+
+// A seam is near two members, so on each side it ends with the one that reaches second farthest.
+static bool find_root(search *state, cell *root) {
+    double farthest[2][6];
+    for (int side = 0; side < 6; side++) {
+        farthest[0][side] = farthest[1][side] = -INFINITY;
+    }
+    for (size_t i = 0; i < state->seam->child_count; i++) {
+        zs_minorant minorant;
+        if (!zs_rules_minorant(state->seam->children[i], true, &minorant, state->error)) {
+            return false;
+        }
+        minorant.slack += state->size;
+        zs_box box = zs_minorant_box(&minorant);
+        for (int side = 0; side < 6; side++) {
+            double own = side < 3 ? box.high[side] : -box.low[side - 3];
+            farthest[1][side] = fmax(farthest[1][side], fmin(farthest[0][side], own));
+            farthest[0][side] = fmax(farthest[0][side], own);
+        }
+    }
+    state->faces->work += INTERVAL_WORK * (size_t)state->seam->expanded_size;
+    *root = (cell){.side = CELL * state->size};
+    for (int axis = 0; axis < state->dimensions; axis++) {
+        double high = farthest[1][axis] + state->size;
+        double low = -farthest[1][axis + 3] - state->size;
+        while (root->side < high - low) {
+            root->side *= 2;
+        }
+        root->centre =
+            zs_vector_along(root->centre, axis_of(axis), low < high ? (low + high) / 2 : 0);
+    }
+    return true;
+}
+
+static bool prepare(search *state) {
+    // A blend with no bulge is a plain minimum, whose losers are pruned only beyond its width.
+    const zs_node *seam = state->seam;
+    zs_node_spec spec = {ZS_OP_BLEND_UNION, seam->children, seam->child_count,
+                         .arguments = (double[]){MEMBER_REACH * state->size, 0}};
+    state->tree = zs_tree_create_above(seam);
+    state->nearest = state->tree ? zs_tree_add(state->tree, &spec) : NULL;
+    if (!state->nearest || !zs_steps_create(state->nearest, &state->levels[0], NULL)) {
+        return zs_fail_memory(state->error);
+    }
+    state->intervals = calloc(state->levels[0].count, sizeof *state->intervals);
+    state->values = calloc(state->levels[0].count, sizeof *state->values);
+    return (state->intervals && state->values) || zs_fail_memory(state->error);
+}
+
+bool zs_find_flush_faces(const zs_node *seam, double size, int dimensions, size_t most_work,
+                         const zs_progress *progress, zs_flush_faces *faces, zs_error *error) {
+    *faces = (zs_flush_faces){.size = size};
+    if (INTERVAL_WORK * (size_t)seam->expanded_size > most_work) {
+        return true;
+    }
+    search state = {seam, size, dimensions, .sharpest = 1, .faces = faces, .error = error};
+    cell root;
+    bool ok = find_root(&state, &root);
+    if (ok && !isfinite(root.side)) {
+        faces->has_corner = faces->is_complete = true;
+    } else if (ok && root.side < ldexp(CELL * size, DEEPEST_CELL)) {
+        ok = prepare(&state) && subdivide(&state, root, most_work, progress);
+    }
+    faces->size = faces->is_complete ? fitting_size(&state) : size;
+    for (size_t i = 0; i < ZS_COUNT_OF(state.levels); i++) {
+        free(state.levels[i].items);
+    }
+    free(state.intervals);
+    free(state.values);
+    free(state.members.items);
+    free(state.unused_planes.items);
+    zs_tree_destroy(state.tree);
+    return ok;
+}
+
+void zs_flush_faces_free(zs_flush_faces *faces) {
+    free(faces->planes.items);
+    free(faces->discs.items);
+}
