@@ -71,6 +71,15 @@ static void a_face_in_a_pocket_stays_flat(void **state) {
         "turned({ frame, rib, patch }, 'fillet', 1.5, expected, { 0, -3, -1 }, { 8, 3, 2 }, 1e-3)");
 }
 
+static void a_large_overlap_stays_flat(void **state) {
+    (void)state;
+    check("local left, right = block(-90, -70, -30, 60, 70, 0), block(-200, -150, -9, 300, 150, "
+          "0)\n"
+          "local post = cylinder(5, 30):move(75, 0, 10)\n"
+          "turned({ left, right, post }, 'fillet', 3, left + union { right, post, fillet = 3 },\n"
+          "       { -95, -45, -1 }, { 95, 45, 1 }, 1e-3)");
+}
+
 static void round_faces_that_are_flush_stay_round(void **state) {
     (void)state;
     check("local rod = cylinder(4, 10)\n"
@@ -135,6 +144,7 @@ int main(void) {
         cmocka_unit_test(an_angle_keeps_its_flat_sides),
         cmocka_unit_test(a_boss_leaves_the_underside_and_the_bore_alone),
         cmocka_unit_test(a_face_in_a_pocket_stays_flat),
+        cmocka_unit_test(a_large_overlap_stays_flat),
         cmocka_unit_test(round_faces_that_are_flush_stay_round),
         cmocka_unit_test(a_tee_is_no_wider_than_its_pipes),
         cmocka_unit_test(a_shallow_crease_gets_its_true_depth),

@@ -28,6 +28,7 @@ static const double MEMBER_REACH = 2;
 // between. That is how a face far narrower than a cell gets its samples.
 static const double NORMAL_DEPTH = 1.0 / 256;
 
+static const double HALF_DIAGONAL = 0.87; // Of a cube, in sides.
 static const double DIFFERENCE_STEP = 1e-6;
 static const double NEGLIGIBLE = 1e-4;   // A swelling, or a gap between two planes.
 static const double LOWEST_STEP = 5e-3;  // A member that rises by less is flush.
@@ -426,6 +427,11 @@ static bool add_disc(search *state, const sample *at, double radius) {
     return zs_array_push(&state->faces->discs, disc) || zs_fail_memory(state->error);
 }
 
+static bool clear_face(search *state, const sample *at, double radius) {
+    return (lies_in_plane(state, at) || use_planes_over(state, at)) &&
+           (lies_in_plane(state, at) || at->slope < LEAST_SLOPE || add_disc(state, at, radius));
+}
+
 static void note_corner(search *state, const sample *at, size_t other, zs_vector ball) {
     state->faces->has_corner = true;
     if (state->sharpest > NEARLY_SQUARE) {
@@ -467,8 +473,7 @@ static bool examine(search *state, zs_vector centre) {
         }
         radius = gap; // It stops where the fillet of this third member starts.
     }
-    return use_planes_over(state, &at) &&
-           (lies_in_plane(state, &at) || at.slope < LEAST_SLOPE || add_disc(state, &at, radius));
+    return clear_face(state, &at, radius);
 }
 
 // The formula is made for a right angle, and overfills a shallow crease between round members
@@ -524,16 +529,111 @@ static bool may_hold_samples(search *state, cell within) {
     return near_members > 1 && nearest.high > 0 && nearest.low <= state->size;
 }
 
-// Keeps the steps that matter as far round the cell as its samples mostly look. Past that they
-// still describe the nearest faces, though without what cuts them.
+// How far from its centre the cell's samples mostly look, and a disc that covers it reaches.
+static double reach_of(const search *state, cell within) {
+    return HALF_DIAGONAL * within.side + MEMBER_REACH * state->size;
+}
+
+// Past the cell's reach, the steps still describe the nearest faces, but without what cuts them.
 static bool prune(search *state, cell *within) {
     zs_steps *pruned = &state->levels[++within->level];
     if (!zs_array_reserve(pruned, state->steps->count)) {
         return zs_fail_memory(state->error);
     }
-    bound(state, within->centre, within->side / 2 + MEMBER_REACH * state->size);
+    bound(state, within->centre, reach_of(state, *within));
     zs_steps_prune(state->steps, state->intervals, pruned);
-    return true;
+    return use_steps(state, pruned);
+}
+
+static zs_vector corner_of(const search *state, zs_vector centre, double reach, int index) {
+    zs_vector toward = {index & 1 ? 1 : -1, index & 2 ? 1 : -1, index & 4 ? 1 : -1};
+    toward.z *= state->dimensions == 3;
+    return zs_vector_along(centre, toward, reach);
+}
+
+static bool has_two_primitives(const search *state) {
+    for (size_t i = 1; i < state->steps->count; i++) {
+        const zs_node *node = state->steps->items[i].node;
+        if (node != state->nearest &&
+            (zs_node_kind(node) == ZS_KIND_NARY || node->table || zs_operations[node->op].scalar)) {
+            return false;
+        }
+    }
+    return state->members.count == 2;
+}
+
+// Whether, outside the solid, both members are planes throughout the cell's reach. If so, their
+// values and gradients are left as at `origin`. Corners suffice, as a flat primitive is convex.
+static bool is_flat(search *state, cell within, zs_vector *origin) {
+    member *members = state->members.items;
+    zs_vector corners[8];
+    double values[8][2];
+    int farthest = 0;
+    for (int i = 0; i < 1 << state->dimensions; i++) {
+        corners[i] = corner_of(state, within.centre, reach_of(state, within), i);
+        evaluate(state, corners[i]);
+        values[i][0] = value_of(state, 0);
+        values[i][1] = value_of(state, 1);
+        bool is_farther =
+            fmin(values[i][0], values[i][1]) > fmin(values[farthest][0], values[farthest][1]);
+        farthest = is_farther ? i : farthest;
+    }
+    *origin = corners[farthest];
+    bool flat = members[read_values(state, *origin)].value > 0;
+    read_gradients(state, *origin);
+    for (int i = 0; i < 1 << state->dimensions; i++) {
+        zs_vector offset = zs_vector_subtract(corners[i], *origin);
+        double first = members[0].value + zs_vector_dot(members[0].gradient, offset);
+        double second = members[1].value + zs_vector_dot(members[1].gradient, offset);
+        double miss = fabs(first - values[i][0]) + fabs(second - values[i][1]);
+        flat &= miss < NEGLIGIBLE * state->size ||
+                (fmin(first, second) < 0 && fmin(values[i][0], values[i][1]) < 0);
+    }
+    return flat;
+}
+
+// Two planes need no samples: they make a corner, or one disc covers the whole cell.
+static bool examine_flat(search *state, cell within, zs_vector origin) {
+    const member *members = state->members.items;
+    double cosine = cosine_between(&members[0], &members[1]);
+    if (cosine < TANGENT) {
+        state->faces->has_corner = true;
+        state->sharpest = fmin(state->sharpest, cosine);
+        return true;
+    }
+    size_t own = members[1].value < members[0].value;
+    zs_vector gradient = members[own].gradient;
+    sample at = {
+        .normal = zs_vector_unit(gradient), .slope = zs_vector_length(gradient), .own = own};
+    double height =
+        members[own].value + zs_vector_dot(gradient, zs_vector_subtract(within.centre, origin));
+    at.point = zs_vector_along(within.centre, at.normal, -height / at.slope);
+    read_values(state, at.point);
+    return !is_filled(state, 0) || clear_face(state, &at, HALF_DIAGONAL * within.side);
+}
+
+// Sets `is_done` if the cell's children need no visit.
+static bool visit(search *state, cell *next, bool *is_done) {
+    *is_done = true;
+    if (!use_steps(state, &state->levels[next->level])) {
+        return false;
+    }
+    if (state->members.count < 2) {
+        return true;
+    }
+    if (next->side < 1.5 * CELL * state->size) {
+        return examine(state, next->centre);
+    }
+    if (!may_hold_samples(state, *next)) {
+        return true;
+    }
+    bool is_large = next->side > 1.5 * state->size;
+    if (is_large && !prune(state, next)) {
+        return false;
+    }
+    zs_vector origin;
+    *is_done = is_large && has_two_primitives(state) && is_flat(state, *next, &origin);
+    return !*is_done || examine_flat(state, *next, origin);
 }
 
 static bool subdivide(search *state, cell root, size_t most_work, const zs_progress *progress) {
@@ -544,27 +644,14 @@ static bool subdivide(search *state, cell root, size_t most_work, const zs_progr
         cell next = pending[--waiting];
         bool is_due = state->faces->work >= next_report;
         next_report += is_due ? REPORT_WORK : 0;
+        bool is_done = false;
         if ((is_due && !zs_progress_report(progress, "finding corners", 0, state->error)) ||
-            !use_steps(state, &state->levels[next.level])) {
+            !visit(state, &next, &is_done)) {
             return false;
         }
-        if (state->members.count < 2) {
-            continue;
-        }
-        if (next.side < 1.5 * CELL * state->size) {
-            if (!examine(state, next.centre)) {
-                return false;
-            }
-        } else if (may_hold_samples(state, next)) {
-            if (next.side > MEMBER_REACH * state->size && !prune(state, &next)) {
-                return false;
-            }
-            for (int i = 0; i < 1 << state->dimensions; i++) {
-                zs_vector toward = {(i & 1) - 0.5, (i >> 1 & 1) - 0.5,
-                                    state->dimensions == 3 ? (i >> 2) - 0.5 : 0};
-                pending[waiting++] = (cell){zs_vector_along(next.centre, toward, next.side / 2),
-                                            next.side / 2, next.level};
-            }
+        for (int i = 0; !is_done && i < 1 << state->dimensions; i++) {
+            pending[waiting++] =
+                (cell){corner_of(state, next.centre, next.side / 4, i), next.side / 2, next.level};
         }
     }
     state->faces->is_complete = waiting == 0;
