@@ -143,6 +143,96 @@ static void gears_roll_without_binding(void **state) {
         "end");
 }
 
+// `depth` rolls a planet until one tooth of each wheel has gone all the way round, and gives how
+// far a point of either tooth's outline gets into the other wheel. Those points are found in the
+// fields.
+static void a_trimmed_ring_clears_its_mate(void **state) {
+    (void)state;
+    zs_test_script(
+        "local gears = require 'gears'\n"
+        "local function at(shape, r, angle) return shape:at(r * math.cos(angle), r * "
+        "math.sin(angle), 0) end\n"
+        "local function border(inside, outside, field)\n"
+        "  for _ = 1, 30 do\n"
+        "    local middle = (inside + outside) / 2\n"
+        "    if field(middle) < 0 then inside = middle else outside = middle end\n"
+        "  end\n"
+        "  return inside\n"
+        "end\n"
+        "local function flank(wheel, tooth, gap, root, beyond)\n"
+        "  local tip, points = border(root, beyond, function(r) return at(wheel, r, tooth) end), "
+        "{}\n"
+        "  for i, part in ipairs { 1e-6, 0.1, 0.4 } do\n"
+        "    local r = tip + (root - tip) * part\n"
+        "    points[i] = { r, border(tooth, gap, function(angle) return at(wheel, r, angle) end) "
+        "}\n"
+        "  end\n"
+        "  return points, tip\n"
+        "end\n"
+        "local function depth(teeth, mate, pressure, is_trimmed)\n"
+        "  local ring = gears.ring { module = 2, teeth = teeth, width = 20, pressure_angle = "
+        "pressure,\n"
+        "                            mate = is_trimmed and mate or nil }\n"
+        "  local planet = gears.spur { module = 2, teeth = mate, width = 20, pressure_angle = "
+        "pressure }\n"
+        "  local ring_points, tip = flank(ring, math.pi / teeth, 0, teeth + 2.6, teeth - 3)\n"
+        "  local planet_points = flank(planet, 0, math.pi / mate, mate - 2.6, mate + 3)\n"
+        "  local deepest = -math.huge\n"
+        "  local function probe(points, turn, shift, other, other_turn)\n"
+        "    for _, p in ipairs(points) do\n"
+        "      local x, y = p[1] * math.cos(p[2] + turn) + shift, p[1] * math.sin(p[2] + turn)\n"
+        "      local value = at(other, math.sqrt(x * x + y * y), math.atan(y, x) - other_turn)\n"
+        "      deepest = math.max(deepest, -value)\n"
+        "    end\n"
+        "  end\n"
+        "  for turn = -math.pi, math.pi, 0.005 do\n"
+        "    probe(planet_points, turn, teeth - mate, ring, turn * mate / teeth)\n"
+        "    probe(ring_points, turn, mate - teeth, planet, turn * teeth / mate)\n"
+        "  end\n"
+        "  return deepest / 2, tip / 2\n"
+        "end\n"
+        "for _, pair in ipairs { { 36, 12, 20 }, { 60, 8, 20 }, { 48, 17, 14.5 }, { 40, 28, 10 },\n"
+        "                        { 30, 7, 30 }, { 50, 44, 20 }, { 33, 30, 25 }, { 70, 58, 14.5 } } "
+        "do\n"
+        "  assert(depth(pair[1], pair[2], pair[3], false) > 0.005, pair[1])\n"
+        "  near(depth(pair[1], pair[2], pair[3], true), 0, 1e-4)\n"
+        "end\n"
+        // The line of action ends 12 sin 20 from the ring's base circle, of radius 18 cos 20.
+        "near(select(2, depth(36, 12, 20, true)), 17.4053, 1e-4)\n"
+        "near(select(2, depth(80, 30, 20, true)), 39, 1e-4)");
+}
+
+static void a_poor_mate_is_warned_of(void **state) {
+    (void)state;
+    zs_scene *scene = zs_test_scene(
+        "local function ring(mate)\n"
+        "  return require('gears').ring { module = 1, teeth = 40, width = 4, mate = mate } end\n"
+        "return ring(30) + ring(31) + ring(12) + ring(6)",
+        NULL);
+    assert_int_equal(scene->warning_count, 2);
+    assert_non_null(strstr(scene->warnings[0], "of 31 differ by under 10"));
+    assert_non_null(strstr(scene->warnings[1], "contact ratio of 0.96"));
+    zs_scene_destroy(scene);
+}
+
+static void holes_and_countersinks_have_iso_diameters(void **state) {
+    (void)state;
+    zs_test_script(
+        "local fasteners = require 'fasteners'\n"
+        "for size, rim in pairs { M2 = 4.7, ['M2.5'] = 5.88, M3 = 6.72, M20 = 40.32 } do\n"
+        "  local bolt = fasteners.bolt(size, { length = 30, head = 'countersunk' })\n"
+        "  near(bolt:at(rim / 2 - 0.5, 0, -0.5), 0)\n"
+        "end\n"
+        "for _, row in ipairs { { 'M2.5', 'fine', 2.7 }, { 'M4', 'medium', 4.5 }, { 'M12', "
+        "'medium', 13.5 },\n"
+        "                       { 'M20', 'coarse', 24 }, { 'M8', nil, 8.4 } } do\n"
+        "  near(fasteners.hole(row[1], { depth = 40, fit = row[2] }):at(row[3] / 2, 0, -20), 0)\n"
+        "end\n"
+        "local seat = fasteners.hole('M6', { depth = 20, head = 'socket', fit = 'coarse', "
+        "clearance = 1 })\n"
+        "near(seat:at(6, 0, -3), 0) near(seat:at(3.5, 0, -15), 0)");
+}
+
 static void bolts_pass_their_nuts_and_holes(void **state) {
     (void)state;
     zs_test_script(GAP_FUNCTION
@@ -207,6 +297,10 @@ static void mistakes_are_named(void **state) {
          "bore must be under 9.5"},
         {"return require('gears').rack { module = 1, teeth = 12, width = 3, backlash = 2 }",
          "backlash must be at most 1.57"},
+        {"return require('gears').ring { module = 1, teeth = 30, width = 3, mate = 30 }",
+         "fewer than the ring's 30"},
+        {"return require('fasteners').hole('M3', { depth = 5, fit = 'snug' })",
+         "fit must be one of"},
         {"return require('fasteners').nut('M7')", "M2, M2.5, M3"},
     };
     for (size_t i = 0; i < ZS_COUNT_OF(mistakes); i++) {
@@ -223,6 +317,9 @@ int main(void) {
         cmocka_unit_test(threads_have_the_iso_profile),
         cmocka_unit_test(shapes_are_measured_and_aligned),
         cmocka_unit_test(gears_roll_without_binding),
+        cmocka_unit_test(a_trimmed_ring_clears_its_mate),
+        cmocka_unit_test(a_poor_mate_is_warned_of),
+        cmocka_unit_test(holes_and_countersinks_have_iso_diameters),
         cmocka_unit_test(bolts_pass_their_nuts_and_holes),
         cmocka_unit_test(countersunk_heads_take_their_keys_and_keep_their_length),
         cmocka_unit_test(mistakes_are_named),

@@ -2,26 +2,29 @@
 -- and check their options.
 local fasteners = {}
 
-local COLUMNS = { "flats", "head", "nut", "cap", "key", "sunk", "sunk_key", "bore", "washer", "washer_height" }
+local COLUMNS = {
+  "flats", "head", "nut", "cap", "key", "sunk", "sunk_key", "bore", "washer", "washer_height",
+  "fine", "medium", "coarse",
+}
 
 -- By diameter:
 --   a hexagon's width across flats, and its height on a bolt (ISO 4017) and as a nut (ISO 4032);
 --   a socket head's diameter and key (ISO 4762);
---   a countersunk head's diameter if its rim were sharp, and its key (ISO 10642);
---   a washer's bore, diameter and height (ISO 7089).
--- Published sizes of countersunk heads differ below M3.
+--   a countersunk head's diameter if its rim were sharp, and its key (ISO 10642:2019);
+--   a washer's bore, diameter and height (ISO 7089);
+--   the diameters of clearance holes (ISO 273).
 local SIZES = {
-  [2] = { 4, 1.4, 1.6, 3.8, 1.5, 4.4, 1.3, 2.2, 5, 0.3 },
-  [2.5] = { 5, 1.7, 2, 4.5, 2, 5.5, 1.5, 2.7, 6, 0.5 },
-  [3] = { 5.5, 2, 2.4, 5.5, 2.5, 6.72, 2, 3.2, 7, 0.5 },
-  [4] = { 7, 2.8, 3.2, 7, 3, 8.96, 2.5, 4.3, 9, 0.8 },
-  [5] = { 8, 3.5, 4.7, 8.5, 4, 11.2, 3, 5.3, 10, 1 },
-  [6] = { 10, 4, 5.2, 10, 5, 13.44, 4, 6.4, 12, 1.6 },
-  [8] = { 13, 5.3, 6.8, 13, 6, 17.92, 5, 8.4, 16, 1.6 },
-  [10] = { 16, 6.4, 8.4, 16, 8, 22.4, 6, 10.5, 20, 2 },
-  [12] = { 18, 7.5, 10.8, 18, 10, 26.88, 8, 13, 24, 2.5 },
-  [16] = { 24, 10, 14.8, 24, 14, 33.6, 10, 17, 30, 3 },
-  [20] = { 30, 12.5, 18, 30, 17, 40.32, 12, 21, 37, 3 },
+  [2] = { 4, 1.4, 1.6, 3.8, 1.5, 4.7, 1.3, 2.2, 5, 0.3, 2.2, 2.4, 2.6 },
+  [2.5] = { 5, 1.7, 2, 4.5, 2, 5.88, 1.5, 2.7, 6, 0.5, 2.7, 2.9, 3.1 },
+  [3] = { 5.5, 2, 2.4, 5.5, 2.5, 6.72, 2, 3.2, 7, 0.5, 3.2, 3.4, 3.6 },
+  [4] = { 7, 2.8, 3.2, 7, 3, 8.96, 2.5, 4.3, 9, 0.8, 4.3, 4.5, 4.8 },
+  [5] = { 8, 3.5, 4.7, 8.5, 4, 11.2, 3, 5.3, 10, 1, 5.3, 5.5, 5.8 },
+  [6] = { 10, 4, 5.2, 10, 5, 13.44, 4, 6.4, 12, 1.6, 6.4, 6.6, 7 },
+  [8] = { 13, 5.3, 6.8, 13, 6, 17.92, 5, 8.4, 16, 1.6, 8.4, 9, 10 },
+  [10] = { 16, 6.4, 8.4, 16, 8, 22.4, 6, 10.5, 20, 2, 10.5, 11, 12 },
+  [12] = { 18, 7.5, 10.8, 18, 10, 26.88, 8, 13, 24, 2.5, 13, 13.5, 14.5 },
+  [16] = { 24, 10, 14.8, 24, 14, 33.6, 10, 17, 30, 3, 17, 17.5, 18.5 },
+  [20] = { 30, 12.5, 18, 30, 17, 40.32, 12, 21, 37, 3, 21, 22, 24 },
 }
 
 local function dimensions(size)
@@ -61,15 +64,15 @@ local function countersink(diameter, depth)
   return cone(diameter / 2 - height, diameter / 2, height):move(0, 0, -height / 2)
 end
 
-local function chosen(choices, head)
-  if not choices[head] then
+local function chosen(option, choices, choice)
+  if not choices[choice] then
     local names = {}
     for name in pairs(choices) do
       names[#names + 1] = '"' .. name .. '"'
     end
-    error("fasteners: head must be one of " .. table.concat(names, ", "), 0)
+    error("fasteners: " .. option .. " must be one of " .. table.concat(names, ", "), 0)
   end
-  return choices[head]
+  return choices[choice]
 end
 
 -- Each gives the head, and what is cut out of it and the shank.
@@ -89,7 +92,7 @@ local HEADS = {
 
 function fasteners.bolt(size, options)
   local d, length = dimensions(size), options.length
-  local head, socket = chosen(HEADS, options.head or "hex")(d, length)
+  local head, socket = chosen("head", HEADS, options.head or "hex")(d, length)
   -- Twice as long and cut in half, the rod has a crest on the X axis whatever its length.
   local rod = thread(size, { length = 2 * length, hand = options.hand, clearance = -(options.clearance or 0) })
   local top = options.head == "countersunk" and -0.1 * d.diameter or 0.1 * d.diameter
@@ -129,8 +132,10 @@ local SEATS = {
 
 function fasteners.hole(size, options)
   local d, play = dimensions(size), options.clearance or 0.2
-  local shaft = between(circle(d.diameter / 2 + play), -options.depth, d.diameter / 8)
-  return shaft + chosen(SEATS, options.head or "none")(d, play, options.depth)
+  local fits = { fine = d.fine, medium = d.medium, coarse = d.coarse }
+  local radius = options.fit and chosen("fit", fits, options.fit) / 2 or d.diameter / 2 + play
+  local shaft = between(circle(radius), -options.depth, d.diameter / 8)
+  return shaft + chosen("head", SEATS, options.head or "none")(d, play, options.depth)
 end
 
 return fasteners

@@ -1,7 +1,12 @@
 -- Involute gears. The rows in vocabulary/gears.c document these functions and check their options.
 local gears = {}
 
+local FEWEST_TEETH = 6
 local ADDENDUM, DEDENDUM, ROOT_FILLET = 1, 1.25, 0.2 -- in modules
+local TRIM_STEP = 0.002 -- in modules; finer than a printer or a cutter holds
+
+-- With fewer teeth between a ring and its mate, standard tips collide at 20 degrees, or nearly.
+local LEAST_DIFFERENCE = 10
 
 local function involute(angle)
   return math.tan(angle) - angle
@@ -16,8 +21,8 @@ local function pressure_angle(options)
 end
 
 local function pitch_radius(options)
-  if options.teeth < 6 then
-    error("gears: a gear needs at least 6 teeth, not " .. options.teeth, 0)
+  if options.teeth < FEWEST_TEETH then
+    error(("gears: a gear needs at least %d teeth, not %d"):format(FEWEST_TEETH, options.teeth), 0)
   end
   return options.module * options.teeth / 2
 end
@@ -77,11 +82,71 @@ function gears.spur(options)
   return extruded(outline, options)
 end
 
+-- The angle at a circle's centre between the start of an involute and its point at `radius`.
+local function unwound(base, radius)
+  return involute(math.acos(base / radius))
+end
+
+-- The angle between the sides `a` and `b` of a triangle, or nil if there is no such triangle.
+local function included_angle(a, b, opposite)
+  local cosine = (a * a + b * b - opposite * opposite) / (2 * a * b)
+  return math.abs(cosine) <= 1 and math.acos(cosine) or nil
+end
+
+-- The radius to which a ring's teeth may reach, in modules, and the pair's contact ratio.
+local function trimmed_tip(teeth, mate, pressure)
+  local base, mate_base = teeth / 2 * math.cos(pressure), mate / 2 * math.cos(pressure)
+  local axles, mate_tip = (teeth - mate) / 2, mate / 2 + ADDENDUM
+
+  -- Trochoid interference: as a tooth of the mate leaves its gap, its corner must still be in that
+  -- gap when it passes `radius`. Angles count from where the two flanks meet at the pitch point.
+  local function corner_clears(radius)
+    local at_mate = included_angle(axles, mate_tip, radius)
+    local at_ring = included_angle(axles, radius, mate_tip)
+    if not (at_mate and at_ring) then
+      return false
+    end
+    local mate_turn = math.pi - at_mate + unwound(mate_base, mate_tip) - involute(pressure)
+    local flank = mate_turn * mate / teeth + involute(pressure) - unwound(base, radius)
+    return flank >= at_ring - 1e-9 -- They are equal where the corner drives the flank.
+  end
+
+  -- Involute interference: the line of action ends on the mate's base circle, and beyond that
+  -- point the ring's tips would dig into the mate's roots.
+  local action_end = axles * math.sin(pressure)
+  local least = math.max(teeth / 2 - ADDENDUM, math.sqrt(base ^ 2 + action_end ^ 2))
+  local tip = teeth / 2 + ADDENDUM
+  while tip > least and corner_clears(math.max(tip - TRIM_STEP, least)) do
+    tip = math.max(tip - TRIM_STEP, least)
+  end
+
+  local contact = math.sqrt(mate_tip ^ 2 - mate_base ^ 2) + action_end - math.sqrt(tip ^ 2 - base ^ 2)
+  return tip, math.max(contact, 0) / (math.pi * math.cos(pressure))
+end
+
+local function ring_tip(options)
+  local teeth, mate, pressure = options.teeth, options.mate, pressure_angle(options)
+  if not mate then
+    -- Inside the base circle there is no involute, so the teeth stop there.
+    return options.module * math.max(teeth / 2 - ADDENDUM, teeth / 2 * math.cos(pressure))
+  end
+  if mate < FEWEST_TEETH or mate >= teeth then
+    error(("gears: mate must have at least %d teeth, and fewer than the ring's %d, not %d")
+      :format(FEWEST_TEETH, teeth, mate), 0)
+  end
+  local tip, contact_ratio = trimmed_tip(teeth, mate, pressure)
+  local is_close = teeth - mate < LEAST_DIFFERENCE
+  if is_close or contact_ratio < 1 then
+    warn(("gears: a ring of %d teeth and its mate of %d %s; trimmed to clear it, the ring has a "
+      .. "contact ratio of %.2f, and needs over 1 to run smoothly"):format(teeth, mate,
+      is_close and "differ by under " .. LEAST_DIFFERENCE or "mesh poorly", contact_ratio))
+  end
+  return options.module * tip
+end
+
 function gears.ring(options)
   local radius, module = pitch_radius(options), options.module
-  local root = radius + DEDENDUM * module
-  -- Inside the base circle there is no involute, so the teeth stop there.
-  local tip = math.max(radius - ADDENDUM * module, radius * math.cos(pressure_angle(options)))
+  local root, tip = radius + DEDENDUM * module, ring_tip(options)
   local gaps = flanks(options, -backlash(options) / 2) * circle(root)
   return extruded(circle(root + (options.rim or 2 * module)) - gaps - circle(tip), options)
 end

@@ -45,7 +45,11 @@ static const zs_call CALLS[] = {
                 {"depth", "number", "Required: how far it reaches below z = 0."},
                 {"head", "\"none\"|\"hex\"|\"nut\"|\"socket\"|\"countersunk\"",
                  "Adds a seat that sinks such a head, or a nut, below z = 0."},
-                {"clearance", "number", "The gap on each side; 0.2 by default."},
+                {"fit", "\"fine\"|\"medium\"|\"coarse\"",
+                 "Takes the hole's diameter from that series of ISO 273: 3.2, 3.4 or 3.6 for M3."},
+                {"clearance", "number",
+                 "The gap on each side of the head, and of the shank if there is no `fit`; 0.2 by "
+                 "default."},
             },
         .help = "The room for a bolt, to subtract from a part whose face is at z = 0.",
         .example = "local fasteners = require \"fasteners\"\n"
@@ -57,8 +61,11 @@ static const zs_call CALLS[] = {
 const zs_chapter zs_fasteners_chapter = {
     .title = "Fasteners",
     .introduction = "From `require \"fasteners\"`, in M2, M2.5, M3, M4, M5, M6, M8, M10, M12, M16 "
-                    "and M20. Sizes are the nominal ones of ISO 4017, 4032, 4762, 7089 and 10642; "
-                    "check a close fit against the hardware that you have.",
+                    "and M20. Sizes are the nominal ones of ISO 4017 (hex heads), 4762 (socket "
+                    "heads), 4032 (nuts) and 7089 (washers). Countersunk heads are the 90-degree "
+                    "cones of ISO 10642:2019, out to the theoretical sharp rim: 4.7 across for M2, "
+                    "5.88 for M2.5 and 6.72 for M3. Those of other standards, such as DIN 7991 and "
+                    "ISO 7046, differ, so check a close fit against the hardware that you have.",
     .module = "fasteners",
     ZS_CALLS(CALLS),
 };

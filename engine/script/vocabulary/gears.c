@@ -44,10 +44,15 @@ static const zs_call CALLS[] = {
                 {"width", "number", "Required."},
                 {"rim", "number", "The wall behind the teeth; two modules by default."},
                 {"helix", "Degrees", "The lean of the teeth. Its mate needs the same."},
+                {"mate", "integer", "The teeth of the wheel that runs in it."},
             },
-        .help = "A gear with its teeth inside, and a gap on the X axis.",
+        .help = "A gear with its teeth inside, and a gap on the X axis. Its mate's axle is `module "
+                "* (teeth - mate) / 2` from the centre. Full teeth cut into a mate of under about "
+                "20 teeth, or of nearly the ring's size; with `mate` they are shortened just "
+                "enough to clear it. That warns if the counts differ by under 10, or if less than "
+                "one pair of teeth stays in contact.",
         .example = "local gears = require \"gears\"\n"
-                   "return gears.ring { module = 1, teeth = 48, width = 6 }",
+                   "return gears.ring { module = 1, teeth = 48, mate = 15, width = 6 }",
     },
     {
         .name = "gears.rack",
