@@ -148,13 +148,13 @@ function import_svg(path, options) end
 
 ---@class (exact) zeroset.text.Options
 ---@field size? number # The height of a capital. The default is 10.
----@field font? string # A name such as `"DejaVu Serif:bold"`, or the path of a TrueType, OpenType or WOFF file. The default is DejaVu Sans.
+---@field font? string # A family and style such as `"DejaVu Serif:bold"`, a face's full or PostScript name such as `"DejaVuSans-Bold"`, or the path of a TrueType, OpenType or WOFF file. The default is DejaVu Sans. A family or style that is not installed is replaced, with a warning.
 ---@field align? "center"|"left"|"right" # The part of each line that lies at x = 0. The default is its centre.
 ---@field baseline? boolean # Stands the first line on y = 0, instead of centring the lines' capitals on it.
----@field spacing? number # Millimetres added between letters.
+---@field spacing? number # Millimetres added between letters, except those that join, as in Arabic.
 ---@field line_height? number # Millimetres from one baseline to the next. The default is the font's own.
 
----UTF-8 text as a 2D shape, with the font's kerning. `\n` starts a new line. A character that the font lacks is left blank, with a warning. Text with nothing to draw is the empty shape.
+---UTF-8 text as a 2D shape, with the font's kerning. `\n` starts a new line. Scripts and directions may be mixed, and come in reading order. Each line runs the way of its first letter; start it with `\u{200F}` to have it run from the right, or `\u{200E}` from the left. A character that the font lacks is left blank, with a warning. Text with nothing to draw is the empty shape.
 ---@param text string
 ---@param options? zeroset.text.Options
 ---@return Shape
@@ -550,8 +550,9 @@ function gears.outline(options) end
 ---@field width number # Required.
 ---@field rim? number # The wall behind the teeth; two modules by default.
 ---@field helix? Degrees # The lean of the teeth. Its mate needs the same.
+---@field mate? integer # The teeth of the wheel that runs in it.
 
----A gear with its teeth inside, and a gap on the X axis.
+---A gear with its teeth inside, and a gap on the X axis. Full teeth cut into a wheel of under about 20 teeth, or of nearly the ring's size; with `mate` they are shortened just enough to clear it. That warns if the counts differ by under 10, or if the contact ratio is under 1. The mate's axle is `module * (teeth - mate) / 2` from the centre.
 ---@param options zeroset.gears.ring.Options
 ---@return Shape
 function gears.ring(options) end
@@ -602,7 +603,8 @@ function fasteners.washer(size) end
 ---@class (exact) zeroset.fasteners.hole.Options
 ---@field depth number # Required: how far it reaches below z = 0.
 ---@field head? "none"|"hex"|"nut"|"socket"|"countersunk" # Adds a seat that sinks such a head, or a nut, below z = 0.
----@field clearance? number # The gap on each side; 0.2 by default.
+---@field fit? "fine"|"medium"|"coarse" # Takes the hole's diameter from that series of ISO 273: 3.2, 3.4 or 3.6 for M3.
+---@field clearance? number # The gap on each side of the head, and of the shank if there is no `fit`; 0.2 by default.
 
 ---The room for a bolt, to subtract from a part whose face is at z = 0.
 ---@param size string

@@ -1,8 +1,9 @@
 pkg_check_modules(FONTS REQUIRED IMPORTED_TARGET fontconfig freetype2 harfbuzz)
+pkg_check_modules(FRIBIDI REQUIRED IMPORTED_TARGET fribidi)
 pkg_check_modules(QHULL REQUIRED IMPORTED_TARGET qhull_r)
 
 zs_add_layer(zs_geometry zs_model PkgConfig::FONTS)
-target_link_libraries(zs_geometry PRIVATE PkgConfig::QHULL)
+target_link_libraries(zs_geometry PRIVATE PkgConfig::FRIBIDI PkgConfig::QHULL)
 target_sources(zs_geometry PRIVATE
   contour/contour.c
   contour/dual.c
@@ -15,6 +16,7 @@ target_sources(zs_geometry PRIVATE
   mesh/unite.c
   sketch/fill.c
   sketch/font.c
+  sketch/itemize.c
   sketch/pen.c
   sketch/simplify.c
   sketch/typeset.c

@@ -20,9 +20,11 @@ typedef struct zs_font {
     FT_Library library;
     FT_Face face;
     bool is_substitute; // The family that was asked for is not installed.
+    bool lacks_style;   // The face has another style, weight, slant or width than was asked for.
 } zs_font;
 
-// `name` is a fontconfig pattern, such as "DejaVu Serif:bold".
+// `name` is a fontconfig pattern, such as "DejaVu Serif:bold". A face's full name or PostScript
+// name may stand for the family.
 bool zs_font_find(zs_font_list *list, const char *name, zs_font *font, zs_error *error);
 
 // The bytes of a font file, which must outlive the font. `name` is for messages.

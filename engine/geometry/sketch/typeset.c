@@ -1,9 +1,15 @@
 #include "engine/geometry/sketch/typeset.h"
 
 #include FT_OUTLINE_H
+#include <float.h>
+#include <fribidi.h>
 #include <hb-ft.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "engine/geometry/sketch/fill.h"
+#include "engine/geometry/sketch/itemize.h"
 
 enum {
     MOST_BYTES = 1 << 20,
@@ -20,7 +26,16 @@ typedef struct typesetter {
     hb_buffer_t *buffer;
     double scale;
     zs_pen *pen;
+    uint32_t *codes; // The characters of the present line, which a glyph's cluster indexes.
+    int code_count;
+    zs_text_runs runs;
 } typesetter;
+
+// Where the next glyph of a line goes.
+typedef struct cursor {
+    zs_point2 at;
+    int last_cluster; // That of the glyph on its left, or -1.
+} cursor;
 
 static zs_point2 point_of(const FT_Vector *vector) {
     return (zs_point2){(double)vector->x, (double)vector->y};
@@ -67,40 +82,68 @@ static double capital_height(FT_Face face) {
 }
 
 // Tabs are set as spaces.
-static bool shape_line(const typesetter *state, const char *line, size_t length) {
-    hb_buffer_clear_contents(state->buffer);
-    hb_buffer_add_utf8(state->buffer, line, (int)length, 0, -1);
-    unsigned count = 0;
-    hb_glyph_info_t *characters = hb_buffer_get_glyph_infos(state->buffer, &count);
-    for (unsigned i = 0; i < count; i++) {
-        characters[i].codepoint = characters[i].codepoint == '\t' ? ' ' : characters[i].codepoint;
+static void decode_line(typesetter *state, const char *line) {
+    const char *end = line + strcspn(line, "\r\n");
+    state->code_count = 0;
+    while (line < end) {
+        FcChar32 code = 0;
+        line += FcUtf8ToUcs4((const FcChar8 *)line, &code, (int)(end - line));
+        state->codes[state->code_count++] = code == '\t' ? ' ' : code;
     }
+}
+
+static bool shape_run(const typesetter *state, const zs_text_run *run) {
+    hb_buffer_clear_contents(state->buffer);
+    hb_buffer_add_utf32(state->buffer, state->codes, state->code_count, run->first, run->count);
+    hb_buffer_set_direction(state->buffer, run->direction);
+    hb_buffer_set_script(state->buffer, run->script);
     hb_buffer_set_language(state->buffer, hb_language_from_string("und", -1)); // Not the locale's.
-    hb_buffer_guess_segment_properties(state->buffer);
     hb_feature_t ligatures = {HB_TAG('l', 'i', 'g', 'a'), state->setting->spacing == 0,
                               HB_FEATURE_GLOBAL_START, HB_FEATURE_GLOBAL_END};
     hb_shape(state->shaper, state->buffer, &ligatures, 1);
     return hb_buffer_allocation_successful(state->buffer);
 }
 
-// Starts at x = 0, and returns where it ends.
-static double draw_line(const typesetter *state, const char *line, double baseline) {
+// Whether a right-to-left letter joins the one before it, past any accents, as in Arabic.
+static bool joins_preceding(const uint32_t *codes, int index) {
+    if (!FRIBIDI_JOINS_RIGHT(fribidi_get_joining_type(codes[index]))) {
+        return false;
+    }
+    while (index-- > 0) {
+        FriBidiJoiningType type = fribidi_get_joining_type(codes[index]);
+        if (!FRIBIDI_IS_JOIN_SKIPPED(type)) {
+            return FRIBIDI_JOINS_LEFT(type);
+        }
+    }
+    return false;
+}
+
+// Spacing parts neither a letter from its accents nor letters that join.
+static double spacing_between(const typesetter *state, int left_cluster, int right_cluster) {
+    bool is_joined = left_cluster > right_cluster && joins_preceding(state->codes, left_cluster);
+    bool is_spaced = left_cluster >= 0 && left_cluster != right_cluster && !is_joined;
+    return is_spaced ? state->setting->spacing : 0;
+}
+
+static void draw_run(const typesetter *state, cursor *next) {
     unsigned count = 0;
     const hb_glyph_info_t *glyphs = hb_buffer_get_glyph_infos(state->buffer, &count);
     const hb_glyph_position_t *places = hb_buffer_get_glyph_positions(state->buffer, NULL);
-    double x = 0;
+    unsigned space = FT_Get_Char_Index(state->face, ' ');
     for (unsigned i = 0; i < count && state->pen->failure.status == ZS_OK; i++) {
-        x += i > 0 && glyphs[i].cluster != glyphs[i - 1].cluster ? state->setting->spacing : 0;
-        zs_point2 origin = {x + places[i].x_offset * state->scale,
-                            baseline + places[i].y_offset * state->scale};
-        if (!draw_glyph(state, glyphs[i].codepoint, origin)) {
-            FcChar32 code = 0;
-            FcUtf8ToUcs4((const FcChar8 *)line + glyphs[i].cluster, &code, FC_UTF8_MAX_LEN);
-            state->setting->on_missing(state->setting->user, code);
+        if (space != 0 && glyphs[i].codepoint == space && places[i].x_advance == 0) {
+            continue; // An invisible character, such as a direction mark, takes no spacing.
         }
-        x += places[i].x_advance * state->scale;
+        int cluster = (int)glyphs[i].cluster;
+        next->at.x += spacing_between(state, next->last_cluster, cluster);
+        zs_point2 origin = {next->at.x + places[i].x_offset * state->scale,
+                            next->at.y + places[i].y_offset * state->scale};
+        if (!draw_glyph(state, glyphs[i].codepoint, origin)) {
+            state->setting->on_missing(state->setting->user, state->codes[cluster]);
+        }
+        next->at.x += places[i].x_advance * state->scale;
+        next->last_cluster = cluster;
     }
-    return x;
 }
 
 // A centred line is centred by what is drawn, without the room beside its first and last letters.
@@ -118,12 +161,29 @@ static void align_line(zs_edges *edges, size_t first, double width, zs_text_alig
     }
 }
 
+static bool draw_line(typesetter *state, const char *line, double baseline, zs_error *error) {
+    decode_line(state, line);
+    if (!zs_itemize(state->codes, state->code_count, &state->runs, error)) {
+        return false;
+    }
+    size_t first = state->pen->edges.count;
+    cursor next = {{0, baseline}, -1};
+    for (size_t i = 0; i < state->runs.count; i++) {
+        if (!shape_run(state, &state->runs.items[i])) {
+            return zs_fail_memory(error);
+        }
+        draw_run(state, &next);
+    }
+    align_line(&state->pen->edges, first, next.at.x, state->setting->align);
+    return true;
+}
+
 static const char *next_line(const char *line) {
     line += strcspn(line, "\r\n");
     return line + (line[0] == '\r' && line[1] == '\n' ? 2 : *line != '\0');
 }
 
-static bool draw_lines(const typesetter *state) {
+static bool draw_lines(typesetter *state, zs_error *error) {
     const zs_typesetting *setting = state->setting;
     double own_step =
         fmax(state->face->height, state->face->units_per_EM) * FINENESS * state->scale;
@@ -134,14 +194,43 @@ static bool draw_lines(const typesetter *state) {
     }
     double baseline = setting->is_on_baseline ? 0 : height / 2 - setting->size;
     for (const char *line = setting->text; *line; line = next_line(line)) {
-        size_t first = state->pen->edges.count;
-        if (!shape_line(state, line, strcspn(line, "\r\n"))) {
+        if (!draw_line(state, line, baseline, error)) {
             return false;
         }
-        align_line(&state->pen->edges, first, draw_line(state, line, baseline), setting->align);
         baseline -= step;
     }
     return true;
+}
+
+// Lines that do not touch are filled one by one, which is faster on a page. A band of
+// them ends where all later edges lie lower, by more than filling rounds a coordinate.
+static bool fill_in_bands(zs_edges *edges, const zs_progress *progress, zs_error *error) {
+    zs_edges drawn = *edges;
+    double *later_top = malloc((drawn.count + 1) * sizeof *later_top);
+    if (!later_top) {
+        return zs_fail_memory(error);
+    }
+    double extent = 0;
+    later_top[drawn.count] = -INFINITY;
+    for (size_t i = drawn.count; i-- > 0;) {
+        zs_edge edge = drawn.items[i];
+        later_top[i] = fmax(later_top[i + 1], fmax(edge.from.y, edge.to.y));
+        extent = fmax(extent, fmax(fabs(edge.to.x), fabs(edge.to.y)));
+    }
+    *edges = (zs_edges){0};
+    double bottom = INFINITY;
+    bool ok = true;
+    for (size_t i = 0, first = 0; ok && i < drawn.count; i++) {
+        ok = zs_array_push(edges, drawn.items[i]) || zs_fail_memory(error);
+        bottom = fmin(bottom, drawn.items[i].to.y);
+        if (ok && bottom - later_top[i + 1] > 2 * FLT_EPSILON * extent) {
+            ok = zs_edges_fill(edges, first, ZS_FILL_NONZERO, progress, error);
+            first = edges->count;
+        }
+    }
+    free(later_top);
+    free(drawn.items);
+    return ok;
 }
 
 bool zs_typeset(const zs_font *font, const zs_typesetting *setting, zs_pen *pen, zs_error *error) {
@@ -164,11 +253,14 @@ bool zs_typeset(const zs_font *font, const zs_typesetting *setting, zs_pen *pen,
         .buffer = hb_buffer_create(),
         .scale = setting->size / capital_height(font->face),
         .pen = pen,
+        .codes = calloc((size_t)characters + 1, sizeof *state.codes),
     };
     hb_ft_font_set_load_flags(state.shaper, LOAD_FLAGS);
     pen->tolerance = TOLERANCE * setting->size;
-    bool fits = draw_lines(&state);
+    bool ok = state.codes ? draw_lines(&state, error) : zs_fail_memory(error);
+    free(state.runs.items);
+    free(state.codes);
     hb_buffer_destroy(state.buffer);
     hb_font_destroy(state.shaper);
-    return fits ? zs_pen_finish(pen, error) : zs_fail_memory(error);
+    return ok && zs_pen_finish(pen, error) && fill_in_bands(&pen->edges, setting->progress, error);
 }

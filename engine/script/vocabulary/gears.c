@@ -46,11 +46,11 @@ static const zs_call CALLS[] = {
                 {"helix", "Degrees", "The lean of the teeth. Its mate needs the same."},
                 {"mate", "integer", "The teeth of the wheel that runs in it."},
             },
-        .help = "A gear with its teeth inside, and a gap on the X axis. Its mate's axle is `module "
-                "* (teeth - mate) / 2` from the centre. Full teeth cut into a mate of under about "
-                "20 teeth, or of nearly the ring's size; with `mate` they are shortened just "
-                "enough to clear it. That warns if the counts differ by under 10, or if less than "
-                "one pair of teeth stays in contact.",
+        .help = "A gear with its teeth inside, and a gap on the X axis. Full teeth cut into a "
+                "wheel of under about 20 teeth, or of nearly the ring's size; with `mate` they are "
+                "shortened just enough to clear it. That warns if the counts differ by under 10, "
+                "or if the contact ratio is under 1. The mate's axle is `module * (teeth - mate) / "
+                "2` from the centre.",
         .example = "local gears = require \"gears\"\n"
                    "return gears.ring { module = 1, teeth = 48, mate = 15, width = 6 }",
     },

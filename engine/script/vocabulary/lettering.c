@@ -60,8 +60,9 @@ static zs_digest digest_of_font(const zs_font *font) {
     if (!file->base) {
         return (zs_digest){0};
     }
+    uint64_t warnings = font->is_substitute + 2 * font->lacks_style;
     const zs_digest parts[2] = {zs_digest_of(file->base, file->size),
-                                {{(uint64_t)font->face->face_index, font->is_substitute}}};
+                                {{(uint64_t)font->face->face_index, warnings}}};
     return zs_digest_of(parts, sizeof parts);
 }
 
@@ -88,6 +89,10 @@ static zs_font *push_font(lua_State *lua, const char *name) {
     if (font->is_substitute) {
         zs_script_warn(lua, "the font '%.200s' is not installed, so %.200s is used", name,
                        family_of(font));
+    } else if (font->lacks_style) {
+        zs_script_warn(lua, "the style of '%.200s' is not installed, so %.200s %.200s is used",
+                       name, family_of(font),
+                       font->face->style_name ? font->face->style_name : "Regular");
     }
     return font;
 }
@@ -107,7 +112,7 @@ static int text(lua_State *lua) {
     static const char *const aligns[] = {"center", "left", "right", NULL};
     missing_glyphs missing = {0};
     zs_typesetting setting = {zs_argument_string(lua, 1, "the text"), .on_missing = note_missing,
-                              .user = &missing};
+                              .user = &missing, .progress = &zs_script_of(lua)->progress};
     zs_argument_options(lua, 2);
     setting.size = zs_option_number(lua, 2, "size", ZS_POSITIVE, 10);
     setting.spacing = zs_option_number(lua, 2, "spacing", ZS_ANY_NUMBER, 0);
@@ -123,7 +128,6 @@ static int text(lua_State *lua) {
         zs_script_warn(lua, "%.200s has no glyph for U+%04X, which is left blank", family_of(font),
                        missing.codes[i]);
     }
-    zs_pen_fill(lua, pen, 0, ZS_FILL_NONZERO);
     if (pen->edges.count == 0) {
         return zs_shape_push(lua, zs_node_leaf(lua, ZS_OP_EMPTY, NULL), 2);
     }
@@ -140,19 +144,24 @@ static const zs_call CALLS[] = {
             {
                 {"size", "number", "The height of a capital. The default is 10."},
                 {"font", "string",
-                 "A name such as `\"DejaVu Serif:bold\"`, or the path of a TrueType, OpenType or "
-                 "WOFF file. The default is DejaVu Sans."},
+                 "A family and style such as `\"DejaVu Serif:bold\"`, a face's full or PostScript "
+                 "name such as `\"DejaVuSans-Bold\"`, or the path of a TrueType, OpenType or WOFF "
+                 "file. The default is DejaVu Sans. A family or style that is not installed is "
+                 "replaced, with a warning."},
                 {"align", "\"center\"|\"left\"|\"right\"",
                  "The part of each line that lies at x = 0. The default is its centre."},
                 {"baseline", "boolean",
                  "Stands the first line on y = 0, instead of centring the lines' capitals on it."},
-                {"spacing", "number", "Millimetres added between letters."},
+                {"spacing", "number",
+                 "Millimetres added between letters, except those that join, as in Arabic."},
                 {"line_height", "number",
                  "Millimetres from one baseline to the next. The default is the font's own."},
             },
-        .help = "UTF-8 text as a 2D shape, with the font's kerning. `\\n` starts a new line. A "
-                "character that the font lacks is left blank, with a warning. Text with nothing to "
-                "draw is the empty shape.",
+        .help = "UTF-8 text as a 2D shape, with the font's kerning. `\\n` starts a new line. "
+                "Scripts and directions may be mixed, and come in reading order. Each line runs "
+                "the way of its first letter; start it with `\\u{200F}` to have it run from the "
+                "right, or `\\u{200E}` from the left. A character that the font lacks is left "
+                "blank, with a warning. Text with nothing to draw is the empty shape.",
         .example = "return box(46, 32, 2) + text(\"Zéro\\nset\", { size = 10 }):extrude(6)",
     },
 };
