@@ -13,10 +13,13 @@ target_sources(zs_geometry PRIVATE
   mesh/repair.c
   mesh/soup.c
   mesh/unite.c
+  sketch/crop.c
   sketch/fill.c
   sketch/font.c
+  sketch/path.c
   sketch/pen.c
   sketch/simplify.c
+  sketch/stroke.c
   sketch/typeset.c
   sweep/cap.c
   sweep/sweep.c

@@ -11,8 +11,13 @@ enum {
     MOST_ROUNDS = 64, // Rounding a cut may make new crossings, though seldom more than twice.
     MOST_CUTS = 1 << 22,
     PIECE_SIZE = 5,
-    DEEPEST_WALK = 32, // More than the BVH's depth.
+    DEEPEST_WALK = 32,  // More than the BVH's depth.
+    LEAST_GAP = 4,      // In steps of the grid: what rounding two outlines twice can open up.
+    SEALING_ROUNDS = 2, // One for the cracks, and one for the pinholes left where they met.
 };
+
+// The sine of the widest angle between the two sides of a crack.
+static const double CRACK_SLOPE = 0.1;
 
 static const uint32_t NO_PIECE = UINT32_MAX;
 
@@ -43,6 +48,7 @@ typedef struct filler {
     ZS_ARRAY(cut) cuts;
     zs_table_builder table; // Of the pieces as they were before the last round of cuts.
     double unit;
+    double gap; // In steps of the grid, while the cuts that are looked for are bridges over cracks.
     const zs_progress *progress;
     zs_error *error;
 } filler;
@@ -165,6 +171,35 @@ static bool cut_pair(filler *state, size_t first, size_t second) {
     return add_cut(state, first, crossing) && add_cut(state, second, crossing);
 }
 
+static double length_of(const piece *line) {
+    return sqrt((double)along(line, line->to));
+}
+
+// Leads an edge of a filled outline by way of a corner that lies just outside it.
+static bool bridge_to(filler *state, size_t index, grid_point corner) {
+    const piece *line = piece_at(state, index);
+    // Both are distances times the edge's length.
+    double outside = -line->weight * (double)side(line, corner);
+    double beyond =
+        fmax((double)-along(line, corner), (double)(along(line, corner) - along(line, line->to)));
+    bool is_near =
+        outside > 0 && beyond <= CRACK_SLOPE * outside && outside <= state->gap * length_of(line);
+    return !is_near || add_cut(state, index, corner);
+}
+
+// Each side of a crack is led through the other's corners, so that the two overlap.
+static bool bridge_pair(filler *state, size_t first, size_t second) {
+    const piece *a = piece_at(state, first);
+    const piece *b = piece_at(state, second);
+    double cross = (double)(side(a, b->to) - side(a, b->from));
+    double dot = (double)(along(a, b->to) - along(a, b->from)) * a->weight * b->weight;
+    bool is_crack = fabs(cross) < -CRACK_SLOPE * dot;
+    bool is_pinhole = fmax(length_of(a), length_of(b)) < 2 * state->gap;
+    return !(is_crack || is_pinhole) ||
+           (bridge_to(state, first, b->from) && bridge_to(state, first, b->to) &&
+            bridge_to(state, second, a->from) && bridge_to(state, second, a->to));
+}
+
 // A walk of the BVH from one piece's leaf outward. What matters to a piece lies near it, so most of
 // its ancestors' siblings are passed over at once.
 typedef struct outward_walk {
@@ -205,13 +240,17 @@ static bool find_cuts_of(filler *state, size_t index) {
     const float *table = state->table.numbers;
     float box[6];
     bound_piece((const float *)piece_at(state, index), box);
+    for (int axis = 0; axis < 2; axis++) {
+        box[axis] -= (float)state->gap;
+        box[axis + 3] += (float)state->gap;
+    }
     outward_walk walk;
     start_walk(table, index, true, &walk);
     for (unsigned leaf;
          (leaf = next_leaf(table, &walk, zs_triple_load(box), zs_triple_load(box + 3)));) {
         unsigned end = zs_hierarchy_first(table, leaf + 1);
         for (unsigned i = zs_hierarchy_first(table, leaf); i < end && i < index; i++) {
-            if (!cut_pair(state, index, i)) {
+            if (!(state->gap > 0 ? bridge_pair : cut_pair)(state, index, i)) {
                 return false;
             }
         }
@@ -324,10 +363,16 @@ static void find_winding(const filler *state, uint32_t first, winding *windings)
 }
 
 static bool is_painted(int number, zs_fill_rule rule) {
-    if (rule == ZS_FILL_EVEN_ODD) {
+    switch (rule) {
+    case ZS_FILL_EVEN_ODD:
         return number % 2 != 0;
+    case ZS_FILL_POSITIVE:
+        return number > 0;
+    case ZS_FILL_OVERLAP:
+        return number > 1;
+    default:
+        return number != 0;
     }
-    return rule == ZS_FILL_POSITIVE ? number > 0 : number != 0;
 }
 
 static bool keep_border(const filler *state, zs_fill_rule rule, zs_edges *edges) {
@@ -362,18 +407,47 @@ static grid_point snap(zs_point2 point, double unit) {
     return (grid_point){(float)rint(point.x / unit), (float)rint(point.y / unit)};
 }
 
-bool zs_edges_fill(zs_edges *edges, size_t first, zs_fill_rule rule, const zs_progress *progress,
-                   zs_error *error) {
-    filler state = {.unit = grid_unit(edges, first), .progress = progress, .error = error};
+static bool snap_edges(filler *state, const zs_edges *edges, size_t first) {
+    state->unit = grid_unit(edges, first);
+    state->pieces.count = 0;
     bool ok = true;
     for (size_t i = first; ok && i < edges->count; i++) {
         const zs_edge *edge = &edges->items[i];
-        ok = add_piece(&state, snap(edge->from, state.unit), snap(edge->to, state.unit), 1);
+        ok = add_piece(state, snap(edge->from, state->unit), snap(edge->to, state->unit), 1);
     }
+    return ok;
+}
+
+static void free_filler(filler *state) {
+    free(state->pieces.items);
+    free(state->cuts.items);
+    free(state->table.numbers);
+}
+
+bool zs_edges_fill(zs_edges *edges, size_t first, zs_fill_rule rule, const zs_progress *progress,
+                   zs_error *error) {
+    filler state = {.progress = progress, .error = error};
+    bool ok = snap_edges(&state, edges, first);
     edges->count = first;
     ok = ok && untangle(&state) && keep_border(&state, rule, edges);
-    free(state.pieces.items);
-    free(state.cuts.items);
-    free(state.table.numbers);
+    free_filler(&state);
+    return ok;
+}
+
+bool zs_edges_seal(zs_edges *edges, double gap, const zs_progress *progress, zs_error *error) {
+    filler state = {.progress = progress, .error = error};
+    bool ok = true;
+    for (int round = 0; ok && edges->count > 0 && round < SEALING_ROUNDS; round++) {
+        ok = snap_edges(&state, edges, 0);
+        state.gap = fmax(gap / state.unit, LEAST_GAP);
+        ok = ok && find_cuts(&state);
+        if (!ok || state.cuts.count == 0) {
+            break;
+        }
+        state.gap = 0;
+        edges->count = 0;
+        ok = make_cuts(&state) && untangle(&state) && keep_border(&state, ZS_FILL_POSITIVE, edges);
+    }
+    free_filler(&state);
     return ok;
 }

@@ -24,6 +24,14 @@ zs_point2 zs_affine_apply(zs_affine map, zs_point2 point) {
                        map.b * point.x + map.d * point.y + map.f};
 }
 
+zs_point2 zs_point2_mix(zs_point2 a, zs_point2 b, double t) {
+    return (zs_point2){a.x + (b.x - a.x) * t, a.y + (b.y - a.y) * t};
+}
+
+double zs_point2_distance(zs_point2 a, zs_point2 b) {
+    return hypot(a.x - b.x, a.y - b.y);
+}
+
 void zs_pen_line(zs_pen *pen, zs_point2 to) {
     zs_edge edge = {zs_affine_apply(pen->map, pen->at), zs_affine_apply(pen->map, to)};
     bool is_still = pen->at.x == to.x && pen->at.y == to.y;
@@ -33,7 +41,7 @@ void zs_pen_line(zs_pen *pen, zs_point2 to) {
     }
     if (!(fabs(edge.to.x) <= FARTHEST && fabs(edge.to.y) <= FARTHEST)) {
         zs_fail(&pen->failure, "a point of the outline is not within 1e12 of zero");
-    } else if (pen->edges.count == MOST_EDGES) {
+    } else if (pen->edges.count >= MOST_EDGES) {
         zs_fail(&pen->failure, "the outline is over the limit of %d edges", MOST_EDGES);
     } else if (!zs_array_push(&pen->edges, edge)) {
         zs_fail_memory(&pen->failure);
@@ -45,45 +53,47 @@ void zs_pen_move(zs_pen *pen, zs_point2 to) {
     pen->start = pen->at = to;
 }
 
-static zs_point2 mix(zs_point2 a, zs_point2 b, double t) {
-    return (zs_point2){a.x + (b.x - a.x) * t, a.y + (b.y - a.y) * t};
-}
-
-static double distance(zs_point2 a, zs_point2 b) {
-    return hypot(a.x - b.x, a.y - b.y);
-}
-
 void zs_pen_quadratic(zs_pen *pen, zs_point2 control, zs_point2 to) {
-    zs_pen_cubic(pen, mix(pen->at, control, 2.0 / 3), mix(to, control, 2.0 / 3), to);
+    zs_pen_cubic(pen, zs_point2_mix(pen->at, control, 2.0 / 3), zs_point2_mix(to, control, 2.0 / 3),
+                 to);
+}
+
+zs_point2 zs_cubic_point(const zs_point2 controls[4], double t) {
+    zs_point2 first = zs_point2_mix(controls[0], controls[1], t);
+    zs_point2 middle = zs_point2_mix(controls[1], controls[2], t);
+    zs_point2 last = zs_point2_mix(controls[2], controls[3], t);
+    return zs_point2_mix(zs_point2_mix(first, middle, t), zs_point2_mix(middle, last, t), t);
 }
 
 // A chord strays by an eighth of the second derivative times its squared span.
-static int steps_for(const zs_pen *pen, const zs_point2 points[4]) {
+int zs_cubic_steps(const zs_point2 controls[4], zs_affine map, double tolerance) {
     zs_point2 p[4];
+    double length = 0;
     for (int i = 0; i < 4; i++) {
-        p[i] = zs_affine_apply(pen->map, points[i]);
+        p[i] = zs_affine_apply(map, controls[i]);
+        length += i > 0 ? zs_point2_distance(p[i - 1], p[i]) : 0;
     }
-    double length = distance(p[0], p[1]) + distance(p[1], p[2]) + distance(p[2], p[3]);
-    double bend =
-        12 * fmax(distance(p[1], mix(p[0], p[2], 0.5)), distance(p[2], mix(p[1], p[3], 0.5)));
-    double tolerance = pen->tolerance > 0 ? pen->tolerance : length * 1e-4;
+    double bend = 12 * fmax(zs_point2_distance(p[1], zs_point2_mix(p[0], p[2], 0.5)),
+                            zs_point2_distance(p[2], zs_point2_mix(p[1], p[3], 0.5)));
+    tolerance = tolerance > 0 ? tolerance : length * 1e-4;
     return bend > 0 ? (int)fmin(ceil(sqrt(bend / (8 * tolerance))), MOST_STEPS) : 1;
 }
 
 void zs_pen_cubic(zs_pen *pen, zs_point2 first, zs_point2 second, zs_point2 to) {
-    zs_point2 from = pen->at;
-    int steps = steps_for(pen, (zs_point2[]){from, first, second, to});
+    const zs_point2 controls[] = {pen->at, first, second, to};
+    int steps = zs_cubic_steps(controls, pen->map, pen->tolerance);
     for (int i = 1; i < steps; i++) {
-        double t = (double)i / steps;
-        zs_point2 middle = mix(first, second, t);
-        zs_pen_line(
-            pen, mix(mix(mix(from, first, t), middle, t), mix(middle, mix(second, to, t), t), t));
+        zs_pen_line(pen, zs_cubic_point(controls, (double)i / steps));
     }
     zs_pen_line(pen, to);
 }
 
+int zs_arc_steps(double sweep) {
+    return (int)fmax(fmin(ceil(fabs(sweep) * (180 / M_PI) - 1e-6), 360), 1);
+}
+
 void zs_pen_arc(zs_pen *pen, zs_affine ellipse, double start, double sweep, zs_point2 to) {
-    int steps = (int)fmin(ceil(fabs(sweep) * (180 / M_PI) - 1e-6), 360);
+    int steps = zs_arc_steps(sweep);
     for (int i = 1; i < steps; i++) {
         double angle = start + sweep * i / steps;
         zs_pen_line(pen, zs_affine_apply(ellipse, (zs_point2){cos(angle), sin(angle)}));

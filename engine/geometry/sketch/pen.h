@@ -27,6 +27,15 @@ typedef struct zs_pen {
 zs_affine zs_affine_compose(zs_affine outer, zs_affine inner);
 zs_point2 zs_affine_apply(zs_affine map, zs_point2 point);
 
+zs_point2 zs_point2_mix(zs_point2 a, zs_point2 b, double t);
+double zs_point2_distance(zs_point2 a, zs_point2 b);
+
+zs_point2 zs_cubic_point(const zs_point2 controls[4], double t);
+
+// How many edges a pen with this map and tolerance makes of a curve.
+int zs_cubic_steps(const zs_point2 controls[4], zs_affine map, double tolerance);
+int zs_arc_steps(double sweep);
+
 // Closes the present loop and starts another.
 void zs_pen_move(zs_pen *pen, zs_point2 to);
 void zs_pen_line(zs_pen *pen, zs_point2 to);
