@@ -139,8 +139,10 @@ function polygon(points) end
 
 ---@class (exact) zeroset.import_svg.Options
 ---@field dpi? number # Pixels in an inch, for a page without units. The default is 96; Illustrator uses 72.
+---@field strokes? boolean # False leaves out strokes and markers, so that filled shapes keep their nominal size.
+---@field crop? boolean # False keeps what lies outside the page.
 
----All the filled areas of an SVG file as one shape, at their printed size. The page's lower left corner is at the origin. [Imports](imports.md#svg) lists what is read.
+---All that an SVG file fills or strokes, in any colour, as one shape at its printed size. The page's lower left corner is at the origin. [Imports](imports.md#svg) lists what is read.
 ---@param path string
 ---@param options? zeroset.import_svg.Options
 ---@return Shape

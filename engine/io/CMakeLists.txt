@@ -24,8 +24,16 @@ target_sources(zs_io PRIVATE
   import/ply.c
   import/reader.c
   import/stl.c
+  import/svg/color.c
   import/svg/document.c
+  import/svg/markers.c
+  import/svg/paint.c
   import/svg/path.c
+  import/svg/properties.c
+  import/svg/reader.c
+  import/svg/selector.c
+  import/svg/shapes.c
+  import/svg/sheet.c
   import/svg/style.c
   import/svg/svg.c
   import/svg/values.c

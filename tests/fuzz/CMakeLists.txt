@@ -26,4 +26,5 @@ zs_add_fuzzer(mesh_file 3000
   ${scenes}/gem.obj ${here}/meshes/wedge.stl ${here}/meshes/wedge.ply ${here}/meshes/binary.ply)
 zs_add_fuzzer(points 3000 ${here}/points.txt)
 target_link_libraries(harness_points PUBLIC zs_commands)
-zs_add_fuzzer(svg 1000 ${scenes}/badge.svg ${here}/drawings/features.svg)
+zs_add_fuzzer(svg 1000 ${scenes}/badge.svg ${here}/drawings/features.svg
+  ${here}/drawings/strokes.svg ${here}/drawings/styles.svg)

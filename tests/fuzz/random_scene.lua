@@ -74,7 +74,9 @@ end
 local SKETCHES = {
   function() return polygon(list_of(whole(4, 9), corner)) end,
   function() return text(pick { "A", "8i", "g\n&" }, { size = size(), spacing = number(-2, 1) }) end,
-  function() return import_svg("drawings/features.svg"):scale(0.4) end,
+  function()
+    return import_svg("drawings/features.svg", { strokes = false, crop = false }):scale(0.4)
+  end,
   function() return circle(size()) end,
   function() return rect(size(), size(), { round = maybe(between(0, 1)) }) end,
   function() return regular_polygon(whole(3, 9), size()) end,

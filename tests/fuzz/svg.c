@@ -1,4 +1,4 @@
-// The SVG reader, and the filling of what it draws.
+// The SVG reader, and the stroking, clipping and filling of what it draws.
 #include "engine/io/import/svg/svg.h"
 
 #include "engine/base/text_file.h"
@@ -24,8 +24,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     zs_pen pen = {.map = ZS_AFFINE_IDENTITY};
     zs_svg_omissions omissions;
     zs_cap cap = {0};
-    if (!text || !zs_svg_read(&(zs_svg_request){text, "fuzz.svg", 96, &progress}, &pen, &omissions,
-                              &error)) {
+    zs_svg_request request = {text, "fuzz.svg", 96, &progress, .keeps_overflow = size % 2};
+    if (!text || !zs_svg_read(&request, &pen, &omissions, &error)) {
         zs_fuzz_require(error.message[0] != '\0', "a refusal has a message");
     } else if (pen.edges.count < MOST_REPORTS / 4) {
         zs_fuzz_require(zs_cap_outline(&pen.edges, &progress, &cap, &error) ||

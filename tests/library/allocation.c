@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "engine/base/file.h"
+#include "engine/io/import/svg/svg.h"
 #include "support/mesh_check.h"
 #include "support/solids.h"
 
@@ -217,6 +218,33 @@ static void loading_and_listing(void **state) {
     load_and_list("return { parts = { a = box(2):redistance { tolerance = 0.1 }, b = box(1) } }");
 }
 
+static void reading_svg(void **state) {
+    (void)state;
+    static const char text[] =
+        "<svg viewBox='0 0 9 9'><style>g>*{--w:1;stroke-width:var(--w)}</style>"
+        "<linearGradient id='g'><stop/></linearGradient><marker id='m'><path d='M0 "
+        "0H4V1'/></marker>"
+        "<clipPath id='c'><path style='d:path(\"M0 0H20V8\")'/></clipPath><g clip-path='url(#c)'>"
+        "<path d='M1 1H12V5' stroke='url(#g)' stroke-dasharray='2 1' "
+        "marker-start='url(#m)'/></g></svg>";
+    size_t expected = 0;
+    countdown = 0;
+    for (long failing = 0; countdown <= 0; failing++) {
+        zs_error error = {0};
+        zs_pen pen = {.map = ZS_AFFINE_IDENTITY};
+        countdown = failing;
+        if (zs_svg_read(&(zs_svg_request){.text = text, "a.svg", 96}, &pen, &(zs_svg_omissions){0},
+                        &error)) {
+            expected = failing == 0 ? pen.edges.count : expected;
+            assert_true(expected > 0 && pen.edges.count == expected);
+        } else {
+            assert_int_equal(error.status, ZS_OUT_OF_MEMORY);
+        }
+        free(pen.edges.items);
+    }
+    countdown = 0;
+}
+
 static int make_folder(void **state) {
     (void)state;
     return !mkdtemp(folder);
@@ -226,7 +254,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(meshing),         cmocka_unit_test(exporting),
         cmocka_unit_test(slicing),         cmocka_unit_test(loading_and_listing),
-        cmocka_unit_test(keeping_results),
+        cmocka_unit_test(keeping_results), cmocka_unit_test(reading_svg),
     };
     int failures = cmocka_run_group_tests(tests, make_folder, NULL);
     return failures || rmdir(folder) != 0; // No temporary file may be left.

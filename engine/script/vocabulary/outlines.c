@@ -135,17 +135,32 @@ static int polygon(lua_State *lua) {
 }
 
 static void warn_of_omissions(lua_State *lua, const char *name, const zs_svg_omissions *omissions) {
+    char unread[sizeof omissions->first_unread + 64];
+    snprintf(unread, sizeof unread,
+             "values that are wrong or not supported are ignored, such as %s",
+             omissions->first_unread);
     const zs_file_finding kinds[] = {
-        {omissions->strokes, "strokes are ignored; convert them to paths"},
         {omissions->texts, "text is ignored; convert it to paths"},
         {omissions->images, "images are ignored"},
-        {omissions->clips, "clips and masks are ignored, so their shapes are whole"},
-        {omissions->lost_uses, "a <use> names no element of this file"},
-        {omissions->selectors,
-         "style rules are ignored unless they select by name, class or id alone"},
-        {omissions->transforms, "transforms in styles, and transform-origin, are ignored"},
+        {omissions->masks, "masks are ignored, so their shapes are whole; clip them instead"},
+        {omissions->filters, "filters are ignored"},
+        {omissions->patterns, "patterns are ignored, so their areas are solid"},
+        {omissions->animations, "animations and scripts are ignored"},
+        {omissions->lost_links, "a <use>, paint, clip path or marker names no such element of "
+                                "this file, or names itself"},
+        {omissions->hidden_links, "clip paths, markers and gradients with display: none are used, "
+                                  "though a browser drops them"},
+        {omissions->rules, "style rules are ignored if their selector or condition is not known"},
+        {omissions->imports, "style sheets in other files are ignored"},
+        {omissions->guesses, "lengths in ex or in percent of a page that has no size, and markers' "
+                             "directions where a path stands still or turns back, are guessed"},
+        {omissions->unread_values, unread},
         {omissions->white_areas,
          "white areas are solid like the rest; delete or subtract them in an editor"},
+        {omissions->faint_areas,
+         "areas that are nearly clear, or fade out, are solid like the rest"},
+        {omissions->cropped_pages, "what lies outside the page is cut off; crop = false keeps it"},
+        {omissions->empty_pages, "the whole drawing lies outside its page, and is kept"},
     };
     zs_files_warn(lua, name, kinds, ZS_COUNT_OF(kinds));
 }
@@ -155,14 +170,16 @@ static int import_svg(lua_State *lua) {
                               .progress = &zs_script_of(lua)->progress};
     zs_argument_options(lua, 2);
     request.dpi = zs_option_number(lua, 2, "dpi", ZS_POSITIVE, 96);
+    request.skips_strokes = !zs_option_boolean(lua, 2, "strokes", true);
+    request.keeps_overflow = !zs_option_boolean(lua, 2, "crop", true);
     request.text = zs_files_read_text(lua, request.name);
     zs_pen *pen = zs_pen_push(lua);
     zs_svg_omissions omissions;
     zs_error error;
     zs_require(lua, zs_svg_read(&request, pen, &omissions, &error), &error);
     if (pen->edges.count == 0) {
-        zs_call_fail(lua, "%.600s has no filled area; convert its strokes and text to paths",
-                     request.name);
+        zs_call_fail(lua, "%.600s has no filled area%s; convert any text or images to paths",
+                     request.name, request.skips_strokes ? "" : " or stroke");
     }
     warn_of_omissions(lua, request.name, &omissions);
     return zs_shape_push(lua, zs_node_outline(lua, &pen->edges), 2);
@@ -199,10 +216,14 @@ static const zs_call CALLS[] = {
         .forms = {"path: string, options?: Options"},
         .options = {{"dpi", "number",
                      "Pixels in an inch, for a page without units. The default is 96; Illustrator "
-                     "uses 72."}},
-        .help =
-            "All the filled areas of an SVG file as one shape, at their printed size. The page's "
-            "lower left corner is at the origin. [Imports](imports.md#svg) lists what is read.",
+                     "uses 72."},
+                    {"strokes", "boolean",
+                     "False leaves out strokes and markers, so that filled shapes keep their "
+                     "nominal size."},
+                    {"crop", "boolean", "False keeps what lies outside the page."}},
+        .help = "All that an SVG file fills or strokes, in any colour, as one shape at its printed "
+                "size. The page's lower left corner is at the origin. [Imports](imports.md#svg) "
+                "lists what is read.",
         .example = "return import_svg(\"badge.svg\"):extrude(4, { round = 0.5 })",
     },
 };

@@ -11,13 +11,14 @@ enum {
     SEPARATOR = '|', // Between a namespace and a name.
 };
 
-static const char *const OWN_NAMESPACES[] = {"http://www.w3.org/2000/svg|",
-                                             "http://www.w3.org/1999/xlink|"};
+static const char SVG_NAMESPACE[] = "http://www.w3.org/2000/svg|";
+static const char XLINK_HREF[] = "http://www.w3.org/1999/xlink|href";
 
 typedef struct parser {
     XML_Parser expat;
     zs_svg_document *document;
-    ZS_ARRAY(size_t) open;
+    size_t open;   // The innermost element that has not ended.
+    size_t closed; // Its last child so far, or 0.
     bool has_failed;
 } parser;
 
@@ -27,56 +28,80 @@ static void add_string(zs_text *strings, const char *string) {
 
 static void add_name(zs_text *strings, const char *name) {
     const char *separator = strrchr(name, SEPARATOR);
-    bool is_own = !separator;
-    for (size_t i = 0; i < ZS_COUNT_OF(OWN_NAMESPACES); i++) {
-        is_own |= strncmp(name, OWN_NAMESPACES[i], strlen(OWN_NAMESPACES[i])) == 0;
-    }
-    zs_text_add(strings, is_own ? "" : "?");
+    zs_text_add(strings, separator ? "?" : "");
     add_string(strings, separator ? separator + 1 : name);
 }
 
 static bool note_id(zs_svg_document *document, size_t element) {
     const char *id = zs_svg_attribute(document, element, "id");
-    size_t earlier = 0;
-    return !id || zs_svg_find_id(document, id, &earlier) ||
-           zs_index_map_add(&document->ids, XXH3_64bits(id, strlen(id)), (uint32_t)element);
+    uint64_t key = id ? XXH3_64bits(id, strlen(id)) : 0;
+    uint32_t earlier = 0;
+    return !id || zs_index_map_find(&document->ids, key, &earlier) ||
+           zs_index_map_add(&document->ids, key, (uint32_t)element);
+}
+
+static bool is_in_style_sheet(const parser *state) {
+    if (state->has_failed || !zs_svg_is_a(state->document, state->open, "style")) {
+        return false;
+    }
+    const char *type = zs_svg_attribute(state->document, state->open, "type");
+    return !type || !*type || zs_svg_is(type, "text/css");
 }
 
 static void on_start(void *user, const char *name, const char **attributes) {
     parser *state = user;
     zs_svg_document *document = state->document;
     size_t place = document->elements.count;
-    zs_svg_element added = {document->strings.length, 0, XML_GetCurrentLineNumber(state->expat)};
-    add_name(&document->strings, name);
+    zs_svg_element added = {document->strings.length, .parent = state->open,
+                            .previous = state->closed,
+                            .line = XML_GetCurrentLineNumber(state->expat)};
+    bool is_svg = strncmp(name, SVG_NAMESPACE, strlen(SVG_NAMESPACE)) == 0;
+    add_name(&document->strings, is_svg ? name + strlen(SVG_NAMESPACE) : name);
     for (; *attributes; attributes += 2) {
-        add_name(&document->strings, attributes[0]);
+        bool is_xlink = strcmp(attributes[0], XLINK_HREF) == 0;
+        add_name(&document->strings, is_xlink ? ZS_SVG_XLINK_HREF : attributes[0]);
         add_string(&document->strings, attributes[1]);
     }
     add_string(&document->strings, "");
     if (document->strings.failed || place == MOST_ELEMENTS ||
-        !zs_array_push(&document->elements, added) || !zs_array_push(&state->open, place) ||
-        !note_id(document, place)) {
+        !zs_array_push(&document->elements, added) || !note_id(document, place)) {
         state->has_failed = true;
         XML_StopParser(state->expat, XML_FALSE);
+    }
+    state->open = place;
+    state->closed = 0;
+    if (is_in_style_sheet(state)) {
+        const char *media = zs_svg_attribute(document, place, "media");
+        zs_text_format(&document->style_sheet, "@media %s{", media && *media ? media : "all");
     }
 }
 
 static void on_end(void *user, const char *name) {
     (void)name;
     parser *state = user;
+    if (is_in_style_sheet(state)) {
+        zs_text_add(&state->document->style_sheet, "}");
+    }
     if (!state->has_failed) {
-        zs_svg_document *document = state->document;
-        document->elements.items[state->open.items[--state->open.count]].end =
-            document->elements.count;
+        zs_svg_element *element = &state->document->elements.items[state->open];
+        element->end = state->document->elements.count;
+        state->closed = state->open;
+        state->open = element->parent;
     }
 }
 
 static void on_text(void *user, const char *text, int length) {
     const parser *state = user;
-    if (!state->has_failed && state->open.count > 0 &&
-        strcmp(zs_svg_name(state->document, state->open.items[state->open.count - 1]), "style") ==
-            0) {
+    if (is_in_style_sheet(state)) {
         zs_text_append(&state->document->style_sheet, text, (size_t)length);
+    }
+}
+
+static void on_instruction(void *user, const char *target, const char *data) {
+    (void)data;
+    const parser *state = user;
+    if (strcmp(target, "xml-stylesheet") == 0) {
+        zs_text_add(&state->document->style_sheet, "@import;");
     }
 }
 
@@ -84,6 +109,7 @@ static bool run_parser(parser *state, const char *text, const char *name, zs_err
     XML_SetUserData(state->expat, state);
     XML_SetElementHandler(state->expat, on_start, on_end);
     XML_SetCharacterDataHandler(state->expat, on_text);
+    XML_SetProcessingInstructionHandler(state->expat, on_instruction);
     size_t length = strlen(text);
     bool is_xml = XML_Parse(state->expat, text, length < INT_MAX ? (int)length : INT_MAX,
                             XML_TRUE) == XML_STATUS_OK;
@@ -98,7 +124,7 @@ static bool run_parser(parser *state, const char *text, const char *name, zs_err
                        XML_GetCurrentLineNumber(state->expat),
                        XML_ErrorString(XML_GetErrorCode(state->expat)));
     }
-    return strcmp(zs_svg_name(state->document, 0), "svg") == 0 ||
+    return zs_svg_is_a(state->document, 0, "svg") ||
            zs_fail(error, "%.600s is XML, but not SVG", name);
 }
 
@@ -110,7 +136,6 @@ bool zs_svg_parse(const char *text, const char *name, zs_svg_document *document,
     }
     bool ok = run_parser(&state, text + strspn(text, " \t\n"), name, error);
     XML_ParserFree(state.expat);
-    free(state.open.items);
     return ok;
 }
 
@@ -125,22 +150,38 @@ const char *zs_svg_name(const zs_svg_document *document, size_t element) {
     return document->strings.bytes + document->elements.items[element].strings;
 }
 
-static const char *after(const char *string) {
+bool zs_svg_is_a(const zs_svg_document *document, size_t element, const char *names) {
+    const char *name = zs_svg_name(document, element);
+    return zs_svg_lists(names, (zs_svg_span){name, strlen(name)});
+}
+
+const char *zs_svg_next_string(const char *string) {
     return string + strlen(string) + 1;
 }
 
 const char *zs_svg_attribute(const zs_svg_document *document, size_t element, const char *name) {
-    for (const char *own = after(zs_svg_name(document, element)); *own; own = after(after(own))) {
+    for (const char *own = zs_svg_next_string(zs_svg_name(document, element)); *own;) {
+        const char *value = zs_svg_next_string(own);
         if (strcmp(own, name) == 0) {
-            return after(own);
+            return value;
         }
+        own = zs_svg_next_string(value);
     }
     return NULL;
 }
 
-bool zs_svg_find_id(const zs_svg_document *document, const char *id, size_t *element) {
+bool zs_svg_find_target(const zs_svg_document *document, zs_svg_span address, size_t *target) {
     uint32_t place = 0;
-    bool is_found = zs_index_map_find(&document->ids, XXH3_64bits(id, strlen(id)), &place);
-    *element = place;
+    bool is_found = address.length > 0 && address.start[0] == '#' &&
+                    zs_index_map_find(&document->ids,
+                                      XXH3_64bits(address.start + 1, address.length - 1), &place);
+    *target = place;
     return is_found;
+}
+
+bool zs_svg_follow_href(const zs_svg_document *document, size_t element, size_t *target) {
+    const char *address = zs_svg_attribute(document, element, "href");
+    address = address ? address : zs_svg_attribute(document, element, ZS_SVG_XLINK_HREF);
+    return address &&
+           zs_svg_find_target(document, zs_svg_trim(address, strchr(address, '\0')), target);
 }

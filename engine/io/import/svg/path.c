@@ -15,22 +15,22 @@ static const struct {
 };
 
 typedef struct drawing {
-    zs_pen *pen;
-    char curve; // 'c' or 'q' if the last stroke was such a curve.
+    zs_path *path;
+    char curve; // 'c' or 'q' if the last command was such a curve.
     zs_point2 control;
 } drawing;
 
 // Works where the ellipse is a unit circle. Radii that are too short are lengthened.
-static void draw_arc(zs_pen *pen, const double v[7]) {
+static void draw_arc(zs_path *path, const double v[7]) {
     zs_point2 to = {v[5], v[6]};
     double cosine = cos(v[2] * (M_PI / 180));
     double sine = sin(v[2] * (M_PI / 180));
-    zs_point2 back = {(pen->at.x - to.x) / 2, (pen->at.y - to.y) / 2};
+    zs_point2 back = {(path->at.x - to.x) / 2, (path->at.y - to.y) / 2};
     zs_point2 half = {(back.x * cosine + back.y * sine) / fabs(v[0]),
                       (back.y * cosine - back.x * sine) / fabs(v[1])};
     double half_chord = hypot(half.x, half.y);
     if (!(half_chord > 1e-9 && isfinite(half_chord))) {
-        zs_pen_line(pen, to);
+        zs_path_line(path, to);
         return;
     }
     double growth = fmax(half_chord, 1);
@@ -40,38 +40,38 @@ static void draw_arc(zs_pen *pen, const double v[7]) {
     zs_point2 radii = {fabs(v[0]) * growth, fabs(v[1]) * growth};
     zs_affine ellipse = {radii.x * cosine, radii.x * sine, -radii.y * sine, radii.y * cosine, 0, 0};
     zs_point2 outward = zs_affine_apply(ellipse, (zs_point2){cos(start), sin(start)});
-    ellipse.e = pen->at.x - outward.x;
-    ellipse.f = pen->at.y - outward.y;
-    zs_pen_arc(pen, ellipse, start, sweep, to);
+    ellipse.e = path->at.x - outward.x;
+    ellipse.f = path->at.y - outward.y;
+    zs_path_arc(path, ellipse, start, sweep, to);
 }
 
 static zs_point2 smooth_control(const drawing *state, char curve) {
-    zs_point2 at = state->pen->at;
+    zs_point2 at = state->path->at;
     zs_point2 mirrored = {2 * at.x - state->control.x, 2 * at.y - state->control.y};
     return state->curve == curve ? mirrored : at;
 }
 
 static void draw_command(drawing *state, char command, const double v[7]) {
-    zs_pen *pen = state->pen;
+    zs_path *path = state->path;
     const zs_point2 p[3] = {{v[0], v[1]}, {v[2], v[3]}, {v[4], v[5]}};
     char curve = '\0';
     switch (command) {
     case 'm':
-        zs_pen_move(pen, p[0]);
+        zs_path_move(path, p[0]);
         break;
     case 'l':
-        zs_pen_line(pen, p[0]);
+        zs_path_line(path, p[0]);
         break;
     case 'h':
-        zs_pen_line(pen, (zs_point2){v[0], pen->at.y});
+        zs_path_line(path, (zs_point2){v[0], path->at.y});
         break;
     case 'v':
-        zs_pen_line(pen, (zs_point2){pen->at.x, v[0]});
+        zs_path_line(path, (zs_point2){path->at.x, v[0]});
         break;
     case 'c':
     case 's': {
         const zs_point2 *rest = p + (command == 'c');
-        zs_pen_cubic(pen, command == 'c' ? p[0] : smooth_control(state, 'c'), rest[0], rest[1]);
+        zs_path_cubic(path, command == 'c' ? p[0] : smooth_control(state, 'c'), rest[0], rest[1]);
         state->control = rest[0];
         curve = 'c';
         break;
@@ -79,14 +79,14 @@ static void draw_command(drawing *state, char command, const double v[7]) {
     case 'q':
     case 't':
         state->control = command == 'q' ? p[0] : smooth_control(state, 'q');
-        zs_pen_quadratic(pen, state->control, p[command == 'q']);
+        zs_path_quadratic(path, state->control, p[command == 'q']);
         curve = 'q';
         break;
     case 'a':
-        draw_arc(pen, v);
+        draw_arc(path, v);
         break;
     default:
-        zs_pen_move(pen, pen->start);
+        zs_path_close(path);
     }
     state->curve = curve;
 }
@@ -118,18 +118,17 @@ static const char *numbers_of(char letter) {
     return NULL;
 }
 
-const char *zs_svg_draw_path(zs_pen *pen, const char *data) {
-    drawing state = {.pen = pen};
+const char *zs_svg_read_path(zs_path *path, const char *data) {
+    drawing state = {.path = path};
     char letter = '\0'; // The command that numbers alone repeat.
-    zs_pen_move(pen, (zs_point2){0, 0});
     while (*(data += strspn(data, ZS_SVG_SEPARATORS))) {
         const char *start = data;
         letter = numbers_of(*data) ? *data++ : letter;
         const char *kinds = numbers_of(letter);
         char command = lower_case(letter);
         double numbers[7] = {0};
-        if (!kinds ||
-            !read_numbers(&data, kinds, letter == command ? pen->at : (zs_point2){0, 0}, numbers)) {
+        if (!kinds || !read_numbers(&data, kinds, letter == command ? path->at : (zs_point2){0, 0},
+                                    numbers)) {
             return start;
         }
         draw_command(&state, command, numbers);

@@ -2,9 +2,9 @@
 #ifndef ZEROSET_IO_IMPORT_SVG_PATH_H
 #define ZEROSET_IO_IMPORT_SVG_PATH_H
 
-#include "engine/geometry/sketch/pen.h"
+#include "engine/geometry/sketch/path.h"
 
-// Returns NULL, or where the first mistake is.
-const char *zs_svg_draw_path(zs_pen *pen, const char *data);
+// The data must start with a move. Returns NULL, or where the first mistake is.
+const char *zs_svg_read_path(zs_path *path, const char *data);
 
 #endif

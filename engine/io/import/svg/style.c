@@ -1,223 +1,240 @@
 #include "engine/io/import/svg/style.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/io/import/svg/values.h"
-
-// What a selector needs a tree or a state for. Only names, classes and ids are followed.
-static const char COMPOUND_MARKS[] = ">+~[:";
-
-static bool is_word(const char *text, const char *word) {
-    return strcspn(text, ZS_SVG_SPACES ":;!}") == strlen(word) &&
-           strncasecmp(text, word, strlen(word)) == 0;
-}
-
-static bool is_none(const char *value) {
-    return is_word(value, "none");
-}
-
-static bool is_something(const char *value) {
-    return !is_none(value);
-}
-
-static bool is_even_odd(const char *value) {
-    return is_word(value, "evenodd");
-}
-
-static bool is_hidden(const char *value) {
-    return is_word(value, "hidden") || is_word(value, "collapse");
-}
-
-static bool is_zero(const char *value) {
-    double number = 1;
-    return zs_svg_numbers(&value, &number, 1) == 1 && number <= 0;
-}
-
-// Reads red, green, blue and opacity from "#rgb", "#rrggbbaa", "rgba(r, g, b, a)" and their kin.
-// The colours run to 255. What is not given stays as it was.
-static void read_color(const char *value, double rgba[4]) {
-    if (*value == '#') {
-        size_t digits = strspn(++value, "0123456789abcdefABCDEF");
-        size_t width = digits > 4 ? 2 : 1;
-        for (size_t i = 0; i < 4 && (i + 1) * width <= digits; i++) {
-            const char pair[] = {value[i * width], value[(i + 1) * width - 1], '\0'};
-            rgba[i] = (double)strtol(pair, NULL, 16);
-        }
-    } else if (strncasecmp(value, "rgb(", 4) == 0 || strncasecmp(value, "rgba(", 5) == 0) {
-        value = strchr(value, '(') + 1;
-        zs_svg_numbers(&value, rgba, 4);
-    }
-}
-
-static bool is_unpainted(const char *value) {
-    double rgba[4] = {0, 0, 0, 1};
-    read_color(value, rgba);
-    return is_none(value) || is_word(value, "transparent") || rgba[3] <= 0;
-}
-
-static bool is_painted(const char *value) {
-    return !is_unpainted(value);
-}
-
-static bool is_white(const char *value) {
-    double rgba[4] = {0};
-    read_color(value, rgba);
-    return is_word(value, "white") || (rgba[0] == 255 && rgba[1] == 255 && rgba[2] == 255);
-}
-
-// A property's value sets its flag if it passes the test, and otherwise clears it.
-static const struct {
-    const char *name;
-    bool (*test)(const char *value);
-    unsigned flag;
-} PROPERTIES[] = {
-    {"fill", is_unpainted, ZS_SVG_UNFILLED},
-    {"fill", is_white, ZS_SVG_WHITE},
-    {"fill-opacity", is_zero, ZS_SVG_CLEAR_FILL},
-    {"fill-rule", is_even_odd, ZS_SVG_EVEN_ODD},
-    {"stroke", is_painted, ZS_SVG_STROKED},
-    {"visibility", is_hidden, ZS_SVG_HIDDEN},
-    {"display", is_none, ZS_SVG_UNDISPLAYED},
-    {"opacity", is_zero, ZS_SVG_TRANSPARENT},
-    {"clip-path", is_something, ZS_SVG_CLIPPED},
-    {"mask", is_something, ZS_SVG_MASKED},
-    {"transform", is_something, ZS_SVG_MOVED_BY_STYLE},
-    {"transform-origin", is_something, ZS_SVG_HAS_ORIGIN},
+// Variables that name each other pass these, whether in a cycle or by doubling.
+enum {
+    DEEPEST_VARIABLE = 32,
+    MOST_SUBSTITUTIONS = 1024,
+    LONGEST_VALUE = 1 << 16,
 };
 
-static unsigned with_value(unsigned style, size_t property, const char *value, unsigned inherited) {
-    unsigned flag = PROPERTIES[property].flag;
-    value += strspn(value, ZS_SVG_SPACES);
-    bool is_set = is_word(value, "inherit") ? inherited & flag : PROPERTIES[property].test(value);
-    return is_set ? style | flag : style & ~flag;
-}
+// Text whose variables are yet to be replaced.
+typedef struct phrase {
+    const char *next;
+    const char *end;
+    size_t scope;
+} phrase;
 
-// They end at a closing brace, or with the string.
-static unsigned with_declarations(unsigned style, const char *text, unsigned inherited) {
-    while (*(text += strspn(text, ZS_SVG_SPACES ";")) && *text != '}') {
-        const char *colon = text + strcspn(text, ":;}");
-        for (size_t i = 0; *colon == ':' && i < ZS_COUNT_OF(PROPERTIES); i++) {
-            style = is_word(text, PROPERTIES[i].name) ? with_value(style, i, colon + 1, inherited)
-                                                      : style;
+typedef struct cascade {
+    zs_svg_reader *reader;
+    size_t element;
+    const zs_svg_style *parent;
+    zs_svg_style *style;
+} cascade;
+
+// A variable that is set to `initial` has no value.
+static const zs_svg_binding *find_variable(const zs_svg_reader *reader, size_t scope,
+                                           zs_svg_span name) {
+    while (scope > 0) {
+        const zs_svg_binding *variable = &reader->bindings.items[scope - 1];
+        if (zs_svg_lists(variable->name, name) && !zs_svg_is(variable->value, "inherit unset")) {
+            return zs_svg_is(variable->value, "initial") ? NULL : variable;
         }
-        text += strcspn(text, ";}");
+        scope = variable->outer;
     }
-    return style;
+    return NULL;
 }
 
-static void blank_comments(char *sheet) {
-    while ((sheet = strstr(sheet, "/*"))) {
-        const char *end = strstr(sheet + 2, "*/");
-        memset(sheet, ' ', end ? (size_t)(end + 2 - sheet) : strlen(sheet));
-    }
+// Takes a var(), and finds what stands for it: the variable's value, or else the fallback.
+static bool take_variable(const zs_svg_reader *reader, phrase *own, phrase *inner) {
+    const char *arguments = own->next + strlen("var(");
+    const char *comma = zs_svg_find(arguments, ",)");
+    const char *close = zs_svg_find(comma, ")");
+    const zs_svg_binding *variable =
+        find_variable(reader, own->scope, zs_svg_trim(arguments, comma));
+    *inner = variable ? (phrase){variable->value, strchr(variable->value, '\0'), variable->scope}
+                      : (phrase){comma + 1, close, own->scope};
+    own->next = close + 1;
+    return close < own->end && (variable || *comma == ',');
 }
 
-static bool sets_a_property(const char *declarations) {
-    return with_declarations(0, declarations, 0) != 0 ||
-           with_declarations(~0U, declarations, ~0U) != ~0U;
-}
-
-static bool add_selectors(zs_svg_rules *rules, const char *text, const char *brace,
-                          size_t *unread) {
-    bool matters = sets_a_property(brace + 1);
-    while ((text += strspn(text, ZS_SVG_SEPARATORS)) < brace) {
-        zs_svg_rule rule = {text, strcspn(text, ZS_SVG_SEPARATORS "{"), brace + 1,
-                            !strchr("*.#", *text)};
-        bool is_simple = true;
-        for (size_t i = 0; i < rule.length && i < 256; i++) {
-            rule.specificity += text[i] == '#' ? 1 << 16 : (text[i] == '.') << 8;
-            is_simple &= !strchr(COMPOUND_MARKS, text[i]);
-        }
-        const char *next = text + strcspn(text, ",{");
-        text += rule.length;
-        is_simple &= text + strspn(text, ZS_SVG_SPACES) == next;
-        *unread += matters && !is_simple;
-        if (matters && is_simple && !zs_array_push(rules, rule)) {
+static bool substitute(const zs_svg_reader *reader, const char *text, size_t scope,
+                       zs_text *result) {
+    phrase open[DEEPEST_VARIABLE] = {{text, strchr(text, '\0'), scope}};
+    for (int depth = 1, count = 0; depth > 0;) {
+        phrase *own = &open[depth - 1];
+        const char *found = strcasestr(own->next, "var(");
+        const char *stop = found && found < own->end ? found : own->end;
+        zs_text_append(result, own->next, (size_t)(stop - own->next));
+        own->next = stop;
+        if (stop == own->end) {
+            depth--;
+        } else if (depth == DEEPEST_VARIABLE || ++count > MOST_SUBSTITUTIONS ||
+                   result->length > LONGEST_VALUE || !take_variable(reader, own, &open[depth++])) {
             return false;
         }
-        text = next;
     }
     return true;
 }
 
-static const char *after_block(const char *brace) {
-    int depth = 0;
-    do {
-        depth += (*brace == '{') - (*brace == '}');
-    } while (*++brace && depth > 0);
-    return brace;
-}
-
-static int compare_rules(const void *left, const void *right) {
-    const zs_svg_rule *a = left;
-    const zs_svg_rule *b = right;
-    return a->specificity != b->specificity ? a->specificity - b->specificity
-                                            : (a->selector < b->selector ? -1 : 1);
-}
-
-bool zs_svg_read_rules(zs_svg_document *document, zs_svg_rules *rules, size_t *unread) {
-    if (!document->style_sheet.bytes) {
-        return true;
+// NULL if a variable has no value.
+static const char *without_variables(const cascade *state, const char *text) {
+    zs_svg_reader *reader = state->reader;
+    zs_text result = {0};
+    if (!substitute(reader, text, state->style->scope, &result)) {
+        zs_text_free(&result);
+        return NULL;
     }
-    blank_comments(document->style_sheet.bytes);
-    const char *text = document->style_sheet.bytes;
-    for (const char *stop; *(stop = text + strcspn(text, "{;"));) {
-        bool is_rule = *stop == '{' && text[strspn(text, ZS_SVG_SPACES)] != '@';
-        if (is_rule && !add_selectors(rules, text, stop, unread)) {
-            return false;
+    char *owned = zs_text_finish(&result, NULL);
+    if (!owned || !zs_array_push(&reader->bindings, (zs_svg_binding){.owned = owned})) {
+        free(owned);
+        zs_fail_memory(&reader->failure);
+        return NULL;
+    }
+    return owned;
+}
+
+static void set(const cascade *state, zs_svg_property property, const char *text) {
+    const zs_svg_style *parent = state->parent;
+    bool is_unset = zs_svg_is(text, "unset revert") ||
+                    (property == ZS_SVG_COLOR && zs_svg_is(text, "currentColor"));
+    bool inherits = zs_svg_is(text, "inherit") || (is_unset && property < ZS_SVG_FIRST_UNINHERITED);
+    if (inherits && parent) {
+        state->style->values[property] = parent->values[property];
+    } else {
+        bool is_initial = inherits || is_unset || zs_svg_is(text, "initial");
+        state->style->values[property] =
+            (zs_svg_value){is_initial ? zs_svg_initial_value(property) : text, NAN};
+    }
+}
+
+// A value that cannot be read leaves the property as it was, unless a variable gave it.
+static void declare(const cascade *state, zs_svg_property property, const char *name,
+                    const char *written, bool is_attribute) {
+    bool has_variables = strcasestr(written, "var(") != NULL;
+    const char *text = has_variables ? without_variables(state, written) : written;
+    if (text && is_attribute && property >= ZS_SVG_FIRST_GEOMETRY) {
+        state->style->values[property] = (zs_svg_value){text, NAN};
+        return;
+    }
+    bool is_valid = text && (zs_svg_is_valid(property, text) ||
+                             zs_svg_is(text, "inherit initial revert unset") ||
+                             (property == ZS_SVG_COLOR && zs_svg_is(text, "currentColor")));
+    if (!is_valid && *zs_svg_skip(written)) {
+        zs_svg_ignore(state->reader, state->element, name, written);
+    }
+    if (property == ZS_SVG_UNSUPPORTED || (!is_valid && !has_variables)) {
+        return;
+    }
+    text = is_valid ? text : "unset";
+    if (property == ZS_SVG_MARKER) {
+        for (int i = ZS_SVG_MARKER_START; i <= ZS_SVG_MARKER_END; i++) {
+            set(state, i, text);
         }
-        text = after_block(stop);
+    } else {
+        set(state, property == ZS_SVG_FONT ? ZS_SVG_FONT_SIZE : property, text);
     }
-    if (rules->count > 0) {
-        qsort(rules->items, rules->count, sizeof *rules->items, compare_rules);
-    }
-    return true;
 }
 
-// Whether a list with spaces between its words, which may be NULL, holds this one.
-static bool lists(const char *list, const char *word, size_t length) {
-    while (list && *(list += strspn(list, ZS_SVG_SPACES))) {
-        size_t own = strcspn(list, ZS_SVG_SPACES);
-        if (own == length && strncmp(list, word, length) == 0) {
-            return true;
+static void bind_variables(const cascade *state) {
+    zs_svg_reader *reader = state->reader;
+    const zs_svg_sheet *sheet = &reader->sheet;
+    zs_svg_style *style = state->style;
+    for (size_t i = sheet->first_matches[state->element];
+         i < sheet->first_matches[state->element + 1]; i++) {
+        const zs_svg_declaration *own =
+            &sheet->declarations.items[sheet->matches.items[i].declaration];
+        if (own->property != ZS_SVG_UNKNOWN) {
+            continue;
         }
-        list += own;
+        zs_svg_binding variable = {sheet->strings.bytes + own->name,
+                                   sheet->strings.bytes + own->value, .outer = style->scope};
+        if (!zs_array_push(&reader->bindings, variable)) {
+            zs_fail_memory(&reader->failure);
+            break;
+        }
+        style->scope = reader->bindings.count;
     }
-    return false;
+    for (size_t i = style->bindings; i < reader->bindings.count; i++) {
+        reader->bindings.items[i].scope = style->scope;
+    }
 }
 
-static bool selects(const zs_svg_rule *rule, const char *name, const char *classes,
-                    const char *id) {
-    bool matches = true;
-    for (const char *part = rule->selector; matches && part < rule->selector + rule->length;) {
-        size_t length = 1 + strcspn(part + 1, ZS_SVG_SEPARATORS ".#{");
-        if (*part == '.' || *part == '#') {
-            matches = lists(*part == '.' ? classes : id, part + 1, length - 1);
-        } else {
-            matches = (*part == '*' && length == 1) || lists(name, part, length);
+static void declare_all(const cascade *state) {
+    const zs_svg_sheet *sheet = &state->reader->sheet;
+    const char *name = zs_svg_next_string(zs_svg_name(&state->reader->document, state->element));
+    while (*name) {
+        const char *value = zs_svg_next_string(name);
+        zs_svg_property property = zs_svg_property_named(name, true);
+        if (property != ZS_SVG_UNKNOWN) {
+            declare(state, property, name, value, true);
         }
-        part += length;
+        name = zs_svg_next_string(value);
     }
-    return matches;
+    for (size_t i = sheet->first_matches[state->element];
+         i < sheet->first_matches[state->element + 1]; i++) {
+        const zs_svg_declaration *own =
+            &sheet->declarations.items[sheet->matches.items[i].declaration];
+        if (own->property != ZS_SVG_UNKNOWN) {
+            declare(state, own->property, sheet->strings.bytes + own->name,
+                    sheet->strings.bytes + own->value, false);
+        }
+    }
 }
 
-unsigned zs_svg_style(const zs_svg_document *document, const zs_svg_rules *rules, size_t element,
-                      unsigned inherited) {
-    unsigned style = inherited & ~ZS_SVG_NOT_INHERITED;
-    for (size_t i = 0; i < ZS_COUNT_OF(PROPERTIES); i++) {
-        const char *value = zs_svg_attribute(document, element, PROPERTIES[i].name);
-        style = value ? with_value(style, i, value, inherited) : style;
+// The values that the element set itself have no em until its font's size is known.
+void zs_svg_style_under(zs_svg_reader *reader, size_t element, const zs_svg_style *parent,
+                        zs_svg_style *style) {
+    style->em = parent ? parent->em : ZS_SVG_MEDIUM_FONT;
+    style->scope = parent ? parent->scope : 0;
+    style->bindings = reader->bindings.count;
+    for (int i = 0; i < ZS_SVG_PROPERTY_COUNT; i++) {
+        style->values[i] = parent && i < ZS_SVG_FIRST_UNINHERITED
+                               ? parent->values[i]
+                               : (zs_svg_value){zs_svg_initial_value(i), NAN};
     }
-    style &= ~ZS_SVG_MOVED_BY_STYLE; // The attribute of that name is followed.
-    const char *classes = zs_svg_attribute(document, element, "class");
-    const char *id = zs_svg_attribute(document, element, "id");
-    for (const zs_svg_rule *rule = rules->items; rule && rule < rules->items + rules->count;
-         rule++) {
-        if (selects(rule, zs_svg_name(document, element), classes, id)) {
-            style = with_declarations(style, rule->declarations, inherited);
+    if (parent && zs_svg_is_a(&reader->document, element, "marker svg symbol")) {
+        style->values[ZS_SVG_OVERFLOW].text = "hidden";
+    }
+    cascade state = {reader, element, parent, style};
+    bind_variables(&state);
+    declare_all(&state);
+    if (isnan(style->values[ZS_SVG_FONT_SIZE].em)) {
+        zs_svg_units units = {reader->request->dpi, .em = style->em,
+                              .rem = parent ? reader->rem : style->em};
+        zs_svg_font_size(style->values[ZS_SVG_FONT_SIZE].text, &units, &style->em);
+    }
+    reader->rem = parent ? reader->rem : style->em;
+    for (int i = 0; i < ZS_SVG_PROPERTY_COUNT; i++) {
+        style->values[i].em = isnan(style->values[i].em) ? style->em : style->values[i].em;
+    }
+}
+
+void zs_svg_style_in_place(zs_svg_reader *reader, size_t element, zs_svg_style *style) {
+    size_t bindings = reader->bindings.count;
+    ZS_ARRAY(size_t) line = {0};
+    for (; element > 0; element = reader->document.elements.items[element].parent) {
+        if (!zs_array_push(&line, element)) {
+            zs_fail_memory(&reader->failure);
         }
     }
-    const char *own = zs_svg_attribute(document, element, "style");
-    return own ? with_declarations(style, own, inherited) : style;
+    zs_svg_style_under(reader, 0, NULL, style);
+    bool is_displayed = true;
+    while (line.count > 0) {
+        zs_svg_style parent = *style;
+        zs_svg_style_under(reader, line.items[--line.count], &parent, style);
+        is_displayed &= !zs_svg_style_is(style, ZS_SVG_DISPLAY, "none");
+    }
+    reader->omissions->hidden_links += !is_displayed;
+    style->bindings = bindings;
+    free(line.items);
+}
+
+void zs_svg_style_release(zs_svg_reader *reader, const zs_svg_style *style) {
+    while (reader->bindings.count > style->bindings) {
+        free(reader->bindings.items[--reader->bindings.count].owned);
+    }
+}
+
+bool zs_svg_style_is(const zs_svg_style *style, zs_svg_property property, const char *keywords) {
+    return zs_svg_is(style->values[property].text, keywords);
+}
+
+double zs_svg_opacity(const zs_svg_style *style, zs_svg_property property) {
+    double opacity = 1;
+    zs_svg_fraction(style->values[property].text, &opacity);
+    return fmin(fmax(opacity, 0), 1);
 }

@@ -1,45 +1,35 @@
-// The properties that decide whether an SVG element is filled, and how.
+// The cascade: the value that each property has on an element.
 #ifndef ZEROSET_IO_IMPORT_SVG_STYLE_H
 #define ZEROSET_IO_IMPORT_SVG_STYLE_H
 
-#include "engine/io/import/svg/document.h"
+#include "engine/io/import/svg/reader.h"
 
-// A style is a set of these. None is set at the root.
-enum {
-    ZS_SVG_UNFILLED = 1 << 0,
-    ZS_SVG_CLEAR_FILL = 1 << 1,
-    ZS_SVG_EVEN_ODD = 1 << 2,
-    ZS_SVG_STROKED = 1 << 3,
-    ZS_SVG_HIDDEN = 1 << 4,
-    ZS_SVG_UNDISPLAYED = 1 << 5,
-    ZS_SVG_TRANSPARENT = 1 << 6,
-    ZS_SVG_CLIPPED = 1 << 7,
-    ZS_SVG_MASKED = 1 << 8,
-    ZS_SVG_WHITE = 1 << 9,
-    ZS_SVG_MOVED_BY_STYLE = 1 << 10,
-    ZS_SVG_HAS_ORIGIN = 1 << 11,
+typedef struct zs_svg_value {
+    const char
+        *text; // With no variable left in it. It is valid, unless it is geometry's attribute.
+    double em; // Of the element that set it.
+} zs_svg_value;
 
-    ZS_SVG_NOT_INHERITED =
-        ZS_SVG_CLIPPED | ZS_SVG_MASKED | ZS_SVG_MOVED_BY_STYLE | ZS_SVG_HAS_ORIGIN,
-};
+typedef struct zs_svg_style {
+    zs_svg_value values[ZS_SVG_PROPERTY_COUNT];
+    double em;
+    size_t scope;    // Its innermost variable.
+    size_t bindings; // How many the reader had before.
+} zs_svg_style;
 
-// One selector of the style sheet, with its declarations. Both point into the document.
-typedef struct zs_svg_rule {
-    const char *selector;
-    size_t length;
-    const char *declarations;
-    int specificity;
-} zs_svg_rule;
+// From the element's attributes, the rules and its `style`. `parent` is NULL for the root.
+void zs_svg_style_under(zs_svg_reader *reader, size_t element, const zs_svg_style *parent,
+                        zs_svg_style *style);
 
-typedef ZS_ARRAY(zs_svg_rule) zs_svg_rules;
+// Inherits from the element's ancestors in the file, as clip paths, markers and gradients do.
+void zs_svg_style_in_place(zs_svg_reader *reader, size_t element, zs_svg_style *style);
 
-// Lists the rules whose selectors are made of a name, classes and an id, weakest first, and adds
-// the others that would matter to `unread`. Blanks the sheet's comments. False when memory runs
-// out.
-bool zs_svg_read_rules(zs_svg_document *document, zs_svg_rules *rules, size_t *unread);
+// Ends this style, and all that were made after it.
+void zs_svg_style_release(zs_svg_reader *reader, const zs_svg_style *style);
 
-// From the element's attributes, the rules and its `style`, each stronger than the last.
-unsigned zs_svg_style(const zs_svg_document *document, const zs_svg_rules *rules, size_t element,
-                      unsigned inherited);
+bool zs_svg_style_is(const zs_svg_style *style, zs_svg_property property, const char *keywords);
+
+// From 0 to 1.
+double zs_svg_opacity(const zs_svg_style *style, zs_svg_property property);
 
 #endif
