@@ -1,5 +1,6 @@
 #include "cli/points.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
@@ -86,6 +87,59 @@ static bool has_only(const char *line, const char *letters) {
     return *line == '\0';
 }
 
+// Where the cell that starts here ends. A separator within quotes is text.
+static char *cell_end(char *cell, char separator) {
+    for (bool is_quoted = false; *cell && (is_quoted || *cell != separator); cell++) {
+        is_quoted ^= *cell == '"';
+    }
+    return cell;
+}
+
+// NULL after the last.
+static char *next_cell(char *cell, char separator) {
+    char *end = cell_end(cell, separator);
+    char *next = separator == ' ' ? skip_blanks(end) : end + 1;
+    return *end && (*next || separator != ' ') ? next : NULL;
+}
+
+// A header names each of x, y and z once, among any other columns.
+static bool parse_header(char *line, point_columns *columns) {
+    char mark = line[strcspn(line, "\t,;")];
+    point_columns found = {.separator = mark ? mark : ' '};
+    int counts[3] = {0};
+    char *cell = mark ? line : skip_blanks(line);
+    for (; cell; cell = next_cell(cell, found.separator), found.count++) {
+        char *end = cell_end(cell, found.separator);
+        char *name = cell + strspn(cell, " \"");
+        int axis = tolower((unsigned char)*name) - 'x';
+        if (name < end && axis >= 0 && axis < 3 && name + 1 + strspn(name + 1, " \"") >= end) {
+            found.places[axis] = found.count;
+            counts[axis]++;
+        }
+    }
+    bool is_header = counts[0] == 1 && counts[1] == 1 && counts[2] == 1;
+    *columns = is_header ? found : *columns;
+    return is_header;
+}
+
+// It must have as many cells as the header, or a decimal comma could shift them unseen.
+static bool parse_row(char *line, const point_columns *columns, float *point) {
+    size_t place = 0;
+    char *cell = columns->separator == ' ' ? skip_blanks(line) : line;
+    for (; cell; cell = next_cell(cell, columns->separator), place++) {
+        char *end = cell_end(cell, columns->separator);
+        for (int axis = 0; axis < 3; axis++) {
+            if (place == columns->places[axis]) {
+                char *rest = parse_coordinate(skip_blanks(cell), &point[axis]);
+                if (!rest || rest > end || skip_blanks(rest) < end) {
+                    return false;
+                }
+            }
+        }
+    }
+    return place == columns->count;
+}
+
 static bool parse_line(point_reader *reader, char *line, size_t length, zs_error *error) {
     reader->line++;
     if (strlen(line) < length) {
@@ -94,16 +148,27 @@ static bool parse_line(point_reader *reader, char *line, size_t length, zs_error
     if (strncmp(line, byte_order_mark, strlen(byte_order_mark)) == 0) {
         line += strlen(byte_order_mark);
     }
-    line = skip_blanks(line);
-    if (has_only(line, "") || has_only(line, "xyz") || is_comment(line)) {
+    point_columns *columns = &reader->columns;
+    float *point = reader->points + 3 * reader->count;
+    char *start = skip_blanks(line);
+    if ((columns->count > 0 && parse_row(line, columns, point)) ||
+        (!columns->is_needed && parse_point(start, point))) {
+        reader->count++;
         return true;
     }
-    if (!parse_point(line, reader->points + 3 * reader->count)) {
-        return fail_at(reader->line, "expected three finite numbers, as in 1.5 0 -2, not: ", line,
-                       error);
+    if (has_only(start, "") || is_comment(start)) {
+        return true;
     }
-    reader->count++;
-    return true;
+    if (parse_header(line, columns) || has_only(start, "xyz")) {
+        columns->is_needed = !has_only(start, "xyz");
+        return true;
+    }
+    return fail_at(
+        reader->line,
+        columns->is_needed
+            ? "expected a cell for each column, and numbers such as -1.5 for x, y and z, not: "
+            : "expected three finite numbers, as in 1.5 0 -2, not: ",
+        start, error);
 }
 
 // Leaves an unfinished last line at the start of the text.

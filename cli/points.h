@@ -9,6 +9,14 @@ enum {
     POINTS_PER_READ = POINT_TEXT_SIZE / 6 + 1, // The shortest line is "0 0 0\n".
 };
 
+// Where a header put the coordinates.
+typedef struct point_columns {
+    size_t count; // 0 while there has been no header.
+    size_t places[3];
+    char separator;
+    bool is_needed; // It names other columns, or another order, so three bare numbers are no point.
+} point_columns;
+
 // Starts zeroed, but for its descriptor.
 typedef struct point_reader {
     int descriptor;
@@ -18,6 +26,7 @@ typedef struct point_reader {
     unsigned first_half; // Of a UTF-16 character whose other byte is still to come.
     uint64_t line;
     bool after_carriage_return;
+    point_columns columns;
     size_t length;
     char text[POINT_TEXT_SIZE + 1];
     size_t count;

@@ -166,6 +166,12 @@ void zs_files_compile(lua_State *lua, const char *text, const char *path) {
     if (text[0] == '#') {
         text += strcspn(text, "\n"); // A first line such as #!/usr/bin/env.
     }
+    if (text[0] == LUA_SIGNATURE[0]) {
+        luaL_error(lua,
+                   "%s starts with an escape character, as binary chunks and text in a terminal's "
+                   "colours do",
+                   path);
+    }
     const char *chunk_name = lua_pushfstring(lua, "@%s", path);
     if (luaL_loadbufferx(lua, text, strlen(text), chunk_name, "t") != LUA_OK) {
         if (strstr(lua_tostring(lua, -1), " near '<\\")) {
@@ -186,7 +192,11 @@ static bool push_module(lua_State *lua, const char *name) {
         for (size_t j = 0; j < ZS_COUNT_OF(endings); j++) {
             const char *path = lua_pushfstring(lua, "%s%s%s", folder, stem, endings[j]);
             if (admit(lua, path, true)) {
-                zs_files_compile(lua, read_admitted(lua, path, NULL, NULL), path);
+                const char *text = read_admitted(lua, path, NULL, NULL);
+                if (!text[strspn(text, " \t\n")]) {
+                    zs_script_warn(lua, "the module %.600s is empty", path);
+                }
+                zs_files_compile(lua, text, path);
                 return true;
             }
             lua_pop(lua, 1);

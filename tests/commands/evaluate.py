@@ -28,11 +28,22 @@ class Evaluate(CommandTest):
             plain.replace(" ", ", ").encode(),
             plain.replace(" ", ";").encode(),
             b'"X","Y","Z"\n"0","0","1.5"\n,,\n3,-4,0\n',
+            b"z,y,x\n1.5,0,0\n0,-4,3\n",
+            b'id;X;note;"Y";Z\n#1;0;"a; b";0;1.5\n;;;;\n;3;;-4;0\n',
+            b"\tx\ty\tz\n\t0\t0\t1.5\n2\t3\t-4\t0\n",
+            b" n  x y z\n 1  0 0 1.5 \n 2  3 -4 0\n",
             b"# x y z\n\n  0 0 +15e-1  # first\n\n3 -4 0",
         ]:
             with self.subTest(data):
                 self.assertEqual(self.values(data), b"-8.5\n-5\n")
         self.refused("not text", "eval", "scene.lua", input=b"1 2\0 3")
+        for data in [b"x,y,z,note\n1,5,2,3,a\n", b"x\ty\tz\tn\n1\t\t2\t3\n", b"z;y;x\n1,5;2;3\n"]:
+            self.refused("a cell for each column", "eval", "scene.lua", input=data)
+
+    def test_an_empty_module_is_named(self):
+        scene = self.scene("require('blank') return sphere(1)")
+        (self.folder / "blank.lua").write_text("\n")
+        self.assertIn("blank.lua is empty", self.zeroset("eval", scene, input=b"").said)
 
     def test_a_bad_line_is_named(self):
         numbers = ["1 2", "1 2 3 4", "1,5 2", "1,5 2,5 3,5", "1 2 nan", "1 2 1e99", "1-2-3"]

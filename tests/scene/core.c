@@ -148,6 +148,7 @@ static void mistakes_are_named_with_their_line(void **state) {
         {"return cube(1)", "did you mean 'box'?"},
         {"return box(1):translate(1, 0, 0)", "did you mean 'move'?"},
         {"return text(\u201cA\u201d)", "retype its quotes"},
+        {"\033[1mreturn box(1)", "escape character"},
         {"return { box(1), tolerance = 0 }", "tolerance must be"},
         {"return { box(1), tolerance = 'fine' }", "tolerance must be a number"},
         {"return { box(1), tolerence = 0.1 }", "did you mean 'tolerance'?"},

@@ -111,6 +111,8 @@ static void files_read_the_same_however_they_were_saved(void **state) {
     assert_near(value_in(name, NULL, 0, 0), -3, 0);
     save("old.vm", "\xef\xbb\xbfx var-x\rr neg x\r");
     assert_near(value_in("old.vm", NULL, 2, 0), -2, 0);
+    save("pasted.vm", "r\u00a0const\u00a0 4");
+    assert_near(value_in("pasted.vm", NULL, 0, 0), 4, 0);
     for (int form = 0; form < 4; form++) {
         save_as_utf16("wide.lua", "return sphere(#'\xe9')\r\n", form & 1, form & 2);
         assert_near(value_in("wide.lua", NULL, 0, 0), -2, 0);

@@ -11,6 +11,7 @@
 #include "engine/model/expression.h"
 
 static const char BLANKS[] = " \t\v\f";
+static const char NO_BREAK_SPACE[] = "\xc2\xa0"; // As pasted from a web page.
 
 // An opcode is one operation. `operands` spells what that is given: a and b are the line's own
 // arguments, 0 and 1 those numbers, and B the magnitude of b.
@@ -153,6 +154,9 @@ static bool read_value(reader *tape, const char *word, zs_operand *value) {
 }
 
 static bool read_line(reader *tape, char *line) {
+    for (char *space = line; (space = strstr(space, NO_BREAK_SPACE));) {
+        memset(space, ' ', strlen(NO_BREAK_SPACE));
+    }
     const char *name = strtok_r(line, BLANKS, &tape->rest_of_line);
     if (!name || name[0] == '#') {
         return true;
