@@ -15,11 +15,14 @@ target_sources(zs_geometry PRIVATE
   mesh/soup.c
   mesh/unite.c
   seam/flush.c
+  sketch/crop.c
   sketch/fill.c
   sketch/font.c
   sketch/itemize.c
+  sketch/path.c
   sketch/pen.c
   sketch/simplify.c
+  sketch/stroke.c
   sketch/typeset.c
   sweep/cap.c
   sweep/sweep.c
