@@ -356,7 +356,7 @@ function Shape:twist(degrees_per_mm) end
 ---@return Shape
 function Shape:bend(radius) end
 
----Scales a solid's cross-section by `bottom` at `-height / 2` and below, by `top` at `height / 2` and above, and evenly between.
+---Scales a solid's cross-section by `bottom` at `-height / 2` and below, by `top` at `height / 2` and above, and evenly between. A scale of 0 makes a point, and nothing is left beyond it.
 ---@param bottom number
 ---@param top number
 ---@param height number

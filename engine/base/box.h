@@ -11,6 +11,14 @@ static inline zs_box zs_box_empty(void) {
     return (zs_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
 }
 
+static inline zs_box zs_box_grown(zs_box box, double margin) {
+    for (int axis = 0; axis < 3; axis++) {
+        box.low[axis] -= margin;
+        box.high[axis] += margin;
+    }
+    return box;
+}
+
 static inline double zs_box_side(const zs_box *box, int axis) {
     return box->high[axis] - box->low[axis];
 }

@@ -20,6 +20,11 @@ static inline void zs_vector_store(float *triples, size_t index, zs_vector a) {
     triples[3 * index + 2] = (float)a.z;
 }
 
+// The unit vector along x, y or z.
+static inline zs_vector zs_vector_axis(int axis) {
+    return (zs_vector){axis == 0, axis == 1, axis == 2};
+}
+
 static inline zs_vector zs_vector_add(zs_vector a, zs_vector b) {
     return (zs_vector){a.x + b.x, a.y + b.y, a.z + b.z};
 }

@@ -1,6 +1,9 @@
 zs_add_layer(zs_model zs_base)
 target_sources(zs_model PRIVATE
   bounds/bounds.c
+  bounds/climb.c
+  bounds/faces.c
+  bounds/probe.c
   bounds/rules.c
   bounds/search.c
   content.c

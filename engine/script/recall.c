@@ -263,13 +263,14 @@ void zs_recall_note_input(lua_State *lua, const char *name, zs_digest digest,
     }
 }
 
-bool zs_recall_extent(lua_State *lua, const zs_node *shape, zs_box *extent, zs_error *error) {
+bool zs_recall_extent(lua_State *lua, const zs_node *shape, bool is_flat, zs_box *extent,
+                      zs_error *error) {
     zs_script *script = zs_script_of(lua);
     zs_memo *memo = script->options->memo;
     zs_hasher hasher;
-    zs_hasher_start(&hasher, "extent");
+    zs_hasher_start(&hasher, is_flat ? "flat extent" : "extent");
     if (!memo || !zs_hasher_add_shape(&hasher, shape)) {
-        return zs_shape_extent(shape, &script->progress, extent, error);
+        return zs_shape_extent(shape, is_flat, &script->progress, extent, error);
     }
     zs_digest key = zs_hasher_finish(&hasher);
     double left = milliseconds_left(script);
@@ -280,7 +281,7 @@ bool zs_recall_extent(lua_State *lua, const zs_node *shape, zs_box *extent, zs_e
         leave_milliseconds(script, left - kept->milliseconds);
     }
     zs_shared_release(kept);
-    if (is_recalled || !zs_shape_extent(shape, &script->progress, extent, error)) {
+    if (is_recalled || !zs_shape_extent(shape, is_flat, &script->progress, extent, error)) {
         return is_recalled;
     }
     kept = zs_shared_create(sizeof *kept, NULL);

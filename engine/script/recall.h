@@ -17,7 +17,8 @@ void zs_recall_note_input(lua_State *lua, const char *name, zs_digest digest,
                           zs_input_check *check);
 
 // As zs_shape_extent.
-bool zs_recall_extent(lua_State *lua, const zs_node *shape, zs_box *extent, zs_error *error);
+bool zs_recall_extent(lua_State *lua, const zs_node *shape, bool is_flat, zs_box *extent,
+                      zs_error *error);
 
 // Frees what the script's recording holds, once it has ended.
 void zs_recall_finish(zs_script *script);

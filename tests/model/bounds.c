@@ -89,6 +89,68 @@ static void empty_and_endless_solids_are_told_apart(void **state) {
     check_failure("return implicit(function(x, y) return x * x + y * y - 1 end)", "toward +z");
 }
 
+static void check_extent(const char *text, zs_box exact, double error) {
+    zs_scene *scene = zs_test_scene(text, NULL);
+    zs_box found;
+    assert_true(zs_shape_extent(scene->shape, false, NULL, &found, NULL));
+    for (int axis = 0; axis < 3; axis++) {
+        assert_near(found.low[axis], exact.low[axis], error);
+        assert_near(found.high[axis], exact.high[axis], error);
+    }
+    zs_scene_destroy(scene);
+}
+
+static void flush_cuts_leave_no_margin(void **state) {
+    (void)state;
+    const char *disc = "return cylinder(4, 12) - cylinder(4, 9):move(0, 0, 1.5)";
+    check_bounds(disc, (zs_box){{-4, -4, -6}, {4, 4, -3}}, 0.2);
+    check_extent(disc, (zs_box){{-4, -4, -6}, {4, 4, -3}}, 0);
+    check_bounds("return box(8) - box(8, 8, 2):move(0, 0, 3) - box(8, 8, 2):move(0, 0, 1)",
+                 (zs_box){{-4, -4, -4}, {4, 4, 0}}, 0.2);
+    // What is left is 8 by 8 by 2, and its middle is 3 from the origin.
+    check_extent("return (box(8) - box(8):move(0, 0, 2)):rotate('x', 45)",
+                 (zs_box){{-4, -2 * M_SQRT1_2, -8 * M_SQRT1_2}, {4, 8 * M_SQRT1_2, 2 * M_SQRT1_2}},
+                 1e-6);
+    check_failure("return sphere(3) - sphere(3)", "empty");
+    zs_test_script("local half = (circle(3) - circle(3) * rect(9):move(4.5, 0)):bounds()\n"
+                   "near(half.high.x, 0, 0) near(half.low.x, -3, 0) near(half.size.z, 0, 0)");
+}
+
+static void what_a_flush_cut_leaves_is_kept_however_thin(void **state) {
+    (void)state;
+    check_bounds("return cylinder(4, 12) - cylinder(3.999, 9):move(0, 0, 1.5)", centred(4, 4, 6),
+                 0);
+    // A pin, 0.01 square, stands between four cutters.
+    check_extent("local cutters = box(4.005, 3.995, 6):move(1.9975, 2.0025, 1):polar_array(4)\n"
+                 "return (box(8) - cutters):rotate('z', 90)",
+                 centred(4, 4, 4), 0);
+}
+
+static void extents_reach_turned_and_curved_tips(void **state) {
+    (void)state;
+    // Half a ball, whose flat face leans by 30 degrees.
+    check_extent("return (sphere(2) * half_space('z')):rotate('x', 30)",
+                 (zs_box){{-2, -sqrt(3), -2}, {2, 2, 1}}, 4e-6);
+    check_extent("return polygon { { 0, 0 }, { 4, 0 }, { 0, 3 } }:extrude(2):rotate('z', 45)",
+                 (zs_box){{-3 * M_SQRT1_2, 0, -1}, {4 * M_SQRT1_2, 4 * M_SQRT1_2, 1}}, 4e-6);
+}
+
+static void a_bend_is_bounded_by_its_sector(void **state) {
+    (void)state;
+    double x = 301 * sin(0.1);
+    double y = 300 - 299 * cos(0.1);
+    check_bounds("return box(60, 2, 4):bend(300)", (zs_box){{-x, -1, -2}, {x, y, 2}}, 0);
+    check_bounds("return box(60, 2, 4):bend(-300)", (zs_box){{-x, -y, -2}, {x, 1, 2}}, 0);
+}
+
+static void a_crowd_of_formulas_is_bounded_tightly(void **state) {
+    (void)state;
+    check_bounds("local balls = {} for i = 1, 600 do balls[i] = implicit(function(x, y, z)"
+                 "  return (x - i // 30) ^ 2 + (y - i % 30) ^ 2 + z ^ 2 - 0.25 end) end "
+                 "return union(balls)",
+                 (zs_box){{-0.5, -0.5, -0.5}, {20.5, 29.5, 0.5}}, 0.2);
+}
+
 static void bounds_hold_random_solids(void **state) {
     (void)state;
     enum {
@@ -131,6 +193,11 @@ int main(void) {
         cmocka_unit_test(search_bounds_what_no_rule_does),
         cmocka_unit_test(formulas_are_found_under_twists_and_offsets),
         cmocka_unit_test(empty_and_endless_solids_are_told_apart),
+        cmocka_unit_test(flush_cuts_leave_no_margin),
+        cmocka_unit_test(what_a_flush_cut_leaves_is_kept_however_thin),
+        cmocka_unit_test(extents_reach_turned_and_curved_tips),
+        cmocka_unit_test(a_bend_is_bounded_by_its_sector),
+        cmocka_unit_test(a_crowd_of_formulas_is_bounded_tightly),
         cmocka_unit_test(bounds_hold_random_solids),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

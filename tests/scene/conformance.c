@@ -16,11 +16,12 @@ enum {
     STENCIL = 7, // A point, and one on either side of it along each axis.
 };
 
-// For the operations that no example in the reference uses.
+// For the operations that no example in the reference uses, and a taper whose scale falls to 0.
 static const char *const MORE_SCENES[] = {
     "return intersection { box(9), sphere(6), fillet = 1 } + union {}",
     "return union { box(9), sphere(5):move(4, 0, 0), chamfer = 1 }",
     "return struts(6, 1.5) * box(13) + struts(6, 1, { cell = 'bcc' }) * sphere(6)",
+    "return box(10, 8, 12):taper(0, 1, 12)",
     ("return sphere(6):displace(function(x, y, z)"
      "  return (math.tanh(x) + math.fmod(y, 3) + math.abs(z) ^ 0.7 + math.asin(math.sin(x) / 2)"
      "    + math.acos(y / 99) + (2 - x) * y / 99) / 9 end)"),

@@ -39,6 +39,17 @@ static void deformations_move_the_surface(void **state) {
         "near(math.smoothstep(1, 5, 2), 0.15625) near(math.smoothstep(5, 1, 0), 1)");
 }
 
+static void a_taper_may_come_to_a_point(void **state) {
+    (void)state;
+    zs_test_script("local cone, funnel = cylinder(2, 20):taper(2, 0, 10), box(4):taper(0, 1, 4)\n"
+                   "near(cone:at(2, 0, 0), 0) near(cone:at(0, 0, 5), 0) near(cone:at(0, 0, 7), 2)\n"
+                   "assert(cone:at(0, 0, 4.999) < 0 and cone:at(1e6, 1e6, 5) < 1e15)\n"
+                   "near(cone:bounds().high.z, 5, 0) near(funnel:at(1, 0, 0), 0)\n"
+                   "near(funnel:bounds().low.z, -2, 0)");
+    zs_test_refusal("return box(4):taper(0, 0, 4)", NULL, "only one of the scales may be 0");
+    zs_test_refusal("return box(4):taper(1, -1, 4)", NULL, "0 or more");
+}
+
 static void noise_is_smooth_varied_and_seeded(void **state) {
     (void)state;
     zs_test_script("local options = { size = 3, octaves = 2, seed = 5 }\n"
@@ -218,6 +229,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sketches_are_distances),
         cmocka_unit_test(deformations_move_the_surface),
+        cmocka_unit_test(a_taper_may_come_to_a_point),
         cmocka_unit_test(noise_is_smooth_varied_and_seeded),
         cmocka_unit_test(lattice_walls_are_true_millimetres),
         cmocka_unit_test(threads_have_the_iso_profile),

@@ -25,12 +25,7 @@ zs_box zs_minorant_box(const zs_minorant *minorant) {
     if (!isfinite(growth)) {
         return unknown().box;
     }
-    zs_box box = minorant->box;
-    for (int axis = 0; axis < 3; axis++) {
-        box.low[axis] -= growth;
-        box.high[axis] += growth;
-    }
-    return box;
+    return zs_box_grown(minorant->box, growth);
 }
 
 // `seam_slack` is the slack that the union's own formula gives to the two slacks.
@@ -119,14 +114,37 @@ static void twist(const double *arguments, zs_minorant *minorant) {
     minorant->is_tight = false;
 }
 
+// The box becomes a sector of a ring. Angles run from the line between the origin and the centre.
 static void bend(const double *arguments, zs_minorant *minorant) {
     zs_box *box = &minorant->box;
     double centre = arguments[0];
-    double radius = fmax(centre > 0 ? centre - box->low[1] : box->high[1] - centre, 0);
-    set_reach(box, 0, radius);
-    box->low[1] = centre - radius;
-    box->high[1] = centre + radius;
+    double side = arguments[1];
+    const double from_centre[2] = {(centre - box->low[1]) * side, (centre - box->high[1]) * side};
+    const double radii[2] = {fmax(fmin(from_centre[0], from_centre[1]), 0),
+                             fmax(fmax(from_centre[0], from_centre[1]), 0)};
+    double first = fmin(fmax(box->low[0] / fabs(centre), -M_PI), M_PI);
+    double last = fmin(fmax(box->high[0] / fabs(centre), -M_PI), M_PI);
     minorant->is_tight = false;
+    if (isinf(radii[1])) {
+        set_reach(box, 0, INFINITY);
+        set_reach(box, 1, INFINITY);
+        return;
+    }
+    box->low[0] = box->low[1] = INFINITY;
+    box->high[0] = box->high[1] = -INFINITY;
+    // It reaches farthest at its ends, or at a quarter turn between them.
+    for (int quarter = -2; quarter <= 2; quarter++) {
+        double angle = fmin(fmax(quarter * M_PI_2, first), last);
+        for (int i = 0; i < 2; i++) {
+            const double point[2] = {radii[i] * sin(angle), centre - side * radii[i] * cos(angle)};
+            for (int axis = 0; axis < 2; axis++) {
+                box->low[axis] = fmin(box->low[axis], point[axis]);
+                box->high[axis] = fmax(box->high[axis], point[axis]);
+            }
+        }
+    }
+    // The way back to the sector is along a radius and then an arc, which the bend has stretched.
+    minorant->rate /= 1 + radii[1] / fabs(centre);
 }
 
 static void taper(const double *arguments, zs_minorant *minorant) {
@@ -195,13 +213,16 @@ typedef struct searched_formula {
 } searched_formula;
 
 enum {
-    MOST_SEARCHED_FORMULAS = 256,
-    MOST_SEARCH_EFFORT = 1 << 24, // For all of them together.
+    MOST_SEARCHED_FORMULAS = 256, // Those after them are only searched beyond the others.
+    MOST_SEARCH_EFFORT = 1 << 24, // For all of them together,
+    EFFORT_PER_FORMULA = 1 << 12, // and this much more for each of those later ones.
 };
 
 typedef struct walk {
     bool searches_formulas;
     ZS_ARRAY(searched_formula) searched;
+    zs_box found_in_formulas; // The box round the points found inside, each in its own frame.
+    size_t later_formulas;
     size_t search_effort;
     zs_index_map rises; // From a DISPLACE's id to the bits of a float.
     ZS_ARRAY(visit) path;
@@ -211,6 +232,7 @@ typedef struct walk {
 } walk;
 
 static const double FORMULA_TOLERANCE = 0.05; // Loose, as the whole shape is searched after.
+static const double CROWD_TOLERANCE = 0.005;  // Of the whole crowd, which is slow to search after.
 static const double ENDLESS_SUPPORT = 1e20;   // See zs_operation.
 static const double NO_OPERANDS[ZS_MAX_OPERANDS] = {0};
 
@@ -370,6 +392,16 @@ static double level_below(walk *state, const zs_node *node, double level) {
     }
 }
 
+// An endless side would make the box of no use to the formulas that end there.
+static void note_found(zs_box *found, const zs_search *search) {
+    for (int axis = 0; axis < 3; axis++) {
+        if (isfinite(zs_box_side(&search->outer, axis))) {
+            found->low[axis] = fmin(found->low[axis], search->inner.low[axis]);
+            found->high[axis] = fmax(found->high[axis], search->inner.high[axis]);
+        }
+    }
+}
+
 static bool search_formula(walk *state, visit *formula) {
     const searched_formula *found = NULL;
     for (size_t i = 0; i < state->searched.count; i++) {
@@ -377,20 +409,26 @@ static bool search_formula(walk *state, visit *formula) {
         found =
             earlier->node == formula->node && earlier->level >= formula->level ? earlier : found;
     }
-    if (!found && (state->searched.count == MOST_SEARCHED_FORMULAS ||
-                   state->search_effort > MOST_SEARCH_EFFORT)) {
+    bool is_later = !found && state->searched.count == MOST_SEARCHED_FORMULAS;
+    state->later_formulas += is_later;
+    if (!found &&
+        state->search_effort > MOST_SEARCH_EFFORT + EFFORT_PER_FORMULA * state->later_formulas) {
         return true;
     }
-    zs_search search = {formula->level, .tolerance = FORMULA_TOLERANCE,
-                        .outer = formula->minorant.box};
+    // One interval for each side shows most of a crowd to lie among those before them.
+    zs_search search = {formula->level, .tolerance = is_later ? CROWD_TOLERANCE : FORMULA_TOLERANCE,
+                        .outer = formula->minorant.box,
+                        .inner = is_later ? state->found_in_formulas : zs_box_empty()};
     if (!found) {
         if (!zs_search_run(formula->node, &search, state->error)) {
             return false;
         }
-        if (!zs_array_push(&state->searched,
+        if (!is_later &&
+            !zs_array_push(&state->searched,
                            (searched_formula){formula->node, search.level, search.outer})) {
             return zs_fail_memory(state->error);
         }
+        note_found(&state->found_in_formulas, &search);
     }
     state->search_effort += search.spent;
     zs_minorant own = {found ? found->box : search.outer, .rate = INFINITY};
@@ -432,7 +470,9 @@ static void leave(walk *state) {
 
 bool zs_rules_minorant(const zs_node *shape, bool searches_formulas, zs_minorant *minorant,
                        zs_error *error) {
-    walk state = {.searches_formulas = searches_formulas, .error = error};
+    walk state = {.searches_formulas = searches_formulas,
+                  .found_in_formulas = zs_box_empty(),
+                  .error = error};
     bool done = zs_array_push(&state.frames, zs_transform_identity()) ? enter(&state, shape)
                                                                       : zs_fail_memory(error);
     while (done && state.path.count > 0) {

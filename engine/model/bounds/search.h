@@ -13,11 +13,16 @@
 typedef struct zs_search {
     double level;            // The solid is where the field is lower.
     bool stops_when_endless; // Leaves the sides after an endless one as they are.
-    double tolerance;        // As a part of the solid's longest side.
-    size_t effort;           // About how many steps to evaluate for a finite side.
+    bool is_flat;            // The field does not read z, so those sides are left as they are.
+    // Also drops what faces.h finds to be flush. It needs a level of zero.
+    bool tries_faces;
+    bool is_exact;    // Also takes `inner` right to the surface. It needs `tries_faces`.
+    double tolerance; // As a part of the solid's longest side.
+    size_t effort;    // About how many steps to evaluate for a finite side.
     zs_box outer; // Holds the solid. Left inside out if that is empty, and infinite where no end is
                   // found.
-    zs_box inner; // Set to the box round the points that were found inside; maybe inside out.
+    zs_box inner; // Starts as a box that need not be searched, such as zs_box_empty(), and grows by
+                  // the points that are found inside.
     int first_side; // Set to where it began, counting +x, -x, +y and so on.
     size_t spent;   // Set to the steps that it evaluated.
     const zs_progress *progress;

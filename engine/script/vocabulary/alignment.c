@@ -13,17 +13,11 @@ static const char *const AXES[] = {"x", "y", "z"};
 static zs_box extent_of(lua_State *lua, int index, const char *what) {
     zs_shape shape = zs_shape_check(lua, index, what, ZS_ANY_DIMENSIONS);
     zs_node_check_size(lua, shape.node);
-    if (shape.dimensions == 2) {
-        shape.node = zs_node_over(lua, ZS_OP_EXTRUDE, shape.node, (double[]){ZS_SMALLEST_SIZE, 0});
-    }
     zs_box box;
     zs_error error;
-    if (!zs_recall_extent(lua, shape.node, &box, &error)) {
+    if (!zs_recall_extent(lua, shape.node, shape.dimensions == 2, &box, &error)) {
         zs_meter_check(lua);
         zs_call_fail(lua, "cannot measure %s: %s", what, error.message);
-    }
-    if (shape.dimensions == 2) {
-        box.low[2] = box.high[2] = 0;
     }
     return box;
 }
@@ -199,6 +193,9 @@ static const zs_call CALLS[] = {
 
 const zs_chapter zs_alignment_chapter = {
     .title = "Measuring and aligning",
-    .introduction = "These work on the finished shape, after its cuts.",
+    .introduction = "These work on the finished shape, after its cuts: a face that a flush cut "
+                    "took away does not count. A flat side is exact, and any other is right to "
+                    "about a millionth of the shape's size. Among many tips that are nearly level, "
+                    "as on a turned gear or a rough surface, a slightly lower one may be taken.",
     ZS_CALLS(CALLS),
 };

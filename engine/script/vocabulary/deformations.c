@@ -4,6 +4,9 @@
 #include "engine/script/shape.h"
 #include "engine/script/trace.h"
 
+// As a part of the other end's scale: finer than any grid, and far from overflowing a float.
+static const double SCALE_AT_TIP = 1e-6;
+
 static int push_changed(lua_State *lua, zs_op op, int dimensions, const double *arguments) {
     zs_shape shape = zs_shape_check(lua, 1, "the shape", dimensions);
     return zs_shape_push(lua, zs_node_over(lua, op, shape.node, arguments), shape.dimensions);
@@ -33,13 +36,28 @@ static int bend(lua_State *lua) {
                         (double[]){radius, copysign(1, radius)});
 }
 
+// The point is divided by the scale, so that stops just short of zero, and a plane cuts off the
+// thread that would go on past the tip.
 static int taper(lua_State *lua) {
-    double bottom = zs_argument_number(lua, 2, "the bottom scale", ZS_POSITIVE);
-    double top = zs_argument_number(lua, 3, "the top scale", ZS_POSITIVE);
+    double bottom = zs_argument_number(lua, 2, "the bottom scale", ZS_NOT_NEGATIVE);
+    double top = zs_argument_number(lua, 3, "the top scale", ZS_NOT_NEGATIVE);
     double height = zs_argument_number(lua, 4, "the height", ZS_POSITIVE);
-    const double arguments[] = {(bottom + top) / 2, (top - bottom) / height, fmin(bottom, top),
-                                fmax(bottom, top)};
-    return push_changed(lua, ZS_OP_TAPER, 3, arguments);
+    double least = fmin(bottom, top);
+    double most = fmax(bottom, top);
+    if (most < ZS_SMALLEST_SIZE) {
+        zs_call_fail(lua, "only one of the scales may be 0");
+    }
+    bool has_tip = least < ZS_SMALLEST_SIZE;
+    const double arguments[] = {(bottom + top) / 2, (top - bottom) / height,
+                                has_tip ? most * SCALE_AT_TIP : least, most};
+    zs_shape shape = zs_shape_check(lua, 1, "the shape", 3);
+    const zs_node *node = zs_node_over(lua, ZS_OP_TAPER, shape.node, arguments);
+    if (has_tip) {
+        const double plane[] = {0, 0, top < bottom ? 1 : -1, height / 2};
+        node = zs_node_binary(lua, ZS_OP_INTERSECTION, node,
+                              zs_node_leaf(lua, ZS_OP_HALF_SPACE, plane), NULL);
+    }
+    return zs_shape_push(lua, node, shape.dimensions);
 }
 
 // Negated before it is made finite, so that NaN is outside here too.
@@ -102,7 +120,8 @@ static const zs_call CALLS[] = {
         .forms = {"bottom: number, top: number, height: number"},
         .help =
             "Scales a solid's cross-section by `bottom` at `-height / 2` and below, by `top` at "
-            "`height / 2` and above, and evenly between.",
+            "`height / 2` and above, and evenly between. A scale of 0 makes a point, and nothing "
+            "is left beyond it.",
         .example = "return box(20, 20, 30):taper(1, 0.4, 30)",
     },
     {
