@@ -16,6 +16,8 @@ static const double WORTH_SEARCHING = 8;
 
 static const double EXTRA_DIGITS = 7; // Past the tolerance, that a side of an extent keeps.
 
+static const double FLOAT_NOISE = 2e-7; // As a part of a coordinate. The search stops within it.
+
 static const double FLAT_HALF_HEIGHT = 1e-20; // Any will do that leaves a 2D shape's box not empty.
 
 static bool is_empty(const zs_box *box) {
@@ -96,7 +98,9 @@ static double best_estimate(double ruled, double outer, double inner, double tol
     // Rounding to a decimal gives a cut at z = 0 as that, and not as -4e-16. Adding 0 drops its
     // sign.
     double scale = pow(10, EXTRA_DIGITS - ceil(log10(tolerance)));
-    return fabs(ruled - inner) <= tolerance ? ruled : round(inner * scale) / scale + 0.0;
+    return fabs(ruled - inner) <= tolerance + FLOAT_NOISE * fabs(inner)
+               ? ruled
+               : round(inner * scale) / scale + 0.0;
 }
 
 bool zs_shape_extent(const zs_node *shape, bool is_flat, const zs_progress *progress,

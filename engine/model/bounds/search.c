@@ -77,6 +77,7 @@ typedef struct region {
 typedef struct searcher {
     zs_search *search;
     zs_probe probe; // It counts the steps of one side.
+    zs_box given;   // The outer box, before the search.
     zs_steps kept;
     ZS_ARRAY(region) queue; // A binary heap.
     int axis;
@@ -357,10 +358,11 @@ static bool is_loose(const searcher *state, double part) {
     return reach_left(state) - threshold(state) > part * size_found(state);
 }
 
-// From the farthest point found, unless that is where the last climb ended.
+// From the farthest point found, unless that is where the last climb ended, or the given box does.
 static void climb(searcher *state) {
     int side = 2 * state->axis + (state->sign < 0);
-    if (!state->search->is_exact || !state->has_foothold[side] ||
+    bool is_at_limit = threshold(state) >= state->sign * *far_side(state, &state->given);
+    if (!state->search->is_exact || !state->has_foothold[side] || is_at_limit ||
         state->spent_climbing > MOST_EFFORT_FOR_CLIMBS) {
         return;
     }
@@ -513,7 +515,7 @@ static bool search_sides(searcher *state, zs_error *error) {
 }
 
 bool zs_search_run(const zs_node *shape, zs_search *search, zs_error *error) {
-    searcher state = {.search = search};
+    searcher state = {.search = search, .given = search->outer};
     bool done = zs_probe_create(shape, &state.probe, error);
     state.probe.room = &search->outer;
     done = done && search_sides(&state, error);
