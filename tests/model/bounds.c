@@ -111,6 +111,11 @@ static void flush_cuts_leave_no_margin(void **state) {
     check_extent("return (box(8) - box(8):move(0, 0, 2)):rotate('x', 45)",
                  (zs_box){{-4, -2 * M_SQRT1_2, -8 * M_SQRT1_2}, {4, 8 * M_SQRT1_2, 2 * M_SQRT1_2}},
                  1e-6);
+    // As a float, 4.1 is a little less, so the cut leaves slivers that meet at the corners.
+    check_extent(
+        "return box(8.2) - hull { { -4.1, -4.1 }, { 4.1, -4.1 }, { 4.1, 4.1 }, { -4.1, 4.1 } }"
+        ":extrude(8.2):move(0, 0, 7.1)",
+        (zs_box){{-4.1, -4.1, -4.1}, {4.1, 4.1, 3}}, 1e-9);
     check_failure("return sphere(3) - sphere(3)", "empty");
     zs_test_script("local half = (circle(3) - circle(3) * rect(9):move(4.5, 0)):bounds()\n"
                    "near(half.high.x, 0, 0) near(half.low.x, -3, 0) near(half.size.z, 0, 0)");

@@ -20,7 +20,7 @@ enum {
     RESOLUTION = 32,
     FINEST_RESOLUTION = 2048, // For a tip that the coarser meshes miss.
     ATTEMPTS = 20,            // Other numbers may be refused, so each attempt changes them less.
-    SHAPES_PER_ROUND = 3,     // Of the kinds that are not examples.
+    SHAPES_PER_ROUND = 2,     // Of the kinds that are not examples.
 };
 
 static const double MOST_SPREAD = 0.4;

@@ -45,16 +45,32 @@ bool zs_probe_is_flat(const zs_probe *probe, int axis, double grain) {
     return zs_box_side(probe->room, axis) <= 4 * grain;
 }
 
+static bool is_inside_either_way(zs_probe *probe, zs_vector point, zs_vector shift) {
+    return zs_probe_field(probe, zs_vector_add(point, shift)) < 0 ||
+           zs_probe_field(probe, zs_vector_subtract(point, shift)) < 0;
+}
+
 bool zs_probe_is_solid(zs_probe *probe, zs_vector point, double value, double grain) {
-    for (int axis = 0; value < 0 && value > -grain && axis < 3; axis++) {
-        zs_vector shift = zs_vector_scale(zs_vector_axis(axis), grain);
-        if (!zs_probe_is_flat(probe, axis, grain) &&
-            zs_probe_field(probe, zs_vector_add(point, shift)) >= 0 &&
-            zs_probe_field(probe, zs_vector_subtract(point, shift)) >= 0) {
+    if (!(value < 0 && value > -grain)) {
+        return value < 0;
+    }
+    double shifts[3];
+    for (int axis = 0; axis < 3; axis++) {
+        shifts[axis] = zs_probe_is_flat(probe, axis, grain) ? 0 : grain;
+        if (!is_inside_either_way(probe, point,
+                                  zs_vector_scale(zs_vector_axis(axis), shifts[axis]))) {
             return false;
         }
     }
-    return value < 0;
+    // Where slivers along the axes meet, only the diagonals leave them.
+    for (int i = 0; i < 4; i++) {
+        zs_vector diagonal = {i & 1 ? shifts[0] : -shifts[0], i & 2 ? shifts[1] : -shifts[1],
+                              shifts[2]};
+        if (is_inside_either_way(probe, point, diagonal)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 zs_vector zs_probe_gradient(zs_probe *probe, size_t step, zs_vector point, double value,
