@@ -9,6 +9,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -17,6 +18,7 @@
 #include "cli/console.h"
 #include "engine/base/array.h"
 #include "engine/base/cache_folder.h"
+#include "engine/base/digest.h"
 #include "engine/base/file.h"
 
 enum {
@@ -85,12 +87,9 @@ static bool cache_seems_filled(void) {
 
 // At most one process of each kind outlives its command, and none if it can keep nothing.
 static void linger_or_exit(void) {
-    uint64_t key = 0;
-    for (const char *next = race.kind; *next; next++) {
-        key = 31 * key + (unsigned char)*next;
-    }
+    zs_digest key = zs_digest_of(race.kind, strlen(race.kind));
     pthread_mutex_lock(&race.lock);
-    race.holds_kind = race.holds_kind || zs_cache_try_lock(race.cache, key) >= 0;
+    race.holds_kind = race.holds_kind || zs_cache_try_lock(race.cache, key.halves[0]) >= 0;
     if (!race.holds_kind) {
         _exit(EXIT_SUCCESS);
     }

@@ -54,21 +54,23 @@ uint64_t zs_placement_layout(const zs_statement *statement) {
     return statement->flags & ZS_PLACED ? zs_operation_layout(ZS_OP_PLACE) : 0;
 }
 
-int zs_table_layout(const zs_program *program) {
+bool zs_has_foreign_signs(const zs_program *program) {
     for (size_t i = 0; program->has_tables && i < program->sources.count; i++) {
         const zs_argument_source *source = &program->sources.items[i];
         const zs_node *node =
             source->kind == ZS_SOURCE_ARGUMENTS ? program->nodes[source->node] : NULL;
         if (node && node->op == ZS_OP_TRIANGLES &&
             node->table->numbers[ZS_HIERARCHY_SETTING] != 0) {
-            return -ZS_TABLE_LAYOUT;
+            return true;
         }
     }
-    return program->has_tables ? ZS_TABLE_LAYOUT : 0;
+    return false;
 }
 
 static uint64_t hash_layout(const zs_program *program) {
-    uint64_t hash = zs_hash_mix(zs_program_structure(program), (uint64_t)zs_table_layout(program));
+    uint64_t hash =
+        zs_hash_mix(zs_program_structure(program), program->has_tables ? ZS_TABLE_LAYOUT : 0);
+    hash = zs_has_foreign_signs(program) ? hash_string("foreign signs", hash) : hash;
     for (size_t i = 0; i < program->statements.count; i++) {
         const zs_statement *statement = &program->statements.items[i];
         hash = zs_hash_mix(hash, zs_placement_layout(statement));

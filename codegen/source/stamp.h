@@ -16,9 +16,9 @@ enum {
     ZS_TABLE_LAYOUT = 1,
 };
 
-// 0 if the program has no table. Otherwise ZS_TABLE_LAYOUT; or its negative, if a mesh has a sign
-// that its own triangles do not give, which the code in older folders cannot read.
-int zs_table_layout(const zs_program *program);
+// Whether a mesh has a sign that its own triangles do not give. Code that was saved without such a
+// mesh may be too old to read that.
+bool zs_has_foreign_signs(const zs_program *program);
 
 typedef struct zs_stamp {
     uint64_t tree;   // Of the operations and their children, however they are lowered.

@@ -111,7 +111,8 @@ static bool was_released(uint64_t layout) {
 }
 
 bool zs_unstamped_layout_holds(const zs_program *program) {
-    bool holds = !program->has_tables || zs_table_layout(program) == (int)RELEASED_TABLE_LAYOUT;
+    bool holds = !program->has_tables || ((int)ZS_TABLE_LAYOUT == (int)RELEASED_TABLE_LAYOUT &&
+                                          !zs_has_foreign_signs(program));
     for (size_t i = 0; holds && i < program->statements.count; i++) {
         const zs_statement *statement = &program->statements.items[i];
         holds = was_released(zs_placement_layout(statement)) &&

@@ -34,17 +34,17 @@ bool zs_cache_open(zs_cache *cache, zs_error *error) {
                     text));
 }
 
-static bool entry_path(const zs_cache *cache, zs_cache_key key, char path[PATH_MAX]) {
+static bool entry_path(const zs_cache *cache, zs_digest key, char path[PATH_MAX]) {
     return cache->folder[0] && snprintf(path, PATH_MAX, "%s/%016" PRIx64 "%016" PRIx64 SUFFIX,
                                         cache->folder, key.halves[0], key.halves[1]) < PATH_MAX;
 }
 
 // An entry ends with this. The key is part of it, so one under another's name is damaged too.
-static uint64_t checksum(zs_cache_key key, const char *bytes, size_t size) {
+static uint64_t checksum(zs_digest key, const char *bytes, size_t size) {
     return XXH3_64bits_withSeed(bytes, size, key.halves[0]);
 }
 
-char *zs_cache_read(const zs_cache *cache, zs_cache_key key, size_t *size) {
+char *zs_cache_read(const zs_cache *cache, zs_digest key, size_t *size) {
     char path[PATH_MAX];
     char *bytes =
         entry_path(cache, key, path) ? zs_file_read(path, LARGEST_ENTRY, size, NULL) : NULL;
@@ -62,7 +62,7 @@ char *zs_cache_read(const zs_cache *cache, zs_cache_key key, size_t *size) {
     return NULL;
 }
 
-void zs_cache_write(const zs_cache *cache, zs_cache_key key, const char *bytes, size_t size) {
+void zs_cache_write(const zs_cache *cache, zs_digest key, const char *bytes, size_t size) {
     char path[PATH_MAX];
     uint64_t sum = checksum(key, bytes, size);
     zs_output *output = entry_path(cache, key, path) ? zs_output_open(path, NULL) : NULL;

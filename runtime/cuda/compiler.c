@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <time.h>
-#include <xxhash.h>
 
 #include "engine/base/array.h"
 #include "engine/base/cache_folder.h"
@@ -23,7 +22,7 @@ typedef enum phase {
 } phase;
 
 struct zs_compile {
-    zs_cache_key key;
+    zs_digest key;
     char *source;
     zs_urgency urgency;
     int holders;
@@ -40,7 +39,7 @@ struct zs_compiler {
     const zs_embedded_file *headers;
     int architecture;
     zs_cache cache;
-    uint64_t seed; // Stands for all but the source that the code depends on.
+    zs_digest seed; // Stands for all but the source that the code depends on.
 
     pthread_mutex_t lock; // Guards all below, and each compile's `holders` and changes of phase.
     pthread_cond_t changed;
@@ -65,11 +64,13 @@ zs_compiler *zs_compiler_create(const zs_nvrtc *nvrtc, const zs_embedded_file *h
                               .changed = PTHREAD_COND_INITIALIZER,
                               .thread_limit = threads};
     const int versions[] = {nvrtc->major, nvrtc->minor, architecture};
-    compiler->seed =
-        XXH3_64bits_withSeed(versions, sizeof versions, XXH3_64bits(ZS_VERSION, sizeof ZS_VERSION));
+    zs_hasher hasher;
+    zs_hasher_start(&hasher, "kernel " ZS_VERSION);
+    zs_hasher_add(&hasher, versions, sizeof versions);
     for (; headers && headers->name; headers++) {
-        compiler->seed = XXH3_64bits_withSeed(headers->text, headers->size, compiler->seed);
+        zs_hasher_add_string(&hasher, headers->text, headers->size);
     }
+    compiler->seed = zs_hasher_finish(&hasher);
     zs_cache_open(&compiler->cache, warning);
     return compiler;
 }
@@ -229,24 +230,24 @@ static bool add_thread(zs_compiler *compiler) {
 }
 
 // A statement that has only moved to another line of the scene is the same code.
-static zs_cache_key key_of(const zs_compiler *compiler, const char *source) {
-    zs_cache_key key = {{compiler->seed, ~compiler->seed}};
+static zs_digest key_of(const zs_compiler *compiler, const char *source) {
+    zs_hasher hasher;
+    zs_hasher_start(&hasher, "source");
+    zs_hasher_add(&hasher, &compiler->seed, sizeof compiler->seed);
     while (*source) {
         const char *comment = strstr(source, "//");
         size_t length = comment ? (size_t)(comment - source) : strlen(source);
-        for (int half = 0; half < 2; half++) {
-            key.halves[half] = XXH3_64bits_withSeed(source, length, key.halves[half]);
-        }
+        zs_hasher_add_string(&hasher, source, length);
         source += length;
         source += strcspn(source, "\n");
     }
-    return key;
+    return zs_hasher_finish(&hasher);
 }
 
-static zs_compile *find(const zs_compiler *compiler, zs_cache_key key) {
+static zs_compile *find(const zs_compiler *compiler, zs_digest key) {
     for (size_t i = 0; i < compiler->compiles.count; i++) {
         zs_compile *compile = compiler->compiles.items[i];
-        if (memcmp(&compile->key, &key, sizeof key) == 0 && !is_given_up(compile)) {
+        if (zs_digests_match(compile->key, key) && !is_given_up(compile)) {
             return compile;
         }
     }
@@ -261,7 +262,7 @@ static void stop_abandoned(const zs_compiler *compiler) {
     }
 }
 
-static zs_compile *add(zs_compiler *compiler, zs_cache_key key, zs_urgency wanted) {
+static zs_compile *add(zs_compiler *compiler, zs_digest key, zs_urgency wanted) {
     zs_compile *compile = calloc(1, sizeof *compile);
     if (!compile) {
         return NULL;
@@ -284,7 +285,7 @@ static zs_compile *add(zs_compiler *compiler, zs_cache_key key, zs_urgency wante
 
 zs_compile *zs_compiler_request(zs_compiler *compiler, char *source, zs_urgency urgency,
                                 bool *missed) {
-    zs_cache_key key = key_of(compiler, source);
+    zs_digest key = key_of(compiler, source);
     pthread_mutex_lock(&compiler->lock);
     zs_compile *known = find(compiler, key);
     zs_compile *compile = known ? known : add(compiler, key, urgency);

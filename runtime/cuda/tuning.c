@@ -1,6 +1,5 @@
 // Searches for the sizes that suit this GPU, one at a time, and remembers them.
 #include <stdlib.h>
-#include <xxhash.h>
 
 #include "runtime/cuda/cache.h"
 #include "runtime/cuda/cuda.h"
@@ -37,10 +36,11 @@ zs_tuning zs_vary_tuning(zs_tuning tuning, size_t variation) {
     return tuning;
 }
 
-static zs_cache_key key_of(const zs_gpu *gpu) {
-    static const char purpose[] = "tuning " ZS_VERSION;
-    return (zs_cache_key){
-        {XXH3_64bits(gpu->name, strlen(gpu->name)), XXH3_64bits(purpose, sizeof purpose)}};
+static zs_digest key_of(const zs_gpu *gpu) {
+    zs_hasher hasher;
+    zs_hasher_start(&hasher, "tuning " ZS_VERSION);
+    zs_hasher_add_string(&hasher, gpu->name, strlen(gpu->name));
+    return zs_hasher_finish(&hasher);
 }
 
 zs_tuning zs_load_tuning(const zs_gpu *gpu) {
