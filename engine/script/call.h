@@ -31,8 +31,8 @@ typedef struct zs_call {
     const char *help;    // Markdown.
     const char *example; // A whole scene, which a test runs.
     int variant;         // Tells apart calls that share `run`.
-    // It builds a table from its arguments and at most one file or font, and from nothing else.
-    // So its result may be recalled: see recall.h.
+    // It builds a table or a formula from its arguments and at most one file or font, and from
+    // nothing else. So its result may be recalled: see recall.h.
     bool is_kept;
 } zs_call;
 

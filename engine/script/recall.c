@@ -1,5 +1,7 @@
 #include "engine/script/recall.h"
 
+#include <stdlib.h>
+
 #include "engine/model/bounds/bounds.h"
 #include "engine/model/content.h"
 #include "engine/script/sandbox/meter.h"
@@ -17,12 +19,24 @@ typedef struct resources {
     size_t lua_bytes;
 } resources;
 
-// One block, which ends with the table's numbers, the file's name and the warnings.
+// A node of a formula. Its children are given by their places, which are ids less the call's first.
+typedef struct kept_step {
+    zs_op op;
+    int line;
+    uint32_t child_count;
+    uint32_t children[ZS_MAX_OPERANDS];
+    double argument;
+    bool is_used; // By the result. Any other only takes up an id.
+} kept_step;
+
+// One block, which ends with the steps or the table's numbers, and then the strings.
 typedef struct zs_kept_shape {
     resources cost;
-    uint32_t scratch_nodes; // Made on the way to the result.
-    zs_op op;
+    uint32_t node_count; // Made by the call. The result is the last.
     int dimensions;
+    const kept_step *steps;  // One for each of those nodes, or NULL if the result has a table.
+    const char *source_file; // Of the steps.
+    zs_op op;
     double arguments[ZS_MAX_ARGUMENTS];
     zs_table table;
     const char *file_name; // Or NULL.
@@ -147,6 +161,35 @@ static void leave_milliseconds(zs_script *script, double left) {
     script->meter.deadline = zs_milliseconds() + left;
 }
 
+static const zs_node *replay_table(lua_State *lua, const zs_kept_shape *kept) {
+    zs_tree_skip_ids(zs_script_of(lua)->tree, kept->node_count - 1);
+    // A program stores each zs_table once, so two calls must not give the same.
+    const zs_table *table = zs_script_keep(lua, &kept->table, 1, sizeof *table);
+    return zs_node_add(lua, (zs_node_spec){kept->op, .arguments = kept->arguments, .table = table});
+}
+
+// NULL when memory runs out.
+static const zs_node *replay_formula(zs_tree *tree, const zs_kept_shape *kept) {
+    const zs_node **nodes = calloc(kept->node_count, sizeof *nodes);
+    const zs_node *last = NULL;
+    for (uint32_t place = 0; nodes && place < kept->node_count; place++) {
+        const kept_step *step = &kept->steps[place];
+        if (!step->is_used) {
+            zs_tree_skip_ids(tree, 1);
+            continue;
+        }
+        const zs_node *children[ZS_MAX_OPERANDS] = {0};
+        for (uint32_t i = 0; i < step->child_count; i++) {
+            children[i] = nodes[step->children[i]];
+        }
+        zs_node_spec spec = {step->op, children, step->child_count, &step->argument,
+                             .source = {kept->source_file, step->line}};
+        last = nodes[place] = zs_tree_add(tree, &spec);
+    }
+    free(nodes);
+    return last;
+}
+
 static int replay(lua_State *lua, zs_kept_shape *kept) {
     zs_script *script = zs_script_of(lua);
     for (size_t i = 0; i < kept->warnings_size; i += strlen(kept->warnings + i) + 1) {
@@ -156,26 +199,59 @@ static int replay(lua_State *lua, zs_kept_shape *kept) {
     if (!zs_tree_hold(script->tree, kept)) {
         zs_script_fail_memory(lua);
     }
-    zs_tree_skip_ids(script->tree, kept->scratch_nodes);
-    // A program stores each zs_table once, so two calls must not give the same.
-    const zs_table *table = zs_script_keep(lua, &kept->table, 1, sizeof *table);
     const zs_node *node =
-        zs_node_add(lua, (zs_node_spec){kept->op, .arguments = kept->arguments, .table = table});
+        kept->steps ? replay_formula(script->tree, kept) : replay_table(lua, kept);
     size_t used = before - zs_tree_bytes_left(script->tree);
-    if (!zs_tree_charge(script->tree, kept->cost.tree_bytes - used)) {
+    if (!node || !zs_tree_charge(script->tree, kept->cost.tree_bytes - used)) {
         zs_script_fail_memory(lua);
     }
     return zs_shape_push(lua, node, kept->dimensions);
 }
 
+// Fills a step for each id from `first_id`. False if the formula has more to it than steps hold.
+static bool record_formula(const zs_node *formula, uint32_t first_id, kept_step *steps) {
+    const zs_node **nodes = zs_tree_nodes(formula);
+    bool fits = nodes != NULL;
+    for (uint32_t id = first_id; fits && id <= formula->id; id++) {
+        const zs_node *node = nodes[id];
+        kept_step *step = &steps[id - first_id];
+        *step = (kept_step){0};
+        if (!node) {
+            continue;
+        }
+        int argument_count = zs_operation_argument_count(node->op);
+        *step =
+            (kept_step){node->op, node->source.line, node->child_count,
+                        .argument = argument_count > 0 ? node->arguments[0] : 0, .is_used = true};
+        fits = argument_count <= 1 && node->child_count <= ZS_MAX_OPERANDS && !node->table &&
+               !node->transform && node->source.file == formula->source.file;
+        for (uint32_t i = 0; fits && i < node->child_count; i++) {
+            fits = node->children[i]->id >= first_id;
+            step->children[i] = node->children[i]->id - first_id;
+        }
+    }
+    free(nodes);
+    return fits;
+}
+
+// Copies the bytes to `*end`, and moves that past them. NULL if there are none.
+static void *append(char **end, const void *bytes, size_t size) {
+    void *copy = size > 0 ? memcpy(*end, bytes, size) : NULL;
+    *end += size;
+    return copy;
+}
+
 static void keep(zs_script *script, zs_digest key, const zs_shape *shape, resources cost,
-                 uint32_t scratch_nodes) {
+                 uint32_t first_id) {
     const zs_recording *recording = &script->recording;
     const zs_node *node = shape->node;
     const zs_text *name = &recording->file_name;
     const zs_text *warnings = &recording->warnings;
-    size_t table_size = node->table->count * sizeof(float);
-    size_t size = sizeof(zs_kept_shape) + table_size + name->length + warnings->length;
+    uint32_t node_count = node->id + 1 - first_id;
+    size_t bulk_size =
+        node->table ? node->table->count * sizeof(float) : node_count * sizeof(kept_step);
+    size_t source_size = !node->table && node->source.file ? strlen(node->source.file) + 1 : 0;
+    size_t size = sizeof(zs_kept_shape) + bulk_size + source_size + name->length + warnings->length;
     bool is_whole = !name->failed && !warnings->failed && recording->file_count <= 1;
     zs_memo *memo = script->options->memo;
     zs_kept_shape *kept =
@@ -184,24 +260,28 @@ static void keep(zs_script *script, zs_digest key, const zs_shape *shape, resour
         return;
     }
     *kept = (zs_kept_shape){cost,
-                            scratch_nodes,
-                            node->op,
+                            node_count,
                             shape->dimensions,
-                            .table = *node->table,
+                            .op = node->op,
                             .file_digest = recording->file_digest,
                             .check_file = recording->check_file,
                             .warnings_size = warnings->length};
-    memcpy(kept->arguments, node->arguments,
-           (size_t)zs_operation_argument_count(node->op) * sizeof(double));
-    kept->table.numbers = memcpy(kept + 1, node->table->numbers, table_size);
-    char *strings = (char *)(kept + 1) + table_size;
-    if (name->length > 0) {
-        kept->file_name = memcpy(strings, name->bytes, name->length);
+    void *bulk = kept + 1;
+    char *end = (char *)bulk + bulk_size;
+    kept->source_file = append(&end, node->source.file, source_size);
+    kept->file_name = append(&end, name->bytes, name->length);
+    kept->warnings = append(&end, warnings->bytes, warnings->length);
+    if (node->table) {
+        memcpy(kept->arguments, node->arguments,
+               (size_t)zs_operation_argument_count(node->op) * sizeof(double));
+        kept->table = *node->table;
+        kept->table.numbers = memcpy(bulk, node->table->numbers, bulk_size);
+    } else {
+        kept->steps = bulk;
     }
-    if (warnings->length > 0) {
-        kept->warnings = memcpy(strings + name->length, warnings->bytes, warnings->length);
+    if (node->table || record_formula(node, first_id, bulk)) {
+        zs_memo_keep(memo, key, kept, size);
     }
-    zs_memo_keep(memo, key, kept, size);
     zs_shared_release(kept);
 }
 
@@ -216,13 +296,13 @@ static int run_and_keep(lua_State *lua, const zs_call *call, zs_digest key) {
 
     const zs_shape *shape = count == 1 ? zs_shape_test(lua, -1) : NULL;
     const zs_node *node = shape ? shape->node : NULL;
-    if (node && node->table && node->child_count == 0 && node->id >= first_id &&
-        node->id + 1 == zs_tree_next_id(script->tree)) {
+    bool can_keep = node && (node->table ? node->child_count == 0 : node->op == ZS_OP_IMPLICIT);
+    if (can_keep && node->id >= first_id && node->id + 1 == zs_tree_next_id(script->tree)) {
         resources after = resources_left(script);
         resources cost = {before.milliseconds - after.milliseconds,
                           before.tree_bytes - after.tree_bytes - script->recording.string_bytes,
                           (size_t)(script->meter.growth - growth_before)};
-        keep(script, key, shape, cost, node->id - first_id);
+        keep(script, key, shape, cost, first_id);
     }
     return count;
 }

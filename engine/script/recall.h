@@ -8,7 +8,8 @@
 
 #include "engine/script/call.h"
 
-// Stands in for `call->run`. The result is kept if it is one new node with a table.
+// Stands in for `call->run`. The result is kept if it is one new node with a table, or a formula
+// whose nodes are all new.
 int zs_recall_shape(lua_State *lua, const zs_call *call);
 
 // Notes what the running call has read, if it is being recorded. `check` must have the effects on

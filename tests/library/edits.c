@@ -10,6 +10,7 @@
 #include "engine/base/text.h"
 #include "library/handles.h"
 #include "support/backends.h"
+#include "support/check.h"
 #include "support/random_tree.h"
 
 static char folder[] = "/tmp/zeroset-test-XXXXXX";
@@ -135,6 +136,7 @@ static const char *const TEMPLATE =
     "  flat:extrude(1), pipe, union(balls), cut, import_svg('part.svg'):extrude($1|2$),\n"
     "  metaballs { { 0, 0, 0, 1 }, { 1, 1, 0, $1|0.5$ }, blend = $1|2$ },\n"
     "  heightmap({ { 0, 1 }, { 1, $0|0.5$ } }, { size = 3, height = 1, invert = $true|false$ }),\n"
+    "  import_vm('$part.vm|./part.vm$'), $import_vm('part.vm')|sphere(1)$:move(0, 0, 1),\n"
     "  sphere(1):$move(0, 0, 0)|rotate('x', 30)|scale(0.5)$ }";
 
 enum {
@@ -175,6 +177,8 @@ static int write_files(const double *knobs) {
                      "f 1 3 2\nf 1 2 4\nf 1 4 3\n$f 2 3 4|f 2 3 4|f 2 4 3|# 2 3 4|f 2 3 9$\n"},
         {"part.svg", "<svg xmlns='http://www.w3.org/2000/svg'><rect width='$8|9$' height='5'/>"
                      "<$text|desc$/></svg>"},
+        {"part.vm", "x var-x\ny var-y\nz var-z\nunused neg x\nr const $1|2$\nx abs x\ny abs y\n"
+                    "z abs z\n$\na add x y|a add x y\n|a max x y\n$\na max a z\na sub a r\n"},
     };
     int count = 0;
     for (size_t i = 0; i < ZS_COUNT_OF(files); i++) {
@@ -279,6 +283,28 @@ static void text_is_kept_with_its_warnings(void **state) {
     zs_memo_destroy(options.memo);
 }
 
+static void a_tape_is_kept_until_its_file_changes(void **state) {
+    (void)state;
+    zs_load_options options = {.memo = zs_memo_create(0, NULL)};
+    loading shown = {0};
+    const char *sources[4];
+    for (int edit = 0; edit < 4; edit++) {
+        write_file("part.vm",
+                   edit < 3 ? "z var-z\nh const 1\nf sub z h" : "z var-z\nh const 2\nf sub z h");
+        assert_true(reload(&shown, "return import_vm('part.vm') * box(8)", options, 0));
+        zs_box bounds;
+        assert_true(zs_model_bounds(shown.model, &bounds, NULL));
+        assert_near(bounds.high[2], edit < 3 ? 1 : 2, 0.2);
+        const zs_node *tape = zs_model_shape(shown.model, ZS_ALL_PARTS)->children[0];
+        assert_string_equal(tape->source.file, "part.vm");
+        assert_int_equal(tape->source.line, 3);
+        sources[edit] = tape->source.file;
+    }
+    assert_ptr_equal(sources[1], sources[2]); // A tape that is read has a name of its own.
+    unload(&shown);
+    zs_memo_destroy(options.memo);
+}
+
 // The file is hashed in many chunks, and each version differs in one byte of one of them.
 static void any_byte_of_a_large_file_is_noticed(void **state) {
     (void)state;
@@ -369,6 +395,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(random_edits_change_nothing),
         cmocka_unit_test(only_what_changed_is_made_again),
         cmocka_unit_test(text_is_kept_with_its_warnings),
+        cmocka_unit_test(a_tape_is_kept_until_its_file_changes),
         cmocka_unit_test(any_byte_of_a_large_file_is_noticed),
         cmocka_unit_test(the_memory_limit_holds_to_the_byte),
         cmocka_unit_test(a_recalled_call_uses_up_its_time),
@@ -378,5 +405,6 @@ int main(int count, char **arguments) {
     zs_device_close(device);
     unlink("part.obj");
     unlink("part.svg");
+    unlink("part.vm");
     return failures || rmdir(folder) != 0;
 }

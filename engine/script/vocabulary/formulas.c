@@ -211,6 +211,7 @@ static const zs_call CALLS[] = {
     {
         .name = "import_vm",
         .run = import_vm,
+        .is_kept = true,
         .forms = {"path: string"},
         .help = "The solid that a Fidget tape describes.",
         .example = "return import_vm(\"pillow.vm\"):scale(10)",
