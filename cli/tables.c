@@ -97,7 +97,7 @@ const flag flags[] = {
     {GROUP_RENDER, "--ortho", NULL, FLAG_SWITCH, AT(render.orthographic), "no perspective"},
     {GROUP_RENDER, "--zoom", "F", FLAG_POSITIVE, AT(render.zoom), "magnify; 1 just fits the solid"},
     {GROUP_RENDER, "--samples", "N", FLAG_COUNT, AT(render.samples),
-     "for each pixel (default 96 on a GPU, 16 on the CPU)"},
+     "for each pixel (default 16, or 96 with --backend cuda)"},
     {GROUP_RENDER, "--transparent", NULL, FLAG_SWITCH, AT(render.transparent), "no backdrop"},
 
     {GROUP_VIEW, "--size", "WxH", FLAG_STRING, AT(size), "of the window (default 1440x900)"},

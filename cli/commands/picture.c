@@ -9,6 +9,11 @@
 #include "cli/session.h"
 #include "cli/viewer_module.h"
 
+enum {
+    // What a CPU can afford. A picture must not depend on which back end happens to answer.
+    USUAL_SAMPLES = 16
+};
+
 // Leaves the size as it is if `text` is NULL.
 static bool parse_size(const char *text, int *width, int *height) {
     if (!text) {
@@ -89,6 +94,10 @@ int command_render(const request *asked) {
     request sized = *asked;
     sized.render.width = (uint32_t)width;
     sized.render.height = (uint32_t)height;
+    bool names_gpu = asked->device.backend && strcmp(asked->device.backend, "cuda") == 0;
+    if (asked->render.samples == 0 && !names_gpu) {
+        sized.render.samples = USUAL_SAMPLES;
+    }
     return session_run(&sized, &(session_plan){"render", .work = write_picture});
 }
 

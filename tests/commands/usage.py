@@ -47,6 +47,8 @@ class Usage(CommandTest):
             ("no mesh format", [*mesh, "-o", "out.step"]),
             ("needs --format", [*mesh, "-o", "-"]),
             (r"not \.dxf", ["slice", mesh[1], "-o", "cut.DXF"]),
+            (r"not \.ply", ["slice", mesh[1], "-o", "part.ply"]),
+            (r"not \.glb", ["slice", mesh[1], "-o", "part.glb"]),
             ("only one", ["kernel", mesh[1], "--ptx", "--tree"]),
         ]:
             with self.subTest(words):
