@@ -26,6 +26,8 @@ enum {
     NEAR_MEMBERS = 40,
 };
 
+static const double INTERVAL_COST = 2; // Of a statement that is bounded and pruned.
+
 static uint64_t most_candidates(const zs_pass *pass, const zs_descent *descent) {
     uint64_t parents = zs_regions_in(&pass->pipeline.grid, 2 * descent->side);
     uint64_t room = pass->pipeline.capacity[ZS_POOL_BRICKS];
@@ -59,6 +61,32 @@ static unsigned last_coarse_side(const zs_pass *pass) {
     return side > 1 ? side : 2;
 }
 
+// A guess, from the tapes that the step before has left.
+static double cost_of_step(const zs_pass *pass, const zs_descent *descent) {
+    const zs_program *program = pass->field->program;
+    double whole = zs_reading_cost(program, false);
+    double near =
+        whole * NEAR_MEMBERS / (double)zs_regions_in(&pass->pipeline.grid, 2 * descent->side);
+    double pruned = fmin(whole, fmax(near, zs_reading_cost(program, zs_prunes(pass->field))));
+    return (double)most_candidates(pass, descent) * (descent->parents ? pruned : whole) *
+           INTERVAL_COST;
+}
+
+// A step's children are listed in no order, so its launches may take the candidates in turn.
+static bool queue_step(zs_pass *pass, const zs_descent *descent, const zs_launch *launch) {
+    zs_cuda *cuda = pass->cuda;
+    zs_u64 *taken = &pass->pipeline.counters->taken[zs_lowest_bit(descent->side)];
+    zs_turn *turn = &pass->pipeline.turn;
+    bool ok = true;
+    for (*turn = (zs_turn){0, zs_launches_for(&cuda->gpu, cost_of_step(pass, descent))};
+         ok && turn->own < turn->count; turn->own++) {
+        ok = (turn->own == 0 ||
+              (zs_cuda_finish(cuda) && zs_cuda_fill(cuda, taken, 0, sizeof *taken))) &&
+             zs_cuda_launch(cuda, launch);
+    }
+    return ok;
+}
+
 static bool queue_coarse_step(zs_pass *pass, zs_descent *descent) {
     const zs_program *program = pass->field->program;
     uint64_t regions = most_candidates(pass, descent);
@@ -75,7 +103,7 @@ static bool queue_coarse_step(zs_pass *pass, zs_descent *descent) {
     zs_launch launch = {
         pass->kernels[ZS_KERNEL_COARSE_PRUNE], is_large ? ZS_MOST_THREADS : ZS_THREADS, blocks,
         program->register_count * sizeof(zs_interval), .parameters = {&pass->pipeline, descent}};
-    return zs_cuda_launch(pass->cuda, &launch);
+    return queue_step(pass, descent, &launch);
 }
 
 static bool reserve_cover(zs_pass *pass, unsigned side) {
@@ -148,7 +176,7 @@ static bool queue_descent(zs_pass *pass) {
                             zs_pruner_bytes(pass->pipeline.code.register_count),
                             .one_wave = true,
                             .parameters = {&pass->pipeline, &descent}};
-        ok = zs_cuda_launch(pass->cuda, &launch);
+        ok = queue_step(pass, &descent, &launch);
         if (side * ZS_BRICK_CELLS <= (unsigned)pass->cuda->tuning.brick_cells) {
             descent.culls = descent.prunes = false;
         }

@@ -89,7 +89,7 @@ typedef struct zs_pipeline {
     float *positions;
     float *normals;
     unsigned *indices;
-    zs_turn turn; // For the kernels that read the field in each brick.
+    zs_turn turn; // For the kernels that read the field in each region or brick.
 } zs_pipeline;
 
 // One step from coarse to fine.

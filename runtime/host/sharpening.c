@@ -227,7 +227,7 @@ void zs_repair_on_host(zs_repairing repair, float seam) {
             zs_flip_edge(&repair.mesh, edge);
         }
     }
-    zs_repair_submesh(&repair);
+    zs_repair_submesh(&repair, ZS_ANY_VISITS);
 }
 
 bool zs_check_separated(const zs_repair_counters *counters, zs_error *error) {

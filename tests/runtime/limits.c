@@ -80,6 +80,34 @@ static void a_mesh_made_in_turns_is_the_same(void **state) {
     zs_scene_destroy(scene);
 }
 
+// With one multiprocessor to its name, the card cuts culling, the passes that read the field, and
+// repair.
+static void a_sharp_mesh_made_in_turns_is_the_same(void **state) {
+    (void)state;
+    zs_cuda *cuda = gpu_or_skip();
+    zs_scene *scene = zs_test_scene("local rods = {}\n"
+                                    "local function any() return math.random() * 1.6 - 0.8 end\n"
+                                    "for i = 1, 2000 do\n"
+                                    "  rods[i] = cylinder(0.02, 0.3):rotate({ any(), any(), 1 }, "
+                                    "80):move(any(), any(), any())\n"
+                                    "end\n"
+                                    "return union(rods)",
+                                    NULL);
+    const zs_gpu whole = cuda->gpu;
+    for (int prunes = 0; prunes < 2; prunes++) {
+        zs_grid grid = zs_test_grid(1, prunes ? 320 : 64);
+        zs_mesh_options options = {.normals = true, .sharp = true};
+        zs_field_options way = {.evaluator = ZS_EVALUATOR_INTERPRETED, .no_pruning = !prunes};
+        zs_mesh expected = zs_test_mesh(backend, scene->shape, &grid, &way, &options);
+        cuda->gpu.multiprocessors = 1;
+        zs_mesh in_turns = zs_test_mesh(backend, scene->shape, &grid, &way, &options);
+        cuda->gpu = whole;
+        zs_test_same_mesh(in_turns, &expected);
+        zs_mesh_free(&expected);
+    }
+    zs_scene_destroy(scene);
+}
+
 // Takes all that the card can spare but `left`, as another program might. Or gives `taken` back.
 static void *crowd(zs_cuda *cuda, void *taken, size_t left) {
     size_t room = zs_cuda_make_room(backend);
@@ -131,6 +159,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(spans_cover_all_items_and_follow_their_cost),
         cmocka_unit_test(grids_hold_their_points),
         cmocka_unit_test(a_mesh_made_in_turns_is_the_same),
+        cmocka_unit_test(a_sharp_mesh_made_in_turns_is_the_same),
         cmocka_unit_test(a_crowded_card_gets_thinner_slabs_or_an_error),
     };
     backend = zs_test_backend(count > 1 ? arguments[1] : NULL);

@@ -201,8 +201,8 @@ zs_coarse_prune(ZS_GIVEN zs_pipeline pipeline, ZS_GIVEN zs_descent descent, char
     const zs_brick_grid &grid = pipeline.grid;
     auto *registers = zs_thread_registers<zs_interval>(spill, pipeline.code.register_count);
     zs_u64 count = zs_candidate_count(pipeline, descent);
-    for (zs_u64 first = blockIdx.x * descent.siblings; first < count;
-         first += gridDim.x * descent.siblings) {
+    for (zs_u64 first = zs_item_in_turn(pipeline.turn, blockIdx.x) * descent.siblings;
+         first < count; first += (zs_u64)gridDim.x * pipeline.turn.count * descent.siblings) {
         block_work work = {pipeline, descent};
         work.region = zs_candidate(grid, descent, first + work.sibling(), descent.segment_count);
         bool exists = zs_region_exists(&grid, work.region);

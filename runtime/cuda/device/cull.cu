@@ -62,13 +62,14 @@ ZS_INLINE bool examine(const zs_pipeline &pipeline, const zs_descent &descent, b
     return shorten_tapes(pipeline, shorten, pruner, region) && keep;
 }
 
-// Tapes differ greatly in length, so each warp asks for its next regions.
-ZS_INLINE zs_u64 take_next_regions(const zs_pipeline &pipeline, const zs_descent &descent) {
+// Tapes differ greatly in length, so each warp asks for its next group of regions. The groups are
+// numbered within the launch's turn.
+ZS_INLINE zs_u64 take_next_group(const zs_pipeline &pipeline, const zs_descent &descent) {
     zs_u64 taken = 0;
     if (zs_lane() == 0) {
-        taken = atomicAdd(&pipeline.counters->taken[zs_lowest_bit(descent.side)], (zs_u64)ZS_WARP);
+        taken = atomicAdd(&pipeline.counters->taken[zs_lowest_bit(descent.side)], 1ULL);
     }
-    return (zs_u64)zs_warps_in_grid() * ZS_WARP + __shfl_sync(ZS_ALL_LANES, taken, 0);
+    return zs_warps_in_grid() + __shfl_sync(ZS_ALL_LANES, taken, 0);
 }
 
 ZS_KERNEL_OF_WARPS(ZS_THREADS, 24)
@@ -81,8 +82,8 @@ zs_cull(ZS_GIVEN zs_pipeline pipeline, ZS_GIVEN zs_descent descent, char *spill)
 
     note_room room;
     zs_u64 count = zs_candidate_count(pipeline, descent);
-    for (zs_u64 first = zs_warp_in_grid() * ZS_WARP; first < count;
-         first = take_next_regions(pipeline, descent)) {
+    for (zs_u64 first = zs_item_in_turn(pipeline.turn, zs_warp_in_grid()) * ZS_WARP; first < count;
+         first = zs_item_in_turn(pipeline.turn, take_next_group(pipeline, descent)) * ZS_WARP) {
         zs_region region = {};
         if (first + zs_lane() < count) {
             region = zs_candidate(grid, descent, first + zs_lane(), pipeline.code.length);

@@ -6,7 +6,7 @@
 
 #define ZS_SHARP_KERNEL(name, pass, lanes, function)                                               \
     ZS_KERNEL_OF_WARPS(ZS_THREADS, 40) name(ZS_GIVEN zs_sharpening work) {                         \
-        zs_spread_items(zs_pass_items(&work, pass), lanes,                                         \
+        zs_spread_items(zs_pass_items(&work, pass), lanes, zs_turn{0, 1},                          \
                         [&](unsigned item) { function(&work, item); });                            \
     }
 

@@ -4,12 +4,12 @@
 #include "runtime/cuda/device/threads.cuh"
 #include "runtime/kernels/sharpen/sharpening.h"
 
-// Calls visit(item) for each item below `count`, with `lanes` threads to an item.
+// Calls visit(item) for each of a turn's items below `count`, with `lanes` threads to an item.
 template <class Visit>
-ZS_INLINE void zs_spread_items(unsigned count, unsigned lanes, Visit visit) {
-    unsigned step = gridDim.x * blockDim.x / lanes;
-    for (zs_u64 item = (blockIdx.x * blockDim.x + threadIdx.x) / lanes; item < count;
-         item += step) {
+ZS_INLINE void zs_spread_items(unsigned count, unsigned lanes, zs_turn turn, Visit visit) {
+    zs_u64 step = (zs_u64)(gridDim.x * blockDim.x / lanes) * turn.count;
+    for (zs_u64 item = zs_item_in_turn(turn, (blockIdx.x * blockDim.x + threadIdx.x) / lanes);
+         item < count; item += step) {
         visit((unsigned)item);
     }
 }

@@ -40,6 +40,11 @@ ZS_INLINE unsigned zs_warps_in_grid() {
     return gridDim.x * (blockDim.x / ZS_WARP);
 }
 
+// The item that comes at `place` among those of a launch's turn.
+ZS_INLINE zs_u64 zs_item_in_turn(zs_turn turn, zs_u64 place) {
+    return place * turn.count + turn.own;
+}
+
 // A loop with a warp for each item of a launch's turn starts at the first, and goes by the second.
 ZS_INLINE unsigned zs_first_in_turn(zs_turn turn) {
     return zs_warp_in_grid() * turn.count + turn.own;

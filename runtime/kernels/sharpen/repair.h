@@ -5,7 +5,8 @@
 // end, gives the order of the passes.
 //
 // decimate/ also edits half-edges in rounds, but weighs an edit by reading the field. This reads
-// only normals, so the host can repair the seams of slabs, and a GPU can do it all in one launch.
+// only normals, so the host can repair the seams of slabs, and a GPU can do many rounds in a
+// launch.
 #ifndef ZEROSET_KERNELS_SHARPEN_REPAIR_H
 #define ZEROSET_KERNELS_SHARPEN_REPAIR_H
 
@@ -299,7 +300,8 @@ ZS_INLINE bool zs_needs_repair(const zs_repairing *repair, unsigned triangle) {
 ZS_INLINE void zs_list_if_defective(const zs_repairing *repair, unsigned triangle) {
     if (zs_triangle_exists(&repair->mesh, triangle) && zs_needs_repair(repair, triangle)) {
         for (int i = 0; i < 3; i++) {
-            zs_list_vertex(repair, repair->round, repair->mesh.triangles[triangle].origins[i]);
+            zs_list_vertex(repair, repair->progress.round,
+                           repair->mesh.triangles[triangle].origins[i]);
         }
     }
 }
@@ -318,7 +320,7 @@ ZS_INLINE void zs_claim_vertex(const zs_repairing *repair, unsigned vertex, zs_u
     zs_u64 rival = zs_atomic_max(&repair->mesh.vertices[vertex].claim, claim);
     if (rival >> 56 == claim >> 56) {
         zs_u64 lesser = rival < claim ? rival : claim;
-        zs_atomic_put(&repair->last_beaten[(unsigned)lesser], repair->round + 1);
+        zs_atomic_put(&repair->last_beaten[(unsigned)lesser], repair->progress.round + 1);
     }
 }
 
@@ -330,7 +332,7 @@ ZS_INLINE int zs_neighbours_touched(unsigned kind, int all) {
 ZS_INLINE void zs_propose_in_ring(const zs_repairing *repair, unsigned item) {
     ZS_RING_VARIABLE(ring);
     zs_lanes lanes = zs_lanes_of(ZS_RING_LANES);
-    unsigned vertex = zs_list_of_round(repair, repair->round)[item];
+    unsigned vertex = zs_list_of_round(repair, repair->progress.round)[item];
     zs_repair_candidate own = zs_no_candidate(repair->level);
     if (zs_fetch_ring(repair, lanes, vertex, ring) && zs_judge_ring(ring, lanes, repair->level)) {
         own = zs_best_own_candidate(repair, lanes, ring);
@@ -342,7 +344,7 @@ ZS_INLINE void zs_propose_in_ring(const zs_repairing *repair, unsigned item) {
     if (best == 0) {
         return;
     }
-    zs_u64 claim = zs_claim_of(repair->round, best, vertex);
+    zs_u64 claim = zs_claim_of(repair->progress.round, best, vertex);
     int face = ZS_LARGEST_RING - (int)(best >> 8 & 0xff);
     int touched = zs_neighbours_touched(best & 0xff, ring->count);
     for (int i = lanes.own; i <= touched; i += lanes.count) {
@@ -354,22 +356,22 @@ ZS_INLINE void zs_propose_in_ring(const zs_repairing *repair, unsigned item) {
 ZS_INLINE void zs_edit_ring(const zs_repairing *repair, unsigned item) {
     const zs_halfedge_mesh *mesh = &repair->mesh;
     zs_lanes lanes = zs_lanes_of(ZS_RING_LANES);
-    unsigned vertex = zs_list_of_round(repair, repair->round)[item];
+    unsigned vertex = zs_list_of_round(repair, repair->progress.round)[item];
     const zs_repair_edit *edit = &repair->edits[item];
     if (edit->kind == ZS_REPAIR_NOTHING) {
         return;
     }
     unsigned edges[ZS_LARGEST_RING];
-    bool is_beaten = repair->last_beaten[vertex] == repair->round + 1;
+    bool is_beaten = repair->last_beaten[vertex] == repair->progress.round + 1;
     int count = is_beaten ? 0 : zs_list_outgoing(mesh, edit->edge, edges, ZS_LARGEST_RING);
     if (count < 3) {
-        zs_list_vertex(repair, repair->round + 1, vertex);
+        zs_list_vertex(repair, repair->progress.round + 1, vertex);
         return;
     }
     int touched = zs_neighbours_touched(edit->kind, count);
     for (int i = lanes.own; i <= touched; i += lanes.count) {
         unsigned edge = edges[i > 0 ? i - 1 : count - 1];
-        zs_list_vertex(repair, repair->round + 1,
+        zs_list_vertex(repair, repair->progress.round + 1,
                        i < touched ? zs_destination(mesh, edge) : vertex);
     }
     zs_lanes_wait(lanes); // All have read the mesh.
@@ -386,20 +388,16 @@ ZS_INLINE void zs_edit_ring(const zs_repairing *repair, unsigned item) {
     }
 }
 
-// False if it found nothing to repair.
-ZS_INLINE bool zs_run_rounds(zs_repairing *repair) {
-    ZS_FOR_ALL(repair, repair->mesh.triangle_count, 1, zs_list_if_defective);
-    for (int done = 0; done < ZS_ROUNDS_IN_RUN; done++) {
-        unsigned count = repair->counters->listed[repair->round];
-        if (count == 0) {
-            repair->round++; // Even so: other threads may have yet to read its count.
-            return done > 0;
-        }
+// Returns how many vertices it visited.
+ZS_INLINE unsigned zs_run_round(zs_repairing *repair) {
+    unsigned count = repair->counters->listed[repair->progress.round];
+    if (count > 0) {
         ZS_FOR_ALL(repair, count, ZS_RING_LANES, zs_propose_in_ring);
         ZS_FOR_ALL(repair, count, ZS_RING_LANES, zs_edit_ring);
-        repair->round++;
     }
-    return true;
+    repair->progress
+        .round++; // Even after an empty one: other threads may have yet to read its count.
+    return count;
 }
 
 // Small components: closed shells of few vertices that hold less than a cell's volume. They may be
@@ -449,7 +447,7 @@ ZS_INLINE void zs_find_small_component(const zs_repairing *repair, unsigned vert
     }
     if (count > 0 && fabsf(sum) / (3 * 6) < 1) {
         unsigned found = zs_atomic_add(&repair->counters->small_components, 1U);
-        repair->links[found - repair->components_dropped] = vertex;
+        repair->links[found - repair->progress.components_dropped] = vertex;
     }
 }
 
@@ -466,11 +464,11 @@ ZS_INLINE void zs_drop_listed_component(const zs_repairing *repair, unsigned ite
 
 ZS_INLINE void zs_drop_components(zs_repairing *repair) {
     ZS_FOR_ALL(repair, repair->mesh.vertex_count, 1, zs_find_small_component);
-    unsigned found = repair->counters->small_components - repair->components_dropped;
+    unsigned found = repair->counters->small_components - repair->progress.components_dropped;
     if (found > 0) {
         ZS_FOR_ALL(repair, found, 1, zs_drop_listed_component);
     }
-    repair->components_dropped += found;
+    repair->progress.components_dropped += found;
 }
 
 // Perturbation. Importers weld vertices by position, so two at one place would make the mesh no
@@ -482,7 +480,7 @@ ZS_INLINE void zs_drop_components(zs_repairing *repair) {
 #define ZS_PERTURBATION 0.25f
 
 ZS_INLINE unsigned *zs_perturbed_count(const zs_repairing *repair) {
-    return &repair->counters->perturbed[repair->separations][repair->attempt];
+    return &repair->counters->perturbed[repair->progress.separations][repair->attempt];
 }
 
 // The chain of the vertices whose positions hash as this one's does.
@@ -571,7 +569,7 @@ ZS_INLINE void zs_separate_vertices(zs_repairing *repair) {
         ZS_FOR_ALL(repair, repair->mesh.vertex_count, 1, zs_perturb);
     }
     zs_atomic_put(&repair->counters->is_crowded, moved);
-    repair->separations++;
+    repair->progress.separations++;
 }
 
 // The whole
@@ -592,15 +590,36 @@ ZS_INLINE void zs_link_submesh(zs_repairing *repair) {
 
 // Trimming shrinks many components until they are small. A perturbation can fold a sliver over, so
 // the runs that unfold come after the first of those.
-ZS_INLINE void zs_repair_submesh(zs_repairing *repair) {
-    ZS_ROLLED for (int run = 0; run < ZS_REPAIR_RUNS; run++) {
-        repair->level = run < ZS_LEVEL_SHRINK ? (enum zs_repair_level)run : ZS_LEVEL_SHRINK;
-        if (!zs_run_rounds(repair) && repair->level >= ZS_LEVEL_UNFOLD) {
-            return;
+ZS_INLINE void zs_end_run(zs_repairing *repair) {
+    zs_repair_progress *progress = &repair->progress;
+    if (progress->rounds_in_run == 0 && repair->level >= ZS_LEVEL_UNFOLD) {
+        progress->run = ZS_REPAIR_RUNS;
+        return;
+    }
+    if (repair->level != ZS_LEVEL_PRESERVE) {
+        zs_drop_components(repair);
+        zs_separate_vertices(repair);
+    }
+    progress->run++;
+    progress->rounds_in_run = 0;
+}
+
+// Goes on from its progress. It stops early after the round in which it has made so many `visits`
+// to vertices, and the next call goes on from there, to the same end.
+ZS_INLINE void zs_repair_submesh(zs_repairing *repair, unsigned visits) {
+    zs_repair_progress *progress = &repair->progress;
+    ZS_ROLLED while (progress->run < ZS_REPAIR_RUNS && visits > 0) {
+        repair->level =
+            progress->run < ZS_LEVEL_SHRINK ? (enum zs_repair_level)progress->run : ZS_LEVEL_SHRINK;
+        if (progress->rounds_in_run == 0) {
+            ZS_FOR_ALL(repair, repair->mesh.triangle_count, 1, zs_list_if_defective);
         }
-        if (repair->level != ZS_LEVEL_PRESERVE) {
-            zs_drop_components(repair);
-            zs_separate_vertices(repair);
+        unsigned count = zs_run_round(repair);
+        if (count == 0 || ++progress->rounds_in_run == ZS_ROUNDS_IN_RUN) {
+            zs_end_run(repair);
+        }
+        if (visits != ZS_ANY_VISITS) {
+            visits -= count < visits ? count : visits;
         }
     }
 }

@@ -93,6 +93,7 @@ ZS_INLINE unsigned zs_selected_item(const zs_selection *selection, unsigned elem
 #define ZS_PERTURBATIONS 12 // Each tries another triangle, so this goes twice round a usual vertex.
 
 #define ZS_REPAIR_THREADS 256 // In a block of a GPU.
+#define ZS_ANY_VISITS (~0U)   // No limit on the work of zs_repair_submesh.
 
 // What an edit may give up. Each is tried only on what those before it have left.
 enum zs_repair_level {
@@ -116,8 +117,18 @@ typedef struct zs_repair_edit {
     zs_xyz position; // Where a move ends.
 } zs_repair_edit;
 
+// How far repair has come, from zero.
+typedef struct zs_repair_progress {
+    unsigned run; // ZS_REPAIR_RUNS at the end.
+    unsigned rounds_in_run;
+    unsigned round;
+    unsigned components_dropped;
+    unsigned separations;
+} zs_repair_progress;
+
 typedef struct zs_repair_counters {
-    unsigned arrivals; // At the barriers of a GPU.
+    zs_repair_progress progress; // As a GPU's last launch left it.
+    unsigned arrivals;           // At the barriers of a GPU.
     unsigned small_components;
     unsigned listed[ZS_REPAIR_RUNS * ZS_ROUNDS_IN_RUN + 1]; // For each round.
     unsigned perturbed[ZS_REPAIR_RUNS][ZS_PERTURBATIONS];
@@ -131,12 +142,10 @@ typedef struct zs_repairing {
     float margin;   // The grid's.
     zs_repair_counters *counters; // Zeroed.
     int threads;                  // On a CPU.
-    // How far repair has come, from zero. Each thread of a GPU has its own copy.
-    enum zs_repair_level level;
-    unsigned round;
-    unsigned components_dropped;
-    unsigned separations;
-    unsigned attempt; // Within a separation.
+    // Each thread of a GPU has its own copy of these three.
+    zs_repair_progress progress;
+    enum zs_repair_level level; // Of the run.
+    unsigned attempt;           // Within a separation.
     // These have one for each vertex.
     zs_xyz *normals;   // Zero on a crease.
     unsigned *numbers; // In the whole mesh.
