@@ -141,13 +141,10 @@ static bool on_progress(void *user, const char *stage, double fraction) {
            console_listener.progress(NULL, stage, fraction);
 }
 
-// Returns the back end that this process is to open.
+// For a request that takes either. Returns the back end that this process is to open.
 static const char *choose_backend(attempt *run, const session_plan *plan) {
     static char kind[32];
     const request *asked = &run->asked;
-    if (!takes_either_backend(asked)) {
-        return asked->device.backend;
-    }
     if (plan->reads_input) {
         return "cpu";
     }
@@ -169,11 +166,25 @@ static const char *choose_backend(attempt *run, const session_plan *plan) {
     return run->side == RACE_CPU ? "cpu" : "cuda";
 }
 
+// A device that is settled is opened first, and lent to the scene. A race cannot lend one, since
+// the script runs once, before the fork.
+static bool load_scene(const request *asked, session *ready, zs_error *error) {
+    zs_load_options options = asked->load;
+    if (!takes_either_backend(asked) &&
+        !(options.device = ready->device = zs_device_open(&asked->device, error))) {
+        return false;
+    }
+    double start = zs_milliseconds();
+    ready->model = zs_model_load(asked->scenes.items[0], &options, error);
+    ready->scene_ms = zs_milliseconds() - start;
+    return ready->model;
+}
+
 static bool do_work(attempt *run, const session_plan *plan, zs_error *error) {
     const request *asked = &run->asked;
     session *ready = &run->ready;
-    ready->device = open_backend(asked, choose_backend(run, plan), error);
-    if (!ready->device) {
+    if (!ready->device &&
+        !(ready->device = open_backend(asked, choose_backend(run, plan), error))) {
         return false;
     }
     if (run->side == RACE_NONE || race_take_over()) {
@@ -200,11 +211,8 @@ int session_run(const request *asked, const session_plan *plan) {
     attempt run = {.asked = *asked};
     session *ready = &run.ready;
     zs_error error;
-    double start = zs_milliseconds();
-    ready->model = zs_model_load(asked->scenes.items[0], &asked->load, &error);
-    ready->scene_ms = zs_milliseconds() - start;
-    bool done =
-        ready->model && spares_inputs(asked, ready->model, &error) && do_work(&run, plan, &error);
+    bool done = load_scene(asked, ready, &error) && spares_inputs(asked, ready->model, &error) &&
+                do_work(&run, plan, &error);
     bool answers = done || answers_with_failure(&run, &error);
     int status = done || !answers ? EXIT_SUCCESS : console_failure(&error);
     if (run.side == RACE_GPU) {

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "engine/base/vector.h"
-#include "runtime/host/runtime.h"
+#include "runtime/host/backend.h"
 
 // Some 30 million triangles. The distance to more would not fit an octree anyway.
 static const size_t MOST_MEMORY = (size_t)1 << 30;
@@ -18,6 +18,17 @@ static const double CLEARANCE = 3e-5;
 static const double LEAST_CLEARANCE = 0.004;
 static const double MOST_CLEARANCE = 0.05;
 
+// One mesh is made sooner than a kernel is compiled. Those that all scenes share go on compiling,
+// for the next mesh.
+static const zs_field_options AT_ONCE = {.evaluator = ZS_EVALUATOR_INTERPRETED,
+                                         .never_waits = true};
+
+// The shape on both back ends. They give the same bits, so each step may be taken on either.
+typedef struct fields {
+    zs_field *gpu; // Or NULL.
+    zs_field *cpu;
+} fields;
+
 static float clearance_for(const zs_grid *grid) {
     double farthest = 0;
     for (int axis = 0; axis < 3; axis++) {
@@ -29,7 +40,7 @@ static float clearance_for(const zs_grid *grid) {
 
 // On the surface itself, the gradient of a distance that is a square root, such as a cone's, is
 // mostly rounding. So each normal is read again from a little way along itself.
-static bool refine_normals(zs_field *field, float clearance, const zs_progress *progress,
+static bool refine_normals(fields shape, float clearance, const zs_progress *progress,
                            zs_mesh *mesh, zs_error *error) {
     size_t room = mesh->vertex_count < POINTS_IN_BATCH ? mesh->vertex_count : POINTS_IN_BATCH;
     float *points = calloc(7 * room + 1, sizeof *points);
@@ -41,9 +52,11 @@ static bool refine_normals(zs_field *field, float clearance, const zs_progress *
         for (size_t i = 0; i < 3 * count; i++) {
             points[i] = mesh->positions[3 * first + i] + clearance * normals[i];
         }
+        float *values = points + 6 * room;
         ok = zs_progress_report(progress, "normals", (double)first / (double)mesh->vertex_count,
                                 error) &&
-             zs_field_evaluate(field, points, count, points + 6 * room, gradients, error);
+             ((shape.gpu && zs_field_evaluate(shape.gpu, points, count, values, gradients, NULL)) ||
+              zs_field_evaluate(shape.cpu, points, count, values, gradients, error));
         for (size_t i = 0; ok && i < count; i++) {
             // Adding zero turns -0 into 0, on which the back ends would differ.
             zs_vector normal =
@@ -57,18 +70,22 @@ static bool refine_normals(zs_field *field, float clearance, const zs_progress *
     return ok;
 }
 
-static bool mesh_on(zs_backend *backend, const zs_node *shape, const zs_grid *grid,
-                    const zs_progress *progress, zs_mesh *mesh, zs_error *error) {
-    // One mesh is made sooner than a kernel is compiled.
-    zs_field_options interpreted = {.evaluator = ZS_EVALUATOR_INTERPRETED};
+static bool mesh_on(zs_field *field, const zs_grid *grid, const zs_progress *progress,
+                    zs_mesh *mesh, zs_error *error) {
     zs_mesh_options options = {
         .normals = true, .projected = true, .memory_limit = MOST_MEMORY, .progress = progress};
-    zs_field *field = zs_field_create(backend, shape, &interpreted, error);
-    bool ok = field && zs_field_mesh(field, grid, &options, NULL, error) &&
-              zs_backend_take_mesh(backend, mesh, error) &&
-              refine_normals(field, clearance_for(grid), progress, mesh, error);
-    zs_field_destroy(field);
-    return ok;
+    return zs_field_mesh(field, grid, &options, NULL, error) &&
+           zs_backend_take_mesh(field->backend, mesh, error);
+}
+
+static bool mesh_on_either(fields shape, const zs_grid *grid, const zs_progress *progress,
+                           zs_mesh *mesh, zs_error *error) {
+    zs_error reason = {0};
+    if (shape.gpu && mesh_on(shape.gpu, grid, progress, mesh, &reason)) {
+        return true;
+    }
+    return reason.status == ZS_CANCELLED ? zs_fail_cancelled(error)
+                                         : mesh_on(shape.cpu, grid, progress, mesh, error);
 }
 
 bool zs_mesh_for_scene(void *backend, const zs_node *shape, const zs_box *box, float cell,
@@ -80,11 +97,19 @@ bool zs_mesh_for_scene(void *backend, const zs_node *shape, const zs_box *box, f
         return false;
     }
     memcpy(origin, grid.origin, sizeof grid.origin);
-    if (backend) {
-        return mesh_on(backend, shape, &grid, progress, mesh, error);
-    }
-    zs_backend *cpu = zs_backend_open(&(zs_backend_options){.kind = ZS_BACKEND_CPU}, error);
-    bool ok = cpu && mesh_on(cpu, shape, &grid, progress, mesh, error);
+    zs_backend *lent = backend;
+    zs_backend *gpu = lent && lent->info.kind == ZS_BACKEND_CUDA ? lent : NULL;
+    zs_backend *cpu = zs_backend_open(
+        &(zs_backend_options){.kind = ZS_BACKEND_CPU, .threads = lent ? lent->threads : 0}, error);
+    fields both = {gpu ? zs_field_create(gpu, shape, &AT_ONCE, NULL) : NULL,
+                   cpu ? zs_field_create(cpu, shape, &AT_ONCE, error) : NULL};
+    bool ok = both.cpu && mesh_on_either(both, &grid, progress, mesh, error) &&
+              refine_normals(both, clearance_for(&grid), progress, mesh, error);
+    zs_field_destroy(both.gpu);
+    zs_field_destroy(both.cpu);
     zs_backend_close(cpu);
+    if (gpu) {
+        gpu->methods->make_room(gpu); // The scene's own mesh may need far less.
+    }
     return ok;
 }

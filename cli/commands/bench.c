@@ -148,11 +148,14 @@ static const char *scene_name(const request *asked, size_t scene) {
     return asked->scenes.count > 0 ? asked->scenes.items[scene] : zs_bench_scenes[scene].name;
 }
 
-static zs_model *load_scene(const request *asked, size_t scene, zs_error *error) {
+static zs_model *load_scene(const request *asked, size_t scene, zs_device *device,
+                            zs_error *error) {
     const char *name = scene_name(asked, scene);
+    zs_load_options options = asked->load;
+    options.device = device;
     return asked->scenes.count > 0
-               ? zs_model_load(name, &asked->load, error)
-               : zs_model_run(zs_bench_scenes[scene].text, name, &asked->load, error);
+               ? zs_model_load(name, &options, error)
+               : zs_model_run(zs_bench_scenes[scene].text, name, &options, error);
 }
 
 static bool tune(const request *asked, zs_device *device, zs_error *error) {
@@ -160,7 +163,7 @@ static bool tune(const request *asked, zs_device *device, zs_error *error) {
     zs_model **models = console_allocate(count * sizeof *models);
     bool done = true;
     for (size_t i = 0; done && i < count; i++) {
-        models[i] = load_scene(asked, i, error);
+        models[i] = load_scene(asked, i, device, error);
         done = models[i] != NULL;
     }
     zs_job job = asked->job;
@@ -189,7 +192,7 @@ static bool time_scene(bench *run, size_t scene, zs_error *error) {
         options.evaluator = "compiled"; // Or it would change between one run and the next.
     }
     double start = zs_milliseconds();
-    ready->model = load_scene(run->asked, scene, error);
+    ready->model = load_scene(run->asked, scene, ready->device, error);
     ready->scene_ms = zs_milliseconds() - start;
     ready->solid = ready->model ? session_create_solid(ready, &options, error) : NULL;
     bool done = ready->solid && time_solid(run, scene_name(run->asked, scene), error);

@@ -67,8 +67,9 @@ typedef struct zs_load_options {
     size_t part_count;
     bool skips_unfit_settings; // A setting that no `param` accepts is then no failure.
     zs_memo *memo;             // The model and its solids go on using it.
-    // Where `redistance` meshes its solid; by default on the CPU. The model is the same either way,
-    // and does not depend on the device afterwards.
+    // Where `redistance` meshes its solid; by default on the CPU, which also stands in for a GPU
+    // whose kernels are still being compiled. The model is the same either way, and does not depend
+    // on the device afterwards.
     struct zs_device *device;
 } zs_load_options;
 

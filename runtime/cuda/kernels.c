@@ -71,6 +71,9 @@ bool zs_kernel_load(zs_field *field, zs_cuda_kernel *kernel, const zs_progress *
     }
     zs_cuda *cuda = zs_cuda_of(field);
     zs_module *module = kernel->module;
+    if (field->options.never_waits && !zs_compile_ended(module->compile)) {
+        return zs_fail(cuda->error, "%s is still being compiled", kernel->name);
+    }
     zs_compiled compiled = {0};
     double start = zs_milliseconds();
     bool ok = zs_compiler_wait(cuda->compiler, module->compile, progress, fraction, &compiled,

@@ -73,6 +73,7 @@ typedef struct zs_field_options {
     bool no_culling;           // Sample every brick of the grid.
     const char *kernel_folder; // Run the sources saved there, instead of generating them.
     zs_memo *memo;             // For zs_program_recall.
+    bool never_waits;          // A call that needs a kernel that is still being compiled fails.
 } zs_field_options;
 
 typedef struct zs_field_info {
@@ -160,7 +161,8 @@ zs_mesh zs_backend_peek_mesh(const zs_backend *backend);
 // Hands over that mesh in host memory, once. The caller frees it with zs_mesh_free.
 bool zs_backend_take_mesh(zs_backend *backend, zs_mesh *mesh, zs_error *error);
 
-// The function of a zs_mesher, whose user is a zs_backend, or NULL for the CPU.
+// The function of a zs_mesher, whose user is a zs_backend, or NULL for the CPU. The CPU also takes
+// each step that a GPU has no room for, or whose kernels are still being compiled.
 bool zs_mesh_for_scene(void *backend, const zs_node *shape, const zs_box *box, float cell,
                        const zs_progress *progress, zs_mesh *mesh, float origin[3],
                        zs_error *error);

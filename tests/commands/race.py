@@ -117,6 +117,23 @@ class Race(MockTest):
         self.await_background()
         self.assertEqual((self.kernels(), self.calls("nvrtcCompileProgram")), (1, 1))
 
+    def test_redistance_takes_the_gpu_once_its_kernels_are_compiled(self):
+        self.hold.touch()
+        self.scene("local ball = sphere(1):redistance {tolerance = 0.1} print('made') return ball")
+        words = ["mesh", "scene.lua", "-o", "a.stl", "--backend=cuda"]
+        first = self.start(*words)
+        self.assertIn(b"made", first.stderr.readline())
+        self.hold.unlink()
+        first.wait()
+        self.assertIn("the solid is empty", self.zeroset(*words, status=1).said)
+
+    def test_a_picture_has_the_same_samples_whoever_answers(self):
+        words = ["render", "scene.lua", "-o", "a.png", "--size=8x8"]
+        on_gpu = self.result(*words, "--evaluator=interpreted")
+        self.assertEqual((on_gpu["backend"], on_gpu["samples"]), ("cuda", 16))
+        self.assertEqual(self.result(*words)["samples"], 16)
+        self.assertEqual(self.result(*words, "--backend=cuda")["samples"], 96)
+
     def test_the_gpu_answers_before_a_slow_cpu(self):
         done = self.zeroset("render", "scene.lua", *ENDLESS_RENDER, "-o", "a.png", "--json")
         self.assertEqual(json.loads(done.stdout)["backend"], "cuda")

@@ -1,4 +1,5 @@
 #include <string.h>
+#include <time.h>
 #include <xxhash.h>
 
 #include "checks.h"
@@ -105,10 +106,15 @@ static void the_table_is_the_same_on_every_device_and_build(void **state) {
     zs_device *device = zs_device_open(
         &(zs_device_options){sizeof(zs_device_options), backend_name, .threads = 1}, NULL);
     uint64_t hash = hash_table(NULL);
-    assert_int_equal(hash_table(device), hash);
+    bool is_gpu = strcmp(backend_name, "cuda") == 0;
     zs_device_info info = {.size = sizeof info};
-    zs_device_describe(device, &info);
-    assert_int_equal(info.downloaded_mesh_bytes > 0, strcmp(backend_name, "cuda") == 0);
+    // The CPU stands in until the GPU's kernels are compiled.
+    time_t deadline = time(NULL) + 300;
+    do {
+        assert_int_equal(hash_table(device), hash);
+        zs_device_describe(device, &info);
+    } while (is_gpu && info.downloaded_mesh_bytes == 0 && time(NULL) < deadline);
+    assert_int_equal(info.downloaded_mesh_bytes > 0, is_gpu);
     zs_device_close(device);
     assert_int_equal(hash, 0x29bf635be58cea83U);
 }

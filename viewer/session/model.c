@@ -46,7 +46,7 @@ static bool isolate(model *self, zs_error *error) {
 }
 
 model *model_load(mesh_settings source, const zs_viewer_options *options, zs_memo *memo,
-                  const zs_listener *listener, zs_error *error) {
+                  zs_device *device, const zs_listener *listener, zs_error *error) {
     model *self = calloc(1, sizeof *self);
     if (!self) {
         mesh_settings_free(&source);
@@ -57,6 +57,7 @@ model *model_load(mesh_settings source, const zs_viewer_options *options, zs_mem
     atomic_init(&self->holders, 1);
     zs_load_options load = options->load;
     load.memo = memo;
+    load.device = device;
     if (!run_scene(self, load, listener, error) || !isolate(self, error)) {
         model_release(self);
         return NULL;

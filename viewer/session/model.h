@@ -40,7 +40,7 @@ typedef struct model {
 
 // Takes over `source`. The caller holds the result once, and fills in its grid and kernel warning.
 model *model_load(mesh_settings source, const zs_viewer_options *options, zs_memo *memo,
-                  const zs_listener *listener, zs_error *error);
+                  zs_device *device, const zs_listener *listener, zs_error *error);
 
 model *model_hold(model *self);
 

@@ -40,7 +40,7 @@ static model *load_model(worker *self, zs_error *error) {
     listener.print = print_line;
     listener.read = watch_file;
     watcher_mark(self->files);
-    model *loaded = model_load(source, self->options, self->memo, &listener, error);
+    model *loaded = model_load(source, self->options, self->memo, self->device, &listener, error);
     if (loaded) { // A run that failed may not have reached all of its files.
         watcher_sweep(self->files);
     }
