@@ -2,7 +2,6 @@ zs_add_layer(zs_cpu zs_host)
 target_sources(zs_cpu PRIVATE
   cpu.c
   cull.c
-  fine_tapes.c
   mesh.c
   pictures.c
   points.c

@@ -20,11 +20,6 @@ ZS_INLINE void zs_real_store(float *row, size_t i, float number) {
     row[i] = number;
 }
 
-ZS_INLINE zs_dual zs_dual_load(const float *rows, size_t i) {
-    return zs_dual_make(rows[i], rows[ZS_GRADIENT_BATCH + i], rows[2 * ZS_GRADIENT_BATCH + i],
-                        rows[3 * ZS_GRADIENT_BATCH + i]);
-}
-
 ZS_INLINE void zs_dual_store(float *rows, size_t i, zs_dual number) {
     rows[i] = number.value;
     rows[ZS_GRADIENT_BATCH + i] = number.dx;

@@ -18,6 +18,10 @@ typedef struct zs_sampled_bricks {
     const zs_brick_grid *grid;
     const zs_cell_case *cases;
     zs_brick_map map;
+    // The same bricks with tapes that are exact only within `band` of zero; or else those of the
+    // map, and INFINITY.
+    zs_region *banded;
+    float band;
     zs_brick_surface *surfaces;
     zs_u64 *counts_before; // Sums of zs_surface_counts.
 } zs_sampled_bricks;
@@ -81,6 +85,12 @@ static inline void zs_load_points(float *registers, const float *points, size_t 
             registers[axis * ZS_BATCH + i] = points[3 * i + axis];
         }
     }
+}
+
+// Reads one point of a register that holds gradients.
+ZS_INLINE zs_dual zs_dual_load(const float *rows, size_t i) {
+    return zs_dual_make(rows[i], rows[ZS_GRADIENT_BATCH + i], rows[2 * ZS_GRADIENT_BATCH + i],
+                        rows[3 * ZS_GRADIENT_BATCH + i]);
 }
 
 extern const zs_cpu_kernels zs_portable_kernels;

@@ -1,6 +1,7 @@
 // Meshes on the CPU: cull, sample and record each brick, sum the counts, emit.
 #include "engine/model/operations.h"
 #include "runtime/cpu/cpu.h"
+#include "runtime/kernels/tape/cull.h"
 
 enum {
     BRICKS_IN_STEP = 32
@@ -34,24 +35,27 @@ static bool can_cut_searches(const zs_code *code, zs_tape tape) {
     return searches;
 }
 
-// Only the values at the ends of crossed edges are read, and most of a search's time would go on
-// the others. If an edge proves to leave the band, the brick is sampled again in full.
-static zs_brick_surface record_brick(const mesher *state, zs_region brick, zs_cpu_worker *worker,
+// Only the values at the ends of crossed edges are read, and most of the time would go on the
+// others. If an edge proves to leave a band, the brick is sampled again in full.
+static zs_brick_surface record_brick(const mesher *state, size_t rank, zs_cpu_worker *worker,
                                      unsigned *record) {
     const zs_cpu *cpu = state->cpu;
     const zs_brick_grid *grid = state->bricks.grid;
+    zs_region *brick = &state->bricks.banded[rank];
     bool cuts = state->job->field->program->has_tables &&
-                can_cut_searches(&state->code, zs_region_tape(brick));
-    for (float band = cuts ? SEARCH_BAND * grid->cell : INFINITY;; band = INFINITY) {
-        const float *samples = cpu->kernels->sample(&state->code, grid, brick, band,
+                can_cut_searches(&state->code, zs_region_tape(*brick));
+    float searched = cuts ? SEARCH_BAND * grid->cell : INFINITY;
+    for (float band = fminf(searched, state->bricks.band);; band = searched = INFINITY) {
+        const float *samples = cpu->kernels->sample(&state->code, grid, *brick, searched,
                                                     worker->registers, &worker->clipped);
         float steepest = 0;
         zs_brick_surface surface =
-            cpu->kernels->record(grid, cpu->cases, brick, samples, record, &steepest);
+            cpu->kernels->record(grid, cpu->cases, *brick, samples, record, &steepest);
         if (isinf(band) || steepest < 0.99f * band) { // The last hundredth is for rounding.
             worker->steepest = zs_real_max(worker->steepest, steepest);
             return surface;
         }
+        *brick = state->bricks.map.bricks[rank];
     }
 }
 
@@ -60,8 +64,7 @@ static bool sample_bricks(void *context, size_t begin, size_t end, zs_cpu_worker
     zs_cpu *cpu = state->cpu;
     _Alignas(zs_record_rows) unsigned record[ZS_LARGEST_RECORD];
     for (size_t rank = begin; rank < end; rank++) {
-        zs_brick_surface surface =
-            record_brick(state, state->bricks.map.bricks[rank], worker, record);
+        zs_brick_surface surface = record_brick(state, rank, worker, record);
         if (surface.record) {
             size_t size = zs_record_words(surface) * sizeof *record;
             void *kept = zs_arena_take(&worker->arena, size, &cpu->budget);
@@ -105,6 +108,38 @@ static bool for_each_brick(mesher *state, const char *stage, zs_cpu_visitor *vis
 
 static void *reserve(mesher *state, unsigned block, size_t count, size_t size) {
     return zs_block_reserve(&state->cpu->blocks[block], count * size, &state->cpu->budget);
+}
+
+static bool prune_to_band(void *context, size_t begin, size_t end, zs_cpu_worker *worker) {
+    const mesher *state = context;
+    worker->pruner.band = state->bricks.band;
+    for (size_t rank = begin; rank < end; rank++) {
+        zs_region brick = state->bricks.map.bricks[rank];
+        zs_tape tape = zs_region_tape(brick);
+        zs_load_region(state->bricks.grid, brick, 1, worker->pruner.registers, 1);
+        state->cpu->kernels->bound(&state->code, tape, &worker->pruner);
+        if (!zs_cpu_shorten(state->cpu, worker, &state->code, &tape)) {
+            return false;
+        }
+        brick.words = tape.words;
+        brick.length = tape.length;
+        state->bricks.banded[rank] = brick;
+    }
+    return true;
+}
+
+// Refining needs tapes that are exact throughout a brick, but most of its readings are near the
+// surface, where a far shorter tape will do.
+static bool band_bricks(mesher *state, zs_error *error) {
+    zs_sampled_bricks *bricks = &state->bricks;
+    bricks->band = zs_is_refined(&state->job->options) ? zs_usual_band(state->job) : INFINITY;
+    if (isinf(bricks->band)) {
+        bricks->banded = bricks->map.bricks;
+        return true;
+    }
+    bricks->banded = reserve(state, ZS_CPU_BANDED_BRICKS, state->brick_count, sizeof(zs_region));
+    return bricks->banded ? for_each_brick(state, "culling", prune_to_band, error)
+                          : zs_cpu_fail_memory(state->cpu, error);
 }
 
 static bool sample(mesher *state, zs_error *error) {
@@ -163,7 +198,7 @@ static bool attempt(zs_mesh_job *job, zs_error *error) {
     atomic_store(&cpu->budget.exceeded, false);
     if (!zs_cpu_cull(job->field, &job->grid, job->options.sharp, job->options.progress,
                      &state.bricks.map, &state.brick_count, error) ||
-        !sample(&state, error) || !sum_counts(&state, error)) {
+        !band_bricks(&state, error) || !sample(&state, error) || !sum_counts(&state, error)) {
         return false;
     }
     bool empty = state.mesh.triangle_count == 0 || zs_is_too_steep(&job->grid, job->steepest);

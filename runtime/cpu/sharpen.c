@@ -47,6 +47,11 @@ bool zs_cpu_sharpen(zs_mesh_job *job, const zs_sampled_bricks *bricks, zs_error 
                            .evaluate = ((const zs_cpu *)job->field->backend)->kernels->gradient},
                           .surfaces = bricks->surfaces,
                           .counts = {.within_tile = bricks->counts_before, .before_tile = zeros}};
+    if (!isinf(bricks->band)) {
+        work.surface.map.bricks = bricks->banded;
+        work.surface.exact_map = &bricks->map;
+        work.surface.band = bricks->band;
+    }
     zs_sharpener self = {run, rank, count, job, .work = work};
     bool ok = zeros ? zs_sharpen(&self, error) : zs_fail_memory(error);
     free(zeros);

@@ -128,11 +128,10 @@ bool zs_copy_to_target(zs_backend *backend, zs_mesh_target target, zs_error *err
              backend->methods->copy(backend, copy.normals, made->normals, vertex_bytes, error)));
 }
 
-// Refining reads the field away from the edges too, so it has no band.
-static float first_band(const zs_mesh_job *job) {
+float zs_usual_band(const zs_mesh_job *job) {
     const zs_program *program = job->field->program;
     if (program->binary_count < WORTH_A_BAND || program->lipschitz_estimate == 0 ||
-        job->field->options.no_pruning || zs_is_refined(&job->options)) {
+        job->field->options.no_pruning) {
         return INFINITY;
     }
     return FIRST_BAND * job->grid.cell * program->lipschitz_estimate;
@@ -143,7 +142,8 @@ static float first_band(const zs_mesh_job *job) {
 // cannot fail, since a value outside the band is never too near to zero.
 static bool mesh_within_band(zs_mesh_job *job, zs_error *error) {
     const zs_backend_methods *methods = job->field->backend->methods;
-    job->grid.band = first_band(job);
+    // Refining reads the field away from the edges too.
+    job->grid.band = zs_is_refined(&job->options) ? INFINITY : zs_usual_band(job);
     bool ok = methods->mesh(job, error);
     if (ok && zs_is_too_steep(&job->grid, job->steepest)) {
         double wasted = job->summary.mesh_ms;

@@ -45,6 +45,9 @@ typedef struct zs_mesh_job {
     float steepest;
 } zs_mesh_job;
 
+// A band that should hold both ends of every crossed edge. INFINITY if none is worth having.
+float zs_usual_band(const zs_mesh_job *job);
+
 typedef struct zs_backend_methods {
     void (*close)(zs_backend *backend);
     size_t (*working_bytes)(const zs_backend *backend);

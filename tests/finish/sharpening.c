@@ -1,4 +1,5 @@
 // The back ends' own sharpening. The argument names the one to test.
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "support/backends.h"
@@ -41,6 +42,67 @@ static void a_zero_normal_marks_each_vertex_on_an_edge(void **state) {
         assert_int_equal(is_on_crease(&mesh, vertex), faces > 1);
     }
     zs_mesh_free(&mesh);
+    zs_scene_destroy(scene);
+}
+
+static zs_mesh_summary sharpen_scene(const char *text, int resolution, size_t *crease_vertices) {
+    zs_scene *scene = zs_test_scene(text, NULL);
+    zs_field *field = zs_field_create(backend, scene->shape, &interpreted, NULL);
+    zs_grid grid = zs_test_grid(1, resolution);
+    zs_mesh_summary summary = {0};
+    zs_mesh mesh = {0};
+    assert_true(zs_field_mesh(field, &grid, &sharp, &summary, NULL) &&
+                zs_backend_take_mesh(backend, &mesh, NULL));
+    assert_true(zs_test_valid(&mesh) > 0);
+    *crease_vertices = count_crease_vertices(&mesh);
+    zs_mesh_free(&mesh);
+    zs_field_destroy(field);
+    zs_scene_destroy(scene);
+    return summary;
+}
+
+// Its radius is three cells, so the normals in nearly every cell differ as across a crease.
+static void a_thin_rod_is_not_searched_cell_by_cell(void **state) {
+    (void)state;
+    size_t creased = 0;
+    zs_mesh_summary rod =
+        sharpen_scene("return capsule({ -0.8, -0.5, -0.3 }, { 0.8, 0.6, 0.4 }, 0.1)", 60, &creased);
+    assert_true(rod.patches < rod.vertices / 5);
+    assert_int_equal(creased, 0);
+}
+
+// The crease runs midway between two layers of samples, where the chords are those of an arc.
+static void a_symmetric_shallow_crease_is_no_arc(void **state) {
+    (void)state;
+    zs_grid grid = zs_test_grid(1, 40);
+    char text[160];
+    snprintf(text, sizeof text,
+             "return (sphere(0.9):move(0, 0, 0.2) * sphere(0.9):move(0, 0, -0.2)):move(0, 0, %.9g)",
+             grid.origin[2] + 20.5 * grid.cell);
+    size_t creased = 0;
+    sharpen_scene(text, 40, &creased);
+    double cells_crossed = 8 * sqrt(0.9 * 0.9 - 0.2 * 0.2) / grid.cell;
+    assert_near((double)creased, cells_crossed, 4);
+}
+
+// A CPU reads a large tree from tapes that hold only near the surface. The steep parts leave that
+// band within one edge.
+static void tapes_in_a_band_change_no_byte(void **state) {
+    (void)state;
+    zs_scene *scene = zs_test_scene(
+        "local parts = {}\n"
+        "local function any() return math.random() * 1.6 - 0.8 end\n"
+        "for i = 1, 60 do\n"
+        "  local part = i % 2 == 0 and box(0.5, 0.2, 0.1) or cone(0.1, 0, 0.6)\n"
+        "  parts[i] = part:rotate({ any(), any(), 1 }, 37 * i):move(any(), any(), any())\n"
+        "end\n"
+        "return union(parts) + implicit(function(x, y, z) return 30 * (z + 0.8) end)",
+        NULL);
+    zs_grid grid = zs_test_grid(1, 48);
+    zs_field_options whole = {.evaluator = ZS_EVALUATOR_INTERPRETED, .no_pruning = true};
+    zs_mesh expected = zs_test_mesh(backend, scene->shape, &grid, &whole, &sharp);
+    zs_test_same_mesh(zs_test_mesh(backend, scene->shape, &grid, &interpreted, &sharp), &expected);
+    zs_mesh_free(&expected);
     zs_scene_destroy(scene);
 }
 
@@ -266,6 +328,9 @@ static void any_limit_gives_the_same_mesh_or_a_refusal(void **state) {
 int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_zero_normal_marks_each_vertex_on_an_edge),
+        cmocka_unit_test(a_thin_rod_is_not_searched_cell_by_cell),
+        cmocka_unit_test(a_symmetric_shallow_crease_is_no_arc),
+        cmocka_unit_test(tapes_in_a_band_change_no_byte),
         cmocka_unit_test(back_ends_and_tapes_change_no_byte),
         cmocka_unit_test(a_gpus_short_cuts_change_no_byte),
         cmocka_unit_test(screening_misses_no_small_detail),

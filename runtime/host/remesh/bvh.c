@@ -4,6 +4,7 @@
 #include "runtime/host/layout.h"
 #include "runtime/host/remesh/remesh.h"
 #include "runtime/host/remesh/steps.h"
+#include "runtime/kernels/bvh/sharpened.h"
 
 static void lay_out(zs_bvh *bvh, zs_layout *layout) {
     size_t leaves = bvh->starts[1];
@@ -95,10 +96,11 @@ static void search_sharpened(zs_runner *runner, const zs_mesh *mesh, zs_crossing
     size_t count = mesh->triangle_count;
     work->indexed.triangle_count = (unsigned)count;
     work->bvh = (zs_bvh){mesh->positions, mesh->indices, .vertex_stride = 3, .triangle_stride = 3};
-    work->numbers = zs_reserve(runner, ZS_BLOCK_NUMBERS, count / 32 + 1, sizeof(unsigned), 0);
-    zs_fill(runner, work->numbers, 0, (count / 32 + 1) * sizeof(unsigned));
-    zs_run(runner, ZS_REMESH_MARK_SHARPENED, count);
+    size_t words = zs_cell_table_words((unsigned)count);
+    work->numbers = zs_reserve(runner, ZS_BLOCK_NUMBERS, words, sizeof(unsigned), 0);
+    zs_fill(runner, work->numbers, 0, words * sizeof(unsigned));
     zs_reserve_flags(runner, count);
+    zs_run(runner, ZS_REMESH_MARK_SHARPENED, count);
     zs_run(runner, ZS_REMESH_FLAG_NEAR_SHARPENED, count);
     build(runner, count);
     zs_run(runner, ZS_REMESH_COUNT_CROSSING, work->bvh.starts[1]);

@@ -22,6 +22,7 @@ enum zs_vertex_flag {
     ZS_VERTEX_ON_SEAM =
         128, // Its triangles wait for the next slab, which may have half their crease.
     ZS_VERTEX_WRITTEN = 256, // Part of an earlier piece.
+    ZS_VERTEX_SMOOTH = 512,  // No cell around it spans a crease, however its normals differ.
 };
 
 typedef struct __attribute__((aligned(32))) zs_vertex {

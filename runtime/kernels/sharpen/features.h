@@ -29,6 +29,67 @@ ZS_INLINE bool zs_has_corner(const unsigned *corners, unsigned triangles, unsign
     return has;
 }
 
+#define ZS_ON_EDGE 0.105f // The sine of half a foldover's angle.
+
+// For a patch that keeps its triangles. Of two that fold over, one stands on edge at each vertex
+// that they share, or leans farther.
+ZS_INLINE bool zs_may_be_folded(const zs_sharpening *work, unsigned first, unsigned triangles) {
+    bool leans = false;
+    for (unsigned i = 0; i < triangles; i++) {
+        const unsigned *corners = work->indices + 3 * (zs_u64)(first + i);
+        zs_xyz origin = work->positions[corners[0]];
+        zs_xyz facing = zs_xyz_cross(zs_offset_between(work, origin, work->positions[corners[1]]),
+                                     zs_offset_between(work, origin, work->positions[corners[2]]));
+        for (unsigned j = 0; j < 3; j++) {
+            leans |= zs_xyz_dot(facing, zs_normal_of(work, corners[j])) <
+                     ZS_ON_EDGE * zs_xyz_length(facing);
+        }
+    }
+    return leans;
+}
+
+// On a thin rod or a small ball, the normals within nearly every cell differ as across a crease.
+// Most such patches are told apart without reading the field. On an arc, a chord makes the same
+// angle with the normals at both ends; across a crease it does so only if both are equally far
+// from that. Where all are, as on a symmetric part, the normals still fall into two groups.
+
+#define ZS_ARC_ROUNDING 4e-3f   // In cells: what the margins at the ends of two edges can do.
+#define ZS_TIGHTEST_ARC 0.75f   // The cosine between its ends. One cell can hardly hold more.
+#define ZS_BETWEEN_GROUPS 0.05f // Of the way from one extreme normal to the other.
+
+// A triangle after the first adds one vertex, which is its second corner.
+ZS_CALLED bool zs_is_merely_curved(const zs_sharpening *work, unsigned first, unsigned triangles) {
+    const unsigned *corners = work->indices + 3 * (zs_u64)first;
+    zs_xyz places[ZS_MAX_OUTLINE];
+    zs_xyz normals[ZS_MAX_OUTLINE];
+    float least = 1;
+    unsigned ends[2] = {0, 0};
+    for (unsigned i = 0; i < triangles + 2; i++) {
+        unsigned vertex = corners[i < 3 ? i : 3 * i - 5];
+        places[i] = zs_offset_between(work, work->positions[corners[0]], work->positions[vertex]);
+        normals[i] = zs_normal_of(work, vertex);
+        for (unsigned j = 0; j < i; j++) {
+            zs_xyz chord = zs_xyz_subtract(places[i], places[j]);
+            float cosine = zs_xyz_dot(normals[i], normals[j]);
+            if (!(fabsf(zs_xyz_dot(zs_xyz_add(normals[i], normals[j]), chord)) <= ZS_ARC_ROUNDING &&
+                  cosine >= ZS_TIGHTEST_ARC)) {
+                return false;
+            }
+            ends[0] = cosine < least ? j : ends[0];
+            ends[1] = cosine < least ? i : ends[1];
+            least = cosine < least ? cosine : least;
+        }
+    }
+    zs_xyz turn = zs_xyz_subtract(normals[ends[1]], normals[ends[0]]);
+    float whole = zs_xyz_dot(turn, turn);
+    bool has_between = false;
+    for (unsigned i = 0; i < triangles + 2; i++) {
+        float part = zs_xyz_dot(zs_xyz_subtract(normals[i], normals[ends[0]]), turn);
+        has_between |= part > ZS_BETWEEN_GROUPS * whole && part < (1 - ZS_BETWEEN_GROUPS) * whole;
+    }
+    return has_between && !zs_may_be_folded(work, first, triangles);
+}
+
 // Lists those patches of a cell that have one of the triangles whose bits are set in `creased`.
 // Its patches share no vertex, and a triangle's first corner is one of an earlier triangle's.
 ZS_INLINE void zs_list_patches(const zs_sharpening *work, unsigned first, unsigned end,
@@ -39,9 +100,9 @@ ZS_INLINE void zs_list_patches(const zs_sharpening *work, unsigned first, unsign
         while (first + count < end && zs_has_corner(corners, count, corners[3 * count])) {
             count++;
         }
-        unsigned place = zs_count_bits_below(creased, count) > 0
-                             ? zs_atomic_add(&work->counters->patches, 1U)
-                             : ZS_NONE;
+        bool is_listed =
+            zs_count_bits_below(creased, count) > 0 && !zs_is_merely_curved(work, first, count);
+        unsigned place = is_listed ? zs_atomic_add(&work->counters->patches, 1U) : ZS_NONE;
         if (place < work->patch_room) {
             work->patches[place].first_triangle = first;
             work->patches[place].count = count + 2;
@@ -285,7 +346,6 @@ ZS_INLINE zs_xyz zs_clear_of_vertices(const zs_outline *outline, const zs_patch_
 #define ZS_PAIR 2              // The lanes of a patch, which take its readings two at a time.
 #define ZS_REFINEMENTS 4       // Each is a step of Newton's method, so more seldom help.
 #define ZS_SAME_READING 0.985f // The cosine between two of one face: within a crease's.
-#define ZS_ON_EDGE 0.105f      // The sine of half a foldover's angle.
 
 // In cells.
 // From its patch. A sharper neighbour or edge is left blunt. The grid finds an edge that sharp in
@@ -302,14 +362,9 @@ typedef struct zs_patch_sample {
 
 // It divides by the gradient's length in two steps, where zs_tangent_of takes one. The last bits of
 // every feature depend on that.
-ZS_INLINE zs_patch_sample zs_sample_near_patch(const zs_sharpening *work, zs_xyz origin,
-                                               zs_xyz place, zs_reader reader) {
-    zs_xyz at = zs_xyz_along(origin, place, work->surface.grid.cell);
-    const float point[3] = {at.x, at.y, at.z};
+ZS_INLINE zs_patch_sample zs_sample_near_patch(const zs_sharpening *work, zs_xyz origin, zs_xyz at,
+                                               zs_dual reading) {
     const zs_surface *surface = &work->surface;
-    zs_tape tape =
-        zs_tape_at(&surface->code, &surface->grid, &surface->map, surface->per_cell, point, false);
-    zs_dual reading = zs_read_tape(reader, tape, point);
     zs_xyz gradient = zs_xyz_of(reading.dx, reading.dy, reading.dz);
     float size = fabsf(gradient.x) + fabsf(gradient.y) + fabsf(gradient.z);
     zs_tangent_sample seen = {{0, 0, 0}, reading.value < 0 ? -ZS_FAR : ZS_FAR};
@@ -368,6 +423,18 @@ ZS_INLINE bool zs_needs_reading(const zs_feature_search *search, unsigned readin
     return search->goes_on && reading <= search->faces.sampled;
 }
 
+// Where a reading is taken, in the model's own coordinates, and from which tape.
+ZS_INLINE zs_tape zs_plan_reading(const zs_sharpening *work, const zs_feature_search *search,
+                                  unsigned reading, float point[3]) {
+    const zs_surface *surface = &work->surface;
+    zs_xyz place = reading < search->faces.sampled
+                       ? zs_point_on_face(&search->outline, &search->faces, reading, search->guess)
+                       : search->guess;
+    zs_xyz_store(point, zs_xyz_along(search->outline.origin, place, surface->grid.cell));
+    return zs_tape_at(&surface->code, &surface->grid, &surface->map, surface->per_cell, point,
+                      false);
+}
+
 // A reading replaces the plane of a face if it found that face.
 ZS_INLINE void zs_note_reading(zs_feature_search *search, unsigned reading, zs_patch_sample seen) {
     zs_patch_faces *faces = &search->faces;
@@ -390,11 +457,10 @@ ZS_INLINE void zs_take_readings(const zs_sharpening *work, zs_feature_search *se
         unsigned own = first + pair.own;
         zs_patch_sample own_sample = {{{0, 0, 0}, {0, 0, 0}}, 0};
         if (zs_needs_reading(search, own)) {
-            zs_xyz place =
-                own < search->faces.sampled
-                    ? zs_point_on_face(&search->outline, &search->faces, own, search->guess)
-                    : search->guess;
-            own_sample = zs_sample_near_patch(work, search->outline.origin, place, reader);
+            float point[3];
+            zs_tape tape = zs_plan_reading(work, search, own, point);
+            own_sample = zs_sample_near_patch(work, search->outline.origin, zs_xyz_load(point),
+                                              zs_read_tape(reader, tape, point));
         }
         for (unsigned member = 0; member < pair.count; member++) {
             zs_patch_sample seen = zs_fetch_sample(pair, own_sample, member);
@@ -450,20 +516,22 @@ ZS_INLINE void zs_judge_guess(zs_feature_search *search) {
     }
 }
 
-// The search has its outline. False if that has no feature.
-ZS_INLINE bool zs_find_feature(const zs_sharpening *work, zs_feature_search *search,
-                               zs_reader reader) {
+ZS_INLINE void zs_begin_feature(const zs_sharpening *work, const zs_patch *patch,
+                                zs_feature_search *search) {
+    zs_lanes pair = zs_lanes_of(ZS_PAIR);
+    zs_load_outline(work, patch, &search->outline);
+    for (unsigned i = pair.own; i < search->outline.count; i += pair.count) {
+        zs_select(&work->selections[ZS_PATCHED], ZS_VERTICES, search->outline.numbers[i]);
+    }
     search->faces = zs_choose_faces(&search->outline);
     search->feature = search->anchor = zs_anchor_of(&search->outline);
     search->is_found = false;
     zs_guess_feature(search);
     search->goes_on &= search->outline.spanning != 0;
-    ZS_ROLLED for (int round = 0; round < ZS_REFINEMENTS && zs_warp_any(search->goes_on); round++) {
-        zs_take_readings(work, search, reader);
-        if (search->goes_on) {
-            zs_judge_guess(search);
-        }
-    }
+}
+
+// Once the rounds are over. False if the patch has no feature.
+ZS_INLINE bool zs_settle_feature(zs_feature_search *search) {
     if (search->is_found && search->faces.count == 2) {
         search->feature = zs_clear_of_vertices(&search->outline, &search->faces, search->feature);
     }
@@ -491,48 +559,38 @@ ZS_INLINE zs_xyz zs_off_grid_edges(const zs_sharpening *work, zs_xyz place) {
     return zs_xyz_load(feature);
 }
 
-// For a patch that keeps its triangles. Of two that fold over, one stands on edge at each vertex
-// that they share, or leans farther.
-ZS_INLINE bool zs_may_be_folded(const zs_sharpening *work, const zs_patch *patch) {
-    bool leans = false;
-    for (unsigned i = 0; i < patch->count - 2; i++) {
-        const unsigned *corners = work->indices + 3 * (zs_u64)(patch->first_triangle + i);
-        zs_xyz origin = work->positions[corners[0]];
-        zs_xyz facing = zs_xyz_cross(zs_offset_between(work, origin, work->positions[corners[1]]),
-                                     zs_offset_between(work, origin, work->positions[corners[2]]));
-        for (unsigned j = 0; j < 3; j++) {
-            leans |= zs_xyz_dot(facing, zs_normal_of(work, corners[j])) <
-                     ZS_ON_EDGE * zs_xyz_length(facing);
-        }
-    }
-    return leans;
-}
-
-// For a warp, with an item for each pair. Those past the last patch only keep the others company.
-ZS_INLINE void zs_feature_patch(const zs_sharpening *work, unsigned item, zs_reader reader) {
-    zs_lanes pair = zs_lanes_of(ZS_PAIR);
-    unsigned last = zs_patch_count(work) - 1;
-    zs_patch *patch = &work->patches[item < last ? item : last];
-    zs_feature_search search;
-    const zs_outline *outline = &search.outline;
-    zs_load_outline(work, patch, &search.outline);
-    for (unsigned i = pair.own; i < outline->count; i += pair.count) {
-        zs_select(&work->selections[ZS_PATCHED], ZS_VERTICES, outline->numbers[i]);
-    }
-    bool is_found = zs_find_feature(work, &search, reader);
-    if (item > last || pair.own > 0) {
-        return;
-    }
+// Writes what the search has found.
+ZS_INLINE void zs_end_feature(const zs_sharpening *work, unsigned item, zs_feature_search *search) {
+    zs_patch *patch = &work->patches[item];
+    const zs_outline *outline = &search->outline;
+    bool is_found = zs_settle_feature(search);
     for (unsigned i = 0; i < ZS_MAX_OUTLINE; i++) {
         patch->outline[i] = i < outline->count ? outline->numbers[i] : ZS_NONE;
     }
     patch->spanning = is_found ? outline->spanning : 0;
     if (is_found) {
         patch->feature = zs_off_grid_edges(
-            work, zs_xyz_along(outline->origin, search.feature, work->surface.grid.cell));
+            work, zs_xyz_along(outline->origin, search->feature, work->surface.grid.cell));
         zs_announce_fan(work, item);
-    } else if (zs_may_be_folded(work, patch)) {
+    } else if (zs_may_be_folded(work, patch->first_triangle, patch->count - 2)) {
         zs_report_defect(work, outline->numbers[0]);
+    }
+}
+
+// For a warp of a GPU, with an item for each pair. Those past the last patch only keep the others
+// company. A CPU takes the same steps for many patches at once.
+ZS_INLINE void zs_feature_patch(const zs_sharpening *work, unsigned item, zs_reader reader) {
+    unsigned last = zs_patch_count(work) - 1;
+    zs_feature_search search;
+    zs_begin_feature(work, &work->patches[item < last ? item : last], &search);
+    ZS_ROLLED for (int round = 0; round < ZS_REFINEMENTS && zs_warp_any(search.goes_on); round++) {
+        zs_take_readings(work, &search, reader);
+        if (search.goes_on) {
+            zs_judge_guess(&search);
+        }
+    }
+    if (item <= last && zs_lanes_of(ZS_PAIR).own == 0) {
+        zs_end_feature(work, item, &search);
     }
 }
 

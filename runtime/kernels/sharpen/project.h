@@ -159,6 +159,13 @@ typedef struct zs_root_search {
     float most;
 } zs_root_search;
 
+ZS_INLINE void zs_set_component(float point[3], unsigned axis, float coordinate) {
+    for (unsigned i = 0; i < 3; i++) {
+        point[i] = i == axis ? coordinate : point[i];
+    }
+}
+
+// Sets the point of the first reading.
 ZS_INLINE zs_root_search zs_begin_search(const zs_brick_grid *grid, zs_region brick, unsigned word,
                                          float point[3]) {
     zs_root_search search = {0, 0, 0, 0, 0};
@@ -174,6 +181,7 @@ ZS_INLINE zs_root_search zs_begin_search(const zs_brick_grid *grid, zs_region br
     search.at = fmaf(zs_vertex_word_fraction(word), search.high - search.low, search.low);
     search.least = search.low + margin < search.at ? search.low + margin : search.at;
     search.most = search.high - margin > search.at ? search.high - margin : search.at;
+    zs_set_component(point, zs_vertex_word_axis(word), search.at);
     return search;
 }
 
@@ -200,26 +208,18 @@ ZS_INLINE bool zs_advance_search(zs_root_search *search, unsigned word, zs_dual 
     return fabsf(search->at - at) > ZS_SAFE_STEP * cell;
 }
 
-ZS_INLINE void zs_set_component(float point[3], unsigned axis, float coordinate) {
-    for (unsigned i = 0; i < 3; i++) {
-        point[i] = i == axis ? coordinate : point[i];
-    }
+// Takes the reading at `point`, which follows so many `steps`, and moves the point. False if the
+// search has ended.
+ZS_INLINE bool zs_step_search(zs_root_search *search, unsigned word, int steps, zs_dual reading,
+                              float cell, float point[3]) {
+    bool goes_on =
+        steps < ZS_PROJECTION_STEPS && zs_advance_search(search, word, reading, cell, steps == 0);
+    zs_set_component(point, zs_vertex_word_axis(word), search->at);
+    return goes_on;
 }
 
-ZS_INLINE void zs_project_vertex(const zs_sharpening *work, zs_region brick, unsigned word,
-                                 zs_u64 vertex, zs_reader reader) {
-    float point[3];
-    zs_root_search search = zs_begin_search(&work->surface.grid, brick, word, point);
-    zs_dual reading;
-    ZS_ROLLED for (int step = 0;; step++) {
-        zs_set_component(point, zs_vertex_word_axis(word), search.at);
-        reading = zs_read_tape(reader, zs_region_tape(brick), point);
-        if (step == ZS_PROJECTION_STEPS ||
-            !zs_advance_search(&search, word, reading, work->surface.grid.cell, step == 0)) {
-            break;
-        }
-    }
-    zs_set_component(point, zs_vertex_word_axis(word), search.at);
+ZS_INLINE void zs_put_projected(const zs_sharpening *work, unsigned word, zs_u64 vertex,
+                                const float point[3], zs_dual reading) {
     work->positions[vertex] = zs_xyz_load(point);
     float normal[3];
     zs_vertex_normal(&work->surface.grid, word, point, reading, normal);
@@ -227,8 +227,15 @@ ZS_INLINE void zs_project_vertex(const zs_sharpening *work, zs_region brick, uns
     work->directions[vertex] = zs_direction_of(normal) | ZS_PROJECTED;
 }
 
-// For a warp. The brick's vertices are also in the cells of the seven bricks below it, which the
-// last share enlists, having least else to do.
+// A brick's vertices are also in the cells of the seven bricks below it.
+ZS_INLINE void zs_enlist_for_search(const zs_sharpening *work, zs_region brick, zs_lanes lanes) {
+    for (unsigned i = lanes.own; i < 8; i += lanes.count) {
+        zs_enlist(work, ZS_SEARCHED_BRICKS, zs_rank_below(work, brick, i));
+    }
+}
+
+// For a warp of a GPU; a CPU takes a brick's vertices in batches. The last share enlists, having
+// least else to do.
 ZS_INLINE void zs_project_share(const zs_sharpening *work, unsigned item, zs_reader reader) {
     unsigned rank = work->lists[ZS_NONSMOOTH_BRICKS][item / ZS_PROJECTION_SHARES];
     zs_lanes warp = zs_lanes_of(ZS_WARP);
@@ -236,12 +243,22 @@ ZS_INLINE void zs_project_share(const zs_sharpening *work, unsigned item, zs_rea
     zs_brick_surface surface = work->surfaces[rank];
     zs_region brick = work->surface.map.bricks[rank];
     unsigned first = zs_half_of(zs_sum_before(work->counts, rank), ZS_VERTICES);
-    for (unsigned i = warp.own; share == ZS_PROJECTION_SHARES - 1 && i < 8; i += warp.count) {
-        zs_enlist(work, ZS_SEARCHED_BRICKS, zs_rank_below(work, brick, i));
+    if (share == ZS_PROJECTION_SHARES - 1) {
+        zs_enlist_for_search(work, brick, warp);
     }
     for (unsigned i = share * warp.count + warp.own; i < surface.vertex_count;
          i += ZS_PROJECTION_SHARES * warp.count) {
-        zs_project_vertex(work, brick, surface.record[ZS_RECORD_ROW_WORDS + i], first + i, reader);
+        unsigned word = surface.record[ZS_RECORD_ROW_WORDS + i];
+        float point[3];
+        zs_root_search search = zs_begin_search(&work->surface.grid, brick, word, point);
+        zs_dual reading;
+        ZS_ROLLED for (int steps = 0;; steps++) {
+            reading = zs_read_tape(reader, zs_region_tape(brick), point);
+            if (!zs_step_search(&search, word, steps, reading, work->surface.grid.cell, point)) {
+                break;
+            }
+        }
+        zs_put_projected(work, word, first + i, point, reading);
     }
 }
 

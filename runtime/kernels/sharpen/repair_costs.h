@@ -220,6 +220,7 @@ ZS_INLINE void zs_fetch_face(const zs_repairing *repair, unsigned vertex, unsign
     face->facing = facing;
     face->neighbour = neighbour;
     face->is_fixed = zs_twin(mesh, zs_next(edge)) == ZS_NONE &&
+                     !((neighbour.flags | mesh->vertices[next].flags) & ZS_VERTEX_SMOOTH) &&
                      zs_normals_span_crease(neighbour.normal, repair->normals[next]);
 }
 

@@ -50,6 +50,9 @@ ZS_INLINE void zs_extract_vertex(const zs_sharpening *work, unsigned item) {
     if (number < work->plain[ZS_VERTICES]) {
         normal = zs_normal_of(work, number);
         flags = zs_is_on_seam(&work->surface.grid, position.z) ? ZS_VERTEX_ON_SEAM : 0;
+        flags |= zs_is_selected(&work->selections[ZS_PATCHED], ZS_VERTICES, number)
+                     ? 0
+                     : ZS_VERTEX_SMOOTH;
     }
     zs_put_repair_vertex(&work->repair, item, position, normal, flags, number);
 }

@@ -20,9 +20,10 @@ typedef struct zs_surface {
     // On a CPU: zs_field_gradient, built for its widest instruction set.
     zs_dual (*evaluate)(const zs_code *code, zs_tape tape, const float point[3],
                         zs_dual *registers);
-    // On a CPU, in one thread's own copy: gives a shorter tape for a point. May be NULL.
-    zs_tape (*shorten)(void *shortener, const zs_code *code, zs_tape tape, const float point[3]);
-    void *shortener;
+    // On a CPU, the tapes of `map` may be exact only within `band` of zero. A reading beyond that
+    // is then taken again from these. Otherwise NULL.
+    const zs_brick_map *exact_map;
+    float band;
 } zs_surface;
 
 // One thread's means of reading the field.
@@ -55,16 +56,32 @@ ZS_INLINE zs_tangent_sample zs_cap_at(const zs_surface *surface, zs_xyz at) {
     return cap;
 }
 
-ZS_INLINE zs_dual zs_read_tape(zs_reader reader, zs_tape tape, const float point[3]) {
 #ifdef __CUDACC__
+
+ZS_INLINE zs_dual zs_read_tape(zs_reader reader, zs_tape tape, const float point[3]) {
     return zs_field_gradient(&reader.surface->code, tape, point, reader.registers);
-#else
-    const zs_surface *surface = reader.surface;
-    tape =
-        surface->shorten ? surface->shorten(surface->shortener, &surface->code, tape, point) : tape;
-    return surface->evaluate(&surface->code, tape, point, reader.registers);
-#endif
 }
+
+#else
+
+// Gives the true reading, for one that a tape of `map` gave.
+ZS_INLINE zs_dual zs_confirm_reading(zs_reader reader, zs_dual reading, const float point[3]) {
+    const zs_surface *surface = reader.surface;
+    if (!surface->exact_map || fabsf(reading.value) < surface->band) {
+        return reading;
+    }
+    zs_tape tape = zs_tape_at(&surface->code, &surface->grid, surface->exact_map, surface->per_cell,
+                              point, true);
+    return surface->evaluate(&surface->code, tape, point, reader.registers);
+}
+
+ZS_INLINE zs_dual zs_read_tape(zs_reader reader, zs_tape tape, const float point[3]) {
+    const zs_surface *surface = reader.surface;
+    return zs_confirm_reading(
+        reader, surface->evaluate(&surface->code, tape, point, reader.registers), point);
+}
+
+#endif
 
 ZS_CALLED zs_dual zs_read_field(zs_reader reader, zs_xyz at) {
     const zs_surface *surface = reader.surface;
