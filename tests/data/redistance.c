@@ -116,7 +116,7 @@ static void the_table_is_the_same_on_every_device_and_build(void **state) {
     } while (is_gpu && info.downloaded_mesh_bytes == 0 && time(NULL) < deadline);
     assert_int_equal(info.downloaded_mesh_bytes > 0, is_gpu);
     zs_device_close(device);
-    assert_int_equal(hash, 0x29bf635be58cea83U);
+    assert_int_equal(hash, 0x4a0349ad607420feU);
 }
 
 static bool stop_waiting(void *user, const char *stage, double fraction) {

@@ -85,8 +85,8 @@ static void a_symmetric_shallow_crease_is_no_arc(void **state) {
     assert_near((double)creased, cells_crossed, 4);
 }
 
-// A CPU reads a large tree from tapes that hold only near the surface. The steep parts leave that
-// band within one edge.
+// A CPU reads a large tree from tapes that hold only near the surface. The slope is steeper than
+// it looks, and leaves that band within one edge.
 static void tapes_in_a_band_change_no_byte(void **state) {
     (void)state;
     zs_scene *scene = zs_test_scene(
@@ -96,7 +96,8 @@ static void tapes_in_a_band_change_no_byte(void **state) {
         "  local part = i % 2 == 0 and box(0.5, 0.2, 0.1) or cone(0.1, 0, 0.6)\n"
         "  parts[i] = part:rotate({ any(), any(), 1 }, 37 * i):move(any(), any(), any())\n"
         "end\n"
-        "return union(parts) + implicit(function(x, y, z) return 30 * (z + 0.8) end)",
+        "return union(parts) + implicit(function(x, y) return 9 * (x + x + x + x + x + x + y + 4) "
+        "end)",
         NULL);
     zs_grid grid = zs_test_grid(1, 48);
     zs_field_options whole = {.evaluator = ZS_EVALUATOR_INTERPRETED, .no_pruning = true};

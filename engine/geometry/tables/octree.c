@@ -82,11 +82,6 @@ static float *samples_of(const sampler *state, const cell *own) {
     return state->leaves.items + ZS_LEAF_SIZE * (size_t)own->leaf;
 }
 
-// The first place of one of the 25 rows along an axis.
-static int row_start(int axis, int row) {
-    return row % 5 * STRIDES[(axis + 1) % 3] + row / 5 * STRIDES[(axis + 2) % 3];
-}
-
 ZS_INLINE int patch_place(int patch, int i) {
     return 2 * (patch & 1) + 5 * (patch & 2) + 50 * (patch / 4) + i % 3 + i / 3 % 3 * 5 +
            i / 9 * 25;
@@ -149,15 +144,15 @@ static void keep_inside(const float *samples, int patch, float *leaf) {
     }
 }
 
-static float lipschitz_bound(const float *leaf, int axis) {
-    float steepest = 0;
-    for (int row = 0, step = STRIDES[axis]; row < 25; row++) {
-        const float *v = leaf + row_start(axis, row);
-        for (int i = 0; i < 4; i++) {
-            steepest = zs_real_max(steepest, 4 * fabsf(v[(i + 1) * step] - v[i * step]));
-        }
+// Bits order floats that are not negative, and unlike floats may be compared in any order.
+ZS_INLINE float lipschitz_bound(const sampler *state, const float *leaf, int axis) {
+    unsigned steepest = 0;
+    for (int i = 0, step = STRIDES[axis]; i < LEAF_SAMPLES - step; i++) {
+        unsigned is_in_row = -(unsigned)(state->grid[axis][i] < 4);
+        unsigned change = zs_float_bits(fabsf(leaf[i + step] - leaf[i])) & is_in_row;
+        steepest = change > steepest ? change : steepest;
     }
-    return steepest * (1 + ZS_ROUNDING);
+    return 4 * zs_bits_float(steepest) * (1 + ZS_ROUNDING);
 }
 
 // Of five blocks of `step` samples, turns the second and the fourth into Bézier control values.
@@ -181,21 +176,26 @@ ZS_INLINE void find_control_values(const float *samples, float *leaf) {
 
 // Makes a leaf of the samples. At a crease, quadratics overshoot; `is_creased` keeps that from
 // opening a cavity in a patch whose samples are all inside.
-static void fit_leaf(const float *samples, bool is_creased, float leaf[ZS_LEAF_SIZE]) {
+ZS_INLINE void fit_leaf(const sampler *state, const float *samples, bool is_creased,
+                        float leaf[ZS_LEAF_SIZE]) {
     find_control_values(samples, leaf);
     for (int patch = 0; is_creased && patch < 8; patch++) {
         keep_inside(samples, patch, leaf);
     }
     for (int axis = 0; axis < 3; axis++) {
-        leaf[ZS_LEAF_SLOPES + axis] = lipschitz_bound(leaf, axis);
+        leaf[ZS_LEAF_SLOPES + axis] = lipschitz_bound(state, leaf, axis);
     }
 }
 
 // Holds every value of the leaf, rounding included.
-static zs_interval leaf_limits(const float *leaf) {
+ZS_INLINE zs_interval leaf_limits(const float *leaf) {
     zs_interval interval = zs_interval_constant(leaf[0]);
-    for (int i = 1; i < LEAF_SAMPLES; i++) {
-        interval = zs_interval_hull(interval, zs_interval_constant(leaf[i]));
+    for (int i = 0; i < 25; i++) { // In columns, which are compared side by side.
+        zs_interval column = zs_interval_constant(leaf[i]);
+        for (int z = 1; z < 5; z++) {
+            column = zs_interval_hull(column, zs_interval_constant(leaf[i + 25 * z]));
+        }
+        interval = zs_interval_hull(interval, column);
     }
     float slack = (fabsf(interval.low) + fabsf(interval.high)) * ZS_ROUNDING;
     return zs_interval_make(interval.low - slack, interval.high + slack, 0);
@@ -278,7 +278,7 @@ ZS_INLINE void measure(const sampler *state, const cell *own, const sample_place
     query.count = count;
     query.middle = steps[2];
     query.radius = (float)(state->side * sqrt(3) / 2) + state->slack;
-    for (int i = 0; i < ZS_QUERY_SIZE; i++) {
+    for (int i = 0; i < count || i % ZS_PACKET_SIZE != 0; i++) {
         const uint8_t *along = places[i < count ? i : 0].along;
         query.x[i] = steps[along[0]].x;
         query.y[i] = steps[along[1]].y;
@@ -338,10 +338,7 @@ ZS_INLINE void take_samples(const sampler *state, cell *own) {
         places[count] = all->places[i];
         count += own->neighbours[all->places[i].faces] < 0;
     }
-    int size = count > ZS_QUERY_SIZE ? (count + 1) / 2 : count;
-    for (int first = 0; first < count; first += size) {
-        measure(state, own, places + first, count - first < size ? count - first : size);
-    }
+    measure(state, own, places, count);
 }
 
 // The field's size at a step from the cell's middle, or 0 beyond the cell.
@@ -368,8 +365,7 @@ ZS_INLINE float error_on_item(const sampler *state, unsigned item, const float *
                               zs_real_max(start.z, end.z));
     float worst = 0;
     for (size_t i = 0; apart <= side / 2 && i < cluster->count; i++) {
-        size_t vertex = state->surfels->vertices[cluster->first + i];
-        zs_triple p = zs_triple_load(state->surfels->mesh->positions + 3 * vertex);
+        zs_triple p = state->surfels->points[cluster->first + i];
         worst = zs_real_max(worst, error_at(leaf, side, zs_triple_sub(p, middle)));
     }
     return worst;
@@ -438,13 +434,32 @@ ZS_INLINE void find_error(const sampler *state, cell *own) {
     }
 }
 
+static bool is_split(const sampler *state, const cell *own) {
+    return own->error > state->tolerance && !is_finest(state);
+}
+
+ZS_INLINE void make_leaf(const sampler *state, cell *own) {
+    if (is_split(state, own)) {
+        return;
+    }
+    float samples[LEAF_SAMPLES];
+    float *leaf = samples_of(state, own);
+    fit_leaf(state, memcpy(samples, leaf, sizeof samples), is_creased(state, own), leaf);
+    zs_interval limits = leaf_limits(leaf);
+    float *node = node_at(state, own->node);
+    node[ZS_OCTANT_LINK] = -(float)own->leaf;
+    node[ZS_OCTANT_LOW] = limits.low;
+    node[ZS_OCTANT_HIGH] = limits.high;
+}
+
 ZS_WIDEST(predicting_pass, try_predicting, const sampler, cell)
 ZS_WIDEST(sampling_pass, take_samples, const sampler, cell)
 ZS_WIDEST(error_pass, find_error, const sampler, cell)
+ZS_WIDEST(leaf_pass, make_leaf, const sampler, cell)
 
 // Each is over the whole level before the next begins.
 static void (*const PASSES[])(const sampler *, cell *) = {predicting_pass, sampling_pass,
-                                                          error_pass};
+                                                          error_pass, leaf_pass};
 
 static bool run_task(void *context, size_t task, int worker) {
     (void)worker;
@@ -456,10 +471,23 @@ static bool run_task(void *context, size_t task, int worker) {
     return true;
 }
 
+static void relax_if_full(sampler *state) {
+    size_t leaves = state->leaves.count / ZS_LEAF_SIZE;
+    for (size_t i = 0; i < state->cells.count; i++) {
+        leaves += state->cells.items[i].error > state->tolerance ? 7 : 0;
+    }
+    if (leaves > MOST_LEAVES && !is_finest(state)) {
+        state->tolerance = state->side / FINEST_SIDE;
+    }
+}
+
 static bool sample_level(sampler *state, const zs_progress *progress, zs_error *error) {
     size_t count = state->cells.count;
     size_t passes = ZS_COUNT_OF(PASSES);
     for (state->pass = 0; state->pass < passes; state->pass++) {
+        if (PASSES[state->pass] == leaf_pass) {
+            relax_if_full(state);
+        }
         for (state->first_cell = 0; state->first_cell < count;
              state->first_cell += CELLS_BETWEEN_REPORTS) {
             double done =
@@ -517,38 +545,12 @@ static bool split(sampler *state, const cell *own, cell_list *children) {
     return fits;
 }
 
-static void make_leaf(const sampler *state, const cell *own) {
-    float samples[LEAF_SAMPLES];
-    float *leaf = samples_of(state, own);
-    fit_leaf(memcpy(samples, leaf, sizeof samples), is_creased(state, own), leaf);
-    zs_interval limits = leaf_limits(leaf);
-    float *node = node_at(state, own->node);
-    node[ZS_OCTANT_LINK] = -(float)own->leaf;
-    node[ZS_OCTANT_LOW] = limits.low;
-    node[ZS_OCTANT_HIGH] = limits.high;
-}
-
-static void relax_if_full(sampler *state) {
-    size_t leaves = state->leaves.count / ZS_LEAF_SIZE;
-    for (size_t i = 0; i < state->cells.count; i++) {
-        leaves += state->cells.items[i].error > state->tolerance ? 7 : 0;
-    }
-    if (leaves > MOST_LEAVES && !is_finest(state)) {
-        state->tolerance = state->side / FINEST_SIDE;
-    }
-}
-
 static bool finish_level(sampler *state) {
-    relax_if_full(state);
     cell_list children = {0};
     bool fits = true;
     for (size_t i = 0; fits && i < state->cells.count; i++) {
         const cell *own = &state->cells.items[i];
-        if (own->error > state->tolerance && !is_finest(state)) {
-            fits = split(state, own, &children);
-        } else {
-            make_leaf(state, own);
-        }
+        fits = !is_split(state, own) || split(state, own, &children);
     }
     free(state->cells.items);
     state->cells = children;

@@ -1,5 +1,6 @@
 #include "engine/geometry/tables/surfels.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "engine/base/array.h"
@@ -102,7 +103,9 @@ static void list_vertices(zs_surfels *surfels, cluster_list *clusters, const uin
         clusters->items[i].first = end += clusters->items[i].count;
     }
     for (uint32_t i = (uint32_t)surfels->mesh->vertex_count; i-- > 0;) {
-        surfels->vertices[--clusters->items[homes[i]].first] = i;
+        uint32_t place = --clusters->items[homes[i]].first;
+        surfels->vertices[place] = i;
+        surfels->points[place] = position_of(surfels, i);
     }
 }
 
@@ -400,8 +403,9 @@ bool zs_surfels_build(const zs_mesh *mesh, double cell, const zs_progress *progr
                       zs_surfels *surfels, zs_error *error) {
     *surfels = (zs_surfels){mesh, (float)cell,
                             .vertices = zs_allocate_dense(mesh->vertex_count, sizeof(uint32_t)),
+                            .points = zs_allocate_dense(mesh->vertex_count, sizeof(zs_triple)),
                             .roughness = calloc(mesh->vertex_count, 1)};
-    if (!surfels->vertices || !surfels->roughness) {
+    if (!surfels->vertices || !surfels->points || !surfels->roughness) {
         return zs_fail_memory(error);
     }
     mark_bends(surfels);
@@ -413,6 +417,7 @@ bool zs_surfels_build(const zs_mesh *mesh, double cell, const zs_progress *progr
 
 void zs_surfels_free(zs_surfels *surfels) {
     free(surfels->vertices);
+    free(surfels->points);
     free(surfels->roughness);
     free(surfels->cluster_bvh.numbers);
     free(surfels->run_bvh.numbers);
@@ -421,70 +426,101 @@ void zs_surfels_free(zs_surfels *surfels) {
 
 // ---- Distances
 
+// The packets of a query share one walk of the BVH, but each tests only the nodes that it reaches.
+// A set of them has a bit for each.
+
 typedef struct nearest_vertices {
     float gaps[ZS_QUERY_SIZE];      // The squared distances.
     uint32_t places[ZS_QUERY_SIZE]; // In the list of vertices.
 } nearest_vertices;
 
+enum {
+    QUERY_PACKETS = ZS_QUERY_SIZE / ZS_PACKET_SIZE
+};
+
+static_assert(4 * QUERY_PACKETS == 32, "the sets for four nodes fill a word");
+
 static const uint32_t PLACE_BITS = 63; // Of a float's 24, which leaves more than enough.
 
-ZS_INLINE zs_triple point_of(const zs_distance_query *query, int lane) {
+ZS_INLINE zs_triple point_of(const zs_distance_query *query, size_t lane) {
     return zs_triple_make(query->x[lane], query->y[lane], query->z[lane]);
 }
 
-// As zs_packet_reaches, for four nodes in a row.
-ZS_INLINE int reaches_nodes(const float *table, unsigned first, const zs_distance_query *query,
-                            const nearest_vertices *nearest) {
-    int reached = 0;
-    for (int lane = 0; lane < ZS_QUERY_SIZE; lane++) {
-        zs_triple p = point_of(query, lane);
-        float gap = nearest->gaps[lane];
-        reached |= (zs_hierarchy_gap(table, first, p) < gap) +
-                   2 * (zs_hierarchy_gap(table, first + 1, p) < gap) +
-                   4 * (zs_hierarchy_gap(table, first + 2, p) < gap) +
-                   8 * (zs_hierarchy_gap(table, first + 3, p) < gap);
+ZS_INLINE uint32_t join_lanes(const uint32_t lanes[ZS_PACKET_SIZE]) {
+    uint32_t all = 0;
+    ZS_VECTOR_LOOP for (int lane = 0; lane < ZS_PACKET_SIZE; lane++) {
+        all |= lanes[lane];
     }
-    return reached;
+    return all;
 }
 
-ZS_INLINE bool reaches_cluster(const zs_surfel_cluster *own, const zs_distance_query *query,
-                               const nearest_vertices *nearest) {
-    int reached = 0;
-    for (int lane = 0; lane < ZS_QUERY_SIZE; lane++) {
-        reached |=
-            zs_disc_gap(own->disc, point_of(query, lane)) < nearest->gaps[lane] * ZS_PACKET_EFFORT;
+// For four nodes in a row, gives the sets of those packets that reach them, side by side.
+ZS_INLINE uint32_t reach_nodes(const float *table, unsigned first, uint32_t packets,
+                               const zs_distance_query *query, const nearest_vertices *nearest) {
+    uint32_t reached[ZS_PACKET_SIZE] = {0};
+    for (; packets; packets &= packets - 1) {
+        int packet = __builtin_ctz(packets);
+        size_t start = (size_t)packet * ZS_PACKET_SIZE;
+        ZS_VECTOR_LOOP for (size_t lane = 0; lane < ZS_PACKET_SIZE; lane++) {
+            zs_triple p = point_of(query, start + lane);
+            float gap = nearest->gaps[start + lane] * ZS_PACKET_EFFORT;
+            uint32_t own = (zs_hierarchy_gap(table, first, p) < gap) |
+                           (zs_hierarchy_gap(table, first + 1, p) < gap) << QUERY_PACKETS |
+                           (zs_hierarchy_gap(table, first + 2, p) < gap) << 2 * QUERY_PACKETS |
+                           (zs_hierarchy_gap(table, first + 3, p) < gap) << 3 * QUERY_PACKETS;
+            reached[lane] |= own << packet;
+        }
     }
-    return reached;
+    return join_lanes(reached);
 }
 
-// A squared distance carries its vertex's place in its last bits, so one minimum finds both.
-ZS_INLINE void try_vertices(const zs_surfels *surfels, uint32_t first, uint32_t count,
+ZS_INLINE uint32_t reach_cluster(const zs_surfel_cluster *own, uint32_t packets,
+                                 const zs_distance_query *query, const nearest_vertices *nearest) {
+    uint32_t reached[ZS_PACKET_SIZE] = {0};
+    for (; packets; packets &= packets - 1) {
+        int packet = __builtin_ctz(packets);
+        size_t start = (size_t)packet * ZS_PACKET_SIZE;
+        ZS_VECTOR_LOOP for (size_t lane = 0; lane < ZS_PACKET_SIZE; lane++) {
+            float gap = zs_disc_gap(own->disc, point_of(query, start + lane));
+            reached[lane] |= (uint32_t)(gap < nearest->gaps[start + lane] * ZS_PACKET_EFFORT)
+                             << packet;
+        }
+    }
+    return join_lanes(reached);
+}
+
+// For the packet at `start`. A squared distance carries its vertex's place in its last bits, so one
+// minimum finds both.
+ZS_INLINE void try_vertices(const zs_surfels *surfels, uint32_t first, uint32_t count, size_t start,
                             const zs_distance_query *query, nearest_vertices *nearest) {
-    uint32_t keys[ZS_QUERY_SIZE];
-    for (int lane = 0; lane < ZS_QUERY_SIZE; lane++) {
+    uint32_t keys[ZS_PACKET_SIZE];
+    ZS_VECTOR_LOOP for (size_t lane = 0; lane < ZS_PACKET_SIZE; lane++) {
         keys[lane] = UINT32_MAX;
     }
+    const zs_triple *points = surfels->points + first;
     for (uint32_t i = 0; i < count; i++) {
-        zs_triple position = position_of(surfels, surfels->vertices[first + i]);
+        zs_triple position = {points[i].x, points[i].y, points[i].z};
         __asm__ volatile(""); // Or GCC interchanges the loops, and vectorises neither.
-        for (int lane = 0; lane < ZS_QUERY_SIZE; lane++) {
-            zs_triple step = zs_triple_sub(point_of(query, lane), position);
+        ZS_VECTOR_LOOP for (size_t lane = 0; lane < ZS_PACKET_SIZE; lane++) {
+            zs_triple step = zs_triple_sub(point_of(query, start + lane), position);
             uint32_t key = (zs_float_bits(zs_triple_dot(step, step)) & ~PLACE_BITS) | i;
             keys[lane] = key < keys[lane] ? key : keys[lane];
         }
     }
-    for (int lane = 0; lane < ZS_QUERY_SIZE; lane++) {
+    float *gaps = nearest->gaps + start;
+    uint32_t *places = nearest->places + start;
+    ZS_VECTOR_LOOP for (size_t lane = 0; lane < ZS_PACKET_SIZE; lane++) {
         float gap = zs_bits_float(keys[lane] & ~PLACE_BITS);
-        uint32_t is_nearer = -(uint32_t)(gap < nearest->gaps[lane]);
-        nearest->places[lane] = ((first + (keys[lane] & PLACE_BITS)) & is_nearer) |
-                                (nearest->places[lane] & ~is_nearer);
-        nearest->gaps[lane] = zs_real_min(gap, nearest->gaps[lane]);
+        uint32_t is_nearer = -(uint32_t)(gap < gaps[lane]);
+        places[lane] =
+            ((first + (keys[lane] & PLACE_BITS)) & is_nearer) | (places[lane] & ~is_nearer);
+        gaps[lane] = zs_real_min(gap, gaps[lane]);
     }
 }
 
 // The nearer clusters go first, and often spare the others.
-ZS_INLINE void try_leaf(const zs_surfels *surfels, unsigned leaf, const zs_distance_query *query,
-                        nearest_vertices *nearest) {
+ZS_INLINE void try_leaf(const zs_surfels *surfels, unsigned leaf, uint32_t packets,
+                        const zs_distance_query *query, nearest_vertices *nearest) {
     unsigned first = zs_hierarchy_first(surfels->cluster_bvh.numbers, leaf);
     unsigned count = zs_hierarchy_first(surfels->cluster_bvh.numbers, leaf + 1) - first;
     float gaps[4] = {0};
@@ -496,10 +532,12 @@ ZS_INLINE void try_leaf(const zs_surfels *surfels, unsigned leaf, const zs_dista
     unsigned order[4];
     for (int i = zs_push_nearest_last(order, 0, first, (1 << count) - 1, gaps); i-- > 0;) {
         const zs_surfel_cluster *own = zs_surfels_cluster(surfels, order[i]);
-        uint32_t size = reaches_cluster(own, query, nearest) ? own->count : 0;
-        for (uint32_t done = 0; done < size; done += PLACE_BITS) {
-            try_vertices(surfels, own->first + done,
-                         size - done < PLACE_BITS ? size - done : PLACE_BITS, query, nearest);
+        for (uint32_t left = reach_cluster(own, packets, query, nearest); left; left &= left - 1) {
+            size_t start = (size_t)__builtin_ctz(left) * ZS_PACKET_SIZE;
+            for (uint32_t done = 0; done < own->count; done += PLACE_BITS) {
+                uint32_t size = own->count - done < PLACE_BITS ? own->count - done : PLACE_BITS;
+                try_vertices(surfels, own->first + done, size, start, query, nearest);
+            }
         }
     }
 }
@@ -515,14 +553,20 @@ ZS_INLINE float reach_from_middle(const zs_distance_query *query, const nearest_
     return reach * reach;
 }
 
-// As zs_packet_search.
+// As zs_packet_search. A lane past the count starts with a gap of 0, and so reaches nothing.
 ZS_INLINE void find_nearest(const zs_surfels *surfels, const zs_distance_query *query,
                             nearest_vertices *nearest) {
     const float *table = surfels->cluster_bvh.numbers;
+    const uint32_t any = (1U << QUERY_PACKETS) - 1;
     for (int lane = 0; lane < ZS_QUERY_SIZE; lane++) {
-        nearest->gaps[lane] = ZS_INFINITY;
+        nearest->gaps[lane] = lane < query->count ? ZS_INFINITY : 0;
         nearest->places[lane] = 0;
     }
+    // For the pending nodes of each level, which are siblings, as reach_nodes gave them.
+    uint32_t sets[32];
+    int packet_count = (query->count + ZS_PACKET_SIZE - 1) / ZS_PACKET_SIZE;
+    uint32_t all = ((1U << packet_count) - 1) * (UINT32_MAX / any); // The same set four times.
+    sets[__builtin_clz(1)] = sets[__builtin_clz(2)] = all;
     unsigned pending[ZS_PACKET_STACK] = {1};
     int count = 1;
     if ((int)table[ZS_HIERARCHY_DEPTH] % 2) { // Start from nodes 2 and 3.
@@ -536,16 +580,21 @@ ZS_INLINE void find_nearest(const zs_surfels *surfels, const zs_distance_query *
         if (zs_hierarchy_gap(table, node, query->middle) >= farthest) {
             continue;
         }
+        uint32_t packets = sets[__builtin_clz(node)] >> node % 4 * QUERY_PACKETS & any;
         if (node >= zs_hierarchy_leaves(table)) {
-            try_leaf(surfels, node, query, nearest);
+            try_leaf(surfels, node, packets, query, nearest);
             farthest = reach_from_middle(query, nearest);
             continue;
         }
+        uint32_t children =
+            farthest < ZS_INFINITY ? reach_nodes(table, 4 * node, packets, query, nearest) : all;
+        sets[__builtin_clz(4 * node)] = children;
         float gaps[4];
+        int reached = 0;
         for (int i = 0; i < 4; i++) {
             gaps[i] = zs_hierarchy_gap(table, 4 * node + i, query->middle);
+            reached |= ((children >> i * QUERY_PACKETS & any) != 0) << i;
         }
-        int reached = farthest < ZS_INFINITY ? reaches_nodes(table, 4 * node, query, nearest) : 15;
         count = zs_push_nearest_last(pending, count, 4 * node, reached, gaps);
     }
 }
@@ -577,7 +626,8 @@ ZS_INLINE void measure(const zs_surfels *surfels, zs_distance_query *query) {
     int count = 0;
     for (int lane = 0; lane < query->count; lane++) {
         uint32_t vertex = surfels->vertices[nearest.places[lane]];
-        zs_triple step = zs_triple_sub(point_of(query, lane), position_of(surfels, vertex));
+        zs_triple step =
+            zs_triple_sub(point_of(query, lane), surfels->points[nearest.places[lane]]);
         float height = zs_triple_dot(step, normal_of(surfels, vertex));
         bool is_smooth = !(surfels->roughness[vertex] & ROUGH);
         if (is_smooth && nearest.gaps[lane] - height * height <= surfels->cell * surfels->cell) {

@@ -24,7 +24,8 @@ typedef struct zs_surfel_cluster {
 typedef struct zs_surfels {
     const zs_mesh *mesh;
     float cell;
-    uint32_t *vertices; // Cluster by cluster.
+    uint32_t *vertices; // Cluster by cluster,
+    zs_triple *points;  // as are their positions here.
     uint8_t *roughness; // Of each vertex.
     zs_table_builder cluster_bvh;
     zs_table_builder run_bvh;         // Of runs of consecutive triangles, for the inside test.
@@ -43,12 +44,12 @@ ZS_INLINE const zs_surfel_cluster *zs_surfels_cluster(const zs_surfels *surfels,
 }
 
 enum {
-    ZS_QUERY_SIZE = 64 // The samples that most cells of an octree take, in whole vectors.
+    ZS_QUERY_SIZE = 128 // The samples of a cell of an octree, in whole packets.
 };
 
-// Points that lie close together.
+// Points that lie close together. Those of one packet should lie closer still.
 typedef struct zs_distance_query {
-    float x[ZS_QUERY_SIZE]; // Those past the count repeat others.
+    float x[ZS_QUERY_SIZE]; // The rest of the last packet repeats others.
     float y[ZS_QUERY_SIZE];
     float z[ZS_QUERY_SIZE];
     float distances[ZS_QUERY_SIZE];
