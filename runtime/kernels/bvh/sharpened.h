@@ -38,7 +38,8 @@ ZS_INLINE zs_cell_span zs_span_of(const zs_remeshing *work, unsigned triangle) {
     return span;
 }
 
-// The table is in `numbers`.
+// The table is in `numbers`. With 4 bits for each triangle, few blocks share a word. A bit's number
+// must fit a flag.
 ZS_INLINE unsigned zs_cell_table_words(unsigned triangle_count) {
     unsigned words = triangle_count / 8 + 1;
     return words < ZS_NONE / 32 ? words : ZS_NONE / 32;

@@ -53,11 +53,10 @@ ZS_INLINE bool zs_may_be_folded(const zs_sharpening *work, unsigned first, unsig
 // angle with the normals at both ends; across a crease it does so only if both are equally far
 // from that. Where all are, as on a symmetric part, the normals still fall into two groups.
 
-#define ZS_ARC_ROUNDING 4e-3f   // In cells: what the margins at the ends of two edges can do.
-#define ZS_TIGHTEST_ARC 0.75f   // The cosine between its ends. One cell can hardly hold more.
+#define ZS_ARC_ROUNDING 4e-3f // In cells: what the margins at the ends of two edges can do.
+#define ZS_TIGHTEST_ARC 0.75f // The cosine between its ends: 41 degrees, on a radius of two cells.
 #define ZS_BETWEEN_GROUPS 0.05f // Of the way from one extreme normal to the other.
 
-// A triangle after the first adds one vertex, which is its second corner.
 ZS_CALLED bool zs_is_merely_curved(const zs_sharpening *work, unsigned first, unsigned triangles) {
     const unsigned *corners = work->indices + 3 * (zs_u64)first;
     zs_xyz places[ZS_MAX_OUTLINE];
@@ -65,6 +64,7 @@ ZS_CALLED bool zs_is_merely_curved(const zs_sharpening *work, unsigned first, un
     float least = 1;
     unsigned ends[2] = {0, 0};
     for (unsigned i = 0; i < triangles + 2; i++) {
+        // A triangle after the first adds one vertex, which is its second corner.
         unsigned vertex = corners[i < 3 ? i : 3 * i - 5];
         places[i] = zs_offset_between(work, work->positions[corners[0]], work->positions[vertex]);
         normals[i] = zs_normal_of(work, vertex);
@@ -215,7 +215,7 @@ ZS_INLINE void zs_trace_outline(const zs_sharpening *work, const zs_patch *patch
     for (unsigned count = 3; count < patch->count; count++) {
         corners += 3;
         unsigned place = count;
-        for (; outline[place - 1] != corners[0]; place--) {
+        for (; place > 1 && outline[place - 1] != corners[0]; place--) {
             outline[place] = outline[place - 1];
         }
         outline[place] = corners[1];
@@ -402,11 +402,11 @@ typedef struct zs_feature_search {
     zs_patch_faces faces;
     zs_xyz anchor;
     zs_xyz guess;
-    bool goes_on;
     zs_xyz seen_normals[3]; // In this round, toward each sampled face.
     zs_patch_sample seen_at_guess;
-    bool is_found;
     zs_xyz feature;
+    bool is_found;
+    bool goes_on;
 } zs_feature_search;
 
 ZS_INLINE bool zs_is_same_face(zs_xyz a, zs_xyz b) {

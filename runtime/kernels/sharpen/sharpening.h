@@ -174,7 +174,7 @@ ZS_INLINE void zs_put_repair_vertex(const zs_repairing *repair, unsigned item, z
 #define ZS_MAX_OUTLINE (ZS_MAX_CELL_TRIANGLES + 2)
 #define ZS_CHAINS_FOR_PATCH 2 // A patch usually has three links, so chains stay short.
 
-// A brick's vertices are projected in this many shares, since a few of them take many steps.
+// A GPU projects a brick's vertices in this many shares, since a few of them take many steps.
 #define ZS_PROJECTION_SHARES 4
 
 // A patch's parts are its sides and then its feature. Part i of patch p has the number p times
