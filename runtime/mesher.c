@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "engine/base/vector.h"
-#include "runtime/host/runtime.h"
+#include "runtime/host/remesh/remesh.h"
 
 // Some 30 million triangles. The distance to more would not fit an octree anyway.
 static const size_t MOST_MEMORY = (size_t)1 << 30;
@@ -86,5 +86,29 @@ bool zs_mesh_for_scene(void *backend, const zs_node *shape, const zs_box *box, f
     zs_backend *cpu = zs_backend_open(&(zs_backend_options){.kind = ZS_BACKEND_CPU}, error);
     bool ok = cpu && mesh_on(cpu, shape, &grid, progress, mesh, error);
     zs_backend_close(cpu);
+    return ok;
+}
+
+bool zs_remesh_for_scene(void *backend, const zs_node *shape, const zs_box *box, double cell,
+                         double tolerance, const zs_progress *progress, zs_mesh *mesh,
+                         double *deviation, zs_error *error) {
+    zs_grid_request request = {*box, .holds_solid = true, .cell = cell};
+    zs_grid grid;
+    if (!zs_grid_plan(&request, &grid, error)) {
+        return false;
+    }
+    zs_backend *own =
+        backend ? NULL : zs_backend_open(&(zs_backend_options){.kind = ZS_BACKEND_CPU}, error);
+    zs_backend *used = backend ? backend : own;
+    zs_field_options interpreted = {.evaluator = ZS_EVALUATOR_INTERPRETED};
+    zs_field *field = used ? zs_field_create(used, shape, &interpreted, error) : NULL;
+    zs_remesh_options options = {tolerance, .seeks_detail = true, .memory_limit = MOST_MEMORY,
+                                 .progress = progress};
+    zs_remesh_summary summary = {0};
+    bool ok = field && zs_field_remesh(field, &grid, &options, &summary, error) &&
+              (summary.triangles == 0 || zs_backend_take_mesh(used, mesh, error));
+    *deviation = summary.deviation;
+    zs_field_destroy(field);
+    zs_backend_close(own);
     return ok;
 }

@@ -6,6 +6,8 @@ target_link_libraries(zs_geometry PRIVATE PkgConfig::QHULL)
 target_sources(zs_geometry PRIVATE
   contour/contour.c
   contour/dual.c
+  distance/border.c
+  distance/probe.c
   mesh/measure.c
   mesh/mesh.c
   mesh/polygon.c
@@ -23,6 +25,7 @@ target_sources(zs_geometry PRIVATE
   tables/bvh.c
   tables/hull.c
   tables/octree.c
+  tables/outline.c
   tables/redistance.c
   tables/surfels.c
   tables/triangles.c

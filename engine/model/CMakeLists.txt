@@ -9,6 +9,7 @@ target_sources(zs_model PRIVATE
   evaluate/reference.c
   evaluate/steps.c
   evaluate/tree_path.c
+  exactness.c
   expression.c
   formula.c
   operand_order.c

@@ -6,6 +6,7 @@
 #include "engine/base/array.h"
 #include "engine/base/pages.h"
 #include "engine/base/shared.h"
+#include "engine/model/exactness.h"
 #include "engine/model/operand_order.h"
 
 enum {
@@ -174,7 +175,9 @@ static uint32_t count_expanded(const zs_node *node) {
     return size < UINT32_MAX ? (uint32_t)size : UINT32_MAX;
 }
 
-static zs_node *add_node(zs_tree *tree, const zs_node_spec *spec, uint64_t variant) {
+static zs_node *add_node(zs_tree *tree, const zs_node_spec *spec, const zs_transform *transform) {
+    uint64_t variant =
+        transform ? (transform->turns ? 256U : 0U) + (transform->scales ? 512U : 0U) : 0;
     size_t argument_count = (size_t)zs_operation_argument_count(spec->op);
     zs_node *node = zs_tree_allocate(tree, sizeof *node);
     const zs_node **children = keep(tree, spec->children, spec->child_count * sizeof *children);
@@ -189,12 +192,14 @@ static zs_node *add_node(zs_tree *tree, const zs_node_spec *spec, uint64_t varia
         .structure = variant,
         .children = children,
         .arguments = arguments,
+        .transform = transform,
         .table = spec->table,
         .source = spec->source,
         .has_color = spec->op == ZS_OP_COLOR,
     };
     summarize_children(node);
     node->expanded_size = count_expanded(node);
+    node->inexactness = zs_node_inexactness(node);
     return node;
 }
 
@@ -207,7 +212,7 @@ const zs_node *zs_tree_add(zs_tree *tree, const zs_node_spec *spec) {
     if (zs_operations[spec->op].kind == ZS_KIND_NARY && spec->child_count == 1) {
         return spec->children[0];
     }
-    return add_node(tree, spec, 0);
+    return add_node(tree, spec, NULL);
 }
 
 const zs_node *zs_tree_transform(zs_tree *tree, const zs_node *shape, const zs_transform *transform,
@@ -222,11 +227,7 @@ const zs_node *zs_tree_transform(zs_tree *tree, const zs_node *shape, const zs_t
         shape = shape->children[0];
     }
     zs_node_spec spec = {ZS_OP_TRANSFORM, &shape, .child_count = 1, .source = source};
-    zs_node *node = add_node(tree, &spec, (kept->turns ? 256U : 0U) + (kept->scales ? 512U : 0U));
-    if (node) {
-        node->transform = kept;
-    }
-    return node;
+    return add_node(tree, &spec, kept);
 }
 
 // Children have lower ids than their parents, so one pass downward meets every node. A large tree

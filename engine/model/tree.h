@@ -42,6 +42,7 @@ typedef struct zs_node {
     zs_source source;
     uint32_t expanded_size; // Nodes, with every use of each counted. Stops at UINT32_MAX.
     bool has_color;         // It is a COLOR node, or has one below it.
+    uint8_t inexactness;    // The flags of exactness.h.
 } zs_node;
 
 static inline zs_kind zs_node_kind(const zs_node *node) {

@@ -6,6 +6,7 @@ target_link_libraries(zs_script PRIVATE PkgConfig::LUA PkgConfig::XXHASH)
 target_sources(zs_script PRIVATE
   arguments.c
   call.c
+  distance.c
   files.c
   modules.c
   names.c

@@ -4,7 +4,7 @@
 
 #include "engine/geometry/contour/contour.h"
 #include "engine/geometry/sketch/simplify.h"
-#include "engine/geometry/tables/bvh.h"
+#include "engine/geometry/tables/outline.h"
 #include "engine/model/arithmetic/outline.h"
 #include "engine/model/bounds/bounds.h"
 #include "engine/script/arguments.h"
@@ -56,12 +56,17 @@ zs_table_builder *zs_triangles_push(lua_State *lua, zs_soup *soup) {
     return builder;
 }
 
-const zs_node *zs_node_with_table(lua_State *lua, zs_op op, const zs_table_builder *builder) {
+const zs_node *zs_node_sharing_table(lua_State *lua, zs_op op, const zs_table *table,
+                                     const zs_box *box) {
     double arguments[ZS_MAX_ARGUMENTS];
     for (int axis = 0; axis < 3; axis++) {
-        arguments[axis] = (builder->box.high[axis] + builder->box.low[axis]) / 2;
-        arguments[axis + 3] = (builder->box.high[axis] - builder->box.low[axis]) / 2;
+        arguments[axis] = (box->high[axis] + box->low[axis]) / 2;
+        arguments[axis + 3] = (box->high[axis] - box->low[axis]) / 2;
     }
+    return zs_node_add(lua, (zs_node_spec){op, .arguments = arguments, .table = table});
+}
+
+const zs_node *zs_node_with_table(lua_State *lua, zs_op op, const zs_table_builder *builder) {
     zs_table table = {zs_script_keep(lua, builder->numbers, builder->count, sizeof(float)),
                       .count = builder->count};
     if (zs_script_of(lua)->options->memo) {
@@ -69,7 +74,7 @@ const zs_node *zs_node_with_table(lua_State *lua, zs_op op, const zs_table_build
     }
     const zs_table *kept = zs_script_keep(lua, &table, 1, sizeof table);
     zs_meter_check(lua);
-    return zs_node_add(lua, (zs_node_spec){op, .arguments = arguments, .table = kept});
+    return zs_node_sharing_table(lua, op, kept, &builder->box);
 }
 
 void zs_pen_fill(lua_State *lua, zs_pen *pen, size_t first, zs_fill_rule rule) {
@@ -77,20 +82,6 @@ void zs_pen_fill(lua_State *lua, zs_pen *pen, size_t first, zs_fill_rule rule) {
     const zs_progress *progress = &zs_script_of(lua)->progress;
     zs_require(lua, zs_pen_finish(pen, &error), &error);
     zs_require(lua, zs_edges_fill(&pen->edges, first, rule, progress, &error), &error);
-}
-
-static void bound_edge(const float *edge, float box[6]) {
-    for (int axis = 0; axis < 2; axis++) {
-        box[axis] = zs_real_min(edge[axis], edge[axis + 2]);
-        box[axis + 3] = zs_real_max(edge[axis], edge[axis + 2]);
-    }
-    box[2] = box[5] = 0;
-}
-
-static void write_edge(const void *edges, size_t index, float *item) {
-    const zs_edge *edge = (const zs_edge *)edges + index;
-    const float numbers[ZS_EDGE_SIZE] = {edge->from.x, edge->from.y, edge->to.x, edge->to.y};
-    memcpy(item, numbers, sizeof numbers);
 }
 
 // Appends the edges that an OUTLINE node holds.
@@ -107,8 +98,7 @@ static void read_edges(lua_State *lua, const zs_node *outline, zs_edges *edges) 
 const zs_node *zs_node_outline(lua_State *lua, const zs_edges *edges) {
     zs_table_builder *builder = zs_table_push(lua);
     zs_error error;
-    zs_items items = {edges->items, edges->count, ZS_EDGE_SIZE, write_edge, bound_edge, "edges"};
-    zs_require(lua, zs_table_build_bvh(&items, builder, &error), &error);
+    zs_require(lua, zs_outline_table(edges, builder, &error), &error);
     return zs_node_with_table(lua, ZS_OP_OUTLINE, builder);
 }
 

@@ -20,6 +20,10 @@ zs_table_builder *zs_triangles_push(lua_State *lua, zs_soup *soup);
 // A node of a ZS_DATA_OPERATION, with a copy of the table.
 const zs_node *zs_node_with_table(lua_State *lua, zs_op op, const zs_table_builder *builder);
 
+// The same for a table that lasts as long as the tree. `box` holds the solid.
+const zs_node *zs_node_sharing_table(lua_State *lua, zs_op op, const zs_table *table,
+                                     const zs_box *box);
+
 // As zs_edges_fill, after closing the pen's loop.
 void zs_pen_fill(lua_State *lua, zs_pen *pen, size_t first, zs_fill_rule rule);
 

@@ -165,4 +165,9 @@ bool zs_mesh_for_scene(void *backend, const zs_node *shape, const zs_box *box, f
                        const zs_progress *progress, zs_mesh *mesh, float origin[3],
                        zs_error *error);
 
+// Its `remesh`.
+bool zs_remesh_for_scene(void *backend, const zs_node *shape, const zs_box *box, double cell,
+                         double tolerance, const zs_progress *progress, zs_mesh *mesh,
+                         double *deviation, zs_error *error);
+
 #endif

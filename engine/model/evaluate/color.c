@@ -65,7 +65,8 @@ static double srgb_from_linear(double linear) {
 // Where only one operand has colour, it gives that to the whole, unless they are united or it is
 // the tool of a cut.
 int zs_color_operand(zs_op op, const zs_node *first, const zs_node *second) {
-    bool mixes = !first == !second || zs_operations[op].choice == ZS_CHOICE_LOWER ||
+    bool unites = zs_operations[op].choice == ZS_CHOICE_LOWER && op != ZS_OP_TRUE_INSIDE;
+    bool mixes = !first == !second || unites ||
                  (first ? first : second)->op == ZS_OP_COMPLEMENT;
     return mixes ? 0 : (first ? 1 : 2);
 }

@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "engine/script/arguments.h"
-#include "engine/script/shape.h"
+#include "engine/script/distance.h"
 #include "engine/script/trace.h"
 
 static int push_changed(lua_State *lua, zs_op op, int dimensions, const double *arguments) {
@@ -9,14 +9,21 @@ static int push_changed(lua_State *lua, zs_op op, int dimensions, const double *
     return zs_shape_push(lua, zs_node_over(lua, op, shape.node, arguments), shape.dimensions);
 }
 
+// For an operation whose surface lies where the shape's field is `level`.
+static int push_at_level(lua_State *lua, zs_op op, double argument, double level) {
+    zs_shape shape = zs_shape_check(lua, 1, "the shape", ZS_ANY_DIMENSIONS);
+    const zs_node *distance = zs_node_true_distance(lua, shape, level);
+    return zs_shape_push(lua, zs_node_over(lua, op, distance, &argument), shape.dimensions);
+}
+
 static int offset(lua_State *lua) {
     double distance = zs_argument_number(lua, 2, "the distance", ZS_ANY_NUMBER);
-    return push_changed(lua, ZS_OP_OFFSET, ZS_ANY_DIMENSIONS, &distance);
+    return push_at_level(lua, ZS_OP_OFFSET, distance, distance);
 }
 
 static int shell(lua_State *lua) {
     double thickness = zs_argument_number(lua, 2, "the thickness", ZS_POSITIVE);
-    return push_changed(lua, ZS_OP_SHELL, ZS_ANY_DIMENSIONS, &thickness);
+    return push_at_level(lua, ZS_OP_SHELL, thickness, -thickness);
 }
 
 static int twist(lua_State *lua) {

@@ -2,6 +2,7 @@
 
 #include "engine/model/bounds/rules.h"
 #include "engine/script/arguments.h"
+#include "engine/script/distance.h"
 #include "engine/script/shape.h"
 #include "engine/script/tables.h"
 
@@ -45,6 +46,11 @@ static int extrude(lua_State *lua) {
     if (fabs(draft) > 85 * (M_PI / 180)) {
         zs_call_fail(lua, "draft must be from -85 to 85 degrees");
     }
+    // The walls lie this far inside the profile at the top, and the rims cut deeper still.
+    double lean = isnan(draft) ? 0 : height * tan(draft);
+    double rim = isnan(draft) ? round : round / cos(draft);
+    node = zs_node_true_distance(lua, (zs_shape){node, 2}, -fmax(lean, 0) - rim);
+    node = zs_node_true_distance(lua, (zs_shape){node, 2}, fmax(-lean, 0));
     if (!isnan(draft)) {
         node = zs_node_over(lua, ZS_OP_DRAFT, node, (double[]){cos(draft), sin(draft), height / 2});
     }

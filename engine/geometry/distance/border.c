@@ -1,0 +1,150 @@
+// A 2D shape is contoured, and a solid is remeshed as for an export. That leaves few triangles, and
+// flat faces and their edges exact. The grid is coarse at first, and is refined if points of the
+// surface show that detail was lost.
+#include "engine/geometry/distance/border.h"
+
+#include <stdlib.h>
+
+#include "engine/geometry/contour/contour.h"
+#include "engine/geometry/sketch/simplify.h"
+#include "engine/geometry/tables/outline.h"
+#include "engine/geometry/tables/triangles.h"
+#include "engine/model/arithmetic/outline.h"
+#include "engine/model/arithmetic/triangles.h"
+
+enum {
+    // Cells along the longest side. The finer grid of a solid is about an export's.
+    FLAT_CELLS = 2048,
+    SOLID_CELLS = 112,
+    REFINEMENT = 8,
+    MOST_CELLS_FOR_THINNESS = 2048, // A sheet gets two cells through it, until that costs this.
+
+    // Remeshing takes about a second of one core for 5,000 triangles. So a large tree is first
+    // tried with a tolerance some times greater, which takes as many times fewer triangles.
+    MOST_TRIANGLES = 100000,
+    LARGE_TREE = 200,
+    TRIAL_COARSENESS = 16,
+
+    FLAT_FINENESS = 4,  // An outline is cheap, so its tolerance is this many times smaller.
+    MISS_TOLERANCES = 3, // An error of more is no longer about the tolerance.
+};
+
+// The error is measured at samples, so it may be somewhat greater between them.
+static const double SAFETY = 1.25;
+
+typedef struct builder {
+    const zs_mesher *mesher;
+    zs_probed_shape shape;
+    double tolerance;
+    double deviation; // As the mesher found it.
+    zs_points surface;
+    zs_error *error;
+} builder;
+
+static bool outline(builder *state, double cell, zs_table_builder *table) {
+    const zs_probed_shape *shape = &state->shape;
+    zs_edges edges = {0};
+    bool ok =
+        zs_contour_sketch(shape->node, &shape->box, cell, shape->progress, &edges, state->error) &&
+        zs_edges_simplify(&edges, state->tolerance / FLAT_FINENESS, shape->progress,
+                          state->error) &&
+        (edges.count == 0 || zs_outline_table(&edges, table, state->error));
+    free(edges.items);
+    return ok;
+}
+
+static bool remesh(builder *state, double cell, double tolerance, zs_mesh *mesh) {
+    const zs_probed_shape *shape = &state->shape;
+    if (!state->mesher->remesh) {
+        return zs_fail(state->error, "the scene was run without a back end to mesh the solid");
+    }
+    return state->mesher->remesh(state->mesher->user, shape->node, &shape->box, cell, tolerance,
+                                 shape->progress, mesh, &state->deviation, state->error);
+}
+
+static bool triangulate(builder *state, double cell, zs_table_builder *table) {
+    zs_mesh mesh = {0};
+    bool ok = remesh(state, cell, state->tolerance, &mesh);
+    zs_soup soup = {{mesh.positions, .count = 3 * mesh.vertex_count},
+                    {mesh.indices, .count = 3 * mesh.triangle_count}};
+    ok = ok && (mesh.triangle_count == 0 || zs_triangles_table(&soup, table, state->error));
+    zs_mesh_free(&mesh);
+    return ok;
+}
+
+static bool limit_triangles(builder *state, double cell) {
+    if (state->shape.dimensions == 2 || state->shape.node->expanded_size < LARGE_TREE) {
+        return true;
+    }
+    zs_mesh trial = {0};
+    bool ok = remesh(state, cell, TRIAL_COARSENESS * state->tolerance, &trial);
+    double excess = (double)trial.triangle_count * TRIAL_COARSENESS / MOST_TRIANGLES;
+    state->tolerance *= fmin(fmax(excess, 1), TRIAL_COARSENESS);
+    zs_mesh_free(&trial);
+    return ok;
+}
+
+static double greatest_error(const builder *state, const float *table) {
+    double most = 0;
+    for (size_t i = 0; i < state->surface.count; i++) {
+        zs_vector p = state->surface.items[i];
+        double distance = !table ? INFINITY
+                          : state->shape.dimensions == 2
+                              ? zs_double_outline_distance(table, p.x, p.y)
+                              : zs_double_triangles_distance(table, p.x, p.y, p.z);
+        most = fmax(most, fabs(distance));
+    }
+    return most;
+}
+
+static double first_cell(const zs_probed_shape *shape) {
+    const zs_box *box = &shape->box;
+    double longest = zs_box_longest_side(box);
+    if (shape->dimensions == 2) {
+        return longest / FLAT_CELLS;
+    }
+    double shortest = fmin(zs_box_side(box, 0), fmin(zs_box_side(box, 1), zs_box_side(box, 2)));
+    return fmin(longest / SOLID_CELLS, fmax(shortest / 2, longest / MOST_CELLS_FOR_THINNESS));
+}
+
+static bool build(builder *state, zs_border *border) {
+    bool is_flat = state->shape.dimensions == 2;
+    double longest = zs_box_longest_side(&state->shape.box);
+    double finest = longest / (is_flat ? FLAT_CELLS : SOLID_CELLS) / REFINEMENT;
+    double cell = first_cell(&state->shape);
+    double usual = state->tolerance = ZS_DISTANCE_TOLERANCE * longest;
+    if (!limit_triangles(state, cell)) {
+        return false;
+    }
+    for (;; cell = finest) {
+        if (!(is_flat ? outline : triangulate)(state, cell, &border->table)) {
+            return false;
+        }
+        double error = greatest_error(state, border->table.numbers);
+        if (error <= MISS_TOLERANCES * state->tolerance || cell <= finest) {
+            border->margin = fmin(fmax(SAFETY * error, state->deviation), state->tolerance) +
+                             zs_crack_width(&state->shape.box);
+            border->miss = error > MISS_TOLERANCES * usual ? error : 0;
+            return true;
+        }
+        free(border->table.numbers);
+        border->table = (zs_table_builder){0};
+    }
+}
+
+bool zs_border_build(const zs_mesher *mesher, const zs_probed_shape *shape, double side,
+                     zs_border *border, zs_error *error) {
+    *border = (zs_border){0};
+    builder state = {mesher, *shape, .error = error};
+    // A sample in a crack would make a cavity, and one in a skin a speck, which an offset would then
+    // blow up. A slight offset the other way removes the kind that lies on this side.
+    double shift = -copysign(zs_crack_width(&shape->box) / 2, side);
+    zs_tree *tree = zs_tree_create_above(shape->node);
+    zs_node_spec shifted = {ZS_OP_OFFSET, &shape->node, 1, .arguments = &shift};
+    state.shape.node = tree ? zs_tree_add(tree, &shifted) : NULL;
+    bool ok = (state.shape.node || zs_fail_memory(error)) &&
+              zs_probe_surface(shape, &state.surface, error) && build(&state, border);
+    free(state.surface.items);
+    zs_tree_destroy(tree);
+    return ok;
+}

@@ -1,0 +1,317 @@
+// A field is the distance at a point if the surface lies that far down its gradient. The points
+// come from an octree, by iterative deepening, so that the effort spreads evenly until it is spent.
+// Intervals drop the cells beyond the levels in question, and those in which pruning leaves a field
+// that is exact by rule. So the points gather round joints.
+#include "engine/geometry/distance/probe.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+#include "engine/model/evaluate/intervals.h"
+#include "engine/model/evaluate/reference.h"
+#include "engine/model/exactness.h"
+
+enum {
+    FIRST_DEPTH = 2,
+    DEEPEST = 12,      // Its cells are about a tolerance wide.
+    NEWTON_STEPS = 12, // They find the way into a wedge of about 30 degrees.
+    // In steps of the field: some 5 ms for a 2D shape and 30 for a solid, and more for a large tree.
+    FLAT_EFFORT = 80000,
+    SOLID_EFFORT = 500000,
+    EFFORT_PER_STEP = 200,
+    TABLE_EFFORT = 20, // What the search of a table counts for.
+};
+
+// How far the surface may be, in units of a value over its slope, where the field is uneven. No
+// corner blunter than 40 degrees is farther than the first, and a square one is past the second.
+static const double PAST_CORNERS = 3;
+static const double SHORT_OF_CORNERS = 1.15;
+
+// In cracks: the step of a forward difference.
+static const double NUDGE = 0.01;
+
+typedef struct cell {
+    zs_vector middle;
+    double half_side;
+    int depth;
+} cell;
+
+typedef struct prober prober;
+
+// Looks at one point of a cell, with the steps that matter within `margin` of that cell. Returns
+// false to end the search.
+typedef bool cell_visitor(prober *state, const zs_steps *list, zs_vector point, double margin);
+
+struct prober {
+    const zs_probed_shape *shape;
+    double level; // 0 asks about the surface itself.
+    bool counts_corners;
+    cell_visitor *visit;
+    double tolerance;
+    double crack;
+    zs_steps lists[DEEPEST + 2]; // The whole, and then as pruned for the present cell of each depth.
+    zs_steps branch;             // As pruned for one point.
+    zs_step_intervals *intervals;
+    zs_step_value *values;
+    uint8_t *flags;
+    size_t effort;
+    size_t list_effort; // Of reading the present cell's list once.
+    uint8_t list_flags;
+    uint32_t draws;
+    bool falls_short;
+    zs_points *points;
+    bool lacks_memory;
+};
+
+double zs_crack_width(const zs_box *box) {
+    double farthest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        farthest = fmax(farthest, fmax(-box->low[axis], box->high[axis]));
+    }
+    return 32 * FLT_EPSILON * fmax(farthest, zs_box_longest_side(box));
+}
+
+// A point within `reach` along each axis, from the R3 sequence. Round numbers would put points on
+// faces and on planes of symmetry, where there is no gradient.
+static zs_vector scatter(prober *state, zs_vector middle, double reach) {
+    double n = ++state->draws;
+    zs_vector way = {fmod(n * 0.8191725134, 1) - 0.5, fmod(n * 0.6710436067, 1) - 0.5,
+                     state->shape->dimensions == 3 ? fmod(n * 0.5497004779, 1) - 0.5 : 0};
+    return zs_vector_along(middle, way, 2 * reach);
+}
+
+static double value_at(prober *state, const zs_steps *list, zs_vector p) {
+    state->effort += state->list_effort;
+    return zs_steps_evaluate(list, (double[]){p.x, p.y, p.z}, state->values);
+}
+
+static zs_vector gradient_at(prober *state, const zs_steps *list, zs_vector p, double value) {
+    double step = NUDGE * state->crack;
+    zs_vector rise = {value_at(state, list, (zs_vector){p.x + step, p.y, p.z}) - value,
+                      value_at(state, list, (zs_vector){p.x, p.y + step, p.z}) - value, 0};
+    if (state->shape->dimensions == 3) {
+        rise.z = value_at(state, list, (zs_vector){p.x, p.y, p.z + step}) - value;
+    }
+    return zs_vector_scale(rise, 1 / step);
+}
+
+// Newton's method. Moves the point to the level, if that is found within `reach`, and gives the
+// normal there.
+static bool project(prober *state, const zs_steps *list, double level, double reach,
+                    zs_vector *point, zs_vector *normal) {
+    zs_vector p = *point;
+    for (int i = 0; i < NEWTON_STEPS / 2 && zs_vector_distance(p, *point) <= reach; i++) {
+        double value = value_at(state, list, p);
+        zs_vector gradient = gradient_at(state, list, p, value);
+        double step = (level - value) / zs_vector_length(gradient);
+        *normal = zs_vector_unit(gradient);
+        p = zs_vector_along(p, *normal, step);
+        if (fabs(step) < state->crack) {
+            *point = p;
+            return true;
+        }
+    }
+    return false;
+}
+
+// Whether Newton's method gets across the surface within `reach`. It aims a crack's width past
+// zero, since a hidden face is zero too.
+static bool crosses_surface(prober *state, const zs_steps *list, zs_vector start, double reach) {
+    double side = copysign(1, state->level);
+    double slope = 0;
+    zs_vector p = start;
+    for (int i = 0; i < NEWTON_STEPS && zs_vector_distance(p, start) <= reach; i++) {
+        double value = value_at(state, list, p);
+        if (side * value < -slope * state->crack / 2) {
+            return true;
+        }
+        zs_vector gradient = gradient_at(state, list, p, value);
+        slope = zs_vector_length(gradient);
+        p = zs_vector_along(p, zs_vector_unit(gradient), -value / slope - side * state->crack);
+    }
+    return false;
+}
+
+static zs_box box_round(const prober *state, zs_vector middle, double reach) {
+    double height = state->shape->dimensions == 3 ? reach : 0;
+    return (zs_box){{middle.x - reach, middle.y - reach, middle.z - height},
+                    {middle.x + reach, middle.y + reach, middle.z + height}};
+}
+
+static zs_interval bound(prober *state, const zs_steps *list, zs_vector middle, double reach) {
+    zs_box box = box_round(state, middle, reach);
+    state->effort += 2 * list->count;
+    return zs_steps_bound(list, &box, state->intervals);
+}
+
+static bool falls_short_at(prober *state, const zs_steps *list, zs_vector p, double margin) {
+    double value = value_at(state, list, p);
+    double slack = 2 * state->tolerance;
+    if (value * state->level <= 0 || fabs(value) > fabs(state->level) + slack) {
+        return false;
+    }
+    if (!(state->list_flags & ZS_UNEVEN)) {
+        return !crosses_surface(state, list, p, fabs(value) + slack);
+    }
+    double distance = fabs(value) / zs_vector_length(gradient_at(state, list, p, value));
+    double reach = distance * (state->counts_corners ? SHORT_OF_CORNERS : PAST_CORNERS) + slack;
+    if (!(reach <= margin) || crosses_surface(state, list, p, reach)) {
+        return false;
+    }
+    if (state->counts_corners) {
+        return true;
+    }
+    // A formula need not lead to zero at all. A face is hidden only if its own operand does.
+    bound(state, list, p, 0);
+    zs_steps_prune(list, state->intervals, &state->branch);
+    return crosses_surface(state, &state->branch, p, reach);
+}
+
+// A shortfall is greatest at the level, but the field may never get there. A projection often ends
+// on a crease, where one reading of the gradient can mislead.
+static bool check_distance(prober *state, const zs_steps *list, zs_vector point, double margin) {
+    zs_vector normal;
+    project(state, list, state->level, margin / 2, &point, &normal);
+    double jitter = fmin(state->tolerance, fabs(state->level)) / 4;
+    state->falls_short = true;
+    for (int i = 0; state->falls_short && i < 2; i++) {
+        state->falls_short = falls_short_at(state, list, scatter(state, point, jitter), margin / 2);
+    }
+    return !state->falls_short;
+}
+
+static bool collect_point(prober *state, const zs_steps *list, zs_vector point, double margin) {
+    zs_vector normal;
+    bool is_surface =
+        project(state, list, 0, margin, &point, &normal) &&
+        value_at(state, list, zs_vector_along(point, normal, state->crack)) > 0 &&
+        value_at(state, list, zs_vector_along(point, normal, -state->crack)) < 0;
+    state->lacks_memory = is_surface && !zs_array_push(state->points, point);
+    return !state->lacks_memory;
+}
+
+static void describe_list(prober *state, const zs_steps *list) {
+    uint8_t *flags = state->flags;
+    uint8_t warps = 0; // A warp has no step of its own that gives a value.
+    flags[0] = 0;
+    state->list_effort = 0;
+    for (size_t i = 1; i < list->count; i++) {
+        const zs_step *step = &list->items[i];
+        flags[i] = zs_inexactness(step->node, flags[step->operands[0]], flags[step->operands[1]]);
+        warps |= step->kind == ZS_STEP_POINT ? flags[i] : 0;
+        state->list_effort += step->node->table ? TABLE_EFFORT : 1;
+    }
+    state->list_flags = flags[list->count - 1] | warps;
+}
+
+// How far past a cell its visitor may read: as far as to the level, and as far again from there.
+static double margin_of(const prober *state, cell own) {
+    bool is_uneven = state->shape->node->inexactness & ZS_UNEVEN;
+    double to_surface = fabs(state->level) * (is_uneven ? PAST_CORNERS : 1) + 4 * state->tolerance;
+    return 2 * fmax(to_surface, own.half_side);
+}
+
+// Prunes the list for a cell. False if there is nothing to find in it.
+static bool enter_cell(prober *state, cell own) {
+    const zs_steps *outer = &state->lists[own.depth];
+    zs_steps *inner = &state->lists[own.depth + 1];
+    zs_box box = box_round(state, own.middle, own.half_side);
+    for (int axis = 0; axis < state->shape->dimensions; axis++) {
+        if (box.low[axis] > state->shape->box.high[axis] ||
+            box.high[axis] < state->shape->box.low[axis]) {
+            return false;
+        }
+    }
+    zs_interval range = bound(state, outer, own.middle, own.half_side);
+    if (range.low > fmax(state->level, 0) || range.high < fmin(state->level, 0)) {
+        return false;
+    }
+    bound(state, outer, own.middle, own.half_side + margin_of(state, own));
+    if (!zs_array_reserve(inner, outer->count)) {
+        state->lacks_memory = true;
+        return false;
+    }
+    zs_steps_prune(outer, state->intervals, inner);
+    describe_list(state, inner);
+    return state->level == 0 || (state->list_flags & zs_short_side(state->level));
+}
+
+// Visits the cells of one depth. False if a deeper pass would be of no use.
+static bool visit_depth(prober *state, int depth, size_t most_effort) {
+    const zs_box *box = &state->shape->box;
+    int dimensions = state->shape->dimensions;
+    double half = zs_box_longest_side(box) / 2;
+    zs_vector middle = {box->low[0] + half, box->low[1] + half,
+                        dimensions == 3 ? box->low[2] + half : 0};
+    cell pending[8 * DEEPEST] = {{middle, half, 0}};
+    bool has_visited = false;
+    for (int count = 1; count > 0;) {
+        cell own = pending[--count];
+        if (state->effort > most_effort || state->lacks_memory) {
+            return false;
+        }
+        if (!enter_cell(state, own)) {
+            continue;
+        }
+        if (own.depth == depth) {
+            has_visited = true;
+            if (!state->visit(state, &state->lists[depth + 1],
+                              scatter(state, own.middle, own.half_side), margin_of(state, own))) {
+                return false;
+            }
+            continue;
+        }
+        for (int i = 0; i < 1 << dimensions; i++) {
+            zs_vector way = {(i & 1) - 0.5, (i >> 1 & 1) - 0.5, dimensions == 3 ? (i >> 2) - 0.5 : 0};
+            pending[count++] = (cell){zs_vector_along(own.middle, way, own.half_side),
+                                      own.half_side / 2, own.depth + 1};
+        }
+    }
+    return has_visited;
+}
+
+static bool deepen(prober *state, zs_error *error) {
+    const zs_probed_shape *shape = state->shape;
+    size_t count = state->lists[0].count;
+    state->tolerance = ZS_DISTANCE_TOLERANCE * zs_box_longest_side(&shape->box);
+    state->crack = zs_crack_width(&shape->box);
+    state->intervals = calloc(count, sizeof *state->intervals);
+    state->values = calloc(count, sizeof *state->values);
+    state->flags = calloc(count, sizeof *state->flags);
+    if (!state->intervals || !state->values || !state->flags ||
+        !zs_array_reserve(&state->branch, count)) {
+        return zs_fail_memory(error);
+    }
+    size_t most = (shape->dimensions == 3 ? SOLID_EFFORT : FLAT_EFFORT) + EFFORT_PER_STEP * count;
+    for (int depth = FIRST_DEPTH; depth <= DEEPEST && visit_depth(state, depth, most); depth++) {
+        if (!zs_progress_report(shape->progress, "scene", 0, error)) {
+            return false;
+        }
+    }
+    return !state->lacks_memory || zs_fail_memory(error);
+}
+
+static bool run(prober *state, zs_error *error) {
+    bool ok = zs_steps_create(state->shape->node, &state->lists[0], error) && deepen(state, error);
+    for (size_t i = 0; i < ZS_COUNT_OF(state->lists); i++) {
+        free(state->lists[i].items);
+    }
+    free(state->branch.items);
+    free(state->intervals);
+    free(state->values);
+    free(state->flags);
+    return ok;
+}
+
+bool zs_probe_shortfall(const zs_probed_shape *shape, double level, bool counts_corners,
+                        bool *falls_short, zs_error *error) {
+    prober state = {shape, level, counts_corners, .visit = check_distance};
+    // A level within a crack of zero cannot be told from the surface.
+    bool ok = fabs(level) <= zs_crack_width(&shape->box) || run(&state, error);
+    *falls_short = state.falls_short;
+    return ok;
+}
+
+bool zs_probe_surface(const zs_probed_shape *shape, zs_points *points, zs_error *error) {
+    return run(&(prober){shape, .visit = collect_point, .points = points}, error);
+}

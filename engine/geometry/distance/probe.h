@@ -1,0 +1,36 @@
+// Reads a field at some thousands of points, for what rules cannot tell. These are samples and no
+// proof, but they are the same on every run.
+#ifndef ZEROSET_GEOMETRY_DISTANCE_PROBE_H
+#define ZEROSET_GEOMETRY_DISTANCE_PROBE_H
+
+#include "engine/base/array.h"
+#include "engine/base/box.h"
+#include "engine/base/progress.h"
+#include "engine/base/vector.h"
+#include "engine/model/tree.h"
+
+// As a part of the longest side: an export's default.
+#define ZS_DISTANCE_TOLERANCE 2e-4
+
+typedef struct zs_probed_shape {
+    const zs_node *node;
+    int dimensions; // With 2, it is read where z is 0.
+    zs_box box;     // Holds all that is asked about.
+    const zs_progress *progress;
+} zs_probed_shape;
+
+typedef ZS_ARRAY(zs_vector) zs_points;
+
+// Faces that are closer than this touch: only rounding has left a crack or a skin between them.
+double zs_crack_width(const zs_box *box);
+
+// Finds whether the field, anywhere between 0 and `level`, falls short of the distance to the
+// surface by over two tolerances. Where the field is ZS_UNEVEN, only hidden faces count, unless
+// `counts_corners`.
+bool zs_probe_shortfall(const zs_probed_shape *shape, double level, bool counts_corners,
+                        bool *falls_short, zs_error *error);
+
+// Appends points from all over the surface, but none of hidden faces. The caller frees the items.
+bool zs_probe_surface(const zs_probed_shape *shape, zs_points *points, zs_error *error);
+
+#endif

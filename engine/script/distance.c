@@ -1,0 +1,348 @@
+// Each step is taken only if the last leaves a doubt:
+// 1. The rules of exactness.h say whether the field may fall short on that side.
+// 2. The question is handed down to operands, where that gives the same answer. A table of an
+//    operand is smaller, is often 2D, and outlasts edits of the others.
+// 3. A probe looks for a point where the field does fall short.
+// 4. A table of the distance to the real surface is joined to the field.
+#include "engine/script/distance.h"
+
+#include <stdlib.h>
+
+#include "engine/geometry/distance/border.h"
+#include "engine/model/bounds/bounds.h"
+#include "engine/model/content.h"
+#include "engine/model/exactness.h"
+#include "engine/script/arguments.h"
+#include "engine/script/sandbox/meter.h"
+#include "engine/script/tables.h"
+
+enum {
+    // Past either limit, a sub-tree gets one table as a whole.
+    DEEPEST = 48,
+    MOST_OPERAND_TABLES = 8,
+    MOST_REMESHED = 100, // In a scene. Each may take a second, and they must not use up its time.
+};
+
+// The key in Lua's registry of the table that holds this run's findings.
+static const char FINDINGS[] = "distance findings";
+
+typedef struct question {
+    zs_shape shape;
+    double level;
+    bool counts_corners;
+    bool wants_table; // Or else a probe.
+} question;
+
+// The answer to a question: one shared block, which ends with the table's numbers.
+typedef struct finding {
+    double milliseconds; // Of the script's time.
+    bool has_bounds;
+    bool falls_short;
+    zs_table table;
+    zs_box box;
+    double margin; // As in zs_border,
+    double miss;   // as is this.
+} finding;
+
+// The shape whose bounds hold all that the question is about.
+static const zs_node *region_of(lua_State *lua, const question *asked) {
+    const zs_node *region = asked->shape.node;
+    if (!asked->wants_table && asked->level > 0) {
+        region = zs_node_over(lua, ZS_OP_OFFSET, region, &asked->level);
+    }
+    return asked->shape.dimensions == 2
+               ? zs_node_over(lua, ZS_OP_EXTRUDE, region, (double[]){ZS_SMALLEST_SIZE, 0})
+               : region;
+}
+
+// NULL if memory runs out or the script must end. Other failures are findings.
+static finding *investigate(zs_script *script, const question *asked, const zs_node *region,
+                            zs_error *error) {
+    zs_probed_shape shape = {asked->shape.node, asked->shape.dimensions,
+                             .progress = &script->progress};
+    zs_border border = {0};
+    bool falls_short = false;
+    bool has_bounds = zs_shape_bounds(region, &shape.box, error);
+    if (has_bounds && !asked->wants_table) {
+        zs_probe_shortfall(&shape, asked->level, asked->counts_corners, &falls_short, error);
+    } else if (has_bounds &&
+               !zs_border_build(&script->options->mesher, &shape, asked->level, &border, error)) {
+        border.table.count = 0;
+        border.miss = INFINITY;
+    }
+    size_t size = border.table.count * sizeof(float);
+    bool is_finding = error->status == ZS_OK || error->status == ZS_FAILED;
+    finding *found = is_finding ? zs_shared_create(sizeof *found + size, NULL) : NULL;
+    if (found) {
+        *found = (finding){.has_bounds = has_bounds,
+                           .falls_short = falls_short,
+                           .box = border.table.box,
+                           .margin = border.margin,
+                           .miss = border.miss};
+    } else if (is_finding) {
+        zs_fail_memory(error);
+    }
+    if (found && size > 0) {
+        found->table = (zs_table){memcpy(found + 1, border.table.numbers, size), border.table.count,
+                                  zs_digest_of(border.table.numbers, size)};
+    }
+    free(border.table.numbers);
+    return found;
+}
+
+// A table serves every level on its side.
+static zs_digest key_of(lua_State *lua, const question *asked) {
+    zs_hasher hasher;
+    zs_hasher_start(&hasher, asked->wants_table ? "distance table" : "distance probe");
+    const double numbers[] = {asked->wants_table ? copysign(1, asked->level) : asked->level,
+                              asked->shape.dimensions, asked->counts_corners};
+    zs_hasher_add(&hasher, numbers, sizeof numbers);
+    zs_meter_work(lua, asked->shape.node->id);
+    if (!zs_hasher_add_shape(&hasher, asked->shape.node)) {
+        zs_script_fail_memory(lua);
+    }
+    return zs_hasher_finish(&hasher);
+}
+
+// From the memo if it is there, at the same cost to the script as when it was found. The tree holds
+// the result.
+static finding *recall(lua_State *lua, const question *asked, zs_digest key) {
+    zs_script *script = zs_script_of(lua);
+    zs_memo *memo = script->options->memo;
+    const zs_node *region = region_of(lua, asked);
+    finding *found = memo ? zs_memo_find(memo, key) : NULL;
+    bool is_new = !found;
+    if (is_new) {
+        zs_error error = {0};
+        double left = script->meter.deadline - zs_milliseconds();
+        zs_meter_discount(script, true);
+        found = investigate(script, asked, region, &error);
+        zs_meter_discount(script, false);
+        zs_require(lua, found != NULL, &error);
+        found->milliseconds = left - (script->meter.deadline - zs_milliseconds());
+    } else {
+        script->meter.deadline -= found->milliseconds;
+    }
+    size_t size = sizeof *found + found->table.count * sizeof(float);
+    if (memo && is_new && script->meter.stop.status == ZS_OK) {
+        zs_memo_keep(memo, key, found, size);
+    }
+    bool fits = zs_tree_charge(script->tree, size) && zs_tree_hold(script->tree, found);
+    zs_shared_release(found);
+    if (!fits) {
+        zs_script_fail_memory(lua);
+    }
+    zs_meter_check(lua);
+    return found;
+}
+
+// A run answers each question once. NULL if the scene has had all the solids' tables that it may.
+static const finding *answer(lua_State *lua, const question *asked) {
+    zs_digest key = key_of(lua, asked);
+    luaL_checkstack(lua, 4, NULL);
+    luaL_getsubtable(lua, LUA_REGISTRYINDEX, FINDINGS);
+    lua_pushlstring(lua, (const char *)&key, sizeof key);
+    lua_pushvalue(lua, -1);
+    lua_rawget(lua, -3);
+    finding *found = lua_touserdata(lua, -1);
+    lua_pop(lua, 1);
+    bool remeshes = asked->wants_table && asked->shape.dimensions == 3;
+    if (!found && remeshes && zs_script_of(lua)->remeshed_count++ >= MOST_REMESHED) {
+        lua_pop(lua, 2);
+        return NULL;
+    }
+    found = found ? found : recall(lua, asked, key);
+    lua_pushlightuserdata(lua, found);
+    lua_rawset(lua, -3);
+    lua_pop(lua, 1);
+    return found;
+}
+
+// Joins `node` to a table of `measured`, which has the same surface where it is read.
+static const zs_node *join_table(lua_State *lua, const zs_node *node, zs_shape measured,
+                                 double level) {
+    const finding *found = answer(lua, &(question){measured, level, .wants_table = true});
+    // A table that lacks a wall or a gap would do more harm than a hidden face.
+    if (!found || found->miss > fabs(level) / 2) {
+        zs_script_warn(lua, "%s, so joints and sharp edges may leave walls, skins or mitres here",
+                       found ? "the shape has detail too fine to measure distances from"
+                             : "the scene has too many solids to measure distances from");
+        return node;
+    }
+    if (found->table.count == 0 && level > 0) {
+        zs_script_warn(lua, "the shape has no thickness left, so growing it gives nothing");
+        return zs_node_leaf(lua, ZS_OP_EMPTY, NULL);
+    }
+    if (found->table.count == 0) {
+        return node;
+    }
+    if (found->miss > 0) {
+        zs_script_warn(lua, "the shape has so much detail that this may be off by %.2g mm at joints",
+                       found->miss);
+    }
+    zs_op op = measured.dimensions == 2 ? ZS_OP_OUTLINE : ZS_OP_TRIANGLES;
+    const zs_node *table = zs_node_sharing_table(lua, op, &found->table, &found->box);
+    table = zs_node_over(lua, ZS_OP_OFFSET, table, (double[]){copysign(found->margin, level)});
+    return zs_node_binary(lua, level < 0 ? ZS_OP_TRUE_INSIDE : ZS_OP_TRUE_OUTSIDE, node, table,
+                          NULL);
+}
+
+// The copy comes from the same line of the scene.
+static const zs_node *with_children(lua_State *lua, const zs_node *node,
+                                    const zs_node *const *children) {
+    if (memcmp(children, node->children, node->child_count * sizeof *children) == 0) {
+        return node;
+    }
+    zs_tree *tree = zs_script_of(lua)->tree;
+    zs_node_spec spec = {node->op, children, node->child_count, node->arguments,
+                         .source = node->source};
+    const zs_node *copy = node->transform
+                              ? zs_tree_transform(tree, children[0], node->transform, node->source)
+                              : zs_tree_add(tree, &spec);
+    if (!copy) {
+        zs_script_fail_memory(lua);
+    }
+    return copy;
+}
+
+// NULL if the shape has no bounds.
+static const zs_node *correct_whole(lua_State *lua, zs_shape shape, double level) {
+    const zs_node *node = shape.node;
+    if (node->inexactness & ZS_HAS_LATTICE) {
+        return node;
+    }
+    bool undoes_offset = node->op == ZS_OP_OFFSET && node->arguments[0] * level < 0;
+    const finding *found = answer(lua, &(question){shape, level, .counts_corners = undoes_offset});
+    if (!found->falls_short) {
+        return found->has_bounds ? node : NULL;
+    }
+    // The first offset only shifted an uneven field. To be undone by a distance, it must be one.
+    if (undoes_offset && (node->inexactness & ZS_UNEVEN)) {
+        zs_shape before = {node->children[0], shape.dimensions};
+        const zs_node *operand = join_table(lua, before.node, before, node->arguments[0]);
+        shape.node = with_children(lua, node, &operand);
+    }
+    return join_table(lua, shape.node, shape, level);
+}
+
+// A solid of revolution is as far from a point as its section through that point is.
+static const zs_node *correct_revolution(lua_State *lua, const zs_node *node, double level) {
+    zs_transform to_plane = zs_transform_rotate((double[]){1, 0, 0}, -90);
+    zs_shape section = {zs_node_transform(lua, node, to_plane), 2};
+    const finding *found = answer(lua, &(question){section, .level = level});
+    if (!found->falls_short) {
+        return found->has_bounds ? node : NULL;
+    }
+    const zs_node *profile = join_table(lua, node->children[0], section, level);
+    return with_children(lua, node, &profile);
+}
+
+static const zs_node *unplaced(const zs_node *node) {
+    while (node->op == ZS_OP_TRANSFORM || node->op == ZS_OP_COMPLEMENT) {
+        node = node->children[0];
+    }
+    return node;
+}
+
+// Copies in a row, as an array has them, count once.
+static int count_doubtful_operands(const zs_node *node, double level) {
+    int count = 0;
+    const zs_node *last = NULL;
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        const zs_node *child = node->children[i];
+        if (child->inexactness & zs_short_side(level)) {
+            count += unplaced(child) != last;
+            last = unplaced(child);
+        }
+    }
+    return count;
+}
+
+// An EXTRUDE also caps walls that lean.
+static bool is_sketch(const zs_node *profile) {
+    return zs_operations[profile->op].choice != ZS_CHOICE_NONE || profile->op == ZS_OP_TRANSFORM ||
+           zs_operations[profile->op].carry != ZS_CARRY_NONE;
+}
+
+// Whether the node is right at the level if its operands are. Changes the level and the dimensions
+// to theirs.
+static bool hands_down(const zs_node *node, double *level, int *dimensions) {
+    switch (node->op) {
+    case ZS_OP_TRANSFORM:
+        *level /= node->transform->factor;
+        return true;
+    case ZS_OP_COMPLEMENT:
+        *level = -*level;
+        return true;
+    case ZS_OP_EXTRUDE:
+        *dimensions = 2;
+        return is_sketch(node->children[0]);
+    case ZS_OP_UNION:
+        return *level > 0;
+    case ZS_OP_INTERSECTION:
+        return *level < 0;
+    case ZS_OP_COLOR:
+    case ZS_OP_TWIST:
+    case ZS_OP_BEND:
+    case ZS_OP_TAPER:
+        return true;
+    default:
+        return false;
+    }
+}
+
+// What was last corrected, for the next copy of it.
+typedef struct correction {
+    const zs_node *node;
+    double level;
+    const zs_node *result;
+} correction;
+
+// `tables` is how many its operands may have. NULL if the shape has no bounds.
+// NOLINTNEXTLINE(misc-no-recursion): DEEPEST bounds it.
+static const zs_node *correct(lua_State *lua, zs_shape shape, double level, int depth, int tables,
+                              correction *last) {
+    const zs_node *node = shape.node;
+    if (!(node->inexactness & zs_short_side(level))) {
+        return node;
+    }
+    if (last->node == node && last->level == level) {
+        return last->result;
+    }
+    double inner_level = level;
+    zs_shape operand = shape;
+    const zs_node *result = NULL;
+    int count = depth < DEEPEST && hands_down(node, &inner_level, &operand.dimensions)
+                    ? count_doubtful_operands(node, inner_level)
+                    : 0;
+    if (count > 0 && count <= tables) {
+        luaL_checkstack(lua, LUA_MINSTACK, NULL);
+        const zs_node **children = zs_script_scratch(lua, node->child_count, sizeof *children);
+        bool have_bounds = true;
+        for (uint32_t i = 0; have_bounds && i < node->child_count; i++) {
+            operand.node = node->children[i];
+            children[i] = correct(lua, operand, inner_level, depth + 1, tables / count, last);
+            have_bounds = children[i] != NULL;
+        }
+        result = have_bounds ? with_children(lua, node, children) : NULL;
+        lua_pop(lua, 1);
+        if (unplaced(node) != node) {
+            return result;
+        }
+    } else if (node->op == ZS_OP_REVOLVE && !(node->inexactness & ZS_HAS_LATTICE)) {
+        result = correct_revolution(lua, node, level);
+    }
+    *last = (correction){node, level, result ? result : correct_whole(lua, shape, level)};
+    return last->result;
+}
+
+const zs_node *zs_node_true_distance(lua_State *lua, zs_shape shape, double level) {
+    // A shape that is over the limits is refused when it is used.
+    if (level == 0 || !(shape.node->inexactness & zs_short_side(level)) ||
+        shape.dimensions == ZS_ANY_DIMENSIONS ||
+        !zs_limits_admit_shape(&zs_script_of(lua)->options->limits, shape.node, NULL)) {
+        return shape.node;
+    }
+    const zs_node *result = correct(lua, shape, level, 0, MOST_OPERAND_TABLES, &(correction){0});
+    return result ? result : shape.node;
+}
