@@ -227,7 +227,7 @@ function import_mesh(path, options) end
 ---@class (exact) zeroset.redistance.Options
 ---@field tolerance? number # How far the field may be from the distance at the surface. The default is 1/1,000 of a solid's size, and 1/10,000 of a 2D shape's.
 
----The same shape with a true distance for its field, so that `:offset`, `:shell` and seams are right on it. The shape must be finite. It is sampled when the scene runs, which drops its colours and may lose what is thinner than four tolerances.
+---The same shape with a true distance for its field, so that `:offset`, `:shell` and seams are right on it even if it is a formula, blended or stretched. The shape must be finite. It is sampled when the scene runs, which drops its colours and may lose what is thinner than four tolerances.
 ---@param options? zeroset.redistance.Options
 ---@return Shape
 function Shape:redistance(options) end
@@ -336,12 +336,12 @@ function Shape:center() end
 ---@return Shape
 function Shape:attach(other, side, options) end
 
----Grows the shape, or shrinks it if the distance is negative.
+---Grows the shape by all that is within the distance of it, which rounds its outer edges, also those that a boolean made. A negative distance shrinks it, and rounds its inner edges. So in and then out rounds corners and drops what is thinner than twice the distance, and out and then in fills holes and gaps.
 ---@param distance number
 ---@return Shape
 function Shape:offset(distance) end
 
----Hollows the shape inward, and keeps its outer surface.
+---Hollows the shape inward, and keeps its outer surface. The cavity is the shape shrunk by the thickness, so solids that touch or overlap share one.
 ---@param thickness number
 ---@return Shape
 function Shape:shell(thickness) end

@@ -28,9 +28,8 @@ static const char FINDINGS[] = "distance findings";
 
 typedef struct question {
     zs_shape shape;
-    double level;
+    double level; // For a probe. 0 asks for a table, which serves every level.
     bool counts_corners;
-    bool wants_table; // Or else a probe.
 } question;
 
 // The answer to a question: one shared block, which ends with the table's numbers.
@@ -47,7 +46,7 @@ typedef struct finding {
 // The shape whose bounds hold all that the question is about.
 static const zs_node *region_of(lua_State *lua, const question *asked) {
     const zs_node *region = asked->shape.node;
-    if (!asked->wants_table && asked->level > 0) {
+    if (asked->level > 0) {
         region = zs_node_over(lua, ZS_OP_OFFSET, region, &asked->level);
     }
     return asked->shape.dimensions == 2
@@ -63,10 +62,10 @@ static finding *investigate(zs_script *script, const question *asked, const zs_n
     zs_border border = {0};
     bool falls_short = false;
     bool has_bounds = zs_shape_bounds(region, &shape.box, error);
-    if (has_bounds && !asked->wants_table) {
+    if (has_bounds && asked->level != 0) {
         zs_probe_shortfall(&shape, asked->level, asked->counts_corners, &falls_short, error);
     } else if (has_bounds &&
-               !zs_border_build(&script->options->mesher, &shape, asked->level, &border, error)) {
+               !zs_border_build(&script->options->mesher, &shape, &border, error)) {
         border.table.count = 0;
         border.miss = INFINITY;
     }
@@ -90,11 +89,10 @@ static finding *investigate(zs_script *script, const question *asked, const zs_n
     return found;
 }
 
-// A table serves every level on its side.
 static zs_digest key_of(lua_State *lua, const question *asked) {
     zs_hasher hasher;
-    zs_hasher_start(&hasher, asked->wants_table ? "distance table" : "distance probe");
-    const double numbers[] = {asked->wants_table ? copysign(1, asked->level) : asked->level,
+    zs_hasher_start(&hasher, "distance");
+    const double numbers[] = {asked->level,
                               asked->shape.dimensions, asked->counts_corners};
     zs_hasher_add(&hasher, numbers, sizeof numbers);
     zs_meter_work(lua, asked->shape.node->id);
@@ -146,7 +144,7 @@ static const finding *answer(lua_State *lua, const question *asked) {
     lua_rawget(lua, -3);
     finding *found = lua_touserdata(lua, -1);
     lua_pop(lua, 1);
-    bool remeshes = asked->wants_table && asked->shape.dimensions == 3;
+    bool remeshes = asked->level == 0 && asked->shape.dimensions == 3;
     if (!found && remeshes && zs_script_of(lua)->remeshed_count++ >= MOST_REMESHED) {
         lua_pop(lua, 2);
         return NULL;
@@ -161,7 +159,7 @@ static const finding *answer(lua_State *lua, const question *asked) {
 // Joins `node` to a table of `measured`, which has the same surface where it is read.
 static const zs_node *join_table(lua_State *lua, const zs_node *node, zs_shape measured,
                                  double level) {
-    const finding *found = answer(lua, &(question){measured, level, .wants_table = true});
+    const finding *found = answer(lua, &(question){measured, .level = 0});
     // A table that lacks a wall or a gap would do more harm than a hidden face.
     if (!found || found->miss > fabs(level) / 2) {
         zs_script_warn(lua, "%s, so joints and sharp edges may leave walls, skins or mitres here",

@@ -174,6 +174,32 @@ static void mirrored_halves_are_one(void **state) {
     }
 }
 
+// A prism on a pentagram, whose five walls run through the pentagon in its middle.
+static void a_body_that_crosses_itself_has_no_hidden_faces(void **state) {
+    (void)state;
+    for (int pose = 0; pose < 6; pose++) {
+        model own = posed(pose);
+        for (int i = 0; i < 10; i++) {
+            add_vertex(&own, 10 * cos(i * 0.8 * M_PI), 10 * sin(i * 0.8 * M_PI), i < 5 ? 0 : 40);
+        }
+        add_vertex(&own, 0, 0, 0);
+        add_vertex(&own, 0, 0, 40);
+        for (int i = 1; i <= 5; i++) {
+            int next = i % 5 + 1;
+            zs_text_format(&own.obj, "f %d %d %d %d\nf 11 %d %d\nf 12 %d %d\n", i, next, next + 5,
+                           i + 5, next, i, i + 5, next + 5);
+        }
+        if (pose % 2) {
+            add_box(&own, (double[]){20, 0, 0, 30, 10, 10}, 0);
+        }
+        zs_scene *scene = load(&own, "");
+        double to_inner_corner = 10 * cos(0.4 * M_PI) / cos(0.2 * M_PI);
+        assert_near(value_at(&own, scene, 0, 0, 20), -to_inner_corner, 1e-3);
+        assert_near(value_at(&own, scene, 12, 0, 20), 2, 1e-3);
+        zs_scene_destroy(scene);
+    }
+}
+
 static void two_sided_faces_keep_their_cavity(void **state) {
     (void)state;
     model own = posed(2);
@@ -292,6 +318,7 @@ int main(void) {
         cmocka_unit_test(bodies_are_one_with_no_hidden_faces),
         cmocka_unit_test(only_an_enclosed_body_is_a_cavity),
         cmocka_unit_test(mirrored_halves_are_one),
+        cmocka_unit_test(a_body_that_crosses_itself_has_no_hidden_faces),
         cmocka_unit_test(two_sided_faces_keep_their_cavity),
         cmocka_unit_test(united_bodies_are_sampled_and_meshed),
         cmocka_unit_test(a_surface_takes_a_thickness),

@@ -20,6 +20,7 @@ enum {
 static const char *const MORE_SCENES[] = {
     "return intersection { box(9), sphere(6), fillet = 1 } + union {}",
     "return union { box(9), sphere(5):move(4, 0, 0), chamfer = 1 }",
+    "return (rect(9, 3) + rect(3, 9)):shell(1):extrude(4)",
     "return struts(6, 1.5) * box(13) + struts(6, 1, { cell = 'bcc' }) * sphere(6)",
     ("return sphere(6):displace(function(x, y, z)"
      "  return (math.tanh(x) + math.fmod(y, 3) + math.abs(z) ^ 0.7 + math.asin(math.sin(x) / 2)"

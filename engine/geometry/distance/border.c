@@ -25,6 +25,11 @@ enum {
     LARGE_TREE = 200,
     TRIAL_COARSENESS = 16,
 
+    // A sheet or a gap of fewer tolerances takes minutes to remesh, unless under one part in so many
+    // of the surface is on it, as beside an acute edge.
+    THIN_TOLERANCES = 3,
+    THIN_SHARE = 50,
+
     FLAT_FINENESS = 4,  // An outline is cheap, so its tolerance is this many times smaller.
     MISS_TOLERANCES = 3, // An error of more is no longer about the tolerance.
 };
@@ -34,15 +39,15 @@ static const double SAFETY = 1.25;
 
 typedef struct builder {
     const zs_mesher *mesher;
-    zs_probed_shape shape;
+    const zs_probed_shape *shape;
     double tolerance;
     double deviation; // As the mesher found it.
-    zs_points surface;
+    zs_surface_samples surface;
     zs_error *error;
 } builder;
 
 static bool outline(builder *state, double cell, zs_table_builder *table) {
-    const zs_probed_shape *shape = &state->shape;
+    const zs_probed_shape *shape = state->shape;
     zs_edges edges = {0};
     bool ok =
         zs_contour_sketch(shape->node, &shape->box, cell, shape->progress, &edges, state->error) &&
@@ -54,7 +59,7 @@ static bool outline(builder *state, double cell, zs_table_builder *table) {
 }
 
 static bool remesh(builder *state, double cell, double tolerance, zs_mesh *mesh) {
-    const zs_probed_shape *shape = &state->shape;
+    const zs_probed_shape *shape = state->shape;
     if (!state->mesher->remesh) {
         return zs_fail(state->error, "the scene was run without a back end to mesh the solid");
     }
@@ -73,7 +78,7 @@ static bool triangulate(builder *state, double cell, zs_table_builder *table) {
 }
 
 static bool limit_triangles(builder *state, double cell) {
-    if (state->shape.dimensions == 2 || state->shape.node->expanded_size < LARGE_TREE) {
+    if (state->shape->dimensions == 2 || state->shape->node->expanded_size < LARGE_TREE) {
         return true;
     }
     zs_mesh trial = {0};
@@ -86,10 +91,10 @@ static bool limit_triangles(builder *state, double cell) {
 
 static double greatest_error(const builder *state, const float *table) {
     double most = 0;
-    for (size_t i = 0; i < state->surface.count; i++) {
-        zs_vector p = state->surface.items[i];
+    for (size_t i = 0; i < state->surface.points.count; i++) {
+        zs_vector p = state->surface.points.items[i];
         double distance = !table ? INFINITY
-                          : state->shape.dimensions == 2
+                          : state->shape->dimensions == 2
                               ? zs_double_outline_distance(table, p.x, p.y)
                               : zs_double_triangles_distance(table, p.x, p.y, p.z);
         most = fmax(most, fabs(distance));
@@ -108,10 +113,10 @@ static double first_cell(const zs_probed_shape *shape) {
 }
 
 static bool build(builder *state, zs_border *border) {
-    bool is_flat = state->shape.dimensions == 2;
-    double longest = zs_box_longest_side(&state->shape.box);
+    bool is_flat = state->shape->dimensions == 2;
+    double longest = zs_box_longest_side(&state->shape->box);
     double finest = longest / (is_flat ? FLAT_CELLS : SOLID_CELLS) / REFINEMENT;
-    double cell = first_cell(&state->shape);
+    double cell = first_cell(state->shape);
     double usual = state->tolerance = ZS_DISTANCE_TOLERANCE * longest;
     if (!limit_triangles(state, cell)) {
         return false;
@@ -122,8 +127,10 @@ static bool build(builder *state, zs_border *border) {
         }
         double error = greatest_error(state, border->table.numbers);
         if (error <= MISS_TOLERANCES * state->tolerance || cell <= finest) {
-            border->margin = fmin(fmax(SAFETY * error, state->deviation), state->tolerance) +
-                             zs_crack_width(&state->shape.box);
+            // The mesher may take a crack for surface that it has missed by far.
+            double deviation = state->deviation <= SAFETY * state->tolerance ? state->deviation : 0;
+            border->margin = fmin(fmax(SAFETY * error, deviation), state->tolerance) +
+                             zs_crack_width(&state->shape->box);
             border->miss = error > MISS_TOLERANCES * usual ? error : 0;
             return true;
         }
@@ -132,19 +139,17 @@ static bool build(builder *state, zs_border *border) {
     }
 }
 
-bool zs_border_build(const zs_mesher *mesher, const zs_probed_shape *shape, double side,
-                     zs_border *border, zs_error *error) {
+bool zs_border_build(const zs_mesher *mesher, const zs_probed_shape *shape, zs_border *border,
+                     zs_error *error) {
     *border = (zs_border){0};
-    builder state = {mesher, *shape, .error = error};
-    // A sample in a crack would make a cavity, and one in a skin a speck, which an offset would then
-    // blow up. A slight offset the other way removes the kind that lies on this side.
-    double shift = -copysign(zs_crack_width(&shape->box) / 2, side);
-    zs_tree *tree = zs_tree_create_above(shape->node);
-    zs_node_spec shifted = {ZS_OP_OFFSET, &shape->node, 1, .arguments = &shift};
-    state.shape.node = tree ? zs_tree_add(tree, &shifted) : NULL;
-    bool ok = (state.shape.node || zs_fail_memory(error)) &&
-              zs_probe_surface(shape, &state.surface, error) && build(&state, border);
-    free(state.surface.items);
-    zs_tree_destroy(tree);
+    builder state = {mesher, shape, .error = error};
+    bool ok = zs_probe_surface(shape, THIN_TOLERANCES, &state.surface, error);
+    size_t count = state.surface.points.count;
+    if (ok && shape->dimensions == 3 && state.surface.thin_count * THIN_SHARE > count) {
+        border->miss = INFINITY;
+    } else {
+        ok = ok && build(&state, border);
+    }
+    free(state.surface.points.items);
     return ok;
 }

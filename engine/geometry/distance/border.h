@@ -10,13 +10,12 @@ typedef struct zs_border {
     zs_table_builder table; // Of an OUTLINE or a TRIANGLES node. It is empty if nothing was found.
     double margin;          // The table is off by less than this, but for detail that it misses.
     // The most that it was found to be off, if that is well over ZS_DISTANCE_TOLERANCE, and
-    // otherwise 0. It is infinite if the table lacks all of a shape that is not empty.
+    // otherwise 0. It is infinite if there is no table of a shape that is not empty.
     double miss;
 } zs_border;
 
-// The table is to be read on the side where the field has the sign of `side`. The caller frees its
-// numbers, even after a failure.
-bool zs_border_build(const zs_mesher *mesher, const zs_probed_shape *shape, double side,
+// The caller frees the table's numbers, even after a failure.
+bool zs_border_build(const zs_mesher *mesher, const zs_probed_shape *shape,
                      zs_border *border, zs_error *error);
 
 #endif

@@ -27,8 +27,9 @@ enum {
 static const double PAST_CORNERS = 3;
 static const double SHORT_OF_CORNERS = 1.15;
 
-// In cracks: the step of a forward difference.
+// In cracks: the step of a forward difference, and the thinnest sheet that a mesher would see.
 static const double NUDGE = 0.01;
+static const double ROUNDING = 1.0 / 16;
 
 typedef struct cell {
     zs_vector middle;
@@ -59,7 +60,8 @@ struct prober {
     uint8_t list_flags;
     uint32_t draws;
     bool falls_short;
-    zs_points *points;
+    double thin;
+    zs_surface_samples *samples;
     bool lacks_memory;
 };
 
@@ -180,13 +182,21 @@ static bool check_distance(prober *state, const zs_steps *list, zs_vector point,
     return !state->falls_short;
 }
 
+// Whether the outside lies so far ahead of the point, and the inside as far behind it.
+static bool separates(prober *state, const zs_steps *list, zs_vector point, zs_vector normal,
+                      double distance) {
+    return value_at(state, list, zs_vector_along(point, normal, distance)) > 0 &&
+           value_at(state, list, zs_vector_along(point, normal, -distance)) < 0;
+}
+
 static bool collect_point(prober *state, const zs_steps *list, zs_vector point, double margin) {
     zs_vector normal;
-    bool is_surface =
-        project(state, list, 0, margin, &point, &normal) &&
-        value_at(state, list, zs_vector_along(point, normal, state->crack)) > 0 &&
-        value_at(state, list, zs_vector_along(point, normal, -state->crack)) < 0;
-    state->lacks_memory = is_surface && !zs_array_push(state->points, point);
+    if (project(state, list, 0, margin, &point, &normal) &&
+        separates(state, list, point, normal, ROUNDING * state->crack)) {
+        state->samples->thin_count +=
+            !separates(state, list, point, normal, state->thin * state->tolerance);
+        state->lacks_memory = !zs_array_push(&state->samples->points, point);
+    }
     return !state->lacks_memory;
 }
 
@@ -312,6 +322,6 @@ bool zs_probe_shortfall(const zs_probed_shape *shape, double level, bool counts_
     return ok;
 }
 
-bool zs_probe_surface(const zs_probed_shape *shape, zs_points *points, zs_error *error) {
-    return run(&(prober){shape, .visit = collect_point, .points = points}, error);
+bool zs_probe_surface(const zs_probed_shape *shape, double thin, zs_surface_samples *samples, zs_error *error) {
+    return run(&(prober){shape, .visit = collect_point, .thin = thin, .samples = samples}, error);
 }

@@ -19,7 +19,10 @@ typedef struct zs_probed_shape {
     const zs_progress *progress;
 } zs_probed_shape;
 
-typedef ZS_ARRAY(zs_vector) zs_points;
+typedef struct zs_surface_samples {
+    ZS_ARRAY(zs_vector) points;
+    size_t thin_count; // Of those that lie on a thin wall or in a narrow gap.
+} zs_surface_samples;
 
 // Faces that are closer than this touch: only rounding has left a crack or a skin between them.
 double zs_crack_width(const zs_box *box);
@@ -30,7 +33,8 @@ double zs_crack_width(const zs_box *box);
 bool zs_probe_shortfall(const zs_probed_shape *shape, double level, bool counts_corners,
                         bool *falls_short, zs_error *error);
 
-// Appends points from all over the surface, but none of hidden faces. The caller frees the items.
-bool zs_probe_surface(const zs_probed_shape *shape, zs_points *points, zs_error *error);
+// Appends points from all over the surface, but none of hidden faces. What is under `thin`
+// tolerances across, which is at most 8, counts as thin. The caller frees the points.
+bool zs_probe_surface(const zs_probed_shape *shape, double thin, zs_surface_samples *samples, zs_error *error);
 
 #endif

@@ -16,6 +16,7 @@ enum {
     MOST_DEPTH = 60,
     MOST_CORNERS = MOST_DEPTH + 4, // A split adds at most one.
     STEPS_BETWEEN_REPORTS = 1024,
+    TANGLE_PROBES = 256, // They find a hidden hundredth of a mesh's triangles 9 times in 10.
     CRACK_IN_SLACKS = 4, // The widest crack between bodies that is closed.
 };
 
@@ -70,6 +71,7 @@ typedef struct uniter {
     ZS_ARRAY(piece) pieces;
     zs_soup visible; // It has the soup's vertices, and then the pieces' corners.
     bool hides_any;
+    bool is_tangled; // A body passes through itself, so a patch is cut by its own triangles too.
 } uniter;
 
 static bool keep_going(uniter *state) {
@@ -184,6 +186,19 @@ static bool find_cut(const uniter *state, const polygon *own, plane base, const 
     return meets;
 }
 
+// Neighbours in a patch meet without crossing.
+static bool may_cut(const uniter *state, uint32_t triangle, uint32_t other) {
+    if (state->topology.patches[triangle] != state->topology.patches[other]) {
+        return true;
+    }
+    const uint32_t *corners = state->soup->corners.items;
+    bool is_apart = state->is_tangled;
+    for (int i = 0; is_apart && i < 9; i++) {
+        is_apart = corners[3 * (size_t)triangle + i / 3] != corners[3 * (size_t)other + i % 3];
+    }
+    return is_apart;
+}
+
 static bool list_cuts(uniter *state, uint32_t triangle, const polygon *own) {
     const float *table = state->shells.numbers;
     const zs_vector *at = own->corners;
@@ -197,13 +212,13 @@ static bool list_cuts(uniter *state, uint32_t triangle, const polygon *own) {
     state->cuts.count = 0;
     for (unsigned node = 1; fits && node;) {
         const float *box = zs_hierarchy_box(table, node);
-        bool touches = state->node_patches[node] != patch && box[0] <= high.x && box[1] <= high.y &&
+        bool touches = (state->is_tangled || state->node_patches[node] != patch) && box[0] <= high.x && box[1] <= high.y &&
                        box[2] <= high.z && box[3] >= low.x && box[4] >= low.y && box[5] >= low.z;
         if (touches && node >= leaves) {
             unsigned end = zs_hierarchy_first(table, node + 1);
             for (unsigned i = zs_hierarchy_first(table, node); fits && i < end; i++) {
                 cut found;
-                fits = state->topology.patches[triangle_at(state, i)] == patch ||
+                fits = !may_cut(state, triangle, triangle_at(state, i)) ||
                        !find_cut(state, own, base, item_at(state, i), &found) ||
                        zs_array_push(&state->cuts, found);
             }
@@ -481,6 +496,43 @@ static bool show_visible(uniter *state) {
     return ok;
 }
 
+// Whether one body winds round the point. `table` is `shells`, unless there is just one patch.
+static bool body_winds(const uniter *state, const float *table, uint32_t owner, zs_vector point) {
+    zs_triple p = zs_vector_rounded(point);
+    int winding = 0;
+    for (unsigned leaf = 0;
+         (leaf = zs_box_walk_next(table, leaf, p, (zs_triple){INFINITY, p.y, p.z}));) {
+        unsigned end = zs_hierarchy_first(table, leaf + 1);
+        for (unsigned i = zs_hierarchy_first(table, leaf); i < end; i++) {
+            if (state->topology.patch_count == 1 ||
+                state->topology.bodies[triangle_at(state, i)] == owner) {
+                winding += zs_triangle_crossing(
+                    zs_hierarchy_items(table) + ZS_TRIANGLE_SIZE * (size_t)i, p);
+            }
+        }
+    }
+    return winding != 0;
+}
+
+// Searching every patch for its own crossings would slow every import. So some triangles are first
+// tried for having their own body on both sides.
+static bool finds_tangle(const uniter *state, const float *table) {
+    double step = CRACK_IN_SLACKS * table[ZS_HIERARCHY_SLACK];
+    bool is_hidden = false;
+    for (uint32_t i = 0; !is_hidden && i < TANGLE_PROBES; i++) {
+        uint32_t triangle = (uint32_t)((uint64_t)i * state->count / TANGLE_PROBES);
+        uint32_t owner = state->topology.bodies[triangle];
+        plane base = plane_of(state, triangle);
+        // A small mesh's triangles are each tried many times, on the way to each corner in turn.
+        zs_vector out = zs_vector_subtract(corner_of(state, triangle, (int)(i % 3)), base.point);
+        base.point = zs_vector_along(base.point, out, 0.9 * fmod(i * M_SQRT2, 1));
+        is_hidden = zs_vector_length(base.normal) > 0 &&
+                    body_winds(state, table, owner, zs_vector_along(base.point, base.normal, step)) &&
+                    body_winds(state, table, owner, zs_vector_along(base.point, base.normal, -step));
+    }
+    return is_hidden;
+}
+
 static bool find_visible(uniter *state, zs_defects *defects) {
     zs_items items = {state,          state->count,      ZS_TRIANGLE_SIZE,
                       write_triangle, zs_bound_triangle, "triangles"};
@@ -500,6 +552,7 @@ static bool find_visible(uniter *state, zs_defects *defects) {
     memcpy(state->visible.positions.items, state->soup->positions.items, numbers * sizeof(float));
     state->visible.positions.count = numbers;
     label_nodes(state);
+    state->is_tangled = finds_tangle(state, state->shells.numbers);
     return make_pieces(state) && turn_bodies(state, defects) && show_visible(state);
 }
 
@@ -522,10 +575,19 @@ bool zs_united_table(zs_soup *soup, zs_defects *defects, const zs_progress *prog
     uniter state = {soup, (uint32_t)(soup->corners.count / 3), .progress = progress,
                     .error = error};
     bool ok = zs_soup_topology(soup, &state.topology) || zs_fail_memory(error);
-    ok = ok && (state.topology.patch_count == 1 || find_visible(&state, defects));
+    bool is_simple = ok && state.topology.patch_count == 1;
+    if (is_simple) {
+        ok = zs_triangles_table(soup, table, error);
+        is_simple = !ok || !finds_tangle(&state, table->numbers);
+    }
+    if (!is_simple) {
+        free(table->numbers);
+        *table = (zs_table_builder){0};
+        ok = ok && find_visible(&state, defects);
+    }
     if (ok && state.hides_any && state.visible.corners.count > 0) {
         ok = zs_triangles_table(&state.visible, table, error) && append_shells(&state, table);
-    } else {
+    } else if (!is_simple) {
         ok = ok && zs_triangles_table(soup, table, error);
     }
     zs_topology_free(&state.topology);

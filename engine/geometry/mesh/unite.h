@@ -1,4 +1,5 @@
-// Makes one solid of the bodies of a mesh, which may touch, overlap or lie within each other.
+// Makes one solid of the bodies of a mesh, which may touch, overlap, lie within each other or
+// cross themselves.
 #ifndef ZEROSET_GEOMETRY_MESH_UNITE_H
 #define ZEROSET_GEOMETRY_MESH_UNITE_H
 
@@ -8,7 +9,7 @@
 
 // As zs_triangles_table, for a repaired mesh, but faces that are hidden inside the solid do not
 // count for the distance. A body that faces inward is turned, in `soup` too, unless others enclose
-// it.
+// it. `table` starts empty.
 bool zs_united_table(zs_soup *soup, zs_defects *defects, const zs_progress *progress,
                      zs_table_builder *table, zs_error *error);
 

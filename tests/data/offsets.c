@@ -1,0 +1,207 @@
+// Offsets, shells, drafts and rims measure from the real surface.
+#include <stdlib.h>
+
+#include "checks.h"
+#include "engine/base/array.h"
+#include "engine/base/text.h"
+#include "engine/model/evaluate/color.h"
+#include "engine/model/evaluate/tree_path.h"
+
+// `same` compares two shapes at random points round the second.
+// `part` is a box from x0 to x1, turned and moved by itself, so that rounding parts it from others.
+static const char PRELUDE[] =
+    "local function same(actual, expected, tolerance, flat)\n"
+    "  local box = (flat and expected:extrude(1) or expected):bounds()\n"
+    "  local function along(i) return box.low[i] + box.size[('xyz'):sub(i, i)] * (1.4 * "
+    "math.random() - 0.2) end\n"
+    "  for _ = 1, 1500 do\n"
+    "    local p = { along(1), along(2), not flat and along(3) or nil }\n"
+    "    local a, b = actual:at(table.unpack(p)), expected:at(table.unpack(p))\n"
+    "    assert(a * b > 0 or math.abs(b) < tolerance, a .. ' where ' .. b .. ' is right')\n"
+    "  end\n"
+    "end\n"
+    "local function turned(s) return s:rotate({ 1, 2, 3 }, 37):move(9, -4, 2) end\n"
+    "local function part(x0, x1) return turned(box(x1 - x0, 8, 6):move((x0 + x1) / 2, 0, 0)) end\n"
+    "local function strip(x0, x1) return rect(x1 - x0, 8):move((x0 + x1) / 2, 0) end\n";
+
+static void check(const char *script) {
+    zs_text text = {0};
+    zs_text_format(&text, "%s%s", PRELUDE, script);
+    zs_test_script(text.bytes);
+    zs_text_free(&text);
+}
+
+static void joints_leave_no_wall(void **state) {
+    (void)state;
+    check("local joined, whole = part(-7, 0) + part(0, 5), part(-7, 5)\n"
+          "same(joined:shell(1), whole:shell(1), 1e-3)\n"
+          "same(joined:offset(-2.8), whole:offset(-2.8), 1e-3)\n"
+          "same(joined:scale(1e-3):shell(1e-3), whole:shell(1):scale(1e-3), 1e-6)\n"
+          "same(joined:twist(3):shell(1), whole:twist(3):shell(1), 1e-3)\n"
+          "local bore = turned(cylinder(1, 20))\n"
+          "same((joined - bore):shell(1), (whole - bore):shell(1), 1e-3)\n");
+}
+
+// The field of two plates is nowhere as deep as the offset.
+static void a_stack_is_as_deep_as_its_whole(void **state) {
+    (void)state;
+    check("local stack = box(30, 30, 4):array(2, { 0, 0, 4 })\n"
+          "near(stack:offset(-3):at(0, 0, 2), -1, 1e-3)\n");
+}
+
+static void a_flush_cut_raises_no_skin(void **state) {
+    (void)state;
+    check("local cut = part(0, 9) - part(4, 9) + part(-3, 0)\n"
+          "same(cut:offset(1), part(-3, 4):offset(1), 1e-3)\n"
+          "local ring = (strip(0, 9) - strip(4, 9)):offset(0.01)\n"
+          "near(ring:at(7, 4), 2.99, 1e-3)\n");
+}
+
+static void the_edges_of_booleans_are_round(void **state) {
+    (void)state;
+    check("near((rect(20, 4) * rect(4, 20)):offset(1):at(5, 6), 4, 1e-3)\n"
+          "near((rect(20, 4) + rect(4, 20)):offset(-1):at(1.4, 1.2), 0, 1e-3)\n");
+}
+
+static void drafts_and_rims_leave_no_groove(void **state) {
+    (void)state;
+    check("local joined, cut = strip(-7, 0) + strip(0, 5), strip(-7, 9) - strip(5, 9)\n"
+          "for _, how in ipairs { { draft = 20 }, { draft = -20 }, { round = 2 },\n"
+          "                       { draft = -9, round = 1 } } do\n"
+          "  same(joined:extrude(5, how), strip(-7, 5):extrude(5, how), 1e-3)\n"
+          "  same(cut:extrude(5, how), strip(-7, 5):extrude(5, how), 1e-3)\n"
+          "end\n");
+}
+
+static void the_axis_of_a_revolution_is_no_face(void **state) {
+    (void)state;
+    check("local hollow = strip(0, 5):revolve():shell(1)\n"
+          "near(hollow:at(0, 0, 0), 3, 1e-3) near(hollow:at(4, 0, 0), 0)\n"
+          "near(circle(5):move(-4, 0):revolve():offset(1):at(0, 0, 6), 2, 0.01)\n");
+}
+
+static void offsets_compose(void **state) {
+    (void)state;
+    check("same(rect(20, 12):offset(-5):offset(5), rect(20, 12, { round = 5 }), 1e-3, true)\n"
+          "same((rect(20) - circle(2)):offset(3):offset(-3), rect(20), 5e-3, true)\n"
+          "local rounded = turned(box(9, 8, 6, { round = 2 }))\n"
+          "same(turned(box(9, 8, 6)):offset(-2):offset(2), rounded, 1e-3)\n"
+          "local long = rect(10):scale(4, 1):offset(-2):offset(2)\n"
+          "same(long, rect(40, 10, { round = 2 }), 0.01, true)\n"
+          "local dumbbell = circle(5) + circle(1):move(20, 0)\n"
+          "near(dumbbell:offset(-2):offset(2):at(20, 0), 15, 0.01)\n");
+    zs_check_warning("return box(1) + sphere(5):offset(-6):offset(6)", "no thickness left");
+}
+
+static void a_formula_loses_only_its_hidden_faces(void **state) {
+    (void)state;
+    check("local disc = implicit2d(function(x, y) return (math.sqrt(x * x + y * y) - 9) / 2 end)\n"
+          "near((disc * rect(12, 30)):offset(1):at(0, 11), 0)\n"
+          "local halves = disc * rect(20):move(10, 0) + disc * rect(20):move(-10, 0)\n"
+          "near(halves:offset(-1):at(0, 0), -8, 0.01)\n");
+}
+
+static void what_was_exact_stays_exact(void **state) {
+    (void)state;
+    check("local stack = cylinder(6, 8) + cylinder(3, 8):move(0, 0, 8)\n"
+          "local hollow = stack:shell(1)\n"
+          "for angle = 0, 6, 0.01 do\n"
+          "  local x, y = math.cos(angle), math.sin(angle)\n"
+          "  near(hollow:at(6 * x, 6 * y, 0), 0) near(hollow:at(5 * x, 5 * y, 0), 0)\n"
+          "  near(hollow:at(2.4 * x, 2.4 * y, 3.2), 0, 0.007)\n"
+          "end\n");
+}
+
+static void a_field_that_is_right_gets_no_table(void **state) {
+    (void)state;
+    static const char *const scenes[] = {
+        "return (box(4) + sphere(3):move(2, 0, 0)):offset(1)",
+        "return (box(9) - sphere(3):move(4, 0, 0)):shell(1)",
+        "return (box(4) + box(4):rotate('x', 20):move(4.5, 0, 0)):shell(1)",
+        "return (box(9) - sphere(3)):offset(1)",
+        "return box(9, { round = 3 }):offset(-1):offset(2)",
+        "return circle(2):move(5, 0):revolve():shell(1)",
+        "return (gyroid(9, 2) * box(20)):offset(0.2)",
+        "return (half_space('x') + half_space('y')):shell(1) * box(9)",
+    };
+    for (size_t i = 0; i < ZS_COUNT_OF(scenes); i++) {
+        zs_scene *scene = zs_test_scene(scenes[i], NULL);
+        const zs_node **nodes = zs_tree_nodes(scene->shape);
+        for (uint32_t id = 0; id <= scene->shape->id; id++) {
+            assert_true(!nodes[id] || !nodes[id]->table);
+        }
+        assert_int_equal(scene->warning_count, 0);
+        free(nodes);
+        zs_scene_destroy(scene);
+    }
+}
+
+static void a_hairline_gap_is_warned_of(void **state) {
+    (void)state;
+    zs_check_warning("return (box(90, 50, 9):array(2, { 0, 0, 9.01 }) + box(9):move(49.5, 0, 0))"
+                     ":shell(1)",
+                     "detail too fine");
+}
+
+// The point is on the cavity's wall, just right of the joint, where the table decides.
+static void colours_and_picking_reach_the_operands(void **state) {
+    (void)state;
+    zs_scene *scene = zs_test_scene("local left = box(8):color('#ff0000'):move(-4, 0, 0)\n"
+                                    "local right = box(8):color('#0000ff'):move(4, 0, 0)\n"
+                                    "return (left + right):shell(1)",
+                                    NULL);
+    uint8_t color[4];
+    assert_true(zs_shape_colors(scene->shape, (float[]){0.3F, 0, 3}, 1, 1, color, NULL));
+    assert_memory_equal(color, ((uint8_t[]){0, 0, 255, 255}), sizeof color);
+    zs_tree_path path;
+    assert_true(
+        zs_tree_path_pick(scene->shape, &(zs_tree_path){0}, (double[]){0.3, 0, 3}, &path, NULL));
+    const zs_node *picked = zs_tree_path_follow(scene->shape, &path);
+    assert_int_equal(picked->op, ZS_OP_BOX);
+    assert_int_equal(picked->source.line, 2);
+    free((void *)path.items);
+    zs_scene_destroy(scene);
+}
+
+static const float *table_of_shell(const zs_scene *scene) {
+    return scene->shape->children[0]->children[1]->children[0]->table->numbers;
+}
+
+static void a_new_thickness_keeps_the_table(void **state) {
+    (void)state;
+    zs_scene_options options = {.memo = zs_memo_with_budget(1 << 24)};
+    zs_scene *first = zs_test_scene("return box(8):array(2, { 8, 0, 0 }):shell(1)", &options);
+    zs_scene *second =
+        zs_test_scene("local _ = sphere(1) return box(8):array(2, { 8, 0, 0 }):shell(2)", &options);
+    assert_ptr_equal(table_of_shell(first), table_of_shell(second));
+    assert_near(zs_test_value(second->shape, 4, 0, 0), 2, 1e-3);
+    zs_scene_destroy(first);
+    zs_scene_destroy(second);
+    zs_shared_release(options.memo);
+}
+
+static void touching_solids_mesh_as_one(void **state) {
+    (void)state;
+    zs_check_solid("return box(4):array(2, { 4, 0, 0 })", 128, 0.5, 2);
+    zs_check_solid("return box(4):array(2, { 4, 0, 0 }):rotate({ 1, 2, 3 }, 37)", 128, 0.5, 2);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(joints_leave_no_wall),
+        cmocka_unit_test(a_stack_is_as_deep_as_its_whole),
+        cmocka_unit_test(a_flush_cut_raises_no_skin),
+        cmocka_unit_test(the_edges_of_booleans_are_round),
+        cmocka_unit_test(drafts_and_rims_leave_no_groove),
+        cmocka_unit_test(the_axis_of_a_revolution_is_no_face),
+        cmocka_unit_test(offsets_compose),
+        cmocka_unit_test(a_formula_loses_only_its_hidden_faces),
+        cmocka_unit_test(what_was_exact_stays_exact),
+        cmocka_unit_test(a_field_that_is_right_gets_no_table),
+        cmocka_unit_test(a_hairline_gap_is_warned_of),
+        cmocka_unit_test(colours_and_picking_reach_the_operands),
+        cmocka_unit_test(a_new_thickness_keeps_the_table),
+        cmocka_unit_test(touching_solids_mesh_as_one),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
