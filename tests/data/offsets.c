@@ -1,15 +1,22 @@
 // Offsets, shells, drafts and rims measure from the real surface.
 #include <stdlib.h>
+#include <string.h>
 
 #include "checks.h"
 #include "engine/base/array.h"
 #include "engine/base/text.h"
 #include "engine/model/evaluate/color.h"
 #include "engine/model/evaluate/tree_path.h"
+#include "runtime/host/runtime.h"
+
+static const zs_scene_options REMESHING = {.mesher.remesh = zs_remesh_for_scene};
 
 // `same` compares two shapes at random points round the second.
 // `part` is a box from x0 to x1, turned and moved by itself, so that rounding parts it from others.
 static const char PRELUDE[] =
+    "local function near(a, b, tolerance)\n"
+    "  assert(math.abs(a - b) <= (tolerance or 1e-9), a .. ' is not near ' .. b)\n"
+    "end\n"
     "local function same(actual, expected, tolerance, flat)\n"
     "  local box = (flat and expected:extrude(1) or expected):bounds()\n"
     "  local function along(i) return box.low[i] + box.size[('xyz'):sub(i, i)] * (1.4 * "
@@ -26,9 +33,18 @@ static const char PRELUDE[] =
 
 static void check(const char *script) {
     zs_text text = {0};
-    zs_text_format(&text, "%s%s", PRELUDE, script);
-    zs_test_script(text.bytes);
+    zs_text_format(&text, "%s%sreturn sphere(1)", PRELUDE, script);
+    zs_scene *scene = zs_test_scene(text.bytes, &REMESHING);
+    assert_int_equal(scene->warning_count, 0);
+    zs_scene_destroy(scene);
     zs_text_free(&text);
+}
+
+static void check_warning(const char *text, const char *part) {
+    zs_scene *scene = zs_test_scene(text, &REMESHING);
+    assert_int_equal(scene->warning_count, 1);
+    assert_non_null(strstr(scene->warnings[0], part));
+    zs_scene_destroy(scene);
 }
 
 static void joints_leave_no_wall(void **state) {
@@ -90,7 +106,7 @@ static void offsets_compose(void **state) {
           "same(long, rect(40, 10, { round = 2 }), 0.01, true)\n"
           "local dumbbell = circle(5) + circle(1):move(20, 0)\n"
           "near(dumbbell:offset(-2):offset(2):at(20, 0), 15, 0.01)\n");
-    zs_check_warning("return box(1) + sphere(5):offset(-6):offset(6)", "no thickness left");
+    check_warning("return box(1) + sphere(5):offset(-6):offset(6)", "no thickness left");
 }
 
 static void a_formula_loses_only_its_hidden_faces(void **state) {
@@ -125,7 +141,7 @@ static void a_field_that_is_right_gets_no_table(void **state) {
         "return (half_space('x') + half_space('y')):shell(1) * box(9)",
     };
     for (size_t i = 0; i < ZS_COUNT_OF(scenes); i++) {
-        zs_scene *scene = zs_test_scene(scenes[i], NULL);
+        zs_scene *scene = zs_test_scene(scenes[i], &REMESHING);
         const zs_node **nodes = zs_tree_nodes(scene->shape);
         for (uint32_t id = 0; id <= scene->shape->id; id++) {
             assert_true(!nodes[id] || !nodes[id]->table);
@@ -138,7 +154,7 @@ static void a_field_that_is_right_gets_no_table(void **state) {
 
 static void a_hairline_gap_is_warned_of(void **state) {
     (void)state;
-    zs_check_warning("return (box(90, 50, 9):array(2, { 0, 0, 9.01 }) + box(9):move(49.5, 0, 0))"
+    check_warning("return (box(90, 50, 9):array(2, { 0, 0, 9.01 }) + box(9):move(49.5, 0, 0))"
                      ":shell(1)",
                      "detail too fine");
 }
@@ -148,8 +164,7 @@ static void colours_and_picking_reach_the_operands(void **state) {
     (void)state;
     zs_scene *scene = zs_test_scene("local left = box(8):color('#ff0000'):move(-4, 0, 0)\n"
                                     "local right = box(8):color('#0000ff'):move(4, 0, 0)\n"
-                                    "return (left + right):shell(1)",
-                                    NULL);
+                                    "return (left + right):shell(1)", &REMESHING);
     uint8_t color[4];
     assert_true(zs_shape_colors(scene->shape, (float[]){0.3F, 0, 3}, 1, 1, color, NULL));
     assert_memory_equal(color, ((uint8_t[]){0, 0, 255, 255}), sizeof color);
@@ -169,7 +184,7 @@ static const float *table_of_shell(const zs_scene *scene) {
 
 static void a_new_thickness_keeps_the_table(void **state) {
     (void)state;
-    zs_scene_options options = {.memo = zs_memo_with_budget(1 << 24)};
+    zs_scene_options options = {.mesher = REMESHING.mesher, .memo = zs_memo_with_budget(1 << 24)};
     zs_scene *first = zs_test_scene("return box(8):array(2, { 8, 0, 0 }):shell(1)", &options);
     zs_scene *second =
         zs_test_scene("local _ = sphere(1) return box(8):array(2, { 8, 0, 0 }):shell(2)", &options);
@@ -178,6 +193,25 @@ static void a_new_thickness_keeps_the_table(void **state) {
     zs_scene_destroy(first);
     zs_scene_destroy(second);
     zs_shared_release(options.memo);
+}
+
+// Gives up below a tolerance of 0.01, as the real one does on a surface with too much detail.
+static bool remesh_coarsely(void *user, const zs_node *shape, const zs_box *box, double cell,
+                            double tolerance, const zs_progress *progress, zs_mesh *mesh,
+                            double *deviation, zs_error *error) {
+    return tolerance < 0.01 ? zs_fail(error, "too much detail")
+                            : zs_remesh_for_scene(user, shape, box, cell, tolerance, progress, mesh,
+                                                  deviation, error);
+}
+
+static void a_raised_tolerance_is_warned_of(void **state) {
+    (void)state;
+    zs_scene *scene = zs_test_scene("return cylinder(4, 4):array(2, { 0, 0, 4 }):offset(-1)",
+                                    &(zs_scene_options){.mesher.remesh = remesh_coarsely});
+    assert_int_equal(scene->warning_count, 1);
+    assert_non_null(strstr(scene->warnings[0], "may be off by 0.02"));
+    assert_near(zs_test_value(scene->shape, 0, 0, 2), -3, 0.06);
+    zs_scene_destroy(scene);
 }
 
 static void touching_solids_mesh_as_one(void **state) {
@@ -201,6 +235,7 @@ int main(void) {
         cmocka_unit_test(a_hairline_gap_is_warned_of),
         cmocka_unit_test(colours_and_picking_reach_the_operands),
         cmocka_unit_test(a_new_thickness_keeps_the_table),
+        cmocka_unit_test(a_raised_tolerance_is_warned_of),
         cmocka_unit_test(touching_solids_mesh_as_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -12,7 +12,7 @@ zs_scene *zs_random_scene(const char *setting, zs_error *error) {
     zs_scene_options options = {.settings = &setting,
                                 .setting_count = 1,
                                 .limits.script_seconds = 600,
-                                .mesher = {zs_mesh_for_scene, .remesh = zs_remesh_for_scene}};
+                                .mesher.mesh = zs_mesh_for_scene};
     return zs_scene_load(ZS_SOURCE_FOLDER "/tests/fuzz/random_scene.lua", &options, error);
 }
 

@@ -12,7 +12,6 @@
 zs_scene_options zs_test_options(const zs_scene_options *options) {
     zs_scene_options full = options ? *options : (zs_scene_options){0};
     full.mesher.mesh = zs_mesh_for_scene;
-    full.mesher.remesh = zs_remesh_for_scene;
     if (full.limits.script_seconds == 0) {
         full.limits.script_seconds = 600; // A slow or sanitized build must not fail by its speed.
     }

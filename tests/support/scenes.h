@@ -5,7 +5,8 @@
 #include "check.h"
 #include "engine/script/scene/scene.h"
 
-// The options, which may be NULL, with the CPU for their mesher.
+// The options, which may be NULL, with the CPU for their mesher. It does not remesh unless they say
+// so, which keeps a boolean under an offset as it was written, and quick to load.
 zs_scene_options zs_test_options(const zs_scene_options *options);
 
 // Fails the test if the scene does. The caller destroys the result.

@@ -19,13 +19,10 @@ enum {
     REFINEMENT = 8,
     MOST_CELLS_FOR_THINNESS = 2048, // A sheet gets two cells through it, until that costs this.
 
-    // Remeshing takes about a second of one core for 5,000 triangles. So a large tree is first
-    // tried with a tolerance some times greater, which takes as many times fewer triangles.
-    MOST_TRIANGLES = 100000,
-    LARGE_TREE = 200,
-    TRIAL_COARSENESS = 16,
+    COARSENING = 4, // Of the tolerance. A curved surface then takes about an eighth of the work.
+    MOST_COARSENINGS = 2,
 
-    // A sheet or a gap of fewer tolerances takes minutes to remesh, unless under one part in so many
+    // A sheet or a gap of fewer tolerances is more than the mesher will take on, unless under one part in so many
     // of the surface is on it, as beside an acute edge.
     THIN_TOLERANCES = 3,
     THIN_SHARE = 50,
@@ -41,6 +38,7 @@ typedef struct builder {
     const zs_mesher *mesher;
     const zs_probed_shape *shape;
     double tolerance;
+    int coarsenings;
     double deviation; // As the mesher found it.
     zs_surface_samples surface;
     zs_error *error;
@@ -58,34 +56,25 @@ static bool outline(builder *state, double cell, zs_table_builder *table) {
     return ok;
 }
 
-static bool remesh(builder *state, double cell, double tolerance, zs_mesh *mesh) {
-    const zs_probed_shape *shape = state->shape;
-    if (!state->mesher->remesh) {
-        return zs_fail(state->error, "the scene was run without a back end to mesh the solid");
-    }
-    return state->mesher->remesh(state->mesher->user, shape->node, &shape->box, cell, tolerance,
-                                 shape->progress, mesh, &state->deviation, state->error);
-}
-
+// Raises the tolerance if the mesher cannot meet it.
 static bool triangulate(builder *state, double cell, zs_table_builder *table) {
+    const zs_probed_shape *shape = state->shape;
+    const zs_mesher *mesher = state->mesher;
     zs_mesh mesh = {0};
-    bool ok = remesh(state, cell, state->tolerance, &mesh);
+    zs_error cause = {0};
+    while (!mesher->remesh(mesher->user, shape->node, &shape->box, cell, state->tolerance,
+                           shape->progress, &mesh, &state->deviation, &cause)) {
+        zs_mesh_free(&mesh);
+        if (cause.status != ZS_FAILED || state->coarsenings++ == MOST_COARSENINGS) {
+            zs_error_set(state->error, cause.status, "%s", cause.message);
+            return false;
+        }
+        state->tolerance *= COARSENING;
+    }
     zs_soup soup = {{mesh.positions, .count = 3 * mesh.vertex_count},
                     {mesh.indices, .count = 3 * mesh.triangle_count}};
-    ok = ok && (mesh.triangle_count == 0 || zs_triangles_table(&soup, table, state->error));
+    bool ok = mesh.triangle_count == 0 || zs_triangles_table(&soup, table, state->error);
     zs_mesh_free(&mesh);
-    return ok;
-}
-
-static bool limit_triangles(builder *state, double cell) {
-    if (state->shape->dimensions == 2 || state->shape->node->expanded_size < LARGE_TREE) {
-        return true;
-    }
-    zs_mesh trial = {0};
-    bool ok = remesh(state, cell, TRIAL_COARSENESS * state->tolerance, &trial);
-    double excess = (double)trial.triangle_count * TRIAL_COARSENESS / MOST_TRIANGLES;
-    state->tolerance *= fmin(fmax(excess, 1), TRIAL_COARSENESS);
-    zs_mesh_free(&trial);
     return ok;
 }
 
@@ -118,9 +107,6 @@ static bool build(builder *state, zs_border *border) {
     double finest = longest / (is_flat ? FLAT_CELLS : SOLID_CELLS) / REFINEMENT;
     double cell = first_cell(state->shape);
     double usual = state->tolerance = ZS_DISTANCE_TOLERANCE * longest;
-    if (!limit_triangles(state, cell)) {
-        return false;
-    }
     for (;; cell = finest) {
         if (!(is_flat ? outline : triangulate)(state, cell, &border->table)) {
             return false;
@@ -142,6 +128,9 @@ static bool build(builder *state, zs_border *border) {
 bool zs_border_build(const zs_mesher *mesher, const zs_probed_shape *shape, zs_border *border,
                      zs_error *error) {
     *border = (zs_border){0};
+    if (shape->dimensions == 3 && !mesher->remesh) {
+        return zs_fail(error, "the scene was run without a back end to mesh the solid");
+    }
     builder state = {mesher, shape, .error = error};
     bool ok = zs_probe_surface(shape, THIN_TOLERANCES, &state.surface, error);
     size_t count = state.surface.points.count;

@@ -39,7 +39,7 @@ typedef struct zs_scene_options {
     void (*on_print)(void *user, const char *line);
     void (*on_read)(void *user, const char *path);
     void *user;
-    zs_mesher mesher; // Without one, `redistance` of a solid fails.
+    zs_mesher mesher; // Without one, `redistance` of a solid fails, and offsets may warn.
 } zs_scene_options;
 
 typedef struct zs_part {

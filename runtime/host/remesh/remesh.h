@@ -23,6 +23,9 @@ typedef struct zs_remesh_options {
     // The grid is taken in slabs that need about this much working memory. The slabs depend on
     // counts alone. 0 sets no limit but the back end's own.
     size_t memory_limit;
+    // Fails if a slab's contour takes so many more tetrahedra than its bricks start with, which
+    // bounds the time by a count that is the same on both back ends. 0 sets no limit.
+    size_t most_tetrahedra;
     zs_mesh_target target;
     const zs_progress *progress;
 } zs_remesh_options;

@@ -1,6 +1,7 @@
 #include "runtime/host/remesh/slabs.h"
 
 #include "runtime/host/remesh/steps.h"
+#include "runtime/kernels/contour/bisection.h"
 
 enum {
     // What a brick's share of the mesh takes to simplify, at its largest.
@@ -61,11 +62,16 @@ static int mesh_slab(zs_runner *runner, zs_slabs *slabs, int first, int layers) 
                           MOST_BRICK_TETRAHEDRA * bricks;
         zs_contour_limits limits = {layers > 1 && fitting < sensible ? fitting : sensible,
                                     layers > 1 && fitting < sensible};
+        size_t allowed = slabs->most_tetrahedra + ZS_ROOT_TETRAHEDRA * bricks;
+        bool is_capped = slabs->most_tetrahedra > 0 && allowed < limits.most_tetrahedra;
         double start = zs_milliseconds();
-        bool fits = zs_contour(runner, bricks, limits);
+        bool fits = zs_contour(runner, bricks, is_capped ? (zs_contour_limits){allowed, true} : limits);
         slabs->clipped |= zs_read_counters(runner).clipped != 0;
         slabs->mesh_ms += zs_milliseconds() - start;
-        if (fits) {
+        if (!fits && is_capped && !runner->failed) {
+            zs_runner_check(runner, zs_fail(runner->error, "the surface has too much detail"));
+        }
+        if (fits || is_capped) {
             return layers;
         }
     }
