@@ -60,6 +60,7 @@ uint8_t zs_inexactness(const zs_node *node, uint8_t first, uint8_t second) {
         return UNEVEN | (first & ZS_HAS_LATTICE);
     case ZS_OP_COLOR:
     case ZS_OP_EXTRUDE:
+    case ZS_OP_RESCALE: // In a tree, it only fades a table out.
         return first;
     case ZS_OP_TRANSFORM:
         return first | (stretches(node->transform) ? UNEVEN : 0);
@@ -73,10 +74,10 @@ uint8_t zs_inexactness(const zs_node *node, uint8_t first, uint8_t second) {
         return shift(first, -node->arguments[1]) | ZS_NOT_CONVEX;
     case ZS_OP_SHELL: // The cavity is outside the shell, and inside its operand.
         return first | swap_sides(first) | ZS_SHORT_INSIDE | ZS_NOT_CONVEX;
-    case ZS_OP_TRUE_INSIDE:
-        return (first & ~ZS_SHORT_INSIDE) | ZS_NOT_CONVEX;
+    case ZS_OP_TRUE_INSIDE: // A table that is confined to some boxes holds only to some depth.
+        return (first & ~ZS_SHORT_INSIDE) | (second & ZS_SHORT_INSIDE) | ZS_NOT_CONVEX;
     case ZS_OP_TRUE_OUTSIDE:
-        return (first & ~ZS_SHORT_OUTSIDE) | ZS_NOT_CONVEX;
+        return (first & ~ZS_SHORT_OUTSIDE) | (second & ZS_SHORT_OUTSIDE) | ZS_NOT_CONVEX;
     default:
         break;
     }

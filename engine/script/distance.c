@@ -23,6 +23,9 @@ enum {
     MOST_REMESHED = 100, // In a scene. Each may take a second, and they must not use up its time.
 };
 
+// A confined table fades out within one part in so many of its size.
+static const double STEEPNESS = 200;
+
 // The key in Lua's registry of the table that holds this run's findings.
 static const char FINDINGS[] = "distance findings";
 
@@ -37,6 +40,7 @@ typedef struct finding {
     double milliseconds; // Of the script's time.
     bool has_bounds;
     bool falls_short;
+    zs_doubts doubts;
     zs_table table;
     zs_box box;
     double margin; // As in zs_border,
@@ -61,9 +65,13 @@ static finding *investigate(zs_script *script, const question *asked, const zs_n
                              .progress = &script->progress};
     zs_border border = {0};
     bool falls_short = false;
+    zs_doubts doubts = {0};
     bool has_bounds = zs_shape_bounds(region, &shape.box, error);
     if (has_bounds && asked->level != 0) {
-        zs_probe_shortfall(&shape, asked->level, asked->counts_corners, &falls_short, error);
+        if (zs_probe_shortfall(&shape, asked->level, asked->counts_corners, &falls_short, error) &&
+            falls_short && shape.dimensions == 3 && !(shape.node->inexactness & ZS_UNEVEN)) {
+            zs_probe_doubts(&shape, asked->level, &doubts, error);
+        }
     } else if (has_bounds &&
                !zs_border_build(&script->options->mesher, &shape, &border, error)) {
         border.table.count = 0;
@@ -74,7 +82,7 @@ static finding *investigate(zs_script *script, const question *asked, const zs_n
     finding *found = is_finding ? zs_shared_create(sizeof *found + size, NULL) : NULL;
     if (found) {
         *found = (finding){.has_bounds = has_bounds,
-                           .falls_short = falls_short,
+                           .falls_short = falls_short, .doubts = doubts,
                            .box = border.table.box,
                            .margin = border.margin,
                            .miss = border.miss};
@@ -156,9 +164,34 @@ static const finding *answer(lua_State *lua, const question *asked) {
     return found;
 }
 
+// A search of triangles costs ten times the rest of a field, and intervals cannot prune it, since
+// it gives nearly the same value. So it is cut off by a steep field, which is `size` deep within the
+// boxes of doubt, and loses to the shape's own beside them.
+static const zs_node *confine(lua_State *lua, const zs_node *table, const zs_doubts *doubts,
+                              double size, double level) {
+    const zs_node *boxes[ZS_MOST_DOUBTS];
+    for (int i = 0; i < doubts->count; i++) {
+        double middle[3];
+        double arguments[4] = {0};
+        for (int axis = 0; axis < 3; axis++) {
+            arguments[axis] = zs_box_side(&doubts->boxes[i], axis) / 2;
+            middle[axis] = doubts->boxes[i].low[axis] + arguments[axis];
+        }
+        boxes[i] = zs_node_transform(lua, zs_node_leaf(lua, ZS_OP_BOX, arguments),
+                                     zs_transform_move(middle));
+    }
+    const zs_node *region =
+        zs_node_add(lua, (zs_node_spec){ZS_OP_UNION, boxes, .child_count = (size_t)doubts->count});
+    region = zs_node_over(lua, ZS_OP_OFFSET, region, (double[]){size / STEEPNESS});
+    region = zs_node_over(lua, ZS_OP_RESCALE, region, &STEEPNESS);
+    return level < 0 ? zs_node_binary(lua, ZS_OP_INTERSECTION, table, region, NULL)
+                     : zs_node_binary(lua, ZS_OP_UNION, table,
+                                      zs_node_over(lua, ZS_OP_COMPLEMENT, region, NULL), NULL);
+}
+
 // Joins `node` to a table of `measured`, which has the same surface where it is read.
 static const zs_node *join_table(lua_State *lua, const zs_node *node, zs_shape measured,
-                                 double level) {
+                                 double level, const zs_doubts *doubts) {
     const finding *found = answer(lua, &(question){measured, .level = 0});
     // A table that lacks a wall or a gap would do more harm than a hidden face.
     if (!found || found->miss > fabs(level) / 2) {
@@ -181,6 +214,9 @@ static const zs_node *join_table(lua_State *lua, const zs_node *node, zs_shape m
     zs_op op = measured.dimensions == 2 ? ZS_OP_OUTLINE : ZS_OP_TRIANGLES;
     const zs_node *table = zs_node_sharing_table(lua, op, &found->table, &found->box);
     table = zs_node_over(lua, ZS_OP_OFFSET, table, (double[]){copysign(found->margin, level)});
+    if (doubts->count > 1) {
+        table = confine(lua, table, doubts, zs_box_longest_side(&found->box) + fabs(level), level);
+    }
     return zs_node_binary(lua, level < 0 ? ZS_OP_TRUE_INSIDE : ZS_OP_TRUE_OUTSIDE, node, table,
                           NULL);
 }
@@ -217,10 +253,10 @@ static const zs_node *correct_whole(lua_State *lua, zs_shape shape, double level
     // The first offset only shifted an uneven field. To be undone by a distance, it must be one.
     if (undoes_offset && (node->inexactness & ZS_UNEVEN)) {
         zs_shape before = {node->children[0], shape.dimensions};
-        const zs_node *operand = join_table(lua, before.node, before, node->arguments[0]);
+        const zs_node *operand = join_table(lua, before.node, before, node->arguments[0], &found->doubts);
         shape.node = with_children(lua, node, &operand);
     }
-    return join_table(lua, shape.node, shape, level);
+    return join_table(lua, shape.node, shape, level, &found->doubts);
 }
 
 // A solid of revolution is as far from a point as its section through that point is.
@@ -231,7 +267,7 @@ static const zs_node *correct_revolution(lua_State *lua, const zs_node *node, do
     if (!found->falls_short) {
         return found->has_bounds ? node : NULL;
     }
-    const zs_node *profile = join_table(lua, node->children[0], section, level);
+    const zs_node *profile = join_table(lua, node->children[0], section, level, &found->doubts);
     return with_children(lua, node, &profile);
 }
 

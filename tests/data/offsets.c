@@ -179,7 +179,7 @@ static void colours_and_picking_reach_the_operands(void **state) {
 }
 
 static const float *table_of_shell(const zs_scene *scene) {
-    return scene->shape->children[0]->children[1]->children[0]->table->numbers;
+    return scene->shape->children[0]->children[1]->children[0]->children[0]->table->numbers;
 }
 
 static void a_new_thickness_keeps_the_table(void **state) {

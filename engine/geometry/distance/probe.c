@@ -35,13 +35,13 @@ typedef struct cell {
     zs_vector middle;
     double half_side;
     int depth;
+    double margin; // How far past it a visitor may read.
 } cell;
 
 typedef struct prober prober;
 
-// Looks at one point of a cell, with the steps that matter within `margin` of that cell. Returns
-// false to end the search.
-typedef bool cell_visitor(prober *state, const zs_steps *list, zs_vector point, double margin);
+// Looks at a cell, with the steps that matter within its margin. Returns false to end the search.
+typedef bool cell_visitor(prober *state, const zs_steps *list, cell own);
 
 struct prober {
     const zs_probed_shape *shape;
@@ -62,6 +62,8 @@ struct prober {
     bool falls_short;
     double thin;
     zs_surface_samples *samples;
+    ZS_ARRAY(cell) cells;
+    int whole_depth; // The last whose cells were all visited.
     bool lacks_memory;
 };
 
@@ -171,13 +173,14 @@ static bool falls_short_at(prober *state, const zs_steps *list, zs_vector p, dou
 
 // A shortfall is greatest at the level, but the field may never get there. A projection often ends
 // on a crease, where one reading of the gradient can mislead.
-static bool check_distance(prober *state, const zs_steps *list, zs_vector point, double margin) {
+static bool check_distance(prober *state, const zs_steps *list, cell own) {
+    zs_vector point = scatter(state, own.middle, own.half_side);
     zs_vector normal;
-    project(state, list, state->level, margin / 2, &point, &normal);
+    project(state, list, state->level, own.margin / 2, &point, &normal);
     double jitter = fmin(state->tolerance, fabs(state->level)) / 4;
     state->falls_short = true;
     for (int i = 0; state->falls_short && i < 2; i++) {
-        state->falls_short = falls_short_at(state, list, scatter(state, point, jitter), margin / 2);
+        state->falls_short = falls_short_at(state, list, scatter(state, point, jitter), own.margin / 2);
     }
     return !state->falls_short;
 }
@@ -189,14 +192,21 @@ static bool separates(prober *state, const zs_steps *list, zs_vector point, zs_v
            value_at(state, list, zs_vector_along(point, normal, -distance)) < 0;
 }
 
-static bool collect_point(prober *state, const zs_steps *list, zs_vector point, double margin) {
+static bool collect_point(prober *state, const zs_steps *list, cell own) {
+    zs_vector point = scatter(state, own.middle, own.half_side);
     zs_vector normal;
-    if (project(state, list, 0, margin, &point, &normal) &&
+    if (project(state, list, 0, own.margin, &point, &normal) &&
         separates(state, list, point, normal, ROUNDING * state->crack)) {
         state->samples->thin_count +=
             !separates(state, list, point, normal, state->thin * state->tolerance);
         state->lacks_memory = !zs_array_push(&state->samples->points, point);
     }
+    return !state->lacks_memory;
+}
+
+static bool collect_cell(prober *state, const zs_steps *list, cell own) {
+    (void)list;
+    state->lacks_memory = !zs_array_push(&state->cells, own);
     return !state->lacks_memory;
 }
 
@@ -214,11 +224,11 @@ static void describe_list(prober *state, const zs_steps *list) {
     state->list_flags = flags[list->count - 1] | warps;
 }
 
-// How far past a cell its visitor may read: as far as to the level, and as far again from there.
-static double margin_of(const prober *state, cell own) {
+// A field's value depends on what lies within that distance. A point is first moved as far again.
+static double margin_of(const prober *state, double half_side) {
     bool is_uneven = state->shape->node->inexactness & ZS_UNEVEN;
     double to_surface = fabs(state->level) * (is_uneven ? PAST_CORNERS : 1) + 4 * state->tolerance;
-    return 2 * fmax(to_surface, own.half_side);
+    return state->visit == collect_cell ? to_surface : 2 * fmax(to_surface, half_side);
 }
 
 // Prunes the list for a cell. False if there is nothing to find in it.
@@ -236,7 +246,7 @@ static bool enter_cell(prober *state, cell own) {
     if (range.low > fmax(state->level, 0) || range.high < fmin(state->level, 0)) {
         return false;
     }
-    bound(state, outer, own.middle, own.half_side + margin_of(state, own));
+    bound(state, outer, own.middle, own.half_side + own.margin);
     if (!zs_array_reserve(inner, outer->count)) {
         state->lacks_memory = true;
         return false;
@@ -253,7 +263,7 @@ static bool visit_depth(prober *state, int depth, size_t most_effort) {
     double half = zs_box_longest_side(box) / 2;
     zs_vector middle = {box->low[0] + half, box->low[1] + half,
                         dimensions == 3 ? box->low[2] + half : 0};
-    cell pending[8 * DEEPEST] = {{middle, half, 0}};
+    cell pending[8 * DEEPEST] = {{middle, half, 0, margin_of(state, half)}};
     bool has_visited = false;
     for (int count = 1; count > 0;) {
         cell own = pending[--count];
@@ -265,8 +275,7 @@ static bool visit_depth(prober *state, int depth, size_t most_effort) {
         }
         if (own.depth == depth) {
             has_visited = true;
-            if (!state->visit(state, &state->lists[depth + 1],
-                              scatter(state, own.middle, own.half_side), margin_of(state, own))) {
+            if (!state->visit(state, &state->lists[depth + 1], own)) {
                 return false;
             }
             continue;
@@ -274,7 +283,7 @@ static bool visit_depth(prober *state, int depth, size_t most_effort) {
         for (int i = 0; i < 1 << dimensions; i++) {
             zs_vector way = {(i & 1) - 0.5, (i >> 1 & 1) - 0.5, dimensions == 3 ? (i >> 2) - 0.5 : 0};
             pending[count++] = (cell){zs_vector_along(own.middle, way, own.half_side),
-                                      own.half_side / 2, own.depth + 1};
+                                      own.half_side / 2, own.depth + 1, margin_of(state, own.half_side / 2)};
         }
     }
     return has_visited;
@@ -294,6 +303,7 @@ static bool deepen(prober *state, zs_error *error) {
     }
     size_t most = (shape->dimensions == 3 ? SOLID_EFFORT : FLAT_EFFORT) + EFFORT_PER_STEP * count;
     for (int depth = FIRST_DEPTH; depth <= DEEPEST && visit_depth(state, depth, most); depth++) {
+        state->whole_depth = depth;
         if (!zs_progress_report(shape->progress, "scene", 0, error)) {
             return false;
         }
@@ -319,6 +329,75 @@ bool zs_probe_shortfall(const zs_probed_shape *shape, double level, bool counts_
     // A level within a crack of zero cannot be told from the surface.
     bool ok = fabs(level) <= zs_crack_width(&shape->box) || run(&state, error);
     *falls_short = state.falls_short;
+    return ok;
+}
+
+// Some cells in a row, and the box round them.
+typedef struct cluster {
+    cell *cells;
+    size_t count;
+    zs_box box;
+} cluster;
+
+static cluster cluster_of(const prober *state, cell *cells, size_t count) {
+    cluster made = {cells, count, zs_box_empty()};
+    for (size_t i = 0; i < count; i++) {
+        zs_box own = box_round(state, cells[i].middle, cells[i].half_side);
+        for (int axis = 0; axis < 3; axis++) {
+            made.box.low[axis] = fmin(made.box.low[axis], own.low[axis]);
+            made.box.high[axis] = fmax(made.box.high[axis], own.high[axis]);
+        }
+    }
+    return made;
+}
+
+// Halves the longest side. Returns the upper half.
+static cluster split_cluster(const prober *state, cluster *whole) {
+    int axis = zs_box_longest_axis(&whole->box);
+    double middle = (whole->box.low[axis] + whole->box.high[axis]) / 2;
+    size_t lower = 0;
+    for (size_t i = 0; i < whole->count; i++) {
+        cell own = whole->cells[i];
+        if ((double[]){own.middle.x, own.middle.y, own.middle.z}[axis] < middle) {
+            whole->cells[i] = whole->cells[lower];
+            whole->cells[lower++] = own;
+        }
+    }
+    cluster upper = cluster_of(state, whole->cells + lower, whole->count - lower);
+    *whole = cluster_of(state, whole->cells, lower);
+    return upper;
+}
+
+static void cover_cells(prober *state, zs_doubts *doubts) {
+    size_t kept = 0;
+    for (size_t i = 0; i < state->cells.count; i++) {
+        state->cells.items[kept] = state->cells.items[i];
+        kept += state->cells.items[i].depth == state->whole_depth;
+    }
+    cluster clusters[ZS_MOST_DOUBTS] = {cluster_of(state, state->cells.items, kept)};
+    for (doubts->count = kept > 0; doubts->count < ZS_MOST_DOUBTS; doubts->count++) {
+        cluster *longest = NULL;
+        for (cluster *own = clusters; own < clusters + doubts->count; own++) {
+            if (own->count > 1 &&
+                (!longest || zs_box_longest_side(&own->box) > zs_box_longest_side(&longest->box))) {
+                longest = own;
+            }
+        }
+        if (!longest) {
+            break;
+        }
+        clusters[doubts->count] = split_cluster(state, longest);
+    }
+    for (int i = 0; i < doubts->count; i++) {
+        doubts->boxes[i] = clusters[i].box;
+    }
+}
+
+bool zs_probe_doubts(const zs_probed_shape *shape, double level, zs_doubts *doubts, zs_error *error) {
+    prober state = {shape, level, .visit = collect_cell};
+    bool ok = run(&state, error);
+    cover_cells(&state, doubts);
+    free(state.cells.items);
     return ok;
 }
 

@@ -1,5 +1,5 @@
-// Reads a field at some thousands of points, for what rules cannot tell. These are samples and no
-// proof, but they are the same on every run.
+// Reads a field at some thousands of points, for what rules cannot tell. The points are the
+// same on every run.
 #ifndef ZEROSET_GEOMETRY_DISTANCE_PROBE_H
 #define ZEROSET_GEOMETRY_DISTANCE_PROBE_H
 
@@ -29,9 +29,22 @@ double zs_crack_width(const zs_box *box);
 
 // Finds whether the field, anywhere between 0 and `level`, falls short of the distance to the
 // surface by over two tolerances. Where the field is ZS_UNEVEN, only hidden faces count, unless
-// `counts_corners`.
+// `counts_corners`. A small fault can lie between the points.
 bool zs_probe_shortfall(const zs_probed_shape *shape, double level, bool counts_corners,
                         bool *falls_short, zs_error *error);
+
+enum {
+    ZS_MOST_DOUBTS = 16 // Enough to follow a few curved joints.
+};
+
+typedef struct zs_doubts {
+    zs_box boxes[ZS_MOST_DOUBTS];
+    int count; // 0 if nothing could be ruled out.
+} zs_doubts;
+
+// Finds boxes outside which the field is the distance from 0 to `level`. This is a proof, by
+// intervals and rules. The field must not be ZS_UNEVEN.
+bool zs_probe_doubts(const zs_probed_shape *shape, double level, zs_doubts *doubts, zs_error *error);
 
 // Appends points from all over the surface, but none of hidden faces. What is under `thin`
 // tolerances across, which is at most 8, counts as thin. The caller frees the points.
