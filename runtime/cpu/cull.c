@@ -9,7 +9,7 @@ enum {
     DEEPEST = 16,            // Levels of regions.
     REGIONS_FOR_THREAD = 32, // Enough for the threads to finish at about the same time.
     WORTH_A_THREAD = 20000,  // Statements.
-    WORTH_A_COVER = 32,      // Binary operations. With fewer, the whole program is short enough.
+    WORTH_A_COVER = 32,      // Binary operations. With fewer, and no table, the program is quick.
     MOST_COVER_REGIONS = 1 << 18, // 6 MiB, and quick to fill beside culling such a grid.
     COVER_SHARES = 64,            // Of a limit on memory, the cover takes at most one.
 };
@@ -206,7 +206,7 @@ bool zs_cpu_cull(zs_field *field, const zs_brick_grid *grid, bool covers,
     }
     descent down = {field, zs_code_of(field->program), grid, map,
                     .parent_side = zs_root_side(grid)};
-    covers &= !field->options.no_pruning && field->program->binary_count >= WORTH_A_COVER;
+    covers &= !field->options.no_pruning && (field->program->binary_count >= WORTH_A_COVER || field->program->has_tables);
     map->cover = NULL;
     bool ok = (!covers || reserve_cover(cpu, grid, map) || zs_cpu_fail_memory(cpu, error)) &&
               (zs_array_push(&down.parents, (zs_region){.length = down.code.length}) ||

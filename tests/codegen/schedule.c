@@ -102,7 +102,7 @@ static planned plan_parts(const char *join, bool edited) {
              "    part = math.random() < 0.5 and part + leaf or part - leaf\n"
              "  end\n"
              "  if i == 20 and %s then part = part - torus(2, 1) end\n"
-             "  part = part:offset(0.1):move(i, 0, 0)\n"
+             "  part = part:offset(0):move(i, 0, 0)\n"
              "  all = all and (%s) or part\n"
              "end\n"
              "return all",
