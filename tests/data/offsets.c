@@ -137,6 +137,7 @@ static void a_field_that_is_right_gets_no_table(void **state) {
         "return (box(9) - sphere(3)):offset(1)",
         "return box(9, { round = 3 }):offset(-1):offset(2)",
         "return circle(2):move(5, 0):revolve():shell(1)",
+        "return require('fasteners').bolt('M6', { length = 8 }):offset(0.1)",
         "return (gyroid(9, 2) * box(20)):offset(0.2)",
         "return (half_space('x') + half_space('y')):shell(1) * box(9)",
     };

@@ -14,7 +14,7 @@
 enum {
     FIRST_DEPTH = 2,
     DEEPEST = 12,      // Its cells are about a tolerance wide.
-    NEWTON_STEPS = 12, // They find the way into a wedge of about 30 degrees.
+    NEWTON_STEPS = 12, // From the edge of a wedge of about 30 degrees, they find the way in.
     // In steps of the field: some 5 ms for a 2D shape and 30 for a solid, and more for a large tree.
     FLAT_EFFORT = 80000,
     SOLID_EFFORT = 500000,
@@ -26,6 +26,8 @@ enum {
 // corner blunter than 40 degrees is farther than the first, and a square one is past the second.
 static const double PAST_CORNERS = 3;
 static const double SHORT_OF_CORNERS = 1.15;
+
+static const double OPPOSITE = -0.94; // The cosine between the faces of a wedge of 20 degrees.
 
 // In cracks: the step of a forward difference, and the thinnest sheet that a mesher would see.
 static const double NUDGE = 0.01;
@@ -57,7 +59,6 @@ struct prober {
     uint8_t *flags;
     size_t effort;
     size_t list_effort; // Of reading the present cell's list once.
-    uint8_t list_flags;
     uint32_t draws;
     bool falls_short;
     double thin;
@@ -118,22 +119,32 @@ static bool project(prober *state, const zs_steps *list, double level, double re
     return false;
 }
 
-// Whether Newton's method gets across the surface within `reach`. It aims a crack's width past
+typedef enum descent {
+    CROSSED,
+    LOST,
+    TURNED_BACK, // As between two faces that lie against each other.
+} descent;
+
+// Tries to get across the surface within `reach`, by Newton's method. It aims a crack's width past
 // zero, since a hidden face is zero too.
-static bool crosses_surface(prober *state, const zs_steps *list, zs_vector start, double reach) {
+static descent descend(prober *state, const zs_steps *list, zs_vector start, double reach) {
     double side = copysign(1, state->level);
     double slope = 0;
+    zs_vector normal = {0};
     zs_vector p = start;
+    descent end = LOST;
     for (int i = 0; i < NEWTON_STEPS && zs_vector_distance(p, start) <= reach; i++) {
         double value = value_at(state, list, p);
         if (side * value < -slope * state->crack / 2) {
-            return true;
+            return CROSSED;
         }
         zs_vector gradient = gradient_at(state, list, p, value);
         slope = zs_vector_length(gradient);
-        p = zs_vector_along(p, zs_vector_unit(gradient), -value / slope - side * state->crack);
+        end = zs_vector_dot(gradient, normal) < OPPOSITE * slope ? TURNED_BACK : end;
+        normal = zs_vector_unit(gradient);
+        p = zs_vector_along(p, normal, -value / slope - side * state->crack);
     }
-    return false;
+    return end;
 }
 
 static zs_box box_round(const prober *state, zs_vector middle, double reach) {
@@ -154,21 +165,19 @@ static bool falls_short_at(prober *state, const zs_steps *list, zs_vector p, dou
     if (value * state->level <= 0 || fabs(value) > fabs(state->level) + slack) {
         return false;
     }
-    if (!(state->list_flags & ZS_UNEVEN)) {
-        return !crosses_surface(state, list, p, fabs(value) + slack);
+    if (!(state->shape->node->inexactness & ZS_UNEVEN)) {
+        return descend(state, list, p, fabs(value) + slack) != CROSSED;
     }
     double distance = fabs(value) / zs_vector_length(gradient_at(state, list, p, value));
     double reach = distance * (state->counts_corners ? SHORT_OF_CORNERS : PAST_CORNERS) + slack;
-    if (!(reach <= margin) || crosses_surface(state, list, p, reach)) {
-        return false;
-    }
-    if (state->counts_corners) {
-        return true;
+    descent end = reach <= margin ? descend(state, list, p, reach) : CROSSED;
+    if (state->counts_corners || end != TURNED_BACK) {
+        return state->counts_corners && end != CROSSED;
     }
     // A formula need not lead to zero at all. A face is hidden only if its own operand does.
     bound(state, list, p, 0);
     zs_steps_prune(list, state->intervals, &state->branch);
-    return crosses_surface(state, &state->branch, p, reach);
+    return descend(state, &state->branch, p, reach) == CROSSED;
 }
 
 // A shortfall is greatest at the level, but the field may never get there. A projection often ends
@@ -210,7 +219,8 @@ static bool collect_cell(prober *state, const zs_steps *list, cell own) {
     return !state->lacks_memory;
 }
 
-static void describe_list(prober *state, const zs_steps *list) {
+// Sets the effort of the list, and returns its flags.
+static uint8_t describe_list(prober *state, const zs_steps *list) {
     uint8_t *flags = state->flags;
     uint8_t warps = 0; // A warp has no step of its own that gives a value.
     flags[0] = 0;
@@ -221,7 +231,7 @@ static void describe_list(prober *state, const zs_steps *list) {
         warps |= step->kind == ZS_STEP_POINT ? flags[i] : 0;
         state->list_effort += step->node->table ? TABLE_EFFORT : 1;
     }
-    state->list_flags = flags[list->count - 1] | warps;
+    return flags[list->count - 1] | warps;
 }
 
 // A field's value depends on what lies within that distance. A point is first moved as far again.
@@ -252,8 +262,8 @@ static bool enter_cell(prober *state, cell own) {
         return false;
     }
     zs_steps_prune(outer, state->intervals, inner);
-    describe_list(state, inner);
-    return state->level == 0 || (state->list_flags & zs_short_side(state->level));
+    uint8_t flags = describe_list(state, inner);
+    return state->level == 0 || (flags & zs_short_side(state->level));
 }
 
 // Visits the cells of one depth. False if a deeper pass would be of no use.
