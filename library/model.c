@@ -61,7 +61,7 @@ static zs_model *make_model(const char *text, const char *path, const zs_load_op
         .on_read = listener.read,
         .user = listener.user,
         .mesher = {zs_mesh_for_scene, options.device ? options.device->backend : NULL,
- zs_remesh_for_scene},
+                   zs_remesh_for_scene},
     };
     zs_scene *scene = text ? zs_scene_run(text, path, &scene_options, error)
                            : zs_scene_load(path, &scene_options, error);

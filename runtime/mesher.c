@@ -103,7 +103,8 @@ bool zs_remesh_for_scene(void *backend, const zs_node *shape, const zs_box *box,
     zs_backend *used = backend ? backend : own;
     zs_field_options interpreted = {.evaluator = ZS_EVALUATOR_INTERPRETED};
     zs_field *field = used ? zs_field_create(used, shape, &interpreted, error) : NULL;
-    zs_remesh_options options = {tolerance, .seeks_detail = true, .most_tetrahedra = MOST_TETRAHEDRA, .progress = progress};
+    zs_remesh_options options = {tolerance, .seeks_detail = true,
+                                 .most_tetrahedra = MOST_TETRAHEDRA, .progress = progress};
     zs_remesh_summary summary = {0};
     bool ok = field && zs_field_remesh(field, &grid, &options, &summary, error) &&
               (summary.triangles == 0 || zs_backend_take_mesh(used, mesh, error));

@@ -72,8 +72,7 @@ static finding *investigate(zs_script *script, const question *asked, const zs_n
             falls_short && shape.dimensions == 3 && !(shape.node->inexactness & ZS_UNEVEN)) {
             zs_probe_doubts(&shape, asked->level, &doubts, error);
         }
-    } else if (has_bounds &&
-               !zs_border_build(&script->options->mesher, &shape, &border, error)) {
+    } else if (has_bounds && !zs_border_build(&script->options->mesher, &shape, &border, error)) {
         border.table.count = 0;
         border.miss = INFINITY;
     }
@@ -82,7 +81,8 @@ static finding *investigate(zs_script *script, const question *asked, const zs_n
     finding *found = is_finding ? zs_shared_create(sizeof *found + size, NULL) : NULL;
     if (found) {
         *found = (finding){.has_bounds = has_bounds,
-                           .falls_short = falls_short, .doubts = doubts,
+                           .falls_short = falls_short,
+                           .doubts = doubts,
                            .box = border.table.box,
                            .margin = border.margin,
                            .miss = border.miss};
@@ -100,8 +100,7 @@ static finding *investigate(zs_script *script, const question *asked, const zs_n
 static zs_digest key_of(lua_State *lua, const question *asked) {
     zs_hasher hasher;
     zs_hasher_start(&hasher, "distance");
-    const double numbers[] = {asked->level,
-                              asked->shape.dimensions, asked->counts_corners};
+    const double numbers[] = {asked->level, asked->shape.dimensions, asked->counts_corners};
     zs_hasher_add(&hasher, numbers, sizeof numbers);
     zs_meter_work(lua, asked->shape.node->id);
     if (!zs_hasher_add_shape(&hasher, asked->shape.node)) {
@@ -124,7 +123,10 @@ static finding *recall(lua_State *lua, const question *asked, zs_digest key) {
         zs_meter_discount(script, true);
         found = investigate(script, asked, region, &error);
         zs_meter_discount(script, false);
-        zs_require(lua, found != NULL, &error);
+        if (!found) {
+            zs_meter_check(lua);
+            zs_call_fail(lua, "%s", error.message);
+        }
         found->milliseconds = left - (script->meter.deadline - zs_milliseconds());
     } else {
         script->meter.deadline -= found->milliseconds;
@@ -165,8 +167,8 @@ static const finding *answer(lua_State *lua, const question *asked) {
 }
 
 // A search of triangles costs ten times the rest of a field, and intervals cannot prune it, since
-// it gives nearly the same value. So it is cut off by a steep field, which is `size` deep within the
-// boxes of doubt, and loses to the shape's own beside them.
+// it gives nearly the same value. So it is cut off by a steep field, which is `size` deep within
+// the boxes of doubt, and loses to the shape's own beside them.
 static const zs_node *confine(lua_State *lua, const zs_node *table, const zs_doubts *doubts,
                               double size, double level) {
     const zs_node *boxes[ZS_MOST_DOUBTS];
@@ -208,7 +210,8 @@ static const zs_node *join_table(lua_State *lua, const zs_node *node, zs_shape m
         return node;
     }
     if (found->miss > 0) {
-        zs_script_warn(lua, "the shape has so much detail that this may be off by %.2g mm at joints",
+        zs_script_warn(lua,
+                       "the shape has so much detail that this may be off by %.2g mm at joints",
                        found->miss);
     }
     zs_op op = measured.dimensions == 2 ? ZS_OP_OUTLINE : ZS_OP_TRIANGLES;
@@ -253,7 +256,8 @@ static const zs_node *correct_whole(lua_State *lua, zs_shape shape, double level
     // The first offset only shifted an uneven field. To be undone by a distance, it must be one.
     if (undoes_offset && (node->inexactness & ZS_UNEVEN)) {
         zs_shape before = {node->children[0], shape.dimensions};
-        const zs_node *operand = join_table(lua, before.node, before, node->arguments[0], &found->doubts);
+        const zs_node *operand =
+            join_table(lua, before.node, before, node->arguments[0], &found->doubts);
         shape.node = with_children(lua, node, &operand);
     }
     return join_table(lua, shape.node, shape, level, &found->doubts);

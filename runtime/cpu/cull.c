@@ -206,7 +206,8 @@ bool zs_cpu_cull(zs_field *field, const zs_brick_grid *grid, bool covers,
     }
     descent down = {field, zs_code_of(field->program), grid, map,
                     .parent_side = zs_root_side(grid)};
-    covers &= !field->options.no_pruning && (field->program->binary_count >= WORTH_A_COVER || field->program->has_tables);
+    covers &= !field->options.no_pruning &&
+              (field->program->binary_count >= WORTH_A_COVER || field->program->has_tables);
     map->cover = NULL;
     bool ok = (!covers || reserve_cover(cpu, grid, map) || zs_cpu_fail_memory(cpu, error)) &&
               (zs_array_push(&down.parents, (zs_region){.length = down.code.length}) ||

@@ -156,8 +156,8 @@ static void a_field_that_is_right_gets_no_table(void **state) {
 static void a_hairline_gap_is_warned_of(void **state) {
     (void)state;
     check_warning("return (box(90, 50, 9):array(2, { 0, 0, 9.01 }) + box(9):move(49.5, 0, 0))"
-                     ":shell(1)",
-                     "detail too fine");
+                  ":shell(1)",
+                  "detail too fine");
 }
 
 // The point is on the cavity's wall, just right of the joint, where the table decides.
@@ -165,7 +165,8 @@ static void colours_and_picking_reach_the_operands(void **state) {
     (void)state;
     zs_scene *scene = zs_test_scene("local left = box(8):color('#ff0000'):move(-4, 0, 0)\n"
                                     "local right = box(8):color('#0000ff'):move(4, 0, 0)\n"
-                                    "return (left + right):shell(1)", &REMESHING);
+                                    "return (left + right):shell(1)",
+                                    &REMESHING);
     uint8_t color[4];
     assert_true(zs_shape_colors(scene->shape, (float[]){0.3F, 0, 3}, 1, 1, color, NULL));
     assert_memory_equal(color, ((uint8_t[]){0, 0, 255, 255}), sizeof color);

@@ -22,12 +22,12 @@ enum {
     COARSENING = 4, // Of the tolerance. A curved surface then takes about an eighth of the work.
     MOST_COARSENINGS = 2,
 
-    // A sheet or a gap of fewer tolerances is more than the mesher will take on, unless under one part in so many
-    // of the surface is on it, as beside an acute edge.
+    // A sheet or a gap of fewer tolerances is more than the mesher will take on, unless under one
+    // part in so many of the surface is on it, as beside an acute edge.
     THIN_TOLERANCES = 3,
     THIN_SHARE = 50,
 
-    FLAT_FINENESS = 4,  // An outline is cheap, so its tolerance is this many times smaller.
+    FLAT_FINENESS = 4,   // An outline is cheap, so its tolerance is this many times smaller.
     MISS_TOLERANCES = 3, // An error of more is no longer about the tolerance.
 };
 

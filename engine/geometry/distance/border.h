@@ -15,7 +15,7 @@ typedef struct zs_border {
 } zs_border;
 
 // The caller frees the table's numbers, even after a failure.
-bool zs_border_build(const zs_mesher *mesher, const zs_probed_shape *shape,
-                     zs_border *border, zs_error *error);
+bool zs_border_build(const zs_mesher *mesher, const zs_probed_shape *shape, zs_border *border,
+                     zs_error *error);
 
 #endif

@@ -15,7 +15,8 @@ enum {
     FIRST_DEPTH = 2,
     DEEPEST = 12,      // Its cells are about a tolerance wide.
     NEWTON_STEPS = 12, // From the edge of a wedge of about 30 degrees, they find the way in.
-    // In steps of the field: some 5 ms for a 2D shape and 30 for a solid, and more for a large tree.
+    // In steps of the field: some 5 ms for a 2D shape and 30 for a solid, and more for a large
+    // tree.
     FLAT_EFFORT = 80000,
     SOLID_EFFORT = 500000,
     EFFORT_PER_STEP = 200,
@@ -52,8 +53,9 @@ struct prober {
     cell_visitor *visit;
     double tolerance;
     double crack;
-    zs_steps lists[DEEPEST + 2]; // The whole, and then as pruned for the present cell of each depth.
-    zs_steps branch;             // As pruned for one point.
+    zs_steps
+        lists[DEEPEST + 2]; // The whole, and then as pruned for the present cell of each depth.
+    zs_steps branch;        // As pruned for one point.
     zs_step_intervals *intervals;
     zs_step_value *values;
     uint8_t *flags;
@@ -189,7 +191,8 @@ static bool check_distance(prober *state, const zs_steps *list, cell own) {
     double jitter = fmin(state->tolerance, fabs(state->level)) / 4;
     state->falls_short = true;
     for (int i = 0; state->falls_short && i < 2; i++) {
-        state->falls_short = falls_short_at(state, list, scatter(state, point, jitter), own.margin / 2);
+        state->falls_short =
+            falls_short_at(state, list, scatter(state, point, jitter), own.margin / 2);
     }
     return !state->falls_short;
 }
@@ -291,9 +294,11 @@ static bool visit_depth(prober *state, int depth, size_t most_effort) {
             continue;
         }
         for (int i = 0; i < 1 << dimensions; i++) {
-            zs_vector way = {(i & 1) - 0.5, (i >> 1 & 1) - 0.5, dimensions == 3 ? (i >> 2) - 0.5 : 0};
-            pending[count++] = (cell){zs_vector_along(own.middle, way, own.half_side),
-                                      own.half_side / 2, own.depth + 1, margin_of(state, own.half_side / 2)};
+            zs_vector way = {(i & 1) - 0.5, (i >> 1 & 1) - 0.5,
+                             dimensions == 3 ? (i >> 2) - 0.5 : 0};
+            pending[count++] =
+                (cell){zs_vector_along(own.middle, way, own.half_side), own.half_side / 2,
+                       own.depth + 1, margin_of(state, own.half_side / 2)};
         }
     }
     return has_visited;
@@ -403,7 +408,8 @@ static void cover_cells(prober *state, zs_doubts *doubts) {
     }
 }
 
-bool zs_probe_doubts(const zs_probed_shape *shape, double level, zs_doubts *doubts, zs_error *error) {
+bool zs_probe_doubts(const zs_probed_shape *shape, double level, zs_doubts *doubts,
+                     zs_error *error) {
     prober state = {shape, level, .visit = collect_cell};
     bool ok = run(&state, error);
     cover_cells(&state, doubts);
@@ -411,6 +417,7 @@ bool zs_probe_doubts(const zs_probed_shape *shape, double level, zs_doubts *doub
     return ok;
 }
 
-bool zs_probe_surface(const zs_probed_shape *shape, double thin, zs_surface_samples *samples, zs_error *error) {
+bool zs_probe_surface(const zs_probed_shape *shape, double thin, zs_surface_samples *samples,
+                      zs_error *error) {
     return run(&(prober){shape, .visit = collect_point, .thin = thin, .samples = samples}, error);
 }

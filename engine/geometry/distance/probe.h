@@ -44,10 +44,12 @@ typedef struct zs_doubts {
 
 // Finds boxes outside which the field is the distance from 0 to `level`. This is a proof, by
 // intervals and rules. The field must not be ZS_UNEVEN.
-bool zs_probe_doubts(const zs_probed_shape *shape, double level, zs_doubts *doubts, zs_error *error);
+bool zs_probe_doubts(const zs_probed_shape *shape, double level, zs_doubts *doubts,
+                     zs_error *error);
 
 // Appends points from all over the surface, but none of hidden faces. What is under `thin`
 // tolerances across, which is at most 8, counts as thin. The caller frees the points.
-bool zs_probe_surface(const zs_probed_shape *shape, double thin, zs_surface_samples *samples, zs_error *error);
+bool zs_probe_surface(const zs_probed_shape *shape, double thin, zs_surface_samples *samples,
+                      zs_error *error);
 
 #endif

@@ -212,8 +212,9 @@ static bool list_cuts(uniter *state, uint32_t triangle, const polygon *own) {
     state->cuts.count = 0;
     for (unsigned node = 1; fits && node;) {
         const float *box = zs_hierarchy_box(table, node);
-        bool touches = (state->is_tangled || state->node_patches[node] != patch) && box[0] <= high.x && box[1] <= high.y &&
-                       box[2] <= high.z && box[3] >= low.x && box[4] >= low.y && box[5] >= low.z;
+        bool touches = (state->is_tangled || state->node_patches[node] != patch) &&
+                       box[0] <= high.x && box[1] <= high.y && box[2] <= high.z &&
+                       box[3] >= low.x && box[4] >= low.y && box[5] >= low.z;
         if (touches && node >= leaves) {
             unsigned end = zs_hierarchy_first(table, node + 1);
             for (unsigned i = zs_hierarchy_first(table, node); fits && i < end; i++) {
@@ -364,6 +365,11 @@ static bool make_pieces(uniter *state) {
     return ok;
 }
 
+// As zs_box_walk_next, for the ray of zs_triangle_crossing.
+static unsigned next_on_ray(const float *table, unsigned leaf, zs_triple p) {
+    return zs_box_walk_next(table, leaf, p, (zs_triple){INFINITY, p.y, p.z});
+}
+
 // How often the settled bodies that are no cavities wind round the point: as they now face, and as
 // the file had them.
 static int wind_settled(const uniter *state, zs_vector point, int *as_given) {
@@ -371,8 +377,7 @@ static int wind_settled(const uniter *state, zs_vector point, int *as_given) {
     zs_triple p = zs_vector_rounded(point);
     int winding = 0;
     *as_given = 0;
-    for (unsigned leaf = 0;
-         (leaf = zs_box_walk_next(table, leaf, p, (zs_triple){INFINITY, p.y, p.z}));) {
+    for (unsigned leaf = 0; (leaf = next_on_ray(table, leaf, p));) {
         unsigned end = zs_hierarchy_first(table, leaf + 1);
         for (unsigned i = zs_hierarchy_first(table, leaf); i < end; i++) {
             const body *owner = &state->bodies[state->topology.bodies[triangle_at(state, i)]];
@@ -500,8 +505,7 @@ static bool show_visible(uniter *state) {
 static bool body_winds(const uniter *state, const float *table, uint32_t owner, zs_vector point) {
     zs_triple p = zs_vector_rounded(point);
     int winding = 0;
-    for (unsigned leaf = 0;
-         (leaf = zs_box_walk_next(table, leaf, p, (zs_triple){INFINITY, p.y, p.z}));) {
+    for (unsigned leaf = 0; (leaf = next_on_ray(table, leaf, p));) {
         unsigned end = zs_hierarchy_first(table, leaf + 1);
         for (unsigned i = zs_hierarchy_first(table, leaf); i < end; i++) {
             if (state->topology.patch_count == 1 ||
@@ -526,9 +530,10 @@ static bool finds_tangle(const uniter *state, const float *table) {
         // A small mesh's triangles are each tried many times, on the way to each corner in turn.
         zs_vector out = zs_vector_subtract(corner_of(state, triangle, (int)(i % 3)), base.point);
         base.point = zs_vector_along(base.point, out, 0.9 * fmod(i * M_SQRT2, 1));
-        is_hidden = zs_vector_length(base.normal) > 0 &&
-                    body_winds(state, table, owner, zs_vector_along(base.point, base.normal, step)) &&
-                    body_winds(state, table, owner, zs_vector_along(base.point, base.normal, -step));
+        is_hidden =
+            zs_vector_length(base.normal) > 0 &&
+            body_winds(state, table, owner, zs_vector_along(base.point, base.normal, step)) &&
+            body_winds(state, table, owner, zs_vector_along(base.point, base.normal, -step));
     }
     return is_hidden;
 }

@@ -16,8 +16,8 @@ typedef struct zs_mesher {
     bool (*mesh)(void *user, const zs_node *shape, const zs_box *box, float cell,
                  const zs_progress *progress, zs_mesh *mesh, float origin[3], zs_error *error);
     void *user;
-    // Likewise, but gives the small closed mesh that an export would, and the most that it was found
-    // to be off the surface. What is thinner than a cell may be lost. It soon fails if the
+    // Likewise, but gives the small closed mesh that an export would, and the most that it was
+    // found to be off the surface. What is thinner than a cell may be lost. It soon fails if the
     // tolerance would take long to meet.
     bool (*remesh)(void *user, const zs_node *shape, const zs_box *box, double cell,
                    double tolerance, const zs_progress *progress, zs_mesh *mesh, double *deviation,

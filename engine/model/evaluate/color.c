@@ -66,8 +66,7 @@ static double srgb_from_linear(double linear) {
 // the tool of a cut.
 int zs_color_operand(zs_op op, const zs_node *first, const zs_node *second) {
     bool unites = zs_operations[op].choice == ZS_CHOICE_LOWER && op != ZS_OP_TRUE_INSIDE;
-    bool mixes = !first == !second || unites ||
-                 (first ? first : second)->op == ZS_OP_COMPLEMENT;
+    bool mixes = !first == !second || unites || (first ? first : second)->op == ZS_OP_COMPLEMENT;
     return mixes ? 0 : (first ? 1 : 2);
 }
 

@@ -170,7 +170,8 @@ static const zs_call CALLS[] = {
                      "1/1,000 of a solid's size, and 1/10,000 of a 2D shape's."}},
         .help =
             "The same shape with a true distance for its field, so that `:offset`, `:shell` and "
-            "seams are right on it even if it is a formula, blended or stretched. The shape must be finite. It is sampled when the scene runs, "
+            "seams are right on it even if it is a formula, blended or stretched. The shape must "
+            "be finite. It is sampled when the scene runs, "
             "which drops its colours and may lose what is thinner than four tolerances.",
         .example = "local pair = box(10):move(-5, 0, 0) + box(10):move(5, 0, 0)\n"
                    "return pair:redistance { tolerance = 0.1 }:shell(1) * half_space(\"z\")",

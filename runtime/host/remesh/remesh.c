@@ -48,7 +48,8 @@ static zs_remesh_summary summarise(zs_runner *runner, const zs_slabs *slabs, con
 
 static bool remesh_in_slabs(zs_field *field, const zs_grid *grid, const zs_remesh_options *options,
                             size_t slab_bytes, zs_remesh_summary *made, zs_error *error) {
-    zs_slabs slabs = {zs_grid_for_contour(grid), .most_bytes = slab_bytes, .most_tetrahedra = options->most_tetrahedra};
+    zs_slabs slabs = {zs_grid_for_contour(grid), .most_bytes = slab_bytes,
+                      .most_tetrahedra = options->most_tetrahedra};
     zs_runner opened;
     zs_runner *runner = &opened;
     zs_remeshing *work = &runner->work;

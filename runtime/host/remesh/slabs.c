@@ -65,7 +65,8 @@ static int mesh_slab(zs_runner *runner, zs_slabs *slabs, int first, int layers) 
         size_t allowed = slabs->most_tetrahedra + ZS_ROOT_TETRAHEDRA * bricks;
         bool is_capped = slabs->most_tetrahedra > 0 && allowed < limits.most_tetrahedra;
         double start = zs_milliseconds();
-        bool fits = zs_contour(runner, bricks, is_capped ? (zs_contour_limits){allowed, true} : limits);
+        bool fits =
+            zs_contour(runner, bricks, is_capped ? (zs_contour_limits){allowed, true} : limits);
         slabs->clipped |= zs_read_counters(runner).clipped != 0;
         slabs->mesh_ms += zs_milliseconds() - start;
         if (!fits && is_capped && !runner->failed) {

@@ -6,8 +6,8 @@
 #include "runtime/host/remesh/runner.h"
 
 typedef struct zs_slabs {
-    zs_grid grid;      // From zs_grid_for_contour.
-    size_t most_bytes; // For the work on one slab.
+    zs_grid grid;           // From zs_grid_for_contour.
+    size_t most_bytes;      // For the work on one slab.
     size_t most_tetrahedra; // As in zs_remesh_options.
 
     size_t count;

@@ -242,9 +242,9 @@ ZS_CALLED bool zs_inspect_sample(const zs_remeshing *work, zs_reader reader, uns
     zs_xyz start = zs_grid_position(work, place);
     zs_tangent_sample sample = zs_sample_tangent(reader, start);
     // On a hidden face, rounding alone decides a sample's sign.
-    bool is_alone = of_kind[ZS_SAMPLE_ALONE] & bit &&
-                    (fabsf(sample.distance) > 2 * work->surface.rounding ||
-                     zs_is_boundary(reader, start, start, work->tolerance));
+    bool is_alone =
+        of_kind[ZS_SAMPLE_ALONE] & bit && (fabsf(sample.distance) > 2 * work->surface.rounding ||
+                                           zs_is_boundary(reader, start, start, work->tolerance));
     ZS_ROLLED for (int side = -1; side <= 1 && is_alone; side += 2) {
         zs_xyz end = zs_grid_position(
             work, zs_grid_sum(place, zs_half_spine(place, zs_spine_step(work, place)), side));
