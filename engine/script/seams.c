@@ -91,9 +91,9 @@ static const zs_node *cleared_space(lua_State *lua, const zs_flush_faces *faces,
     builder->box.low[2] = dimensions == 2 ? 0 : builder->box.low[2] - size;
     builder->box.high[2] = dimensions == 2 ? 0 : builder->box.high[2] + size;
     const zs_node *discs = zs_node_with_table(lua, ZS_OP_DISCS, builder);
-    // A complement would mark the members as a cutting tool, and keep their colours off the cut.
-    const zs_node *outside =
-        zs_node_over(lua, ZS_OP_IMPLICIT, zs_node_over(lua, ZS_OP_NEG, members, NULL), NULL);
+    // A bare complement would mark the members as a cutting tool, and keep their colours off the cut.
+    const zs_node *outside = zs_node_over(lua, ZS_OP_COMPLEMENT, members, NULL);
+    outside = zs_node_over(lua, ZS_OP_OFFSET, outside, (double[]){0});
     return zs_node_binary(lua, ZS_OP_INTERSECTION, zs_node_over(lua, ZS_OP_OFFSET, discs, &size),
                           outside, NULL);
 }

@@ -21,6 +21,7 @@ static const char *const MORE_SCENES[] = {
     "return intersection { box(9), sphere(6), fillet = 1 } + union {}",
     "return union { box(9), sphere(5):move(4, 0, 0), chamfer = 1 }",
     "return union { cylinder(6, 2), cylinder(6, 9) * box(20, 2, 9), fillet = 2 }",
+    "return (rect(9, 3) + rect(3, 9)):shell(1):extrude(4)",
     "return struts(6, 1.5) * box(13) + struts(6, 1, { cell = 'bcc' }) * sphere(6)",
     "return box(10, 8, 12):taper(0, 1, 12)",
     ("return sphere(6):displace(function(x, y, z)"

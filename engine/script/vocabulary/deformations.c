@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "engine/script/arguments.h"
-#include "engine/script/shape.h"
+#include "engine/script/distance.h"
 #include "engine/script/trace.h"
 
 // As a part of the other end's scale: finer than any grid, and far from overflowing a float.
@@ -12,14 +12,21 @@ static int push_changed(lua_State *lua, zs_op op, int dimensions, const double *
     return zs_shape_push(lua, zs_node_over(lua, op, shape.node, arguments), shape.dimensions);
 }
 
+// For an operation whose surface lies where the shape's field is `level`.
+static int push_at_level(lua_State *lua, zs_op op, double argument, double level) {
+    zs_shape shape = zs_shape_check(lua, 1, "the shape", ZS_ANY_DIMENSIONS);
+    const zs_node *distance = zs_node_true_distance(lua, shape, level);
+    return zs_shape_push(lua, zs_node_over(lua, op, distance, &argument), shape.dimensions);
+}
+
 static int offset(lua_State *lua) {
     double distance = zs_argument_number(lua, 2, "the distance", ZS_ANY_NUMBER);
-    return push_changed(lua, ZS_OP_OFFSET, ZS_ANY_DIMENSIONS, &distance);
+    return push_at_level(lua, ZS_OP_OFFSET, distance, distance);
 }
 
 static int shell(lua_State *lua) {
     double thickness = zs_argument_number(lua, 2, "the thickness", ZS_POSITIVE);
-    return push_changed(lua, ZS_OP_SHELL, ZS_ANY_DIMENSIONS, &thickness);
+    return push_at_level(lua, ZS_OP_SHELL, thickness, -thickness);
 }
 
 static int twist(lua_State *lua) {
@@ -88,14 +95,21 @@ static const zs_call CALLS[] = {
         .name = ":offset",
         .run = offset,
         .forms = {"distance: number"},
-        .help = "Grows the shape, or shrinks it if the distance is negative.",
-        .example = "return box(10):offset(2)",
+        .help = "Grows the shape by all that is within the distance of it, which rounds its outer "
+                "edges, "
+                "also those that a boolean made. A negative distance shrinks it, and rounds its "
+                "inner edges. "
+                "So in and then out rounds corners and drops what is thinner than twice the "
+                "distance, and out "
+                "and then in fills holes and gaps.",
+        .example = "return box(10):offset(2) + rect(30, 8):offset(-3):offset(3):extrude(2)",
     },
     {
         .name = ":shell",
         .run = shell,
         .forms = {"thickness: number"},
-        .help = "Hollows the shape inward, and keeps its outer surface.",
+        .help = "Hollows the shape inward, and keeps its outer surface. The cavity is the shape "
+                "shrunk by the thickness, so solids that touch or overlap share one.",
         .example = "return sphere(10):shell(1) * half_space(\"z\")",
     },
     {
@@ -144,6 +158,9 @@ static const zs_call CALLS[] = {
 
 const zs_chapter zs_deformations_chapter = {
     .title = "Changing a shape",
-    .introduction = "An offset or a shell is exact where the field is a true distance.",
+    .introduction = "Offsets and shells measure from the real surface, and not from faces that a "
+                    "boolean hides. On formulas, blends, lattices and stretched or endless shapes, "
+                    "they shift the field's level instead. "
+                    "[Distance](scenes.md#distance) has the limits.",
     ZS_CALLS(CALLS),
 };
