@@ -120,11 +120,12 @@ function Shape:extrude(height, options) end
 ---@return Shape
 function Shape:revolve() end
 
----A solid that changes from one 2D shape to another, centred on z = 0. Seen from above, the two should overlap.
+---One solid whose walls run straight from each 2D shape to the next. Given a height, it is centred on z = 0. A list gives `{ sketch, z }` for each section, from the bottom up. Islands are joined to islands, and holes to holes. A moved, turned or scaled copy is joined point to point, with the least twist that fits. Other shapes are joined corner to corner if they have as many, and otherwise where they face the same way. The walls are good to 1/5,000 of a section's size, but detail under 1/2,000 of it may be lost. Two sections cannot be matched if they differ in their numbers of islands or of holes, or if one is endless. Their fields are then blended, which needs them to overlap from above, and may close a thin wall. The same happens, with a warning, if straight walls would cross. Subtracting one loft from another avoids both.
 ---@param bottom Shape
 ---@param top Shape
 ---@param height number
 ---@return Shape
+---@overload fun(sections: table[]): Shape
 function loft(bottom, top, height) end
 
 ---@class (exact) zeroset.polygon.Options
@@ -162,7 +163,7 @@ function import_svg(path, options) end
 ---@return Shape
 function text(text, options) end
 
----Carries a 2D shape along a path, square to it, with mitred corners and flat ends. At the start the profile's Y points up and its X to the right of the way ahead; if the path starts along Z, they are X and Y. The profile is followed to within 1/2,000 of its size. The sweep may run through itself.
+---Carries a 2D shape along a path, square to it, with mitred corners and flat ends. At the start the profile's Y points up and its X to the right of the way ahead; if the path starts along Z, they are X and Y. The profile is followed to within 1/2,000 of its size, and keeps its area where it has to twist. The sweep may run through itself.
 ---@param profile Shape
 ---@param path Vector[]
 ---@return Shape

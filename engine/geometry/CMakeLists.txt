@@ -9,6 +9,9 @@ target_sources(zs_geometry PRIVATE
   contour/dual.c
   distance/border.c
   distance/probe.c
+  loft/match.c
+  loft/moments.c
+  loft/rulings.c
   mesh/measure.c
   mesh/mesh.c
   mesh/polygon.c
@@ -17,10 +20,12 @@ target_sources(zs_geometry PRIVATE
   mesh/soup.c
   mesh/unite.c
   seam/flush.c
+  sketch/border.c
   sketch/crop.c
   sketch/fill.c
   sketch/font.c
   sketch/itemize.c
+  sketch/loops.c
   sketch/path.c
   sketch/pen.c
   sketch/simplify.c
@@ -33,6 +38,7 @@ target_sources(zs_geometry PRIVATE
   tables/octree.c
   tables/outline.c
   tables/redistance.c
+  tables/ruled.c
   tables/surfels.c
   tables/triangles.c
 )

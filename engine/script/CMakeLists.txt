@@ -8,6 +8,7 @@ target_sources(zs_script PRIVATE
   call.c
   distance.c
   files.c
+  lofting.c
   modules.c
   names.c
   parameters.c

@@ -2,17 +2,11 @@
 
 #include <stdlib.h>
 
-#include "engine/geometry/contour/contour.h"
-#include "engine/geometry/sketch/simplify.h"
+#include "engine/geometry/sketch/border.h"
 #include "engine/geometry/tables/outline.h"
-#include "engine/model/arithmetic/outline.h"
 #include "engine/model/bounds/bounds.h"
 #include "engine/script/arguments.h"
 #include "engine/script/sandbox/meter.h"
-
-enum {
-    FEWEST_CELLS = 2048, // Along a 2D shape that is contoured. They cost little.
-};
 
 void zs_require(lua_State *lua, bool succeeded, const zs_error *error) {
     if (!succeeded) {
@@ -84,17 +78,6 @@ void zs_pen_fill(lua_State *lua, zs_pen *pen, size_t first, zs_fill_rule rule) {
     zs_require(lua, zs_edges_fill(&pen->edges, first, rule, progress, &error), &error);
 }
 
-// Appends the edges that an OUTLINE node holds.
-static void read_edges(lua_State *lua, const zs_node *outline, zs_edges *edges) {
-    const float *table = outline->table->numbers;
-    for (size_t i = 0; i < (size_t)table[ZS_HIERARCHY_COUNT]; i++) {
-        const float *item = zs_hierarchy_items(table) + ZS_EDGE_SIZE * i;
-        if (!zs_array_push(edges, (zs_edge){{item[0], item[1]}, {item[2], item[3]}})) {
-            zs_script_fail_memory(lua);
-        }
-    }
-}
-
 const zs_node *zs_node_outline(lua_State *lua, const zs_edges *edges) {
     zs_table_builder *builder = zs_table_push(lua);
     zs_error error;
@@ -119,13 +102,7 @@ zs_edges *zs_edges_push(lua_State *lua, const zs_node *sketch, const zs_box *box
     zs_edges *edges = &zs_pen_push(lua)->edges;
     const zs_progress *progress = &zs_script_of(lua)->progress;
     zs_error error;
-    if (sketch->op != ZS_OP_OUTLINE) {
-        double cell = fmin(ZS_CONTOUR_CELL * tolerance, zs_box_longest_side(box) / FEWEST_CELLS);
-        zs_require(lua, zs_contour_sketch(sketch, box, cell, progress, edges, &error), &error);
-    } else {
-        read_edges(lua, sketch, edges);
-    }
-    zs_require(lua, zs_edges_simplify(edges, tolerance, progress, &error), &error);
+    zs_require(lua, zs_sketch_border(sketch, box, tolerance, progress, edges, &error), &error);
     if (edges->count == 0) {
         zs_call_fail(lua, "the 2D shape is empty, or thinner than its tolerance can find");
     }
@@ -140,7 +117,9 @@ const zs_node *zs_node_across_axis(lua_State *lua, const zs_node *profile) {
     }
     zs_pen *pen = zs_pen_push(lua);
     zs_edges *edges = &pen->edges;
-    read_edges(lua, profile, edges);
+    if (!zs_outline_edges(profile, edges)) {
+        zs_script_fail_memory(lua);
+    }
     for (size_t i = edges->count; i-- > 0;) {
         zs_edge own = edges->items[i];
         if (!zs_array_push(edges, (zs_edge){{-own.to.x, own.to.y}, {-own.from.x, own.from.y}})) {

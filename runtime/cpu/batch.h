@@ -31,7 +31,7 @@ zs_table_kernel ZS_TABLE_KERNEL;
 
 ZS_INLINE bool zs_real_read_table(unsigned op, const float *k, const float *point, float *result,
                                   size_t count, float band) {
-    return (op == ZS_OP_TRIANGLES || op == ZS_OP_SAMPLED) &&
+    return (op == ZS_OP_TRIANGLES || op == ZS_OP_SAMPLED || op == ZS_OP_RULED) &&
            ZS_TABLE_KERNEL(op, k, point, result, count, band);
 }
 

@@ -3,6 +3,7 @@
 // unless it lies beyond the band.
 #include "engine/geometry/tables/packet.h"
 #include "engine/model/arithmetic/octree.h"
+#include "engine/model/arithmetic/ruled.h"
 #include "engine/model/operations.h"
 
 // The rest of SAMPLED's formula comes from its row, which is given the octree's value in place of
@@ -15,7 +16,8 @@ enum {
     CURVE_BITS = 4, // For each axis. A brick has nine samples along one.
     DIGIT_BITS = 3 * CURVE_BITS / 2,
     SIGN_SWEEPS = 3,
-    LEVELS_WITH_DISCS = 4, // Above the leaves. Within a band, higher discs cull too little to pay.
+    WIDEST_RULED_BATCH = 8, // In first reaches of the table. A wider one shares too few walls.
+    LEVELS_WITH_DISCS = 4,  // Above the leaves. Within a band, higher discs cull too little to pay.
 };
 
 // In sizes of the mesh. Farther out, rounding could pass the table's slack.
@@ -164,6 +166,151 @@ static bool read_triangles(const float *table, point_rows points, float band, fl
     return true;
 }
 
+// A batch's walk through the capsules of one storey, as zs_search_storey makes for one point.
+typedef struct ruled_batch {
+    float x[ZS_BATCH];
+    float y[ZS_BATCH];
+    float z[ZS_BATCH]; // From the floor.
+    float shares[ZS_BATCH];
+    float beyond[ZS_BATCH];
+    float gaps[ZS_BATCH];
+    float reaches[ZS_BATCH];
+    int is_own[ZS_BATCH]; // This storey gives the point's sign.
+    int is_within[ZS_BATCH];
+    size_t count;
+    float height;
+} ruled_batch;
+
+ZS_INLINE zs_triple ruled_point(const ruled_batch *batch, size_t i) {
+    return zs_triple_make(batch->x[i], batch->y[i], batch->z[i]);
+}
+
+ZS_INLINE void try_chord(const float *wall, ruled_batch *batch, size_t i, float share) {
+    zs_triple step = zs_chord_foot_of(wall, ruled_point(batch, i), share, batch->height).step;
+    batch->gaps[i] = zs_real_min(zs_triple_dot(step, step), batch->gaps[i]);
+}
+
+static void try_wall(const float *restrict table, const float *restrict wall,
+                     ruled_batch *restrict batch) {
+    float shares[ZS_BATCH];
+    memcpy(shares, batch->shares, batch->count * sizeof *shares);
+    for (int turn = 0; turn < (int)wall[ZS_CAPSULE_PROJECTIONS]; turn++) {
+        for (size_t i = 0; i < batch->count; i++) {
+            zs_triple p = ruled_point(batch, i);
+            zs_chord_foot foot = zs_chord_foot_of(wall, p, shares[i], batch->height);
+            shares[i] = zs_projected_share(wall, foot, p, shares[i], batch->height);
+            try_chord(wall, batch, i, shares[i]);
+        }
+    }
+    for (size_t i = 0; i < batch->count; i++) {
+        zs_triple p = ruled_point(batch, i);
+        try_chord(wall, batch, i, zs_ruling_share(wall + ZS_CAPSULE_FROM, p, batch->height));
+        try_chord(wall, batch, i, zs_ruling_share(wall + ZS_CAPSULE_TO, p, batch->height));
+        batch->reaches[i] = zs_ruled_reach(table, batch->gaps[i], batch->beyond[i]);
+    }
+}
+
+// Returns whether any point may be near a wall in the capsule.
+static bool is_reached(const float *restrict capsule, const ruled_batch *restrict batch) {
+    int is_near = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        is_near |= zs_capsule_gap(capsule, ruled_point(batch, i), batch->shares[i],
+                                  batch->reaches[i]) < ZS_INFINITY;
+    }
+    return is_near;
+}
+
+static void cross_chord(const float *restrict capsule, ruled_batch *restrict batch) {
+    for (size_t i = 0; i < batch->count; i++) {
+        batch->is_within[i] ^=
+            batch->is_own[i] & zs_chord_crosses(capsule, ruled_point(batch, i), batch->shares[i]);
+    }
+}
+
+static void search_storey(const float *table, unsigned storey, const float *z, ruled_batch *batch) {
+    const float *floors = table + ZS_HIERARCHY_HEADER + storey;
+    float low = storey > 0 ? floors[0] : -INFINITY;
+    float high = storey + 1 < (unsigned)table[ZS_HIERARCHY_COUNT] ? floors[1] : INFINITY;
+    batch->height = floors[1] - floors[0];
+    for (size_t i = 0; i < batch->count; i++) {
+        batch->z[i] = z[i] - floors[0];
+        batch->shares[i] = zs_clamp(batch->z[i] / batch->height, 0, 1);
+        batch->beyond[i] = zs_real_max(zs_real_max(floors[0] - z[i], z[i] - floors[1]), 0);
+        batch->reaches[i] = zs_ruled_reach(table, batch->gaps[i], batch->beyond[i]);
+        batch->is_own[i] = (z[i] >= low) & (z[i] < high);
+    }
+    for (unsigned node = storey;; node++) {
+        const float *capsule = zs_ruled_capsule(table, node);
+        bool is_near = is_reached(capsule, batch);
+        while (is_near && capsule[ZS_CAPSULE_CHILDREN] > 0) {
+            node = (unsigned)capsule[ZS_CAPSULE_CHILDREN];
+            capsule = zs_ruled_capsule(table, node);
+            is_near = is_reached(capsule, batch);
+        }
+        if (is_near) {
+            try_wall(table, capsule, batch);
+        }
+        cross_chord(capsule, batch);
+        while (node != storey && node % 2 == 1) {
+            node = (unsigned)zs_ruled_capsule(table, node)[ZS_CAPSULE_PARENT];
+        }
+        if (node == storey) {
+            return;
+        }
+    }
+}
+
+// The field at the middle point limits how far each of the others need search.
+static bool read_ruled(const float *table, point_rows points, float *values) {
+    if (points.count < ZS_PACKET_SIZE) {
+        return false;
+    }
+    zs_triple middle = point_at(points, points.count / 2);
+    float widest = WIDEST_RULED_BATCH * table[ZS_HIERARCHY_SETTING];
+    ruled_batch batch;
+    batch.count = points.count;
+    unsigned near = 0;
+    for (size_t i = 0; i < points.count; i++) {
+        zs_triple step = zs_triple_sub(point_at(points, i), middle);
+        batch.gaps[i] = sqrtf(zs_triple_dot(step, step));
+        near += batch.gaps[i] < widest;
+    }
+    float known = near == points.count
+                      ? fabsf(zs_real_ruled_distance(table, middle.x, middle.y, middle.z))
+                      : INFINITY;
+    if (known > FARTHEST * widest) {
+        return false;
+    }
+    for (size_t i = 0; i < points.count; i++) {
+        float limit = (known + batch.gaps[i]) * (1 + ZS_RULED_ERROR) + table[ZS_HIERARCHY_SLACK];
+        batch.gaps[i] = limit * limit;
+        batch.x[i] = points.x[i];
+        batch.y[i] = points.y[i];
+        batch.is_within[i] = 0;
+    }
+    const float *floors = table + ZS_HIERARCHY_HEADER;
+    for (unsigned storey = 0; storey < (unsigned)table[ZS_HIERARCHY_COUNT]; storey++) {
+        int is_near = 0;
+        for (size_t i = 0; i < points.count; i++) {
+            float beyond = zs_real_max(
+                zs_real_max(floors[storey] - points.z[i], points.z[i] - floors[storey + 1]), 0);
+            is_near |= beyond * beyond < zs_hierarchy_reach(table, batch.gaps[i]);
+        }
+        if (is_near) {
+            search_storey(table, storey, points.z, &batch);
+        }
+    }
+    for (size_t i = 0; i < points.count; i++) {
+        zs_ruled_search found = {batch.gaps[i], .is_within = batch.is_within[i]};
+        float distance = sqrtf(found.gap);
+        float to_walls = found.is_within ? -zs_real_max(distance, ZS_BARELY) : distance;
+        values[i] = zs_is_end_nearest(table, found, points.z[i])
+                        ? zs_ruled_to_end(table, points.z[i])
+                        : to_walls;
+    }
+    return true;
+}
+
 // Each descent starts from the last point's leaf, and first climbs to a node that holds both.
 static void find_leaves(const float *table, point_rows parts, const float **leaves, float *cells) {
     int links[ZS_OCTREE_DEPTH + 1] = {(int)zs_octant(table, 0)[ZS_OCTANT_LINK]};
@@ -245,5 +392,6 @@ bool ZS_TABLE_KERNEL(unsigned op, const float *k, const float *point, float *res
         read_octree(k, table, points, result);
         return true;
     }
-    return read_triangles(table, points, band, result);
+    return op == ZS_OP_RULED ? read_ruled(table, points, result)
+                             : read_triangles(table, points, band, result);
 }

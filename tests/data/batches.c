@@ -63,6 +63,11 @@ static void each_point_has_the_bits_that_it_has_alone(void **state) {
     check_values(backend, "return " COIL, zs_real_TRIANGLES);
     check_values(backend, "return " CUBE, zs_real_TRIANGLES);
     check_values(backend, "return sphere(8):redistance { tolerance = 0.1 }", zs_real_SAMPLED);
+    // Far wider than the points' block, which holds a hole, a shoulder and both ends.
+    check_values(backend,
+                 "return loft { { rect(200) - rect(4), -5 }, { rect(190) - rect(8):rotate(20), 0 },"
+                 "  { rect(200) - circle(2), 0.5 }, { rect(200) - rect(3):move(2, 0), 4 } }",
+                 zs_real_RULED);
     zs_backend_close(backend);
 }
 

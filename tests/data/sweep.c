@@ -1,4 +1,26 @@
+#include <stdlib.h>
+
 #include "checks.h"
+#include "engine/geometry/sketch/fill.h"
+#include "engine/geometry/sketch/loops.h"
+#include "engine/geometry/sweep/cap.h"
+#include "engine/model/arithmetic/triangles.h"
+#include "support/random_tree.h"
+
+// Measures the sweep's own triangles, which is exact where a mesh of a thin blade would not be.
+static void check_volume(const char *text, double volume) {
+    zs_scene *scene = zs_test_scene(text, NULL);
+    const float *table = scene->shape->table->numbers;
+    double sum = 0;
+    for (const float *own = zs_hierarchy_items(table); own < zs_triangles_discs(table);
+         own += ZS_TRIANGLE_SIZE) {
+        sum += zs_vector_dot(zs_vector_load(own, 0),
+                             zs_vector_cross(zs_vector_load(own, 1), zs_vector_load(own, 2)));
+    }
+    assert_int_equal(scene->warning_count, 0);
+    assert_near(sum / 6 / volume, 1, 0.003);
+    zs_scene_destroy(scene);
+}
 
 static void the_profile_starts_upright(void **state) {
     (void)state;
@@ -21,6 +43,39 @@ static void volumes_are_area_times_length(void **state) {
                    (9 * M_PI - 4) * (sqrt(90) + 9), 0.5, 0);
     zs_check_solid("return sweep(rect(3), helix(6, 5, 2))", 9 * 2 * hypot(12 * M_PI, 5), 1, 2);
     zs_check_solid("return sweep(rect(3), helix(6, 0, 1))", 9 * 12 * M_PI, 0.5, 0);
+}
+
+static void a_twist_keeps_the_area(void **state) {
+    (void)state;
+    check_volume("return sweep(rect(9, 0.3), helix(7, 30, 1))", 2.7 * hypot(14 * M_PI, 30));
+    check_volume("return sweep(rect(9, 0.3), helix(7, 30, 1, { hand = 'left' }))",
+                 2.7 * hypot(14 * M_PI, 30));
+    check_volume("return sweep(regular_polygon(3, 2), { {0,0,0}, {0,15,0}, {0,15,12}, {0,3,12},"
+                 "  upright = true })",
+                 3 * sqrt(3) * 39);
+    check_volume("return sweep(rect(3, 1), { {0,0,0}, {0,0,20}, {20,0,20}, {20,15,0},"
+                 "  upright = true, closed = true })",
+                 3 * 90);
+    check_volume("return sweep(rect(5, 1) - rect(4, 0.5), { {0,0,0}, {30,0,0}, {30,40,0},"
+                 "  {30,40,120}, closed = true })",
+                 3 * 320);
+    // The blade is level across, 0.3 thick, and rises by 30 in a turn.
+    zs_test_script("for _, hand in ipairs { 1, -1 } do\n"
+                   "  local blade = sweep(rect(9, 0.3),\n"
+                   "    helix(7, 30, 1, { hand = hand > 0 and 'right' or 'left' }))\n"
+                   "  for a = 1, 5, 0.31 do\n"
+                   "    local x, y, z = math.cos(a), hand * math.sin(a), 15 * a / math.pi - 15\n"
+                   "    near(blade:at(7 * x, 7 * y, z), -0.15, 0.01) end end");
+}
+
+static void level_legs_stay_upright(void **state) {
+    (void)state;
+    zs_test_script("local rail = sweep(rect(2, 4):move(0, 2),\n"
+                   "  { {0,0,0}, {20,0,0}, {20,20,20}, {0,20,20}, upright = true })\n"
+                   "near(rail:at(10, 0.5, 5), 1) near(rail:at(10, 20.5, 25), 1)\n"
+                   "local bar = sweep(circle(2), { {0,0,0}, {9,0,0}, {9,0,20}, {0,0,20}, "
+                   "upright = true })\n"
+                   "for z = 3, 17 do near(bar:at(9, 0, z), -2, 0.008) end");
 }
 
 static void a_loop_meets_itself_without_a_twist(void **state) {
@@ -48,6 +103,41 @@ static void the_ends_follow_the_profile(void **state) {
                    "local swept, straight = sweep(word, { {0,0,-1}, {0,0,1} }), word:extrude(2)\n"
                    "for x = -14, 14, 0.37 do for y = -6, 6, 0.9 do\n"
                    "  near(swept:at(x, y, 1.1), straight:at(x, y, 1.1), 0.02) end end");
+}
+
+// Small squares and diamonds on a lattice make holes, islands in holes, and corners that touch.
+static void caps_cover_any_outline_once(void **state) {
+    (void)state;
+    for (uint64_t round = 0; round < 300; round++) {
+        uint64_t seed = round;
+        zs_edges edges = {0};
+        for (int i = 0; i < 30; i++) {
+            double reach = i == 0 ? 16 : floor(zs_random_between(&seed, 1, 4));
+            double x = i == 0 ? 0 : floor(zs_random_between(&seed, -12, 12));
+            double y = i == 0 ? 0 : floor(zs_random_between(&seed, -12, 12));
+            zs_point2 arm = {reach, (double)((round + i) % 3) * reach / 2};
+            for (int side = 0; side < 4; side++, arm = (zs_point2){-arm.y, arm.x}) {
+                assert_true(zs_array_push(
+                    &edges, (zs_edge){{x + arm.x, y + arm.y}, {x - arm.y, y + arm.x}}));
+            }
+        }
+        zs_soup cap = {0};
+        assert_true(zs_edges_fill(&edges, 0, ZS_FILL_EVEN_ODD, NULL, NULL));
+        assert_true(zs_cap_outline(&edges, NULL, &cap, NULL));
+        double area = 0;
+        for (const uint32_t *own = cap.corners.items; own < cap.corners.items + cap.corners.count;
+             own += 3) {
+            double twice =
+                zs_triangle_normal(zs_soup_position(&cap, own[0]), zs_soup_position(&cap, own[1]),
+                                   zs_soup_position(&cap, own[2]))
+                    .z;
+            assert_true(twice > 0);
+            area += twice / 2;
+        }
+        assert_near(area, zs_edges_area(&edges), 1e-9);
+        zs_soup_free(&cap);
+        free(edges.items);
+    }
 }
 
 static void a_spline_is_smooth_through_its_points(void **state) {
@@ -78,9 +168,12 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_profile_starts_upright),
         cmocka_unit_test(volumes_are_area_times_length),
+        cmocka_unit_test(a_twist_keeps_the_area),
+        cmocka_unit_test(level_legs_stay_upright),
         cmocka_unit_test(a_loop_meets_itself_without_a_twist),
         cmocka_unit_test(a_sweep_may_cross_itself),
         cmocka_unit_test(the_ends_follow_the_profile),
+        cmocka_unit_test(caps_cover_any_outline_once),
         cmocka_unit_test(a_spline_is_smooth_through_its_points),
         cmocka_unit_test(mistakes_are_named),
     };

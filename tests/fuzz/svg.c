@@ -23,7 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     char *text = zs_text_decode((const char *)bytes, size, "fuzz.svg", &error);
     zs_pen pen = {.map = ZS_AFFINE_IDENTITY};
     zs_svg_omissions omissions;
-    zs_cap cap = {0};
+    zs_soup cap = {0};
     zs_svg_request request = {text, "fuzz.svg", 96, &progress, .keeps_overflow = size % 2};
     if (!text || !zs_svg_read(&request, &pen, &omissions, &error)) {
         zs_fuzz_require(error.message[0] != '\0', "a refusal has a message");
@@ -32,7 +32,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
                             error.status == ZS_CANCELLED,
                         "filled edges bound an area that can be cut into triangles");
     }
-    free(cap.items);
+    zs_soup_free(&cap);
     free(pen.edges.items);
     free(text);
     return 0;

@@ -114,7 +114,7 @@ class KernelFolders(CommandTest):
                 structure = f"ZS_STRUCTURE {released['structure']}"
                 self.assertIn(structure, (self.folder / "saved/field.cuh").read_text())
                 numbers = (self.folder / "saved/arguments.txt").read_bytes()
-                # Redistance's numbers are not the release's, so its table is only counted.
+                # The numbers of redistance and sweep are not the release's, so are only counted.
                 if "count" in released:
                     same = len(numbers.split()) == released["count"]
                 else:

@@ -18,6 +18,7 @@ enum {
 
 // For the operations that no example in the reference uses, and a taper whose scale falls to 0.
 static const char *const MORE_SCENES[] = {
+    "return loft(circle(9), circle(6) - circle(2), 9)",
     "return intersection { box(9), sphere(6), fillet = 1 } + union {}",
     "return union { box(9), sphere(5):move(4, 0, 0), chamfer = 1 }",
     "return union { cylinder(6, 2), cylinder(6, 9) * box(20, 2, 9), fillet = 2 }",

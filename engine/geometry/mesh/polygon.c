@@ -49,7 +49,32 @@ static void bound_point(const float *point, float box[6]) {
     memcpy(box + 3, point, 3 * sizeof *box);
 }
 
+// Whether all of a box is on the right of the way from a to b.
+static bool is_on_right(const clipper *state, zs_vector a, zs_vector b, const float *box) {
+    zs_vector left = zs_vector_cross(state->normal, zs_vector_subtract(b, a));
+    zs_vector leftmost = {box[left.x > 0 ? 3 : 0], box[left.y > 0 ? 4 : 1],
+                          box[left.z > 0 ? 5 : 2]};
+    return turns_left(state, b, a, leftmost);
+}
+
+static bool leaf_holds_a_corner(const clipper *state, unsigned leaf, zs_vector a, zs_vector b,
+                                zs_vector c) {
+    const float *table = state->points.numbers;
+    unsigned end = zs_hierarchy_first(table, leaf + 1);
+    for (unsigned i = zs_hierarchy_first(table, leaf); i < end; i++) {
+        const float *point = zs_hierarchy_items(table) + POINT_SIZE * i;
+        zs_vector p = zs_vector_load(point, 0);
+        if (!state->corners.items[zs_float_bits(point[3])].is_clipped &&
+            turns_left(state, a, b, p) && turns_left(state, b, c, p) &&
+            !turns_left(state, a, c, p)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // A face need not be flat, so the search is endless along the axis that it most nearly faces.
+// A long, slanted ear fills little of its box, so nodes are tested against its sides too.
 static bool holds_a_corner(const clipper *state, zs_vector a, zs_vector b, zs_vector c) {
     const float *table = state->points.numbers;
     zs_vector n = {fabs(state->normal.x), fabs(state->normal.y), fabs(state->normal.z)};
@@ -59,17 +84,17 @@ static bool holds_a_corner(const clipper *state, zs_vector a, zs_vector b, zs_ve
     zs_triple low =
         zs_vector_rounded(zs_vector_subtract(zs_vector_min(a, zs_vector_min(b, c)), room));
     zs_triple high = zs_vector_rounded(zs_vector_add(zs_vector_max(a, zs_vector_max(b, c)), room));
-    for (unsigned leaf = 0; (leaf = zs_box_walk_next(table, leaf, low, high));) {
-        unsigned end = zs_hierarchy_first(table, leaf + 1);
-        for (unsigned i = zs_hierarchy_first(table, leaf); i < end; i++) {
-            const float *point = zs_hierarchy_items(table) + POINT_SIZE * i;
-            zs_vector p = zs_vector_load(point, 0);
-            if (!state->corners.items[zs_float_bits(point[3])].is_clipped &&
-                turns_left(state, a, b, p) && turns_left(state, b, c, p) &&
-                !turns_left(state, a, c, p)) {
-                return true;
-            }
+    for (unsigned node = 1; node;) {
+        const float *box = zs_hierarchy_box(table, node);
+        bool is_near = box[0] <= high.x && box[1] <= high.y && box[2] <= high.z &&
+                       box[3] >= low.x && box[4] >= low.y && box[5] >= low.z &&
+                       !is_on_right(state, a, b, box) && !is_on_right(state, b, c, box) &&
+                       !is_on_right(state, c, a, box);
+        bool is_leaf = node >= zs_hierarchy_leaves(table);
+        if (is_near && is_leaf && leaf_holds_a_corner(state, node, a, b, c)) {
+            return true;
         }
+        node = is_near && !is_leaf ? 2 * node : zs_hierarchy_skip(node);
     }
     return false;
 }

@@ -11,7 +11,8 @@ typedef struct zs_fan {
     uint32_t corner_count; // Of the face.
 } zs_fan;
 
-// Replaces each fan by as many triangles that lie within its face.
+// Replaces each fan by as many triangles that lie within its face. A face may touch itself, as
+// along a bridge to a hole.
 bool zs_soup_recut_fans(zs_soup *soup, const zs_fan *fans, size_t count,
                         const zs_progress *progress, zs_error *error);
 

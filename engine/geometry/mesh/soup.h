@@ -17,6 +17,12 @@ typedef struct zs_soup {
 bool zs_soup_add_vertex(zs_soup *soup, zs_vector position);
 bool zs_soup_add_triangle(zs_soup *soup, uint32_t a, uint32_t b, uint32_t c);
 
+// As zs_soup_add_triangle, but leaves out one that has two corners at the same position.
+bool zs_soup_add_facet(zs_soup *soup, uint32_t a, uint32_t b, uint32_t c);
+
+// Two facets, on the diagonal from the corner `first`, which is 0 or 1.
+bool zs_soup_add_quad(zs_soup *soup, const uint32_t corners[4], unsigned first);
+
 static inline uint32_t zs_soup_vertices(const zs_soup *soup) {
     return (uint32_t)(soup->positions.count / 3);
 }

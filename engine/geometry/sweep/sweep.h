@@ -3,7 +3,7 @@
 #define ZEROSET_GEOMETRY_SWEEP_SWEEP_H
 
 #include "engine/base/progress.h"
-#include "engine/geometry/sketch/edges.h"
+#include "engine/geometry/sketch/border.h"
 #include "engine/geometry/tables/triangles.h"
 
 // It has at least two points, and none is the same as the next.
@@ -14,9 +14,14 @@ typedef struct zs_sweep_path {
     bool is_upright; // The profile's Y leans toward Z all the way, not only at the start.
 } zs_sweep_path;
 
-// The profile is as zs_edges_fill leaves it. Fills an empty soup with a closed mesh. `folds` is set
-// if the profile reaches past the centre of a bend.
-bool zs_sweep(const zs_edges *profile, const zs_sweep_path *path, const zs_progress *progress,
-              zs_soup *soup, bool *folds, zs_error *error);
+typedef struct zs_sweep_faults {
+    bool folds;     // The profile reaches past the centre of a bend.
+    bool is_coarse; // Following its twisted walls would have taken too many triangles.
+} zs_sweep_faults;
+
+// The profile has edges, and twisted walls are followed to within its tolerance. Fills an empty
+// soup with closed triangles that face outward, but do not share their vertices by number.
+bool zs_sweep(const zs_cross_section *profile, const zs_sweep_path *path,
+              const zs_progress *progress, zs_soup *soup, zs_sweep_faults *faults, zs_error *error);
 
 #endif

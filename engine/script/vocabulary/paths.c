@@ -45,15 +45,19 @@ static int sweep(lua_State *lua) {
     zs_shape profile = zs_shape_check(lua, 1, "the profile", 2);
     zs_sweep_path path = push_path(lua, 2);
     zs_box box = zs_node_box(lua, profile);
-    const zs_edges *edges =
-        zs_edges_push(lua, profile.node, &box, PROFILE_TOLERANCE * zs_box_longest_side(&box));
+    double tolerance = PROFILE_TOLERANCE * zs_box_longest_side(&box);
+    zs_cross_section section = {*zs_edges_push(lua, profile.node, &box, tolerance), tolerance};
     zs_soup *soup = zs_soup_push(lua);
-    bool folds = false;
+    zs_sweep_faults faults = {0};
     zs_error error;
-    zs_require(lua, zs_sweep(edges, &path, &zs_script_of(lua)->progress, soup, &folds, &error),
+    zs_require(lua, zs_sweep(&section, &path, &zs_script_of(lua)->progress, soup, &faults, &error),
                &error);
-    if (folds) {
+    if (faults.folds) {
         zs_script_warn(lua, "the profile is too wide for a bend of its path, and folds over there");
+    }
+    if (faults.is_coarse) {
+        zs_script_warn(lua,
+                       "the sweep is so long that its twisted walls are followed only roughly");
     }
     return zs_shape_push(lua,
                          zs_node_with_table(lua, ZS_OP_TRIANGLES, zs_triangles_push(lua, soup)), 3);
@@ -171,7 +175,7 @@ static const zs_call CALLS[] = {
             "Carries a 2D shape along a path, square to it, with mitred corners and flat ends. At "
             "the start the profile's Y points up and its X to the right of the way ahead; if the "
             "path starts along Z, they are X and Y. The profile is followed to within 1/2,000 of "
-            "its size. The sweep may run through itself.",
+            "its size, and keeps its area where it has to twist. The sweep may run through itself.",
         .example = "return sweep(rect(6, 4), { { 0, 0, 0 }, { 20, 0, 0 }, { 20, 15, 0 }, { 20, 15, "
                    "12 } })",
     },
@@ -206,7 +210,9 @@ const zs_chapter zs_paths_chapter = {
     .title = "Paths",
     .introduction =
         "A path is a list of points. With `closed = true`, or if it ends where it began, it "
-        "is a loop. With `upright = true` a profile's Y keeps pointing up along it; "
-        "otherwise the profile turns as little as it can.",
+        "is a loop. With `upright = true` a profile's Y keeps pointing up along it, and where two "
+        "legs disagree about that, the steeper one twists. "
+        "Otherwise the profile turns as little as it can, and round a loop it twists evenly to "
+        "meet itself.",
     ZS_CALLS(CALLS),
 };

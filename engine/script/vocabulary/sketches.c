@@ -1,8 +1,10 @@
 #include <math.h>
+#include <stdio.h>
 
 #include "engine/model/bounds/rules.h"
 #include "engine/script/arguments.h"
 #include "engine/script/distance.h"
+#include "engine/script/lofting.h"
 #include "engine/script/shape.h"
 #include "engine/script/tables.h"
 
@@ -80,13 +82,49 @@ static int revolve(lua_State *lua) {
     return zs_shape_push(lua, zs_node_over(lua, ZS_OP_REVOLVE, profile, &least_radius), 3);
 }
 
+static zs_loft_level read_level(lua_State *lua, size_t place) {
+    char what[64];
+    snprintf(what, sizeof what, "section %zu", place);
+    if (lua_rawgeti(lua, 1, (lua_Integer)place) != LUA_TTABLE ||
+        zs_argument_table(lua, -1, what, zs_no_options) != 2) {
+        zs_argument_fail(lua, lua_gettop(lua), what, "a pair { sketch, z }");
+    }
+    int pair = lua_gettop(lua);
+    lua_rawgeti(lua, pair, 1);
+    lua_rawgeti(lua, pair, 2);
+    snprintf(what, sizeof what, "the sketch of section %zu", place);
+    zs_loft_level level = {.sketch = zs_shape_check(lua, pair + 1, what, 2).node};
+    snprintf(what, sizeof what, "the z of section %zu", place);
+    level.z = zs_argument_number(lua, pair + 2, what, ZS_ANY_NUMBER);
+    lua_settop(lua, pair - 1);
+    return level;
+}
+
+static int loft_of_list(lua_State *lua) {
+    size_t count = zs_argument_list(lua, 1, "the sections");
+    if (count < 2) {
+        zs_call_fail(lua, "there must be at least two sections");
+    }
+    zs_loft_level *levels = zs_script_scratch(lua, count, sizeof *levels);
+    for (size_t i = 0; i < count; i++) {
+        levels[i] = read_level(lua, i + 1);
+        if (i > 0 && levels[i].z - levels[i - 1].z < ZS_SMALLEST_SIZE) {
+            zs_call_fail(lua, "section %zu must lie above the one before it, at z = %g", i + 1,
+                         levels[i - 1].z);
+        }
+    }
+    return zs_shape_push(lua, zs_node_loft(lua, levels, count), 3);
+}
+
 static int loft(lua_State *lua) {
+    if (lua_gettop(lua) == 1 && lua_istable(lua, 1)) {
+        return loft_of_list(lua);
+    }
     const zs_node *bottom = zs_shape_check(lua, 1, "the bottom", 2).node;
     const zs_node *top = zs_shape_check(lua, 2, "the top", 2).node;
     double height = zs_argument_number(lua, 3, "the height", ZS_POSITIVE);
-    const zs_node *walls = zs_node_binary(lua, ZS_OP_LOFT, bottom, top, (double[]){1 / height});
-    return zs_shape_push(lua, zs_node_over(lua, ZS_OP_EXTRUDE, walls, (double[]){height / 2, 0}),
-                         3);
+    const zs_loft_level levels[] = {{bottom, -height / 2}, {top, height / 2}};
+    return zs_shape_push(lua, zs_node_loft(lua, levels, 2), 3);
 }
 
 static const zs_call CALLS[] = {
@@ -137,9 +175,19 @@ static const zs_call CALLS[] = {
     {
         .name = "loft",
         .run = loft,
-        .forms = {"bottom: Shape, top: Shape, height: number"},
-        .help = "A solid that changes from one 2D shape to another, centred on z = 0. Seen from "
-                "above, the two should overlap.",
+        .is_kept = true,
+        .forms = {"bottom: Shape, top: Shape, height: number", "sections: table[]"},
+        .help =
+            "One solid whose walls run straight from each 2D shape to the next. Given a height, it "
+            "is centred on z = 0. A list gives `{ sketch, z }` for each section, from the bottom "
+            "up. Islands are joined to islands, and holes to holes. A moved, turned or scaled copy "
+            "is joined point to point, with the least twist that fits. Other shapes are joined "
+            "corner to corner if they have as many, and otherwise where they face the same way. "
+            "The walls are good to 1/5,000 of a section's size, but detail under 1/2,000 of it may "
+            "be lost. Two sections cannot be matched if they differ in their numbers of islands or "
+            "of holes, or if one is endless. Their fields are then blended, which needs them to "
+            "overlap from above, and may close a thin wall. The same happens, with a warning, if "
+            "straight walls would cross. Subtracting one loft from another avoids both.",
         .example = "return loft(rect(30, 20), circle(6), 25)",
     },
 };
