@@ -104,12 +104,15 @@ typedef struct request {
 static bool mesh_on(zs_field *field, request *asked, zs_mesh *mesh, zs_error *error) {
     if (asked->tolerance > 0) {
         zs_remesh_options options = {asked->tolerance, .seeks_detail = true,
-                                     .most_tetrahedra = MOST_TETRAHEDRA, .progress = asked->progress};
+                                     .most_tetrahedra = MOST_TETRAHEDRA,
+                                     .progress = asked->progress};
         return zs_field_remesh(field, &asked->grid, &options, &asked->summary, error) &&
                (asked->summary.triangles == 0 || zs_backend_take_mesh(field->backend, mesh, error));
     }
-    zs_mesh_options options = {
-        .normals = true, .projected = true, .memory_limit = MOST_MEMORY, .progress = asked->progress};
+    zs_mesh_options options = {.normals = true,
+                               .projected = true,
+                               .memory_limit = MOST_MEMORY,
+                               .progress = asked->progress};
     return zs_field_mesh(field, &asked->grid, &options, NULL, error) &&
            zs_backend_take_mesh(field->backend, mesh, error);
 }
@@ -133,7 +136,8 @@ bool zs_mesh_for_scene(void *backend, const zs_node *shape, const zs_box *box, f
     }
     memcpy(origin, asked.grid.origin, sizeof asked.grid.origin);
     fields both;
-    bool ok = open_fields(backend, shape, &both, error) && mesh_on_either(both, &asked, mesh, error) &&
+    bool ok = open_fields(backend, shape, &both, error) &&
+              mesh_on_either(both, &asked, mesh, error) &&
               refine_normals(both, clearance_for(&asked.grid), progress, mesh, error);
     close_fields(both);
     return ok;
@@ -148,7 +152,8 @@ bool zs_remesh_for_scene(void *backend, const zs_node *shape, const zs_box *box,
         return false;
     }
     fields both;
-    bool ok = open_fields(backend, shape, &both, error) && mesh_on_either(both, &asked, mesh, error);
+    bool ok =
+        open_fields(backend, shape, &both, error) && mesh_on_either(both, &asked, mesh, error);
     *deviation = asked.summary.deviation;
     close_fields(both);
     return ok;

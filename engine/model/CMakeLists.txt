@@ -7,6 +7,7 @@ target_sources(zs_model PRIVATE
   bounds/rules.c
   bounds/search.c
   content.c
+  corrections.c
   evaluate/color.c
   evaluate/intervals.c
   evaluate/reference.c

@@ -230,6 +230,24 @@ const zs_node *zs_tree_transform(zs_tree *tree, const zs_node *shape, const zs_t
     return add_node(tree, &spec, kept);
 }
 
+const zs_node *zs_tree_with_children(zs_tree *tree, const zs_node *node,
+                                     const zs_node *const *children) {
+    zs_node_spec spec = {node->op, children, node->child_count, node->arguments,
+                         .source = node->source};
+    return node->transform ? zs_tree_transform(tree, children[0], node->transform, node->source)
+                           : zs_tree_add(tree, &spec);
+}
+
+const zs_node *zs_tree_correct(zs_tree *tree, const zs_node *uncorrected,
+                               const zs_node *corrected) {
+    zs_node *copy = keep(tree, corrected, sizeof *copy);
+    if (copy) {
+        copy->id = tree->node_count++;
+        copy->uncorrected = uncorrected;
+    }
+    return copy;
+}
+
 // Children have lower ids than their parents, so one pass downward meets every node. A large tree
 // is not in the cache, so what is read a little later is fetched early.
 const zs_node **zs_tree_nodes(const zs_node *shape) {

@@ -37,8 +37,9 @@ typedef struct zs_node {
     uint64_t structure;    // Equal for sub-trees that differ only in their numbers.
     const struct zs_node *const *children; // If n-ary, in the order in which they are combined.
     const double *arguments;
-    const zs_transform *transform; // Of a TRANSFORM.
-    const zs_table *table;         // Of an operation whose formula reads data.
+    const zs_transform *transform;     // Of a TRANSFORM.
+    const zs_table *table;             // Of an operation whose formula reads data.
+    const struct zs_node *uncorrected; // Or NULL: see corrections.h.
     zs_source source;
     uint32_t expanded_size; // Nodes, with every use of each counted. Stops at UINT32_MAX.
     bool has_color;         // It is a COLOR node, or has one below it.
@@ -91,6 +92,13 @@ const zs_node *zs_tree_add(zs_tree *tree, const zs_node_spec *spec);
 // Transforming a transformed shape gives one node, not two.
 const zs_node *zs_tree_transform(zs_tree *tree, const zs_node *shape, const zs_transform *transform,
                                  zs_source source);
+
+// A node like another, and from the same line of the scene, but with these children.
+const zs_node *zs_tree_with_children(zs_tree *tree, const zs_node *node,
+                                     const zs_node *const *children);
+
+// A copy of `corrected` that names the node which it stands in for.
+const zs_node *zs_tree_correct(zs_tree *tree, const zs_node *uncorrected, const zs_node *corrected);
 
 // Lists the shape and all below it by id, with NULL at the other ids up to the shape's own. The
 // caller frees the list.

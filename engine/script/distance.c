@@ -224,18 +224,12 @@ static const zs_node *join_table(lua_State *lua, const zs_node *node, zs_shape m
                           NULL);
 }
 
-// The copy comes from the same line of the scene.
 static const zs_node *with_children(lua_State *lua, const zs_node *node,
                                     const zs_node *const *children) {
     if (memcmp(children, node->children, node->child_count * sizeof *children) == 0) {
         return node;
     }
-    zs_tree *tree = zs_script_of(lua)->tree;
-    zs_node_spec spec = {node->op, children, node->child_count, node->arguments,
-                         .source = node->source};
-    const zs_node *copy = node->transform
-                              ? zs_tree_transform(tree, children[0], node->transform, node->source)
-                              : zs_tree_add(tree, &spec);
+    const zs_node *copy = zs_tree_with_children(zs_script_of(lua)->tree, node, children);
     if (!copy) {
         zs_script_fail_memory(lua);
     }
@@ -382,5 +376,5 @@ const zs_node *zs_node_true_distance(lua_State *lua, zs_shape shape, double leve
         return shape.node;
     }
     const zs_node *result = correct(lua, shape, level, 0, MOST_OPERAND_TABLES, &(correction){0});
-    return result ? result : shape.node;
+    return result ? zs_node_correct(lua, shape.node, result) : shape.node;
 }

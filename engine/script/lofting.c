@@ -295,5 +295,9 @@ const zs_node *zs_node_loft(lua_State *lua, const zs_loft_level *levels, size_t 
     if (count == 2 && state->storeys[0].is_ruled) {
         state->storeys[0].is_ruled = !is_blend_ruled(lua, state, blended_walls(lua, levels));
     }
-    return assemble(lua, state);
+    if (count > 2 || !state->storeys[0].is_ruled) {
+        return assemble(lua, state);
+    }
+    const zs_node *blend = capped(lua, blended_walls(lua, levels), levels[0].z, levels[1].z);
+    return zs_node_correct(lua, blend, assemble(lua, state));
 }

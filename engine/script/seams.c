@@ -91,7 +91,8 @@ static const zs_node *cleared_space(lua_State *lua, const zs_flush_faces *faces,
     builder->box.low[2] = dimensions == 2 ? 0 : builder->box.low[2] - size;
     builder->box.high[2] = dimensions == 2 ? 0 : builder->box.high[2] + size;
     const zs_node *discs = zs_node_with_table(lua, ZS_OP_DISCS, builder);
-    // A bare complement would mark the members as a cutting tool, and keep their colours off the cut.
+    // A bare complement would mark the members as a cutting tool, and keep their colours off the
+    // cut.
     const zs_node *outside = zs_node_over(lua, ZS_OP_COMPLEMENT, members, NULL);
     outside = zs_node_over(lua, ZS_OP_OFFSET, outside, (double[]){0});
     return zs_node_binary(lua, ZS_OP_INTERSECTION, zs_node_over(lua, ZS_OP_OFFSET, discs, &size),
@@ -122,13 +123,8 @@ static const zs_node *add_formula(lua_State *lua, zs_node_spec spec, double size
     return zs_node_add(lua, spec);
 }
 
-const zs_node *zs_node_seam(lua_State *lua, zs_node_spec spec, double size, int dimensions) {
-    const zs_node *shape = add_formula(lua, spec, size);
-    bool may_swell = spec.op == ZS_OP_FILLET_UNION || spec.op == ZS_OP_CHAMFER_UNION;
-    if (!may_swell || spec.child_count < 2 || size < ZS_SMALLEST_SIZE ||
-        dimensions == ZS_ANY_DIMENSIONS) {
-        return shape;
-    }
+static const zs_node *confine(lua_State *lua, const zs_node *shape, zs_node_spec spec, double size,
+                              int dimensions) {
     const zs_flush_faces *faces = find_faces(lua, (zs_shape){shape, dimensions}, size);
     shape = faces->size < size ? add_formula(lua, spec, faces->size) : shape;
     spec.op = ZS_OP_UNION;
@@ -156,4 +152,14 @@ const zs_node *zs_node_seam(lua_State *lua, zs_node_spec spec, double size, int 
         bounds[count++] = zs_node_over(lua, ZS_OP_COMPLEMENT, cleared, NULL);
     }
     return zs_node_add(lua, (zs_node_spec){ZS_OP_INTERSECTION, bounds, .child_count = count});
+}
+
+const zs_node *zs_node_seam(lua_State *lua, zs_node_spec spec, double size, int dimensions) {
+    const zs_node *shape = add_formula(lua, spec, size);
+    bool may_swell = spec.op == ZS_OP_FILLET_UNION || spec.op == ZS_OP_CHAMFER_UNION;
+    if (!may_swell || spec.child_count < 2 || size < ZS_SMALLEST_SIZE ||
+        dimensions == ZS_ANY_DIMENSIONS) {
+        return shape;
+    }
+    return zs_node_correct(lua, shape, confine(lua, shape, spec, size, dimensions));
 }

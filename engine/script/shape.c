@@ -119,6 +119,13 @@ const zs_node *zs_node_transform(lua_State *lua, const zs_node *child, zs_transf
     return node;
 }
 
+const zs_node *zs_node_correct(lua_State *lua, const zs_node *uncorrected,
+                               const zs_node *corrected) {
+    return corrected == uncorrected
+               ? corrected
+               : made(lua, zs_tree_correct(zs_script_of(lua)->tree, uncorrected, corrected));
+}
+
 void zs_node_check_size(lua_State *lua, const zs_node *node) {
     zs_error error;
     if (!zs_limits_admit_shape(&zs_script_of(lua)->options->limits, node, &error)) {

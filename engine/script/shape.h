@@ -35,6 +35,10 @@ const zs_node *zs_node_binary(lua_State *lua, zs_op op, const zs_node *a, const 
                               const double *arguments);
 const zs_node *zs_node_transform(lua_State *lua, const zs_node *child, zs_transform transform);
 
+// As zs_tree_correct, if the two differ.
+const zs_node *zs_node_correct(lua_State *lua, const zs_node *uncorrected,
+                               const zs_node *corrected);
+
 // Call before evaluating a shape while the script runs: raises if it expands past the limit.
 void zs_node_check_size(lua_State *lua, const zs_node *node);
 

@@ -5,6 +5,7 @@
 
 #include "codegen/source/kernel_folder.h"
 #include "engine/base/parallel.h"
+#include "engine/model/corrections.h"
 #include "runtime/kernels/marching_cubes/cells.h"
 
 // With fewer binary operations, a band saves too little to risk meshing twice.
@@ -32,9 +33,38 @@ bool zs_backend_copy_rate(zs_backend *backend, double *bytes_per_second, zs_erro
     return backend->methods->copy_rate(backend, bytes_per_second, error);
 }
 
+// A folder of the first release may fit only the shape that the scene had then. Its edited code
+// needs that shape's arguments.
+static bool load_folder(zs_field *field, const char *folder, zs_kernel_folder *loaded,
+                        zs_error *error) {
+    if (zs_kernel_folder_load(field->program, folder, loaded, error)) {
+        return true;
+    }
+    const zs_node *shape = field->program->shape;
+    field->tree = zs_tree_create_above(shape);
+    const zs_node *former = field->tree ? zs_shape_uncorrected(field->tree, shape) : NULL;
+    if (former == shape || !former) {
+        return former ? false : zs_fail_memory(error);
+    }
+    zs_program *program = zs_program_create(former, field->options.split, error);
+    bool ok = program && zs_kernel_folder_load(program, folder, loaded, error);
+    if (!ok || !loaded->edited_source) {
+        zs_program_destroy(program);
+        return ok;
+    }
+    zs_program_destroy(field->program);
+    field->info.program = field->program = program;
+    (void)zs_fail(&field->warning,
+                  "the kernels in %s were saved before this scene's fillets, offsets or lofts were "
+                  "corrected, and make the shape as it was then",
+                  folder);
+    field->info.warning = field->warning.message;
+    return true;
+}
+
 static bool attach(zs_field *field, const char *kernel_folder, zs_error *error) {
     zs_kernel_folder loaded = {0};
-    if (kernel_folder && !zs_kernel_folder_load(field->program, kernel_folder, &loaded, error)) {
+    if (kernel_folder && !load_folder(field, kernel_folder, &loaded, error)) {
         return false;
     }
     if (loaded.has_own_arguments) {
@@ -87,6 +117,7 @@ void zs_field_destroy(zs_field *field) {
         field->backend->methods->detach(field);
     }
     zs_program_destroy(field->program);
+    zs_tree_destroy(field->tree);
     free(field);
 }
 

@@ -82,6 +82,7 @@ struct zs_backend {
 struct zs_field {
     zs_backend *backend;
     zs_program *program;
+    zs_tree *tree; // Holds the program's shape, if that is not the caller's. Otherwise NULL.
     zs_field_options options; // Without the folder.
     zs_field_info info;
     zs_error warning; // Holds the text of `info.warning`.

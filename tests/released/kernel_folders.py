@@ -45,6 +45,15 @@ class KernelFolders(CommandTest):
         self.assertEqual(done.stdout, self.zeroset(*self.mesh("--set", "radius=7")).stdout)
         self.assertNotIn("warning", done.said)
 
+    def test_a_folder_still_fits_a_scene_whose_shape_was_corrected(self):
+        scene = FIXTURES / "corrected.lua"
+        shutil.copytree(FIXTURES / "uncorrected", self.folder / "saved")
+        # Beside the angle, where the release's fillet swelled.
+        done = self.zeroset("eval", scene, "--kernel=saved", "--backend=cpu", input=b"8 5.25 0\n")
+        self.assertAlmostEqual(float(done.stdout), 0.25, places=5)
+        self.change("saved/kernel_0.cu", "return r0", "return -r0")
+        self.assertIn("as it was then", self.on_mock_gpu("eval", scene, "--kernel=saved"))
+
     def test_the_edited_folder_still_needs_cuda(self):
         self.refused("only the CUDA back end", *self.mesh("--kernel", FIXTURES / "edited"))
 
