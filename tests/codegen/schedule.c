@@ -112,7 +112,7 @@ static planned plan_parts(const char *join, bool edited) {
 
 static void an_edit_changes_only_the_kernels_on_its_path(void **state) {
     (void)state;
-    static const char *const joins[] = {"all + part", "union { all, part, fillet = 1 }"};
+    static const char *const joins[] = {"all + part", "intersection { all, part, fillet = 1 }"};
     for (size_t i = 0; i < ZS_COUNT_OF(joins); i++) {
         planned before = plan_parts(joins[i], false);
         planned after = plan_parts(joins[i], true);

@@ -14,6 +14,8 @@ from record import FIXTURES, read
 KNOB = FIXTURES / "knob.lua"
 MOCK = str(BUILD / "tests/commands/libmock_cuda.so")
 WARNING = "--set does not reach"
+# Their tables hold other edges and triangles now, in the layouts that polygon and hull still pin.
+REFILLED = ["text(", "sweep("]
 
 
 class KernelFolders(CommandTest):
@@ -121,16 +123,18 @@ class KernelFolders(CommandTest):
             with self.subTest(text):
                 self.zeroset("kernel", self.scene(text), "-o", "saved")
                 structure = f"ZS_STRUCTURE {released['structure']}"
-                self.assertIn(structure, (self.folder / "saved/field.cuh").read_text())
                 numbers = (self.folder / "saved/arguments.txt").read_bytes()
-                # The numbers of redistance and sweep are not the release's, so are only counted.
+                # Redistance's numbers are not the release's, so its table is only counted.
                 if "count" in released:
                     same = len(numbers.split()) == released["count"]
                 else:
                     same = hashlib.sha256(numbers).hexdigest() == released["sha256"]
-                if not same:
+                is_corrected = structure not in (self.folder / "saved/field.cuh").read_text()
+                if is_corrected or not (same or any(call in text for call in REFILLED)):
                     self.change("saved/field.cuh", "#define ZS_FOLDER_.*", "static int edited;")
-                    self.assertIn(WARNING, self.on_mock_gpu("eval", "scene.lua", "--kernel=saved"))
+                    self.change("saved/field.cuh", r"ZS_STRUCTURE 0x\w+", structure)
+                    said = self.on_mock_gpu("eval", "scene.lua", "--kernel=saved")
+                    self.assertIn("as it was then" if is_corrected else WARNING, said)
 
 
 if __name__ == "__main__":
