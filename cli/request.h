@@ -48,6 +48,7 @@ typedef struct request {
     uint32_t repeat;
     uint32_t points;
     double density;
+    bool derivatives;
     optional_number z;
     double layer;
     const char *size;

@@ -82,6 +82,8 @@ const flag flags[] = {
 
     {GROUP_MEASURE, "--density", "G/CM3", FLAG_POSITIVE, AT(density),
      "for mass and inertia (default 1)"},
+    {GROUP_MEASURE, "--derivatives", NULL, FLAG_SWITCH, AT(derivatives),
+     "how volume, area and centroid change with each param"},
 
     {GROUP_SLICE, "-o", "PATH", FLAG_STRING, AT(output),
      "a .svg, .png or .npy file, or a folder for layers"},

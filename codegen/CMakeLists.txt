@@ -11,6 +11,7 @@ target_sources(zs_codegen PRIVATE
   schedule/members.c
   schedule/names.c
   schedule/program.c
+  schedule/rates.c
   schedule/registers.c
   schedule/segments.c
   schedule/split.c
@@ -34,7 +35,7 @@ zs_embed(zs_codegen zs_codegen_files ${printed_files} ${ZS_ARITHMETIC_FILES})
 
 # The interpreters' form of the operation table.
 set(ZS_GENERATED_HEADERS ${PROJECT_BINARY_DIR}/layers/generated CACHE INTERNAL "")
-set(forms ${ZS_GENERATED_HEADERS}/codegen/forms.h)
+set(forms ${ZS_GENERATED_HEADERS}/codegen/forms.h ${ZS_GENERATED_HEADERS}/codegen/seeded_forms.h)
 file(MAKE_DIRECTORY ${ZS_GENERATED_HEADERS}/codegen)
 add_executable(write_forms source/write_forms.c source/formula_text.c)
 target_include_directories(write_forms PRIVATE $<TARGET_PROPERTY:zs_codegen,INCLUDE_DIRECTORIES>)

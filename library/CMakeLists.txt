@@ -3,6 +3,7 @@ zs_add_layer(zs_library zs_runtime zs_script)
 target_sources(zs_library PRIVATE
   bodies.c
   builder.c
+  derivatives.c
   device.c
   handles.c
   measuring.c
@@ -10,11 +11,13 @@ target_sources(zs_library PRIVATE
   model.c
   pictures.c
   remeshing.c
+  shape_derivatives.c
   slicing.c
   solid.c
   stack.c
   stream.c
   task.c
+  variation.c
 )
 target_include_directories(zs_library PUBLIC include)
 

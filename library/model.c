@@ -212,6 +212,7 @@ zs_model *zs_model_isolate(const zs_model *model, const zs_tree_path *path, zs_e
         return NULL;
     }
     *scene = *model->scene;
+    scene->origin = NULL; // Its text makes the whole.
     scene->tree = zs_tree_create_above(scene->shape);
     if (!isolate(scene, path, error)) {
         zs_scene_destroy(scene);

@@ -14,12 +14,6 @@ enum {
     MOST_TETRAHEDRA = 1 << 21, // Some seconds of one core, and less than MOST_MEMORY.
 };
 
-// How far off the surface a gradient is read: as a part of the largest coordinate, which is some
-// hundreds of floats, and at least and at most in cells.
-static const double CLEARANCE = 3e-5;
-static const double LEAST_CLEARANCE = 0.004;
-static const double MOST_CLEARANCE = 0.05;
-
 // One mesh is made sooner than a kernel is compiled. Those that all scenes share go on compiling,
 // for the next mesh.
 static const zs_field_options AT_ONCE = {.evaluator = ZS_EVALUATOR_INTERPRETED,
@@ -31,15 +25,6 @@ typedef struct fields {
     zs_field *cpu;
     zs_backend *own; // The CPU's.
 } fields;
-
-static float clearance_for(const zs_grid *grid) {
-    double farthest = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        farthest = fmax(farthest, fmaxf(fabsf(grid->origin[axis]), fabsf(grid->end[axis])));
-    }
-    return (float)fmin(fmax(CLEARANCE * farthest, LEAST_CLEARANCE * grid->cell),
-                       MOST_CLEARANCE * grid->cell);
-}
 
 // On the surface itself, the gradient of a distance that is a square root, such as a cone's, is
 // mostly rounding. So each normal is read again from a little way along itself.
@@ -138,7 +123,7 @@ bool zs_mesh_for_scene(void *backend, const zs_node *shape, const zs_box *box, f
     fields both;
     bool ok = open_fields(backend, shape, &both, error) &&
               mesh_on_either(both, &asked, mesh, error) &&
-              refine_normals(both, clearance_for(&asked.grid), progress, mesh, error);
+              refine_normals(both, zs_grid_clearance(&asked.grid), progress, mesh, error);
     close_fields(both);
     return ok;
 }

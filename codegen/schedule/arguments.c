@@ -109,13 +109,6 @@ void zs_release_arguments(zs_program *program) {
     free(program->tables.items);
 }
 
-static float *append(float *next, const double *numbers, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        next[i] = (float)numbers[i];
-    }
-    return next + count;
-}
-
 // GCC would drop a call that does nothing but prefetch.
 __attribute__((always_inline)) static inline void prefetch(const zs_program *program,
                                                            const zs_argument_source *source) {
@@ -134,8 +127,35 @@ __attribute__((always_inline)) static inline void prefetch(const zs_program *pro
     }
 }
 
+// Sets a frame, or gives numbers and returns how many. A table's place is not among them.
+static inline size_t follow_source(const zs_argument_source *source, const zs_node *node,
+                                   zs_transform *frames, double numbers[ZS_MAX_ARGUMENTS]) {
+    zs_transform *frame = &frames[source->frame];
+    size_t count = 0;
+    switch (source->kind) {
+    case ZS_SOURCE_IDENTITY:
+        *frame = zs_transform_identity();
+        break;
+    case ZS_SOURCE_TRANSFORM:
+        *frame = zs_transform_compose(&frames[source->outer], node->transform);
+        break;
+    case ZS_SOURCE_MOVE:
+    case ZS_SOURCE_PLACE:
+        memcpy(numbers, frame->origin, sizeof frame->origin);
+        memcpy(numbers + 3, frame->inverse, sizeof frame->inverse);
+        return zs_source_width(source->kind, node);
+    case ZS_SOURCE_FACTOR:
+        numbers[count++] = node->transform->factor;
+        break;
+    case ZS_SOURCE_ARGUMENTS:
+        count = (size_t)zs_formulas()[node->op].argument_count;
+        memcpy(numbers, node->arguments, count * sizeof *numbers);
+        break;
+    }
+    return count;
+}
+
 static void follow_sources(zs_program *program, const zs_index_map *starts, zs_transform *frames) {
-    const zs_formula *formulas = zs_formulas();
     float *next = program->arguments.items;
     for (size_t i = 0; i < program->sources.count; i++) {
         const zs_argument_source *source = &program->sources.items[i];
@@ -143,37 +163,35 @@ static void follow_sources(zs_program *program, const zs_index_map *starts, zs_t
             prefetch(program, source);
         }
         const zs_node *node = program->nodes[source->node];
-        zs_transform *frame = &frames[source->frame];
-        switch (source->kind) {
-        case ZS_SOURCE_IDENTITY:
-            *frame = zs_transform_identity();
-            break;
-        case ZS_SOURCE_TRANSFORM:
-            *frame = zs_transform_compose(&frames[source->outer], node->transform);
-            break;
-        case ZS_SOURCE_MOVE:
-        case ZS_SOURCE_PLACE:
-            next = append(next, frame->origin, 3);
-            for (int row = 0; source->kind == ZS_SOURCE_PLACE && row < 3; row++) {
-                next = append(next, frame->inverse[row], 3);
-            }
-            break;
-        case ZS_SOURCE_FACTOR:
-            next = append(next, &node->transform->factor, 1);
-            break;
-        case ZS_SOURCE_ARGUMENTS: {
-            uint32_t own = (uint32_t)(next - program->arguments.items);
-            next = append(next, node->arguments, (size_t)formulas[node->op].argument_count);
-            uint32_t start = 0;
-            if (node->table && zs_index_map_find(starts, (uintptr_t)node->table, &start)) {
-                uint32_t pages = (start - own) / TABLE_PAGE;
-                *next++ = (float)pages;
-                *next++ = (float)((start - own) % TABLE_PAGE);
-            }
-            break;
+        uint32_t own = (uint32_t)(next - program->arguments.items);
+        double numbers[ZS_MAX_ARGUMENTS];
+        size_t count = follow_source(source, node, frames, numbers);
+        for (size_t j = 0; j < count; j++) {
+            *next++ = (float)numbers[j];
         }
+        uint32_t start = 0;
+        if (source->kind == ZS_SOURCE_ARGUMENTS && node->table &&
+            zs_index_map_find(starts, (uintptr_t)node->table, &start)) {
+            uint32_t pages = (start - own) / TABLE_PAGE;
+            *next++ = (float)pages;
+            *next++ = (float)((start - own) % TABLE_PAGE);
         }
     }
+}
+
+double *zs_exact_arguments(const zs_program *program) {
+    zs_transform *frames = calloc(program->frame_count, sizeof *frames);
+    double *exact = frames ? calloc(program->number_count + 1, sizeof *exact) : NULL;
+    for (size_t i = 0, place = 0; exact && i < program->sources.count; i++) {
+        const zs_argument_source *source = &program->sources.items[i];
+        const zs_node *node = program->nodes[source->node];
+        double numbers[ZS_MAX_ARGUMENTS];
+        size_t count = follow_source(source, node, frames, numbers);
+        memcpy(exact + place, numbers, count * sizeof *numbers);
+        place += zs_source_width(source->kind, node);
+    }
+    free(frames);
+    return exact;
 }
 
 bool zs_fill_arguments(zs_program *program) {

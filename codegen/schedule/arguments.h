@@ -28,7 +28,12 @@ uint32_t zs_source_width(zs_source_kind kind, const zs_node *node);
 // Fills `arguments` and `tables`. False when memory runs out.
 bool zs_fill_arguments(zs_program *program);
 
-// Frees them, or leaves them to the program's memo, so that the next need not copy the tables.
+// The program's `number_count` numbers before they are rounded to floats, with zeros for the places
+// of tables. The caller frees them. NULL when memory runs out.
+double *zs_exact_arguments(const zs_program *program);
+
+// Frees `arguments` and `tables`, or leaves them to the program's memo, so that the next need not
+// copy the tables.
 void zs_release_arguments(zs_program *program);
 
 #endif

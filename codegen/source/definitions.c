@@ -88,7 +88,8 @@ static void print_arguments(zs_text *text, zs_op op, const zs_formula *formula) 
 }
 
 static void print_operation(zs_text *text, zs_op op, const zs_formula *formula) {
-    zs_formula_style style = {NULL, "T", {"p.x", "p.y", "p.z"}, {"a", "b", "c"}, -1};
+    zs_formula_style style = {
+        NULL, "T", {"p.x", "p.y", "p.z"}, {"a", "b", "c"}, .first_argument = -1};
     zs_text results[3] = {0};
     print_signature(text, op, formula);
     print_arguments(text, op, formula);

@@ -32,7 +32,8 @@ static void add_operand(zs_text *text, const expression *operand, binding needed
 
 static void add_number(zs_text *text, const zs_formula_term *term, const zs_formula_style *style) {
     zs_word word = term->spelling;
-    if (style->form) {
+    bool converts = style->form && (term->kind == ZS_TERM_NUMBER || !style->varies_arguments);
+    if (converts) {
         zs_text_format(text, "zs_%s_constant(", style->form);
     }
     if (term->kind == ZS_TERM_NUMBER) {
@@ -43,7 +44,7 @@ static void add_number(zs_text *text, const zs_formula_term *term, const zs_form
     } else {
         zs_text_format(text, "k[%d]", style->first_argument + term->index);
     }
-    zs_text_add(text, style->form ? ")" : "");
+    zs_text_add(text, converts ? ")" : "");
 }
 
 // Floats do not associate, so a right operand of equal strength keeps its brackets.

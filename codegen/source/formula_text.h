@@ -13,6 +13,7 @@ typedef struct zs_formula_style {
     const char *coordinates[3]; // What to call x, y and z,
     const char *children[3];    // and a, b and c.
     int first_argument;         // Arguments are k[first_argument] and on; if negative, by name.
+    bool varies_arguments;      // They are of `type` already, and not floats.
 } zs_formula_style;
 
 // Appends a declaration for each named step to `steps`, which may be NULL if there are none, and

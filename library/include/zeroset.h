@@ -423,6 +423,69 @@ ZS_API bool zs_solid_measure(zs_solid *solid, const zs_job *job, size_t part, zs
 ZS_API bool zs_solid_overlaps(zs_solid *solid, const zs_job *job, double *volumes, double *errors,
                               zs_error *error);
 
+// ---- Derivatives
+
+// How a solid changes with its scene's numeric parameters. The script is run again a step to either
+// side of each, to learn how the tree's numbers move, and the field is differentiated exactly by
+// those. The step is about 1/1000 of the parameter, or of its default if that is larger.
+//
+// At the end of a parameter's range, and where the script has a kink or a jump, the derivative is
+// from one side. At a value that has a tree of its own, as a blend of 0 does, it is from at most a
+// step away, with a warning. Where two faces tie, it is that of the one that gives the gradient.
+typedef struct zs_derivatives zs_derivatives;
+
+typedef struct zs_derivative_options {
+    size_t size;
+    // A parameter that is named here and has no derivative is a failure. By default, all that have
+    // one, in the scene's order: not booleans, strings or those with a `step`, nor, with a warning,
+    // those that the script takes only as whole numbers.
+    const char *const *parameters;
+    size_t parameter_count;
+    const zs_listener *listener;
+} zs_derivative_options;
+
+// The files that the scene reads must be as they were when it was loaded. With a memo in the model,
+// runs share all that a parameter does not affect. The result belongs to the solid's thread, and
+// must be destroyed before the solid is.
+ZS_API zs_derivatives *zs_derivatives_create(zs_solid *solid, const zs_derivative_options *options,
+                                             zs_error *error);
+ZS_API void zs_derivatives_destroy(zs_derivatives *derivatives);
+
+// The parameters, in the order of all results. A name is NULL past the last, and otherwise lives as
+// long as the model.
+ZS_API size_t zs_derivatives_count(const zs_derivatives *derivatives);
+ZS_API const char *zs_derivatives_name(const zs_derivatives *derivatives, size_t index);
+
+// Reads x, y, z for each point, and writes its value. The derivative at point i by parameter j goes
+// to `rows[j * count + i]`. All are in host memory, and have the same bits on either back end.
+//
+// The error is under 0.01% of the largest derivative in the solid's bounds, or 0.4% through an
+// extent that `:align` has to search for. A node whose table the parameter changes, as a polygon's
+// or a text's, is differenced in floats. That is good to about 0.1% if the step moves the table by
+// 1/10,000 of its coordinates, and worse if it moves less. A sweep whose facets slide, and the
+// surface of a changing `:redistance`, are good to about 2%.
+ZS_API bool zs_derivatives_evaluate(zs_derivatives *derivatives, const float *points, size_t count,
+                                    float *values, float *rows, zs_error *error);
+
+// The same, with all three arrays in the device's memory, as for zs_solid_evaluate_resident.
+ZS_API bool zs_derivatives_evaluate_resident(zs_derivatives *derivatives, const float *points,
+                                             size_t count, float *values, float *rows,
+                                             zs_error *error);
+
+// For each unit of one parameter.
+typedef struct zs_measure_derivatives {
+    double volume;
+    double area;
+    double centroid[3];
+} zs_measure_derivatives;
+
+// Writes one result for each parameter, of one part or of the union of all. They are integrals over
+// the sharp mesh of the job's grid, which must fit in its memory whole, and are good to about 1%
+// where features span ten cells. The area's misses a rounding of less than a cell. Bounds that cut
+// the solid are held still. A part that has no surface gives zeros; the union fails.
+ZS_API bool zs_derivatives_measure(zs_derivatives *derivatives, const zs_job *job, size_t part,
+                                   zs_measure_derivatives *results, zs_error *error);
+
 // ---- Slices
 
 typedef struct zs_slice_options {

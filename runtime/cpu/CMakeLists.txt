@@ -11,14 +11,14 @@ target_sources(zs_cpu PRIVATE
 
 # Compiles the inner loops for one instruction set.
 function(zs_add_cpu_kernels id name)
-  add_library(zs_${id}_kernels OBJECT kernels.c picture_kernels.c sharp_kernels.c
-    table_kernels.c)
+  add_library(zs_${id}_kernels OBJECT kernels.c picture_kernels.c sensitivity_kernel.c
+    sharp_kernels.c table_kernels.c)
   target_include_directories(zs_${id}_kernels PRIVATE $<TARGET_PROPERTY:zs_cpu,INCLUDE_DIRECTORIES>)
   target_link_libraries(zs_${id}_kernels PRIVATE zs_codegen)
   target_compile_definitions(zs_${id}_kernels PRIVATE
     ZS_KERNELS=zs_${id}_kernels ZS_KERNELS_NAME="${name}"
     ZS_PICTURE_KERNELS=zs_${id}_picture_kernels ZS_SHARP_KERNELS=zs_${id}_sharp_kernels
-    ZS_TABLE_KERNEL=zs_${id}_table_kernel)
+    ZS_SENSITIVITY_KERNEL=zs_${id}_sensitivity_kernel ZS_TABLE_KERNEL=zs_${id}_table_kernel)
   target_compile_options(zs_${id}_kernels PRIVATE ${ARGN})
   target_sources(zs_cpu PRIVATE $<TARGET_OBJECTS:zs_${id}_kernels>)
 endfunction()

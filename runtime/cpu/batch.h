@@ -20,13 +20,6 @@ ZS_INLINE void zs_real_store(float *row, size_t i, float number) {
     row[i] = number;
 }
 
-ZS_INLINE void zs_dual_store(float *rows, size_t i, zs_dual number) {
-    rows[i] = number.value;
-    rows[ZS_GRADIENT_BATCH + i] = number.dx;
-    rows[2 * ZS_GRADIENT_BATCH + i] = number.dy;
-    rows[3 * ZS_GRADIENT_BATCH + i] = number.dz;
-}
-
 zs_table_kernel ZS_TABLE_KERNEL;
 
 ZS_INLINE bool zs_real_read_table(unsigned op, const float *k, const float *point, float *result,

@@ -110,6 +110,7 @@ static bool copy_rate(zs_backend *backend, double *bytes_per_second, zs_error *e
 
 static bool attach(zs_field *field, const char *edited_source, zs_error *error) {
     field->info.last_ran = ZS_EVALUATOR_INTERPRETED;
+    field->arguments = field->program->arguments.items;
     return !edited_source ||
            zs_fail(error, "the saved kernels differ from the scene's own, and only the CUDA back "
                           "end can run edited kernels");

@@ -183,11 +183,19 @@ static void shade(const zs_code *code, const zs_sampled_bricks *bricks, unsigned
 
 extern const zs_picture_kernels ZS_PICTURE_KERNELS;
 zs_cpu_visitor ZS_SHARP_KERNELS;
+zs_sensitivity_kernel ZS_SENSITIVITY_KERNEL;
 
-const zs_cpu_kernels ZS_KERNELS = {ZS_KERNELS_NAME, zs_field_bound_to_prune,
-                                   values,          gradients,
-                                   zs_field_value,  zs_field_gradient,
-                                   evaluate_brick,  sample,
-                                   record,          emit,
-                                   shade,           &ZS_PICTURE_KERNELS,
-                                   ZS_SHARP_KERNELS};
+const zs_cpu_kernels ZS_KERNELS = {ZS_KERNELS_NAME,
+                                   zs_field_bound_to_prune,
+                                   values,
+                                   gradients,
+                                   zs_field_value,
+                                   zs_field_gradient,
+                                   evaluate_brick,
+                                   sample,
+                                   record,
+                                   emit,
+                                   shade,
+                                   &ZS_PICTURE_KERNELS,
+                                   ZS_SHARP_KERNELS,
+                                   ZS_SENSITIVITY_KERNEL};

@@ -4,6 +4,7 @@
 
 #include "runtime/kernels/marching_cubes/cells.h"
 #include "runtime/kernels/tape/prune.h"
+#include "runtime/kernels/tape/seeds.h"
 
 enum {
     ZS_BATCH = 736, // Floats in one register: a brick's samples, in whole vectors.
@@ -45,6 +46,10 @@ typedef struct zs_picture_kernels {
 typedef bool zs_table_kernel(unsigned op, const float *k, const float *point, float *result,
                              size_t count, float band);
 
+// In sensitivity_kernel.c. It is as `gradients` below, but by the seeds' parameters.
+typedef float *zs_sensitivity_kernel(const zs_code *code, const zs_seeds *seeds, zs_tape tape,
+                                     float *registers, unsigned count);
+
 typedef struct zs_cpu_kernels {
     const char *name;
     // As in prune.h.
@@ -76,6 +81,7 @@ typedef struct zs_cpu_kernels {
                   float *registers, const float *positions, float *normals);
     const zs_picture_kernels *pictures;
     zs_cpu_visitor *sharpen; // In sharp_kernels.c. It is given a zs_sharpener.
+    zs_sensitivity_kernel *sensitivities;
 } zs_cpu_kernels;
 
 // Puts points, given as x, y, z each, into registers 0 to 2.
@@ -91,6 +97,13 @@ static inline void zs_load_points(float *registers, const float *points, size_t 
 ZS_INLINE zs_dual zs_dual_load(const float *rows, size_t i) {
     return zs_dual_make(rows[i], rows[ZS_GRADIENT_BATCH + i], rows[2 * ZS_GRADIENT_BATCH + i],
                         rows[3 * ZS_GRADIENT_BATCH + i]);
+}
+
+ZS_INLINE void zs_dual_store(float *rows, size_t i, zs_dual number) {
+    rows[i] = number.value;
+    rows[ZS_GRADIENT_BATCH + i] = number.dx;
+    rows[2 * ZS_GRADIENT_BATCH + i] = number.dy;
+    rows[3 * ZS_GRADIENT_BATCH + i] = number.dz;
 }
 
 extern const zs_cpu_kernels zs_portable_kernels;

@@ -81,13 +81,21 @@ static bool prune(const evaluation *state, node *own, point_box *box, zs_cpu_wor
 static const float *run_tape(const evaluation *state, zs_tape tape, unsigned count,
                              zs_cpu_worker *worker) {
     const zs_cpu_kernels *kernels = state->cpu->kernels;
+    if (state->batch.seeds) {
+        return kernels->sensitivities(&state->code, state->batch.seeds, tape, worker->registers,
+                                      count);
+    }
     return (state->batch.gradients ? kernels->gradients
                                    : kernels->values)(&state->code, tape, worker->registers, count);
 }
 
 static void store_result(const zs_point_batch *batch, size_t number, const float *field) {
     batch->values[number] = field[0] + batch->zero;
-    for (size_t axis = 0; batch->gradients && axis < 3; axis++) {
+    for (size_t row = 0; batch->seeds && row < batch->seeds->count; row++) {
+        batch->gradients[row * batch->seeds->row_length + number] =
+            field[(row + 1) * ZS_GRADIENT_BATCH];
+    }
+    for (size_t axis = 0; batch->gradients && !batch->seeds && axis < 3; axis++) {
         batch->gradients[3 * number + axis] = field[(axis + 1) * ZS_GRADIENT_BATCH] + batch->zero;
     }
 }

@@ -31,5 +31,5 @@ target_sources(zs_cuda PRIVATE
 zs_embed_glob(device_files
   codegen/schedule/statement.h runtime/cuda/device/* runtime/cuda/pipeline.h runtime/kernels/*.h)
 zs_embed(zs_cuda zs_device_files ${device_files} ${ZS_ARITHMETIC_FILES}
-  ROOT ${ZS_GENERATED_HEADERS} codegen/forms.h
+  ROOT ${ZS_GENERATED_HEADERS} codegen/forms.h codegen/seeded_forms.h
   ROOT ${PROJECT_SOURCE_DIR}/engine/base/include zeroset/view.h)

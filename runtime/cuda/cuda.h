@@ -35,6 +35,7 @@ enum {
     ZS_BUFFER_SPILL,
     ZS_BUFFER_POINTS,
     ZS_BUFFER_POINT_ORDER,
+    ZS_BUFFER_SEEDS,
     ZS_BUFFER_COUNT
 };
 
@@ -183,7 +184,7 @@ typedef struct zs_launch {
     int stream;
     bool one_wave; // No more blocks than can run at once.
     bool together; // All blocks run at once, and so may wait for each other.
-    const void *parameters[4];
+    const void *parameters[5];
 } zs_launch;
 
 bool zs_cuda_launch(zs_cuda *cuda, const zs_launch *launch);

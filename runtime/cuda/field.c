@@ -111,10 +111,11 @@ bool zs_cuda_attach(zs_field *field, const char *edited_source, zs_error *error)
     if (state->edited && field->options.evaluator == ZS_EVALUATOR_INTERPRETED) {
         return zs_fail(error, "the saved kernels have been edited, so they cannot be interpreted");
     }
-    return zs_cuda_enter(cuda, error) &&
-           zs_cuda_leave(cuda, upload_program(cuda, field->program, state)) &&
-           (!field->program->has_tables || zs_array_push(&cuda->table_holders, field) ||
-            zs_fail_memory(error));
+    bool uploaded = zs_cuda_enter(cuda, error) &&
+                    zs_cuda_leave(cuda, upload_program(cuda, field->program, state));
+    field->arguments = state->code.arguments;
+    return uploaded && (!field->program->has_tables || zs_array_push(&cuda->table_holders, field) ||
+                        zs_fail_memory(error));
 }
 
 void zs_cuda_detach(zs_field *field) {

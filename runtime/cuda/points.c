@@ -125,33 +125,70 @@ static bool order_if_room(zs_field *field, const zs_points *points, zs_point_ord
     return ordered;
 }
 
-static bool queue_pruned(zs_field *field, const zs_point_batch *batch) {
+static bool queue_in_order(zs_field *field, const zs_point_batch *batch, zs_cuda_kernel *kernel,
+                           const zs_point_order *order) {
     const zs_cuda_field *state = field->state;
     zs_cuda *cuda = zs_cuda_of(field);
     zs_points points = points_of(field, batch);
-    zs_point_order order;
-    zs_cuda_kernel *kernel = zs_request_fixed(
-        field, batch->gradients ? ZS_KERNEL_PRUNED_GRADIENTS : ZS_KERNEL_PRUNED_VALUES, false);
-    if (!kernel || !order_if_room(field, &points, &order)) {
-        return false;
-    }
-    if (!order.indices) {
-        return queue_whole(field, batch);
-    }
     field->info.last_ran = ZS_EVALUATOR_INTERPRETED;
     bool ok = zs_kernel_load(field, kernel, NULL, 0);
     for (zs_pacer pacer = begin_pacing(field, batch); ok && pacer.span.first < batch->count;) {
-        zs_launch launch = {kernel, ZS_THREADS,
-                            (pacer.span.end - pacer.span.first) / ZS_THREADS + 1,
-                            register_bytes(field, &points),
-                            .parameters = {&state->code, &points, &order, &pacer.span}};
+        zs_launch launch = {
+            kernel, ZS_THREADS, (pacer.span.end - pacer.span.first) / ZS_THREADS + 1,
+            register_bytes(field, &points),
+            .parameters = {&state->code, &points, order, &pacer.span, batch->seeds}};
         ok = zs_cuda_launch(cuda, &launch) && zs_cuda_pace(cuda, &pacer);
     }
     return ok;
 }
 
+static bool queue_pruned(zs_field *field, const zs_point_batch *batch) {
+    zs_points points = points_of(field, batch);
+    zs_point_order order;
+    zs_cuda_kernel *kernel = zs_request_fixed(
+        field, batch->gradients ? ZS_KERNEL_PRUNED_GRADIENTS : ZS_KERNEL_PRUNED_VALUES, false);
+    return kernel && order_if_room(field, &points, &order) &&
+           (order.indices ? queue_in_order(field, batch, kernel, &order)
+                          : queue_whole(field, batch));
+}
+
+static bool queue_seeded(zs_field *field, zs_point_batch batch) {
+    zs_cuda *cuda = zs_cuda_of(field);
+    zs_points points = points_of(field, &batch);
+    zs_point_order order = {0};
+    zs_cuda_kernel *kernel = zs_request_fixed(field, ZS_KERNEL_SENSITIVITIES, false);
+    if (!kernel || (should_prune(field, batch.count) && !order_if_room(field, &points, &order))) {
+        return false;
+    }
+    size_t size = field->program->number_count * sizeof(zs_dual);
+    zs_dual *arguments = zs_cuda_reserve(cuda, ZS_BUFFER_SEEDS, size);
+    if (!arguments || !zs_cuda_copy(cuda, arguments, batch.seeds->arguments, size)) {
+        return false;
+    }
+    zs_seeds seeds = *batch.seeds;
+    seeds.arguments = arguments;
+    batch.seeds = &seeds;
+    return queue_in_order(field, &batch, kernel, &order);
+}
+
 static bool queue_resident(zs_field *field, const zs_point_batch *batch) {
+    if (batch->seeds) {
+        return queue_seeded(field, *batch);
+    }
     return (should_prune(field, batch->count) ? queue_pruned : queue_whole)(field, batch);
+}
+
+static bool download_derivatives(zs_cuda *cuda, const zs_point_batch *host, const float *from) {
+    size_t bytes = host->count * sizeof(float);
+    if (!host->seeds) {
+        return zs_cuda_copy(cuda, host->gradients, from, host->gradients ? 3 * bytes : 0);
+    }
+    bool ok = true;
+    for (size_t row = 0; ok && row < host->seeds->count; row++) {
+        ok = zs_cuda_copy(cuda, host->gradients + row * host->seeds->row_length,
+                          from + row * host->count, bytes);
+    }
+    return ok;
 }
 
 static bool queue_on_copies(zs_field *field, const zs_point_batch *host) {
@@ -162,15 +199,18 @@ static bool queue_on_copies(zs_field *field, const zs_point_batch *host) {
     if (!memory) {
         return false;
     }
+    zs_seeds seeds = host->seeds ? *host->seeds : (zs_seeds){0};
+    seeds.row_length = count;
     zs_point_batch copies = {memory,
                              count,
                              memory + 3 * count,
                              host->gradients ? memory + 4 * count : NULL,
                              .resident = true,
-                             host->zero};
+                             host->zero,
+                             host->seeds ? &seeds : NULL};
     return zs_cuda_copy(cuda, memory, host->points, 3 * bytes) && queue_resident(field, &copies) &&
            zs_cuda_copy(cuda, host->values, copies.values, bytes) &&
-           zs_cuda_copy(cuda, host->gradients, copies.gradients, host->gradients ? 3 * bytes : 0);
+           download_derivatives(cuda, host, copies.gradients);
 }
 
 static bool evaluate(zs_field *field, const zs_point_batch *batch) {

@@ -54,6 +54,7 @@ extern const zs_embedded_file zs_device_files[];
     X(LIST_POINTS, "sort_points.cu", "zs_list_points", NOTHING)                                    \
     X(PRUNED_VALUES, "pruned_points.cu", "zs_pruned_values", FIELD)                                \
     X(PRUNED_GRADIENTS, "pruned_points.cu", "zs_pruned_gradients", FIELD)                          \
+    X(SENSITIVITIES, "sensitivity.cu", "zs_point_sensitivities", TAPES)                            \
     X(SPREAD_VALUES, "spread.cu", "zs_spread_values", TAPES)                                       \
     X(SPREAD_GRADIENTS, "spread.cu", "zs_spread_gradients", TAPES)
 

@@ -19,6 +19,7 @@ target_sources(zs_host PRIVATE
   remesh/remesh.c
   remesh/runner.c
   remesh/slabs.c
+  sensitivity.c
   sharpening.c
   slice/outline.c
   slice/plane.c

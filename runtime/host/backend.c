@@ -136,13 +136,14 @@ zs_kernel_info zs_field_describe_kernel(const zs_field *field, uint32_t kernel) 
 
 bool zs_field_evaluate(zs_field *field, const float *points, size_t count, float *values,
                        float *gradients, zs_error *error) {
-    zs_point_batch batch = {points, count, values, gradients, .resident = false, field->zero};
+    zs_point_batch batch = {points, count, values, gradients, .zero = field->zero};
     return count == 0 || field->backend->methods->evaluate(field, &batch, error);
 }
 
 bool zs_field_evaluate_resident(zs_field *field, const float *points, size_t count, float *values,
                                 float *gradients, zs_error *error) {
-    zs_point_batch batch = {points, count, values, gradients, .resident = true, field->zero};
+    zs_point_batch batch = {
+        points, count, values, gradients, .resident = true, .zero = field->zero};
     return count == 0 || field->backend->methods->evaluate(field, &batch, error);
 }
 

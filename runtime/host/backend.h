@@ -5,6 +5,7 @@
 #include "runtime/host/remesh/blocks.h"
 #include "runtime/host/runtime.h"
 #include "runtime/kernels/tape/bricks.h"
+#include "runtime/kernels/tape/seeds.h"
 
 // More blocks of memory that both back ends have. Like the mesh's, they last from one mesh to the
 // next. Each back end numbers its own from ZS_SHARED_BLOCKS.
@@ -23,16 +24,21 @@ typedef struct zs_point_batch {
     float *gradients; // May be NULL.
     bool resident;    // The pointers are in the back end's memory, not the host's.
     float zero;       // To be added to every result: see zs_field.
+    // If set, `gradients` gets their rows of derivatives instead. Their own `arguments` are in the
+    // host's memory, and their neighbours' in the back end's.
+    const zs_seeds *seeds;
 } zs_point_batch;
 
 // At most `most` points, from `first` on.
 static inline zs_point_batch zs_part_of_batch(const zs_point_batch *batch, size_t first,
                                               size_t most) {
     size_t left = batch->count - first;
-    return (zs_point_batch){
-        batch->points + 3 * first, left < most ? left : most,
-        batch->values + first,     batch->gradients ? batch->gradients + 3 * first : NULL,
-        batch->resident,           batch->zero};
+    zs_point_batch part = *batch;
+    part.points += 3 * first;
+    part.count = left < most ? left : most;
+    part.values += first;
+    part.gradients = batch->gradients ? batch->gradients + (batch->seeds ? 1 : 3) * first : NULL;
+    return part;
 }
 
 typedef struct zs_mesh_job {
@@ -89,7 +95,8 @@ struct zs_field {
     // A blend turns -0 into 0 even where it does nothing else, and pruning then leaves it out. So a
     // field with blends adds 0 to its results at points. Any other adds -0, which changes nothing.
     float zero;
-    void *state; // The back end's.
+    const float *arguments; // The program's, in the back end's memory.
+    void *state;            // The back end's.
 };
 
 zs_backend *zs_cpu_open(int threads, zs_error *error);

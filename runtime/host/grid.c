@@ -108,3 +108,18 @@ zs_box zs_grid_caps(const zs_grid *grid) {
     }
     return caps;
 }
+
+// As a part of the largest coordinate, which is some hundreds of floats, and at least and at most
+// in cells.
+static const double CLEARANCE = 3e-5;
+static const double LEAST_CLEARANCE = 0.004;
+static const double MOST_CLEARANCE = 0.05;
+
+float zs_grid_clearance(const zs_grid *grid) {
+    double farthest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        farthest = fmax(farthest, fmaxf(fabsf(grid->origin[axis]), fabsf(grid->end[axis])));
+    }
+    return (float)fmin(fmax(CLEARANCE * farthest, LEAST_CLEARANCE * grid->cell),
+                       MOST_CLEARANCE * grid->cell);
+}

@@ -41,4 +41,7 @@ int zs_grid_layers(const zs_grid *grid);
 // The box on whose faces a solid that reaches past the grid is capped.
 zs_box zs_grid_caps(const zs_grid *grid);
 
+// How far off the surface to read a gradient, which on the surface itself may be mostly rounding.
+float zs_grid_clearance(const zs_grid *grid);
+
 #endif

@@ -17,9 +17,11 @@ static void interpret(zs_reading *reading, float value, zs_vector gradient) {
     double length = zs_vector_length(gradient);
     if (length > 0 && isfinite(length) && !isnan(value)) {
         reading->distance = (float)(value / length);
+        reading->slope = (float)length;
         zs_vector_store(reading->normal, 0, zs_vector_scale(gradient, 1 / length));
     } else {
         reading->distance = value < 0 ? -INFINITY : INFINITY;
+        reading->slope = 0;
         zs_vector_store(reading->normal, 0, (zs_vector){0, 0, 0});
     }
 }
@@ -31,6 +33,7 @@ static void cut_off(zs_reading *reading, const zs_box *caps) {
         double beyond = below > above ? below : above;
         if (beyond > reading->distance) {
             reading->distance = (float)beyond;
+            reading->slope = 0;
             zs_vector_store(reading->normal, 0, (zs_vector){0, 0, 0});
             reading->normal[axis] = below > above ? -1 : 1;
         }

@@ -22,6 +22,7 @@ typedef struct zs_reading {
     // inside, never NaN, and infinite where the field has no gradient.
     float distance;
     float normal[3]; // A unit vector, or zero where the field has no gradient.
+    float slope;     // The gradient's length. It is 0 there too, and where the grid cuts the solid.
 } zs_reading;
 
 typedef ZS_ARRAY(zs_reading) zs_readings;
@@ -29,7 +30,7 @@ typedef ZS_ARRAY(zs_reading) zs_readings;
 // Adds a reading that is yet to be taken. False when memory runs out.
 bool zs_readings_add(zs_readings *readings, zs_vector point);
 
-// Fills in the distance and normal at each reading's point.
+// Fills in the rest at each reading's point.
 bool zs_probe_read(const zs_probe *probe, zs_reading *readings, size_t count, zs_error *error);
 
 static inline zs_vector zs_reading_point(const zs_reading *reading) {

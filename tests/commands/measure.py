@@ -28,6 +28,25 @@ class Measure(CommandTest):
         self.assertLess(found["volume_error"], 12)
         self.assert_near(found["thinnest_wall"]["thickness"], 10, 1e-3)
 
+    def test_derivatives_of_each_part_and_of_all(self):
+        text = """local s = param("side", 6)
+            param("snapped", 1, { step = 1 })
+            local b = box(5):move(2 * s, 0, 0):array(param("count", 1), { 0, 9, 0 })
+            return { parts = { a = box(s, 5, 5), b = b } }"""
+        found = self.measure(text, "--derivatives", "--resolution", 24)
+        self.assertIn("'count' has no derivative", str(found["warnings"]))
+        a, b = (part["derivatives"] for part in found["parts"])
+        self.assertEqual(list(a["volume"]), ["side"])
+        self.assert_near(a["volume"]["side"], 25, 1e-3)
+        self.assert_near(b["centroid"]["side"][0], 2, 1e-3)
+        self.assert_near(found["derivatives"]["area"]["side"], 20, 1e-3)
+        self.scene(
+            'return { box(param("side", 6), 5, 5, { round = param("r", 0) }), tolerance = 1 }'
+        )
+        done = self.zeroset("measure", "scene.lua", "--derivatives", "--resolution", 16)
+        self.assertIn(b"side: volume 25 mm^3, area 20 mm^2, centroid 0, 0, 0\n", done.stdout)
+        self.assertIn("'r' changes no measure", done.said)
+
     def test_bodies_and_the_thinnest_wall(self):
         text = "return (sphere(10) - sphere(8):move(0, 1.2, 0)) + torus(5, 2):move(0, 0, 14)"
         for flags in [[], ["--memory", "6M"]]:

@@ -22,15 +22,18 @@ static const char blocks[] =
 static atomic_long countdown; // The allocation that finds this at 1 fails.
 static char folder[] = "/tmp/zeroset-test-XXXXXX";
 
-static bool must_fail(void) {
-    return atomic_fetch_sub(&countdown, 1) == 1;
+static bool spares_scripts; // Lua calls only realloc, and thousands of times for each run.
+
+static bool must_fail(const char *function) {
+    return !(spares_scripts && strcmp(function, "realloc") == 0) &&
+           atomic_fetch_sub(&countdown, 1) == 1;
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names.
 #define WRAP(type, name, failure, parameters, arguments)                                           \
     type __real_##name parameters;                                                                 \
     type __wrap_##name parameters {                                                                \
-        return must_fail() ? (failure) : __real_##name arguments;                                  \
+        return must_fail(#name) ? (failure) : __real_##name arguments;                             \
     }
 WRAP(void *, malloc, NULL, (size_t size), (size))
 WRAP(void *, calloc, NULL, (size_t count, size_t size), (count, size))
@@ -126,6 +129,27 @@ static bool slice(zs_solid *solid, double *length, zs_error *error) {
     free(text);
     *length = (double)size;
     return done;
+}
+
+static bool differentiate(zs_solid *solid, double *growth, zs_error *error) {
+    zs_derivative_options options = {sizeof options, (const char *[]){"w"}, .parameter_count = 1};
+    spares_scripts = true;
+    zs_derivatives *derivatives = zs_derivatives_create(solid, &options, error);
+    spares_scripts = false;
+    zs_measure_derivatives result = {0};
+    bool done = derivatives &&
+                zs_derivatives_measure(derivatives, &(zs_job){sizeof(zs_job), .resolution = 6}, 0,
+                                       &result, error);
+    zs_derivatives_destroy(derivatives);
+    *growth = result.volume;
+    return done;
+}
+
+static void differentiating(void **state) {
+    (void)state;
+    // A run of the script that fails may be made up for by one on the other side.
+    fail_each_allocation("return polygon { { 0, 0 }, { param('w', 2), 0 }, { 0, 2 } }:extrude(1)",
+                         differentiate, 1e-3);
 }
 
 static void meshing(void **state) {
@@ -255,6 +279,7 @@ int main(void) {
         cmocka_unit_test(meshing),         cmocka_unit_test(exporting),
         cmocka_unit_test(slicing),         cmocka_unit_test(loading_and_listing),
         cmocka_unit_test(keeping_results), cmocka_unit_test(reading_svg),
+        cmocka_unit_test(differentiating),
     };
     int failures = cmocka_run_group_tests(tests, make_folder, NULL);
     return failures || rmdir(folder) != 0; // No temporary file may be left.

@@ -69,8 +69,9 @@ static void all_device_code_compiles(void **state) {
     bool missed = false;
     for (int i = 0; i < 2 * ZS_FIXED_KERNEL_COUNT; i++) {
         bool around_printed = i % 2 && zs_fixed_kernels[i / 2].runs == ZS_RUNS_FIELD;
-        // Between them, these two have every form of every operation.
-        bool all_operations = i == 2 * ZS_KERNEL_POINT_GRADIENTS || i == 2 * ZS_KERNEL_CULL;
+        // Between them, these three have every form of every operation.
+        bool all_operations = i == 2 * ZS_KERNEL_POINT_GRADIENTS || i == 2 * ZS_KERNEL_CULL ||
+                              i == 2 * ZS_KERNEL_SENSITIVITIES;
         unsigned form =
             all_operations ? 0 : zs_fixed_form(i / 2, program, around_printed) | ZS_FORM_PLAIN;
         char *source = zs_fixed_source(i / 2, around_printed ? printed : NULL, form, NULL);

@@ -5,8 +5,8 @@
 #include "engine/base/box.h"
 #include "engine/model/evaluate/intervals.h"
 #include "engine/model/evaluate/reference.h"
-#include "engine/script/call.h"
 #include "support/backends.h"
+#include "support/examples.h"
 #include "support/random_scene.h"
 #include "support/random_tree.h"
 #include "support/scenes.h"
@@ -15,25 +15,6 @@ enum {
     POINTS = 300,
     STENCIL = 7, // A point, and one on either side of it along each axis.
 };
-
-// For the operations that no example in the reference uses, and a taper whose scale falls to 0.
-static const char *const MORE_SCENES[] = {
-    "return loft(circle(9), circle(6) - circle(2), 9)",
-    "return intersection { box(9), sphere(6), fillet = 1 } + union {}",
-    "return union { box(9), sphere(5):move(4, 0, 0), chamfer = 1 }",
-    "return union { cylinder(6, 2), cylinder(6, 9) * box(20, 2, 9), fillet = 2 }",
-    "return (rect(9, 3) + rect(3, 9)):shell(1):extrude(4)",
-    "return struts(6, 1.5) * box(13) + struts(6, 1, { cell = 'bcc' }) * sphere(6)",
-    "return box(10, 8, 12):taper(0, 1, 12)",
-    ("return sphere(6):displace(function(x, y, z)"
-     "  return (math.tanh(x) + math.fmod(y, 3) + math.abs(z) ^ 0.7 + math.asin(math.sin(x) / 2)"
-     "    + math.acos(y / 99) + (2 - x) * y / 99) / 9 end)"),
-};
-
-typedef struct suite {
-    zs_backend *backend;
-    bool was_run[ZS_OP_COUNT];
-} suite;
 
 typedef struct samples {
     const char *text;
@@ -140,43 +121,31 @@ static void check_culling(zs_backend *backend, const zs_node *shape, const zs_gr
 }
 
 // Destroys the scene.
-static void check_scene(suite *shared, zs_scene *scene, const char *text) {
+static void check_scene(zs_backend *backend, zs_scene *scene, const char *text, bool *was_run) {
     static samples taken;
     zs_grid grid;
     zs_steps steps;
     assert_true(zs_fitted_grid(scene->shape, 56, &grid, NULL));
     assert_true(zs_steps_create(scene->shape, &steps, NULL));
-    for (size_t i = 1; i < steps.count; i++) {
-        shared->was_run[steps.items[i].node->op] = true;
-    }
+    zs_test_note_operations(scene->shape, was_run);
     taken.text = text;
-    take_samples(shared->backend, scene->shape, &grid.bounds, &taken);
+    take_samples(backend, scene->shape, &grid.bounds, &taken);
     check_values_and_gradients(&taken);
     check_intervals_and_bounds(&steps, &grid.bounds, &taken);
-    check_culling(shared->backend, scene->shape, &grid);
+    check_culling(backend, scene->shape, &grid);
     free(steps.items);
     zs_scene_destroy(scene);
 }
 
 static void every_operation_conforms(void **state) {
-    suite shared = {.backend = *state};
-    for (size_t i = 0; i < zs_chapter_count; i++) {
-        for (size_t j = 0; j < zs_chapters[i]->call_count; j++) {
-            const char *text = zs_chapters[i]->calls[j].example;
-            check_scene(&shared, zs_test_example(text), text);
-        }
-    }
-    for (size_t i = 0; i < ZS_COUNT_OF(MORE_SCENES); i++) {
-        check_scene(&shared, zs_test_example(MORE_SCENES[i]), MORE_SCENES[i]);
+    bool was_run[ZS_OP_COUNT] = {0};
+    for (size_t i = 0; zs_test_example_text(i); i++) {
+        const char *text = zs_test_example_text(i);
+        check_scene(*state, zs_test_example(text), text, was_run);
     }
     const char *tape = ZS_SOURCE_FOLDER "/tests/fuzz/every_opcode.vm";
-    check_scene(&shared, zs_scene_load(tape, NULL, NULL), tape);
-    for (int op = 0; op < ZS_OP_COUNT; op++) {
-        bool is_lowered_transform = op == ZS_OP_MOVE || op == ZS_OP_PLACE || op == ZS_OP_RESCALE;
-        if (!shared.was_run[op] && !is_lowered_transform) {
-            fail_msg("no scene uses the operation %s", zs_operations[op].name);
-        }
-    }
+    check_scene(*state, zs_scene_load(tape, NULL, NULL), tape, was_run);
+    zs_test_require_every_operation(was_run);
 }
 
 int main(int count, char **arguments) {

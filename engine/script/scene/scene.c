@@ -124,6 +124,50 @@ static bool keep_parts(zs_scene *scene, const char *const *names, size_t count, 
     return scene->shape || zs_fail_memory(error);
 }
 
+// All that a run depends on, but for the files that it reads.
+typedef struct zs_scene_origin {
+    const char *text;
+    const char *path;
+    zs_scene_options options;
+} zs_scene_origin;
+
+// NULL when memory runs out.
+static const char *const *keep_strings(zs_tree *tree, const char *const *strings, size_t count) {
+    const char **kept = zs_tree_allocate(tree, count * sizeof *kept);
+    for (size_t i = 0; kept && i < count; i++) {
+        kept[i] = zs_tree_keep_string(tree, strings[i]);
+        kept = kept[i] ? kept : NULL;
+    }
+    return kept;
+}
+
+static bool keep_origin(zs_scene *scene, const char *text, const char *path,
+                        const zs_scene_options *given, zs_error *error) {
+    zs_tree *tree = scene->tree;
+    zs_scene_origin *origin = zs_tree_allocate(tree, sizeof *origin);
+    if (!origin) {
+        return zs_fail_memory(error);
+    }
+    *origin =
+        (zs_scene_origin){zs_tree_keep_string(tree, text),
+                          zs_tree_keep_string(tree, path),
+                          {.settings = keep_strings(tree, given->settings, given->setting_count),
+                           .setting_count = given->setting_count,
+                           .ignore_unfit_settings = given->ignore_unfit_settings,
+                           .folders = keep_strings(tree, given->folders, given->folder_count),
+                           .folder_count = given->folder_count,
+                           .parts = keep_strings(tree, given->parts, given->part_count),
+                           .part_count = given->part_count,
+                           .limits = given->limits,
+                           .memo = given->memo,
+                           .mesher = given->mesher}};
+    origin->options.mesher.user = NULL;
+    scene->origin = origin;
+    const zs_scene_options *kept = &origin->options;
+    return (origin->text && origin->path && kept->settings && kept->folders && kept->parts) ||
+           zs_fail_memory(error);
+}
+
 static bool fill(zs_scene *scene, char *text, const char *path, bool as_tape,
                  const zs_scene_options *options, zs_error *error) {
     bool built = as_tape ? read_tape(scene, text, path, options, error)
@@ -138,7 +182,7 @@ static bool fill(zs_scene *scene, char *text, const char *path, bool as_tape,
         zs_error_set(error, cause.status, "%s: %s", path, cause.message);
         return false;
     }
-    return true;
+    return scene->parameter_count == 0 || keep_origin(scene, text, path, options, error);
 }
 
 // Lua reads numbers and orders strings by the locale, so a scene runs under "C".
@@ -212,6 +256,28 @@ zs_scene *zs_scene_run(const char *text, const char *path, const zs_scene_option
     zs_scene *scene = clean ? build(clean, path, false, &full, error) : NULL;
     free(clean);
     return scene;
+}
+
+zs_scene *zs_scene_vary(const zs_scene *scene, const char *name, double value,
+                        const zs_progress *progress, zs_error *error) {
+    const zs_scene_origin *origin = scene->origin;
+    zs_scene_options options = origin->options;
+    zs_text setting = {0};
+    zs_text_format(&setting, "%s=%.17g", name, value);
+    const char **settings = calloc(options.setting_count + 1, sizeof *settings);
+    zs_scene *varied = NULL;
+    if (settings && !setting.failed) {
+        memcpy(settings, options.settings, options.setting_count * sizeof *settings);
+        settings[options.setting_count++] = setting.bytes;
+        options.settings = settings;
+        options.progress = progress;
+        varied = zs_scene_run(origin->text, origin->path, &options, error);
+    } else {
+        zs_fail_memory(error);
+    }
+    free(settings);
+    zs_text_free(&setting);
+    return varied;
 }
 
 bool zs_scene_find_bounds(const zs_scene *scene, zs_box *bounds, zs_error *error) {

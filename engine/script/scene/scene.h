@@ -63,7 +63,8 @@ typedef struct zs_scene {
     size_t warning_count;
     const char *const *inputs; // The paths of the modules and data files that it read.
     size_t input_count;
-    zs_memo *memo; // Or NULL.
+    zs_memo *memo;                        // Or NULL.
+    const struct zs_scene_origin *origin; // For zs_scene_vary. NULL if it has no parameters.
 } zs_scene;
 
 // Runs the file. An error in it is reported as "file:line: cause". `options` may be NULL.
@@ -72,6 +73,11 @@ zs_scene *zs_scene_load(const char *path, const zs_scene_options *options, zs_er
 // Runs Lua `text` as if it were the file at `path`.
 zs_scene *zs_scene_run(const char *text, const char *path, const zs_scene_options *options,
                        zs_error *error);
+
+// Runs the scene's text again, as it was run before but for one parameter, and without its prints.
+// Modules and data files are read again. The mesher gets no user, since that may be gone by now.
+zs_scene *zs_scene_vary(const zs_scene *scene, const char *name, double value,
+                        const zs_progress *progress, zs_error *error);
 
 // As zs_shape_bounds of the scene's shape, through its memo.
 bool zs_scene_find_bounds(const zs_scene *scene, zs_box *bounds, zs_error *error);

@@ -12,3 +12,10 @@ ZS_INLINE unsigned zs_brick_of_point(const zs_point_order &order, const float *p
     }
     return zs_brick_at(&order.grid, &order.map, layers[0], layers[1], layers[2]);
 }
+
+ZS_INLINE zs_tape zs_tape_of_point(const zs_code &code, const zs_point_order &order,
+                                   const float *point) {
+    unsigned rank = zs_brick_of_point(order, point);
+    return rank == ZS_NONE ? zs_tape_of_range(0, code.length)
+                           : zs_region_tape(order.map.bricks[rank]);
+}

@@ -11,10 +11,7 @@ ZS_INLINE void for_each_sorted(const zs_code &code, const zs_points &batch,
         size_t index = order.indices[place];
         const float *stored = batch.points + 3 * index;
         const float point[3] = {stored[0], stored[1], stored[2]};
-        unsigned rank = zs_brick_of_point(order, point);
-        zs_tape tape = rank == ZS_NONE ? zs_tape_of_range(0, code.length)
-                                       : zs_region_tape(order.map.bricks[rank]);
-        zs_store_result(batch, index, evaluate(tape, point));
+        zs_store_result(batch, index, evaluate(zs_tape_of_point(code, order, point), point));
     }
 }
 
