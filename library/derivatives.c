@@ -253,7 +253,7 @@ static bool mesh_sharply(zs_task *task, zs_field *field, zs_mesh *mesh, zs_error
 // A rounding of 0 changes the area at once, but has no triangles to show it.
 static void warn_of_idle_parameters(const zs_derivatives *derivatives, const zs_task *task,
                                     const zs_measure_derivatives *results) {
-    const double least_speed = 1e-6; // Some roundings of a float, where two terms cancel.
+    const double least_speed = 1e-5; // Above the rounding of floats, where two terms cancel.
     double size = zs_box_longest_side(&task->grid.bounds);
     for (size_t i = 0; i < derivatives->variations.count; i++) {
         const double *centroid = results[i].centroid;

@@ -34,15 +34,16 @@ static const attempt ATTEMPTS[] = {
     {0, 1, CHANGES | RESIZES},
     // These outgrow the noise of a search for an extent, and that of sampling.
     {0, 32, 0},
-    {0, 8, ANYTHING},
+    {0, 4, ANYTHING},
+    {0, 1, ANYTHING},
     // This fits a narrow range, or an argument that bends sharply.
-    {0, 1.0 / 32, ANYTHING},
+    {0, 1.0 / 32, CHANGES | RESIZES},
     // The value has a tree of its own,
     {1.0 / 64, 1, ANYTHING},
     {-1.0 / 64, 1, ANYTHING},
     // or an argument has a pole there, as a blend's does at a width of 0.
-    {1, 1.0 / 512, ANYTHING},
-    {-1, 1.0 / 512, ANYTHING},
+    {1, 1.0 / 512, 0},
+    {-1, 1.0 / 512, 0},
 };
 
 // The neighbours of a central difference, a forward one and a backward one, in widths.
@@ -59,6 +60,7 @@ typedef struct search {
     const zs_progress *progress;
     double step;
     ZS_ARRAY(run) runs;
+    bool resamples;   // Then each run is slow, and stencils that forbid it are not tried.
     zs_error refusal; // Of the first run that failed.
     zs_error *error;
 } search;
@@ -98,10 +100,9 @@ static bool run_at(search *state, double value, zs_scene **scene) {
     return true;
 }
 
-static bool serves(const zs_rates *rates, unsigned allowed) {
-    unsigned effects = (rates->changes_tables ? CHANGES : 0) |
-                       (rates->resizes_tables ? RESIZES : 0) | (rates->resamples ? RESAMPLES : 0);
-    return rates->items && rates->is_smooth && (effects & ~allowed) == 0;
+static unsigned effects_of(const zs_rates *rates) {
+    return (rates->changes_tables ? CHANGES : 0) | (rates->resizes_tables ? RESIZES : 0) |
+           (rates->resamples ? RESAMPLES : 0);
 }
 
 // Fills the variation if the stencil serves, with scenes that are still the runs'.
@@ -123,7 +124,9 @@ static bool try_stencil(search *state, attempt plan, const double sides[2]) {
     zs_variation_stencil(&tried, solid, ZS_ALL_PARTS, &stencil);
     bool done = zs_find_rates(&stencil, zs_field_describe(solid->whole).program,
                               solid->options.split, &tried.rates, state->error);
-    if (done && serves(&tried.rates, plan.allowed)) {
+    unsigned effects = effects_of(&tried.rates);
+    state->resamples |= tried.rates.resamples;
+    if (done && tried.rates.items && tried.rates.is_smooth && (effects & ~plan.allowed) == 0) {
         *state->variation = tried;
     } else {
         free(tried.rates.items);
@@ -159,7 +162,8 @@ static bool try_each(search *state) {
             return false;
         }
         for (size_t j = 0; j < ZS_COUNT_OF(SIDES); j++) {
-            bool tried = try_stencil(state, ATTEMPTS[i], SIDES[j]);
+            bool is_hopeless = state->resamples && !(ATTEMPTS[i].allowed & RESAMPLES);
+            bool tried = is_hopeless || try_stencil(state, ATTEMPTS[i], SIDES[j]);
             if (!tried || found->rates.items) {
                 return tried;
             }

@@ -140,7 +140,7 @@ static void print_change(const zs_measures *found, const zs_measure_derivatives 
     const double *centroid = change->centroid;
     const double numbers[] = {change->volume, change->area, centroid[0], centroid[1], centroid[2]};
     const double units[] = {found->area, sqrt(found->area), 1, 1, 1};
-    double speed = 0.01; // So that a parameter with no effect shows none.
+    double speed = 0.1; // So that a parameter with no effect shows none.
     for (size_t i = 0; i < ZS_COUNT_OF(numbers); i++) {
         speed = fmax(speed, fabs(numbers[i]) / units[i]);
     }

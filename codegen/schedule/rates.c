@@ -87,39 +87,59 @@ static bool table_changes(const zs_program *const programs[3], uint32_t statemen
     return changes;
 }
 
-// Such a node is differenced whole, so its own arguments are held still. They are only the box
-// round it, which has a kink wherever another vertex becomes the outermost. False when memory runs
-// out.
-static bool mark_changed_tables(const zs_program *const programs[3], double *const numbers[3],
-                                zs_rates *rates) {
-    const zs_program *centre = programs[0];
-    zs_index_map compared = {0}; // A large table may have many uses.
-    bool fits = true;
-    for (uint32_t i = 0; fits && centre->has_tables && i < centre->statements.count; i++) {
-        zs_statement statement = centre->statements.items[i];
-        if (!zs_formulas()[statement.op].reads_data) {
-            continue;
+// Flags, by id, the nodes that join a table of true distances to a field, and that confine it. The
+// caller frees the flags. NULL when memory runs out.
+static bool *find_true_distances(const zs_program *program) {
+    bool *flags = calloc((size_t)program->shape->id + 1, sizeof *flags);
+    for (uint32_t id = program->shape->id + 1; flags && id-- > 0;) {
+        const zs_node *node = program->nodes[id];
+        for (uint32_t i = 0; node && i < node->child_count; i++) {
+            bool joins = node->op == ZS_OP_TRUE_INSIDE || node->op == ZS_OP_TRUE_OUTSIDE;
+            flags[node->children[i]->id] |= flags[id] || (joins && i > 0);
         }
+    }
+    return flags;
+}
+
+static void hold_still(double *const numbers[3], size_t begin, size_t end) {
+    for (int i = 1; i < 3; i++) {
+        memcpy(numbers[i] + begin, numbers[0] + begin, (end - begin) * sizeof(double));
+    }
+}
+
+// Marks the nodes whose tables change, and holds still the arguments round tables that jump about
+// but do not shape the surface: the box of a node that is differenced whole, and the margin and the
+// regions of a true distance. False when memory runs out.
+static bool mark_tables(const zs_program *const programs[3], double *const numbers[3],
+                        zs_rates *rates) {
+    const zs_program *centre = programs[0];
+    bool *is_joined = find_true_distances(centre);
+    zs_index_map compared = {0}; // A large table may have many uses.
+    bool fits = is_joined != NULL;
+    for (uint32_t i = 0; fits && i < centre->statements.count; i++) {
+        zs_statement statement = centre->statements.items[i];
         const zs_node *node = zs_program_node(centre, i);
+        size_t end = i + 1 < centre->statements.count ? centre->statements.items[i + 1].arguments
+                                                      : centre->number_count;
         uint32_t changes = 0;
-        if (!zs_index_map_find(&compared, (uintptr_t)node->table, &changes)) {
+        if (!node->table) {
+            hold_still(numbers, is_joined[node->id] ? statement.arguments : end, end);
+        } else if (!zs_index_map_find(&compared, (uintptr_t)node->table, &changes)) {
             changes = table_changes(programs, i, rates);
             fits = zs_index_map_add(&compared, (uintptr_t)node->table, changes);
         }
         if (changes) {
-            size_t end = i + 1 < centre->statements.count
-                             ? centre->statements.items[i + 1].arguments
-                             : centre->number_count;
             size_t own = end - zs_source_width(ZS_SOURCE_ARGUMENTS, node);
-            size_t count = (size_t)zs_formulas()[statement.op].argument_count;
-            memcpy(numbers[1] + own, numbers[0] + own, count * sizeof(double));
-            memcpy(numbers[2] + own, numbers[0] + own, count * sizeof(double));
-            rates->items[own + count] = 1;
+            size_t mark = own + (size_t)zs_formulas()[node->op].argument_count;
+            hold_still(numbers, own, mark);
+            rates->items[mark] = 1;
             rates->changes_tables = true;
-            rates->resamples |= statement.op == ZS_OP_SAMPLED;
+            rates->resamples |=
+                node->op == ZS_OP_SAMPLED || (node->op == ZS_OP_TRIANGLES && is_joined[node->id]);
         }
     }
     zs_index_map_free(&compared);
+    free(is_joined);
     return fits;
 }
 
@@ -134,7 +154,7 @@ static bool compare(const zs_stencil *stencil, const zs_program *const programs[
                                 zs_exact_arguments(programs[2])};
     rates->items = calloc(count + 1, sizeof *rates->items);
     bool fits = numbers[0] && numbers[1] && numbers[2] && rates->items &&
-                mark_changed_tables(programs, numbers, rates);
+                (!programs[0]->has_tables || mark_tables(programs, numbers, rates));
     if (fits) {
         take_differences(stencil, numbers, count, rates);
     }

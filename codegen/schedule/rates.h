@@ -24,7 +24,7 @@ typedef struct zs_rates {
     bool is_smooth; // The two slopes agree, so there is no kink, jump or noise between.
     bool changes_tables;
     bool resizes_tables;
-    bool resamples; // The table of a SAMPLED node changes, which is only near its solid.
+    bool resamples; // A table changes that was sampled from a solid, and is only near it.
     // How far the tables' fields move toward the first neighbour, over what would be best for
     // differences. It is sampled, so it can miss a small feature.
     double table_motion;

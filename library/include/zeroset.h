@@ -462,8 +462,8 @@ ZS_API const char *zs_derivatives_name(const zs_derivatives *derivatives, size_t
 // The error is under 0.01% of the largest derivative in the solid's bounds, or 0.4% through an
 // extent that `:align` has to search for. A node whose table the parameter changes, as a polygon's
 // or a text's, is differenced in floats. That is good to about 0.1% if the step moves the table by
-// 1/10,000 of its coordinates, and worse if it moves less. A sweep whose facets slide, and the
-// surface of a changing `:redistance`, are good to about 2%.
+// 1/10,000 of its coordinates, and worse if it moves less. A sweep whose facets slide is good
+// to a few percent, as is the surface of a `:redistance`, or of an offset or a shell at a joint.
 ZS_API bool zs_derivatives_evaluate(zs_derivatives *derivatives, const float *points, size_t count,
                                     float *values, float *rows, zs_error *error);
 

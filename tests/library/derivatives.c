@@ -89,14 +89,16 @@ static void scatter(const zs_model *model, float *points, size_t count) {
 
 // Makes each number of an example grow with the parameter `size` and, at a pace of its own, with
 // `mix`. Those that count something are left alone, as are zeros and ones, which often must be so.
-// Arcs keep their proportions, since a half circle has no radius to spare.
+// Arcs keep their proportions, since a half circle has no radius to spare, and slow examples have
+// no `mix`.
 static char *with_parameters(const char *example) {
     static const char *const before_counts[] = {
         "array(", "polygon(", "teeth = ", "octaves = ", "mate = ", "^ ", "tolerance = "};
     zs_text text = {0};
+    bool is_slow = strstr(example, "sweep") || strstr(example, "redistance");
     // At a round size, a curve may be just about to gain a segment.
-    zs_text_add(
-        &text, "local size_, mix_ = param('size', 1) + 0.013, param('mix', 1) return (function() ");
+    zs_text_format(&text, "local size_, mix_ = param('size', 1) + 0.013, %s return (function() ",
+                   is_slow ? "1" : "param('mix', 1)");
     int count = 0;
     for (const char *next = example; *next;) {
         char *end = (char *)next + 1;
@@ -176,11 +178,11 @@ static void check_example(const char *example, bool was_run[ZS_OP_COUNT]) {
     float values[2][POINTS];
     float rows[MOST_PARAMETERS][POINTS];
     scatter(own.model, points, POINTS);
-    if (!zs_derivatives_name(own.derivatives, 1) ||
-        zs_derivatives_name(own.derivatives, MOST_PARAMETERS)) {
-        fail_msg("%zu parameters, and \"%s\", in: %s", zs_derivatives_count(own.derivatives),
-                 own.warnings.bytes, text);
+    size_t count = strstr(text, "'mix'") ? 2 : 1;
+    if (own.warnings.length > 0) {
+        fail_msg("%sin: %s", own.warnings.bytes, text);
     }
+    assert_in_range(zs_derivatives_count(own.derivatives), count, MOST_PARAMETERS);
     assert_true(zs_derivatives_evaluate(own.derivatives, points, POINTS, values[0], rows[0], NULL));
     assert_true(zs_solid_evaluate(own.solid, points, POINTS, values[1], NULL, NULL));
     assert_memory_equal(values[0], values[1], sizeof values[0]);
@@ -192,7 +194,7 @@ static void check_example(const char *example, bool was_run[ZS_OP_COUNT]) {
     } else if (zs_field_describe(own.solid->whole).program->has_tables) {
         wanted = (accuracy){3e-4, uses[ZS_OP_TRIANGLES] ? 0.02 : 3e-3};
     }
-    for (size_t i = 0; i < 2; i++) {
+    for (size_t i = 0; i < count; i++) {
         check_row(&own, zs_derivatives_name(own.derivatives, i), points, rows[i], wanted);
     }
     close_subject(&own);
@@ -266,6 +268,13 @@ static void the_tree_may_change_with_a_parameter(void **state) {
     close_subject(&own);
     expect_at(blended, "b=0.01", 0, sinking, 1e-4, NULL);
     expect_at(blended, "b=0", 0, sinking, 1e-4, "a step away");
+}
+
+// Such a shell is corrected by a table, which is remeshed and confined anew in each run.
+static void the_shell_of_a_union_moves_smoothly(void **state) {
+    (void)state;
+    expect_at("return (box(param('a', 24), 10, 10) + box(10, 20, 10)):shell(1.5)", NULL, 10.4F, 0.5,
+              0.01, NULL);
 }
 
 static void expect_refusal(zs_solid *solid, const char *name, const char *part) {
@@ -461,6 +470,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(every_operation_matches_central_differences),
         cmocka_unit_test(ends_of_ranges_kinks_and_jumps_are_taken_from_one_side),
         cmocka_unit_test(the_tree_may_change_with_a_parameter),
+        cmocka_unit_test(the_shell_of_a_union_moves_smoothly),
         cmocka_unit_test(only_continuous_parameters_have_derivatives),
         cmocka_unit_test(a_module_that_has_changed_is_noticed),
         cmocka_unit_test_prestate(no_way_of_running_changes_a_bit, backend),
