@@ -5,6 +5,7 @@ target_sources(zs_library PRIVATE
   builder.c
   derivatives.c
   device.c
+  editing.c
   handles.c
   measuring.c
   meshing.c

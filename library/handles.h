@@ -39,6 +39,13 @@ struct zs_solid {
     zs_found_bounds bounds;
 };
 
+// Takes over the scene, which is NULL after a failure.
+zs_model *zs_model_of(zs_scene *scene, zs_error *error);
+
+// The result points to `progress`, and to what the options point to.
+zs_scene_options zs_scene_options_of(const zs_load_options *options, const zs_listener *listener,
+                                     const zs_progress *progress);
+
 // The device owns it.
 zs_tracer *zs_device_tracer(zs_device *device, zs_error *error);
 

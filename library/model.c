@@ -22,8 +22,7 @@ void zs_memo_destroy(zs_memo *memo) {
     zs_shared_release(memo);
 }
 
-// Takes over the scene, which is NULL after a failure.
-static zs_model *model_of(zs_scene *scene, zs_error *error) {
+zs_model *zs_model_of(zs_scene *scene, zs_error *error) {
     zs_model *model = scene ? malloc(sizeof *model) : NULL;
     if (model) {
         model->scene = scene;
@@ -32,6 +31,30 @@ static zs_model *model_of(zs_scene *scene, zs_error *error) {
         zs_fail_memory(error);
     }
     return model;
+}
+
+zs_scene_options zs_scene_options_of(const zs_load_options *options, const zs_listener *listener,
+                                     const zs_progress *progress) {
+    return (zs_scene_options){
+        .settings = options->settings,
+        .setting_count = options->setting_count,
+        .ignore_unfit_settings = options->skips_unfit_settings,
+        .folders = options->folders,
+        .folder_count = options->folder_count,
+        .parts = options->parts,
+        .part_count = options->part_count,
+        .limits = {.script_seconds = options->time_limit,
+                   .script_memory = options->memory_limit,
+                   .tree_nodes = options->node_limit,
+                   .file_size = options->file_limit},
+        .memo = options->memo,
+        .progress = progress,
+        .on_print = listener->print,
+        .on_read = listener->read,
+        .user = listener->user,
+        .mesher = {zs_mesh_for_scene, options->device ? options->device->backend : NULL,
+                   zs_remesh_for_scene},
+    };
 }
 
 // Runs `text`, or the file if that is NULL.
@@ -43,29 +66,10 @@ static zs_model *make_model(const char *text, const char *path, const zs_load_op
         return NULL;
     }
     zs_progress progress = zs_listener_progress(&listener);
-    zs_scene_options scene_options = {
-        .settings = options.settings,
-        .setting_count = options.setting_count,
-        .ignore_unfit_settings = options.skips_unfit_settings,
-        .folders = options.folders,
-        .folder_count = options.folder_count,
-        .parts = options.parts,
-        .part_count = options.part_count,
-        .limits = {.script_seconds = options.time_limit,
-                   .script_memory = options.memory_limit,
-                   .tree_nodes = options.node_limit,
-                   .file_size = options.file_limit},
-        .memo = options.memo,
-        .progress = &progress,
-        .on_print = listener.print,
-        .on_read = listener.read,
-        .user = listener.user,
-        .mesher = {zs_mesh_for_scene, options.device ? options.device->backend : NULL,
-                   zs_remesh_for_scene},
-    };
+    zs_scene_options scene_options = zs_scene_options_of(&options, &listener, &progress);
     zs_scene *scene = text ? zs_scene_run(text, path, &scene_options, error)
                            : zs_scene_load(path, &scene_options, error);
-    zs_model *model = model_of(scene, error);
+    zs_model *model = zs_model_of(scene, error);
     for (size_t i = 0; model && i < scene->warning_count; i++) {
         zs_listener_warn(&listener, "%s", scene->warnings[i]);
     }
@@ -218,5 +222,5 @@ zs_model *zs_model_isolate(const zs_model *model, const zs_tree_path *path, zs_e
         zs_scene_destroy(scene);
         return NULL;
     }
-    return model_of(scene, error);
+    return zs_model_of(scene, error);
 }

@@ -13,4 +13,10 @@ char *zs_text_decode(const char *bytes, size_t size, const char *name, zs_error 
 // Reads and decodes a file of at most `limit` bytes.
 char *zs_text_file_read(const char *path, size_t limit, zs_error *error);
 
+// The way back: returns the bytes with `length` bytes of their decoded text, from `offset` on,
+// replaced by `text`. That gets the file's encoding and the line ending of the place, and all other
+// bytes stay. The caller frees the result, which has `*size` bytes and then a NUL.
+char *zs_text_splice(const char *bytes, size_t *size, size_t offset, size_t length,
+                     const char *text, zs_error *error);
+
 #endif

@@ -7,6 +7,15 @@ target_sources(zs_script PRIVATE
   arguments.c
   call.c
   distance.c
+  edit/additions.c
+  edit/edit.c
+  edit/editor.c
+  edit/locality.c
+  edit/members.c
+  edit/numbers.c
+  edit/pull.c
+  edit/selection.c
+  edit/tokens.c
   files.c
   lofting.c
   modules.c

@@ -159,9 +159,12 @@ void zs_files_warn(lua_State *lua, const char *name, const zs_file_finding *kind
 
 void zs_files_compile(lua_State *lua, const char *text, const char *path) {
     const char *kept = zs_tree_keep_string(zs_script_of(lua)->tree, path);
-    if (!kept ||
+    const zs_scene_hooks *hooks = &zs_script_of(lua)->options->hooks;
+    text = kept && hooks->rewrite ? hooks->rewrite(hooks->user, kept, text) : text;
+    if (!kept || !text ||
         !zs_array_push(&zs_script_of(lua)->files, (zs_script_file){kept, basename(kept)})) {
         luaL_error(lua, "not enough memory"); // There may be no file yet to blame.
+        return;
     }
     if (text[0] == '#') {
         text += strcspn(text, "\n"); // A first line such as #!/usr/bin/env.

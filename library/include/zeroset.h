@@ -14,6 +14,7 @@
 #ifndef ZEROSET_H
 #define ZEROSET_H
 
+#include "zeroset/edit.h"
 #include "zeroset/types.h"
 #include "zeroset/view.h"
 
@@ -141,6 +142,19 @@ ZS_API bool zs_model_pick(const zs_model *model, const zs_tree_path *within, con
 // A model of that node alone, still moved and deformed as it is in the whole. An endless node gets
 // the whole's bounds. The result must be destroyed before `model` is.
 ZS_API zs_model *zs_model_isolate(const zs_model *model, const zs_tree_path *path, zs_error *error);
+
+// ---- Editing a scene's files; the rest is in zeroset/edit.h
+
+// Runs a Lua scene, and keeps the text of its files as they are now. Unlike other options, what
+// these point to must outlive the editor. Of the listener, only `progress` is used.
+ZS_API zs_editor *zs_editor_open(const char *path, const zs_load_options *options, zs_error *error);
+
+// The model as it would be after the edit, which this editor made. No file is touched.
+ZS_API zs_model *zs_editor_preview(zs_editor *editor, zs_edit *edit, zs_error *error);
+
+// The model with the grip's number changed a little: where its field differs, that number moves the
+// surface. The caller destroys it before the editor's next call.
+ZS_API zs_model *zs_editor_nudged(zs_editor *editor, const zs_grip *grip, zs_error *error);
 
 // ---- Building a model without a scene file
 

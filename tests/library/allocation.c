@@ -152,6 +152,48 @@ static void differentiating(void **state) {
                          differentiate, 1e-3);
 }
 
+// Takes over the edit, and adds up the length of what it writes.
+static bool apply_and_revert(zs_edit *edit, double *length, zs_error *error) {
+    bool done = edit && zs_edit_apply(edit, error) && zs_edit_revert(edit, error);
+    for (size_t i = 0; done && zs_edit_change(edit, i); i++) {
+        *length += (double)strlen(zs_edit_change(edit, i)->new_text);
+    }
+    zs_edit_destroy(edit);
+    return done;
+}
+
+static bool use_tools(zs_solid *solid, double *length, zs_error *error) {
+    (void)solid;
+    char name[64];
+    snprintf(name, sizeof name, "%s/part.lua", folder);
+    FILE *file = fopen(name, "w");
+    assert_true(file && fputs("return box(9) - sphere(param('r', 2))", file) >= 0 && !fclose(file));
+    const zs_spot spot = {{2, 0, 0}, 0.1};
+    zs_tree_path path = {0};
+    zs_grip grip;
+    double value = 0;
+    zs_editor *editor = zs_editor_open(name, NULL, error);
+    bool done =
+        editor && zs_editor_grip(editor, &spot, 0, &grip, error) &&
+        apply_and_revert(zs_editor_pull(editor, &grip, 1, 0.1, &value, error), length, error) &&
+        zs_editor_pick(editor, &spot, &path, error) &&
+        apply_and_revert(zs_editor_mirror(editor, &path, 0, error), length, error) &&
+        apply_and_revert(zs_editor_delete(editor, &path, error), length, error) &&
+        apply_and_revert(zs_editor_add(editor, &spot, &(zs_addition){.size = 1}, error), length,
+                         error);
+    zs_editor_close(editor);
+    zs_free(path.items);
+    unlink(name);
+    return done;
+}
+
+static void editing(void **state) {
+    (void)state;
+    spares_scripts = true;
+    fail_each_allocation(blocks, use_tools, 0);
+    spares_scripts = false;
+}
+
 static void meshing(void **state) {
     (void)state;
     fail_each_allocation(blocks, finish_mesh, 0);
@@ -279,7 +321,7 @@ int main(void) {
         cmocka_unit_test(meshing),         cmocka_unit_test(exporting),
         cmocka_unit_test(slicing),         cmocka_unit_test(loading_and_listing),
         cmocka_unit_test(keeping_results), cmocka_unit_test(reading_svg),
-        cmocka_unit_test(differentiating),
+        cmocka_unit_test(differentiating), cmocka_unit_test(editing),
     };
     int failures = cmocka_run_group_tests(tests, make_folder, NULL);
     return failures || rmdir(folder) != 0; // No temporary file may be left.

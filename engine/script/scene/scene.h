@@ -24,6 +24,16 @@ zs_limits zs_limits_with_defaults(zs_limits limits);
 // Call before anything expands the shape.
 bool zs_limits_admit_shape(const zs_limits *limits, const zs_node *shape, zs_error *error);
 
+// How an editor takes part in a run: see edit/editor.h. Either function may be NULL.
+typedef struct zs_scene_hooks {
+    // The text to run for a Lua file, or NULL when memory runs out. The tree owns `path`, and the
+    // sources of that file's nodes point into it.
+    const char *(*rewrite)(void *user, const char *path, const char *text);
+    // Hears of the node that each `:move` makes. False when memory runs out.
+    bool (*on_move)(void *user, const zs_node *node, const double offset[3]);
+    void *user;
+} zs_scene_hooks;
+
 typedef struct zs_scene_options {
     const char *const *settings; // "name=value" for a `param`.
     size_t setting_count;
@@ -40,6 +50,7 @@ typedef struct zs_scene_options {
     void (*on_read)(void *user, const char *path);
     void *user;
     zs_mesher mesher; // Without one, `redistance` of a solid fails, and offsets may warn.
+    zs_scene_hooks hooks;
 } zs_scene_options;
 
 typedef struct zs_part {

@@ -41,7 +41,12 @@ static int move(lua_State *lua) {
     double offset[3];
     read_components(lua, 2, "the offset", offset);
     keep_in_plane(lua, offset[2] != 0);
-    return push_transformed(lua, zs_transform_move(offset));
+    push_transformed(lua, zs_transform_move(offset));
+    const zs_scene_hooks *hooks = &zs_script_of(lua)->options->hooks;
+    if (hooks->on_move && !hooks->on_move(hooks->user, zs_shape_test(lua, -1)->node, offset)) {
+        zs_script_fail_memory(lua);
+    }
+    return 1;
 }
 
 static int rotate(lua_State *lua) {
