@@ -7,6 +7,7 @@ target_sources(zs_viewer PRIVATE
   session/outline.c
   session/settings.c
   session/slice.c
+  session/stroke.c
   session/watcher.c
 )
 
@@ -30,11 +31,13 @@ add_library(zs_window MODULE
   draw/shared_buffer.c
   panels/bars.c
   panels/dialogs.c
+  panels/handles.c
   panels/inspector.c
   panels/overlay.c
   panels/panels.c
   panels/parameters.c
   panels/sidebar.c
+  panels/tool_panels.c
   panels/ui.cpp
   window/app.c
   window/commands.c
@@ -44,7 +47,10 @@ add_library(zs_window MODULE
   window/main.c
   window/platform.c
   window/signals.c
+  window/tools.c
+  window/writing.c
   worker/building.c
+  worker/editing.c
   worker/jobs.c
   worker/worker.c
 )

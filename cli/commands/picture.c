@@ -8,6 +8,7 @@
 #include "cli/console.h"
 #include "cli/session.h"
 #include "cli/viewer_module.h"
+#include "engine/base/file.h"
 
 enum {
     // What a CPU can afford. A picture must not depend on which back end happens to answer.
@@ -101,6 +102,12 @@ int command_render(const request *asked) {
     return session_run(&sized, &(session_plan){"render", .work = write_picture});
 }
 
+// The window offers to start a scene that is not there.
+static bool can_be_started(const char *path) {
+    return zs_path_has_extension(path, ".lua") && access(path, F_OK) != 0 &&
+           zs_output_check(path, NULL);
+}
+
 int command_view(const request *asked) {
     zs_viewer_options options = {.path = asked->scenes.items[0],
                                  .load = asked->load,
@@ -119,7 +126,7 @@ int command_view(const request *asked) {
     if (options.ui_scale != 0 && (options.ui_scale < 0.5 || options.ui_scale > 4)) {
         return console_usage("view", "--ui-scale takes a number from 0.5 to 4");
     }
-    if (access(options.path, R_OK) != 0) {
+    if (!can_be_started(options.path) && access(options.path, R_OK) != 0) {
         return console_error("cannot read %s: %s", options.path, strerror(errno));
     }
     return viewer_module_run(&options, &error) ? EXIT_SUCCESS : console_failure(&error);

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import queue
+import struct
 import subprocess
 import threading
 import time
@@ -37,6 +38,14 @@ def save(path, text):
     temporary = Path(f"{path}.new")
     temporary.write_text(text)
     temporary.replace(path)
+
+
+def stl_volume(path):
+    volume = 0
+    for record in struct.iter_unpack("<12fH", path.read_bytes()[84:]):
+        ax, ay, az, bx, by, bz, cx, cy, cz = record[3:12]
+        volume += ax * (by * cz - bz * cy) + ay * (bz * cx - bx * cz) + az * (bx * cy - by * cx)
+    return volume / 6
 
 
 def mask(image, test):
@@ -117,7 +126,7 @@ class Viewer:
         self.history.append(event)
         return event
 
-    def wait(self, name, where=lambda event: True, **fields):
+    def wait(self, name, /, where=lambda event: True, **fields):
         """Returns the next event of this name that has these fields. Fails on a stray error."""
         deadline = time.monotonic() + PATIENCE
         while True:

@@ -2,7 +2,7 @@
 
 Run as: latency.py PATH/TO/zeroset SCENE...
 
-The first slider of each scene is dragged. Then the scene is saved
+The surface of each scene is pulled, and its first slider is dragged. Then the scene is saved
 several times with one more shape, so that its structure changes. A .vm tape is only ray-traced.
 """
 
@@ -23,6 +23,7 @@ STEPS = 20
 SAVES = 5
 TURNS = 8
 COMPILE_SECONDS = 20
+PREPARE_SECONDS = 2
 
 # Runs the scene in a function, to add to what it returns.
 EDITED = """\
@@ -56,6 +57,33 @@ def drag(viewer, parameters):
             time.sleep(0.05)
             viewer.point_at(40 + 10 * step, y)
             meshes.append(viewer.wait("mesh", lambda mesh: mesh["ms"]["scene"] > 0))
+    return meshes
+
+
+def pull(viewer):
+    """Hovers along the middle of the picture, and then drags what was last found."""
+    viewer.keys("0", "p")
+    time.sleep(PREPARE_SECONDS)
+    hovers = []
+    for x in range(1100, 1300, 10):
+        viewer.catch_up()
+        seen = len(viewer.history)
+        viewer.point_at(x, 700)
+        time.sleep(0.15)
+        viewer.catch_up()
+        hovers += [(x, event["ms"]) for event in viewer.history[seen:] if event.get("name")]
+    times = [ms for _, ms in hovers]
+    print(f"  hover: median {statistics.median(times):.2f} ms, worst {max(times):.2f} ms")
+    x = hovers[-1][0]
+    meshes = []
+    with viewer.dragging((x, 700), (x, 700)):
+        for step in range(1, STEPS + 1):
+            time.sleep(0.05)
+            viewer.point_at(x + 4 * step, 700 - 4 * step)
+            meshes.append(viewer.wait("mesh", lambda mesh: mesh["ms"]["scene"] > 0))
+        viewer.keys("Escape", "Escape")
+    viewer.wait("mesh", unsaved=False)
+    print(f"  first step of a pull: {meshes[0]['ms']['total']:.2f} ms")
     return meshes
 
 
@@ -101,6 +129,7 @@ def measure(program, display, scene, folder):
                 print(f"  first ray-traced frame, {evaluator}: {statistics.median(times):.2f} ms")
         viewer.keys("r")
         if mesh["parameters"]:
+            report("pull", pull(viewer))
             report("slider", drag(viewer, mesh["parameters"]))
             report("save", edit(viewer, path, text))
         print(f"  downloaded: {viewer.last('mesh')['downloaded_bytes']} bytes")

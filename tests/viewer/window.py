@@ -6,7 +6,6 @@ import itertools
 import math
 import os
 import signal
-import struct
 import sys
 import tempfile
 import time
@@ -25,6 +24,7 @@ from driver import (
     mismatch,
     open_png,
     save,
+    stl_volume,
     virtual_display,
 )
 
@@ -46,14 +46,6 @@ local part = block - drill
 if knob then part = part + sphere(5):move(-14, 0, 10) end
 return part
 """
-
-
-def stl_volume(path):
-    volume = 0
-    for record in struct.iter_unpack("<12fH", path.read_bytes()[84:]):
-        ax, ay, az, bx, by, bz, cx, cy, cz = record[3:12]
-        volume += ax * (by * cz - bz * cy) + ay * (bz * cx - bx * cz) + az * (bx * cy - by * cx)
-    return volume / 6
 
 
 def free_device_bytes():

@@ -62,10 +62,14 @@ float canvas_depth_at(const canvas *self, int x, int y) {
     return depth;
 }
 
-void canvas_copy_depths(const canvas *self, GLuint buffer) {
+void canvas_read_depths(const canvas *self, float *depths) {
     read_from(self, DEPTHS);
+    glReadPixels(0, 0, self->width, self->height, GL_RED, GL_FLOAT, depths);
+}
+
+void canvas_copy_depths(const canvas *self, GLuint buffer) {
     glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
-    glReadPixels(0, 0, self->width, self->height, GL_RED, GL_FLOAT, NULL);
+    canvas_read_depths(self, NULL);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
 }
 

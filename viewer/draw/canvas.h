@@ -28,6 +28,9 @@ float canvas_depth_at(const canvas *self, int x, int y);
 // Copies all the depths, in rows from the bottom, to a GL buffer.
 void canvas_copy_depths(const canvas *self, GLuint buffer);
 
+// The same, to host memory.
+void canvas_read_depths(const canvas *self, float *depths);
+
 bool canvas_save(const canvas *self, const char *path, zs_error *error);
 
 void canvas_free(canvas *self);

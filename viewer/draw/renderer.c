@@ -34,6 +34,7 @@ bool renderer_start(renderer *self, zs_error *error) {
     glGenTextures(1, &self->ambient_occlusion_texture);
     glGenTextures(1, &self->rays_texture);
     glGenTextures(1, &self->slice_texture);
+    glGenTextures(1, &self->tint_texture);
     self->solid_program = shader_build("mesh.vert", NULL, "mesh.frag", error);
     self->wireframe_program = shader_build("mesh.vert", "wireframe.geom", "mesh.frag", error);
     self->picture_program = shader_build("picture.vert", NULL, "picture.frag", error);
@@ -44,21 +45,29 @@ void renderer_stop(renderer *self) {
     shared_buffer_free(&self->ambient_occlusion);
     canvas_free(&self->triangles);
     canvas_free(&self->picture);
-    glDeleteTextures(
-        3, (GLuint[]){self->ambient_occlusion_texture, self->rays_texture, self->slice_texture});
+    glDeleteTextures(4, (GLuint[]){self->ambient_occlusion_texture, self->rays_texture,
+                                   self->slice_texture, self->tint_texture});
     glDeleteVertexArrays(1, &self->vertex_array);
     glDeleteProgram(self->solid_program);
     glDeleteProgram(self->wireframe_program);
     glDeleteProgram(self->picture_program);
 }
 
-void renderer_load_slice(renderer *self, const slice *section) {
-    glBindTexture(GL_TEXTURE_2D, self->slice_texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, section->counts[0], section->counts[1], 0, GL_RED,
-                 GL_FLOAT, section->values);
+static void load_texture(GLuint texture, const float *values, int width, int height) {
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, width, height, 0, GL_RED, GL_FLOAT, values);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+}
+
+void renderer_load_slice(renderer *self, const slice *section) {
+    load_texture(self->slice_texture, section->values, section->counts[0], section->counts[1]);
+}
+
+void renderer_load_tint(renderer *self, const float *values, int width, int height, int stride) {
+    load_texture(self->tint_texture, values, width, height);
+    self->tint_stride = stride;
 }
 
 // The greatest of 1, 2 or 5 times a power of ten that is at most `length`.
@@ -192,6 +201,8 @@ static void compose(renderer *self, const frame *wanted, bool has_ambient_occlus
     zs_section section = section_of(wanted);
     canvas_begin(&self->picture, wanted->camera.width, wanted->camera.height);
     shader_use(program, &wanted->camera, &section);
+    shader_set_texture(program, "tint", 5, GL_TEXTURE_2D, self->tint_texture);
+    shader_set(program, "tint_stride", (float[]){wanted->tinted ? (float)self->tint_stride : 0}, 1);
     shader_set_texture(program, "ambient_occlusion", 4, GL_TEXTURE_BUFFER,
                        self->ambient_occlusion_texture);
     glTexBuffer(GL_TEXTURE_BUFFER, GL_R32F,

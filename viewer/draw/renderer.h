@@ -26,6 +26,7 @@ typedef struct frame {
     float grid_step;      // 0 for no grid.
     bool wireframe;
     bool occlusion;
+    bool tinted; // With the tint last given to the renderer.
 } frame;
 
 typedef struct draw_times {
@@ -41,6 +42,8 @@ typedef struct renderer {
     GLuint ambient_occlusion_texture;
     GLuint rays_texture;
     GLuint slice_texture;
+    GLuint tint_texture;
+    int tint_stride;
     canvas triangles;
     canvas picture;                  // The result.
     zs_device *occlusion_device;     // Not owned. NULL until it is ready.
@@ -53,6 +56,9 @@ bool renderer_start(renderer *self, zs_error *error);
 void renderer_stop(renderer *self);
 
 void renderer_load_slice(renderer *self, const slice *section);
+
+// Strengths from 0 to 1, for every `stride` pixels of the picture, in rows from the bottom.
+void renderer_load_tint(renderer *self, const float *values, int width, int height, int stride);
 
 // Fails only if the occlusion does. The picture is then drawn without it.
 bool renderer_draw(renderer *self, const frame *wanted, zs_error *error);

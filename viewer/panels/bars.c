@@ -5,31 +5,71 @@
 #include "viewer/window/commands.h"
 
 static const float BUTTON_MARGIN = 24; // Its padding, and the space to the next.
+static const float GROUP_GAP = 14;
+static const float BAR_PADDING = 14;
 
-static void add_buttons(app *self, const command_id *ids, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (i > 0) {
-            ui_same_line();
+typedef enum button_group {
+    TOOLS,
+    VIEWS,
+    ACTIONS, // These stand at the right.
+} button_group;
+
+// In a narrow window the file's name gives way, and then the buttons of the least rank. Each of
+// those has a key.
+static const struct {
+    command_id id;
+    button_group group;
+    int rank;
+} BUTTONS[] = {
+    {COMMAND_SELECT, TOOLS, 5},      {COMMAND_PULL, TOOLS, 5},     {COMMAND_ADD, TOOLS, 5},
+    {COMMAND_FRAME, VIEWS, 4},       {COMMAND_ISO, VIEWS, 3},      {COMMAND_FRONT, VIEWS, 3},
+    {COMMAND_RIGHT, VIEWS, 3},       {COMMAND_TOP, VIEWS, 3},      {COMMAND_ORTHOGRAPHIC, VIEWS, 2},
+    {COMMAND_SAVE, ACTIONS, 4},      {COMMAND_EXPORT, ACTIONS, 4}, {COMMAND_SCREENSHOT, ACTIONS, 0},
+    {COMMAND_INSPECTOR, ACTIONS, 1}, {COMMAND_HELP, ACTIONS, 5},
+};
+
+static const int HIGHEST_RANK = 5;
+
+// Of the buttons from `first` on that have at least this rank.
+static float buttons_width(size_t first, int rank) {
+    float width = -6; // No space follows the last.
+    for (size_t i = first; i < ZS_COUNT_OF(BUTTONS); i++) {
+        if (BUTTONS[i].rank >= rank) {
+            width += ui_text_width(commands[BUTTONS[i].id].label) + BUTTON_MARGIN;
         }
-        command_button(self, ids[i], true);
     }
+    return width;
 }
 
 void toolbar_draw(app *self) {
-    static const command_id views[] = {COMMAND_FRAME, COMMAND_ISO, COMMAND_FRONT,
-                                       COMMAND_RIGHT, COMMAND_TOP, COMMAND_ORTHOGRAPHIC};
-    static const command_id actions[] = {COMMAND_EXPORT, COMMAND_SCREENSHOT, COMMAND_INSPECTOR,
-                                         COMMAND_HELP};
-    ui_text(UI_PLAIN, "%.30s", file_name_of(self->source.path));
-    ui_tooltip(self->source.path);
-    ui_same_line_at(self->viewport.x);
-    add_buttons(self, views, ZS_COUNT_OF(views));
-    float width = -6;
-    for (size_t i = 0; i < ZS_COUNT_OF(actions); i++) {
-        width += ui_text_width(commands[actions[i]].label) + BUTTON_MARGIN;
+    float room = platform_area(&self->system).width - 2 * BAR_PADDING - 2 * GROUP_GAP;
+    int rank = 0;
+    while (rank < HIGHEST_RANK && buttons_width(0, rank) > room) {
+        rank++;
     }
-    ui_same_line_right(width);
-    add_buttons(self, actions, ZS_COUNT_OF(actions));
+    if (self->viewport.x + buttons_width(0, 0) <= room + BAR_PADDING) {
+        ui_text(UI_PLAIN, "%.30s", file_name_of(self->source.path));
+        ui_tooltip(self->source.path);
+        ui_same_line_at(self->viewport.x);
+    }
+    button_group group = TOOLS;
+    for (size_t i = 0; i < ZS_COUNT_OF(BUTTONS); i++) {
+        if (BUTTONS[i].rank < rank) {
+            continue;
+        }
+        if (BUTTONS[i].group == ACTIONS && group != ACTIONS) {
+            ui_same_line_right(buttons_width(i, rank));
+        } else if (BUTTONS[i].group != group) {
+            ui_same_line();
+            ui_gap();
+            ui_same_line();
+        } else if (i > 0) {
+            ui_same_line();
+        }
+        group = BUTTONS[i].group;
+        command_button(self, BUTTONS[i].id,
+                       BUTTONS[i].id != COMMAND_SAVE || self->source.values.count > 0);
+    }
 }
 
 static void describe_count(uint64_t count, char *text, size_t capacity) {

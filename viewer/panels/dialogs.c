@@ -42,7 +42,7 @@ static void draw_help(app *self) {
         {"Ctrl+click", "Type a slider's value"},
         {"Drop a file", "Open it"},
     };
-    ui_begin_panel("help", UI_DIALOG, dialog_place(self, 720, (self->viewport.height - 500) / 2));
+    ui_begin_panel("help", UI_DIALOG, dialog_place(self, 720, (self->viewport.height - 570) / 2));
     ui_heading("Mouse");
     for (int i = 0; i < (int)ZS_COUNT_OF(gestures); i++) {
         draw_help_entry(i % 2, gestures[i][0], gestures[i][1]);
@@ -89,8 +89,13 @@ static void draw_export(app *self) {
 
 void dialogs_draw(app *self) {
     self->dialog = (ui_rect){0};
-    if (self->model_error.status != ZS_OK) {
+    if (self->model_error.status != ZS_OK && self->tools.can_start) {
+        start_dialog_draw(self, dialog_place(self, 320, self->viewport.height / 3));
+    } else if (self->model_error.status != ZS_OK) {
         draw_error(self);
+    }
+    if (self->tools.typing.open) {
+        value_dialog_draw(self);
     }
     if (self->export.open) {
         draw_export(self);

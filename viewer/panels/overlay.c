@@ -4,8 +4,6 @@
 
 #include "viewer/panels/panels.h"
 
-static const ui_tone AXIS_TONES[] = {UI_RED, UI_GREEN, UI_BLUE};
-
 // A shorter edge is seen end-on, and has no room for its length.
 static const float SHORTEST_EDGE = 24;
 
@@ -25,8 +23,7 @@ typedef struct edge {
     ui_point outward; // A unit vector across it, away from the box.
 } edge;
 
-// False for a point behind the camera.
-static bool locate(const app *self, vec3s point, ui_point *place) {
+bool overlay_locate(const app *self, vec3s point, ui_point *place) {
     vec3s pixel = zs_camera_project(&self->camera, point);
     *place = (ui_point){self->viewport.x + pixel.x / self->system.pixels_per_point,
                         self->viewport.y + pixel.y / self->system.pixels_per_point};
@@ -80,7 +77,7 @@ static void draw_size(const app *self) {
     const zs_box *extent = &self->shown.mesh.extent;
     ui_point corners[8];
     for (int corner = 0; corner < 8; corner++) {
-        if (!locate(self, zs_box_corner(extent, corner), &corners[corner])) {
+        if (!overlay_locate(self, zs_box_corner(extent, corner), &corners[corner])) {
             return;
         }
     }
@@ -100,9 +97,9 @@ static void draw_axes(const app *self) {
     for (int axis = 0; axis < 3; axis++) {
         ui_point direction = {self->camera.right[axis], -self->camera.up[axis]};
         if (hypotf(direction.x, direction.y) > SHORTEST_ARROW) {
-            ui_overlay_line(center, shifted(center, direction, length), AXIS_TONES[axis], 2);
+            ui_overlay_line(center, shifted(center, direction, length), tone_of_axis(axis), 2);
             ui_overlay_label(shifted(center, direction, length + 11), (char[]){"XYZ"[axis], '\0'},
-                             AXIS_TONES[axis], false);
+                             tone_of_axis(axis), false);
         }
     }
     char text[48];
@@ -115,7 +112,7 @@ static void draw_axes(const app *self) {
 static void draw_selection(const app *self) {
     const zs_node *node = app_selected_node(self);
     ui_point place;
-    if (!node || !self->selected.has_point || !locate(self, self->selected.point, &place)) {
+    if (!node || !self->selected.has_point || !overlay_locate(self, self->selected.point, &place)) {
         return;
     }
     char source[128];
@@ -134,9 +131,11 @@ void overlay_draw(const app *self) {
         draw_axes(self);
     }
     draw_selection(self);
+    handles_draw(self);
+    grip_draw(self);
     ui_point pivot;
-    if (self->drag.active && self->drag.moved && !self->drag.pans &&
-        locate(self, self->drag.anchor, &pivot)) {
+    if (self->drag.active && self->drag.moved && !self->drag.pans && !self->drag.uses_tool &&
+        overlay_locate(self, self->drag.anchor, &pivot)) {
         ui_overlay_dot(pivot, 3, UI_PLAIN);
     }
 }

@@ -16,15 +16,33 @@ void panels_draw_reports(app *self);
 // Each of these fills the panel that has been begun.
 void toolbar_draw(app *self);
 void sidebar_draw(app *self);
+void tool_draw(app *self);
 void parameters_draw(app *self);
 void inspector_draw(app *self);
 void status_draw(app *self);
 
 // The error, the help and the export dialog, which float over the picture.
 void dialogs_draw(app *self);
+void value_dialog_draw(app *self);
+void start_dialog_draw(app *self, ui_rect place);
 
-// The size, the axes and the selection.
+// The size, the axes and the selection, and then these two for the tools.
 void overlay_draw(const app *self);
+void grip_draw(const app *self);
+void handles_draw(const app *self);
+
+// A point's place in the window. False if it is behind the camera.
+bool overlay_locate(const app *self, vec3s point, ui_point *place);
+
+static inline ui_tone tone_of_axis(int axis) {
+    return (const ui_tone[]){UI_RED, UI_GREEN, UI_BLUE}[axis];
+}
+
+// The handle that a press here would take, or SIZE_MAX.
+size_t handle_under(const app *self, ui_point place);
+
+// Where a handle can be taken. False if it is not shown.
+bool handle_place(const app *self, size_t index, ui_point *place);
 
 // Writes "file:line", or nothing if the node's source is unknown.
 void describe_source(const zs_node *node, char *text, size_t capacity);

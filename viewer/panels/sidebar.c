@@ -83,6 +83,7 @@ void sidebar_draw(app *self) {
     if (!self->shown.source) {
         return;
     }
+    tool_draw(self);
     ui_heading("Parameters");
     parameters_draw(self);
     draw_display(self);

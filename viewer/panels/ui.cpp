@@ -1,6 +1,7 @@
 #include "viewer/panels/ui.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdarg>
 
 #include <GLFW/glfw3.h>
@@ -331,6 +332,15 @@ bool ui_toggle(const char *label, bool on) {
     return pressed;
 }
 
+bool ui_swatch(unsigned color) {
+    ImGui::PushID(static_cast<int>(color));
+    bool pressed = ImGui::ColorButton(
+        "##swatch", ImGui::ColorConvertU32ToFloat4(rgb(color)),
+        ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop, scaled(23, 23));
+    ImGui::PopID();
+    return pressed;
+}
+
 bool ui_link(const char *label) {
     ui_text(UI_ACCENT, "%s", label);
     if (ImGui::IsItemHovered()) {
@@ -430,6 +440,29 @@ void ui_code(const char *label, const char *text) {
 void ui_overlay_line(ui_point from, ui_point to, ui_tone tone, float thickness) {
     ImGui::GetBackgroundDrawList()->AddLine(scaled(from.x, from.y), scaled(to.x, to.y),
                                             color_of(tone), thickness * scale());
+}
+
+// A dark edge keeps it clear on a model of any colour.
+void ui_overlay_path(const ui_point *points, int count, ui_tone tone, bool has_arrowhead) {
+    ImDrawList *canvas = ImGui::GetBackgroundDrawList();
+    const ui_point tip = points[count - 1];
+    const float angle = std::atan2(tip.y - points[count - 2].y, tip.x - points[count - 2].x);
+    auto corner = [&](float along, float across) {
+        return scaled(tip.x + along * std::cos(angle) - across * std::sin(angle),
+                      tip.y + along * std::sin(angle) + across * std::cos(angle));
+    };
+    for (float edge : {1.2f, 0.0f}) {
+        ImU32 color = edge > 0 ? rgb(0x1b1e24, 170) : color_of(tone);
+        for (int i = 0; i < count; i++) {
+            canvas->PathLineTo(scaled(points[i].x, points[i].y));
+        }
+        canvas->PathStroke(color, 0, (2.6f + 2 * edge) * scale());
+        if (has_arrowhead) {
+            canvas->AddTriangleFilled(corner(8 + 2.5f * edge, 0),
+                                      corner(-7 - edge, 6 + 1.5f * edge),
+                                      corner(-7 - edge, -6 - 1.5f * edge), color);
+        }
+    }
 }
 
 void ui_overlay_dot(ui_point center, float radius, ui_tone tone) {

@@ -99,6 +99,7 @@ float ui_text_width(const char *text);
 // Each of these is true when the person has just used it.
 bool ui_button(const char *label, bool enabled);
 bool ui_toggle(const char *label, bool on);
+bool ui_swatch(unsigned color); // 0xRRGGBB.
 bool ui_link(const char *label);
 bool ui_checkbox(const char *label, bool *value);
 bool ui_slider(const char *label, double *value, double min, double max, const char *format);
@@ -119,6 +120,7 @@ void ui_code(const char *label, const char *text);
 
 // Drawn on the picture, under every panel.
 void ui_overlay_line(ui_point from, ui_point to, ui_tone tone, float thickness);
+void ui_overlay_path(const ui_point *points, int count, ui_tone tone, bool has_arrowhead);
 void ui_overlay_dot(ui_point center, float radius, ui_tone tone);
 void ui_overlay_label(ui_point center, const char *text, ui_tone tone, bool boxed);
 

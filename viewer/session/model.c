@@ -37,6 +37,16 @@ static bool run_scene(model *self, zs_load_options options, const zs_listener *l
     return self->whole;
 }
 
+static void choose_job(model *self, const zs_viewer_options *options) {
+    self->job = options->job;
+    self->job.listener = NULL;
+    self->job.sharp = self->source.sharp;
+    if (self->source.resolution > 0) {
+        self->job.resolution = (uint32_t)self->source.resolution;
+        self->job.cell = 0;
+    }
+}
+
 static bool isolate(model *self, zs_error *error) {
     zs_tree_path *path = &self->source.isolated;
     if (!path_follow(model_root(self), path)) {
@@ -63,13 +73,24 @@ model *model_load(mesh_settings source, const zs_viewer_options *options, zs_mem
         model_release(self);
         return NULL;
     }
-    self->job = options->job;
-    self->job.listener = NULL;
-    self->job.sharp = source.sharp;
-    if (source.resolution > 0) {
-        self->job.resolution = (uint32_t)source.resolution;
-        self->job.cell = 0;
+    choose_job(self, options);
+    return self;
+}
+
+model *model_of_draft(zs_model *whole, const mesh_settings *source,
+                      const zs_viewer_options *options, zs_error *error) {
+    model *self = calloc(1, sizeof *self);
+    if (!self || !mesh_settings_copy(&self->source, source)) {
+        free(self);
+        zs_model_destroy(whole);
+        zs_fail_memory(error);
+        return NULL;
     }
+    atomic_init(&self->holders, 1);
+    self->whole = whole;
+    self->is_draft = true;
+    self->source.isolated.count = 0;
+    choose_job(self, options);
     return self;
 }
 

@@ -36,11 +36,16 @@ typedef struct model {
     char kernel_warning[WARNING_SIZE];
     double scene_ms;
     double bounds_ms;
+    bool is_draft; // It shows an edit that is not in the files.
 } model;
 
 // Takes over `source`. The caller holds the result once, and fills in its grid and kernel warning.
 model *model_load(mesh_settings source, const zs_viewer_options *options, zs_memo *memo,
                   zs_device *device, const zs_listener *listener, zs_error *error);
+
+// The same for the preview of an edit. Takes over `whole`, and copies `source`.
+model *model_of_draft(zs_model *whole, const mesh_settings *source,
+                      const zs_viewer_options *options, zs_error *error);
 
 model *model_hold(model *self);
 

@@ -116,22 +116,37 @@ char *settings_as_flags(const settings *list, zs_error *error) {
 
 static void keep_first_states(history *self, size_t count) {
     while (self->states.count > count) {
-        settings_free(&self->states.items[--self->states.count]);
+        history_state *last = &self->states.items[--self->states.count];
+        settings_free(&last->values);
+        zs_edit_destroy(last->edit);
     }
 }
 
-bool history_commit(history *self, const settings *list) {
-    if (self->states.count > 0 && settings_equal(list, &self->states.items[self->present])) {
-        return true;
-    }
-    settings state = {0};
-    if (!zs_array_reserve(&self->states, self->states.count + 1) || !settings_copy(&state, list)) {
+bool history_commit_edit(history *self, const settings *list, zs_edit *edit) {
+    history_state state = {.edit = edit};
+    if (!zs_array_reserve(&self->states, self->states.count + 1) ||
+        !settings_copy(&state.values, list)) {
+        zs_edit_destroy(edit);
         return false;
     }
     keep_first_states(self, self->present + 1);
     self->present = self->states.count;
     self->states.items[self->states.count++] = state;
     return true;
+}
+
+bool history_commit(history *self, const settings *list) {
+    return (self->states.count > 0 &&
+            settings_equal(list, &self->states.items[self->present].values)) ||
+           history_commit_edit(self, list, NULL);
+}
+
+zs_edit *history_edit_to_undo(const history *self) {
+    return history_can_undo(self) ? self->states.items[self->present].edit : NULL;
+}
+
+zs_edit *history_edit_to_redo(const history *self) {
+    return history_can_redo(self) ? self->states.items[self->present + 1].edit : NULL;
 }
 
 bool history_can_undo(const history *self) {
@@ -143,7 +158,7 @@ bool history_can_redo(const history *self) {
 }
 
 static bool go_to(history *self, size_t state, settings *list) {
-    if (!settings_copy(list, &self->states.items[state])) {
+    if (!settings_copy(list, &self->states.items[state].values)) {
         return false;
     }
     self->present = state;

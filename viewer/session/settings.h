@@ -1,9 +1,11 @@
-// The values that a person has given to a scene's parameters, and their history.
+// The values that a person has given to a scene's parameters, and the history of those and of
+// the edits to its files.
 #ifndef VIEWER_SESSION_SETTINGS_H
 #define VIEWER_SESSION_SETTINGS_H
 
 #include "engine/base/array.h"
 #include "engine/base/error.h"
+#include "zeroset/edit.h"
 
 // Owned "name=value" strings, one for a name. A zeroed list is empty.
 typedef ZS_ARRAY(char *) settings;
@@ -25,14 +27,26 @@ void settings_free(settings *list);
 // The list as `--set` flags, quoted for a shell. The caller frees it.
 char *settings_as_flags(const settings *list, zs_error *error);
 
+typedef struct history_state {
+    settings values;
+    zs_edit *edit; // What was written on the way here from the state before, or NULL.
+} history_state;
+
 // A zeroed history is empty; commit the first state before any edit.
 typedef struct history {
-    ZS_ARRAY(settings) states;
+    ZS_ARRAY(history_state) states;
     size_t present; // Those after it can be redone.
 } history;
 
 // Makes `list` a step to come back to, unless nothing has changed. A whole drag is one step.
 bool history_commit(history *self, const settings *list);
+
+// Makes a step of an edit that has been applied, and takes it over even on failure.
+bool history_commit_edit(history *self, const settings *list, zs_edit *edit);
+
+// What must be reverted before an undo, or applied before a redo; or NULL.
+zs_edit *history_edit_to_undo(const history *self);
+zs_edit *history_edit_to_redo(const history *self);
 
 bool history_can_undo(const history *self);
 bool history_can_redo(const history *self);

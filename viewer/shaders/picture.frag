@@ -9,6 +9,9 @@ uniform sampler2D slice;
 uniform bool has_ambient_occlusion;
 uniform bool has_rays;
 
+uniform sampler2D tint;
+uniform float tint_stride; // Pixels from one of its values to the next; 0 for no tint.
+
 uniform float grid_step; // 0 for no grid.
 uniform vec4 floor_disc; // Its centre and radius.
 
@@ -48,6 +51,14 @@ layer model_layer() {
         lit.rgb *= mix(0.45, 1.0, texelFetch(ambient_occlusion, pixel.y * size.x + pixel.x).x);
     }
     return layer(lit, texelFetch(mesh_depth, pixel, 0).x);
+}
+
+// Turns the surface amber, and keeps its shading.
+vec4 tinted(vec4 lit) {
+    vec2 place = ((gl_FragCoord.xy - 0.5) / tint_stride + 0.5) / vec2(textureSize(tint, 0));
+    float strength = smoothstep(0.1, 0.9, textureLod(tint, place, 0.0).x);
+    float light = 0.25 * lit.a + 0.95 * dot(lit.rgb, vec3(0.3, 0.5, 0.2));
+    return vec4(mix(lit.rgb, vec3(1.0, 0.72, 0.26) * light, 0.85 * strength), lit.a);
 }
 
 // Where the ray meets a plane, and whether the camera sees that far.
@@ -127,6 +138,9 @@ void main() {
     heading = axes[2] + sideways * pixel_law.y;
 
     layer picture = model_layer();
+    if (tint_stride > 0.0 && picture.depth < ZS_NO_DEPTH) {
+        picture.color = tinted(picture.color);
+    }
     if (contour_step > 0.0) {
         picture = composite(picture, section_layer(), 0.5);
     }

@@ -18,12 +18,20 @@ enum {
 // What meshing and drawing a preview may take.
 static const double PREVIEW_BUDGET_MS = 20;
 
+// Longer than most reloads take.
+static const double STATUS_KEPT_MS = 2500;
+
 void app_set_status(app *self, ui_tone tone, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(self->status.text, sizeof self->status.text, format, arguments);
     va_end(arguments);
     self->status.tone = tone;
+    self->status.kept_until = 0;
+}
+
+void app_keep_status(app *self) {
+    self->status.kept_until = zs_milliseconds() + STATUS_KEPT_MS;
 }
 
 bool app_check_memory(app *self, bool fits) {
@@ -58,7 +66,9 @@ bool app_open(app *self, const char *path, const zs_load_options *load) {
     mesh_settings_free(&self->source);
     history_free(&self->edits);
     self->source = source;
-    self->selected.active = false;
+    self->selected.active = self->tools.typing.open = false;
+    self->tools.pending.kind = CHANGE_NONE;
+    worker_change(self->worker, &self->tools.pending);
     self->needs_framing = true;
     self->export.path[0] = '\0';
     platform_set_title(&self->system, file_name_of(path));
@@ -75,7 +85,8 @@ static int affordable_resolution(const app *self) {
 }
 
 void app_rebuild(app *self) {
-    int preview = self->shown.source && ui_is_holding_widget() ? affordable_resolution(self) : 0;
+    bool is_dragged = ui_is_holding_widget() || self->tools.pending.kind != CHANGE_NONE;
+    int preview = self->shown.source && is_dragged ? affordable_resolution(self) : 0;
     self->awaits_preview =
         app_check_memory(self, worker_build(self->worker, &self->source, preview)) && preview > 0;
 }
@@ -86,6 +97,7 @@ void app_view_changed(app *self) {
     }
     self->trace_request = 0;
     self->rays = (rays_results){0};
+    tools_forget_picture(self);
     self->changed_at = zs_milliseconds();
     self->needs_drawing = true;
 }
@@ -160,6 +172,8 @@ void app_toggle_isolation(app *self) {
     }
     if (!shows_all || !app_check_memory(self, path_copy(isolated, &self->selected.path))) {
         isolated->count = 0;
+    } else {
+        tools_choose(self, TOOL_NONE);
     }
     app_rebuild(self);
 }

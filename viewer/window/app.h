@@ -6,6 +6,7 @@
 
 #include "viewer/panels/ui.h"
 #include "viewer/window/platform.h"
+#include "viewer/window/tools.h"
 #include "viewer/worker/worker.h"
 
 // What can be shown or hidden.
@@ -34,6 +35,7 @@ typedef struct gesture {
     bool active;
     int button;
     bool pans;
+    bool uses_tool;
     bool moved;
     ui_point start;
     ui_point last;
@@ -60,6 +62,7 @@ typedef struct export_dialog {
 typedef struct status_message {
     ui_tone tone;
     char text[1200];
+    double kept_until; // No model clears it before then.
 } status_message;
 
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, grouped for reading.
@@ -105,6 +108,7 @@ typedef struct app {
     gesture drag;
     ui_rect dialog; // Where the topmost floating panel lies, if there is one.
     selection selected;
+    toolbox tools;
     outline tree;
     bool tree_is_stale;
     inspector_tab tab;
@@ -146,11 +150,19 @@ float app_grid_step(const app *self);
 
 void app_set_status(app *self, ui_tone tone, const char *format, ...) ZS_PRINTF(3);
 
+// Lets the message outlast the reload that is about to follow.
+void app_keep_status(app *self);
+
 // Reports a lack of memory unless `fits`, which it returns.
 bool app_check_memory(app *self, bool fits);
 
 // Gives the window its callbacks for the mouse, the keyboard and dropped files.
 void input_connect(app *self);
+
+bool input_is_on_picture(const app *self, ui_point cursor);
+
+// The surface point under the cursor; failing that, the one there at the target's depth.
+bool input_point_under(const app *self, ui_point cursor, vec3s *point);
 
 // Takes in the worker's results and draws the window. Fails only if it cannot go on.
 bool frame_run(app *self, zs_error *error);

@@ -9,16 +9,39 @@ enum {
     CONTROL = GLFW_MOD_CONTROL,
 };
 
+// False if the history must stay where it is.
+static bool restore_files(app *self, zs_edit *edit, bool forward) {
+    if (self->tools.pending.kind != CHANGE_NONE || (edit && !writing_repeat(self, edit, forward))) {
+        return false;
+    }
+    self->selected.active &= !edit; // Its path may now lead to another shape.
+    return true;
+}
+
 static void undo(app *self) {
-    if (history_undo(&self->edits, &self->source.values)) {
+    if (restore_files(self, history_edit_to_undo(&self->edits), false) &&
+        history_undo(&self->edits, &self->source.values)) {
         app_rebuild(self);
     }
 }
 
 static void redo(app *self) {
-    if (history_redo(&self->edits, &self->source.values)) {
+    if (restore_files(self, history_edit_to_redo(&self->edits), true) &&
+        history_redo(&self->edits, &self->source.values)) {
         app_rebuild(self);
     }
+}
+
+static void save(app *self) {
+    tools_change(self, CHANGE_SAVE, 0);
+}
+
+static void duplicate(app *self) {
+    tools_change(self, CHANGE_DUPLICATE, 0);
+}
+
+static void delete_shape(app *self) {
+    tools_change(self, CHANGE_DELETE, 0);
 }
 
 static void reset(app *self) {
@@ -70,7 +93,7 @@ static void dismiss(app *self) {
         self->export.open = self->shows[FEATURE_HELP] = false;
     } else if (self->source.isolated.count > 0) {
         app_toggle_isolation(self);
-    } else {
+    } else if (!tools_dismiss(self)) {
         self->selected.active = false;
     }
 }
@@ -80,6 +103,14 @@ static void quit(app *self) {
 }
 
 const command commands[COMMAND_COUNT] = {
+    [COMMAND_SELECT] = {"Select", "Move, turn and size a shape", "V", 'V', .takes = TOOL_SELECT},
+    [COMMAND_PULL] = {"Pull", "Pull the surface", "P", 'P', .takes = TOOL_PULL},
+    [COMMAND_NEXT_NUMBER] = {"Next", "Pull another number", "N", 'N', .run = tools_next_number},
+    [COMMAND_ADD] = {"Add", "Add a shape on a face", "B", 'B', .takes = TOOL_ADD},
+    [COMMAND_DUPLICATE] = {"Duplicate", "Duplicate the shape", "Ctrl+D", 'D', CONTROL,
+                           .run = duplicate},
+    [COMMAND_DELETE] = {"Delete", "Delete the shape", "Delete", GLFW_KEY_DELETE,
+                        .run = delete_shape},
     [COMMAND_FRAME] = {"Frame", "Frame the whole model", "F", 'F', .run = app_frame_all},
     [COMMAND_ISO] = {"Iso", "Three-quarter view", "0", '0', .view = "iso"},
     [COMMAND_FRONT] = {"Front", "Front view", "1", '1', .view = "front"},
@@ -99,8 +130,10 @@ const command commands[COMMAND_COUNT] = {
     [COMMAND_SECTION] = {"Section", "Section plane", "S", 'S', .toggles = FEATURE_SECTION},
     [COMMAND_ISOLATE] = {"Isolate", "Isolate the selected node", "I", 'I',
                          .run = app_toggle_isolation},
-    [COMMAND_UNDO] = {"Undo", "Undo a parameter change", "Ctrl+Z", 'Z', CONTROL, .run = undo},
+    [COMMAND_UNDO] = {"Undo", "Undo a change", "Ctrl+Z", 'Z', CONTROL, .run = undo},
     [COMMAND_REDO] = {"Redo", "Redo it", "Ctrl+Shift+Z", 'Z', CONTROL | SHIFT, .run = redo},
+    [COMMAND_SAVE] = {"Save", "Save parameters as the defaults", "Ctrl+S", 'S', CONTROL,
+                      .run = save},
     [COMMAND_RESET] = {"Reset", "Reset every parameter", "Ctrl+R", 'R', CONTROL, .run = reset},
     [COMMAND_COPY] = {"Copy", "Copy parameters as --set flags", "Ctrl+C", 'C', CONTROL,
                       .run = copy_flags},
@@ -125,6 +158,8 @@ void command_run(app *self, command_id id) {
     } else if (chosen->view) {
         zs_orbit_turn_to(&self->orbit, chosen->view, NULL);
         app_frame_all(self);
+    } else if (chosen->takes) {
+        tools_choose(self, chosen->takes);
     } else {
         app_toggle(self, chosen->toggles);
     }
@@ -133,8 +168,8 @@ void command_run(app *self, command_id id) {
 void command_button(app *self, command_id id, bool enabled) {
     const command *chosen = &commands[id];
     bool toggles = !chosen->run && !chosen->view;
-    bool pressed = toggles ? ui_toggle(chosen->label, self->shows[chosen->toggles])
-                           : ui_button(chosen->label, enabled);
+    bool on = chosen->takes ? self->tools.chosen == chosen->takes : self->shows[chosen->toggles];
+    bool pressed = toggles ? ui_toggle(chosen->label, on) : ui_button(chosen->label, enabled);
     char tip[96];
     snprintf(tip, sizeof tip, "%s (%s)", chosen->help, chosen->keys);
     ui_tooltip(tip);

@@ -5,6 +5,12 @@
 #include "viewer/window/app.h"
 
 typedef enum command_id {
+    COMMAND_SELECT,
+    COMMAND_PULL,
+    COMMAND_NEXT_NUMBER,
+    COMMAND_ADD,
+    COMMAND_DUPLICATE,
+    COMMAND_DELETE,
     COMMAND_FRAME,
     COMMAND_ISO,
     COMMAND_FRONT,
@@ -23,6 +29,7 @@ typedef enum command_id {
     COMMAND_ISOLATE,
     COMMAND_UNDO,
     COMMAND_REDO,
+    COMMAND_SAVE,
     COMMAND_RESET,
     COMMAND_COPY,
     COMMAND_EXPORT,
@@ -41,9 +48,11 @@ typedef struct command {
     const char *keys; // As a person reads them.
     int key;          // As GLFW names them.
     int modifiers;
-    // A command does one of three things: this, turning to a view, or toggling a feature.
+    // A command does one of four things: this, turning to a view, taking up a tool, or toggling a
+    // feature.
     void (*run)(app *self);
     const char *view;
+    tool takes;
     feature toggles;
 } command;
 
@@ -51,7 +60,7 @@ extern const command commands[COMMAND_COUNT];
 
 void command_run(app *self, command_id id);
 
-// A button for the command, lit while its feature is on.
+// A button for the command, lit while its tool or feature is on.
 void command_button(app *self, command_id id, bool enabled);
 
 #endif

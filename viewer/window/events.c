@@ -1,8 +1,10 @@
 #include "viewer/window/events.h"
 
+#include <math.h>
 #include <stdio.h>
 
 #include "engine/base/json.h"
+#include "viewer/panels/panels.h"
 
 // NULL without --json. Nothing is added to NULL, so the callers need not ask.
 static cJSON *begin(const app *self, const char *name) {
@@ -43,6 +45,7 @@ void event_mesh(const app *self) {
     zs_json_add_count(event, "triangles", outcome->triangles);
     zs_json_add_count(event, "resolution", outcome->resolution);
     cJSON_AddBoolToObject(event, "draft", shown->preview);
+    cJSON_AddBoolToObject(event, "unsaved", shown->source->is_draft);
     zs_json_add_string(event, "device", self->device.name);
     cJSON_AddBoolToObject(event, "in_place", self->device.in_place);
     zs_json_add_count(event, "downloaded_bytes", shown->downloaded_bytes);
@@ -90,6 +93,46 @@ void event_pick(const app *self) {
     zs_json_add_string(event, "node", node_name(node));
     zs_json_add_string(event, "file", info.file ? info.file : "");
     cJSON_AddNumberToObject(event, "line", info.line);
+    print(event);
+}
+
+void event_hover(const app *self, const answer *found) {
+    const zs_grip *grip = &found->grip.held;
+    cJSON *event = begin(self, "hover");
+    zs_json_add_string(event, "name", grip->name);
+    zs_json_add_string(event, "file", found->grip.file);
+    cJSON_AddNumberToObject(event, "line", grip->line);
+    cJSON_AddNumberToObject(event, "value", grip->value);
+    zs_json_add_time(event, "ms", zs_milliseconds() - found->asked_at);
+    print(event);
+}
+
+void event_handles(const app *self) {
+    static const char *const kinds[] = {[ZS_HANDLE_MOVE] = "move",
+                                        [ZS_HANDLE_TURN] = "turn",
+                                        [ZS_HANDLE_SIZE] = "size",
+                                        [ZS_HANDLE_SCALE] = "scale"};
+    cJSON *event = begin(self, "handles");
+    cJSON *list = zs_json_add_array(event, "handles");
+    for (size_t i = 0; i < self->tools.handle_count; i++) {
+        const zs_handle *handle = &self->tools.handles[i];
+        ui_point place;
+        if (handle_place(self, i, &place)) {
+            cJSON *item = zs_json_add_object(list, NULL);
+            zs_json_add_string(item, "kind", kinds[handle->kind]);
+            zs_json_add_string(item, "axis", (char[]){"xyz"[handle->axis], '\0'});
+            zs_json_add_numbers(item, "place", (double[]){roundf(place.x), roundf(place.y)}, 2);
+        }
+    }
+    print(event);
+}
+
+void event_edit(const app *self, const zs_change *made, bool forward) {
+    cJSON *event = begin(self, "edit");
+    zs_json_add_string(event, "file", made->file);
+    cJSON_AddNumberToObject(event, "line", made->line);
+    zs_json_add_string(event, "old", forward ? made->old_text : made->new_text);
+    zs_json_add_string(event, "new", forward ? made->new_text : made->old_text);
     print(event);
 }
 

@@ -22,6 +22,10 @@ static void take_mesh(app *self, mesh_results *mesh) {
         self->model_error = (zs_error){0};
         self->tree_is_stale = true;
         self->selected.has_point = false;
+        self->tools.handles_are_stale = true;
+        self->tools.is_prepared = false;
+    }
+    if (self->shown.first && zs_milliseconds() > self->status.kept_until) {
         self->status.text[0] = '\0';
     }
     const model *shown = self->shown.source;
@@ -64,6 +68,9 @@ static void take_rays(app *self, const rays_results *rays) {
 static void take_messages(app *self, const results *fresh) {
     if (fresh->model_error.status != ZS_OK) {
         self->model_error = fresh->model_error;
+        zs_edit *start = zs_edit_start(self->source.path, ZS_PRIMITIVE_BOX, NULL);
+        self->tools.can_start = start != NULL;
+        zs_edit_destroy(start);
     }
     if (fresh->exported && fresh->export_warning[0]) {
         app_set_status(self, UI_WARNING, "Exported %s, but %s", fresh->exported,
@@ -109,6 +116,7 @@ static void take_results(app *self, results *fresh) {
         self->needs_drawing = true;
     }
     take_messages(self, fresh);
+    tools_take_results(self, &fresh->tools);
 }
 
 static int in_pixels(const app *self, float points) {
@@ -145,7 +153,8 @@ static void draw_picture(app *self) {
                     .section = self->section,
                     .grid_step = shown && self->shows[FEATURE_GRID] ? app_grid_step(self) : 0,
                     .wireframe = self->shows[FEATURE_WIREFRAME],
-                    .occlusion = self->shows[FEATURE_OCCLUSION]};
+                    .occlusion = self->shows[FEATURE_OCCLUSION],
+                    .tinted = self->tools.tint.is_shown};
     zs_error error;
     if (!renderer_draw(&self->renderer, &wanted, &error)) {
         self->shows[FEATURE_OCCLUSION] = false;
@@ -225,6 +234,7 @@ bool frame_run(app *self, zs_error *error) {
         event_view(self);
     }
     tell_what_is_shown(self, &fresh, new_section);
+    tools_follow(self);
     bool sound = fresh.fatal_error.status == ZS_OK;
     if (!sound) {
         *error = fresh.fatal_error;

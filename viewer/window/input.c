@@ -22,12 +22,11 @@ static app *app_of_event(GLFWwindow *window) {
     return self;
 }
 
-static bool is_on_picture(const app *self, ui_point cursor) {
+bool input_is_on_picture(const app *self, ui_point cursor) {
     return contains(self->viewport, cursor) && !contains(self->dialog, cursor) && !ui_has_popup();
 }
 
-// The surface point under the cursor; failing that, the one there at the target's depth.
-static bool point_under(const app *self, ui_point cursor, vec3s *point) {
+bool input_point_under(const app *self, ui_point cursor, vec3s *point) {
     int x = (int)((cursor.x - self->viewport.x) * self->system.pixels_per_point);
     int y = (int)((cursor.y - self->viewport.y) * self->system.pixels_per_point);
     float depth = canvas_depth_at(&self->renderer.picture, x, y);
@@ -39,7 +38,7 @@ static bool point_under(const app *self, ui_point cursor, vec3s *point) {
 
 static void begin_gesture(app *self, int button, int modifiers) {
     ui_point cursor = self->cursor;
-    if (self->drag.active || !is_on_picture(self, cursor)) {
+    if (self->drag.active || !input_is_on_picture(self, cursor)) {
         return;
     }
     gesture *drag = &self->drag;
@@ -48,16 +47,21 @@ static void begin_gesture(app *self, int button, int modifiers) {
                       .pans = button != GLFW_MOUSE_BUTTON_LEFT || (modifiers & GLFW_MOD_SHIFT),
                       .start = cursor,
                       .last = cursor};
-    drag->on_surface = point_under(self, cursor, &drag->anchor);
+    drag->on_surface = input_point_under(self, cursor, &drag->anchor);
     if (!drag->on_surface) {
         drag->anchor = self->orbit.target;
     }
+    drag->uses_tool = !drag->pans && tools_press(self);
 }
 
 static void end_gesture(app *self) {
     gesture *drag = &self->drag;
     drag->active = false;
-    if (drag->moved || drag->button != GLFW_MOUSE_BUTTON_LEFT) {
+    if (drag->uses_tool) {
+        tools_release(self);
+        return;
+    }
+    if (drag->moved || drag->button != GLFW_MOUSE_BUTTON_LEFT || tools_click(self)) {
         return;
     }
     if (drag->on_surface) {
@@ -86,7 +90,9 @@ static void on_cursor(GLFWwindow *window, double x, double y) {
     }
     ui_point step = {cursor.x - drag->last.x, cursor.y - drag->last.y};
     drag->last = cursor;
-    if (drag->pans) {
+    if (drag->uses_tool) {
+        tools_drag(self);
+    } else if (drag->pans) {
         float scale = self->system.pixels_per_point;
         zs_orbit_pan(&self->orbit, &self->camera, drag->anchor, step.x * scale, step.y * scale);
     } else {
@@ -99,9 +105,9 @@ static void on_scroll(GLFWwindow *window, double across, double notches) {
     (void)across;
     app *self = app_of_event(window);
     ui_point cursor = self->cursor;
-    if (is_on_picture(self, cursor)) {
+    if (input_is_on_picture(self, cursor) && !(self->drag.active && self->drag.uses_tool)) {
         vec3s anchor;
-        point_under(self, cursor, &anchor);
+        input_point_under(self, cursor, &anchor);
         zs_orbit_zoom(&self->orbit, anchor, powf(ZOOM_PER_NOTCH, (float)notches));
     }
 }
@@ -117,8 +123,9 @@ static int key_in_layout(int key, int scancode) {
 
 static void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers) {
     app *self = app_of_event(window);
-    bool typing = ui_is_typing() || self->export.open;
-    if (action != GLFW_PRESS || (typing && !(self->export.open && key == GLFW_KEY_ESCAPE))) {
+    bool asks = self->export.open || self->tools.typing.open;
+    bool is_held = asks || (self->drag.active && self->drag.uses_tool); // Only Esc gets through.
+    if (action != GLFW_PRESS || (is_held ? key != GLFW_KEY_ESCAPE : ui_is_typing())) {
         return;
     }
     key = key_in_layout(key, scancode);

@@ -29,11 +29,7 @@ static void print_line(void *user, const char *line) {
 
 static model *load_model(worker *self, zs_error *error) {
     mesh_settings source = {0};
-    worker_lock(self);
-    bool copied = mesh_settings_copy(&source, &self->wanted.source);
-    worker_unlock(self);
-    if (!copied) {
-        zs_fail_memory(error);
+    if (!worker_copy_source(self, &source, error)) {
         return NULL;
     }
     zs_listener listener = self->listener;
@@ -167,20 +163,15 @@ static bool plan(const worker *self, zs_solid *solid, model *loaded, zs_error *e
 }
 
 // The old model stays until the new one has a mesh, so a failure loses nothing.
-bool job_build(worker *self, zs_error *error) {
-    requests wanted = worker_read_requests(self);
-    model *loaded = load_model(self, error);
-    if (!loaded) {
-        return false;
-    }
-    mesh_results result = {.source = loaded, .first = true, .asked_at = wanted.asked_at};
+bool show_model(worker *self, model *loaded, const requests *wanted, zs_error *error) {
+    mesh_results result = {.source = loaded, .first = true, .asked_at = wanted->asked_at};
     double start = zs_milliseconds();
     zs_solid *solid =
         zs_solid_create(self->device, model_shown(loaded), &self->options->solid, error);
     result.codegen_ms = zs_milliseconds() - start;
     bool planned = solid && plan(self, solid, loaded, error);
-    bool is_coarser = (uint64_t)wanted.preview_resolution < loaded->grid.resolution;
-    int resolution = is_coarser ? wanted.preview_resolution : 0;
+    bool is_coarser = (uint64_t)wanted->preview_resolution < loaded->grid.resolution;
+    int resolution = is_coarser ? wanted->preview_resolution : 0;
     bool finishes = loaded->job.sharp || loaded->job.tolerance > 0;
     result.preview = resolution > 0 || (self->previewing && finishes);
     if (!planned || !mesh_and_post(self, solid, resolution, &result, error)) {
@@ -193,6 +184,12 @@ bool job_build(worker *self, zs_error *error) {
     self->shown = loaded;
     self->solid = solid;
     return true;
+}
+
+bool job_build(worker *self, zs_error *error) {
+    requests wanted = worker_read_requests(self);
+    model *loaded = load_model(self, error);
+    return loaded && show_model(self, loaded, &wanted, error);
 }
 
 bool job_refine(worker *self, zs_error *error) {

@@ -55,6 +55,7 @@ bool jobs_start(worker *self, zs_error *error) {
 }
 
 void jobs_stop(worker *self) {
+    editing_close(self);
     zs_solid_destroy(self->solid);
     model_release(self->shown);
     zs_memo_destroy(self->memo);
@@ -287,13 +288,16 @@ bool jobs_run(worker *self, job which, zs_error *error) {
         bool needs_model;
     } jobs[JOB_COUNT] = {
         [JOB_EXPORT] = {job_export, true},
-        [JOB_BUILD] = {job_build, false},
+        [JOB_BUILD] = {job_build_or_draft, false},
         [JOB_PICK] = {job_pick, true},
+        [JOB_ANSWER] = {job_answer, true},
+        [JOB_TINT] = {job_tint, true},
         [JOB_PREVIEW_SLICE] = {job_preview_slice, true},
         [JOB_REFINE] = {job_refine, true},
         [JOB_SLICE] = {job_slice, true},
         [JOB_PREPARE_OCCLUSION] = {job_prepare_occlusion, false},
         [JOB_LIST_KERNELS] = {job_list_kernels, true},
+        [JOB_PREPARE_PULLS] = {job_prepare_pulls, true},
         [JOB_TRACE] = {job_trace, true},
     };
     return (jobs[which].needs_model && !self->shown) || jobs[which].run(self, error);

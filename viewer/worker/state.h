@@ -17,14 +17,26 @@ typedef enum job {
     JOB_QUIT,
     JOB_BUILD,
     JOB_PICK,
+    JOB_ANSWER,
+    JOB_TINT,
     JOB_PREVIEW_SLICE,
     JOB_REFINE,
     JOB_SLICE,
     JOB_PREPARE_OCCLUSION,
     JOB_LIST_KERNELS,
+    JOB_PREPARE_PULLS,
     JOB_TRACE,
     JOB_COUNT,
 } job;
+
+typedef struct tool_requests {
+    question question;
+    double asked_at;
+    change change;
+    zs_tree_path selected;
+    uint64_t mark;
+    tint *depths;
+} tool_requests;
 
 typedef struct requests {
     mesh_settings source;
@@ -38,7 +50,17 @@ typedef struct requests {
     bool listing_kernels;
     vec3s pick_point;
     char *export_path;
+    tool_requests tools;
 } requests;
+
+// The editor is opened when a tool first needs it, and closed by the next build from the files.
+typedef struct editing {
+    zs_editor *editor;
+    mesh_settings source; // What it was opened with.
+    uint64_t gripped_for; // The change that has this grip.
+    zs_grip grip;
+    double preparing_ms;
+} editing;
 
 // Two buffers: the window draws from one while the other is filled.
 typedef struct buffer_pair {
@@ -78,6 +100,7 @@ struct worker {
     double sample_ms;
     char export_warning[WARNING_SIZE];
     zs_device *occlusion_device;
+    editing editing;
 };
 
 static inline zs_device_info worker_describe_device(const worker *self) {
@@ -105,6 +128,8 @@ void worker_schedule(worker *self, job which, double delay_ms);
 // The requests as they stand. The result owns nothing, so its pointers must not be followed.
 requests worker_read_requests(worker *self);
 
+bool worker_copy_source(worker *self, mesh_settings *source, zs_error *error);
+
 // A spare buffer is free only once the window has collected the results of the other, which
 // `uncollected` marks. Fails if the worker must quit.
 bool worker_await_spare(worker *self, const bool *uncollected, zs_error *error);
@@ -119,5 +144,16 @@ void jobs_stop(worker *self);
 
 bool job_build(worker *self, zs_error *error);
 bool job_refine(worker *self, zs_error *error);
+
+// Meshes and posts a model, which it takes over.
+bool show_model(worker *self, model *loaded, const requests *wanted, zs_error *error);
+
+// editing.c
+
+bool job_build_or_draft(worker *self, zs_error *error);
+bool job_answer(worker *self, zs_error *error);
+bool job_prepare_pulls(worker *self, zs_error *error);
+bool job_tint(worker *self, zs_error *error);
+void editing_close(worker *self);
 
 #endif

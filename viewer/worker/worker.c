@@ -25,6 +25,7 @@ void kernel_list_destroy(kernel_list *self) {
 void results_free(results *self) {
     model_release(self->mesh.source);
     free(self->pick.path.items);
+    tool_results_free(&self->tools);
     free(self->section);
     kernel_list_destroy(self->kernels);
     free(self->exported);
@@ -49,6 +50,13 @@ requests worker_read_requests(worker *self) {
     requests wanted = self->wanted;
     worker_unlock(self);
     return wanted;
+}
+
+bool worker_copy_source(worker *self, mesh_settings *source, zs_error *error) {
+    worker_lock(self);
+    bool copied = mesh_settings_copy(source, &self->wanted.source);
+    worker_unlock(self);
+    return copied || zs_fail_memory(error);
 }
 
 bool worker_await_spare(worker *self, const bool *uncollected, zs_error *error) {
@@ -137,7 +145,7 @@ static void serve(worker *self) {
     worker_lock(self);
     while ((self->running = next_job(self)) != JOB_QUIT) {
         self->due_at[self->running] = INFINITY;
-        self->previewing = self->running == JOB_PREVIEW_SLICE ||
+        self->previewing = self->running == JOB_PREVIEW_SLICE || self->running == JOB_ANSWER ||
                            (self->running == JOB_BUILD && self->wanted.preview_resolution > 0);
         self->started_at = self->reported_at = zs_milliseconds();
         worker_unlock(self);
@@ -188,6 +196,8 @@ static void release(worker *self) {
     results_free(&self->posted);
     mesh_settings_free(&self->wanted.source);
     free(self->wanted.export_path);
+    free(self->wanted.tools.selected.items);
+    free(self->wanted.tools.depths);
     pthread_cond_destroy(&self->changed);
     pthread_mutex_destroy(&self->lock);
     free(self);

@@ -5,6 +5,7 @@
 
 #include "viewer/draw/renderer.h"
 #include "viewer/session/model.h"
+#include "viewer/worker/editing.h"
 
 struct GLFWwindow;
 
@@ -66,6 +67,7 @@ typedef struct results {
     mesh_results mesh;
     rays_results rays;
     pick_results pick;
+    tool_results tools;
     slice *section;
     bool section_is_preview;
     kernel_list *kernels;
