@@ -5,8 +5,11 @@
 // Lengths are in units of the seam's size.
 #include "engine/geometry/seam/flush.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "engine/base/parallel.h"
 #include "engine/model/bounds/rules.h"
 #include "engine/model/evaluate/intervals.h"
 #include "engine/model/evaluate/reference.h"
@@ -48,7 +51,8 @@ enum {
     FRAMED_MEMBERS = 4, // The planes of later ones are left to discs.
     DEEPEST_CELL = 48,
     INTERVAL_WORK = 3, // A step's intervals cost about as much as three of its values.
-    REPORT_WORK = 1 << 18,
+    REPORT_WORK = 1 << 14,
+    BRANCHES_ACROSS = 8, // Along a side of the root. Threads take a branch at a time.
 };
 
 // A member that matters in the current cell.
@@ -66,11 +70,11 @@ typedef struct sample {
     size_t own; // The member whose surface it is.
 } sample;
 
+// The state of one thread, in one branch of the octree.
 typedef struct search {
     const zs_node *seam;
     double size;
     int dimensions;
-    zs_tree *tree;
     const zs_node *nearest; // The least of the members, which pruning keeps within MEMBER_REACH.
     zs_steps levels[DEEPEST_CELL + 1];
     const zs_steps *steps; // Those of the current cell.
@@ -78,11 +82,10 @@ typedef struct search {
     zs_step_value *values;
     ZS_ARRAY(member) members;
     ZS_ARRAY(zs_support_plane) unused_planes;
-    bool has_planes;
     double sharpest; // The least cosine between the normals in a corner.
     bool overfills;  // A corner's material rises above a plane that touches both its members.
-    zs_flush_faces *faces;
-    zs_error *error;
+    zs_flush_faces faces;
+    zs_error error;
 } search;
 
 static zs_vector axis_of(int axis) {
@@ -103,7 +106,7 @@ static zs_vector across(zs_vector vector, zs_vector normal) {
 
 static void evaluate(search *state, zs_vector point) {
     zs_steps_evaluate(state->steps, (double[]){point.x, point.y, point.z}, state->values);
-    state->faces->work += state->steps->count;
+    state->faces.work += state->steps->count;
 }
 
 static double value_of(const search *state, size_t index) {
@@ -152,7 +155,7 @@ static bool is_filled(const search *state, double lift) {
 
 // Supporting planes. They cost one half-space each, and are exact however far they reach.
 
-static bool add_planes_across(search *state, zs_vector direction) {
+static bool add_planes_across(search *state, zs_tree *tree, zs_vector direction) {
     zs_vector normal = zs_vector_unit(direction);
     bool is_new = zs_vector_length(normal) > 0 && (state->dimensions == 3 || normal.z == 0);
     for (size_t i = 0; i < state->unused_planes.count; i++) {
@@ -174,21 +177,21 @@ static bool add_planes_across(search *state, zs_vector direction) {
     zs_node_spec spec = {ZS_OP_UNION, state->seam->children,
                          .child_count = state->seam->child_count};
     const zs_node *turned =
-        zs_tree_transform(state->tree, zs_tree_add(state->tree, &spec), &frame, (zs_source){0});
+        zs_tree_transform(tree, zs_tree_add(tree, &spec), &frame, (zs_source){0});
     zs_minorant minorant;
     if (!turned) {
-        return zs_fail_memory(state->error);
+        return zs_fail_memory(&state->error);
     }
-    if (!zs_rules_minorant(turned, false, &minorant, state->error)) {
+    if (!zs_rules_minorant(turned, false, &minorant, &state->error)) {
         return false;
     }
-    state->faces->work += INTERVAL_WORK * (size_t)turned->expanded_size;
+    state->faces.work += INTERVAL_WORK * (size_t)turned->expanded_size;
     zs_box box = zs_minorant_box(&minorant);
     zs_support_plane ahead = {normal, box.high[0]};
     zs_support_plane behind = {zs_vector_scale(normal, -1), -box.low[0]};
     return (zs_array_push(&state->unused_planes, ahead) &&
             zs_array_push(&state->unused_planes, behind)) ||
-           zs_fail_memory(state->error);
+           zs_fail_memory(&state->error);
 }
 
 // How the member's first primitive is turned.
@@ -202,21 +205,22 @@ static zs_transform frame_of(const zs_node *node) {
 
 // Flat faces mostly lie across a primitive's own axes. Two round bars of one size are flush across
 // the plane of their Z axes.
-static bool list_planes(search *state) {
+static bool list_planes(search *state, zs_tree *tree) {
     zs_vector lengthwise[FRAMED_MEMBERS];
-    bool ok = state->has_planes = true;
+    bool ok = true;
     for (int axis = 0; axis < 3; axis++) {
-        ok = ok && add_planes_across(state, axis_of(axis));
+        ok = ok && add_planes_across(state, tree, axis_of(axis));
     }
     for (size_t i = 0; i < FRAMED_MEMBERS && i < state->seam->child_count; i++) {
         zs_transform frame = frame_of(state->seam->children[i]);
         for (int axis = 0; axis < 3; axis++) {
             const double *row = frame.inverse[axis];
-            ok = ok && add_planes_across(state, (zs_vector){row[0], row[1], row[2]});
+            ok = ok && add_planes_across(state, tree, (zs_vector){row[0], row[1], row[2]});
         }
         lengthwise[i] = (zs_vector){frame.forward[0][2], frame.forward[1][2], frame.forward[2][2]};
         for (size_t j = 0; j < i; j++) {
-            ok = ok && add_planes_across(state, zs_vector_cross(lengthwise[i], lengthwise[j]));
+            ok =
+                ok && add_planes_across(state, tree, zs_vector_cross(lengthwise[i], lengthwise[j]));
         }
     }
     return ok;
@@ -226,11 +230,14 @@ static double depth_behind(const zs_support_plane *plane, zs_vector point) {
     return plane->offset - zs_vector_dot(plane->normal, point);
 }
 
+static bool use_plane(search *state, size_t index) {
+    zs_support_plane plane = state->unused_planes.items[index];
+    state->unused_planes.items[index] = state->unused_planes.items[--state->unused_planes.count];
+    return zs_array_push(&state->faces.planes, plane);
+}
+
 // Takes up each plane that the formula swells through, over this sample.
 static bool use_planes_over(search *state, const sample *at) {
-    if (!state->has_planes && !list_planes(state)) {
-        return false;
-    }
     for (size_t i = state->unused_planes.count; i-- > 0;) {
         zs_support_plane plane = state->unused_planes.items[i];
         double depth = depth_behind(&plane, at->point);
@@ -238,20 +245,16 @@ static bool use_planes_over(search *state, const sample *at) {
             continue;
         }
         read_values(state, zs_vector_along(at->point, plane.normal, depth));
-        if (is_filled(state, 0)) {
-            state->unused_planes.items[i] =
-                state->unused_planes.items[--state->unused_planes.count];
-            if (!zs_array_push(&state->faces->planes, plane)) {
-                return zs_fail_memory(state->error);
-            }
+        if (is_filled(state, 0) && !use_plane(state, i)) {
+            return zs_fail_memory(&state->error);
         }
     }
     return true;
 }
 
 static bool lies_in_plane(const search *state, const sample *at) {
-    for (size_t i = 0; i < state->faces->planes.count; i++) {
-        const zs_support_plane *plane = &state->faces->planes.items[i];
+    for (size_t i = 0; i < state->faces.planes.count; i++) {
+        const zs_support_plane *plane = &state->faces.planes.items[i];
         if (depth_behind(plane, at->point) < NEGLIGIBLE * state->size &&
             zs_vector_dot(plane->normal, at->normal) > TANGENT) {
             return true;
@@ -424,7 +427,7 @@ static bool add_disc(search *state, const sample *at, double radius) {
     double gap = SAMPLE_GAP * cell / (1 + cell * curvature);
     double height = state->size - curvature * gap * gap / 2;
     zs_disc disc = {zs_vector_along(at->point, at->normal, height), at->normal, radius};
-    return zs_array_push(&state->faces->discs, disc) || zs_fail_memory(state->error);
+    return zs_array_push(&state->faces.discs, disc) || zs_fail_memory(&state->error);
 }
 
 static bool clear_face(search *state, const sample *at, double radius) {
@@ -433,7 +436,7 @@ static bool clear_face(search *state, const sample *at, double radius) {
 }
 
 static void note_corner(search *state, const sample *at, size_t other, zs_vector ball) {
-    state->faces->has_corner = true;
+    state->faces.has_corner = true;
     if (state->sharpest > NEARLY_SQUARE) {
         read_values(state, ball);
         read_gradients(state, ball);
@@ -500,7 +503,7 @@ static zs_interval bound(search *state, zs_vector centre, double reach) {
     double height = state->dimensions == 3 ? reach : 0;
     zs_box box = {{centre.x - reach, centre.y - reach, centre.z - height},
                   {centre.x + reach, centre.y + reach, centre.z + height}};
-    state->faces->work += INTERVAL_WORK * state->steps->count;
+    state->faces.work += INTERVAL_WORK * state->steps->count;
     return zs_steps_bound(state->steps, &box, state->intervals);
 }
 
@@ -512,7 +515,7 @@ static bool use_steps(search *state, const zs_steps *steps) {
         for (int j = 0; step->node == state->nearest && j < 2; j++) {
             if (steps->items[step->operands[j]].node != state->nearest &&
                 !zs_array_push(&state->members, (member){.step = step->operands[j]})) {
-                return zs_fail_memory(state->error);
+                return zs_fail_memory(&state->error);
             }
         }
     }
@@ -538,7 +541,7 @@ static double reach_of(const search *state, cell within) {
 static bool prune(search *state, cell *within) {
     zs_steps *pruned = &state->levels[++within->level];
     if (!zs_array_reserve(pruned, state->steps->count)) {
-        return zs_fail_memory(state->error);
+        return zs_fail_memory(&state->error);
     }
     bound(state, within->centre, reach_of(state, *within));
     zs_steps_prune(state->steps, state->intervals, pruned);
@@ -597,7 +600,7 @@ static bool examine_flat(search *state, cell within, zs_vector origin) {
     const member *members = state->members.items;
     double cosine = cosine_between(&members[0], &members[1]);
     if (cosine < TANGENT) {
-        state->faces->has_corner = true;
+        state->faces.has_corner = true;
         state->sharpest = fmin(state->sharpest, cosine);
         return true;
     }
@@ -636,26 +639,127 @@ static bool visit(search *state, cell *next, bool *is_done) {
     return !*is_done || examine_flat(state, *next, origin);
 }
 
-static bool subdivide(search *state, cell root, size_t most_work, const zs_progress *progress) {
+typedef struct branch {
+    cell root;
+    zs_steps steps; // Its parent's.
+    search *state;  // Once it has been searched.
+} branch;
+
+typedef struct octree {
+    search trunk;
+    double branch_side;
+    ZS_ARRAY(branch) branches;
+    size_t most_work;
+    atomic_size_t work;
+    const zs_progress *progress;
+} octree;
+
+static bool add_branch(octree *tree, cell root) {
+    const zs_steps *steps = &tree->trunk.levels[root.level];
+    branch fresh = {.root = {root.centre, root.side}};
+    if (!zs_array_reserve(&fresh.steps, steps->count) || !zs_array_push(&tree->branches, fresh)) {
+        free(fresh.steps.items);
+        return zs_fail_memory(&tree->trunk.error);
+    }
+    memcpy(fresh.steps.items, steps->items, steps->count * sizeof *steps->items);
+    tree->branches.items[tree->branches.count - 1].steps.count = steps->count;
+    return true;
+}
+
+// Stops early once all the searches together have run out of work. `progress` may be NULL.
+static bool subdivide(octree *tree, search *state, cell root, const zs_progress *progress) {
+    state->intervals = calloc(state->levels[0].count, sizeof *state->intervals);
+    state->values = calloc(state->levels[0].count, sizeof *state->values);
+    bool ok = (state->intervals && state->values) || zs_fail_memory(&state->error);
     cell pending[8 * DEEPEST_CELL] = {root};
-    size_t next_report = 0;
-    size_t waiting = 1;
-    while (waiting > 0 && state->faces->work < most_work) {
+    for (size_t waiting = 1; ok && waiting > 0 && tree->work < tree->most_work;) {
         cell next = pending[--waiting];
-        bool is_due = state->faces->work >= next_report;
-        next_report += is_due ? REPORT_WORK : 0;
-        bool is_done = false;
-        if ((is_due && !zs_progress_report(progress, "finding corners", 0, state->error)) ||
-            !visit(state, &next, &is_done)) {
-            return false;
-        }
+        bool is_done = true;
+        ok = state == &tree->trunk && next.side <= tree->branch_side
+                 ? add_branch(tree, next)
+                 : visit(state, &next, &is_done);
         for (int i = 0; !is_done && i < 1 << state->dimensions; i++) {
             pending[waiting++] =
                 (cell){corner_of(state, next.centre, next.side / 4, i), next.side / 2, next.level};
         }
+        if (ok && (state->faces.work >= REPORT_WORK || waiting == 0)) {
+            tree->work += state->faces.work;
+            state->faces.work = 0;
+            ok = zs_progress_report(progress, "finding corners", 0, &state->error);
+        }
     }
-    state->faces->is_complete = waiting == 0;
-    return true;
+    for (size_t i = 0; i < ZS_COUNT_OF(state->levels); i++) {
+        free(state->levels[i].items);
+    }
+    free(state->intervals);
+    free(state->values);
+    free(state->members.items);
+    tree->work += ok ? 0 : tree->most_work;
+    return ok;
+}
+
+static bool search_branch(void *context, size_t index, int worker) {
+    octree *tree = context;
+    const search *trunk = &tree->trunk;
+    branch *own = &tree->branches.items[index];
+    search *state = own->state = malloc(sizeof *state);
+    if (!state) {
+        return false;
+    }
+    *state = (search){trunk->seam, trunk->size, trunk->dimensions, trunk->nearest, .sharpest = 1};
+    bool fits = true;
+    for (size_t i = 0; fits && i < trunk->unused_planes.count; i++) {
+        fits = zs_array_push(&state->unused_planes, trunk->unused_planes.items[i]);
+    }
+    for (size_t i = 0; fits && i < trunk->faces.planes.count; i++) {
+        fits = zs_array_push(&state->faces.planes, trunk->faces.planes.items[i]);
+    }
+    if (!fits) {
+        return false;
+    }
+    state->levels[0] = own->steps;
+    own->steps = (zs_steps){0};
+    return subdivide(tree, state, own->root, worker == 0 ? tree->progress : NULL);
+}
+
+// In the order of the branches, so that threads change no result.
+static bool gather(search *trunk, const search *branch_state) {
+    const zs_flush_faces *found = &branch_state->faces;
+    trunk->faces.has_corner |= found->has_corner;
+    trunk->overfills |= branch_state->overfills;
+    trunk->sharpest = fmin(trunk->sharpest, branch_state->sharpest);
+    bool fits = true;
+    for (size_t i = 0; fits && i < found->discs.count; i++) {
+        fits = zs_array_push(&trunk->faces.discs, found->discs.items[i]);
+    }
+    for (size_t i = 0; i < found->planes.count; i++) {
+        for (size_t j = trunk->unused_planes.count; fits && j-- > 0;) {
+            zs_vector normal = trunk->unused_planes.items[j].normal;
+            fits = zs_vector_distance(normal, found->planes.items[i].normal) > 0 ||
+                   use_plane(trunk, j);
+        }
+    }
+    return fits;
+}
+
+static bool search_octree(octree *tree, cell root) {
+    search *trunk = &tree->trunk;
+    tree->branch_side = root.side / BRANCHES_ACROSS;
+    bool ok = subdivide(tree, trunk, root, tree->progress) &&
+              zs_parallel_for(0, tree->branches.count, search_branch, tree);
+    for (size_t i = 0; i < tree->branches.count; i++) {
+        search *state = tree->branches.items[i].state;
+        free(tree->branches.items[i].steps.items);
+        if (state) {
+            ok = ok && gather(trunk, state);
+            trunk->error = state->error.status == ZS_OK ? trunk->error : state->error;
+            zs_flush_faces_free(&state->faces);
+            free(state->unused_planes.items);
+            free(state);
+        }
+    }
+    free(tree->branches.items);
+    return ok || (trunk->error.status == ZS_OK && zs_fail_memory(&trunk->error));
 }
 
 // A seam is near two members, so on each side it ends with the one that reaches second farthest.
@@ -666,7 +770,7 @@ static bool find_root(search *state, cell *root) {
     }
     for (size_t i = 0; i < state->seam->child_count; i++) {
         zs_minorant minorant;
-        if (!zs_rules_minorant(state->seam->children[i], true, &minorant, state->error)) {
+        if (!zs_rules_minorant(state->seam->children[i], true, &minorant, &state->error)) {
             return false;
         }
         minorant.slack += state->size;
@@ -677,7 +781,7 @@ static bool find_root(search *state, cell *root) {
             farthest[0][side] = fmax(farthest[0][side], own);
         }
     }
-    state->faces->work += INTERVAL_WORK * (size_t)state->seam->expanded_size;
+    state->faces.work += INTERVAL_WORK * (size_t)state->seam->expanded_size;
     *root = (cell){.side = CELL * state->size};
     for (int axis = 0; axis < state->dimensions; axis++) {
         double high = farthest[1][axis] + state->size;
@@ -691,19 +795,21 @@ static bool find_root(search *state, cell *root) {
     return true;
 }
 
-static bool prepare(search *state) {
+static bool prepare(search *state, zs_tree *nodes) {
     // A blend with no bulge is a plain minimum, whose losers are pruned only beyond its width.
     const zs_node *seam = state->seam;
     zs_node_spec spec = {ZS_OP_BLEND_UNION, seam->children, seam->child_count,
                          .arguments = (double[]){MEMBER_REACH * state->size, 0}};
-    state->tree = zs_tree_create_above(seam);
-    state->nearest = state->tree ? zs_tree_add(state->tree, &spec) : NULL;
-    if (!state->nearest || !zs_steps_create(state->nearest, &state->levels[0], NULL)) {
-        return zs_fail_memory(state->error);
+    state->nearest = nodes ? zs_tree_add(nodes, &spec) : NULL;
+    if (!state->nearest) {
+        return zs_fail_memory(&state->error);
     }
-    state->intervals = calloc(state->levels[0].count, sizeof *state->intervals);
-    state->values = calloc(state->levels[0].count, sizeof *state->values);
-    return (state->intervals && state->values) || zs_fail_memory(state->error);
+    if (!list_planes(state, nodes) ||
+        !zs_steps_create(state->nearest, &state->levels[0], &state->error)) {
+        free(state->levels[0].items);
+        return false;
+    }
+    return true;
 }
 
 bool zs_find_flush_faces(const zs_node *seam, double size, int dimensions, size_t most_work,
@@ -712,23 +818,32 @@ bool zs_find_flush_faces(const zs_node *seam, double size, int dimensions, size_
     if (INTERVAL_WORK * (size_t)seam->expanded_size > most_work) {
         return true;
     }
-    search state = {seam, size, dimensions, .sharpest = 1, .faces = faces, .error = error};
+    octree tree = {
+        {seam, size, dimensions, .sharpest = 1}, .most_work = most_work, .progress = progress};
+    search *trunk = &tree.trunk;
+    zs_tree *nodes = zs_tree_create_above(seam);
     cell root;
-    bool ok = find_root(&state, &root);
-    if (ok && !isfinite(root.side)) {
-        faces->has_corner = faces->is_complete = true;
-    } else if (ok && root.side < ldexp(CELL * size, DEEPEST_CELL)) {
-        ok = prepare(&state) && subdivide(&state, root, most_work, progress);
+    bool ok = find_root(trunk, &root);
+    // A seam that is longer than that is as good as endless.
+    if (ok && root.side < ldexp(CELL * size, DEEPEST_CELL)) {
+        ok = prepare(trunk, nodes) && search_octree(&tree, root);
+    } else {
+        trunk->faces.has_corner = true;
     }
-    faces->size = faces->is_complete ? fitting_size(&state) : size;
-    for (size_t i = 0; i < ZS_COUNT_OF(state.levels); i++) {
-        free(state.levels[i].items);
+    size_t work = tree.work + trunk->faces.work;
+    if (ok && work < most_work) {
+        *faces = trunk->faces;
+        faces->size = fitting_size(trunk);
+        faces->is_complete = true;
+    } else {
+        zs_flush_faces_free(&trunk->faces);
     }
-    free(state.intervals);
-    free(state.values);
-    free(state.members.items);
-    free(state.unused_planes.items);
-    zs_tree_destroy(state.tree);
+    faces->work = work < most_work ? work : most_work;
+    free(trunk->unused_planes.items);
+    zs_tree_destroy(nodes);
+    if (!ok) {
+        zs_error_set(error, trunk->error.status, "%s", trunk->error.message);
+    }
     return ok;
 }
 

@@ -29,7 +29,7 @@ typedef struct zs_flush_faces {
     ZS_ARRAY(zs_disc) discs; // For the faces that lie in none of the planes.
     double size; // To give the formula: less than the seam's, if all its corners are too shallow.
     bool has_corner;  // Two members meet in a concave corner.
-    bool is_complete; // The search did not run out of work.
+    bool is_complete; // The search did not run out of work. Otherwise it gives no faces.
     size_t work;      // The steps that were evaluated.
 } zs_flush_faces;
 
