@@ -102,7 +102,6 @@ static uint64_t hash_table(zs_device *device) {
 // The number is only what every build and machine agrees on. A new method may change it.
 static void the_table_is_the_same_on_every_device_and_build(void **state) {
     (void)state;
-    zs_backend_close(zs_test_backend(backend_name)); // Skips the test if there is none.
     zs_device *device = zs_device_open(
         &(zs_device_options){sizeof(zs_device_options), backend_name, .threads = 1}, NULL);
     uint64_t hash = hash_table(NULL);
@@ -172,6 +171,7 @@ static void mistakes_are_named(void **state) {
 
 int main(int count, char **arguments) {
     backend_name = count > 1 ? arguments[1] : backend_name;
+    zs_backend_close(zs_test_backend(backend_name)); // Skips the tests if there is none.
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hidden_faces_are_gone),
         cmocka_unit_test(a_steep_formula_becomes_a_distance),

@@ -109,7 +109,7 @@ static void random_trees_agree(void **state) {
         const zs_node *shape = zs_random_tree(tree, seed, 3 + 11 * (int)(seed % 8));
         float points[3 * POINTS];
         float values[POINTS];
-        compare_meshes(shape, 2 + (uint32_t)seed % 11, 70);
+        compare_meshes(shape, 2 + (uint32_t)seed % 11, ZS_TEST_SIZE(70, 40));
         compare_points(shape, seed, points, values);
         for (size_t i = 0; i < POINTS; i++) {
             double point[3] = {points[3 * i], points[3 * i + 1], points[3 * i + 2]};
@@ -127,7 +127,7 @@ static void large_scenes_agree(void **state) {
         zs_scene *scene = zs_test_scene(large_scenes[i], NULL);
         float points[3 * POINTS];
         float values[POINTS];
-        compare_meshes(scene->shape, 24, 56);
+        compare_meshes(scene->shape, 24, ZS_TEST_SIZE(56, 28));
         compare_points(scene->shape, i, points, values);
         zs_scene_destroy(scene);
     }

@@ -38,7 +38,7 @@ static void culling_and_pruning_change_nothing(void **state) {
     zs_field_options dense = {
         .evaluator = ZS_EVALUATOR_INTERPRETED, .no_pruning = true, .no_culling = true};
     size_t triangles = 0;
-    for (uint64_t seed = 0; seed < 60; seed++) {
+    for (uint64_t seed = 0; seed < ZS_TEST_SIZE(60, 20); seed++) {
         zs_tree *tree = zs_tree_create(0);
         const zs_node *shape = zs_random_tree(tree, seed, 1 + (int)(seed * seed % 70));
         zs_grid grid = zs_test_grid(seed % 3 ? 1.1 : 0.6, 37 + (int)seed % 24);
@@ -50,7 +50,7 @@ static void culling_and_pruning_change_nothing(void **state) {
         zs_mesh_free(&expected);
         zs_tree_destroy(tree);
     }
-    assert_true(triangles > 100000);
+    assert_true(triangles > ZS_TEST_SIZE(100000, 20000));
 }
 
 // Scenes with enough operations to be pruned to a band. The last three are steeper than they look.
@@ -79,7 +79,7 @@ static void pruning_to_a_band_changes_nothing(void **state) {
         "  return implicit(function(x, y) return k * (x + x + x + x + x + x + x + x + x + y) end)\n"
         "end\n";
     zs_field_options whole = {.evaluator = ZS_EVALUATOR_INTERPRETED, .no_pruning = true};
-    zs_grid grid = zs_test_grid(0.9, 72);
+    zs_grid grid = zs_test_grid(0.9, ZS_TEST_SIZE(72, 40));
     for (size_t i = 0; i < ZS_COUNT_OF(shapes); i++) {
         char text[1024];
         snprintf(text, sizeof text, "%sreturn %s", prelude, shapes[i]);

@@ -52,7 +52,8 @@ static float *evaluate(const zs_node *shape, bool prunes, const float *points, s
 
 static void compare(const zs_node *shape, layout how) {
     // A GPU prunes only for a batch that repays it.
-    size_t count = zs_backend_describe(backend).kind == ZS_BACKEND_CUDA ? 1500000 : 12000;
+    size_t count =
+        zs_backend_describe(backend).kind == ZS_BACKEND_CUDA ? 1500000 : ZS_TEST_SIZE(12000, 3000);
     float *points = malloc(3 * count * sizeof *points);
     place_points(how, points, count);
     for (int gradients = 0; gradients < 2; gradients++) {
@@ -100,7 +101,7 @@ static void random_trees_keep_their_bits(void **state) {
     }
 }
 
-// It reads the field in culled bricks too, and on a CPU from tapes for parts of a brick.
+// It reads the field in culled bricks too, and on a CPU from tapes that are pruned to a band.
 static void sharpening_keeps_its_bytes(void **state) {
     (void)state;
     zs_scene *scene = zs_test_scene(
@@ -111,7 +112,7 @@ static void sharpening_keeps_its_bytes(void **state) {
         "end\n"
         "return union(struts)",
         NULL);
-    zs_grid grid = zs_test_grid(1, 90);
+    zs_grid grid = zs_test_grid(1, ZS_TEST_SIZE(90, 56));
     zs_mesh_options options = {.normals = true, .sharp = true};
     zs_field_options way = {.evaluator = ZS_EVALUATOR_INTERPRETED, .no_pruning = true};
     zs_mesh expected = zs_test_mesh(backend, scene->shape, &grid, &way, &options);

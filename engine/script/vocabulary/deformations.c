@@ -96,12 +96,9 @@ static const zs_call CALLS[] = {
         .run = offset,
         .forms = {"distance: number"},
         .help = "Grows the shape by all that is within the distance of it, which rounds its outer "
-                "edges, "
-                "also those that a boolean made. A negative distance shrinks it, and rounds its "
-                "inner edges. "
-                "So in and then out rounds corners and drops what is thinner than twice the "
-                "distance, and out "
-                "and then in fills holes and gaps.",
+                "edges, also those that a boolean made. A negative distance shrinks it, and rounds "
+                "its inner edges. So in and then out rounds corners and drops what is thinner than "
+                "twice the distance, and out and then in fills holes and gaps.",
         .example = "return box(10):offset(2) + rect(30, 8):offset(-3):offset(3):extrude(2)",
     },
     {
@@ -158,9 +155,9 @@ static const zs_call CALLS[] = {
 
 const zs_chapter zs_deformations_chapter = {
     .title = "Changing a shape",
-    .introduction = "Offsets and shells measure from the real surface, and not from faces that a "
-                    "boolean hides. On formulas, blends, lattices and stretched or endless shapes, "
-                    "they shift the field's level instead. "
-                    "[Distance](scenes.md#distance) has the limits.",
+    .introduction =
+        "Offsets and shells measure from the real surface, and not from faces that a boolean "
+        "hides. On formulas, blends, lattices and stretched or endless shapes, they shift the "
+        "field's level instead. [Distance](scenes.md#distance) has the limits.",
     ZS_CALLS(CALLS),
 };
