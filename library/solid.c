@@ -3,6 +3,7 @@
 
 #include "codegen/source/listing.h"
 #include "library/handles.h"
+#include "runtime/host/pick.h"
 
 static const char *const evaluator_names[] = {[ZS_EVALUATOR_AUTO] = "auto",
                                               [ZS_EVALUATOR_COMPILED] = "compiled",
@@ -136,4 +137,13 @@ bool zs_solid_evaluate_resident(zs_solid *solid, const float *points, size_t cou
                                 float *gradients, zs_error *error) {
     solid->last_used = solid->whole;
     return zs_field_evaluate_resident(solid->whole, points, count, values, gradients, error);
+}
+
+// A kernel folder may run a program of another tree, and only 32 bits number the uses of nodes.
+bool zs_solid_pick(zs_solid *solid, const double point[3], zs_tree_path *picked, zs_error *error) {
+    if (solid->has_edited_kernels || solid->scene->shape->expanded_size == UINT32_MAX) {
+        return zs_model_pick(solid->model, NULL, point, picked, error);
+    }
+    const float rounded[3] = {(float)point[0], (float)point[1], (float)point[2]};
+    return zs_field_pick(solid->whole, rounded, picked, error);
 }

@@ -127,6 +127,7 @@ target_link_libraries(zs_test_examples PUBLIC zs_test_support PRIVATE PkgConfig:
 zs_add_backend_test(scene/conformance zs_test_examples)
 zs_add_backend_test(library/derivatives zs_library zs_test_examples)
 set_tests_properties(library/derivatives PROPERTIES LABELS threads)
+zs_add_backend_test(library/picking zs_library)
 zs_add_backend_test(library/edits zs_library)
 set_tests_properties(library/edits PROPERTIES LABELS threads)
 zs_add_backend_test(scene/random)

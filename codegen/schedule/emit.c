@@ -60,7 +60,7 @@ static uint32_t add_frame(zs_emitter *emitter, zs_frame frame, zs_source_kind ki
 
 uint32_t zs_emit_frame_at(zs_emitter *emitter, zs_value point, uint32_t scope) {
     return add_frame(emitter, (zs_frame){point, 0, scope}, ZS_SOURCE_IDENTITY,
-                     (zs_member){emitter->program->shape, 0});
+                     (zs_member){emitter->program->shape, 0, 0});
 }
 
 uint32_t zs_emit_frame_within(zs_emitter *emitter, zs_member transform, uint32_t scope) {

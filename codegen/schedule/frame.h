@@ -16,9 +16,23 @@ typedef struct zs_frame {
 typedef struct zs_member {
     const zs_node *node;
     uint32_t frame;
+    uint32_t use; // As in zs_ssa_step.
 } zs_member;
 
 typedef ZS_ARRAY(zs_member) zs_members;
+
+// Appends the children of `parent`, all in this frame. False when memory runs out.
+static inline bool zs_push_children(zs_members *members, zs_member parent, uint32_t frame) {
+    uint32_t use = parent.use + 1;
+    for (uint32_t i = 0; i < parent.node->child_count; i++) {
+        zs_member child = {parent.node->children[i], frame, use};
+        if (!zs_array_push(members, child)) {
+            return false;
+        }
+        use += child.node->expanded_size;
+    }
+    return true;
+}
 
 // The placement of a TRANSFORM's child.
 static inline uint8_t zs_placement_within(uint8_t outer, const zs_node *transform) {

@@ -124,6 +124,7 @@ static void emit_binary(walk *state, visit *nary, zs_value value) {
     if (!state->emitter.failed) {
         uint32_t step = zs_value_step(nary->values[0]);
         state->emitter.program->steps.items[step].subtree_end = nary->last_binary;
+        state->emitter.program->steps.items[step].use = nary->self.use;
         nary->last_binary = step;
     }
 }
@@ -183,11 +184,8 @@ static bool list_children(walk *state, zs_member parent) {
         return zs_gather_members(parent, state->uses, MAX_STEPS, &state->emitter, &state->children);
     }
     uint32_t frame = 0;
-    bool ok = choose_child_frame(state, parent, &frame);
-    for (uint32_t i = 0; ok && i < parent.node->child_count; i++) {
-        ok = zs_array_push(&state->children, (zs_member){parent.node->children[i], frame});
-    }
-    return ok;
+    return choose_child_frame(state, parent, &frame) &&
+           zs_push_children(&state->children, parent, frame);
 }
 
 // A coordinate of a point that is already placed is just that point's register.
@@ -287,9 +285,13 @@ static void record_subtree(walk *state, const visit *done) {
 
 static bool leave(walk *state) {
     visit done = state->visits.items[--state->visits.count];
+    uint32_t steps_before = step_count(state);
     zs_value value = emit_own_step(state, &done);
     if (state->emitter.failed) {
         return false;
+    }
+    if (step_count(state) > steps_before) {
+        state->emitter.program->steps.items[zs_value_step(value)].use = done.self.use;
     }
     record_subtree(state, &done);
     state->emitter.frames.count = done.frames_before;
@@ -303,7 +305,8 @@ static bool leave(walk *state) {
 
 static bool walk_tree(walk *state, const zs_node *shape) {
     uint32_t frame = 0;
-    bool ok = add_frame_at(state, 0, &frame) && enter(state, (zs_member){shape, frame}, 0, false);
+    bool ok =
+        add_frame_at(state, 0, &frame) && enter(state, (zs_member){shape, frame, 0}, 0, false);
     while (ok && state->visits.count > 0) {
         const visit *top = &state->visits.items[state->visits.count - 1];
         ok = top->visited < top->child_count ? enter_next_child(state, top) : leave(state);

@@ -27,8 +27,10 @@ uint8_t *zs_count_uses(const zs_program *program) {
 }
 
 static bool push_children_reversed(zs_members *waiting, zs_member parent) {
+    uint32_t use = parent.use + parent.node->expanded_size;
     for (uint32_t i = parent.node->child_count; i-- > 0;) {
-        if (!zs_array_push(waiting, (zs_member){parent.node->children[i], parent.frame})) {
+        use -= parent.node->children[i]->expanded_size;
+        if (!zs_array_push(waiting, (zs_member){parent.node->children[i], parent.frame, use})) {
             return false;
         }
     }
@@ -70,7 +72,8 @@ static bool flatten(zs_member nary, const uint8_t *uses, size_t limit, zs_emitte
             ok = push_children_reversed(&waiting, next);
         } else if (!stays_whole && can_open_within(next.node, op)) {
             uint32_t scope = emitter->frames.items[next.frame].scope;
-            zs_member child = {next.node->children[0], zs_emit_frame_within(emitter, next, scope)};
+            zs_member child = {next.node->children[0], zs_emit_frame_within(emitter, next, scope),
+                               next.use + 1};
             ok = !emitter->failed && push_children_reversed(&waiting, child);
         } else {
             ok = members->count < limit && zs_array_push(members, next);
@@ -122,10 +125,8 @@ bool zs_gather_members(zs_member nary, const uint8_t *uses, size_t limit, zs_emi
         return flatten(nary, uses, limit, emitter, members) &&
                sort_members(members->items + first, members->count - first, emitter->frames.items);
     }
-    for (uint32_t i = 0; i < nary.node->child_count; i++) {
-        if (!zs_array_push(members, (zs_member){nary.node->children[i], nary.frame})) {
-            return false;
-        }
+    if (!zs_push_children(members, nary, nary.frame)) {
+        return false;
     }
     // One binary operation is the same either way round, and the side that needs more values makes
     // the better accumulator.

@@ -15,6 +15,9 @@ enum {
 
 typedef struct zs_ssa_step {
     uint32_t node; // Its id.
+    // Which use of that node it finishes or combines: its place in the pre-order of the tree, with
+    // every use counted. It means nothing if the shape's `expanded_size` has overflowed.
+    uint32_t use;
     zs_op op;
     uint8_t flags; // Of zs_statement_flag.
     uint8_t operand_count;

@@ -295,6 +295,12 @@ ZS_API bool zs_solid_evaluate(zs_solid *solid, const float *points, size_t count
 ZS_API bool zs_solid_evaluate_resident(zs_solid *solid, const float *points, size_t count,
                                        float *values, float *gradients, zs_error *error);
 
+// As zs_model_pick from the root, but on the device, and far quicker for a large tree. Both back
+// ends give the same path. It is the model's too, unless two surfaces are within a float's
+// rounding.
+ZS_API bool zs_solid_pick(zs_solid *solid, const double point[3], zs_tree_path *picked,
+                          zs_error *error);
+
 // ---- Meshes
 
 // The grid to sample, and what to make of it.

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "runtime/host/pick.h"
+
 enum {
     COPY_BYTES = 256 << 20,
     COPY_STEP = 4 << 20,
@@ -158,6 +160,7 @@ zs_backend *zs_cpu_open(int threads, zs_error *error) {
         .copy_rate = copy_rate,
         .attach = attach,
         .evaluate = zs_cpu_evaluate,
+        .evaluate_branches = zs_evaluate_branches_here,
         .mesh = zs_cpu_mesh,
         .copy = copy,
         .take_mesh = take_mesh,

@@ -131,6 +131,7 @@ zs_backend *zs_cuda_open(int threads, zs_error *error) {
         .describe_compiles = zs_cuda_describe_compiles,
         .describe_kernel = zs_cuda_describe_kernel,
         .evaluate = zs_cuda_evaluate,
+        .evaluate_branches = zs_cuda_evaluate_branches,
         .mesh = zs_cuda_mesh,
         .copy = zs_cuda_copy_within,
         .take_mesh = zs_cuda_take_mesh,

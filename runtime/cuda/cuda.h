@@ -208,5 +208,7 @@ extern const struct zs_picture_methods zs_cuda_pictures;
 
 bool zs_cuda_mesh(zs_mesh_job *job, zs_error *error);
 bool zs_cuda_evaluate(zs_field *field, const zs_point_batch *batch, zs_error *error);
+bool zs_cuda_evaluate_branches(zs_field *field, const float point[3], float *values,
+                               zs_error *error);
 
 #endif

@@ -228,3 +228,29 @@ bool zs_cuda_evaluate(zs_field *field, const zs_point_batch *batch, zs_error *er
     zs_cuda *cuda = zs_cuda_of(field);
     return zs_cuda_enter(cuda, error) && zs_cuda_leave(cuda, evaluate(field, batch));
 }
+
+static bool evaluate_branches(zs_field *field, const float point[3], float *values) {
+    const zs_cuda_field *state = field->state;
+    zs_cuda *cuda = zs_cuda_of(field);
+    size_t bytes = field->program->statements.count * sizeof *values;
+    zs_cuda_kernel *kernel = zs_request_fixed(field, ZS_KERNEL_SPREAD_BRANCHES, false);
+    if (!kernel || !zs_kernel_load(field, kernel, NULL, 0)) {
+        return false;
+    }
+    float *memory = zs_cuda_reserve(cuda, ZS_BUFFER_POINTS, sizeof(float[3]) + bytes);
+    if (!memory) {
+        return false;
+    }
+    zs_points points = points_of(field, &(zs_point_batch){memory, 1, .values = memory + 3});
+    zs_launch launch = {kernel, ZS_THREADS, points.segment_count / ZS_THREADS + 1,
+                        register_bytes(field, &points), .parameters = {&state->code, &points}};
+    return zs_cuda_copy(cuda, memory, point, sizeof(float[3])) && zs_cuda_launch(cuda, &launch) &&
+           zs_cuda_copy(cuda, values, points.values, bytes) && zs_cuda_finish(cuda);
+}
+
+bool zs_cuda_evaluate_branches(zs_field *field, const float point[3], float *values,
+                               zs_error *error) {
+    zs_cuda *cuda = zs_cuda_of(field);
+    return zs_cuda_enter(cuda, error) &&
+           zs_cuda_leave(cuda, evaluate_branches(field, point, values));
+}

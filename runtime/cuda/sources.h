@@ -56,6 +56,7 @@ extern const zs_embedded_file zs_device_files[];
     X(PRUNED_GRADIENTS, "pruned_points.cu", "zs_pruned_gradients", FIELD)                          \
     X(SENSITIVITIES, "sensitivity.cu", "zs_point_sensitivities", TAPES)                            \
     X(SPREAD_VALUES, "spread.cu", "zs_spread_values", TAPES)                                       \
+    X(SPREAD_BRANCHES, "spread.cu", "zs_spread_branches", TAPES)                                   \
     X(SPREAD_GRADIENTS, "spread.cu", "zs_spread_gradients", TAPES)
 
 // The kernels that are the same for every scene.

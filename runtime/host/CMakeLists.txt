@@ -10,6 +10,7 @@ target_sources(zs_host PRIVATE
   measure/sample.c
   measure/walls.c
   memory.c
+  pick.c
   pictures.c
   probe.c
   remesh/bvh.c

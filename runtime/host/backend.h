@@ -67,6 +67,10 @@ typedef struct zs_backend_methods {
     void (*describe_compiles)(const zs_field *field, zs_field_info *info);
     zs_kernel_info (*describe_kernel)(const zs_field *field, uint32_t kernel);
     bool (*evaluate)(zs_field *field, const zs_point_batch *batch, zs_error *error);
+    // Writes the value at one point of each statement in a branch: see zs_segment. `values` is in
+    // the host's memory and has a place for every statement, of which the rest are left undefined.
+    bool (*evaluate_branches)(zs_field *field, const float point[3], float *values,
+                              zs_error *error);
     bool (*mesh)(zs_mesh_job *job, zs_error *error);
     // Within the back end's memory.
     bool (*copy)(zs_backend *backend, void *to, const void *from, size_t size, zs_error *error);

@@ -155,7 +155,13 @@ static bool job_pick(worker *self, zs_error *error) {
     pick_results result = {.point = worker_read_requests(self).pick_point};
     double point[3] = {result.point.x, result.point.y, result.point.z};
     const model *shown = self->shown;
-    if (!zs_model_pick(shown->whole, &shown->source.isolated, point, &result.path, error)) {
+    // The path must lead through the whole model, which the solid of an isolated node does not
+    // have.
+    bool found =
+        model_shown(shown) == shown->whole
+            ? zs_solid_pick(self->solid, point, &result.path, error)
+            : zs_model_pick(shown->whole, &shown->source.isolated, point, &result.path, error);
+    if (!found) {
         return false;
     }
     worker_lock(self);

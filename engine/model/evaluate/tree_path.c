@@ -108,8 +108,7 @@ static bool find_child_steps(descent *state, use parent) {
     return true;
 }
 
-// The lower this is, the more a child of `node` with this value has to do with the surface.
-static double remoteness(const zs_node *node, double value) {
+double zs_remoteness(const zs_node *node, double value) {
     switch (zs_operations[node->op].choice) {
     case ZS_CHOICE_LOWER:
         return value;
@@ -128,7 +127,8 @@ static uint32_t deciding_child(const descent *state, const zs_node *node) {
         if (!zs_tree_path_can_take(node, child)) {
             continue;
         }
-        double score = remoteness(node, state->values[state->child_steps.items[child]].numbers[0]);
+        double score =
+            zs_remoteness(node, state->values[state->child_steps.items[child]].numbers[0]);
         if (best == node->child_count || score < least) {
             best = child;
             least = score;

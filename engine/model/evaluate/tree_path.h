@@ -15,6 +15,9 @@ const zs_node *zs_tree_path_follow(const zs_node *root, const zs_tree_path *path
 const zs_node *zs_tree_path_isolate(zs_tree *tree, const zs_node *root, const zs_tree_path *path,
                                     zs_error *error);
 
+// The lower this is, the more a child of `node` with this value has to do with the surface.
+double zs_remoteness(const zs_node *node, double value);
+
 // Extends `within` down to the primitive or formula that makes the surface at `point`. The caller
 // frees the items of `picked`.
 bool zs_tree_path_pick(const zs_node *root, const zs_tree_path *within, const double point[3],

@@ -2,7 +2,7 @@
 // branches of the tree. They leave their values in shared memory, where the first warp combines
 // them in the program's own order, while the others go on to the next branches.
 #include "runtime/cuda/device/point_results.cuh"
-#include "runtime/kernels/tape/interpreter.h"
+#include "runtime/kernels/tape/branches.h"
 
 constexpr unsigned BRANCH_WARPS = ZS_MOST_THREADS / ZS_WARP - 1;
 
@@ -97,4 +97,20 @@ zs_spread_values(ZS_GIVEN zs_code code, ZS_GIVEN zs_points batch, char *spill) {
 ZS_KERNEL(ZS_MOST_THREADS)
 zs_spread_gradients(ZS_GIVEN zs_code code, ZS_GIVEN zs_points batch, char *spill) {
     spread<zs_dual>(code, batch, spill);
+}
+
+// For picking. With only one point, every thread of every warp takes a branch of its own. It leaves
+// the value of each statement there in `batch.values`, and the host combines the branches.
+ZS_KERNEL(ZS_THREADS)
+zs_spread_branches(ZS_GIVEN zs_code code, ZS_GIVEN zs_points batch, char *spill) {
+    float *registers = zs_thread_registers<float>(spill, code.register_count);
+    for (unsigned axis = 0; axis < 3; axis++) {
+        registers[axis * ZS_THREADS] = batch.points[axis];
+    }
+    for (unsigned index = blockIdx.x * ZS_THREADS + threadIdx.x; index < batch.segment_count;
+         index += gridDim.x * ZS_THREADS) {
+        zs_segment segment = batch.segments[index];
+        zs_run_keeping_values(&code, segment.begin, segment.branch_end, registers, ZS_THREADS,
+                              batch.values);
+    }
 }
