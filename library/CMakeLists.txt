@@ -5,8 +5,10 @@ target_sources(zs_library PRIVATE
   builder.c
   derivatives.c
   device.c
+  dimensions.c
   editing.c
   handles.c
+  junctions.c
   measuring.c
   meshing.c
   model.c
@@ -14,6 +16,7 @@ target_sources(zs_library PRIVATE
   remeshing.c
   shape_derivatives.c
   slicing.c
+  snapping.c
   solid.c
   stack.c
   stream.c

@@ -33,6 +33,7 @@ add_library(zs_window MODULE
   panels/dialogs.c
   panels/handles.c
   panels/inspector.c
+  panels/measure_panels.c
   panels/overlay.c
   panels/panels.c
   panels/parameters.c
@@ -45,6 +46,7 @@ add_library(zs_window MODULE
   window/frame.c
   window/input.c
   window/main.c
+  window/measure.c
   window/platform.c
   window/signals.c
   window/tools.c
@@ -52,6 +54,7 @@ add_library(zs_window MODULE
   worker/building.c
   worker/editing.c
   worker/jobs.c
+  worker/snapping.c
   worker/worker.c
 )
 # Triangles are lit by the rays' own text, so that the two look alike.

@@ -443,6 +443,54 @@ ZS_API bool zs_solid_measure(zs_solid *solid, const zs_job *job, size_t part, zs
 ZS_API bool zs_solid_overlaps(zs_solid *solid, const zs_job *job, double *volumes, double *errors,
                               zs_error *error);
 
+// ---- Dimensions
+
+typedef enum zs_snap_kind {
+    ZS_SNAP_NONE, // There is no surface within reach.
+    ZS_SNAP_FACE,
+    ZS_SNAP_CREASE, // Two faces meet, and turn by at least 10 degrees.
+    ZS_SNAP_CORNER,
+} zs_snap_kind;
+
+// A place on the true surface. Directions are unit vectors, and what does not apply is zero.
+typedef struct zs_snap {
+    size_t size;
+    zs_snap_kind kind;
+    bool is_straight; // A flat face, or a straight crease.
+    bool is_hole;     // It has a diameter, and faces its axis.
+    double point[3];
+    double direction[3];   // A face's outward normal, or a crease's tangent.
+    double crease_degrees; // Between its faces: 90 for a box, 135 for a chamfer.
+    // At this point of a cylinder or cone, or of a circular or helical crease. About half a turn of
+    // it, or more, must be there.
+    double diameter;
+    double center[3];
+    double axis[3];
+    double pitch; // Of a helix, for one turn.
+} zs_snap;
+
+// Finds the nearest corner within `reach` of `point`; failing that, the nearest place on a crease,
+// and then on a face. The field need be no distance. A rounding or a face that is smaller than
+// about 1/15 of the reach may be overlooked. Lengths are good to about 1e-4 of the largest
+// coordinate.
+ZS_API bool zs_solid_snap(zs_solid *solid, const double point[3], double reach, zs_snap *snap,
+                          zs_error *error);
+
+typedef struct zs_dimension {
+    size_t size;
+    double distance; // Between these two ends:
+    double from[3];
+    double to[3];
+    bool has_angle;
+    double degrees; // Up to 180 between two planes, and otherwise up to 90. 0 if they are parallel.
+} zs_dimension;
+
+// A flat face stands for its plane, a straight crease for its line, and what has a diameter for its
+// centre and axis. Any two of those have an angle. The distance is at right angles to a plane, line
+// or axis if the other is parallel to it or is a point, and otherwise between the two points.
+ZS_API bool zs_snap_compare(const zs_snap *first, const zs_snap *second, zs_dimension *dimension,
+                            zs_error *error);
+
 // ---- Derivatives
 
 // How a solid changes with its scene's numeric parameters. The script is run again a step to either

@@ -194,6 +194,22 @@ static void editing(void **state) {
     spares_scripts = false;
 }
 
+static bool pick_and_snap(zs_solid *solid, double *height, zs_error *error) {
+    const double point[3] = {0.1, 0.2, 1.9};
+    zs_tree_path path = {0};
+    zs_snap snap = {.size = sizeof snap};
+    bool done =
+        zs_solid_pick(solid, point, &path, error) && zs_solid_snap(solid, point, 0.3, &snap, error);
+    zs_free(path.items);
+    *height = snap.point[2];
+    return done;
+}
+
+static void pointing(void **state) {
+    (void)state;
+    fail_each_allocation("return box(4) - sphere(1)", pick_and_snap, 0);
+}
+
 static void meshing(void **state) {
     (void)state;
     fail_each_allocation(blocks, finish_mesh, 0);
@@ -318,10 +334,15 @@ static int make_folder(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(meshing),         cmocka_unit_test(exporting),
-        cmocka_unit_test(slicing),         cmocka_unit_test(loading_and_listing),
-        cmocka_unit_test(keeping_results), cmocka_unit_test(reading_svg),
-        cmocka_unit_test(differentiating), cmocka_unit_test(editing),
+        cmocka_unit_test(meshing),
+        cmocka_unit_test(exporting),
+        cmocka_unit_test(slicing),
+        cmocka_unit_test(pointing),
+        cmocka_unit_test(loading_and_listing),
+        cmocka_unit_test(keeping_results),
+        cmocka_unit_test(reading_svg),
+        cmocka_unit_test(differentiating),
+        cmocka_unit_test(editing),
     };
     int failures = cmocka_run_group_tests(tests, make_folder, NULL);
     return failures || rmdir(folder) != 0; // No temporary file may be left.

@@ -240,6 +240,33 @@ class ToolsTest(unittest.TestCase):
         self.assertEqual(self.scene.read_text(), text)
         self.assertEqual(viewer.last("mesh")["parameters"], {"side": 42})
 
+    def test_measuring_reads_the_true_surface(self):
+        self.scene.write_text(
+            "return box(60, 40, 4) - cylinder(5.125, 9):move(-12, 0, 0) - box(9, 9, 9)"
+            ':rotate("z", 30):move(12, 0, 0)'
+        )
+        viewer = self.start("--view", "top", "--ortho")
+        viewer.wait_for_mesh()
+        self.measure_plate()
+        viewer.keys("m")
+        viewer.click(*self.at(-12, 5.5))
+        (hole,) = viewer.wait("measure")["snaps"]
+        self.assertAlmostEqual(hole["diameter"], 10.25, delta=1e-3)
+        viewer.picture_when(lambda image: area(tinted(image)) > 300, PICTURE)
+
+        viewer.click(*self.at(29.5, 19.5))
+        found = viewer.wait("measure")
+        self.assertEqual([snap["kind"] for snap in found["snaps"]], ["crease", "corner"])
+        self.assertAlmostEqual(found["distance"], math.hypot(42, 20), delta=1e-3)
+
+        # A third click starts again: the plate's side, and then one of the square hole's.
+        viewer.click(*self.at(0, -19.5))
+        self.assertNotIn("distance", viewer.wait("measure"))
+        viewer.click(*self.at(12 + 5 * math.sin(math.pi / 6), -5 * math.cos(math.pi / 6)))
+        self.assertAlmostEqual(viewer.wait("measure")["degrees"], 30, delta=0.01)
+        viewer.keys("Escape")
+        viewer.picture_when(lambda image: area(tinted(image)) == 0, PICTURE)
+
     def test_a_missing_file_is_started_only_when_asked(self):
         viewer = self.start()
         viewer.wait("error")

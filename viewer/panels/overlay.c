@@ -133,6 +133,7 @@ void overlay_draw(const app *self) {
     draw_selection(self);
     handles_draw(self);
     grip_draw(self);
+    measure_marks_draw(self);
     ui_point pivot;
     if (self->drag.active && self->drag.moved && !self->drag.pans && !self->drag.uses_tool &&
         overlay_locate(self, self->drag.anchor, &pivot)) {

@@ -17,6 +17,7 @@ void panels_draw_reports(app *self);
 void toolbar_draw(app *self);
 void sidebar_draw(app *self);
 void tool_draw(app *self);
+void measure_sidebar_draw(const app *self);
 void parameters_draw(app *self);
 void inspector_draw(app *self);
 void status_draw(app *self);
@@ -26,10 +27,11 @@ void dialogs_draw(app *self);
 void value_dialog_draw(app *self);
 void start_dialog_draw(app *self, ui_rect place);
 
-// The size, the axes and the selection, and then these two for the tools.
+// The size, the axes and the selection, and then these three for the tools.
 void overlay_draw(const app *self);
 void grip_draw(const app *self);
 void handles_draw(const app *self);
+void measure_marks_draw(const app *self);
 
 // A point's place in the window. False if it is behind the camera.
 bool overlay_locate(const app *self, vec3s point, ui_point *place);

@@ -73,6 +73,11 @@ void tool_draw(app *self) {
     if (self->tools.chosen == TOOL_NONE) {
         return;
     }
+    if (self->tools.chosen == TOOL_MEASURE) {
+        measure_sidebar_draw(self);
+        ui_gap();
+        return;
+    }
     ui_push_scope("tool");
     if (self->tools.chosen == TOOL_ADD) {
         draw_add(self);

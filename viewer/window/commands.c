@@ -107,6 +107,7 @@ const command commands[COMMAND_COUNT] = {
     [COMMAND_PULL] = {"Pull", "Pull the surface", "P", 'P', .takes = TOOL_PULL},
     [COMMAND_NEXT_NUMBER] = {"Next", "Pull another number", "N", 'N', .run = tools_next_number},
     [COMMAND_ADD] = {"Add", "Add a shape on a face", "B", 'B', .takes = TOOL_ADD},
+    [COMMAND_MEASURE] = {"Measure", "Measure lengths and angles", "M", 'M', .takes = TOOL_MEASURE},
     [COMMAND_DUPLICATE] = {"Duplicate", "Duplicate the shape", "Ctrl+D", 'D', CONTROL,
                            .run = duplicate},
     [COMMAND_DELETE] = {"Delete", "Delete the shape", "Delete", GLFW_KEY_DELETE,

@@ -127,6 +127,37 @@ void event_handles(const app *self) {
     print(event);
 }
 
+static void add_snap(cJSON *list, const zs_snap *snap) {
+    static const char *const kinds[] = {
+        [ZS_SNAP_FACE] = "face", [ZS_SNAP_CREASE] = "crease", [ZS_SNAP_CORNER] = "corner"};
+    cJSON *item = zs_json_add_object(list, NULL);
+    zs_json_add_string(item, "kind", kinds[snap->kind]);
+    zs_json_add_numbers(item, "point", snap->point, 3);
+    if (snap->diameter > 0) {
+        cJSON_AddNumberToObject(item, "diameter", snap->diameter);
+        zs_json_add_numbers(item, "center", snap->center, 3);
+        cJSON_AddNumberToObject(item, "pitch", snap->pitch);
+    }
+}
+
+void event_measure(const app *self) {
+    const zs_snap *snaps = self->tools.measured.snaps;
+    cJSON *event = begin(self, "measure");
+    cJSON *list = zs_json_add_array(event, "snaps");
+    for (snap_role role = SNAP_FIRST; role <= SNAP_SECOND && snaps[role].kind != ZS_SNAP_NONE;
+         role++) {
+        add_snap(list, &snaps[role]);
+    }
+    zs_dimension found;
+    if (measure_dimension(self, SNAP_SECOND, &found)) {
+        cJSON_AddNumberToObject(event, "distance", found.distance);
+    }
+    if (found.has_angle) {
+        cJSON_AddNumberToObject(event, "degrees", found.degrees);
+    }
+    print(event);
+}
+
 void event_edit(const app *self, const zs_change *made, bool forward) {
     cJSON *event = begin(self, "edit");
     zs_json_add_string(event, "file", made->file);

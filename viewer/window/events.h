@@ -10,6 +10,7 @@ void event_section(const app *self);
 void event_pick(const app *self);
 void event_hover(const app *self, const answer *found);
 void event_handles(const app *self);
+void event_measure(const app *self);
 void event_edit(const app *self, const zs_change *made, bool forward);
 void event_view(const app *self);
 void event_file(const app *self, const char *name, const char *path);

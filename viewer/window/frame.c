@@ -24,6 +24,7 @@ static void take_mesh(app *self, mesh_results *mesh) {
         self->selected.has_point = false;
         self->tools.handles_are_stale = true;
         self->tools.is_prepared = false;
+        measure_clear(self);
     }
     if (self->shown.first && zs_milliseconds() > self->status.kept_until) {
         self->status.text[0] = '\0';
@@ -117,6 +118,7 @@ static void take_results(app *self, results *fresh) {
     }
     take_messages(self, fresh);
     tools_take_results(self, &fresh->tools);
+    measure_take_results(self, fresh->snaps);
 }
 
 static int in_pixels(const app *self, float points) {

@@ -57,6 +57,7 @@ void tools_choose(app *self, tool chosen) {
     tools->handle_count = 0;
     tools->handles_are_stale = tools->hovered.is_stale = true;
     leave_surface(self);
+    measure_clear(self);
     self->status.text[0] = '\0';
     if (tools->chosen != TOOL_NONE && self->source.isolated.count > 0) {
         app_toggle_isolation(self);
@@ -207,6 +208,10 @@ static double middle_side(const zs_box *box) {
 
 bool tools_click(app *self) {
     toolbox *tools = &self->tools;
+    if (tools->chosen == TOOL_MEASURE) {
+        measure_click(self);
+        return true;
+    }
     if (!self->drag.on_surface || tools->chosen == TOOL_NONE) {
         return false;
     }
@@ -232,6 +237,8 @@ bool tools_dismiss(app *self) {
         tools->typing.open = false;
     } else if (is_busy(self)) {
         end_change(self);
+    } else if (measure_clear(self)) {
+        return true;
     } else if (tools->chosen != TOOL_NONE &&
                !(tools->chosen == TOOL_SELECT && self->selected.active)) {
         tools_choose(self, TOOL_NONE);
@@ -322,6 +329,8 @@ void tools_follow(app *self) {
         follow_cursor(self);
     } else if (tools->chosen == TOOL_SELECT) {
         follow_selection(self);
+    } else if (tools->chosen == TOOL_MEASURE) {
+        measure_follow(self);
     }
     if (self->needs_drawing) {
         app_request_frames(self);

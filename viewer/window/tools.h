@@ -1,8 +1,9 @@
-// The tools that change the scene's files: Select with its handles, Pull, and Add.
+// The tools. Select with its handles, Pull and Add change the scene's files; Measure only looks.
 #ifndef VIEWER_WINDOW_TOOLS_H
 #define VIEWER_WINDOW_TOOLS_H
 
 #include "viewer/panels/ui.h"
+#include "viewer/window/measure.h"
 #include "viewer/worker/editing.h"
 
 typedef enum tool {
@@ -10,6 +11,7 @@ typedef enum tool {
     TOOL_SELECT,
     TOOL_PULL,
     TOOL_ADD,
+    TOOL_MEASURE,
 } tool;
 
 // What Pull knows of the surface under the cursor.
@@ -50,6 +52,7 @@ typedef struct toolbox {
     hover hovered;
     tinting tint;
     value_dialog typing;
+    measurement measured;
 
     zs_handle handles[ZS_MOST_HANDLES];
     size_t handle_count;

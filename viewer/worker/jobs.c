@@ -296,6 +296,7 @@ bool jobs_run(worker *self, job which, zs_error *error) {
         [JOB_EXPORT] = {job_export, true},
         [JOB_BUILD] = {job_build_or_draft, false},
         [JOB_PICK] = {job_pick, true},
+        [JOB_SNAP] = {job_snap, true},
         [JOB_ANSWER] = {job_answer, true},
         [JOB_TINT] = {job_tint, true},
         [JOB_PREVIEW_SLICE] = {job_preview_slice, true},

@@ -17,6 +17,7 @@ typedef enum job {
     JOB_QUIT,
     JOB_BUILD,
     JOB_PICK,
+    JOB_SNAP,
     JOB_ANSWER,
     JOB_TINT,
     JOB_PREVIEW_SLICE,
@@ -49,6 +50,7 @@ typedef struct requests {
     section_plane plane;
     bool listing_kernels;
     vec3s pick_point;
+    snap_request snaps[SNAP_ROLES];
     char *export_path;
     tool_requests tools;
 } requests;
@@ -147,6 +149,10 @@ bool job_refine(worker *self, zs_error *error);
 
 // Meshes and posts a model, which it takes over.
 bool show_model(worker *self, model *loaded, const requests *wanted, zs_error *error);
+
+// snapping.c
+
+bool job_snap(worker *self, zs_error *error);
 
 // editing.c
 

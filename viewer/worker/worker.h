@@ -6,6 +6,7 @@
 #include "viewer/draw/renderer.h"
 #include "viewer/session/model.h"
 #include "viewer/worker/editing.h"
+#include "viewer/worker/snapping.h"
 
 struct GLFWwindow;
 
@@ -68,6 +69,7 @@ typedef struct results {
     rays_results rays;
     pick_results pick;
     tool_results tools;
+    snap_result snaps[SNAP_ROLES];
     slice *section;
     bool section_is_preview;
     kernel_list *kernels;
