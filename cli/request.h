@@ -50,6 +50,7 @@ typedef struct request {
     double density;
     bool derivatives;
     optional_number z;
+    optional_number section_at;
     double layer;
     const char *size;
     double ui_scale;

@@ -101,6 +101,12 @@ const flag flags[] = {
     {GROUP_RENDER, "--samples", "N", FLAG_COUNT, AT(render.samples),
      "for each pixel (default 16, or 96 with --backend cuda)"},
     {GROUP_RENDER, "--transparent", NULL, FLAG_SWITCH, AT(render.transparent), "no backdrop"},
+    {GROUP_RENDER, "--color-by", "thickness|overhang|clearance", FLAG_CHOICE, AT(render.color_by),
+     "colour by this, with a legend"},
+    {GROUP_RENDER, "--color-range", "MM", FLAG_POSITIVE, AT(render.color_range),
+     "where its scale ends (default: thickness 4, clearance 1)"},
+    {GROUP_RENDER, "--section", "x|y|z", FLAG_CHOICE, AT(render.section), "cut across this axis"},
+    {GROUP_RENDER, "--section-at", "MM", FLAG_NUMBER, AT(section_at), "where (default: midway)"},
 
     {GROUP_VIEW, "--size", "WxH", FLAG_STRING, AT(size), "of the window (default 1440x900)"},
     {GROUP_VIEW, "--view", "VIEW", FLAG_STRING, AT(render.view), VIEW_HELP},

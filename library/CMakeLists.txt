@@ -8,7 +8,10 @@ target_sources(zs_library PRIVATE
   dimensions.c
   editing.c
   handles.c
+  inspection.c
+  inspection_picture.c
   junctions.c
+  legend.c
   measuring.c
   meshing.c
   model.c

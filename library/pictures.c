@@ -4,7 +4,7 @@
 
 #include "engine/base/orbit.h"
 #include "engine/io/png_file.h"
-#include "library/task.h"
+#include "library/inspection.h"
 
 enum {
     DEFAULT_WIDTH = 1280,
@@ -37,6 +37,17 @@ bool zs_solid_trace(zs_solid *solid, const zs_job *job, const zs_view *view, uin
            zs_tracer_sample(solid->device->tracer, &rays, pixels, error);
 }
 
+bool zs_solid_trace_inspection(zs_solid *solid, const zs_job *job, const zs_inspection *inspection,
+                               const zs_view *view, zs_pixel *pixels, zs_error *error) {
+    zs_task task;
+    zs_inspector inspector;
+    solid->last_used = solid->whole;
+    return check_size(view->camera.width, view->camera.height, 0, error) &&
+           zs_task_begin(&task, solid, job, error) &&
+           zs_inspector_begin(&inspector, &task, inspection, error) &&
+           zs_inspector_trace(&inspector, view, ZS_INSPECTION_SAMPLES, pixels, error);
+}
+
 bool zs_device_occlusion(zs_device *device, const zs_camera *camera, float nearest, float farthest,
                          float *depths, zs_error *error) {
     if (!device->occlusion && !(device->occlusion = zs_occlusion_create(device->backend, error))) {
@@ -61,7 +72,33 @@ typedef struct picture {
     zs_trace_job rays;
     zs_pixel *pixels;
     zs_render_outcome outcome;
+    int section_axis;
+    zs_inspector inspector;
+    int legend_height; // The rows at the bottom that the camera does not fill.
 } picture;
+
+static bool read_section(picture *self, zs_error *error) {
+    static const char *const axes[] = {"x", "y", "z", NULL};
+    const zs_render_options *options = &self->options;
+    if (options->section_at && !(options->section && isfinite(*options->section_at))) {
+        return zs_fail(error, "a section's position needs an axis, and must be finite");
+    }
+    return zs_choose("section", options->section, axes, &self->section_axis, error);
+}
+
+static bool read_inspection(picture *self, zs_error *error) {
+    const zs_render_options *options = &self->options;
+    if (!options->color_by) {
+        return options->color_range == 0 ||
+               zs_fail(error, "a range of colours needs a figure to colour by");
+    }
+    zs_render_outcome *outcome = &self->outcome;
+    outcome->samples = (uint32_t)fmin(outcome->samples, ZS_INSPECTION_SAMPLES);
+    self->legend_height = zs_legend_height((int)outcome->width, (int)outcome->height);
+    zs_inspection inspection = {sizeof inspection, options->color_by,
+                                .range = options->color_range};
+    return zs_inspector_begin(&self->inspector, &self->task, &inspection, error);
+}
 
 static bool read_options(picture *self, const zs_render_options *given, zs_error *error) {
     zs_render_options *options = &self->options;
@@ -76,7 +113,8 @@ static bool read_options(picture *self, const zs_render_options *given, zs_error
     self->orbit.orthographic = options->orthographic;
     return zs_check_positive("zoom", options->zoom, error) &&
            check_size(self->outcome.width, self->outcome.height, self->outcome.samples, error) &&
-           zs_orbit_turn_to(&self->orbit, options->view ? options->view : "iso", error);
+           zs_orbit_turn_to(&self->orbit, options->view ? options->view : "iso", error) &&
+           read_section(self, error) && read_inspection(self, error);
 }
 
 // A mesh tells where the solid really lies within bounds that may be far too large. Without one,
@@ -99,14 +137,38 @@ static zs_box find_extent(const picture *self) {
 static zs_view frame_solid(picture *self) {
     zs_box extent = find_extent(self);
     int width = (int)self->outcome.width;
-    int height = (int)self->outcome.height;
+    int height = (int)self->outcome.height - self->legend_height;
     zs_orbit_frame(&self->orbit, &extent, (float)width / (float)height);
     zs_camera camera = zs_orbit_camera(&self->orbit, width, height);
     // Zooming narrows the field of view, so that the eye stays outside the solid.
     float zoom = self->options.zoom > 0 ? (float)self->options.zoom : 1;
     camera.pixel_size /= zoom;
     camera.pixel_growth /= zoom;
-    return zs_view_of(&camera, &extent);
+    zs_view view = zs_view_of(&camera, &extent);
+    if (self->options.section) {
+        int axis = self->section_axis;
+        const double *given = self->options.section_at;
+        double position = given ? *given : (extent.low[axis] + extent.high[axis]) / 2;
+        view.section.normal[axis] = camera.forward[axis] > 0 ? -1 : 1;
+        view.section.offset = view.section.normal[axis] * (float)position;
+    }
+    self->inspector.bed = extent.low[2];
+    return view;
+}
+
+static bool inspect(picture *self, zs_error *error) {
+    const zs_camera *camera = &self->rays.view.camera;
+    size_t traced = (size_t)camera->width * (size_t)camera->height;
+    for (size_t i = traced; i < (size_t)self->outcome.width * self->outcome.height; i++) {
+        self->pixels[i].depth = ZS_NO_DEPTH;
+    }
+    zs_inspector_draw_legend(&self->inspector, self->pixels + traced, camera->width,
+                             self->legend_height);
+    double start = zs_milliseconds();
+    bool done = zs_inspector_trace(&self->inspector, &self->rays.view, (int)self->outcome.samples,
+                                   self->pixels, error);
+    self->outcome.trace_ms = self->outcome.first_sample_ms = zs_milliseconds() - start;
+    return done;
 }
 
 static bool report_overall(void *user, const char *stage, double fraction) {
@@ -188,7 +250,8 @@ bool zs_solid_render(zs_solid *solid, const zs_job *job, const zs_render_options
     solid->last_used = solid->whole;
     self.rays = (zs_trace_job){solid->whole, &self.task.grid, .view = frame_solid(&self)};
     self.outcome.prepare_ms = zs_milliseconds() - start;
-    bool done = take_samples(&self, error) && write_picture(&self, path, error);
+    bool done = (self.options.color_by ? inspect(&self, error) : take_samples(&self, error)) &&
+                write_picture(&self, path, error);
     free(self.pixels);
     if (done) {
         zs_deliver(outcome, &self.outcome);

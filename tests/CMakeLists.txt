@@ -79,6 +79,7 @@ pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
 zs_add_test(library/inspecting zs_public)
 zs_add_test(library/editing zs_public)
 zs_add_test(library/drawing zs_public PkgConfig::PNG)
+zs_add_test(library/printability zs_public)
 zs_add_test(library/adaptive zs_library zs_test_support)
 zs_add_test(library/allocation zs_library zs_test_support)
 target_link_options(test_library_allocation PRIVATE

@@ -30,6 +30,7 @@ add_library(zs_window MODULE
   draw/shader.c
   draw/shared_buffer.c
   panels/bars.c
+  panels/coloring.c
   panels/dialogs.c
   panels/handles.c
   panels/inspector.c
@@ -53,6 +54,7 @@ add_library(zs_window MODULE
   window/writing.c
   worker/building.c
   worker/editing.c
+  worker/inspecting.c
   worker/jobs.c
   worker/snapping.c
   worker/worker.c

@@ -85,6 +85,13 @@ int command_render(const request *asked) {
     if (asked->render.zoom != 0 && (asked->render.zoom < 0.01 || asked->render.zoom > 1000)) {
         return console_usage("render", "--zoom takes a number from 0.01 to 1000");
     }
+    if (asked->section_at.given && !asked->render.section) {
+        return console_usage("render", "--section-at needs --section");
+    }
+    const char *figure = asked->render.color_by;
+    if (asked->render.color_range > 0 && (!figure || strcmp(figure, "overhang") == 0)) {
+        return console_usage("render", "--color-range needs --color-by thickness or clearance");
+    }
     zs_orbit orbit;
     int width = 0;
     int height = 0;
@@ -95,6 +102,7 @@ int command_render(const request *asked) {
     request sized = *asked;
     sized.render.width = (uint32_t)width;
     sized.render.height = (uint32_t)height;
+    sized.render.section_at = asked->section_at.given ? &asked->section_at.number : NULL;
     bool names_gpu = asked->device.backend && strcmp(asked->device.backend, "cuda") == 0;
     if (asked->render.samples == 0 && !names_gpu) {
         sized.render.samples = USUAL_SAMPLES;

@@ -594,6 +594,12 @@ typedef struct zs_render_options {
     uint32_t samples; // By default, the device's `picture_samples`.
     bool orthographic;
     bool transparent; // No backdrop.
+    // A zs_inspection's `figure` and `range`. The picture then has its colours, a legend, no
+    // shadows, and at most ZS_INSPECTION_SAMPLES. The solid's lowest point is on the bed.
+    const char *color_by;
+    double color_range;
+    const char *section;      // "x", "y" or "z": cut across it, and leave out the nearer side.
+    const double *section_at; // By default, midway.
 } zs_render_options;
 
 typedef struct zs_render_outcome {
@@ -627,6 +633,50 @@ ZS_API bool zs_device_occlusion(zs_device *device, const zs_camera *camera, floa
 // Writes rows of sRGB red, green and blue, from the top, as a PNG file.
 ZS_API bool zs_picture_save(const uint8_t *colors, int width, int height, const char *path,
                             zs_error *error);
+
+// ---- Inspecting for printing
+
+// A figure for each point of the surface. Lengths are measured along the normal, and are true even
+// where the field is no distance. They can pass over a gap or a wall of less than half a cell.
+typedef struct zs_inspection {
+    size_t size;
+    // "thickness": millimetres inward to the far side of the point's own part.
+    // "overhang": degrees that the face leans out, from 0 for an upright one to 90 for a ceiling.
+    //     It is 0 for a face that looks upward or lies on the bed.
+    // "clearance": millimetres outward to another part; 0 where they touch or overlap.
+    const char *figure;
+    double range; // A longer length is INFINITY. By default 4 for thickness, and 1 for clearance.
+    double bed;   // Its height. The part is built along +Z.
+} zs_inspection;
+
+#define ZS_MOST_LEGEND_MARKS 8
+#define ZS_INSPECTION_SAMPLES 5 // For a pixel at an edge. Others have one.
+#define ZS_INSPECTION_UNLIT                                                                        \
+    0.4f // The share of a colour that no light changes, so that it reads true.
+
+// The marks are evenly spaced from 0 to the range, and colours run linearly between them.
+typedef struct zs_legend {
+    size_t size;
+    const char *title; // With the unit. It is never freed.
+    double range;
+    uint32_t mark_count;
+    uint32_t colors[ZS_MOST_LEGEND_MARKS]; // sRGB, as 0xRRGGBB.
+    char labels[ZS_MOST_LEGEND_MARKS][16];
+} zs_legend;
+
+ZS_API bool zs_inspection_legend(const zs_inspection *inspection, zs_legend *legend,
+                                 zs_error *error);
+
+// Reads x, y, z for each point, which should lie within a cell of the surface. Writes its figure,
+// and its sRGB red, green, blue and alpha. Either array may be NULL. All are in host memory.
+ZS_API bool zs_solid_inspect(zs_solid *solid, const zs_job *job, const zs_inspection *inspection,
+                             const float *points, size_t count, float *values, uint8_t *colors,
+                             zs_error *error);
+
+// Writes a whole picture in those colours to host memory, in rows from the top, with no legend.
+ZS_API bool zs_solid_trace_inspection(zs_solid *solid, const zs_job *job,
+                                      const zs_inspection *inspection, const zs_view *view,
+                                      zs_pixel *pixels, zs_error *error);
 
 // ---- OpenGL
 

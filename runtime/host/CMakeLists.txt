@@ -7,6 +7,7 @@ target_sources(zs_host PRIVATE
   finish/finisher.c
   finish/normals.c
   grid.c
+  measure/ray_lengths.c
   measure/sample.c
   measure/walls.c
   memory.c

@@ -10,7 +10,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from driver import area, body, open_png
+from driver import area, body, cut_face, open_png
 
 PROGRAM = os.path.abspath(sys.argv.pop(1))
 HEADLESS = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
@@ -55,6 +55,29 @@ class RenderTest(unittest.TestCase):
         self.assertEqual((picture.mode, picture.size), ("RGBA", (160, 120)))
         self.assertEqual([picture.getpixel(at)[3] for at in [(0, 0), (80, 60)]], [0, 255])
 
+    def test_a_section_opens_toward_the_camera(self):
+        (self.folder / "bar.lua").write_text("return sphere(10)")
+        for view in ["front", "back"]:
+            flags = ["--view", view, "--ortho", "--section", "y"]
+            middle = area(cut_face(self.render(*flags)))
+            aside = area(cut_face(self.render(*flags, "--section-at", "6")))
+            self.assertAlmostEqual(aside / middle, 0.64, delta=0.03)
+
+    def test_a_wall_has_the_hue_of_its_place_in_the_legend(self):
+        flags = ["--view", "front", "--color-by", "thickness", "--size", "240x180"]
+        for scale, place in [(40, 0.25), (20, 0.5), (12.5, 0.8)]:
+            hues = self.render(*flags, "--color-range", str(scale)).convert("HSV").split()[0]
+            on_bar = hues.getpixel((20 + round(200 * place), 152))
+            self.assertAlmostEqual(hues.getpixel((120, 65)), on_bar, delta=4)
+
+    def test_the_bed_face_is_no_overhang(self):
+        flags = ["--view", "bottom", "--ortho", "--color-by", "overhang"]
+        above_legend = (0, 0, 160, 90)
+        self.assertEqual(area(cut_face(self.render(*flags).crop(above_legend))), 0)
+        (self.folder / "bar.lua").write_text("return box(40, 10, 2) + box(10, 10, 20)")
+        picture = self.render(*flags).crop(above_legend)
+        self.assertAlmostEqual(area(cut_face(picture)) / area(body(picture)), 3, delta=0.3)
+
     def test_a_file_is_the_same_on_any_number_of_threads(self):
         flags = [*QUICK, "--json", "--backend", "cpu", "--threads"]
         for threads in "13":
@@ -69,6 +92,9 @@ class RenderTest(unittest.TestCase):
             self.assert_refused(2, "--size takes", *render, "--size", size)
         self.assert_refused(2, "is no view", *render, "--view", "above")
         self.assert_refused(2, "PNG", *render, "-o", "picture.jpg")
+        self.assert_refused(2, "needs --section", *render, "--section-at", "1")
+        self.assert_refused(2, "needs --color-by", *render, "--color-range", "1")
+        self.assert_refused(1, "between parts", *render, "--color-by", "clearance")
         self.assert_refused(1, "nothing to see", *render, "--bounds", "50,50,50,60,60,60")
         self.assertEqual((self.folder / "old.png").read_text(), "old")
 

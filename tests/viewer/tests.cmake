@@ -16,10 +16,11 @@ zs_add_script_test(render)
 if(TARGET zs_window)
   add_library(keep_loaded MODULE viewer/keep_loaded.c)
   zs_add_script_test(tools)
+  zs_add_script_test(inspecting)
   if(ZEROSET_SANITIZE MATCHES thread)
     # Mesa's own threads synchronise in ways that the sanitizer cannot see.
     zs_add_script_test(window -k session -k newest -k undo -k line_up)
-    set_tests_properties(viewer/window viewer/tools PROPERTIES LABELS threads
+    set_tests_properties(viewer/window viewer/tools viewer/inspecting PROPERTIES LABELS threads
       ENVIRONMENT TSAN_OPTIONS=ignore_noninstrumented_modules=1)
   else()
     zs_add_script_test(window)
@@ -27,7 +28,7 @@ if(TARGET zs_window)
   # Its search for leaks reads the whole GPU's free memory, which other tests would change.
   set_tests_properties(viewer/window PROPERTIES RUN_SERIAL ON)
   if(ZEROSET_SANITIZE MATCHES address)
-    set_tests_properties(viewer/window viewer/tools PROPERTIES ENVIRONMENT
+    set_tests_properties(viewer/window viewer/tools viewer/inspecting PROPERTIES ENVIRONMENT
       ZEROSET_SANITIZED_PRELOAD=$<TARGET_FILE:keep_loaded>)
   endif()
 endif()

@@ -122,6 +122,7 @@ static void draw_triangles(renderer *self, const frame *wanted, depth_range rang
     shader_use(program, &wanted->camera, &section);
     shader_set(program, "depth_range", (float[]){range.near, range.far}, 2);
     shader_set_flag(program, "has_colors", mesh->colors != 0);
+    shader_set(program, "unlit", (float[]){wanted->inspected ? ZS_INSPECTION_UNLIT : 0}, 1);
 
     glBindBuffer(GL_ARRAY_BUFFER, mesh->buffer);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, mesh->buffer);
@@ -214,6 +215,7 @@ static void compose(renderer *self, const frame *wanted, bool has_ambient_occlus
     shader_set_texture(program, "mesh_color", 0, GL_TEXTURE_2D, self->triangles.color);
     shader_set_flag(program, "has_ambient_occlusion", has_ambient_occlusion);
     shader_set_flag(program, "has_rays", wanted->rays != 0);
+    shader_set_flag(program, "grey_cut", wanted->inspected);
     set_floor(program, wanted);
     set_section(program, wanted);
     glDrawArrays(GL_TRIANGLES, 0, 3);

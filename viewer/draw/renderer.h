@@ -26,7 +26,8 @@ typedef struct frame {
     float grid_step;      // 0 for no grid.
     bool wireframe;
     bool occlusion;
-    bool tinted; // With the tint last given to the renderer.
+    bool inspected; // Its colours are a scale's, so the light is soft and a cut is grey.
+    bool tinted;    // With the tint last given to the renderer.
 } frame;
 
 typedef struct draw_times {

@@ -22,6 +22,11 @@ void parameters_draw(app *self);
 void inspector_draw(app *self);
 void status_draw(app *self);
 
+// What the model is coloured by: its group in the sidebar, its key, and its legend on the picture.
+void coloring_draw(app *self);
+void coloring_step(app *self);
+void legend_draw(const app *self);
+
 // The error, the help and the export dialog, which float over the picture.
 void dialogs_draw(app *self);
 void value_dialog_draw(app *self);

@@ -90,5 +90,6 @@ void sidebar_draw(app *self) {
     if (self->shows[FEATURE_SECTION]) {
         draw_section(self);
     }
+    coloring_draw(self);
     draw_mesh(self);
 }

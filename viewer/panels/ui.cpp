@@ -465,6 +465,23 @@ void ui_overlay_path(const ui_point *points, int count, ui_tone tone, bool has_a
     }
 }
 
+void ui_overlay_box(ui_rect place) {
+    ImGui::GetBackgroundDrawList()->AddRectFilled(
+        scaled(place.x, place.y), scaled(place.x + place.width, place.y + place.height),
+        rgb(0x1b1e24, 215), 6 * scale());
+}
+
+void ui_overlay_gradient(ui_rect place, const unsigned *colors, int count) {
+    float step = place.width / static_cast<float>(count - 1);
+    for (int i = 0; i + 1 < count; i++) {
+        float x = place.x + step * static_cast<float>(i);
+        ImU32 left = rgb(colors[i]);
+        ImU32 right = rgb(colors[i + 1]);
+        ImGui::GetBackgroundDrawList()->AddRectFilledMultiColor(
+            scaled(x, place.y), scaled(x + step, place.y + place.height), left, right, right, left);
+    }
+}
+
 void ui_overlay_dot(ui_point center, float radius, ui_tone tone) {
     ImDrawList *canvas = ImGui::GetBackgroundDrawList();
     canvas->AddCircleFilled(scaled(center.x, center.y), (radius + 1.5f) * scale(), PANEL);

@@ -121,6 +121,8 @@ void ui_code(const char *label, const char *text);
 // Drawn on the picture, under every panel.
 void ui_overlay_line(ui_point from, ui_point to, ui_tone tone, float thickness);
 void ui_overlay_path(const ui_point *points, int count, ui_tone tone, bool has_arrowhead);
+void ui_overlay_box(ui_rect place);
+void ui_overlay_gradient(ui_rect place, const unsigned *colors, int count); // From the left.
 void ui_overlay_dot(ui_point center, float radius, ui_tone tone);
 void ui_overlay_label(ui_point center, const char *text, ui_tone tone, bool boxed);
 

@@ -6,8 +6,11 @@
 #include "engine/base/progress.h"
 
 bool mesh_settings_copy(mesh_settings *to, const mesh_settings *from) {
-    mesh_settings copy = {
-        .path = strdup(from->path), .resolution = from->resolution, .sharp = from->sharp};
+    mesh_settings copy = {.path = strdup(from->path),
+                          .resolution = from->resolution,
+                          .sharp = from->sharp,
+                          .coloring = from->coloring,
+                          .color_range = from->color_range};
     if (!copy.path || !settings_copy(&copy.values, &from->values) ||
         !path_copy(&copy.isolated, &from->isolated)) {
         mesh_settings_free(&copy);
@@ -92,6 +95,17 @@ model *model_of_draft(zs_model *whole, const mesh_settings *source,
     self->source.isolated.count = 0;
     choose_job(self, options);
     return self;
+}
+
+bool model_has_neighbours(const model *self) {
+    return self->source.isolated.count == 0 && zs_model_part_name(self->whole, 1);
+}
+
+zs_inspection model_inspection(const model *self) {
+    static const char *const figures[] = {NULL, "thickness", "overhang", "clearance"};
+    bool applies = self->source.coloring != COLORING_CLEARANCE || model_has_neighbours(self);
+    return (zs_inspection){sizeof(zs_inspection), applies ? figures[self->source.coloring] : NULL,
+                           .range = self->source.color_range};
 }
 
 model *model_hold(model *self) {

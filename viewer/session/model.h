@@ -12,6 +12,14 @@ enum {
     WARNING_SIZE = 384
 };
 
+typedef enum coloring {
+    COLORING_PLAIN, // The scene's own colours.
+    COLORING_THICKNESS,
+    COLORING_OVERHANG,
+    COLORING_CLEARANCE,
+    COLORING_COUNT,
+} coloring;
+
 // All that a model is made from. Owns what it points to; a zeroed one is empty.
 typedef struct mesh_settings {
     char *path;
@@ -19,6 +27,8 @@ typedef struct mesh_settings {
     zs_tree_path isolated; // Only this node is shown, if the scene still has it.
     int resolution;        // 0 leaves it to the options and the scene.
     bool sharp;
+    coloring coloring;
+    double color_range; // 0 for the default.
 } mesh_settings;
 
 // False when memory runs out.
@@ -51,6 +61,12 @@ model *model_hold(model *self);
 
 // Frees the model when its last holder lets go. `self` may be NULL.
 void model_release(model *self);
+
+// Whether there are parts to measure a clearance between.
+bool model_has_neighbours(const model *self);
+
+// What it is coloured by, but for the bed. The figure is NULL for its own colours.
+zs_inspection model_inspection(const model *self);
 
 static inline const zs_model *model_shown(const model *self) {
     return self->isolated ? self->isolated : self->whole;

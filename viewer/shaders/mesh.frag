@@ -5,6 +5,8 @@ in surface {
     noperspective vec3 corner_weights;
 } point;
 
+uniform float unlit; // The share of the colour that no light changes.
+
 layout(location = 0) out vec4 color;
 layout(location = 1) out float depth;
 
@@ -25,6 +27,7 @@ void main() {
     for (int i = 0; i < 3; i++) {
         float linear =
             zs_lighting_shade(point.albedo[i], float(1 - i), normal.x, normal.y, normal.z, 1.0, 1.0);
+        linear = mix(linear, point.albedo[i], unlit);
         color[i] = zs_srgb_encode(linear) * (1.0 - 0.7 * ink);
     }
     color.a = 1.0;

@@ -21,6 +21,7 @@ uniform vec3 slice_origin;
 uniform vec3 solid_low;     // Outside this box, there is no solid whatever the field says.
 uniform vec3 solid_high;
 uniform float contour_step; // 0 for no section.
+uniform bool grey_cut;
 
 layout(location = 0) out vec4 color;
 layout(location = 1) out float depth;
@@ -110,7 +111,7 @@ layer section_layer() {
     float inside = clamp(0.5 - clipped / max(pixel_change(clipped), 1e-30), 0.0, 1.0);
     float outline = stroke(clipped, pixel_change(clipped), 1.4);
 
-    vec3 cut = vec3(ZS_CUT_COLOR);
+    vec3 cut = grey_cut ? vec3(0.3) : vec3(ZS_CUT_COLOR);
     cut = vec3(zs_srgb_encode(cut.r), zs_srgb_encode(cut.g), zs_srgb_encode(cut.b));
     vec4 glass = vec4(0.55, 0.75, 1.0, 1.0) * (0.05 + 0.3 * contour);
     vec4 ink = mix(glass, vec4(cut * (1.0 - 0.3 * contour), 1.0), inside);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "viewer/panels/panels.h"
+
 enum {
     SHIFT = GLFW_MOD_SHIFT,
     CONTROL = GLFW_MOD_CONTROL,
@@ -129,6 +131,7 @@ const command commands[COMMAND_COUNT] = {
                            .toggles = FEATURE_OCCLUSION},
     [COMMAND_RAYS] = {"Rays", "Ray tracing at rest", "R", 'R', .toggles = FEATURE_RAYS},
     [COMMAND_SECTION] = {"Section", "Section plane", "S", 'S', .toggles = FEATURE_SECTION},
+    [COMMAND_COLORING] = {"Colour", "Walls, overhang or clearance", "C", 'C', .run = coloring_step},
     [COMMAND_ISOLATE] = {"Isolate", "Isolate the selected node", "I", 'I',
                          .run = app_toggle_isolation},
     [COMMAND_UNDO] = {"Undo", "Undo a change", "Ctrl+Z", 'Z', CONTROL, .run = undo},

@@ -156,6 +156,7 @@ static void draw_picture(app *self) {
                     .grid_step = shown && self->shows[FEATURE_GRID] ? app_grid_step(self) : 0,
                     .wireframe = self->shows[FEATURE_WIREFRAME],
                     .occlusion = self->shows[FEATURE_OCCLUSION],
+                    .inspected = shown && model_inspection(shown).figure,
                     .tinted = self->tools.tint.is_shown};
     zs_error error;
     if (!renderer_draw(&self->renderer, &wanted, &error)) {

@@ -89,14 +89,16 @@ static bool mesh_into_buffer(worker *self, zs_solid *solid, int preview_resoluti
     zs_job meshing = source->job;
     meshing.listener = &self->listener;
     meshing.normals = true;
-    meshing.colors = node_describe(zs_model_shape(model_shown(source), ZS_ALL_PARTS)).has_color;
+    bool inspects = model_inspection(source).figure;
+    meshing.colors =
+        !inspects && node_describe(zs_model_shape(model_shown(source), ZS_ALL_PARTS)).has_color;
     meshing.sharp &= !result->preview;
     meshing.tolerance = result->preview ? 0 : meshing.tolerance;
     if (preview_resolution > 0) {
         meshing.resolution = (uint32_t)preview_resolution;
         meshing.cell = 0;
     }
-    destination target = {&self->meshes.buffers[self->meshes.spare], meshing.colors,
+    destination target = {&self->meshes.buffers[self->meshes.spare], meshing.colors || inspects,
                           .layout = &result->mesh};
     zs_mesh_buffers buffers = {sizeof buffers, map_destination, &target, self->in_place};
     result->outcome.size = sizeof result->outcome;
@@ -107,6 +109,9 @@ static bool mesh_into_buffer(worker *self, zs_solid *solid, int preview_resoluti
     glFinish(); // Another context is to draw it.
     result->outcome.download_ms += self->in_place ? 0 : zs_milliseconds() - start;
     result->mesh.buffer = target.buffer->name;
+    if (made && inspects && result->outcome.triangles > 0) {
+        made = inspect_mesh(self, solid, result, error);
+    }
     result->kernels_compiled = describe_solid(solid).kernels_compiled;
     result->downloaded_bytes = worker_describe_device(self).downloaded_mesh_bytes;
     return made;

@@ -269,14 +269,16 @@ static bool job_trace(worker *self, zs_error *error) {
     bool first = traced->samples == 0;
     int count = first ? 1 : (int)fmin(left, ceil(RAYS_INTERVAL_MS / self->sample_ms));
     double start = zs_milliseconds();
-    if (!add_samples(self, &wanted.view, count, error)) {
+    bool inspects = model_inspection(self->shown).figure;
+    if (!(inspects ? inspect_view(self, &wanted.view, error)
+                   : add_samples(self, &wanted.view, count, error))) {
         return false;
     }
     self->sample_ms = (zs_milliseconds() - start) / count;
     traced->first_ms = first ? self->sample_ms : traced->first_ms;
     traced->generated = strcmp(describe_solid(self->solid).evaluator, "compiled") == 0;
     traced->downloaded_bytes = worker_describe_device(self).downloaded_picture_bytes;
-    traced->final = count == left;
+    traced->final = inspects || count == left;
     self->pictures.spare ^= 1;
     worker_lock(self);
     self->posted.rays = *traced;

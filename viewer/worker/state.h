@@ -154,6 +154,14 @@ bool show_model(worker *self, model *loaded, const requests *wanted, zs_error *e
 
 bool job_snap(worker *self, zs_error *error);
 
+// inspecting.c
+
+// Fills in the colours of a mesh that has room for them.
+bool inspect_mesh(worker *self, zs_solid *solid, mesh_results *result, zs_error *error);
+
+// Fills the spare picture, with all its samples.
+bool inspect_view(worker *self, const zs_view *view, zs_error *error);
+
 // editing.c
 
 bool job_build_or_draft(worker *self, zs_error *error);

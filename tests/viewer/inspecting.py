@@ -1,0 +1,72 @@
+"""Inspects a model for printing. Run as: inspecting.py PATH/TO/zeroset [unittest arguments]"""
+
+import contextlib
+import os
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+from driver import Viewer, area, mask, virtual_display
+
+PROGRAM = os.path.abspath(sys.argv.pop(1))
+
+SIZE = (760, 640)  # Too narrow for the inspector.
+PICTURE = (270, 130, 760, 612)  # Below the legend.
+
+# A lid of 1 mm lies 0.25 mm over a base of 6 mm.
+STACK = "return { parts = { base = box(40, 40, 6), lid = box(20, 20, 1):move(0, 0, 3.75) } }"
+
+
+def warm(image):
+    return mask(image, lambda warmth: warmth > 100)
+
+
+class InspectingTest(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        stack = contextlib.ExitStack()
+        cls.addClassCleanup(stack.close)
+        cls.display = stack.enter_context(virtual_display())
+
+    def start(self, scene, *flags):
+        stack = contextlib.ExitStack()
+        self.addCleanup(stack.close)
+        self.folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        (self.folder / "part.lua").write_text(scene)
+        arguments = ["part.lua", "--resolution", "48", "--view", "top", "--ortho", *flags]
+        self.viewer = stack.enter_context(
+            Viewer(PROGRAM, self.display, self.folder, arguments, SIZE)
+        )
+        self.viewer.focus()
+        self.viewer.keys("r", "g", "d", "a")
+        self.viewer.wait_for_mesh()
+        return self.viewer
+
+    def wait_for_warm_share(self, share):
+        """Of the model as seen from above."""
+
+        def fits(image):
+            warm_area = area(warm(image))
+            whole = warm_area + area(mask(image, lambda warmth: warmth < -19))
+            return whole > 0 and abs(warm_area / whole - share) < 0.04
+
+        self.viewer.picture_when(fits, PICTURE)
+
+    def test_triangles_and_rays_show_a_thin_wall(self):
+        viewer = self.start(STACK)
+        viewer.keys("c")
+        viewer.wait("mesh", colored_by="thickness")
+        self.wait_for_warm_share(0.25)
+        viewer.keys("r")
+        viewer.wait("rays", final=True)
+        self.wait_for_warm_share(0.25)
+        viewer.keep("thickness")
+        viewer.keys("r", "c")
+        viewer.wait("mesh", colored_by="overhang")
+        self.wait_for_warm_share(0)
+        self.assertEqual(viewer.quit(), 0)
+
+
+if __name__ == "__main__":
+    unittest.main()
