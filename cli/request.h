@@ -51,6 +51,7 @@ typedef struct request {
     bool derivatives;
     optional_number z;
     optional_number section_at;
+    double explosion;
     double layer;
     const char *size;
     double ui_scale;

@@ -107,6 +107,8 @@ const flag flags[] = {
      "where its scale ends (default: thickness 4, clearance 1)"},
     {GROUP_RENDER, "--section", "x|y|z", FLAG_CHOICE, AT(render.section), "cut across this axis"},
     {GROUP_RENDER, "--section-at", "MM", FLAG_NUMBER, AT(section_at), "where (default: midway)"},
+    {GROUP_RENDER, "--explode", "F", FLAG_POSITIVE, AT(explosion),
+     "draw the parts apart; 1 clears them of each other"},
 
     {GROUP_VIEW, "--size", "WxH", FLAG_STRING, AT(size), "of the window (default 1440x900)"},
     {GROUP_VIEW, "--view", "VIEW", FLAG_STRING, AT(render.view), VIEW_HELP},

@@ -1,6 +1,7 @@
 # The public interface. The installed libraries bundle it with the layers below.
 zs_add_layer(zs_library zs_runtime zs_script)
 target_sources(zs_library PRIVATE
+  arranging.c
   bodies.c
   builder.c
   derivatives.c

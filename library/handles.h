@@ -9,8 +9,16 @@
 #include "runtime/host/trace.h"
 #include "zeroset.h"
 
+// Where a part of an arranged model came from.
+typedef struct zs_placement {
+    size_t part;
+    double offset[3];
+} zs_placement;
+
 struct zs_model {
-    zs_scene *scene; // Of an isolated node: its tree has only the nodes that place it.
+    zs_scene *scene;          // Of an isolated node: its tree has only the nodes that place it.
+    const zs_model *assembly; // What it was arranged from, or NULL,
+    const zs_placement *placements; // and how, for each of its parts.
 };
 
 struct zs_device {
@@ -37,6 +45,7 @@ struct zs_solid {
     zs_field_options options; // For the parts.
     bool has_edited_kernels;
     zs_found_bounds bounds;
+    zs_solid *assembly; // Of the model's, made when a clearance first needs it.
 };
 
 // Takes over the scene, which is NULL after a failure.

@@ -34,14 +34,28 @@ static bool read_inspection(zs_inspector *self, const zs_inspection *given, zs_e
     return true;
 }
 
+static bool find_assembly(zs_inspector *self, zs_error *error) {
+    zs_solid *solid = self->task->solid;
+    const zs_model *whole = solid->model->assembly;
+    if ((whole ? whole : solid->model)->scene->part_count < 2) {
+        return zs_fail(error, "clearance is between parts, and the model has only one");
+    }
+    if (whole && !solid->assembly) {
+        zs_solid_options options = {sizeof options, .evaluator = "interpreted"};
+        solid->assembly = zs_solid_create(solid->device, whole, &options, error);
+    }
+    self->assembly = whole ? solid->assembly : solid;
+    return self->assembly && zs_job_grid(self->assembly->scene, &self->task->job,
+                                         &self->assembly->bounds, &self->assembly_grid, error);
+}
+
 bool zs_inspector_begin(zs_inspector *self, zs_task *task, const zs_inspection *given,
                         zs_error *error) {
     if (!read_inspection(self, given, error)) {
         return false;
     }
     self->task = task;
-    return self->figure != ZS_FIGURE_CLEARANCE || task->solid->scene->part_count > 1 ||
-           zs_fail(error, "clearance is between parts, and the model has only one");
+    return self->figure != ZS_FIGURE_CLEARANCE || find_assembly(self, error);
 }
 
 bool zs_inspection_legend(const zs_inspection *inspection, zs_legend *legend, zs_error *error) {
@@ -127,12 +141,19 @@ static double overhang_of(const zs_inspector *self, const zs_finding *found) {
 }
 
 static bool reach_other_parts(batch *self, size_t own, zs_error *error) {
-    const zs_task *task = self->inspector->task;
+    const zs_inspector *inspector = self->inspector;
+    const zs_placement *placements = inspector->task->solid->model->placements;
+    zs_placement placed = placements ? placements[own] : (zs_placement){.part = own};
+    zs_vector offset = {placed.offset[0], placed.offset[1], placed.offset[2]};
+    for (size_t i = 0; i < self->chosen_count; i++) {
+        self->rays[i].origin = zs_vector_subtract(self->rays[i].origin, offset);
+    }
     bool done = true;
-    for (size_t part = 0; done && part < task->solid->scene->part_count; part++) {
-        zs_probe probe;
-        done = part == own ||
-               (probe_part(task, part, &probe, error) &&
+    for (size_t part = 0; done && part < inspector->assembly->scene->part_count; part++) {
+        zs_probe probe = {zs_solid_part(inspector->assembly, part, error),
+                          &inspector->assembly_grid, &inspector->task->progress, "inspecting", 0};
+        done = probe.field &&
+               (part == placed.part ||
                 zs_shorten_rays(&probe, ZS_ENTERING, self->rays, self->chosen_count, error));
     }
     return done;

@@ -20,6 +20,8 @@ typedef struct zs_inspector {
     zs_figure figure;
     double range;
     double bed;
+    zs_solid *assembly;    // For a clearance: every part in its place,
+    zs_grid assembly_grid; // and the grid that holds them.
 } zs_inspector;
 
 // A point on the surface, and what was found there.

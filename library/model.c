@@ -25,7 +25,7 @@ void zs_memo_destroy(zs_memo *memo) {
 zs_model *zs_model_of(zs_scene *scene, zs_error *error) {
     zs_model *model = scene ? malloc(sizeof *model) : NULL;
     if (model) {
-        model->scene = scene;
+        *model = (zs_model){.scene = scene};
     } else if (scene) {
         zs_scene_destroy(scene);
         zs_fail_memory(error);

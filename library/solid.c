@@ -62,7 +62,7 @@ zs_solid *zs_solid_create(zs_device *device, const zs_model *model, const zs_sol
     return solid;
 }
 
-void zs_solid_destroy(zs_solid *solid) {
+static void release(zs_solid *solid) {
     if (!solid) {
         return;
     }
@@ -72,6 +72,11 @@ void zs_solid_destroy(zs_solid *solid) {
     zs_field_destroy(solid->whole);
     free(solid->parts);
     free(solid);
+}
+
+void zs_solid_destroy(zs_solid *solid) {
+    release(solid ? solid->assembly : NULL);
+    release(solid);
 }
 
 zs_field *zs_solid_part(zs_solid *solid, size_t part, zs_error *error) {

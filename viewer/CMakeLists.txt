@@ -38,6 +38,7 @@ add_library(zs_window MODULE
   panels/overlay.c
   panels/panels.c
   panels/parameters.c
+  panels/parts.c
   panels/sidebar.c
   panels/tool_panels.c
   panels/ui.cpp

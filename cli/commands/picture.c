@@ -67,6 +67,16 @@ static bool write_picture(const request *asked, session *ready, zs_error *error)
     return true;
 }
 
+static bool write_exploded(const request *asked, session *ready, zs_error *error) {
+    session apart = *ready;
+    apart.model = zs_model_arrange(ready->model, NULL, asked->explosion, error);
+    apart.solid = apart.model ? session_create_solid(&apart, &asked->solid, error) : NULL;
+    bool done = apart.solid && write_picture(asked, &apart, error);
+    zs_solid_destroy(apart.solid);
+    zs_model_destroy(apart.model);
+    return done;
+}
+
 int command_render(const request *asked) {
     if (!asked->output) {
         return console_usage("render", "render needs -o FILE.png");
@@ -88,6 +98,9 @@ int command_render(const request *asked) {
     if (asked->section_at.given && !asked->render.section) {
         return console_usage("render", "--section-at needs --section");
     }
+    if (asked->explosion > 0 && asked->solid.kernel_folder) {
+        return console_usage("render", "--kernel holds the parts in place, so it cannot --explode");
+    }
     const char *figure = asked->render.color_by;
     if (asked->render.color_range > 0 && (!figure || strcmp(figure, "overhang") == 0)) {
         return console_usage("render", "--color-range needs --color-by thickness or clearance");
@@ -107,7 +120,9 @@ int command_render(const request *asked) {
     if (asked->render.samples == 0 && !names_gpu) {
         sized.render.samples = USUAL_SAMPLES;
     }
-    return session_run(&sized, &(session_plan){"render", .work = write_picture});
+    return session_run(
+        &sized,
+        &(session_plan){"render", .work = asked->explosion > 0 ? write_exploded : write_picture});
 }
 
 // The window offers to start a scene that is not there.

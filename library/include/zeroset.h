@@ -143,6 +143,12 @@ ZS_API bool zs_model_pick(const zs_model *model, const zs_tree_path *within, con
 // the whole's bounds. The result must be destroyed before `model` is.
 ZS_API zs_model *zs_model_isolate(const zs_model *model, const zs_tree_path *path, zs_error *error);
 
+// A model of the parts whose item of `shown` is true, or of all if that is NULL. With an
+// `explosion` of 1, each slides along an axis until its box is well clear of the larger ones; other
+// values scale those moves. Clearances are still those of `model`, which must outlive the result.
+ZS_API zs_model *zs_model_arrange(const zs_model *model, const bool *shown, double explosion,
+                                  zs_error *error);
+
 // ---- Editing a scene's files; the rest is in zeroset/edit.h
 
 // Runs a Lua scene, and keeps the text of its files as they are now. Unlike other options, what

@@ -77,6 +77,61 @@ static void a_clearance_is_the_gap_to_another_part(void **state) {
     zs_test_solid_close(&made);
 }
 
+static void an_arranged_model_keeps_the_assemblys_clearances(void **state) {
+    (void)state;
+    zs_model *whole = zs_model_run(
+        "return { parts = { a = box(10, 10, 10), b = box(10, 10, 10):move(10.4, 0, 0) } }",
+        "test.lua", NULL, NULL);
+    zs_test_solid apart = zs_test_solid_of(zs_model_arrange(whole, (bool[]){false, true}, 2, NULL));
+    zs_box bounds;
+    assert_string_equal(zs_model_part_name(apart.model, 0), "b");
+    assert_null(zs_model_part_name(apart.model, 1));
+    assert_true(zs_model_bounds(apart.model, &bounds, NULL));
+    assert_near(bounds.low[0], 5.4 + 2 * (20.4 / 4 - 0.4), 0.001); // A gap is a quarter of all.
+    assert_near(figure_on(apart.solid, "clearance", 14.8F, 1, 1), 0.4, 0.002);
+    zs_test_solid_close(&apart);
+    assert_null(zs_model_arrange(whole, (bool[]){false, false}, 0, NULL));
+    assert_null(zs_model_arrange(whole, NULL, -1, NULL));
+    zs_model_destroy(whole);
+}
+
+static void nested_parts_come_apart(void **state) {
+    (void)state;
+    zs_model *whole = zs_model_run(PIN, "test.lua", NULL, NULL);
+    zs_box boxes[3];
+    for (int part = 0; part < 3; part++) {
+        zs_model *alone =
+            zs_model_arrange(whole, (bool[]){part == 0, part == 1, part == 2}, 1, NULL);
+        assert_true(zs_model_bounds(alone, &boxes[part], NULL));
+        zs_model_destroy(alone);
+    }
+    for (int part = 0; part < 3; part++) {
+        const zs_box *a = &boxes[part];
+        const zs_box *b = &boxes[(part + 1) % 3];
+        double gap = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            gap = fmax(gap, fmax(a->low[axis] - b->high[axis], b->low[axis] - a->high[axis]));
+        }
+        assert_true(gap > 4.9); // A quarter of the pin's length.
+    }
+    zs_model_destroy(whole);
+}
+
+static void an_exploded_part_takes_the_cut_of_the_bounds_along(void **state) {
+    (void)state;
+    zs_model *whole =
+        zs_model_run("return { bounds = { { -8, -2, -2 }, { 8, 2, 2 } }, parts = { a = box(10, 2, "
+                     "2):move(-5, 0, 0), b = box(10, 2, 2):move(5, 0, 0) } }",
+                     "test.lua", NULL, NULL);
+    assert_non_null(whole);
+    zs_model *apart = zs_model_arrange(whole, NULL, 1, NULL);
+    zs_box bounds;
+    assert_true(zs_model_bounds(apart, &bounds, NULL));
+    assert_near(bounds.high[0], 8 + 4, 0.05);
+    zs_model_destroy(apart);
+    zs_model_destroy(whole);
+}
+
 static void colours_are_those_of_the_legend(void **state) {
     (void)state;
     zs_test_solid plate = zs_test_solid_open("return box(20, 20, 3)");
@@ -102,6 +157,9 @@ int main(void) {
         cmocka_unit_test(a_wall_is_measured_whatever_its_field),
         cmocka_unit_test(an_overhang_is_the_lean_from_upright),
         cmocka_unit_test(a_clearance_is_the_gap_to_another_part),
+        cmocka_unit_test(an_arranged_model_keeps_the_assemblys_clearances),
+        cmocka_unit_test(nested_parts_come_apart),
+        cmocka_unit_test(an_exploded_part_takes_the_cut_of_the_bounds_along),
         cmocka_unit_test(colours_are_those_of_the_legend),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -13,6 +13,7 @@ PROGRAM = os.path.abspath(sys.argv.pop(1))
 
 SIZE = (760, 640)  # Too narrow for the inspector.
 PICTURE = (270, 130, 760, 612)  # Below the legend.
+CONTROLS = {"clearance": (200, 293), "lid": (26, 397)}
 
 # A lid of 1 mm lies 0.25 mm over a base of 6 mm.
 STACK = "return { parts = { base = box(40, 40, 6), lid = box(20, 20, 1):move(0, 0, 3.75) } }"
@@ -65,6 +66,21 @@ class InspectingTest(unittest.TestCase):
         viewer.keys("r", "c")
         viewer.wait("mesh", colored_by="overhang")
         self.wait_for_warm_share(0)
+        self.assertEqual(viewer.quit(), 0)
+
+    def test_parts_explode_and_hide_and_keep_their_clearance(self):
+        viewer = self.start(STACK)
+        viewer.keys("x")
+        exploded = viewer.wait_for_mesh()
+        self.assertAlmostEqual(exploded["high"][2] - exploded["low"][2], 6 + 40 / 4 + 1, delta=0.15)
+        viewer.keys("Escape")
+        self.assertAlmostEqual(viewer.wait_for_mesh()["high"][2], 4.25, delta=0.15)
+        viewer.click(*CONTROLS["lid"])
+        self.assertAlmostEqual(viewer.wait_for_mesh()["high"][2], 3, delta=0.15)
+        viewer.click(*CONTROLS["clearance"])
+        viewer.wait("mesh", colored_by="clearance")
+        self.wait_for_warm_share(0.25)
+        viewer.keep("clearance")
         self.assertEqual(viewer.quit(), 0)
 
 

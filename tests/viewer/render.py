@@ -78,6 +78,13 @@ class RenderTest(unittest.TestCase):
         picture = self.render(*flags).crop(above_legend)
         self.assertAlmostEqual(area(cut_face(picture)) / area(body(picture)), 3, delta=0.3)
 
+    def test_exploding_draws_parts_apart(self):
+        scene = "return { parts = { a = box(10, 10, 10), b = box(10, 10, 10):move(10, 0, 0) } }"
+        (self.folder / "bar.lua").write_text(scene)
+        picture = self.render("--view", "front", "--ortho", "--explode", "4")
+        left, top, right, bottom = body(picture).getbbox()
+        self.assertAlmostEqual((right - left) / (bottom - top), 4, delta=0.25)
+
     def test_a_file_is_the_same_on_any_number_of_threads(self):
         flags = [*QUICK, "--json", "--backend", "cpu", "--threads"]
         for threads in "13":

@@ -27,6 +27,11 @@ void coloring_draw(app *self);
 void coloring_step(app *self);
 void legend_draw(const app *self);
 
+// The parts: their group in the sidebar, its check boxes alone, and the key that explodes them.
+void parts_draw(app *self);
+void parts_draw_choice(app *self);
+void parts_toggle_explosion(app *self);
+
 // The error, the help and the export dialog, which float over the picture.
 void dialogs_draw(app *self);
 void value_dialog_draw(app *self);

@@ -91,5 +91,6 @@ void sidebar_draw(app *self) {
         draw_section(self);
     }
     coloring_draw(self);
+    parts_draw(self);
     draw_mesh(self);
 }

@@ -10,8 +10,10 @@ bool mesh_settings_copy(mesh_settings *to, const mesh_settings *from) {
                           .resolution = from->resolution,
                           .sharp = from->sharp,
                           .coloring = from->coloring,
-                          .color_range = from->color_range};
+                          .color_range = from->color_range,
+                          .explosion = from->explosion};
     if (!copy.path || !settings_copy(&copy.values, &from->values) ||
+        !settings_copy(&copy.hidden, &from->hidden) ||
         !path_copy(&copy.isolated, &from->isolated)) {
         mesh_settings_free(&copy);
         return false;
@@ -24,8 +26,48 @@ bool mesh_settings_copy(mesh_settings *to, const mesh_settings *from) {
 void mesh_settings_free(mesh_settings *self) {
     free(self->path);
     settings_free(&self->values);
+    settings_free(&self->hidden);
     free(self->isolated.items);
     *self = (mesh_settings){0};
+}
+
+static size_t count_parts(const zs_model *whole) {
+    size_t count = 0;
+    while (zs_model_part_name(whole, count)) {
+        count++;
+    }
+    return count;
+}
+
+size_t count_shown_parts(const zs_model *whole, const mesh_settings *source) {
+    size_t count = 0;
+    for (size_t i = 0; zs_model_part_name(whole, i); i++) {
+        count += !settings_get(&source->hidden, zs_model_part_name(whole, i));
+    }
+    return count;
+}
+
+bool is_arranged(const zs_model *whole, const mesh_settings *source) {
+    size_t count = count_parts(whole);
+    size_t shown = count_shown_parts(whole, source);
+    return count > 1 && (source->explosion > 0 || (shown > 0 && shown < count));
+}
+
+zs_model *arrange_parts(const zs_model *whole, const mesh_settings *source, double explosion,
+                        zs_error *error) {
+    size_t count = count_parts(whole);
+    bool *shown = malloc(count + 1);
+    if (!shown) {
+        zs_fail_memory(error);
+        return NULL;
+    }
+    for (size_t i = 0; i < count; i++) {
+        shown[i] = !settings_get(&source->hidden, zs_model_part_name(whole, i));
+    }
+    zs_model *arranged =
+        zs_model_arrange(whole, count_shown_parts(whole, source) ? shown : NULL, explosion, error);
+    free(shown);
+    return arranged;
 }
 
 static bool run_scene(model *self, zs_load_options options, const zs_listener *listener,
@@ -54,6 +96,10 @@ static bool isolate(model *self, zs_error *error) {
     zs_tree_path *path = &self->source.isolated;
     if (!path_follow(model_root(self), path)) {
         path->count = 0;
+    }
+    if (path->count == 0 && is_arranged(self->whole, &self->source)) {
+        self->isolated = arrange_parts(self->whole, &self->source, self->source.explosion, error);
+        return self->isolated;
     }
     return path->count == 0 || (self->isolated = zs_model_isolate(self->whole, path, error));
 }

@@ -29,18 +29,29 @@ typedef struct mesh_settings {
     bool sharp;
     coloring coloring;
     double color_range; // 0 for the default.
+    settings hidden;    // The names of parts, with empty values.
+    double explosion;
 } mesh_settings;
 
 // False when memory runs out.
 bool mesh_settings_copy(mesh_settings *to, const mesh_settings *from);
 void mesh_settings_free(mesh_settings *self);
 
+size_t count_shown_parts(const zs_model *whole, const mesh_settings *source);
+
+// Whether these settings hide or move any of its parts. They never hide all.
+bool is_arranged(const zs_model *whole, const mesh_settings *source);
+
+// As zs_model_arrange, without the parts that `source` hides.
+zs_model *arrange_parts(const zs_model *whole, const mesh_settings *source, double explosion,
+                        zs_error *error);
+
 // Read-only once it has been meshed, so that threads can share it.
 typedef struct model {
     atomic_int holders;
     mesh_settings source;
     zs_model *whole;
-    zs_model *isolated; // What is shown instead, or NULL.
+    zs_model *isolated; // What is shown instead: a node, or arranged parts. Or NULL.
     zs_job job;         // How to mesh it for the window. It has no listener.
     zs_outcome grid;    // That job's bounds, cell and resolution.
     char kernel_warning[WARNING_SIZE];

@@ -178,6 +178,18 @@ void app_toggle_isolation(app *self) {
     app_rebuild(self);
 }
 
+bool app_is_arranged(const app *self) {
+    return self->shown.source && is_arranged(self->shown.source->whole, &self->source);
+}
+
+void app_assemble(app *self) {
+    if (app_is_arranged(self)) {
+        settings_free(&self->source.hidden);
+        self->source.explosion = 0;
+        app_rebuild(self);
+    }
+}
+
 void app_export(app *self) {
     self->export.open = false;
     if (app_check_memory(self, worker_export(self->worker, self->export.path))) {

@@ -142,6 +142,10 @@ const zs_node *app_selected_node(const app *self);
 // Shows only the selected node; or the whole again, if one is isolated already.
 void app_toggle_isolation(app *self);
 
+// Whether parts are hidden or drawn apart; and showing them all in their places again.
+bool app_is_arranged(const app *self);
+void app_assemble(app *self);
+
 void app_export(app *self);
 void app_screenshot(app *self);
 

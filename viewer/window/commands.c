@@ -95,6 +95,8 @@ static void dismiss(app *self) {
         self->export.open = self->shows[FEATURE_HELP] = false;
     } else if (self->source.isolated.count > 0) {
         app_toggle_isolation(self);
+    } else if (app_is_arranged(self)) {
+        app_assemble(self);
     } else if (!tools_dismiss(self)) {
         self->selected.active = false;
     }
@@ -132,6 +134,8 @@ const command commands[COMMAND_COUNT] = {
     [COMMAND_RAYS] = {"Rays", "Ray tracing at rest", "R", 'R', .toggles = FEATURE_RAYS},
     [COMMAND_SECTION] = {"Section", "Section plane", "S", 'S', .toggles = FEATURE_SECTION},
     [COMMAND_COLORING] = {"Colour", "Walls, overhang or clearance", "C", 'C', .run = coloring_step},
+    [COMMAND_EXPLODE] = {"Explode", "Draw the parts apart", "X", 'X',
+                         .run = parts_toggle_explosion},
     [COMMAND_ISOLATE] = {"Isolate", "Isolate the selected node", "I", 'I',
                          .run = app_toggle_isolation},
     [COMMAND_UNDO] = {"Undo", "Undo a change", "Ctrl+Z", 'Z', CONTROL, .run = undo},

@@ -48,6 +48,8 @@ void event_mesh(const app *self) {
     cJSON_AddBoolToObject(event, "unsaved", shown->source->is_draft);
     const char *figure = model_inspection(shown->source).figure;
     zs_json_add_string(event, "colored_by", figure ? figure : "");
+    zs_json_add_numbers(event, "low", shown->mesh.extent.low, 3);
+    zs_json_add_numbers(event, "high", shown->mesh.extent.high, 3);
     zs_json_add_string(event, "device", self->device.name);
     cJSON_AddBoolToObject(event, "in_place", self->device.in_place);
     zs_json_add_count(event, "downloaded_bytes", shown->downloaded_bytes);

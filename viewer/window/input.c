@@ -64,7 +64,9 @@ static void end_gesture(app *self) {
     if (drag->moved || drag->button != GLFW_MOUSE_BUTTON_LEFT || tools_click(self)) {
         return;
     }
-    if (drag->on_surface) {
+    if (drag->on_surface && self->source.isolated.count == 0 && app_is_arranged(self)) {
+        app_set_status(self, UI_DIM, "Press Esc to put the parts back, and then click a node");
+    } else if (drag->on_surface) {
         worker_pick(self->worker, drag->anchor);
     } else {
         self->selected.active = false;

@@ -62,6 +62,9 @@ void tools_choose(app *self, tool chosen) {
     if (tools->chosen != TOOL_NONE && self->source.isolated.count > 0) {
         app_toggle_isolation(self);
     }
+    if (tools->chosen != TOOL_NONE) {
+        app_assemble(self);
+    }
 }
 
 static void send(app *self) {

@@ -88,6 +88,21 @@ static void keep_warning(void *user, const char *message) {
     snprintf(self->export_warning, sizeof self->export_warning, "%s", message);
 }
 
+// Hidden parts are left out, and the others stay in their places however they are shown.
+static bool export_parts(worker *self, const zs_job *meshing, const char *path, zs_error *error) {
+    const model *shown = self->shown;
+    if (!shown->isolated || shown->source.isolated.count > 0) {
+        return zs_solid_export(self->solid, meshing, path, NULL, NULL, error);
+    }
+    zs_model *chosen = arrange_parts(shown->whole, &shown->source, 0, error);
+    zs_solid *solid =
+        chosen ? zs_solid_create(self->device, chosen, &self->options->solid, error) : NULL;
+    bool done = solid && zs_solid_export(solid, meshing, path, NULL, NULL, error);
+    zs_solid_destroy(solid);
+    zs_model_destroy(chosen);
+    return done;
+}
+
 // As `zeroset export` does. The window's grid is for looking, and does not limit the file.
 static bool write_mesh(worker *self, const char *path, zs_error *error) {
     zs_listener listener = self->listener;
@@ -99,7 +114,7 @@ static bool write_mesh(worker *self, const char *path, zs_error *error) {
                       .listener = &listener,
                       .adaptive = true};
     self->export_warning[0] = '\0';
-    return zs_solid_export(self->solid, &meshing, path, NULL, NULL, error);
+    return export_parts(self, &meshing, path, error);
 }
 
 static bool job_export(worker *self, zs_error *error) {
