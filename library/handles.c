@@ -67,13 +67,28 @@ zs_progress zs_listener_progress(const zs_listener *listener) {
     return (zs_progress){listener->progress, listener->user};
 }
 
-void zs_listener_warn(const zs_listener *listener, const char *format, ...) {
-    if (listener->warning) {
-        char message[1024];
-        va_list arguments;
-        va_start(arguments, format);
-        vsnprintf(message, sizeof message, format, arguments);
-        va_end(arguments);
+static void warn(const zs_listener *listener, const double *place, const char *format,
+                 va_list arguments) {
+    char message[1024];
+    vsnprintf(message, sizeof message, format, arguments);
+    if (place && listener->warning_at) {
+        listener->warning_at(listener->user, message, place);
+    } else if (listener->warning) {
         listener->warning(listener->user, message);
     }
+}
+
+void zs_listener_warn(const zs_listener *listener, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    warn(listener, NULL, format, arguments);
+    va_end(arguments);
+}
+
+void zs_listener_warn_at(const zs_listener *listener, const double place[3], const char *format,
+                         ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    warn(listener, place, format, arguments);
+    va_end(arguments);
 }

@@ -79,5 +79,7 @@ bool zs_check_positive(const char *name, double number, zs_error *error);
 
 zs_progress zs_listener_progress(const zs_listener *listener);
 void zs_listener_warn(const zs_listener *listener, const char *format, ...) ZS_PRINTF(2);
+void zs_listener_warn_at(const zs_listener *listener, const double place[3], const char *format,
+                         ...) ZS_PRINTF(3);
 
 #endif

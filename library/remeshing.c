@@ -280,6 +280,7 @@ static void judge(zs_task *task, size_t part, const remeshed *made) {
         return;
     }
     task->worst_excess = excess;
+    memcpy(task->miss_place, made->summary.farthest, sizeof task->miss_place);
     if (part == ZS_ALL_PARTS) {
         snprintf(task->miss, sizeof task->miss, "the tolerance of %.3g mm is not met: %s",
                  made->sizing.tolerance, how);

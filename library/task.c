@@ -239,8 +239,8 @@ static double thinnest_whole_wall(const zs_task *task) {
 
 void zs_task_warn_of_wall(const zs_task *task, double thickness, const double place[3]) {
     if (thickness > 0 && thickness < thinnest_whole_wall(task)) {
-        zs_listener_warn(
-            &task->listener,
+        zs_listener_warn_at(
+            &task->listener, place,
             "a wall at %.4g, %.4g, %.4g is %.3g mm thick, thinner than a cell's diagonal, "
             "and may have holes or be missing: try cells of %.2g mm",
             place[0], place[1], place[2], thickness, thickness / 2);
@@ -271,13 +271,18 @@ bool zs_task_check_walls(zs_task *task, bool by_parts, zs_error *error) {
     }
     zs_task_warn_of_wall(task, wall.thickness, wall.place);
     if (gap.thickness < narrowest_open_gap(task)) {
-        zs_listener_warn(&task->listener,
-                         "a gap at %.4g, %.4g, %.4g is %.3g mm wide, narrower than a cell, and may "
-                         "be closed: try cells of %.2g mm, or export",
-                         gap.place[0], gap.place[1], gap.place[2], gap.thickness,
-                         gap.thickness / 2);
+        zs_listener_warn_at(
+            &task->listener, gap.place,
+            "a gap at %.4g, %.4g, %.4g is %.3g mm wide, narrower than a cell, and may "
+            "be closed: try cells of %.2g mm, or export",
+            gap.place[0], gap.place[1], gap.place[2], gap.thickness, gap.thickness / 2);
     }
     return true;
+}
+
+bool zs_solid_check_grid(zs_solid *solid, const zs_job *job, zs_error *error) {
+    zs_task task;
+    return zs_task_begin(&task, solid, job, error) && zs_task_check_walls(&task, false, error);
 }
 
 void zs_task_warn_of_memory(const zs_task *task) {
@@ -301,18 +306,20 @@ void zs_task_give_warnings(const zs_task *task) {
     }
     const zs_crossings *crossings = &task->crossings;
     if (crossings->triangles > 0) {
-        zs_listener_warn(&task->listener,
-                         "%" PRIu64 " triangles cross others, as at %.4g, %.4g, %.4g, where the "
-                         "solid is finer than the grid: give a tolerance, or export",
-                         crossings->triangles, crossings->place[0], crossings->place[1],
-                         crossings->place[2]);
+        const double place[3] = {crossings->place[0], crossings->place[1], crossings->place[2]};
+        zs_listener_warn_at(&task->listener, place,
+                            "%" PRIu64 " triangles cross others, as at %.4g, %.4g, %.4g, where the "
+                            "solid is finer than the grid: give a tolerance, or export",
+                            crossings->triangles, place[0], place[1], place[2]);
     } else if (task->crossings_unknown) {
         zs_listener_warn(&task->listener,
                          "there was no memory to search the mesh for triangles that cross");
     }
     zs_task_warn_of_memory(task);
     if (task->worst_excess > 0) {
-        zs_listener_warn(&task->listener, "%s", task->miss);
+        // A part that was left out has no place.
+        zs_listener_warn_at(&task->listener, isfinite(task->worst_excess) ? task->miss_place : NULL,
+                            "%s", task->miss);
     }
 }
 

@@ -27,7 +27,8 @@ typedef struct zs_task {
     zs_crossings crossings;
     bool crossings_unknown; // The search for them ran out of memory.
     double worst_excess;    // The factor by which a part missed its tolerance, or 0,
-    char miss[768];         // and what to say of it.
+    char miss[768];         // what to say of it,
+    double miss_place[3];   // and where.
 } zs_task;
 
 // `found` is used, or else filled, if neither the job nor the scene gives bounds.

@@ -35,6 +35,7 @@ add_library(zs_window MODULE
   panels/handles.c
   panels/inspector.c
   panels/measure_panels.c
+  panels/markers.c
   panels/overlay.c
   panels/panels.c
   panels/parameters.c
@@ -54,6 +55,7 @@ add_library(zs_window MODULE
   window/tools.c
   window/writing.c
   worker/building.c
+  worker/checking.c
   worker/editing.c
   worker/inspecting.c
   worker/jobs.c

@@ -34,6 +34,8 @@ typedef struct zs_listener {
     void (*print)(void *user, const char *line); // From a scene's `print`.
     void *user;
     void (*read)(void *user, const char *path); // Each file that a scene tries, even if it fails.
+    // Unless it is NULL, this hears in the place of `warning` those that are about one point.
+    void (*warning_at)(void *user, const char *message, const double place[3]);
 } zs_listener;
 
 // ---- Models
@@ -358,6 +360,10 @@ typedef struct zs_outcome {
 
 // Gives the bounds, cell and resolution of the job's grid without meshing. It ignores `adaptive`.
 ZS_API bool zs_solid_plan(zs_solid *solid, const zs_job *job, zs_outcome *outcome, zs_error *error);
+
+// Warns of a wall or a gap that is too thin for that grid, as meshing into a file or host memory
+// does.
+ZS_API bool zs_solid_check_grid(zs_solid *solid, const zs_job *job, zs_error *error);
 
 // Arrays of the caller's for a mesh.
 typedef struct zs_mesh_buffers {

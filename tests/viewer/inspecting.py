@@ -13,6 +13,7 @@ PROGRAM = os.path.abspath(sys.argv.pop(1))
 
 SIZE = (760, 640)  # Too narrow for the inspector.
 PICTURE = (270, 130, 760, 612)  # Below the legend.
+CENTER = (515, 328)
 CONTROLS = {"clearance": (200, 293), "lid": (26, 397)}
 
 # A lid of 1 mm lies 0.25 mm over a base of 6 mm.
@@ -81,6 +82,21 @@ class InspectingTest(unittest.TestCase):
         viewer.wait("mesh", colored_by="clearance")
         self.wait_for_warm_share(0.25)
         viewer.keep("clearance")
+        self.assertEqual(viewer.quit(), 0)
+
+    def test_a_marker_leads_to_a_wall_that_the_grid_is_too_coarse_for(self):
+        viewer = self.start("return box(40, 40, 4) + box(0.4, 12, 16):move(14, 9, 8)")
+        warning = viewer.wait("warning", clicked=False)
+        self.assertIn("0.4 mm thick", warning["message"])
+        self.assertAlmostEqual(warning["point"][0], 14, delta=0.01)
+        self.assertGreater(warning["place"][0], CENTER[0] + 100)
+        viewer.click(*map(int, warning["place"]))
+        viewer.wait("warning", clicked=True)
+        viewer.wait("view")
+        x, y = CENTER
+        viewer.picture_when(lambda image: area(warm(image)) > 50, (x - 12, y - 12, x + 12, y + 12))
+        viewer.picture_when(lambda image: area(warm(image)) > 300, (300, y + 40, 730, y + 100))
+        viewer.keep("marker")
         self.assertEqual(viewer.quit(), 0)
 
 

@@ -93,6 +93,8 @@ void dialogs_draw(app *self) {
         start_dialog_draw(self, dialog_place(self, 320, self->viewport.height / 3));
     } else if (self->model_error.status != ZS_OK) {
         draw_error(self);
+    } else if (self->open_warning) {
+        warning_note_draw(self);
     }
     if (self->tools.typing.open) {
         value_dialog_draw(self);

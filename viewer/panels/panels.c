@@ -62,6 +62,7 @@ void panels_draw_reports(app *self) {
     dialogs_draw(self);
     if (self->shown.source) {
         overlay_draw(self);
+        markers_draw(self);
         legend_draw(self);
     }
 }

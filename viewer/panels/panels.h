@@ -32,6 +32,17 @@ void parts_draw(app *self);
 void parts_draw_choice(app *self);
 void parts_toggle_explosion(app *self);
 
+// The warnings of meshing: their list in the sidebar, their markers, and the text of the open one.
+void warnings_draw(app *self);
+void markers_draw(const app *self);
+void warning_note_draw(app *self);
+
+// False if that warning has no marker in front of the camera.
+bool marker_place(const app *self, size_t index, ui_point *place);
+
+// Goes to the marker under the cursor. False if there is none.
+bool markers_click(app *self);
+
 // The error, the help and the export dialog, which float over the picture.
 void dialogs_draw(app *self);
 void value_dialog_draw(app *self);

@@ -68,9 +68,7 @@ static void draw_mesh(app *self) {
         app_rebuild(self);
     }
     ui_text(UI_DIM, "Each cell is %.3g mm", shown->grid.cell);
-    if (self->shown.outcome.clipped) {
-        ui_paragraph(UI_WARNING, "The solid is clipped by the bounds.");
-    }
+    warnings_draw(self);
     for (size_t i = 0; zs_model_warning(shown->whole, i); i++) {
         ui_paragraph(UI_WARNING, zs_model_warning(shown->whole, i));
     }

@@ -42,6 +42,8 @@ ImU32 color_of(ui_tone tone) {
         return rgb(0x7fce70);
     case UI_BLUE:
         return rgb(0x62a0ff);
+    case UI_DARK:
+        return PANEL;
     case UI_PLAIN:
         break;
     }

@@ -30,6 +30,7 @@ typedef enum ui_tone {
     UI_RED,
     UI_GREEN,
     UI_BLUE,
+    UI_DARK, // The panels' own ground.
 } ui_tone;
 
 typedef enum ui_panel_kind {

@@ -114,6 +114,7 @@ typedef struct app {
     inspector_tab tab;
     size_t chosen_kernel;
     export_dialog export;
+    const mesh_warning *open_warning; // One of `shown`, whose text is on the picture; or NULL.
     status_message status;
 } app;
 

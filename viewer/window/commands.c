@@ -93,6 +93,8 @@ static void ask_export_path(app *self) {
 static void dismiss(app *self) {
     if (self->export.open || self->shows[FEATURE_HELP]) {
         self->export.open = self->shows[FEATURE_HELP] = false;
+    } else if (self->open_warning) {
+        self->open_warning = NULL;
     } else if (self->source.isolated.count > 0) {
         app_toggle_isolation(self);
     } else if (app_is_arranged(self)) {

@@ -100,6 +100,21 @@ void event_pick(const app *self) {
     print(event);
 }
 
+void event_warning(const app *self, size_t index) {
+    const mesh_warning *warning = &self->shown.warnings.items[index];
+    cJSON *event = begin(self, "warning");
+    zs_json_add_string(event, "message", warning->text);
+    cJSON_AddBoolToObject(event, "clicked", warning == self->open_warning);
+    if (warning->has_place) {
+        zs_json_add_numbers(event, "point", warning->place, 3);
+    }
+    ui_point place;
+    if (warning != self->open_warning && marker_place(self, index, &place)) {
+        zs_json_add_numbers(event, "place", (double[]){roundf(place.x), roundf(place.y)}, 2);
+    }
+    print(event);
+}
+
 void event_hover(const app *self, const answer *found) {
     const zs_grip *grip = &found->grip.held;
     cJSON *event = begin(self, "hover");

@@ -8,6 +8,7 @@ void event_mesh(const app *self);
 void event_rays(const app *self);
 void event_section(const app *self);
 void event_pick(const app *self);
+void event_warning(const app *self, size_t index);
 void event_hover(const app *self, const answer *found);
 void event_handles(const app *self);
 void event_measure(const app *self);

@@ -17,6 +17,7 @@ static void take_mesh(app *self, mesh_results *mesh) {
     model_release(self->shown.source);
     self->shown = *mesh;
     mesh->source = NULL;
+    self->open_warning = NULL;
     if (self->shown.first) {
         self->built = *mesh;
         self->model_error = (zs_error){0};
@@ -72,6 +73,11 @@ static void take_messages(app *self, const results *fresh) {
         zs_edit *start = zs_edit_start(self->source.path, ZS_PRIMITIVE_BOX, NULL);
         self->tools.can_start = start != NULL;
         zs_edit_destroy(start);
+    }
+    for (size_t i = 0; i < fresh->late_warnings.count; i++) {
+        const mesh_warning *late = &fresh->late_warnings.items[i];
+        warnings_add(&self->shown.warnings, late->text, late->has_place ? late->place : NULL);
+        app_request_frames(self);
     }
     if (fresh->exported && fresh->export_warning[0]) {
         app_set_status(self, UI_WARNING, "Exported %s, but %s", fresh->exported,
@@ -182,6 +188,11 @@ static void draw_window(app *self) {
 static void tell_what_is_shown(const app *self, const results *fresh, bool new_section) {
     if (fresh->has_mesh) {
         event_mesh(self);
+    }
+    size_t warnings = self->shown.warnings.count;
+    for (size_t i = fresh->has_mesh ? 0 : warnings - fresh->late_warnings.count; i < warnings;
+         i++) {
+        event_warning(self, i);
     }
     if (new_section && self->section) {
         event_section(self);

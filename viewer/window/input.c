@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <math.h>
 
+#include "viewer/panels/panels.h"
 #include "viewer/window/commands.h"
 
 // A drag across the picture is about a full turn, and five notches double the size.
@@ -61,7 +62,8 @@ static void end_gesture(app *self) {
         tools_release(self);
         return;
     }
-    if (drag->moved || drag->button != GLFW_MOUSE_BUTTON_LEFT || tools_click(self)) {
+    if (drag->moved || drag->button != GLFW_MOUSE_BUTTON_LEFT || markers_click(self) ||
+        tools_click(self)) {
         return;
     }
     if (drag->on_surface && self->source.isolated.count == 0 && app_is_arranged(self)) {

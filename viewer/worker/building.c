@@ -87,7 +87,8 @@ static bool mesh_into_buffer(worker *self, zs_solid *solid, int preview_resoluti
                              mesh_results *result, zs_error *error) {
     const model *source = result->source;
     zs_job meshing = source->job;
-    meshing.listener = &self->listener;
+    zs_listener listener = listen_for_warnings(self);
+    meshing.listener = &listener;
     meshing.normals = true;
     bool inspects = model_inspection(source).figure;
     meshing.colors =
@@ -109,6 +110,7 @@ static bool mesh_into_buffer(worker *self, zs_solid *solid, int preview_resoluti
     glFinish(); // Another context is to draw it.
     result->outcome.download_ms += self->in_place ? 0 : zs_milliseconds() - start;
     result->mesh.buffer = target.buffer->name;
+    result->warnings = self->heard;
     if (made && inspects && result->outcome.triangles > 0) {
         made = inspect_mesh(self, solid, result, error);
     }
@@ -143,6 +145,9 @@ static bool mesh_and_post(worker *self, zs_solid *solid, int preview_resolution,
     self->wanted.tracing = false; // The window asks anew for each mesh.
     worker_schedule(self, JOB_REFINE, result->preview ? PAUSE_MS : INFINITY);
     worker_schedule(self, JOB_PREVIEW_SLICE, 0);
+    double check_delay_ms = self->previewing ? PAUSE_MS : 0;
+    worker_schedule(self, JOB_CHECK, result->preview ? INFINITY : check_delay_ms);
+    self->posted.late_warnings.count = 0;
     if (result->first) {
         self->posted.model_error = (zs_error){0};
         worker_schedule(self, JOB_LIST_KERNELS, self->previewing ? PAUSE_MS : 0);

@@ -319,6 +319,7 @@ bool jobs_run(worker *self, job which, zs_error *error) {
         [JOB_PREVIEW_SLICE] = {job_preview_slice, true},
         [JOB_REFINE] = {job_refine, true},
         [JOB_SLICE] = {job_slice, true},
+        [JOB_CHECK] = {job_check, true},
         [JOB_PREPARE_OCCLUSION] = {job_prepare_occlusion, false},
         [JOB_LIST_KERNELS] = {job_list_kernels, true},
         [JOB_PREPARE_PULLS] = {job_prepare_pulls, true},

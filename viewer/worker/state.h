@@ -23,6 +23,7 @@ typedef enum job {
     JOB_PREVIEW_SLICE,
     JOB_REFINE,
     JOB_SLICE,
+    JOB_CHECK,
     JOB_PREPARE_OCCLUSION,
     JOB_LIST_KERNELS,
     JOB_PREPARE_PULLS,
@@ -101,6 +102,7 @@ struct worker {
     rays_results traced;
     double sample_ms;
     char export_warning[WARNING_SIZE];
+    warning_list heard;
     zs_device *occlusion_device;
     editing editing;
 };
@@ -153,6 +155,12 @@ bool show_model(worker *self, model *loaded, const requests *wanted, zs_error *e
 // snapping.c
 
 bool job_snap(worker *self, zs_error *error);
+
+// checking.c
+
+// The worker's listener, which also gathers warnings in `heard`. That is emptied first.
+zs_listener listen_for_warnings(worker *self);
+bool job_check(worker *self, zs_error *error);
 
 // inspecting.c
 

@@ -5,6 +5,7 @@
 
 #include "viewer/draw/renderer.h"
 #include "viewer/session/model.h"
+#include "viewer/session/warnings.h"
 #include "viewer/worker/editing.h"
 #include "viewer/worker/snapping.h"
 
@@ -29,6 +30,7 @@ typedef struct mesh_results {
     double codegen_ms;
     uint64_t kernels_compiled;
     uint64_t downloaded_bytes; // Of meshes, since the start.
+    warning_list warnings;
 } mesh_results;
 
 typedef struct rays_results {
@@ -73,7 +75,8 @@ typedef struct results {
     slice *section;
     bool section_is_preview;
     kernel_list *kernels;
-    char *exported; // The file's path.
+    warning_list late_warnings; // Of the last mesh, found after it was posted.
+    char *exported;             // The file's path.
     char export_warning[WARNING_SIZE];
 
     zs_device *occlusion_device; // For the window's thread. The worker closes it when it stops.
