@@ -32,6 +32,7 @@ add_library(zs_window MODULE
   panels/bars.c
   panels/coloring.c
   panels/dialogs.c
+  panels/export_dialog.c
   panels/handles.c
   panels/inspector.c
   panels/measure_panels.c

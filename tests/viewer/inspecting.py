@@ -14,7 +14,13 @@ PROGRAM = os.path.abspath(sys.argv.pop(1))
 SIZE = (760, 640)  # Too narrow for the inspector.
 PICTURE = (270, 130, 760, 612)  # Below the legend.
 CENTER = (515, 328)
-CONTROLS = {"clearance": (200, 293), "lid": (26, 397)}
+CONTROLS = {
+    "clearance": (200, 293),
+    "lid": (26, 397),
+    "obj": (525, 320),
+    "tolerance": (550, 352),
+    "export the base": (500, 386),
+}
 
 # A lid of 1 mm lies 0.25 mm over a base of 6 mm.
 STACK = "return { parts = { base = box(40, 40, 6), lid = box(20, 20, 1):move(0, 0, 3.75) } }"
@@ -97,6 +103,29 @@ class InspectingTest(unittest.TestCase):
         viewer.picture_when(lambda image: area(warm(image)) > 50, (x - 12, y - 12, x + 12, y + 12))
         viewer.picture_when(lambda image: area(warm(image)) > 300, (300, y + 40, 730, y + 100))
         viewer.keep("marker")
+        self.assertEqual(viewer.quit(), 0)
+
+    def test_an_export_has_the_chosen_format_parts_and_tolerance(self):
+        viewer = self.start(STACK)
+        viewer.keys("x", "ctrl+e")
+        viewer.xdotool("sleep", 0.4)
+        viewer.keep("export")
+        viewer.click(*CONTROLS["export the base"])
+        viewer.wait("mesh", lambda event: event["low"][2] > 10)
+        viewer.click(*CONTROLS["obj"])
+        viewer.xdotool("sleep", 0.2)
+        viewer.click(*CONTROLS["tolerance"])
+        viewer.xdotool("sleep", 0.2, "type", "0.25")
+        viewer.xdotool("sleep", 0.2, "key", "Return")
+        report = viewer.wait("export", path="part.obj", tolerance=0.25)
+        viewer.keep("exported")
+        text = (self.folder / "part.obj").read_text()
+        rows = [line.split() for line in text.splitlines()]
+        heights = [float(row[3]) for row in rows if row[:1] == ["v"]]
+        self.assertAlmostEqual(min(heights), 3.25, delta=0.25)  # It has no base,
+        self.assertAlmostEqual(max(heights), 4.25, delta=0.25)  # and is not exploded.
+        self.assertEqual(report["triangles"], sum(row[:1] == ["f"] for row in rows))
+        self.assertEqual(report["bytes"], len(text))
         self.assertEqual(viewer.quit(), 0)
 
 

@@ -1,6 +1,5 @@
 // The panels that float over the picture.
 #include <math.h>
-#include <unistd.h>
 
 #include "viewer/panels/panels.h"
 #include "viewer/window/commands.h"
@@ -58,35 +57,6 @@ static void draw_help(app *self) {
     self->dialog = ui_end_panel();
 }
 
-static void draw_export(app *self) {
-    export_dialog *dialog = &self->export;
-    ui_begin_panel("export", UI_DIALOG, dialog_place(self, 460, self->viewport.height / 3));
-    ui_heading(self->source.isolated.count > 0 ? "Export the isolated node" : "Export the mesh");
-    bool focuses = dialog->frames_open++ == 1; // In its first frame, a dialog is only measured.
-    bool entered = ui_text_field("##path", dialog->path, sizeof dialog->path, focuses);
-    if (focuses) {
-        app_request_frames(self);
-    }
-    zs_error error;
-    bool known = zs_export_accepts(dialog->path, NULL, &error);
-    bool exists = access(dialog->path, F_OK) == 0;
-    if (!known) {
-        ui_paragraph(UI_WARNING, error.message);
-    } else if (exists) {
-        ui_text(UI_WARNING, "This replaces the file that is there.");
-    } else {
-        ui_text(UI_DIM, "The extension chooses the format.");
-    }
-    if ((ui_button(exists ? "Replace" : "Export", known) || entered) && known) {
-        app_export(self);
-    }
-    ui_same_line();
-    if (ui_button("Cancel", true)) {
-        dialog->open = false;
-    }
-    self->dialog = ui_end_panel();
-}
-
 void dialogs_draw(app *self) {
     self->dialog = (ui_rect){0};
     if (self->model_error.status != ZS_OK && self->tools.can_start) {
@@ -100,7 +70,9 @@ void dialogs_draw(app *self) {
         value_dialog_draw(self);
     }
     if (self->export.open) {
-        draw_export(self);
+        float height = self->viewport.height;
+        float drop = fminf(height / 3, height - export_dialog_height(self));
+        export_dialog_draw(self, dialog_place(self, 460, drop));
     } else if (self->shows[FEATURE_HELP]) {
         draw_help(self);
     }

@@ -27,9 +27,9 @@ void coloring_draw(app *self);
 void coloring_step(app *self);
 void legend_draw(const app *self);
 
-// The parts: their group in the sidebar, its check boxes alone, and the key that explodes them.
+// The parts: their group in the sidebar, showing or hiding one, and the key that explodes them.
 void parts_draw(app *self);
-void parts_draw_choice(app *self);
+void parts_toggle(app *self, const char *name);
 void parts_toggle_explosion(app *self);
 
 // The warnings of meshing: their list in the sidebar, their markers, and the text of the open one.
@@ -47,6 +47,8 @@ bool markers_click(app *self);
 void dialogs_draw(app *self);
 void value_dialog_draw(app *self);
 void start_dialog_draw(app *self, ui_rect place);
+void export_dialog_draw(app *self, ui_rect place);
+float export_dialog_height(const app *self);
 
 // The size, the axes and the selection, and then these three for the tools.
 void overlay_draw(const app *self);

@@ -28,28 +28,25 @@ void parts_toggle_explosion(app *self) {
 }
 
 // The last part that is shown stays.
-static void draw_part(app *self, const char *name, bool is_last) {
-    bool is_shown = !settings_get(&self->source.hidden, name);
-    ui_push_scope(name);
-    bool changed = ui_checkbox("##shown", &is_shown);
-    ui_same_line();
-    ui_text(is_shown ? UI_PLAIN : UI_DIM, "%s", name);
-    ui_pop_scope();
-    if (changed && is_shown) {
+void parts_toggle(app *self, const char *name) {
+    if (settings_get(&self->source.hidden, name)) {
         settings_unset(&self->source.hidden, name);
         rearrange(self);
-    } else if (changed && !is_last) {
+    } else if (count_shown_parts(self->shown.source->whole, &self->source) != 1) {
         app_check_memory(self, settings_set(&self->source.hidden, name, ""));
         rearrange(self);
     }
 }
 
-void parts_draw_choice(app *self) {
-    const zs_model *whole = self->shown.source->whole;
-    bool has_one_left = count_shown_parts(whole, &self->source) == 1;
-    for (size_t i = 0; zs_model_part_name(whole, i); i++) {
-        draw_part(self, zs_model_part_name(whole, i), has_one_left);
+static void draw_part(app *self, const char *name) {
+    bool is_shown = !settings_get(&self->source.hidden, name);
+    ui_push_scope(name);
+    if (ui_checkbox("##shown", &is_shown)) {
+        parts_toggle(self, name);
     }
+    ui_same_line();
+    ui_text(is_shown ? UI_PLAIN : UI_DIM, "%s", name);
+    ui_pop_scope();
 }
 
 void parts_draw(app *self) {
@@ -58,7 +55,10 @@ void parts_draw(app *self) {
     }
     ui_gap();
     ui_heading("Parts");
-    parts_draw_choice(self);
+    const zs_model *whole = self->shown.source->whole;
+    for (size_t i = 0; zs_model_part_name(whole, i); i++) {
+        draw_part(self, zs_model_part_name(whole, i));
+    }
     double percent = 100 * self->source.explosion;
     if (ui_slider("##explosion", &percent, 0, MOST_EXPLOSION, "Explode %.0f%%")) {
         self->source.explosion = percent / 100;

@@ -283,6 +283,10 @@ void ui_same_line_right(float width) {
     ImGui::SameLine(std::max(start, last_end + ImGui::GetStyle().ItemSpacing.x));
 }
 
+void ui_align_with_widgets() {
+    ImGui::AlignTextToFramePadding();
+}
+
 void ui_gap() {
     ImGui::Dummy(scaled(8, 4));
 }

@@ -89,6 +89,9 @@ void ui_same_line(void);
 void ui_same_line_at(float x);
 void ui_same_line_right(float width);
 
+// Sets the next text level with the widgets that will follow it on its line.
+void ui_align_with_widgets(void);
+
 void ui_gap(void);
 void ui_heading(const char *text);
 void ui_text(ui_tone tone, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -31,7 +31,7 @@ void mesh_settings_free(mesh_settings *self) {
     *self = (mesh_settings){0};
 }
 
-static size_t count_parts(const zs_model *whole) {
+size_t count_parts(const zs_model *whole) {
     size_t count = 0;
     while (zs_model_part_name(whole, count)) {
         count++;

@@ -37,6 +37,7 @@ typedef struct mesh_settings {
 bool mesh_settings_copy(mesh_settings *to, const mesh_settings *from);
 void mesh_settings_free(mesh_settings *self);
 
+size_t count_parts(const zs_model *whole);
 size_t count_shown_parts(const zs_model *whole, const mesh_settings *source);
 
 // Whether these settings hide or move any of its parts. They never hide all.

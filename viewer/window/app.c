@@ -190,9 +190,9 @@ void app_assemble(app *self) {
     }
 }
 
-void app_export(app *self) {
+void app_export(app *self, double tolerance) {
     self->export.open = false;
-    if (app_check_memory(self, worker_export(self->worker, self->export.path))) {
+    if (app_check_memory(self, worker_export(self->worker, self->export.path, tolerance))) {
         app_set_status(self, UI_DIM, "Exporting %s", self->export.path);
     }
 }

@@ -56,6 +56,7 @@ typedef struct export_dialog {
     bool open;
     int frames_open;
     char path[PATH_MAX];
+    char tolerance[32]; // As typed.
 } export_dialog;
 
 // A message in the status line, which stays until the next or until a new model.
@@ -147,7 +148,8 @@ void app_toggle_isolation(app *self);
 bool app_is_arranged(const app *self);
 void app_assemble(app *self);
 
-void app_export(app *self);
+// A tolerance of 0 is the scene's, or the default.
+void app_export(app *self, double tolerance);
 void app_screenshot(app *self);
 
 // The floor's grid has a line every this many millimetres.

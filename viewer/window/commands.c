@@ -84,6 +84,11 @@ static void copy_flags(app *self) {
 static void ask_export_path(app *self) {
     if (self->export.path[0] == '\0') {
         app_name_file(self, ".stl", self->export.path);
+        double given = self->options->job.tolerance;
+        self->export.tolerance[0] = '\0';
+        if (given > 0) {
+            snprintf(self->export.tolerance, sizeof self->export.tolerance, "%.9g", given);
+        }
     }
     self->export.open = self->shown.source != NULL;
     self->export.frames_open = 0;

@@ -194,6 +194,15 @@ void event_view(const app *self) {
     print(event);
 }
 
+void event_export(const app *self, const char *path, const export_figures *figures) {
+    cJSON *event = begin(self, "export");
+    zs_json_add_string(event, "path", path);
+    zs_json_add_count(event, "triangles", figures->triangles);
+    zs_json_add_count(event, "bytes", figures->bytes);
+    cJSON_AddNumberToObject(event, "tolerance", figures->tolerance);
+    print(event);
+}
+
 void event_file(const app *self, const char *name, const char *path) {
     cJSON *event = begin(self, name);
     zs_json_add_string(event, "path", path);

@@ -14,6 +14,7 @@ void event_handles(const app *self);
 void event_measure(const app *self);
 void event_edit(const app *self, const zs_change *made, bool forward);
 void event_view(const app *self);
+void event_export(const app *self, const char *path, const export_figures *figures);
 void event_file(const app *self, const char *name, const char *path);
 void event_error(const app *self, const zs_error *error);
 

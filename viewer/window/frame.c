@@ -67,6 +67,17 @@ static void take_rays(app *self, const rays_results *rays) {
     self->needs_drawing = true;
 }
 
+static void report_export(app *self, const results *fresh) {
+    const export_figures *figures = &fresh->export_figures;
+    bool is_large = figures->bytes >= 1000000;
+    bool warns = fresh->export_warning[0];
+    app_set_status(self, warns ? UI_WARNING : UI_GREEN, "Exported %s: %llu triangles, %.1f %s%s%s",
+                   fresh->exported, (unsigned long long)figures->triangles,
+                   (double)figures->bytes / (is_large ? 1e6 : 1e3), is_large ? "MB" : "kB",
+                   warns ? ", but " : "", fresh->export_warning);
+    app_keep_status(self);
+}
+
 static void take_messages(app *self, const results *fresh) {
     if (fresh->model_error.status != ZS_OK) {
         self->model_error = fresh->model_error;
@@ -79,11 +90,8 @@ static void take_messages(app *self, const results *fresh) {
         warnings_add(&self->shown.warnings, late->text, late->has_place ? late->place : NULL);
         app_request_frames(self);
     }
-    if (fresh->exported && fresh->export_warning[0]) {
-        app_set_status(self, UI_WARNING, "Exported %s, but %s", fresh->exported,
-                       fresh->export_warning);
-    } else if (fresh->exported) {
-        app_set_status(self, UI_GREEN, "Exported %s", fresh->exported);
+    if (fresh->exported) {
+        report_export(self, fresh);
     }
     if (fresh->other_error.status != ZS_OK) {
         app_set_status(self, UI_RED, "%s", fresh->other_error.message);
@@ -204,7 +212,7 @@ static void tell_what_is_shown(const app *self, const results *fresh, bool new_s
         event_pick(self);
     }
     if (fresh->exported) {
-        event_file(self, "export", fresh->exported);
+        event_export(self, fresh->exported, &fresh->export_figures);
     }
     if (fresh->model_error.status != ZS_OK) {
         event_error(self, &fresh->model_error);

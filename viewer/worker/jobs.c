@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "viewer/worker/state.h"
 
@@ -88,50 +89,66 @@ static void keep_warning(void *user, const char *message) {
     snprintf(self->export_warning, sizeof self->export_warning, "%s", message);
 }
 
-// Hidden parts are left out, and the others stay in their places however they are shown.
-static bool export_parts(worker *self, const zs_job *meshing, const char *path, zs_error *error) {
+// Hidden parts are left out, though the picture may not show that yet. The others stay in their
+// places, however they are shown.
+static bool export_parts(worker *self, const zs_job *meshing, const char *path, zs_outcome *outcome,
+                         zs_error *error) {
     const model *shown = self->shown;
-    if (!shown->isolated || shown->source.isolated.count > 0) {
-        return zs_solid_export(self->solid, meshing, path, NULL, NULL, error);
+    mesh_settings wanted = {0};
+    if (!worker_copy_source(self, &wanted, error)) {
+        return false;
     }
-    zs_model *chosen = arrange_parts(shown->whole, &shown->source, 0, error);
-    zs_solid *solid =
+    bool is_as_shown = shown->source.isolated.count > 0 ||
+                       !(shown->isolated || is_arranged(shown->whole, &wanted));
+    zs_model *chosen = is_as_shown ? NULL : arrange_parts(shown->whole, &wanted, 0, error);
+    zs_solid *own =
         chosen ? zs_solid_create(self->device, chosen, &self->options->solid, error) : NULL;
-    bool done = solid && zs_solid_export(solid, meshing, path, NULL, NULL, error);
-    zs_solid_destroy(solid);
+    zs_solid *solid = is_as_shown ? self->solid : own;
+    bool done = solid && zs_solid_export(solid, meshing, path, NULL, outcome, error);
+    zs_solid_destroy(own);
     zs_model_destroy(chosen);
+    mesh_settings_free(&wanted);
     return done;
 }
 
 // As `zeroset export` does. The window's grid is for looking, and does not limit the file.
-static bool write_mesh(worker *self, const char *path, zs_error *error) {
+static bool write_mesh(worker *self, const char *path, export_figures *figures, zs_error *error) {
     zs_listener listener = self->listener;
     listener.warning = keep_warning;
     zs_job meshing = {.size = sizeof meshing,
                       .bounds = self->shown->job.bounds,
-                      .tolerance = self->shown->job.tolerance,
+                      .tolerance = figures->tolerance,
                       .memory = self->shown->job.memory,
                       .listener = &listener,
                       .adaptive = true};
     self->export_warning[0] = '\0';
-    return export_parts(self, &meshing, path, error);
+    zs_outcome outcome = {.size = sizeof outcome};
+    if (!export_parts(self, &meshing, path, &outcome, error)) {
+        return false;
+    }
+    struct stat file;
+    uint64_t bytes = stat(path, &file) == 0 ? (uint64_t)file.st_size : 0;
+    *figures = (export_figures){outcome.triangles, bytes, outcome.tolerance};
+    return true;
 }
 
 static bool job_export(worker *self, zs_error *error) {
     worker_lock(self);
     char *path = self->wanted.export_path;
     self->wanted.export_path = NULL;
+    export_figures figures = {.tolerance = self->wanted.export_tolerance};
     worker_unlock(self);
     if (!path) {
         return true;
     }
-    if (!write_mesh(self, path, error)) {
+    if (!write_mesh(self, path, &figures, error)) {
         free(path);
         return false;
     }
     worker_lock(self);
     free(self->posted.exported);
     self->posted.exported = path;
+    self->posted.export_figures = figures;
     memcpy(self->posted.export_warning, self->export_warning, sizeof self->export_warning);
     worker_unlock(self);
     return true;

@@ -53,6 +53,7 @@ typedef struct requests {
     vec3s pick_point;
     snap_request snaps[SNAP_ROLES];
     char *export_path;
+    double export_tolerance;
     tool_requests tools;
 } requests;
 

@@ -284,7 +284,7 @@ void worker_pick(worker *self, vec3s point) {
     worker_unlock(self);
 }
 
-bool worker_export(worker *self, const char *path) {
+bool worker_export(worker *self, const char *path, double tolerance) {
     char *copy = strdup(path);
     if (!copy) {
         return false;
@@ -292,6 +292,7 @@ bool worker_export(worker *self, const char *path) {
     worker_lock(self);
     free(self->wanted.export_path);
     self->wanted.export_path = copy;
+    self->wanted.export_tolerance = tolerance;
     worker_schedule(self, JOB_EXPORT, 0);
     worker_unlock(self);
     return true;

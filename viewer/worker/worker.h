@@ -48,6 +48,12 @@ typedef struct pick_results {
     vec3s point;
 } pick_results;
 
+typedef struct export_figures {
+    uint64_t triangles;
+    uint64_t bytes;
+    double tolerance;
+} export_figures;
+
 typedef struct kernel_entry {
     char name[64];
     char figures[128]; // Its live values, registers and compile time.
@@ -77,6 +83,7 @@ typedef struct results {
     kernel_list *kernels;
     warning_list late_warnings; // Of the last mesh, found after it was posted.
     char *exported;             // The file's path.
+    export_figures export_figures;
     char export_warning[WARNING_SIZE];
 
     zs_device *occlusion_device; // For the window's thread. The worker closes it when it stops.
@@ -112,7 +119,7 @@ void worker_slice(worker *self, const section_plane *plane);
 void worker_list_kernels(worker *self, bool wanted);
 
 void worker_pick(worker *self, vec3s point);
-bool worker_export(worker *self, const char *path);
+bool worker_export(worker *self, const char *path, double tolerance);
 
 // Waits up to `timeout_ms` for a mesh. GL must have finished all drawing from the buffers of
 // earlier results.
