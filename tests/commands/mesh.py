@@ -165,7 +165,7 @@ class Mesh(CommandTest):
         self.assertEqual(self.files(), ["a.obj", "scene.lua"])
 
     def test_what_a_scene_reads_is_not_overwritten(self):
-        self.mesh("return box(10)", "part.stl")
+        self.mesh("return box(10)", "part.stl", "--resolution", 8)
         self.zeroset("slice", "scene.lua", "-o", "part.svg")
         (self.folder / "link.stl").symlink_to("part.stl")
         self.scene("return import_svg('part.svg'):extrude(1)", "module.lua")

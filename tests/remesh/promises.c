@@ -63,7 +63,7 @@ static void corners_add_no_handles(void **state) {
                              (zs_remesh_options){.tolerance = 0.04});
     assert_int_equal(steps.euler_number, 2);
     assert_near(steps.report.volume, 864 - 16 * 1.7 * 1.3 * (3.5 - 0.45), 0.1);
-    for (int angle = 10; angle < 90; angle += 14) {
+    for (int angle = 10; angle < 90; angle += ZS_TEST_SIZE(14, 56)) {
         char scene[400];
         snprintf(
             scene, sizeof scene,
@@ -117,7 +117,7 @@ static void tips_and_knife_edges_come_to_their_points(void **state) {
 
 static void every_corner_of_a_box_is_whole(void **state) {
     (void)state;
-    for (int angle = 0; angle < 90; angle += 6) {
+    for (int angle = 0; angle < 90; angle += ZS_TEST_SIZE(6, 30)) {
         char scene[80];
         snprintf(scene, sizeof scene, "return box(4, 3, 2):rotate({ %d, 1, 3 }, %d)", angle % 4,
                  angle);
@@ -147,7 +147,7 @@ static void a_field_that_jumps_is_followed(void **state) {
 // Each step is under the tolerance, but where they cross, the two are over it.
 static void the_notch_where_two_steps_cross_is_found(void **state) {
     (void)state;
-    for (int place = 0; place < 12; place++) {
+    for (int place = 0; place < 12; place += ZS_TEST_SIZE(1, 5)) {
         char scene[300];
         snprintf(scene, sizeof scene,
                  "return implicit(function(x, y, z)\n"

@@ -22,7 +22,7 @@ double zs_test_valid(const zs_mesh *mesh);
 // Fails unless the two have the same bytes. Frees `mesh`.
 void zs_test_same_mesh(zs_mesh mesh, const zs_mesh *expected);
 
-// Unpruned work is some thirty times as slow under AddressSanitizer, which needs each path to be
+// Meshing is some twenty times as slow under AddressSanitizer, which needs each path to be
 // taken, but not often.
 #ifdef __SANITIZE_ADDRESS__
 #define ZS_TEST_SIZE(usual, sanitized) (sanitized)

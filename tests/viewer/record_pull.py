@@ -1,4 +1,4 @@
-"""Records pull.gif in the real window. Run from the root as: record_pull.py PATH/TO/zeroset"""
+"""Records docs/pictures/pull.gif. Run from the root as: record_pull.py PATH/TO/zeroset"""
 
 import os
 import shutil
@@ -6,10 +6,8 @@ import sys
 import tempfile
 import time
 
-from PIL import Image, ImageDraw
-
-sys.path.insert(0, "tests/viewer")
 from driver import Viewer, virtual_display
+from PIL import Image, ImageDraw
 
 SIZE = (1000, 640)
 STEPS = 6
