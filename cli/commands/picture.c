@@ -152,5 +152,12 @@ int command_view(const request *asked) {
     if (!can_be_started(options.path) && access(options.path, R_OK) != 0) {
         return console_error("cannot read %s: %s", options.path, strerror(errno));
     }
-    return viewer_module_run(&options, &error) ? EXIT_SUCCESS : console_failure(&error);
+    if (viewer_module_run(&options, &error)) {
+        return EXIT_SUCCESS;
+    }
+    // With no window to make the offer in, a mistyped name would go unmentioned.
+    if (can_be_started(options.path)) {
+        console_error("cannot read %s: %s", options.path, strerror(ENOENT));
+    }
+    return console_failure(&error);
 }

@@ -108,7 +108,7 @@ class RenderTest(unittest.TestCase):
     def test_only_view_needs_gl(self):
         libraries = subprocess.check_output(["ldd", PROGRAM], text=True)
         self.assertNotRegex(libraries, "libGL|libglfw|libepoxy|libX11")
-        self.assert_refused(1, "cannot read", "view", "missing.vm")
+        self.assert_refused(1, "cannot read", "view", "missing.lua")
         if Path(PROGRAM).with_name("zeroset-viewer.so").exists():
             self.assert_refused(1, "no display", "view", "bar.lua")
         alone = shutil.copy(PROGRAM, self.folder)
