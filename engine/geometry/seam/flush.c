@@ -569,10 +569,11 @@ static bool has_two_primitives(const search *state) {
 // values and gradients are left as at `origin`. Corners suffice, as a flat primitive is convex.
 static bool is_flat(search *state, cell within, zs_vector *origin) {
     member *members = state->members.items;
+    const int count = state->dimensions == 2 ? 4 : 8;
     zs_vector corners[8];
     double values[8][2];
     int farthest = 0;
-    for (int i = 0; i < 1 << state->dimensions; i++) {
+    for (int i = 0; i < count; i++) {
         corners[i] = corner_of(state, within.centre, reach_of(state, within), i);
         evaluate(state, corners[i]);
         values[i][0] = value_of(state, 0);
@@ -584,7 +585,7 @@ static bool is_flat(search *state, cell within, zs_vector *origin) {
     *origin = corners[farthest];
     bool flat = members[read_values(state, *origin)].value > 0;
     read_gradients(state, *origin);
-    for (int i = 0; i < 1 << state->dimensions; i++) {
+    for (int i = 0; i < count; i++) {
         zs_vector offset = zs_vector_subtract(corners[i], *origin);
         double first = members[0].value + zs_vector_dot(members[0].gradient, offset);
         double second = members[1].value + zs_vector_dot(members[1].gradient, offset);
