@@ -71,9 +71,9 @@ typedef struct zs_field_options {
     int streams;               // For sub-kernels that can run side by side.
     bool no_pruning;           // Evaluate the whole tree in every brick.
     bool no_culling;           // Sample every brick of the grid.
+    bool never_waits;          // A call that needs a kernel that is still being compiled fails.
     const char *kernel_folder; // Run the sources saved there, instead of generating them.
     zs_memo *memo;             // For zs_program_recall.
-    bool never_waits;          // A call that needs a kernel that is still being compiled fails.
 } zs_field_options;
 
 typedef struct zs_field_info {

@@ -140,7 +140,8 @@ static void it_may_outlast_the_time_limit_but_can_be_stopped(void **state) {
     (void)state;
     static const char text[] = "return sphere(1):redistance { tolerance = 0.1 }";
     double seconds = 1.1;
-    zs_scene_options options = {.limits.script_seconds = 1, .mesher = {mesh_late, &seconds}};
+    zs_scene_options options = {.limits.script_seconds = 1,
+                                .mesher = {mesh_late, .user = &seconds}};
     zs_error error;
     zs_scene *scene = zs_scene_run(text, "test.lua", &options, &error);
     assert_non_null(scene);

@@ -657,7 +657,7 @@ typedef struct octree {
 
 static bool add_branch(octree *tree, cell root) {
     const zs_steps *steps = &tree->trunk.levels[root.level];
-    branch fresh = {.root = {root.centre, root.side}};
+    branch fresh = {.root = {root.centre, root.side, .level = 0}};
     if (!zs_array_reserve(&fresh.steps, steps->count) || !zs_array_push(&tree->branches, fresh)) {
         free(fresh.steps.items);
         return zs_fail_memory(&tree->trunk.error);
