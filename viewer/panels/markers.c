@@ -63,7 +63,7 @@ void markers_draw(const app *self) {
 void warnings_draw(app *self) {
     for (size_t i = 0; i < self->shown.warnings.count; i++) {
         const mesh_warning *warning = &self->shown.warnings.items[i];
-        char label[32];
+        char label[48];
         snprintf(label, sizeof label, "Go to marker %zu", i + 1);
         ui_paragraph(UI_WARNING, warning->text);
         if (warning->has_place && ui_link(label)) {
