@@ -122,6 +122,7 @@ zs_add_test(data/svg zs_test_data)
 zs_add_test(data/sweep zs_test_data)
 zs_add_test(data/text zs_test_data)
 zs_add_test(scene/seams zs_test_data)
+set_tests_properties(scene/seams PROPERTIES LABELS threads)
 
 add_library(zs_test_examples STATIC support/examples.c)
 target_link_libraries(zs_test_examples PUBLIC zs_test_support PRIVATE PkgConfig::LUA)

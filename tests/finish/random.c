@@ -6,7 +6,7 @@
 #include "support/random_tree.h"
 
 static const zs_box bounds = {{-0.9, -1, -1.1}, {1.1, 0.8, 1}};
-static int tree_count = 12;
+static int tree_count = ZS_TEST_SIZE(12, 6);
 
 static void finishing_keeps_the_solid(void **state) {
     (void)state;

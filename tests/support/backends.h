@@ -22,12 +22,4 @@ double zs_test_valid(const zs_mesh *mesh);
 // Fails unless the two have the same bytes. Frees `mesh`.
 void zs_test_same_mesh(zs_mesh mesh, const zs_mesh *expected);
 
-// Meshing is some twenty times as slow under AddressSanitizer, which needs each path to be
-// taken, but not often.
-#ifdef __SANITIZE_ADDRESS__
-#define ZS_TEST_SIZE(usual, sanitized) (sanitized)
-#else
-#define ZS_TEST_SIZE(usual, sanitized) (usual)
-#endif
-
 #endif

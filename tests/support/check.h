@@ -10,6 +10,14 @@
 
 #include <cmocka.h>
 
+// Meshing is some twenty times as slow under a sanitizer, which needs each path taken, but not
+// often.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define ZS_TEST_SIZE(usual, sanitized) (sanitized)
+#else
+#define ZS_TEST_SIZE(usual, sanitized) (usual)
+#endif
+
 #define assert_near(actual, expected, tolerance)                                                   \
     zs_check_near(actual, expected, tolerance, __FILE__, __LINE__)
 

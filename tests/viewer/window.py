@@ -113,7 +113,7 @@ class WindowTest(unittest.TestCase):
 
     def save_three_times(self):
         before = self.silhouette().getbbox()
-        for depth in (28, 26, 25):
+        for depth in (29, 28, 27):  # A thinner wall would get a marker, at any moment.
             save(self.scene, SCENE.replace("30", str(depth)))
             self.viewer.wait_for_mesh(bore=12)
             now = self.silhouette().getbbox()
