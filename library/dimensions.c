@@ -24,11 +24,11 @@ typedef struct datum {
 
 static datum datum_of(const zs_snap *snap) {
     if (snap->diameter > 0) {
-        return (datum){AXIS, zs_vector_of(snap->center), zs_vector_of(snap->axis)};
+        return (datum){AXIS, zs_vector_from(snap->center), zs_vector_from(snap->axis)};
     }
     datum_kind straight = snap->kind == ZS_SNAP_FACE ? PLANE : LINE;
-    return (datum){snap->is_straight ? straight : POINT, zs_vector_of(snap->point),
-                   zs_vector_of(snap->direction)};
+    return (datum){snap->is_straight ? straight : POINT, zs_vector_from(snap->point),
+                   zs_vector_from(snap->direction)};
 }
 
 // Here and below, `base` is of a kind no earlier than the other's.
@@ -77,8 +77,8 @@ bool zs_snap_compare(const zs_snap *first, const zs_snap *second, zs_dimension *
     zs_dimension found = {.distance = zs_vector_distance(ends[0], ends[1]),
                           .has_angle = other->kind != POINT};
     found.degrees = found.has_angle ? 180 / M_PI * angle_between(&data[base], other) : 0;
-    zs_vector_write(found.from, ends[0]);
-    zs_vector_write(found.to, ends[1]);
+    zs_vector_to(found.from, ends[0]);
+    zs_vector_to(found.to, ends[1]);
     zs_deliver(dimension, &found);
     return true;
 }

@@ -57,14 +57,4 @@ static inline double zs_vector_angle(zs_vector a, zs_vector b) {
     return atan2(zs_vector_length(zs_vector_cross(a, b)), zs_vector_dot(a, b));
 }
 
-static inline zs_vector zs_vector_of(const double numbers[3]) {
-    return (zs_vector){numbers[0], numbers[1], numbers[2]};
-}
-
-static inline void zs_vector_write(double numbers[3], zs_vector a) {
-    numbers[0] = a.x;
-    numbers[1] = a.y;
-    numbers[2] = a.z;
-}
-
 #endif

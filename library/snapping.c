@@ -199,13 +199,13 @@ static void describe_course(zs_search *search, const zs_junction *middle, zs_sna
     snap->is_hole =
         zs_vector_dot(inward, zs_vector_add(middle->faces[0].normal,
                                             middle->faces[middle->face_count - 1].normal)) > 0;
-    zs_vector_write(snap->center, fit.center);
-    zs_vector_write(snap->axis, fit.axis);
+    zs_vector_to(snap->center, fit.center);
+    zs_vector_to(snap->axis, fit.axis);
 }
 
 bool zs_solid_snap(zs_solid *solid, const double point[3], double reach, zs_snap *snap,
                    zs_error *error) {
-    zs_search search = {solid, zs_vector_of(point), reach, .error = error};
+    zs_search search = {solid, zs_vector_from(point), reach, .error = error};
     double farthest = zs_vector_length(search.target) + reach;
     if (!(reach > 0 && farthest < FLT_MAX)) {
         return zs_fail(error, "snapping needs a finite point and a positive reach");
@@ -216,8 +216,8 @@ bool zs_solid_snap(zs_solid *solid, const double point[3], double reach, zs_snap
     if (!nearest.is_lost) {
         found.kind = (const zs_snap_kind[]){ZS_SNAP_FACE, ZS_SNAP_CREASE,
                                             ZS_SNAP_CORNER}[nearest.face_count - 1];
-        zs_vector_write(found.point, nearest.point);
-        zs_vector_write(found.direction, zs_junction_direction(&nearest));
+        zs_vector_to(found.point, nearest.point);
+        zs_vector_to(found.direction, zs_junction_direction(&nearest));
     }
     if (found.kind == ZS_SNAP_CREASE) {
         found.crease_degrees =

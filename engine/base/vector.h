@@ -25,6 +25,16 @@ static inline zs_vector zs_vector_axis(int axis) {
     return (zs_vector){axis == 0, axis == 1, axis == 2};
 }
 
+static inline zs_vector zs_vector_from(const double numbers[3]) {
+    return (zs_vector){numbers[0], numbers[1], numbers[2]};
+}
+
+static inline void zs_vector_to(double numbers[3], zs_vector vector) {
+    numbers[0] = vector.x;
+    numbers[1] = vector.y;
+    numbers[2] = vector.z;
+}
+
 static inline zs_vector zs_vector_add(zs_vector a, zs_vector b) {
     return (zs_vector){a.x + b.x, a.y + b.y, a.z + b.z};
 }

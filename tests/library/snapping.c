@@ -43,7 +43,7 @@ static zs_vector placed(zs_vector a) {
 
 static zs_snap snap_at(double x, double y, double z, zs_snap_kind kind) {
     double point[3];
-    zs_vector_write(point, placed((zs_vector){x, y, z}));
+    zs_vector_to(point, placed((zs_vector){x, y, z}));
     zs_snap snap = {.size = sizeof snap};
     assert_true(zs_solid_snap(solid, point, REACH, &snap, NULL));
     if (snap.kind != kind) {
@@ -53,7 +53,8 @@ static zs_snap snap_at(double x, double y, double z, zs_snap_kind kind) {
 }
 
 #define assert_at(found, ...)                                                                      \
-    assert_near(zs_vector_distance(zs_vector_of(found), placed((zs_vector){__VA_ARGS__})), 0, CLOSE)
+    assert_near(zs_vector_distance(zs_vector_from(found), placed((zs_vector){__VA_ARGS__})), 0,    \
+                CLOSE)
 
 // Either way round. `degrees` is NAN if there should be no angle.
 static void assert_apart(zs_snap a, zs_snap b, double distance, double degrees) {
@@ -61,8 +62,8 @@ static void assert_apart(zs_snap a, zs_snap b, double distance, double degrees) 
         zs_dimension found = {.size = sizeof found};
         assert_true(zs_snap_compare(swaps ? &b : &a, swaps ? &a : &b, &found, NULL));
         assert_near(found.distance, distance, CLOSE);
-        assert_near(zs_vector_distance(zs_vector_of(found.from), zs_vector_of(found.to)), distance,
-                    CLOSE);
+        assert_near(zs_vector_distance(zs_vector_from(found.from), zs_vector_from(found.to)),
+                    distance, CLOSE);
         assert_int_equal(found.has_angle, !isnan(degrees));
         assert_near(found.degrees, isnan(degrees) ? 0 : degrees, CLOSE_DEGREES);
     }

@@ -95,14 +95,4 @@ zs_span zs_editor_chain_of(const zs_editor *editor, const zs_node *node);
 bool zs_editor_refuse(const zs_editor *editor, const zs_token *token, const char *cause,
                       zs_error *error);
 
-static inline zs_vector zs_vector_from(const double numbers[3]) {
-    return (zs_vector){numbers[0], numbers[1], numbers[2]};
-}
-
-static inline void zs_vector_to(double numbers[3], zs_vector vector) {
-    numbers[0] = vector.x;
-    numbers[1] = vector.y;
-    numbers[2] = vector.z;
-}
-
 #endif
