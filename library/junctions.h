@@ -47,11 +47,6 @@ zs_vector zs_junction_direction(const zs_junction *junction);
 // The point on three planes. It is not finite if their normals share a plane.
 zs_vector zs_planes_meet(const zs_vector points[3], const zs_vector normals[3]);
 
-// The part of `a` at right angles to a unit vector.
-static inline zs_vector zs_vector_across(zs_vector a, zs_vector unit) {
-    return zs_vector_along(a, unit, -zs_vector_dot(a, unit));
-}
-
 // In radians, and accurate near 0 and pi too.
 static inline double zs_vector_angle(zs_vector a, zs_vector b) {
     return atan2(zs_vector_length(zs_vector_cross(a, b)), zs_vector_dot(a, b));

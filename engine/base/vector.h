@@ -65,6 +65,11 @@ static inline double zs_vector_dot(zs_vector a, zs_vector b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+// The part of `a` at right angles to a unit vector.
+static inline zs_vector zs_vector_across(zs_vector a, zs_vector unit) {
+    return zs_vector_along(a, unit, -zs_vector_dot(a, unit));
+}
+
 static inline zs_vector zs_vector_cross(zs_vector a, zs_vector b) {
     return (zs_vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }

@@ -88,18 +88,10 @@ typedef struct search {
     zs_error error;
 } search;
 
-static zs_vector axis_of(int axis) {
-    return (zs_vector){axis == 0, axis == 1, axis == 2};
-}
-
 // Any unit vector at right angles. That of a direction in the XY plane stays in it.
 static zs_vector perpendicular(zs_vector direction) {
-    return zs_vector_unit(zs_vector_cross(axis_of(fabs(direction.z) < 0.9 ? 2 : 0), direction));
-}
-
-// The part of a vector that is at right angles to a unit one.
-static zs_vector across(zs_vector vector, zs_vector normal) {
-    return zs_vector_along(vector, normal, -zs_vector_dot(vector, normal));
+    return zs_vector_unit(
+        zs_vector_cross(zs_vector_axis(fabs(direction.z) < 0.9 ? 2 : 0), direction));
 }
 
 // Reading the members.
@@ -128,11 +120,11 @@ static size_t read_values(search *state, zs_vector point) {
 static void read_gradients(search *state, zs_vector point) {
     double step = DIFFERENCE_STEP * state->size;
     for (int axis = 0; axis < state->dimensions; axis++) {
-        evaluate(state, zs_vector_along(point, axis_of(axis), step));
+        evaluate(state, zs_vector_along(point, zs_vector_axis(axis), step));
         for (size_t i = 0; i < state->members.count; i++) {
             member *each = &state->members.items[i];
             each->gradient =
-                zs_vector_along(axis > 0 ? each->gradient : (zs_vector){0}, axis_of(axis),
+                zs_vector_along(axis > 0 ? each->gradient : (zs_vector){0}, zs_vector_axis(axis),
                                 (value_of(state, i) - each->value) / step);
         }
     }
@@ -171,7 +163,7 @@ static bool add_planes_across(search *state, zs_tree *tree, zs_vector direction)
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 3; column++) {
             frame.forward[row][column] = frame.inverse[column][row] =
-                zs_vector_dot(rows[row], axis_of(column));
+                zs_vector_dot(rows[row], zs_vector_axis(column));
         }
     }
     zs_node_spec spec = {ZS_OP_UNION, state->seam->children,
@@ -209,13 +201,12 @@ static bool list_planes(search *state, zs_tree *tree) {
     zs_vector lengthwise[FRAMED_MEMBERS];
     bool ok = true;
     for (int axis = 0; axis < 3; axis++) {
-        ok = ok && add_planes_across(state, tree, axis_of(axis));
+        ok = ok && add_planes_across(state, tree, zs_vector_axis(axis));
     }
     for (size_t i = 0; i < FRAMED_MEMBERS && i < state->seam->child_count; i++) {
         zs_transform frame = frame_of(state->seam->children[i]);
         for (int axis = 0; axis < 3; axis++) {
-            const double *row = frame.inverse[axis];
-            ok = ok && add_planes_across(state, tree, (zs_vector){row[0], row[1], row[2]});
+            ok = ok && add_planes_across(state, tree, zs_vector_from(frame.inverse[axis]));
         }
         lengthwise[i] = (zs_vector){frame.forward[0][2], frame.forward[1][2], frame.forward[2][2]};
         for (size_t j = 0; j < i; j++) {
@@ -371,7 +362,7 @@ static bool strikes(search *state, const sample *at, size_t index, zs_vector bal
         }
         read_gradients(state, ball);
         zs_vector up = way == ALONG_SURFACE ? zs_vector_unit(own->gradient) : at->normal;
-        zs_vector away = across(other->gradient, up);
+        zs_vector away = zs_vector_across(other->gradient, up);
         bool is_tangent = fabs(other->value - own->value) < LOWEST_STEP * state->size &&
                           cosine_between(own, other) > TANGENT;
         if (is_tangent || !(zs_vector_length(away) > NEGLIGIBLE)) {
@@ -411,7 +402,8 @@ static double curvature_along(search *state, const sample *at, zs_vector tangent
 static path path_toward(search *state, const sample *at, size_t other, zs_vector ball) {
     read_values(state, ball);
     read_gradients(state, ball);
-    zs_vector tangent = zs_vector_unit(across(state->members.items[other].gradient, at->normal));
+    zs_vector tangent =
+        zs_vector_unit(zs_vector_across(state->members.items[other].gradient, at->normal));
     return curvature_along(state, at, tangent) * state->size > FLAT ? ALONG_SURFACE
                                                                     : ALONG_TANGENT_PLANE;
 }
@@ -791,7 +783,7 @@ static bool find_root(search *state, cell *root) {
             root->side *= 2;
         }
         root->centre =
-            zs_vector_along(root->centre, axis_of(axis), low < high ? (low + high) / 2 : 0);
+            zs_vector_along(root->centre, zs_vector_axis(axis), low < high ? (low + high) / 2 : 0);
     }
     return true;
 }

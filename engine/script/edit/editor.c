@@ -193,7 +193,7 @@ bool zs_editor_find_surface(const zs_editor *editor, const zs_spot *spot, zs_sur
     double value = zs_field_reader_at(&editor->field, point);
     double gradient[3];
     for (int axis = 0; axis < 3; axis++) {
-        zs_vector along = {axis == 0, axis == 1, axis == 2};
+        zs_vector along = zs_vector_axis(axis);
         double ahead = zs_field_reader_at(&editor->field, zs_vector_along(point, along, step));
         gradient[axis] = (ahead - value) / step;
     }

@@ -201,7 +201,7 @@ static zs_vector outward(const zs_transform *frame, zs_vector point) {
 }
 
 static zs_vector axis_of(const zs_transform *frame, int axis) {
-    return times(frame->forward, (zs_vector){axis % 3 == 0, axis % 3 == 1, axis % 3 == 2});
+    return times(frame->forward, zs_vector_axis(axis % 3));
 }
 
 static handle handle_at(zs_handle_kind kind, int axis, zs_vector point, zs_vector direction,
